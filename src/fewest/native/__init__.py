@@ -1,0 +1,1 @@
+"""All that turns Python into machine code."""

@@ -1,0 +1,57 @@
+"""What a solver returns."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from fewest.problem import Cost, State
+
+Status: TypeAlias = Literal["solved", "unsolvable", "stopped"]
+MOVES_PRINTED = 50
+
+
+@dataclass(kw_only=True)
+class Work:
+    """What ran, and how much it did."""
+
+    engine: str = "python"
+    engine_reason: str = ""  # why the engine was not native
+    expanded: int = 0
+    generated: int = 0
+    stored: int = 0  # the states held in memory at the end
+    seconds: float = 0.0  # the search alone
+    setup_seconds: float = 0.0  # compiling and preparing tables
+
+
+@dataclass(kw_only=True, repr=False)
+class Result(Work):
+    """The answer to one problem. It is true when solved."""
+
+    status: Status
+    moves: list[Any] = field(default_factory=list)
+    states: list[State] = field(default_factory=list)
+    cost: Cost | None = None
+    optimal: bool = False
+    lower_bound: Cost | None = None  # None when unsolvable
+    reason: str = ""  # why it is unsolvable, stopped or not optimal
+    algorithm: str = ""
+    puzzle: Any = None  # the river or tile puzzle that was solved, for drawing; None for a user's own problem
+
+    def __bool__(self) -> bool:
+        return self.status == "solved"
+
+    def __str__(self) -> str:
+        lines = [self._headline()]
+        lines += [f"{number:>3}. {move}" for number, move in enumerate(self.moves[:MOVES_PRINTED], 1)]
+        if len(self.moves) > MOVES_PRINTED:
+            lines.append(f"     ... and {len(self.moves) - MOVES_PRINTED:,} more")
+        return "\n".join(lines)
+
+    def __repr__(self) -> str:
+        return f"<Result: {self._headline()}>"
+
+    def _headline(self) -> str:
+        if not self:
+            return f"{self.status.capitalize()}: {self.reason}"
+        count = len(self.moves)
+        length = f"{count:,} move{'' if count == 1 else 's'}" + ("" if self.cost == count else f", cost {self.cost}")
+        return f"Solved in {length} ({'optimal' if self.optimal else f'not proved optimal: {self.reason}'})"

@@ -1,0 +1,125 @@
+"""The limits on a search, and the reports of its progress."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Real
+from time import perf_counter
+from typing import TYPE_CHECKING, Self, TypeAlias, TypedDict
+
+from fewest.errors import InputError
+from fewest.problem import Cost
+
+if TYPE_CHECKING:
+    from fewest.search.memory import MemoryGauge
+    from fewest.search.progress_bar import ProgressBar
+
+SLICE_SECONDS = 0.02  # how long a search runs between two looks at the limits and at Ctrl-C
+BAR_DELAY_SECONDS = 1.0
+UNMETERED_BYTES = 32 << 20  # with no `max_memory`, work this small is not worth asking the system about
+UNMETERED_SECONDS = 0.05
+
+
+@dataclass(frozen=True, kw_only=True)
+class Progress:
+    """What a `progress` callback receives, about 50 times a second. Raising from the callback ends the search."""
+
+    stage: str = "searching"
+    seconds: float = 0.0
+    expanded: int = 0
+    stored: int = 0
+    lower_bound: Cost | None = None
+    cost: Cost | None = None  # of the best solution so far
+    fraction: float | None = None  # of the stage, where its size is known
+
+
+ProgressOption: TypeAlias = bool | Callable[[Progress], object] | None
+
+
+class Limits(TypedDict, total=False):
+    """The keyword arguments that every search takes."""
+
+    max_seconds: float | None
+    max_states: int | None
+    max_memory: int | None
+    progress: ProgressOption
+
+
+class LimitReached(Exception):
+    """Ends a search from within; its driver turns the message into the reason of a stopped result."""
+
+
+class Watch:
+    """Holds one call to its limits and shows its progress. Use it in a `with` block, which removes the bar."""
+
+    def __init__(
+        self,
+        *,
+        max_seconds: float | None = None,
+        max_states: int | None = None,
+        max_memory: int | None = None,
+        progress: ProgressOption = None,
+    ) -> None:
+        if not (progress is None or isinstance(progress, bool) or callable(progress)):
+            raise InputError(f"progress must be True, False or a function, not {progress!r}")
+        self.max_seconds = _limit("max_seconds", max_seconds)
+        self.max_states = _limit("max_states", max_states)
+        self.max_memory = _limit("max_memory", max_memory)
+        self._progress = progress
+        self._bar: ProgressBar | None = None
+        self._gauge: MemoryGauge | None = None
+        if max_memory is not None:
+            self.spare_memory()  # growth is measured from here
+        self._started = perf_counter()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._bar:
+            self._bar.close()
+
+    @property
+    def elapsed(self) -> float:
+        return perf_counter() - self._started
+
+    def check(self, states: int = 0, more_bytes: int = 0) -> None:
+        """Raise `LimitReached` if time is up, `states` are too many, or `more_bytes` would not fit in memory."""
+        elapsed = self.elapsed
+        if elapsed >= self.max_seconds:
+            raise LimitReached(f"reached the time limit of {self.max_seconds:g} s")
+        if states > self.max_states:
+            raise LimitReached(f"reached the limit of {self.max_states:,.0f} states")
+        metered = self._gauge or more_bytes > UNMETERED_BYTES or elapsed > UNMETERED_SECONDS
+        if metered and more_bytes >= self.spare_memory():
+            assert self._gauge
+            raise LimitReached(f"reached the memory limit of {self._gauge.allowance / 1e6:,.0f} MB")
+
+    def spare_memory(self) -> float:
+        """The bytes that this call may still take."""
+        if self._gauge is None:
+            from fewest.search.memory import MemoryGauge
+
+            self._gauge = MemoryGauge(self.max_memory)
+        return self._gauge.spare()
+
+    def report(self, **fields: Cost) -> None:
+        """Pass the fields of `Progress` to the callback or the bar."""
+        if callable(self._progress):
+            self._progress(Progress(seconds=self.elapsed, **fields))
+        elif self._progress or (self._progress is None and self.elapsed > BAR_DELAY_SECONDS):
+            if self._bar is None:
+                from fewest.search.progress_bar import ProgressBar
+
+                self._bar = ProgressBar()
+            self._bar.show(Progress(seconds=self.elapsed, **fields))
+
+
+def _limit(name: str, value: float | None) -> float:
+    if value is None:
+        return math.inf
+    if not isinstance(value, Real) or not value >= 0:
+        raise InputError(f"{name} must be a number that is 0 or more, not {value!r}")
+    return value
