@@ -1,0 +1,30 @@
+"""Reading the text files that users bring, in whatever encoding they were saved."""
+
+import os
+from pathlib import Path
+from typing import BinaryIO
+
+from fewest.errors import InputError
+
+MAX_BYTES = 64_000_000
+
+
+def read_text(source: str | os.PathLike[str] | bytes | BinaryIO, *, max_bytes: int = MAX_BYTES) -> str:
+    """The text of a path, of bytes or of a binary stream such as `sys.stdin.buffer`."""
+    from charset_normalizer import from_bytes
+
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else "the input"
+    try:
+        if isinstance(source, str | os.PathLike):
+            with Path(source).open("rb") as file:
+                data = file.read(max_bytes + 1)
+        else:
+            data = source if isinstance(source, bytes) else source.read(max_bytes + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}") from None
+    if len(data) > max_bytes:
+        raise InputError(f"{name} is larger than the limit of {max_bytes / 1e6:g} MB")
+    text = from_bytes(data).best()
+    if text is None:
+        raise InputError(f"{name} is not a text file; save it as plain text or CSV")
+    return str(text)

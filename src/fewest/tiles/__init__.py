@@ -1,0 +1,37 @@
+"""Sliding-tile puzzles: any rectangle, from any start to any goal."""
+
+from typing import TYPE_CHECKING, Any
+
+from fewest.tiles.board import Board
+from fewest.tiles.parsing import read
+from fewest.tiles.puzzle import Puzzle
+from fewest.tiles.queries import hamming, is_solvable, legal_moves, linear_conflict, manhattan
+from fewest.tiles.rules import Move
+from fewest.tiles.scrambling import scramble
+
+if TYPE_CHECKING:
+    from fewest.tiles.solving import solve, solve_many
+
+__all__ = [
+    "Board",
+    "Move",
+    "Puzzle",
+    "hamming",
+    "is_solvable",
+    "legal_moves",
+    "linear_conflict",
+    "manhattan",
+    "read",
+    "scramble",
+    "solve",
+    "solve_many",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """The solvers are imported on first use: reading and scrambling need none of them."""
+    if name not in ("solve", "solve_many"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from fewest.tiles import solving
+
+    return getattr(solving, name)
