@@ -1,0 +1,14 @@
+"""The search algorithms, each written once. Python runs these files as they are, and Numba compiles the same text.
+
+An algorithm is a generator over a `Workspace`, which holds the problem and the containers. It yields a `Report`
+whenever its driver wants a look, and a last one with the outcome. Compiled, a state is a number that stands for a
+packed state, and the containers are those of `fewest.native.engine`.
+
+Glossary:
+    step      what `moves(state)` yields: (move, child) or (move, child, cost)
+    g         the cost of the best known path from the start to a state
+    h         the heuristic's estimate of the cost from a state to a goal
+    f         a state's priority; g + h in A*
+    bound     a cost that no solution can be below
+    expand    to list a state's children, each of which counts as generated
+"""

@@ -1,0 +1,40 @@
+"""Best-first search: A*, and by other weights Dijkstra's algorithm, weighted A* and greedy search."""
+
+from collections.abc import Iterator
+from math import inf
+
+from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
+from fewest.algorithms.workspace import Workspace
+
+
+def best_first(search: Workspace) -> Iterator[Report]:
+    """Always expand the open state of least f = g_weight * g + h_weight * h.
+
+    A state that is reached more cheaply is opened again, so the heuristic need only be admissible, not consistent.
+    """
+    costs, parents, frontier, start = search.costs, search.parents, search.heap, search.start
+    g_weight, h_weight, deepest = search.settings.g_weight, search.settings.h_weight, search.settings.deepest
+    reopens = g_weight > 0  # greedy search gains nothing from a cheaper path
+    costs[start], parents[start] = 0, start
+    frontier.push((h_weight * search.estimate(start), 0, 0, 0, start))
+    expanded = generated = 0
+    while frontier:
+        f, _, _, g, state = frontier.pop_least()
+        if g > costs[state]:
+            continue  # a cheaper path has replaced this entry
+        if search.is_goal(state):
+            yield Report(FOUND, state, f, expanded, generated)
+            return
+        if expanded >= search.pause_at:
+            yield Report(PAUSED, state, f, expanded, generated)
+        expanded += 1
+        for step in search.moves(state):
+            generated += 1
+            child, child_g = step[1], g + (1 if len(step) == 2 else search.cost(step))
+            known_g = costs.get(child, inf)
+            if child_g < known_g and (reopens or known_g == inf):
+                costs[child], parents[child] = child_g, state
+                child_f = g_weight * child_g + h_weight * search.estimate(child)
+                depth_rank, age_rank = (-child_g, -generated) if deepest else (0, generated)
+                frontier.push((child_f, depth_rank, age_rank, child_g, child))
+    yield Report(EXHAUSTED, start, inf, expanded, generated)

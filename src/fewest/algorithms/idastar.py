@@ -1,0 +1,55 @@
+"""Iterative deepening: IDA*, and with no heuristic and moves that all count 1, iterative-deepening depth-first search."""
+
+from collections.abc import Iterator
+from math import inf
+
+from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
+from fewest.algorithms.workspace import Workspace
+
+
+def iterative_deepening(search: Workspace) -> Iterator[Report]:
+    """Search depth-first up to a bound on f, and raise the bound to the least f that was cut off.
+
+    `costs` is a transposition table that lasts across iterations, and `parents` holds the states entered in this one.
+    Once the table is full, it keeps new states only until the search backs out of them. That still breaks every cycle.
+    """
+    costs, parents, stack, start = search.costs, search.parents, search.stack, search.start
+    h_weight, table_size = search.settings.h_weight, search.settings.table_size
+    bound = h_weight * search.estimate(start)
+    expanded = generated = 0
+    while True:
+        next_bound, cut_off = inf, False
+        parents.clear()
+        costs[start], parents[start] = 0, start
+        stack.append((start, 0, 0))
+        while stack:
+            state, g, size_before = stack.pop()
+            if size_before:  # all below `state` has been searched
+                search.forget(size_before)
+                continue
+            if g > costs[state]:
+                continue  # a cheaper path has replaced this entry
+            if search.is_goal(state):
+                yield Report(FOUND, state, bound, expanded, generated)
+                return
+            if expanded >= search.pause_at:
+                yield Report(PAUSED, state, bound, expanded, generated)
+            expanded += 1
+            if len(costs) >= table_size:
+                stack.append((state, g, len(costs)))
+            for step in search.moves_reversed(state):
+                generated += 1
+                child, child_g = step[1], g + (1 if len(step) == 2 else search.cost(step))
+                known_g = costs.get(child, inf)
+                if child_g < known_g or (child_g == known_g < inf and child not in parents):
+                    costs[child] = child_g
+                    child_f = child_g + h_weight * search.estimate(child)
+                    if child_f > bound:
+                        next_bound, cut_off = min(next_bound, child_f), True
+                    else:
+                        parents[child] = state
+                        stack.append((child, child_g, 0))
+        if not cut_off:
+            yield Report(EXHAUSTED, start, bound, expanded, generated)
+            return
+        bound = next_bound

@@ -1,0 +1,120 @@
+"""The problem and the containers of one interpreted search."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from heapq import heappop, heappush
+from numbers import Integral, Rational, Real
+from operator import eq
+from typing import Any, NamedTuple, TypeAlias
+
+from fewest.algorithms.report import Report
+from fewest.errors import InputError
+from fewest.problem import Cost, Problem, State, Step
+
+Entry: TypeAlias = tuple[Cost, Cost, int, Cost, State]  # f, two tie-breakers, g, state
+Algorithm: TypeAlias = Callable[["Workspace"], Iterator[Report]]
+
+
+class Settings(NamedTuple):
+    """The knobs that turn one text into several algorithms."""
+
+    g_weight: int = 1
+    h_weight: Cost = 1
+    deepest: bool = True  # among equal f, prefer the highest g and then the newest; otherwise the oldest
+    counts_moves: bool = False  # treat every move as costing 1
+    table_size: int = 0  # the states that iterative deepening remembers
+    beam_width: int = 0
+
+
+class Heap(list[Entry]):
+    """The open list of a best-first search; `heap[0]` is its least entry."""
+
+    __slots__ = ()
+
+    def push(self, entry: Entry) -> None:
+        heappush(self, entry)
+
+    def pop_least(self) -> Entry:
+        return heappop(self)
+
+
+class Workspace:
+    def __init__(self, problem: Problem, settings: Settings) -> None:
+        self.start, self.moves, self._heuristic = problem.start, problem.moves, problem.heuristic
+        self.is_goal = problem.goal if callable(problem.goal) else partial(eq, problem.goal)
+        self.settings = settings
+        self.parents: dict[State, State] = {}
+        self.costs: dict[State, Cost] = {}
+        self.queue: deque[State] = deque()
+        self.stack: list[tuple[State, Cost, int]] = []
+        self.heap = Heap()
+        self.layers: list[int] = []
+        self.pause_at = 0  # the driver wants a report once this many states have been expanded
+        self.uneven = False  # whether a move that does not cost 1 has been seen
+        self.sides = 1
+        if problem.backward:
+            self.reverse = Workspace(Problem(problem.goal, problem.backward, problem.start), settings)
+            self.sides = 2
+
+    def moves_reversed(self, state: State) -> Iterable[Step]:
+        """For a stack, so that the first move comes off first."""
+        return reversed([*self.moves(state)])
+
+    def cost(self, step: Step) -> Cost:
+        """The cost of a step that states one."""
+        cost = step_cost(step)
+        if cost != 1:
+            self.uneven = True
+        return 1 if self.settings.counts_moves else cost
+
+    def estimate(self, state: State) -> Cost:
+        if self._heuristic is None:
+            return 0
+        h = self._heuristic(state)
+        if type(h) is not int and (h := _plain_number(h)) is None:
+            raise InputError(f"the heuristic must give a number, but gave {self._heuristic(state)!r} for {state!r}")
+        return h if h > 0 else 0
+
+    def forget(self, size: int) -> None:
+        """Drop the newest states until `size` are left."""
+        while len(self.costs) > size:
+            state, _ = self.costs.popitem()
+            self.parents.pop(state, None)
+
+    # The rest serves the driver.
+
+    def stored(self) -> int:
+        return max(len(self.parents), len(self.costs)) + (self.reverse.stored() if self.sides == 2 else 0)
+
+    def path(self, state: State) -> list[State]:
+        """The states from the start to `state`."""
+        states = [state]
+        while state != self.start:
+            states.append(state := self.parents[state])
+        return states[::-1]
+
+
+def step_cost(step: Step) -> Cost:
+    """What a step costs, checked."""
+    if len(step) == 2:
+        return 1
+    if len(step) != 3:
+        raise InputError(f"moves must give (move, next_state) or (move, next_state, cost), but gave {step!r}")
+    cost = step[2] if type(step[2]) is int else _plain_number(step[2])
+    if cost is None or cost < 0:
+        raise InputError(f"the move {step[0]!r} costs {step[2]!r}, but a cost must be a number that is 0 or more")
+    return cost
+
+
+def _plain_number(value: Any) -> Cost | None:
+    """An int, float or Fraction, or None for NaN and all else. NumPy's scalars are unwrapped, as their sums wrap."""
+    if type(value) is float:
+        return value if value == value else None
+    if isinstance(value, Rational):
+        return int(value) if isinstance(value, Integral) else value
+    if isinstance(value, Real):
+        return _plain_number(float(value))
+    return _plain_number(value.item()) if getattr(value, "shape", None) == () else None

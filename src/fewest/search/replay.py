@@ -1,0 +1,62 @@
+"""Plays a path through the user's own functions, which recovers the moves and checks the search."""
+
+from itertools import islice
+from math import isclose
+from typing import Any, NamedTuple
+
+from fewest.algorithms.workspace import Settings, Workspace, step_cost
+from fewest.errors import InputError
+from fewest.problem import Cost, Problem, State
+
+OVERESTIMATES = "the heuristic overestimates"
+
+
+class Path(NamedTuple):
+    moves: list[Any]
+    states: list[State]
+    costs: list[Cost]  # of each move
+
+
+def replay(problem: Problem, states: list[State]) -> Path:
+    """Between two states it takes the cheapest move, and of those the first."""
+    path = Path([], [problem.start], [])
+    state = problem.start
+    for wanted in islice(states, 1, None):
+        steps = [step for step in problem.moves(state) if step[1] == wanted]
+        if not steps:
+            cause = "`backward` must give exactly the predecessors" if problem.backward else None
+            raise InputError(
+                f"no move leads from {state!r} to {wanted!r}, though the search took one: "
+                f"{cause or 'moves must give the same steps each time that it is given the same state'}"
+            )
+        step = steps[0] if len(steps) == 1 else min(steps, key=step_cost)
+        path.moves.append(step[0])
+        path.states.append(state := step[1])
+        path.costs.append(step_cost(step))
+    return path
+
+
+def total(costs: list[Cost]) -> Cost:
+    """Added in order, as the search adds them; `sum` rounds floats differently from Python 3.12 on."""
+    cost = 0
+    for addend in costs:
+        cost += addend
+    return cost
+
+
+def overestimate(problem: Problem, path: Path) -> str | None:
+    """Words for the last state on the path where the heuristic exceeds the cost that remains."""
+    estimate = Workspace(problem, Settings()).estimate
+    remaining = 0
+    for state, cost_before in zip(reversed(path.states), [*reversed(path.costs), 0], strict=True):
+        h = estimate(state)
+        if h > remaining and exceeds(h, remaining):
+            return f"{OVERESTIMATES}: it gives {h} for {state!r}, from which a goal costs {remaining}"
+        remaining += cost_before
+    return None
+
+
+def exceeds(left: Cost, right: Cost) -> bool:
+    """Whether `left` is greater, by more than rounding where either is a float."""
+    rounded = isinstance(left, float) or isinstance(right, float)
+    return left > right and not (rounded and isclose(left, right, rel_tol=1e-12))
