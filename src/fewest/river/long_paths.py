@@ -1,0 +1,26 @@
+"""Check millions of crossings against the rules at once; replaying them one by one would outlast the search."""
+
+from itertools import chain
+
+import numpy as np
+
+from fewest.river.puzzle import LEFT, RIGHT, Group, Puzzle, State, breaks, change_by
+
+CHUNK = 1 << 16
+
+
+def loads_along(puzzle: Puzzle, states: list[State]) -> list[Group]:
+    """The load of each crossing on a path from the start to the goal."""
+    load_behind = {change_by(load, side): load for load in puzzle.loads() for side in (LEFT, RIGHT)}
+    totals = np.array([*puzzle.everyone, RIGHT])[:, np.newaxis]
+    legal = states[0] == puzzle.start and states[-1] == puzzle.goal
+    loads: list[Group] = []
+    for first in range(0, len(states) - 1, CHUNK):
+        chunk = states[first : first + CHUNK + 1]
+        path = np.fromiter(chain.from_iterable(chunk), np.int64).reshape(len(chunk), -1).T  # a row for each kind
+        for bank in (path[:, 1:], totals - path[:, 1:]):
+            legal &= bank.min() >= 0 and not any(breaks(rule, bank).any() for rule in puzzle.rules)
+        loads += map(load_behind.get, zip(*np.diff(path).tolist(), strict=True))  # type: ignore[arg-type]
+    if not (legal and all(loads)):
+        raise AssertionError("the search returned a path that breaks the puzzle's rules")
+    return loads

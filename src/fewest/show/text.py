@@ -1,0 +1,43 @@
+"""What all text output shares."""
+
+from fractions import Fraction
+
+from fewest.problem import Cost
+from fewest.result import Result
+from fewest.show.languages import Language
+
+
+def printable(text: str) -> str:
+    """The text with its control characters spelled out, so that a terminal shows them and does not obey them."""
+    if text.isprintable():
+        return text
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def plain_number(value: Cost) -> Cost:
+    """An int or a float, since readers expect 2.5 and not 5/2."""
+    if isinstance(value, Fraction):
+        return int(value) if value.denominator == 1 else float(value)
+    return value
+
+
+def length(count: int, cost: Cost, unit: str, language: Language) -> str:
+    """Such as "5 crossings, in a time of 17". The `unit` is "moves" or "crossings"."""
+    counted = language.count_of(unit, count)
+    return counted if cost == count else language.say("with time", length=counted, time=plain_number(cost))
+
+
+def summary(result: Result, unit: str, language: Language, *, brief: bool = False) -> str:
+    """One line that says how a search ended."""
+    reason, bound = printable(result.reason), plain_number(result.lower_bound or 0)
+    if not result:
+        return language.say("stopped with bound" if bound else result.status, reason=reason, bound=bound)
+    work = ""
+    if result.expanded and not brief:
+        work = language.say("work", algorithm=result.algorithm, states=language.count_of("states", result.expanded))
+    return language.say(
+        "solved briefly" if brief else "solved",
+        length=length(len(result.moves), result.cost, unit, language),
+        quality=language.say("optimal" if result.optimal else "not optimal", reason=reason, bound=bound),
+        work=work,
+    )
