@@ -1,16 +1,202 @@
-"""Where each board of a text begins and ends."""
+"""Where each board of a text begins and ends.
 
-import re
-from collections.abc import Iterator
+A *block* is a run of lines of tiles. It is either a *list*, with a board on each line, or a *grid*, with a row on each.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeAlias
 
 from fewest.errors import InputError
-from fewest.tiles.board import Board, Shape, board_of_list, board_of_rows
+from fewest.tiles.board import Board, Shape, Tiles, board_of_list, board_of_rows, error_at, is_complete
+from fewest.tiles.lines import Line, lines_of
+from fewest.tiles.one_line import are_numbered, board_on, rows_on, with_empty_cell
+
+MAX_LINES = 2_000_000
+
+Entry: TypeAlias = tuple[int, Board | InputError]  # with the number of its first line
 
 
-def boards_in(text: str, shape: Shape | None) -> Iterator[tuple[int, Board | InputError]]:
-    for number, line in enumerate(text.strip().splitlines() or [""], 1):
-        rows = [[int(word) for word in re.findall(r"\d+", row)] for row in line.split("/")]
-        try:
-            yield number, board_of_rows(rows) if len(rows) > 1 else board_of_list(rows[0], shape)
-        except InputError as error:
-            yield number, error
+@dataclass(slots=True)
+class Block:
+    lines: list[Line] = field(default_factory=list)
+    size_line: Line | None = None
+    is_goal: bool = False
+
+
+def boards_in(text: str, shape: Shape | None) -> Iterator[Entry]:
+    """Each board or its error. Flat lists take the shape of the latest size line, or else `shape`, if it fits."""
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        yield 1, InputError(f"the text is longer than the limit of {MAX_LINES:,} lines")
+        return
+    lines = lines_of(text)
+    _find_sizes(lines)
+    blocks = _blocks(lines)
+    if not blocks:
+        yield 1, InputError("no board found; write one like '8 6 7/2 5 4/3 0 1', with 0 for the blank")
+    is_numbered = are_numbered([line for line in lines[:1000] if line.tiles])
+    for block in blocks:
+        size_line = block.size_line
+        if size_line and _counts_boards(size_line, block.lines):
+            size_line = None
+        shape = size_line.size if size_line else shape
+        if block.is_goal and block.lines and len(blocks) > 1:
+            number = block.lines[0].number
+            yield number, error_at(number, "this is a goal, not a board to solve; give it with --goal")
+            continue
+        for number, make in _makers(block, shape, is_numbered):
+            try:
+                board = make()
+                if size_line and shape not in (board.shape, board.shape[::-1]):  # some write the width first
+                    raise error_at(number, f"the board is {board.shape}, but line {size_line.number} says {shape}")
+                yield number, board
+            except InputError as error:
+                yield number, error.with_traceback(None)
+
+
+def _makers(block: Block, shape: Shape | None, is_numbered: bool) -> Iterator[tuple[int, Callable[[], Board]]]:
+    """The first line of each board in the block, and how to make it."""
+    lines = block.lines
+    if not lines:
+        assert block.size_line
+        yield block.size_line.number, partial(_refuse, block.size_line, f"no board follows the size {shape}")
+    elif len(lines) == 1 or _is_list([line.tiles for line in lines[:1000]]):
+        for line in lines:
+            if line.fault:
+                yield line.number, partial(_refuse, line, line.fault)
+            elif line.tiles.count(0) > 1 and (parts := rows_on(line)) and _is_list(parts):
+                yield from ((line.number, partial(board_of_list, part, shape, line.number)) for part in parts)
+            else:
+                yield line.number, partial(board_on, line, shape, is_numbered)
+    else:
+        # Grids with nothing between them are told apart by how often the lowest tiles occur.
+        count = max(1, sorted(sum(line.tiles.count(tile) for line in lines) for tile in (0, 1, 2))[1])
+        height, spare = divmod(len(lines), count)
+        if spare or height < 2:
+            advice = "cannot tell where each board ends; check the rows, and put an empty line between boards"
+            yield lines[0].number, partial(_refuse, lines[0], advice)
+            return
+        for first in range(0, len(lines), height):
+            yield lines[first].number, partial(_grid, lines[first : first + height], shape)
+
+
+def _counts_boards(size_line: Line, lines: list[Line]) -> bool:
+    """Whether what looked like a size is the number of one-line boards that follow."""
+    count = len(lines)
+    return size_line.size == (count, count) and all(is_complete(line.tiles) for line in lines)
+
+
+def _is_list(rows: Sequence[Tiles]) -> bool:
+    """In a grid, at most one row of each board is mostly tiles lower than its length. In a list, all are."""
+    return sum(sorted(row)[len(row) // 2] < len(row) for row in rows if row) > sum(map(bool, rows)) / 2
+
+
+def _grid(lines: Sequence[Line], shape: Shape | None) -> Board:
+    for line in lines:
+        if line.fault:
+            _refuse(line, line.fault)
+    rows = [line.tiles for line in lines]
+    width = max(map(len, rows))
+    if not any(0 in row for row in rows):
+        rows = [row if len(row) == width else with_empty_cell(line) for row, line in zip(rows, lines, strict=True)]
+    if width == 1 and is_complete(tiles := _joined(lines)):
+        if shape and shape.cells == len(tiles):
+            return Board(tiles, shape)
+        if len(tiles) ** 0.5 % 1 == 0:
+            _refuse(lines[0], "one tile a line could be a column or a square; put the size first, such as 3x3")
+    return board_of_rows(rows, [line.number for line in lines])
+
+
+def _refuse(line: Line, message: str) -> Board:
+    raise error_at(line.number, message)
+
+
+def _blocks(lines: list[Line]) -> list[Block]:
+    """Titles and sizes always part blocks. Gaps do unless a grid goes on after them."""
+    blocks: list[Block] = []
+    block, seen = Block(), set[int]()
+    for paragraph in _paragraphs(lines):
+        first = paragraph[0]
+        has_tiles = _has_tiles(first)
+        if block.lines and has_tiles and not first.names_goal:
+            seen = seen or set(_joined(block.lines))
+            tiles = set(_joined(paragraph))
+            is_alike = abs(len(first.tiles) - len(block.lines[-1].tiles)) <= 1 or first.fault
+            if is_alike and len(seen & tiles) <= min(len(seen), len(tiles)) // 2:
+                block.lines += paragraph
+                seen |= tiles
+                continue
+        if block.lines or (block.size_line and first.size):
+            blocks.append(block)
+            block, seen = Block(), set()
+        block.is_goal |= first.names_goal
+        block.size_line = first if first.size else block.size_line
+        block.lines = paragraph if has_tiles else []
+    return [*blocks, block] if block.lines or block.size_line else blocks
+
+
+def _paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
+    """Lines of tiles with nothing between them. A title or a size stands alone."""
+    paragraph: list[Line] = []
+    for line in lines:
+        if paragraph and (line.after_gap or not _belong_together(paragraph[-1], line)):
+            yield paragraph
+            paragraph = []
+        paragraph.append(line)
+    if paragraph:
+        yield paragraph
+
+
+def _belong_together(above: Line, below: Line) -> bool:
+    if len(above.tiles) == len(below.tiles) > 0:
+        return True
+    short, long = sorted((above.tiles, below.tiles), key=len)
+    is_board_beside_row = 0 < 2 * len(short) < len(long) and is_complete(long)
+    return _has_tiles(above) and _has_tiles(below) and not is_board_beside_row
+
+
+def _has_tiles(line: Line) -> bool:
+    return bool(line.tiles or line.fault)
+
+
+def _find_sizes(lines: list[Line]) -> None:
+    """Decide, from the lines around it, whether "3", "3 4" or "4x5" is a size or a row."""
+    lone_numbers = []
+    for at, line in enumerate(lines):
+        if line.size and line.tiles:
+            windows = (lines[max(0, at - up) : at - up + height] for height in (2, 3) for up in range(height))
+            bare = (_joined([line for line in window if line.is_bare]) for window in windows)
+            line.size = None if any(len(tiles) > 3 and is_complete(tiles) for tiles in bare) else line.size
+        elif line.is_bare and len(line.tiles) < 5 and at + 1 < len(lines):  # a size of 101 or more, to be refused
+            side = len(lines[at + 1].tiles)
+            line.size = Shape(side, side) if line.text == " ".join(str(side)) else None
+        elif 0 < len(line.tiles) < 3 and at + 1 < len(lines):
+            line.size = _size_before(lines, at)
+            if line.size and len(line.tiles) == 1:
+                lone_numbers.append(line)
+        if line.size:
+            line.tiles = ()
+    if [line.size for line in lone_numbers] == [(number, number) for number in range(1, len(lone_numbers) + 1)]:
+        for line in lone_numbers:  # they number the boards
+            line.size = None
+
+
+def _size_before(lines: list[Line], at: int) -> Shape | None:
+    line, width = lines[at], len(lines[at + 1].tiles)
+    size = Shape(line.tiles[0], line.tiles[-1])
+    if len(line.tiles) == 1:
+        begins = line.after_gap or not lines[at - 1].tiles
+        return size if width > 1 and size.rows > 0 and (begins or width in (size.cols, size.cells)) else None
+    if width == size.cells > 2:
+        return size
+    for rows, cols in (size, size[::-1]):
+        if width == cols > 1 and rows > 1:
+            tiles = _joined(lines[at + 1 : at + 1 + min(rows, 100)])
+            if len(tiles) == size.cells and (cols > 2 or is_complete(tiles)):
+                return size
+    return None
+
+
+def _joined(lines: Sequence[Line]) -> list[int]:
+    return [tile for line in lines for tile in line.tiles]

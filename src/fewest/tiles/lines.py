@@ -1,26 +1,30 @@
-"""What one line of text says: a size, a title, or tiles."""
+"""What each line of a text holds: tiles, a size or a title."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from reprlib import repr as brief
-from typing import NamedTuple
 
-from fewest.tiles.board import Shape, is_complete
+from fewest.tiles.board import Shape, Tiles, is_complete
 
-BLANKS = ("_", "__", "x", "xx", "*", ".", "-", "--", "b", "blank", "none", "null", "□")
-WORD = re.compile(r"""[^\s,;/|()\[\]{}"'`\u2018\u2019\u201c\u201d\u2500-\u257f\ufeff\u200b]+""")
-NUMBER = re.compile(r"-?\d{1,9}(?=(\.0*)?$)")
-COMMENT = re.compile(r"#.*|(?:^|(?<=\s))//.*")
-RULE = re.compile(r"[\s,;\"]*|[-+=|:~\s\u2500-\u257f]{3,}|\W*[\[\]()`]\W*")  # an empty row, a border or a bracket
-LABEL = re.compile(r"\s*(?:(?P<name>[^:=]*)[:=]|\(?\d+\)(?!,)|\d+\.(?!\d)|[-*•](?=\s+[\[(]))")
-SIZE = re.compile(r"\W*(?:size\W*)?(\d{1,9})\s*(?:x|\u00d7|by)\s*(\d{1,9})\W*", re.IGNORECASE)
-SIZE_LABEL = re.compile(r"\W*(size|n)\W*", re.IGNORECASE)
-GOAL_LABEL = re.compile(r"\W*(goal|target|final)( state| board)?\W*", re.IGNORECASE)
-BARE_DIGITS = re.compile(r"[\d_xX*.\-]{2,10}")
-BETWEEN_BRACKETS = re.compile(r"[\])}][\s,;]*[\[({]")
-ROW_SEPARATORS = ("/", ";", "|")
-WEAK_SEPARATORS = ("\t", ",", "  ", " ")  # they part rows only where the rows come out alike
-FEWEST_CELLS = 4  # of a board that is written as a flat list
+BLANKS = ("_", "__", "x", "xx", "*", ".", "-", "--", "b", "blank", "none", "null", "\u25a1")
+FEWEST_CELLS = 4  # that a line must list to be taken for a board amid other words
+
+# These stay uncompiled until used: a board on the command line needs hardly any, and compiling takes milliseconds.
+WORD = r"""[^\s,;/|()\[\]{}"'`\u2018\u2019\u201c\u201d\u2500-\u257f\ufeff\u200b\x1a]+"""
+NUMBER = r"-?\d{1,9}(?=(\.0*)?$)"
+COMMENT = r"((?<![A-Za-z]{2} )#|#(?!\d)|(?<!\S)//).*"  # but not "Board #1"
+BORDER = r"[-+=|:~*][-+=|:~*\s]{2,}"
+LABEL = r"\s*+(?:([^:=]{0,200})[:=]|\(?\d++\)|[a-z]\)|\d++\.(?!\d)|[-*\u2022] (?=[\[(]))"
+SIZE = r"(?i)\W*+(?:size\W*+)?(\d{1,9})\s*+(?:x|\u00d7|by)\s*+(\d{1,9})\W*+"
+SIZE_LABEL = r"(?i)\W*+(size|n)\W*+"
+GOAL_LABEL = r"(?i)\W*+(goal|target|final)([ _](state|board))?\W*+"
+ASIDE = r"\((?=[^()\[\]]{0,99}[A-Za-z]{2})[^()\[\]]{0,99}\)|\b\d\d?/\d\d?/\d{4}\b|#\d+"  # "(22 moves)", a date, "#1"
+BARE_DIGITS = r"(?!\d+\.0*$|-\d$)[\d_xX*.\-]{2,10}"
+HYPHENATED = r"\d+(-\d+){3,}"
+NUMBER_A_LINE = r"\[(?:[ \t]*+\r?\n[ \t]*+\d++,?){2,}+\s*+\]"  # a list as `json.dump` indents it
+BETWEEN_BOARDS = r"(?<=\]\]),\s*(?=\[\[)"
+SEPARATORS_TO_SPACES = bytes.maketrans(b",;/|[]\t\"", b" " * 8)
 
 
 class _TileNumbers(dict[str, int]):
@@ -29,24 +33,27 @@ class _TileNumbers(dict[str, int]):
     def __missing__(self, word: str) -> int:
         if word.lower() in BLANKS:
             return 0
-        if number := NUMBER.match(word):
+        if number := re.match(NUMBER, word):
             return int(number[0])
         raise KeyError(word)
 
 
 _tile = _TileNumbers({spelling: tile for tile in range(100) for spelling in (str(tile), f"{tile:02}")}).__getitem__
+_small_tile = {str(tile).encode(): tile for tile in range(100)}.__getitem__
 
 
-class Line(NamedTuple):
-    """A line with no rows, size or fault is a title, unless it is a gap."""
+@dataclass(slots=True)
+class Line:
+    """A line that is not empty. With no tiles, size or fault, it is a title."""
 
     number: int
-    rows: list[list[int]]
-    text: str = ""  # without its label and comment
-    size: Shape | None = None
+    text: str = ""  # without its comment and label
+    tiles: Tiles = ()
+    size: Shape | None = None  # "4x5" has tiles too, and the lines around it decide which is meant
     fault: str = ""
-    heads: bool = False  # it has a title or a label, so a new board begins here
-    is_goal: bool = False
+    after_gap: bool = False  # an empty line, a border or a label comes before it
+    is_bare: bool = False  # its digits had nothing between them
+    names_goal: bool = False
 
 
 def tile_of(word: str) -> int | None:
@@ -56,3 +63,106 @@ def tile_of(word: str) -> int | None:
         return None
 
 
+def tiles_in(text: str) -> Tiles:
+    """The tiles of a text that holds only tiles and separators."""
+    return _plain_tiles(text) or tuple(map(_tile, re.findall(WORD, text)))
+
+
+def lines_of(text: str) -> list[Line]:
+    if "[" in text:
+        text = re.sub(NUMBER_A_LINE, lambda found: " ".join(found[0].split()) + "\n" * found[0].count("\n"), text)
+    lines: list[Line] = []
+    after_gap = True
+    for number, whole in enumerate(text.splitlines(), 1):
+        for part in re.split(BETWEEN_BOARDS, whole) if "]]," in whole else (whole,):
+            tiles = _plain_tiles(part)
+            if len(tiles) > 2 or (tiles and "/" not in part):  # "12/30" is bare digits
+                lines.append(Line(number, part, tiles, after_gap=after_gap))
+                after_gap = False
+                continue
+            found = list(_read(number, part)) if part else []
+            if found:
+                found[0].after_gap |= after_gap
+                lines += found
+            after_gap = not found
+    return lines
+
+
+def _plain_tiles(text: str) -> Tiles:
+    """The quick way with nearly every line, which is small numbers between plain separators. Any other gives ()."""
+    try:
+        return tuple(map(_small_tile, text.encode().translate(SEPARATORS_TO_SPACES).split()))
+    except (KeyError, UnicodeError):
+        return ()
+
+
+def _read(number: int, text: str) -> Iterator[Line]:
+    """Nothing for a comment or a border, and two lines for a size with its board."""
+    text = re.sub(COMMENT, "", text) if "#" in text or "//" in text else text
+    if not re.search(WORD, text) or re.fullmatch(BORDER, text.strip()):
+        return
+    label = re.match(LABEL, text)
+    name = (label[1] or "") if label else ""
+    if len(re.findall(r"\d+", name)) > 5:  # the board comes first, and a remark follows
+        label, text, name = None, name, ""
+    line = _read_words(number, text[label.end() :] if label else text)
+    line.after_gap = bool(label)
+    line.names_goal = bool(re.fullmatch(GOAL_LABEL, name or text))
+    if size := _size_in(name):
+        yield Line(number, size=size)
+    elif name and label and re.fullmatch(r"\W*+\d{1,3}\W*+", rest := text[label.end() :]):  # "size: 3" or "moves: 22"
+        side = int(re.sub(r"\D", "", rest))
+        line.tiles, line.size = (), Shape(side, side) if re.fullmatch(SIZE_LABEL, name) else None
+    yield line
+
+
+def _read_words(number: int, text: str) -> Line:
+    size = _size_in(text)
+    spaced = _space_digits(text)
+    if size and spaced is text:
+        return Line(number, size=size)
+    try:
+        return Line(number, spaced, tiles_in(spaced), size, is_bare=spaced is not text)
+    except KeyError:
+        return _read_prose(number, re.sub(ASIDE, " ", spaced))
+
+
+def _read_prose(number: int, text: str) -> Line:
+    """A line with words that are not tiles is a board with a name or remark, a mistyped board, or a title."""
+    words = list(re.finditer(WORD, text))
+    tiles = [word for word in words if tile_of(word[0]) is not None]
+    others = [word for word in words if tile_of(word[0]) is None]
+    if len(tiles) >= FEWEST_CELLS:
+        start, end = tiles[0].start(), tiles[-1].end()
+        if all(len(word[0]) > 1 and word[0][0].isalpha() and not start < word.start() < end for word in others):
+            return Line(number, text[start:end], tiles_in(text[start:end]), after_gap=True)
+    numbers = sum(word[0][-1].isdecimal() for word in tiles)
+    for word in (word[0] for word in others):
+        among_numbers = numbers > len(words) / 2 or (numbers == len(words) / 2 and len(word) == 1)
+        if among_numbers or (len(word) > 8 and sum(not letter.isdecimal() for letter in word) < 2):
+            return Line(number, fault=f"{brief(word)} is not a tile; tiles are whole numbers, and 0 is the blank")
+    return Line(number)
+
+
+def _space_digits(text: str) -> str:
+    """Part the tiles of "867254301", "867/254/301" and "8-6-7-2-5-4-3-0-1". Other text is returned as it is."""
+    words = re.findall(WORD, text)
+    if len(words) > FEWEST_CELLS:
+        return text
+    for word in words:
+        if re.fullmatch(HYPHENATED, word):
+            return word.replace("-", " ")
+        if len(word) == 9 and re.fullmatch(BARE_DIGITS, word):
+            return " ".join(word)
+    if not words or not all(len(word) == len(words[0]) and re.fullmatch(BARE_DIGITS, word) for word in words):
+        return text
+    digits = "".join(words)
+    if len(words) == 1:
+        return " ".join(digits) if len(digits) > 2 and not digits.endswith("00") else text  # "100" is a size
+    is_whole = len(words[0]) > 2 and is_complete([_tile(digit) for digit in digits])
+    return "/".join(map(" ".join, words)) if is_whole or ("/" in text and "00" not in words) else text
+
+
+def _size_in(text: str) -> Shape | None:
+    size = re.fullmatch(SIZE, text)
+    return Shape(int(size[1]), int(size[2])) if size else None

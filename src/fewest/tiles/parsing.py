@@ -42,17 +42,10 @@ def parse_board(board: BoardLike, shape: Shape | None = None) -> Board:
     if isinstance(board, Board):
         return board
     if isinstance(board, str):
-        (_, first), *others = islice(boards_in(board, shape), 2)
-        for found in (first, *(other for _, other in others)):
-            if isinstance(found, InputError):
-                raise found
-        if others:
-            raise InputError(f"line {others[0][0]}: a second board begins, where one was expected")
-        assert isinstance(first, Board)
-        return first
+        return _only_board(board, shape)
     items = _items(board, "a board is text, a sequence of tiles or a sequence of rows")
-    if items and all(isinstance(item, str) and tile_of(item) is None for item in items):
-        return parse_board("\n".join(items), shape)
+    if items and all(isinstance(item, str) for item in items):
+        return _only_board(("/" if " " in items[0].strip() or "," in items[0] else ",").join(items), shape)
     if items and isinstance(items[0], Iterable) and not isinstance(items[0], str):
         if len(items) > MAX_SIDE:
             raise InputError(f"the board has more rows than the limit of {MAX_SIDE}x{MAX_SIDE} allows")
@@ -87,6 +80,17 @@ def parse_goal(goal: BoardLike, shape: Shape) -> Tiles:
     if board.shape != shape:
         raise InputError(f"the board is {shape} but the goal is {board.shape}")
     return tuple(board)
+
+
+def _only_board(text: str, shape: Shape | None) -> Board:
+    boards: list[Board] = []
+    for line, board in boards_in(text, shape):
+        if isinstance(board, InputError):
+            raise board if len(text.splitlines()) > 1 else InputError(str(board).removeprefix("line 1: "))
+        if boards:
+            raise InputError(f"line {line}: a second board begins, where one was expected")
+        boards.append(board)
+    return boards[0]
 
 
 def _items(sequence: Any, expected: str) -> list[Any]:

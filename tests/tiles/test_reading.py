@@ -1,0 +1,281 @@
+import csv
+import json
+import pickle
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fewest import InputError, tiles
+from fewest.tiles import Puzzle
+from fewest.tiles.parsing import parse_board, read_boards
+
+HARD = (8, 6, 7, 2, 5, 4, 3, 0, 1)
+ROWS = [[8, 6, 7], [2, 5, 4], [3, 0, 1]]
+EASY = (1, 2, 3, 4, 5, 6, 7, 0, 8)
+
+
+def found_in(text, goal="blank-last"):
+    return [str(board) if isinstance(board, InputError) else board for _, board in read_boards(text, goal)]
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        HARD,
+        ROWS,
+        np.array(ROWS),
+        np.array(ROWS, dtype=float),
+        iter(HARD),
+        ["867", "254", "3_1"],
+        ["8 6 7", "2 5 4", "3 0 1"],
+        list("867254301"),
+        [8, 6, 7, 2, 5, 4, 3, None, 1],
+        "8 6 7/2 5 4/3 0 1",
+        "8,6,7,2,5,4,3,0,1",
+        "8, 6, 7, 2, 5, 4, 3, 0, 1.",
+        "8;6;7;2;5;4;3;0;1",
+        "8 6 7; 2 5 4; 3 0 1",
+        "8 6 7 | 2 5 4 | 3 0 1",
+        "8-6-7-2-5-4-3-0-1",
+        "8,6,7,2,5,4,3,,1",
+        "867254301",
+        "8672543x1",
+        "8672543_1",
+        "867/254/301",
+        "867 254 301",
+        "867\n254\n3x1",
+        "3x3\n867\n254\n301",
+        "[8, 6, 7, 2, 5, 4, 3, 0, 1]",
+        "((8, 6, 7), (2, 5, 4), (3, 0, 1))",
+        "{{8,6,7},{2,5,4},{3,0,1}}",
+        str(np.array(ROWS)),
+        repr(np.array(HARD)),
+        str(np.array(ROWS, dtype=float)),
+        json.dumps(ROWS, indent=2),
+        json.dumps(HARD, indent=2),
+        json.dumps({"board": ROWS}),
+        "start = [8, 6, 7, 2, 5, 4, 3, 0, 1]",
+        "8;6;7\r\n2;5;4\r\n3;X;1\r\n",
+        '"8","6","7"\n"2","5","4"\n"3","0","1"',
+        "8,6,7\n2,5,4\n3,,1",
+        "A,B,C\n8,6,7,\n2,5,4,\n3,0,1,\n,,,\n",
+        "8\t6\t7\r2\t5\t4\r3\t0\t1",
+        "8 6 7\n\n2 5 4\n\n3 0 1",
+        "+---+---+---+\n| 8 | 6 | 7 |\n+---+---+---+\n| 2 | 5 | 4 |\n+---+---+---+\n| 3 |   | 1 |\n+---+---+---+",
+        "# hard\n3 # size\n\n08 06 07 # top\n02 05 04\n03 00 01\n",
+        "3 3\n8 6 7\n2 5 4\n3 0 1",
+        "size: 3\n8 6 7 2 5 4 3 0 1",
+        "3 x 3\n" + "\n".join("867254301"),
+        "The 8 puzzle, 05/01/2024\nmoves: 31\n8 6 7\n2 5 4\n3 0 1",
+        "Row 1: 8 6 7\nRow 2: 2 5 4\nRow 3: 3 0 1",
+        "Board #1: 8 6 7/2 5 4/3 0 1",
+        "hardest 8 6 7/2 5 4/3 0 1 (31 moves)",
+        "8 6 7 2 5 4 3 0 1: hardest",
+        "1. 867254301",
+        "12) 8 6 7 2 5 4 3 0 1",
+        " 9   8 6 7 2 5 4 3 0 1",
+        "id\ttiles\tlength\n1\t8 6 7 2 5 4 3 0 1\t31",
+        'id,tiles\n1,"8,6,7,2,5,4,3,0,1"',
+        "\ufeff8\u00a06\u00a07 / 2 5 4 / 3 0 1",
+    ],
+)
+def test_a_board_reads_the_same_however_it_is_written(board):
+    assert Puzzle.of(board)[:3] == (3, 3, HARD)
+
+
+@pytest.mark.parametrize(
+    ("board", "goal", "shape"),
+    [
+        ("1 2 3/4 5 0", "snail", (2, 3)),
+        ("1 2 3, 4 5 0", "Blank First", (2, 3)),
+        ("1,2 3,4 5,0", "blank_last", (3, 2)),
+        ("12/30", "snail", (2, 2)),
+        ("123\n4x5", "snail", (2, 3)),
+        ("2x3\n123\n405", "snail", (2, 3)),
+        ("2x3: 1 2 3 4 5 0", "snail", (2, 3)),
+        ("3 2\n1 2 3 4 5 0", "snail", (3, 2)),
+        ("3 2\n1 2\n3 4\n5 0", "snail", (3, 2)),
+        ("3x2\n1 2 3\n4 5 0", "snail", (2, 3)),
+        ("1 2 3 4 5 0", "0 1/2 3/4 5", (3, 2)),
+        ("1 2 3/4 5 0", range(6), (2, 3)),
+        (range(16), [range(8), range(8, 16)], (2, 8)),
+        ("0 1 2 3\n4 5 6 7", "snail", (2, 4)),
+        ("[[1, 2, 0]]", "snail", (1, 3)),
+        ("1x4: 1 2 3 0", "snail", (1, 4)),
+        ("1/2/3/0", "snail", (4, 1)),
+        ("1\n2\n0", "snail", (3, 1)),
+        ([0], "snail", (1, 1)),
+    ],
+)
+def test_the_shape_comes_from_the_rows_the_size_line_or_the_goal(board, goal, shape):
+    assert Puzzle.of(board, goal).shape == shape
+
+
+@pytest.mark.parametrize(
+    ("board", "message"),
+    [
+        ("1 2 3\n4 5 5\n7 8 0", "line 2: tile 5 appears twice, and tile 6 is missing"),
+        ("1 2 3\n4 0 6\n7 8 0", "line 3: the blank appears twice, and tile 5 is missing"),
+        ("1 2 3\n4 5 6\n7 8 9", r"line 3: tile 9 does not belong .* the blank \(0\) is missing"),
+        ("1 2 3\n4 5\n7 8 0", "line 2: row 2 has 2 tiles, but row 1 has 3"),
+        ("1 2 3\n4 5 0\n7 8", "line 3: row 3 has 2 tiles"),
+        ("1 2 3\n4 5 0\n7 8 5", "line 3: tile 5 appears twice"),
+        ("1 2 3\n\n4 5 0\n\n7 8", "line 5: row 3 has 2 tiles"),
+        ("1 2 3\n4 5 0\n7 8 six", "line 3: 'six' is not a tile"),
+        ("3\n1 2 3\n4 5 0", "line 2: the board is 2x3, but line 1 says 3x3"),
+        ("3x3", "no board follows"),
+        ("1 2 3/4 5/6 7 8 0", "^row . has"),
+        ("1 2 3 4 6 7 8 0", "tile 5 is missing"),
+        ("1 2 3 4 5 0", "put / between the rows"),
+        ("1 1 2 3 4 5 6 7 8 0", "tile 1 appears twice"),
+        ("1 2 3 0 a 5 6 7 8", "'a' is not a tile"),
+        ("86725430l", "is not a tile"),
+        ("1 2 3 -1", "tile -1 does not belong"),
+        ("1 2 3 0.5", "'0.5' is not a tile"),
+        ("1\n2\n3\n0", "a column or a square"),
+        ("1 2 3 0\n1 2 0 3", "line 2: a second board"),
+        ("start: 1 2 3 0\ngoal: 1 2 0 3", "line 2: this is a goal"),
+        ("", "no board found"),
+        ("hello", "no board found"),
+        ([], "at least one row"),
+        ([[1, 2], [3]], "row 2 has 1 tile,"),
+        ([1, 2, 3, 0.5], "0.5 is not a tile"),
+        ([[1, 2], 3], "a row is a sequence"),
+        ({0, 1, 2, 3}, "a board is text"),
+        (867254301, "a board is text"),
+        (range(10**12), "limit of 100x100"),
+        ([range(101)], "1x101 board is larger than the limit of 100x100"),
+        ("101\n" + "\n".join(" ".join(map(str, range(at, at + 101))) for at in range(0, 101**2, 101)), "100x100"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_board_is_refused_with_its_cause(board, message):
+    with pytest.raises(InputError, match=message):
+        Puzzle.of(board)
+
+
+@pytest.mark.parametrize(
+    ("goal", "message"),
+    [("spiral", "blank-last, blank-first, snail"), ("1 2/3 0", "3x3 but the goal is 2x2"), ("1 1/3 0", "in the goal")],
+)
+def test_a_bad_goal_is_refused_with_its_cause(goal, message):
+    with pytest.raises(InputError, match=message):
+        Puzzle.of(HARD, goal)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "867254301\n123456708",
+        "8 6 7\n2 5 4\n3 0 1\n\n1 2 3\n4 5 6\n7 0 8",
+        "8 6 7\n2 5 4\n3 0 1\n1 2 3\n4 5 6\n7 0 8",
+        "3\n8 6 7\n2 5 4\n3 0 1\n3\n1 2 3\n4 5 6\n7 0 8",
+        "1\n8 6 7\n2 5 4\n3 0 1\n\n2\n1 2 3\n4 5 6\n7 0 8",
+        "Board 1\n8 6 7\n2 5 4\n3 0 1\nBoard 2\n1 2 3\n4 5 6\n7 0 8",
+        "My boards\n1. 8 6 7/2 5 4/3 0 1\n2. 1 2 3/4 5 6/7 0 8",
+        "1 8 6 7/2 5 4/3 0 1\n2 1 2 3/4 5 6/7 0 8",
+        "9,8,6,7,2,5,4,3,0,1\n10,1,2,3,4,5,6,7,0,8",
+        "1 8 6 7 2 5 4 3 0 1\n\n2 1 2 3 4 5 6 7 0 8",
+        "2\n8 6 7 2 5 4 3 0 1\n1 2 3 4 5 6 7 0 8",
+        "8 6 7 2 5 4 3 0 1\n1 2 3\n4 5 6\n7 0 8",
+        "8 6 7\n2 5 4\n3 0 1\n1 2 3/4 5 6/7 0 8",
+        json.dumps([HARD, EASY]),
+        json.dumps([HARD, EASY], indent=1),
+        json.dumps([ROWS, [[1, 2, 3], [4, 5, 6], [7, 0, 8]]]),
+    ],
+)
+def test_many_boards_come_in_order(text):
+    assert found_in(text) == [HARD, EASY]
+
+
+@pytest.mark.parametrize("bad", ["1 2 3 4 5 6 7 7 0", "1 2 3 4 5 6 7 9 0", "1 2 3", "1 2 3 4 five 6 7 8 0", "11 12 13"])
+def test_a_bad_board_in_a_list_costs_only_its_own_line(bad):
+    first, second, third = found_in(f"867254301\n{bad}\n1 2 3 4 5 6 7 0 8")
+    assert (first, third) == (HARD, EASY)
+    assert second.startswith("line 2: ")
+
+
+def test_a_bad_grid_costs_only_itself():
+    entries = list(read_boards("8 6 7\n2 5 4\n3 0 1\n\n1 2 3\n4 5\n7 8 0\n\n1 2 3\n4 5 6\n7 0 8"))
+    assert [line for line, _ in entries] == [1, 5, 9]
+    assert [board == (HARD, None, EASY)[at] for at, (_, board) in enumerate(entries)] == [True, False, True]
+
+
+@st.composite
+def boards(draw, sides=st.integers(2, 12)):
+    rows, cols = draw(sides), draw(sides)
+    cells = draw(st.permutations(range(rows * cols)))
+    return [cells[at : at + cols] for at in range(0, rows * cols, cols)]
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(boards(), min_size=1, max_size=3),
+    st.sampled_from([" ", ",", ", ", "\t", ";"]),
+    st.sampled_from(["\n", "\r\n", "/", " / "]),
+    st.sampled_from(["{}", "{:3}", "{:03}"]),
+    st.sampled_from(["", "Title\n", "{rows}x{cols}\n", "{rows} {cols}\n"]),
+)
+def test_written_boards_read_back(written, between_tiles, between_rows, number, head):
+    text = "\n\n".join(
+        head.format(rows=len(rows), cols=len(rows[0]))
+        + between_rows.join(between_tiles.join(map(number.format, row)) for row in rows)
+        for rows in written
+    )
+    assert [(board, board.shape) for board in found_in(text)] == [(b, b.shape) for b in map(parse_board, written)]
+
+
+@given(boards(st.integers(1, 5)))
+def test_a_board_keeps_its_shape_when_printed_or_pickled(rows):
+    board = parse_board(rows)
+    for copy in (parse_board(str(board)), pickle.loads(pickle.dumps(board))):
+        assert (copy, copy.shape) == (board, board.shape)
+
+
+PIECES = [*"0123456789 \n\n,;/|[]()x_-.:=#\t\"a\u0663\u00b2\ud800", "10", "3x3", "goal", "size", "1 2 3 0", "]],[["]
+
+
+@settings(max_examples=1500)
+@given(st.text() | st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_any_text_gives_valid_boards_or_input_errors(text):
+    entries = list(read_boards(text))
+    assert entries
+    for _, board in entries:
+        assert isinstance(board, InputError) or sorted(board) == list(range(board.shape.cells))
+
+
+values = st.recursive(st.none() | st.integers() | st.integers(0, 3) | st.floats() | st.text(max_size=3), st.lists)
+
+
+@settings(max_examples=300)
+@given(values, values)
+def test_any_value_gives_a_puzzle_or_an_input_error(board, goal):
+    for arguments in ((board,), ("1 2/3 0", goal)):
+        with suppress(InputError):
+            puzzle = Puzzle.of(*arguments)
+            assert sorted(puzzle.start) == sorted(puzzle.goal)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_files_are_read_in_any_encoding(tmp_path, encoding):
+    path = tmp_path / "boards.txt"
+    path.write_bytes("# Transformação\r\n3\r\n8 6 7\r\n2 5 4\r\n3 0 1\r\n".encode(encoding))
+    assert tiles.read(path) == [HARD]
+
+
+def test_read_names_the_file_and_the_line(tmp_path):
+    path = tmp_path / "boards.txt"
+    path.write_text("1 2 3 3")
+    with pytest.raises(InputError, match=r"boards\.txt: line 1: tile 3 appears twice"):
+        tiles.read(path)
+
+
+def test_benchmark_sets_are_read_as_they_are_published(shared):
+    table = shared / "data/korf100.tsv"
+    expected = [
+        tuple(map(int, row["tiles"].split())) for row in csv.DictReader(table.read_text().splitlines(), delimiter="\t")
+    ]
+    assert tiles.read(shared / "data/board-files/korf/korf100.txt") == tiles.read(table) == expected
