@@ -40,11 +40,12 @@ def parse(text: str) -> Puzzle:
 
     if len(text) > MAX_FILE_BYTES:
         raise InputError(f"a puzzle may have at most {MAX_FILE_BYTES:,} characters")
-    for number, line in enumerate(text.split("\n"), 1):
+    lines = text.splitlines()
+    for number, line in enumerate(lines, 1):
         if line.count(".") > MAX_NESTING:  # tomllib takes quadratic time and memory over a dotted key
             raise InputError(f"line {number} has more than {MAX_NESTING} dots, which is the limit")
     try:
-        data = tomllib.loads(text)
+        data = tomllib.loads("\n".join(lines))
     except RecursionError:
         raise InputError("lists or tables are nested too deeply") from None
     except ValueError as error:

@@ -1,0 +1,102 @@
+from fractions import Fraction
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.river import assert_legal, crossings, least_time
+
+from fewest import river
+from fewest.river import Breach
+
+
+@st.composite
+def puzzles(draw):
+    """The dict of a small puzzle file, and a start."""
+    names = ["a", "b", "c", "d"][: draw(st.integers(2, 4))]
+    kind = st.fixed_dictionaries(
+        {"count": st.integers(0, 2)},
+        optional={"weight": st.integers(0, 3), "time": st.integers(0, 4), "rows": st.booleans()},
+    )
+    travellers = {name: draw(kind) for name in names}
+    rules = []
+    for _ in range(draw(st.integers(0, 2))):
+        victim, threat, *others = draw(st.permutations(names))
+        rule = {"unsafe": [victim], "with": [threat], "unless": [], "outnumbered": draw(st.booleans())}
+        for name in others:
+            rule.get(draw(st.sampled_from(["unsafe", "with", "unless", "none"])), []).append(name)
+        rules.append(rule)
+    limits = draw(st.sampled_from([{"seats": 2}, {"seats": 3}, {"weight": 4}, {"seats": 3, "weight": 5}, {"seats": 1}]))
+    data = {"format": 1, "boat": {**limits, "safe": draw(st.booleans())}, "travellers": travellers, "rules": rules}
+    waiting = [kind["count"] - draw(st.integers(0, kind["count"])) for kind in travellers.values()]
+    return data, (*waiting, draw(st.integers(0, 1)))
+
+
+@settings(max_examples=300)
+@given(puzzles(), st.sampled_from(["auto", "idastar", "bidirectional"]))
+def test_random_puzzles_cost_what_a_naive_search_finds(puzzle, algorithm):
+    data, start = puzzle
+    result = river.solve(data, start=start, algorithm=algorithm)
+    assert result.cost == least_time(data, start)
+    if result:
+        assert result.optimal
+        assert_legal(data, result)
+
+
+@given(puzzles())
+def test_the_head_count_never_overestimates(puzzle):
+    data, start = puzzle
+    time = least_time(data, start)
+    assert time is None or river.describe(data).problem().heuristic(start) <= time
+
+
+@given(puzzles())
+def test_a_crossing_has_a_breach_exactly_when_it_is_illegal(puzzle):
+    data, state = puzzle
+    puzzle = river.describe(data)
+    loads = product(range(-1, 4), repeat=len(puzzle.kinds))
+    allowed = {(load, puzzle.after(state, load), puzzle.time(load)) for load in loads if not puzzle.breach(state, load)}
+    assert allowed == set(crossings(data, state))
+
+
+def test_a_breach_says_which_rule_is_broken_and_where():
+    farmer = river.built_in("farmer")
+    wolf_eats_goat, goat_eats_cabbage = farmer.rules
+    assert farmer.breach(farmer.start, (0, 0, 0, 0)) == Breach("empty")
+    assert farmer.breach(farmer.start, (1, 1, 1, 0)) == Breach("seats")
+    assert farmer.breach(farmer.start, (0, 0, 1, 0)) == Breach("rower")
+    assert farmer.breach(farmer.start, (1, 0, 0, 1)) == Breach("unsafe", "left", wolf_eats_goat)
+    assert farmer.breach((0, 1, 0, 0, 1), (1, 0, 0, 0)) == Breach("unsafe", "right", goat_eats_cabbage)
+    assert farmer.breach((0, 1, 0, 0, 1), (1, 1, 0, 0)) == Breach("absent", "right")
+    sheep = river.describe(4, 2, boat=3, safe_boat=True)
+    assert sheep.breach(sheep.start, (1, 2)) == Breach("unsafe", "boat", sheep.rules[0])
+    assert sheep._replace(boat=river.Boat(weight=1)).breach(sheep.start, (1, 1)) == Breach("weight")
+
+
+def test_the_built_in_puzzles_have_their_published_answers():
+    answers = {name: river.solve(name).cost for name in river.BUILT_IN}
+    assert answers == {"missionaries": 11, "farmer": 7, "husbands": 11, "family": 17, "torch": 17}
+
+
+def test_five_jealous_couples_cross_in_11_with_a_boat_of_3():
+    men = [f"man {number}" for number in range(5)]
+    data = {
+        "format": 1,
+        "boat": {"seats": 3, "safe": True},
+        "travellers": {name: 1 for man in men for name in (man, f"wife of {man}")},
+        "rules": [{"unsafe": f"wife of {man}", "with": sorted(set(men) - {man}), "unless": man} for man in men],
+    }
+    assert river.solve(data).cost == 11
+    assert river.solve(data, boat=2).status == "unsolvable"
+
+
+def test_alcuins_heavy_parents_and_two_children_cross_in_9():
+    travellers = {"adults": {"count": 2, "weight": 100}, "children": {"count": 2, "weight": 50}}
+    assert river.solve({"format": 1, "boat": {"weight": 100}, "travellers": travellers}).cost == 9
+
+
+@pytest.mark.parametrize(("count", "time"), [(1, "0.1"), (6, "1.1")])
+def test_decimal_weights_and_times_add_up_exactly(count, time):
+    travellers = {"light": {"count": count, "weight": 0.1, "time": 0.1}, "heavy": {"weight": 0.2, "time": 0.1}}
+    result = river.solve({"format": 1, "boat": {"weight": 0.3, "seats": 2}, "travellers": travellers})
+    assert (result.cost, result.optimal) == (Fraction(time), True)

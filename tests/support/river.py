@@ -1,0 +1,80 @@
+"""A naive river solver that shares nothing with the product. It reads a puzzle as the dict of its file."""
+
+import heapq
+from itertools import product
+
+
+def sheep_data(sheep, wolves, boat=2, safe=False):
+    return {
+        "format": 1,
+        "boat": {"seats": boat, "safe": safe},
+        "travellers": {"sheep": {"count": sheep}, "wolves": {"count": wolves}},
+        "rules": [{"unsafe": ["sheep"], "with": ["wolves"], "unless": [], "outnumbered": True}],
+    }
+
+
+def is_safe(data, group):
+    here = dict(zip(data["travellers"], group, strict=True))
+    for rule in data["rules"]:
+        victims, threats, guards = (sum(here[name] for name in rule[role]) for role in ("unsafe", "with", "unless"))
+        if victims and threats and not guards and (threats > victims or not rule["outnumbered"]):
+            return False
+    return True
+
+
+def crossings(data, state):
+    """(load, next state, time) for every legal crossing."""
+    kinds, boat, (*left, side) = list(data["travellers"].values()), data["boat"], state
+    shore = [kind["count"] - count if side else count for kind, count in zip(kinds, left, strict=True)]
+    for load in product(*(range(count + 1) for count in shore)):
+        aboard = [kind for kind, count in zip(kinds, load, strict=True) for _ in range(count)]
+        if len(aboard) > boat.get("seats", 99) or sum(kind.get("weight", 1) for kind in aboard) > boat.get(
+            "weight", 99
+        ):
+            continue
+        if not any(kind.get("rows", True) for kind in aboard) or (boat["safe"] and not is_safe(data, load)):
+            continue
+        after = [count + (moved if side else -moved) for count, moved in zip(left, load, strict=True)]
+        across = [kind["count"] - count for kind, count in zip(kinds, after, strict=True)]
+        if is_safe(data, after) and is_safe(data, across):
+            yield load, (*after, 1 - side), max(kind.get("time", 1) for kind in aboard)
+
+
+def distances(data, start):
+    """The least time to each state that can be reached."""
+    found, queue = {}, [(0, start)]
+    while queue:
+        time, state = heapq.heappop(queue)
+        if state not in found:
+            found[state] = time
+            for _, after, more in crossings(data, state):
+                heapq.heappush(queue, (time + more, after))
+    return found
+
+
+def least_time(data, start):
+    return min((time for state, time in distances(data, start).items() if not any(state[:-1])), default=None)
+
+
+def assert_legal(data, result):
+    steps = zip(result.states[:-1], result.moves, result.states[1:], strict=True)
+    times = [{step[:2]: step[2] for step in crossings(data, before)}[load, after] for before, load, after in steps]
+    assert sum(times) == result.cost
+    assert not any(result.states[-1][:-1])
+
+
+def sheep_crossings(sheep, wolves, boat):
+    """The fewest crossings, layer by layer: quick enough to cover every count."""
+    loads = [(s, w) for s in range(boat + 1) for w in range(boat + 1 - s) if s + w]
+    safe = {
+        (s, w)
+        for s, w in product(range(sheep + 1), range(wolves + 1))
+        if not 0 < s < w and not 0 < sheep - s < wolves - w
+    }
+    layer, seen, count = {(sheep, wolves)}, [{(sheep, wolves)}, set()], 0
+    while layer and (0, 0) not in layer:
+        count += 1
+        sign = -1 if count % 2 else 1
+        layer = ({(s + sign * ds, w + sign * dw) for s, w in layer for ds, dw in loads} & safe) - seen[count % 2]
+        seen[count % 2] |= layer
+    return count if layer else None
