@@ -30,8 +30,8 @@ def hamming_to(shape: Shape, goal: Tiles) -> Estimate:
 def manhattan_to(shape: Shape, goal: Tiles) -> Estimate:
     """The rows and columns between each tile and its home."""
     cells = shape.cells
-    row_of, col_of = _coordinates(shape, tuple(range(cells)))
-    home_row, home_col = _coordinates(shape, goal)
+    row_of, col_of = coordinates(shape, tuple(range(cells)))
+    home_row, home_col = coordinates(shape, goal)
 
     def manhattan(board: Tiles) -> int:
         distance = 0
@@ -47,21 +47,21 @@ def manhattan_to(shape: Shape, goal: Tiles) -> Estimate:
 def linear_conflict_to(shape: Shape, goal: Tiles) -> Estimate:
     """Manhattan distance, and two moves for each tile that must leave its home row or column to let others by."""
     rows, cols = shape
-    home_row, home_col = _coordinates(shape, goal)
+    home_row, home_col = coordinates(shape, goal)
     manhattan = manhattan_to(shape, goal)
 
     def linear_conflict(board: Tiles) -> int:
         leavers = 0
         for row in range(rows):
-            leavers += _must_leave(board, row * cols, 1, cols, row, home_row, home_col)
+            leavers += must_leave(board, row * cols, 1, cols, row, home_row, home_col)
         for col in range(cols):
-            leavers += _must_leave(board, col, cols, rows, col, home_col, home_row)
+            leavers += must_leave(board, col, cols, rows, col, home_col, home_row)
         return manhattan(board) + 2 * leavers
 
     return linear_conflict
 
 
-def _must_leave(board: Tiles, first: int, step: int, length: int, line: int, home_line: Tiles, place: Tiles) -> int:
+def must_leave(board: Tiles, first: int, step: int, length: int, line: int, home_line: Tiles, place: Tiles) -> int:
     """Of the tiles whose home is this line, those outside a longest run that is already in order.
 
     Counting reversed pairs instead would overestimate, as one tile that leaves can settle several.
@@ -81,7 +81,7 @@ def _must_leave(board: Tiles, first: int, step: int, length: int, line: int, hom
     return at_home - longest
 
 
-def _coordinates(shape: Shape, board: Tiles) -> tuple[Tiles, Tiles]:
+def coordinates(shape: Shape, board: Tiles) -> tuple[Tiles, Tiles]:
     """The row and the column of each tile."""
     cells = sorted(range(shape.cells), key=board.__getitem__)
     return tuple(cell // shape.cols for cell in cells), tuple(cell % shape.cols for cell in cells)

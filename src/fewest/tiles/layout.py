@@ -166,8 +166,8 @@ def _find_sizes(lines: list[Line]) -> None:
     for at, line in enumerate(lines):
         if line.size and line.tiles:
             windows = (lines[max(0, at - up) : at - up + height] for height in (2, 3) for up in range(height))
-            bare = (_joined([line for line in window if line.is_bare]) for window in windows)
-            line.size = None if any(len(tiles) > 3 and is_complete(tiles) for tiles in bare) else line.size
+            bare = (window for window in windows if len(window) > 1 and all(line.is_bare for line in window))
+            line.size = None if any(is_complete(_joined(window)) for window in bare) else line.size
         elif line.is_bare and len(line.tiles) < 5 and at + 1 < len(lines):  # a size of 101 or more, to be refused
             side = len(lines[at + 1].tiles)
             line.size = Shape(side, side) if line.text == " ".join(str(side)) else None

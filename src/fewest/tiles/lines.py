@@ -119,7 +119,9 @@ def _read(number: int, text: str) -> Iterator[Line]:
 def _read_words(number: int, text: str) -> Line:
     size = _size_in(text)
     spaced = _space_digits(text)
-    if size and spaced is text:
+    if size and spaced.count(" ") == 8 and len(set(spaced)) > 8:  # "8672543x1"
+        size = None
+    if size and len(text.strip()) > 3:  # only one as short as "4x5" can also be a row
         return Line(number, size=size)
     try:
         return Line(number, spaced, tiles_in(spaced), size, is_bare=spaced is not text)
@@ -160,7 +162,8 @@ def _space_digits(text: str) -> str:
     if len(words) == 1:
         return " ".join(digits) if len(digits) > 2 and not digits.endswith("00") else text  # "100" is a size
     is_whole = len(words[0]) > 2 and is_complete([_tile(digit) for digit in digits])
-    return "/".join(map(" ".join, words)) if is_whole or ("/" in text and "00" not in words) else text
+    are_rows = text.count("/") == len(words) - 1 and all(word.strip("0") for word in words)  # not "01/02/00"
+    return "/".join(map(" ".join, words)) if is_whole or are_rows else text
 
 
 def _size_in(text: str) -> Shape | None:
