@@ -1,5 +1,6 @@
 """All the wording of transcripts and play, in one table for each language. A bar parts a singular from its plural."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 ENGLISH = {
@@ -23,14 +24,14 @@ ENGLISH = {
     "or": " or ",
     # Tiles
     "transformation": "",
-    "numbered move": "{number:>3}. {move}",
+    "move": "{number:>3}. {move}",
     "last move": "{number:>3}. {move}",
     "tile move": "{tile} {direction}",
     "up": "up",
     "down": "down",
     "left": "left",
     "right": "right",
-    "tiles solved": "\n{summary}",
+    "after moves": "\n{summary}",
     # Rivers
     "left bank": "Left bank",
     "right bank": "Right bank",
@@ -60,19 +61,16 @@ ENGLISH = {
     "no hint": "No hint was found in time.",
     "nothing to undo": "Nothing to undo.",
     "tiles help": "Move a tile: u, d, l, r or its number. Also: undo, hint, quit.",
-    "keys help": "Arrow keys move a tile. u: undo, h: hint, q: quit.",
+    "keys help": "Arrow keys move a tile. z: undo, h: hint, q: quit.",
     "river help": "Name who crosses, or give a count for each kind ({kinds}). Also: undo, hint, quit.",
     "type up": "u up",
     "type down": "d down",
     "type left": "l left",
     "type right": "r right",
-    "type undo": "undo",
+    "type undo": "undo z",
     "type hint": "hint h ?",
     "type quit": "quit q exit",
     "type and": "and",
-    "key undo": "u",
-    "key hint": "h",
-    "key quit": "q",
 }
 
 # The transcripts follow the 8-puzzle assignment of Instituto Superior Tecnico (2015), which has no accents.
@@ -97,14 +95,14 @@ PORTUGUESE = {
     "or": " ou ",
     # Tiles
     "transformation": "Transformacao desejada:",
-    "numbered move": "mova a {move}",
+    "move": "mova a {move}",
     "last move": "mova a {move}.",
     "tile move": "peca {tile} {direction}",
     "up": "para cima",
     "down": "para baixo",
     "left": "para a esquerda",
     "right": "para a direita",
-    "tiles solved": "",
+    "after moves": "",
     # Rivers
     "left bank": "Margem esquerda",
     "right bank": "Margem direita",
@@ -144,9 +142,6 @@ PORTUGUESE = {
     "type hint": "ajuda a ? hint",
     "type quit": "sair s quit",
     "type and": "e",
-    "key undo": "v",
-    "key hint": "a",
-    "key quit": "s",
 }
 
 # The titles and travellers of the built-in puzzles. Any other name is shown as it was given.
@@ -189,6 +184,10 @@ class Language(NamedTuple):
 
     def count_of(self, phrase: str, count: int) -> str:
         return self.phrases[phrase].split("|")[count != 1].format(count=count)
+
+    def meaning(self, typed: str, meanings: Iterable[str]) -> str | None:
+        """The one of `meanings` that a player's word stands for."""
+        return next((meaning for meaning in meanings if typed in self.phrases[f"type {meaning}"].split()), None)
 
     def forms(self, name: str, singular: str = "") -> tuple[str, str]:
         """What one and what several of the travellers with this name are called."""

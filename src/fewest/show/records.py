@@ -5,6 +5,7 @@ from dataclasses import fields
 from functools import lru_cache
 from typing import Any
 
+from fewest.errors import InputError
 from fewest.result import Result, Work
 from fewest.show.text import plain_number
 
@@ -25,6 +26,11 @@ def move_record(move: Any) -> Any:
 def json_line(result: Result, **extra: object) -> str:
     """`record` as one line. Long answers repeat a few moves, so each is encoded only once."""
     return f'{json.dumps(_scalars(result) | extra)[:-1]}, "moves": [{", ".join(map(_move_json, result.moves))}]}}'
+
+
+def invalid_json(error: InputError) -> str:
+    """The line that keeps a bad puzzle's place in a batch. It has the same fields as the others."""
+    return json_line(Result(status="stopped", reason=str(error), engine=""), status="invalid")
 
 
 def _scalars(result: Result) -> dict[str, Any]:

@@ -6,9 +6,8 @@ from operator import itemgetter
 from fewest.result import Result
 from fewest.river.puzzle import RIGHT, SIDES, Breach, Group, Kind, Puzzle, State
 from fewest.show.languages import Language
-from fewest.show.text import plain_number, printable, summary
+from fewest.show.text import LINES_AT_ONCE, plain_number, printable, summary
 
-ROWS_AT_ONCE = 20_000
 ARROWS = ("<-- ", "--> ")  # by the side that the boat arrives at
 GAP = "  "
 
@@ -26,8 +25,8 @@ def transcript(result: Result, language: Language) -> Iterator[str]:
 def table(result: Result, language: Language) -> Iterator[str]:
     layout = Layout(result.puzzle, language, set(result.moves), len(result.moves))
     yield layout.opening()
-    for first in range(0, len(result.moves), ROWS_AT_ONCE):
-        last = first + ROWS_AT_ONCE
+    for first in range(0, len(result.moves), LINES_AT_ONCE):
+        last = first + LINES_AT_ONCE
         yield layout.rows(first + 1, result.moves[first:last], result.states[first + 1 : last + 1])
 
 

@@ -6,6 +6,8 @@ from fewest.problem import Cost
 from fewest.result import Result
 from fewest.show.languages import Language
 
+LINES_AT_ONCE = 20_000
+
 
 def printable(text: str) -> str:
     """The text with its control characters spelled out, so that a terminal shows them and does not obey them."""
