@@ -2,55 +2,25 @@
 
 import io
 import sys
-from typing import Annotated
 
-import typer
+import click
 
-from fewest.cli import compare, river, tiles
-from fewest.cli.output import BAD_INPUT, STATUSES, warn, write
+from fewest.cli import compare, play, river, tiles
+from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, warn
 from fewest.errors import InputError
+from fewest.show.text import printable
 
 
-def _group(about: str) -> typer.Typer:
-    return typer.Typer(
-        help=about,
-        no_args_is_help=True,
-        add_completion=False,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
-    )
+@click.group(
+    commands=[river.solve, tiles.solve, tiles.scramble, play.play, compare.compare],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120, "show_default": True},
+)
+@click.version_option(package_name="fewest", message="%(prog)s %(version)s")
+def command() -> None:
+    """Find the fewest moves from one state to another, and prove that no shorter way exists.
 
-
-app = _group("Find the fewest moves from one state to another, and prove that no shorter way exists.")
-app.command("river")(river.solve)
-app.command("tiles")(tiles.solve)
-app.command("scramble")(tiles.scramble)
-
-play = _group("Play a puzzle yourself, with undo and hints.")
-play.command("river")(river.play)
-play.command("tiles")(tiles.play)
-app.add_typer(play, name="play")
-
-comparisons = _group("Run each algorithm on one puzzle, and tabulate their work.")
-comparisons.command("river")(compare.on_river)
-comparisons.command("tiles")(compare.on_tiles)
-app.add_typer(comparisons, name="compare")
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        write(f"fewest {version('fewest')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _global_options(
-    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
-) -> None:
-    """Typer takes the options that come before a command from this signature."""
+    Exit status: 0 solved, 2 bad input, 3 unsolvable, 4 stopped, 130 interrupted.
+    """
 
 
 def main() -> None:
@@ -58,11 +28,21 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    sys.exit(run())
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """Run one command, which returns its exit status if that is not 0."""
     try:
-        app(prog_name="fewest")
+        return command.main(arguments, "fewest", standalone_mode=False) or 0
+    except click.ClickException as error:
+        error.show(usage := io.StringIO())
+        sys.stderr.write("\n".join(map(printable, usage.getvalue().split("\n"))))
     except (InputError, OSError) as error:
         warn(error)
-        sys.exit(BAD_INPUT)
+    except click.Abort:
+        return INTERRUPTED
     except MemoryError:
         warn("out of memory")
-        sys.exit(STATUSES["stopped"])
+        return STATUSES["stopped"]
+    return BAD_INPUT

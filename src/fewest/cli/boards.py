@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class Entry(NamedTuple):
     board: Board | InputError
 
 
-def entries(arguments: list[str], goal: str) -> list[Entry]:
+def entries(arguments: Sequence[str], goal: str) -> list[Entry]:
     """Every board, in order. A bad board or an unreadable file gives one entry with its error, and costs no other."""
     if len(arguments) > 1 and not any(map(is_file, arguments)):
         with suppress(InputError):  # one board without quotes
@@ -36,10 +36,12 @@ def entries(arguments: list[str], goal: str) -> list[Entry]:
         for number, board in enumerate(boards, 1):
             label = str(len(found) + 1) if not named else argument if len(boards) == 1 else f"{argument} #{number}"
             found.append(Entry(label, board if isinstance(board, InputError) else goal_faults(board.shape) or board))
+    if all(isinstance(board, InputError) for _, board in found) and len({str(board) for _, board in found}) == 1:
+        return found[:1]  # a bad goal, say, is one mistake and not one for each board
     return found
 
 
-def one_puzzle(arguments: list[str], goal: str) -> Puzzle:
+def one_puzzle(arguments: Sequence[str], goal: str) -> Puzzle:
     first, *others = entries(arguments, goal)
     if isinstance(first.board, InputError):
         raise first.board

@@ -1,19 +1,40 @@
 """The options that several commands share."""
 
-from typing import Annotated
+from collections.abc import Callable, Iterable
+from functools import reduce
+from typing import Any, TypeAlias
 
-from typer import Option
+import click
 
-from fewest.search.options import ALGORITHMS, check_choice
-from fewest.show.languages import LANGUAGES, Language
+from fewest.search.options import ALGORITHMS, TIES
+from fewest.show.languages import LANGUAGES
 
-Algorithm = Annotated[str, Option(metavar="NAME", help=f"One of {', '.join(ALGORITHMS)}.")]
-Ties = Annotated[str, Option(metavar="RULE", help="Among states of equal f, expand the deepest or the oldest.")]
-MaxSeconds = Annotated[float | None, Option(metavar="SECONDS", help="Stop after this long, with the best so far.")]
-Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
-Lang = Annotated[str, Option(metavar="|".join(LANGUAGES), help="The language of the output.")]
+Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def language_of(code: str) -> Language:
-    check_choice("language", code.lower(), LANGUAGES)
-    return LANGUAGES[code.lower()]
+def together(*decorators: Decorator) -> Decorator:
+    return lambda function: reduce(lambda inner, decorate: decorate(inner), reversed(decorators), function)
+
+
+def one_of(choices: Iterable[str]) -> click.Choice[str]:
+    return click.Choice(list(choices), case_sensitive=False)
+
+
+SECONDS = click.FloatRange(min=0)
+
+search = together(
+    click.option(
+        "--algorithm", type=one_of(ALGORITHMS), default="auto", metavar="NAME", help=f"One of {', '.join(ALGORITHMS)}."
+    ),
+    click.option("--ties", type=one_of(TIES), default="deepest", help="Which state goes first among those of equal f."),
+    click.option("--max-seconds", type=SECONDS, metavar="SECONDS", help="Stop after this long, with the best so far."),
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+language = click.option(
+    "--lang",
+    "language",
+    type=one_of(LANGUAGES),
+    default="en",
+    callback=lambda context, option, code: LANGUAGES[code],
+    help="The language of the output.",
+)

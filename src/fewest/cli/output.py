@@ -4,9 +4,8 @@ import errno
 import os
 import sys
 from collections.abc import Callable, Iterable
-from typing import NoReturn
 
-import typer
+import click
 
 from fewest.errors import Interrupted
 from fewest.result import Result
@@ -25,7 +24,7 @@ def write(text: str) -> None:
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again at exit
         if error.errno in (errno.EPIPE, errno.EINVAL):  # Windows reports a closed pipe as EINVAL
-            raise typer.Exit(CLOSED_PIPE) from None
+            raise click.exceptions.Exit(CLOSED_PIPE) from None
         raise
 
 
@@ -42,9 +41,9 @@ def answer(
     search: Callable[[], Result],
     transcript: Callable[[Result, Language], Iterable[str]],
     language: Language,
-    as_json: bool,
-) -> NoReturn:
-    """Print the result of a search, or after Ctrl-C its best so far, and exit with the status that says which."""
+    as_json: bool = False,
+) -> int:
+    """Print the result of a search, or after Ctrl-C its best so far. Returns the exit status."""
     try:
         result = search()
         status = STATUSES[result.status]
@@ -53,4 +52,4 @@ def answer(
     write_all([json_line(result)] if as_json else transcript(result, language))
     if result.reason and not as_json and language is not LANGUAGES["en"]:
         warn(result.reason)  # reasons are in English, so they stay out of other transcripts
-    raise typer.Exit(status)
+    return status

@@ -1,85 +1,65 @@
-"""The commands for river crossings."""
+"""`fewest river`, and the arguments that describe a river puzzle."""
 
 import re
-from typing import Annotated
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Unpack
 
-import typer
-from typer import Argument, Option
+import click
 
 from fewest import river
-from fewest.cli.options import Algorithm, Json, Lang, MaxSeconds, Ties, language_of
+from fewest.cli import options
 from fewest.cli.output import answer
 from fewest.errors import InputError
 from fewest.search.options import SolveOptions
 from fewest.show import river_text
-
-Words = Annotated[
-    list[str],
-    Argument(
-        metavar="SHEEP WOLVES | NAME | FILE",
-        help=f"Two counts, a built-in puzzle ({', '.join(river.BUILT_IN)}) or a TOML file.",
-    ),
-]
-Seats = Annotated[int | None, Option(metavar="SEATS", help="How many the boat carries; for two counts, 2.")]
-SafeBoat = Annotated[bool, Option("--safe-boat", help="The rules hold in the boat too.")]
-Start = Annotated[
-    str | None, Option(metavar="COUNTS,SIDE", help="Who is on the left bank, and the boat's side: 0,1,left.")
-]
-Names = Annotated[str | None, Option(metavar="A,B", help="What to call the travellers: monks,ogres or goose/geese,...")]
+from fewest.show.languages import Language
 
 
-def solve(
-    words: Words,
-    boat: Seats = None,
-    safe_boat: SafeBoat = False,
-    start: Start = None,
-    names: Names = None,
-    algorithm: Algorithm = "auto",
-    ties: Ties = "deepest",
-    max_seconds: MaxSeconds = None,
-    as_json: Json = False,
-    lang: Lang = "en",
-) -> None:
-    """Solve a river crossing."""
-    puzzle, language = puzzle_of(words, boat, safe_boat, start, names), language_of(lang)
-    options = SolveOptions(algorithm=algorithm, ties=ties, max_seconds=max_seconds)
-    answer(lambda: river.solve(puzzle, **options), river_text.transcript, language, as_json)
+def takes_puzzle(command: Callable[..., int]) -> Callable[..., int]:
+    """Give a command the arguments that describe a river puzzle, and hand it the puzzle."""
+
+    @click.argument("words", nargs=-1, required=True, metavar="SHEEP WOLVES | NAME | FILE")
+    @click.option("--boat", type=int, metavar="SEATS", help="How many the boat carries; for two counts, 2.")
+    @click.option("--safe-boat", is_flag=True, help="The rules hold in the boat too.")
+    @click.option("--start", metavar="COUNTS,SIDE", help="Who is on the left bank, and the boat's side: 0,1,left.")
+    @click.option("--names", metavar="A,B", help="What to call the travellers: monks,ogres or goose/geese,fox/foxes.")
+    @wraps(command)
+    def with_puzzle(
+        words: tuple[str, ...], boat: int | None, safe_boat: bool, start: str | None, names: str | None, **others: Any
+    ) -> int:
+        puzzle = river.describe(
+            *_source(words),
+            boat=boat,
+            safe_boat=safe_boat,
+            start=None if start is None else _values(start),
+            names=None if names is None else names.split(","),
+        )
+        return command(puzzle, **others)
+
+    return with_puzzle
 
 
-def play(
-    words: Words,
-    boat: Seats = None,
-    safe_boat: SafeBoat = False,
-    start: Start = None,
-    names: Names = None,
-    lang: Lang = "en",
-) -> None:
-    """Play a river crossing: on each line, say who crosses."""
-    from fewest.cli.games import RiverGame
-    from fewest.cli.playing import HINT_SECONDS, Session, typed_lines
+@click.command("river", epilog=f"Built in: {', '.join(river.BUILT_IN)}.")
+@takes_puzzle
+@options.search
+@options.as_json
+@options.language
+def solve(puzzle: river.Puzzle, as_json: bool, language: Language, **search: Unpack[SolveOptions]) -> int:
+    """Solve a river crossing.
 
-    game = RiverGame(puzzle_of(words, boat, safe_boat, start, names), language_of(lang))
-    best = game.solve(game.puzzle.start, HINT_SECONDS)
-    if best.status == "unsolvable":
-        answer(lambda: best, river_text.transcript, game.language, as_json=False)
-    raise typer.Exit(Session(game).play(typed_lines(), game.help()))
+    Give the numbers of sheep and wolves, the name of a built-in puzzle, or a TOML file.
+    """
+    return answer(lambda: river.solve(puzzle, **search), river_text.transcript, language, as_json)
 
 
-def puzzle_of(
-    words: list[str], boat: int | None, safe_boat: bool, start: str | None, names: str | None
-) -> river.Puzzle:
-    counts = _values(" ".join(words))
-    two_counts = len(counts) == 2 and all(isinstance(count, int) for count in counts)
-    if not two_counts and (len(words) > 1 or words[0].isdecimal()):
-        raise InputError(f"give two whole numbers (sheep and wolves), a puzzle's name or a file, not {' '.join(words)}")
-    return river.describe(
-        counts[0] if two_counts else words[0],
-        int(counts[1]) if two_counts else None,
-        boat=boat,
-        safe_boat=safe_boat,
-        start=None if start is None else _values(start),
-        names=None if names is None else names.split(","),
-    )
+def _source(words: tuple[str, ...]) -> tuple[int | str, int | None]:
+    match _values(" ".join(words)):
+        case [int(sheep), int(wolves)]:
+            return sheep, wolves
+        case _ if len(words) == 1 and not words[0].isdecimal():
+            return words[0], None
+    raise InputError(f"give two whole numbers (sheep and wolves), a puzzle's name or a file, not {' '.join(words)!r}")
 
 
 def _values(text: str) -> list[int | str]:

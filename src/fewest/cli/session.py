@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-import typer
+import click
 
 from fewest.cli.games import Game, IllegalMove
 from fewest.cli.output import STATUSES, write
@@ -35,11 +35,11 @@ def typed_lines() -> Iterator[str]:
 def pressed_keys(language: Language) -> Iterator[str]:
     """Each key as the word that would be typed for it."""
     with suppress(EOFError):
-        while keys := typer.getchar():
+        while keys := click.getchar():
             for key in KEY.findall(keys):  # quick presses arrive together
                 if key in ARROWS:
                     yield language.say(f"type {ARROWS[key]}").split()[0]
-                elif key.isalpha() or key == "?":
+                elif len(key) == 1 and (key.isalpha() or key == "?"):
                     yield key.casefold()
 
 

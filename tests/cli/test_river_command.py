@@ -1,0 +1,125 @@
+import re
+from dataclasses import fields
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+from fewest import Result, river
+from fewest.show.languages import ENGLISH, PORTUGUESE, PORTUGUESE_NAMES
+
+
+def test_each_crossing_is_shown_with_both_banks_and_the_boat(fewest):
+    outcome = fewest("river 3 3 --start 2,1,left --names missionaries,cannibals")
+    assert (outcome.status, outcome.err) == (0, "")
+    assert outcome.lines[:5] == [
+        "    Left bank                      Boat                  Right bank",
+        " 0  2 missionaries  1 cannibal     (on the left)         1 missionary    2 cannibals",
+        " 1                  1 cannibal     --> 2 missionaries    3 missionaries  2 cannibals",
+        " 2                  2 cannibals    <-- 1 cannibal        3 missionaries  1 cannibal",
+        " 3                                 --> 2 cannibals       3 missionaries  3 cannibals",
+    ]
+    assert outcome.lines[-1].startswith("Solved in 3 crossings (optimal)")
+
+
+def test_a_table_printed_in_pieces_shows_every_state(fewest, monkeypatch):
+    monkeypatch.setattr("fewest.show.river_text.LINES_AT_ONCE", 7)
+    heading, *rows, _, _ = fewest("river 120 60 --names s,w").lines
+    boat, right = heading.index("Boat"), heading.index("Right")
+
+    def counts(text):
+        found = {name: int(count) for count, name in re.findall(r"(\d+) ([sw])", text)}
+        return found.get("s", 0), found.get("w", 0)
+
+    result = river.solve(120, 60)
+    assert [int(row.split()[0]) for row in rows] == list(range(358))
+    assert [counts(row[:boat]) for row in rows] == [state[:2] for state in result.states]
+    assert [counts(row[right:]) for row in rows] == [(120 - s, 60 - w) for s, w, _ in result.states]
+    assert [counts(row[boat:right]) for row in rows[1:]] == result.moves
+
+
+def test_json_holds_every_field_of_the_result_but_its_states(fewest):
+    [record] = fewest("river 3 3 --json --algorithm iddfs").records
+    assert set(record) == {field.name for field in fields(Result)} - {"states", "puzzle"}
+    assert (record["status"], record["cost"], record["optimal"], record["algorithm"]) == ("solved", 11, True, "iddfs")
+    assert record["moves"] == [list(move) for move in river.solve(3, 3, algorithm="iddfs").moves]
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "cost"),
+    [
+        ("4 4 --boat 3", 0, 9),
+        ("5,3", 0, 13),
+        ("6 6 --boat 4 --safe-boat", 0, 9),
+        ("3 3 --start (0,1,LEFT)", 0, 1),
+        ("Farmer", 0, 7),
+        ("torch", 0, 17),
+        ("husbands --boat 3", 0, 5),
+        ("0 0", 0, 0),
+        ("5 5", 3, None),
+        ("2 3", 3, None),
+        ("50 20 --max-seconds 0", 4, None),
+    ],
+)
+def test_the_exit_status_tells_the_outcome(fewest, words, status, cost):
+    outcome = fewest(f"river {words} --json")
+    assert (outcome.status, outcome.records[0]["cost"]) == (status, cost)
+    assert fewest(f"river {words}").status == fewest(f"river {words} --lang pt").status == status
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("3", "two whole numbers"),
+        ("3 x", "two whole numbers"),
+        ("3 3 3", "two whole numbers"),
+        ("3 99999999", "wolves must be a whole number from 0 to 10,000,000"),
+        ("3 " + "9" * 5000, "two whole numbers"),
+        ("3 3 --boat 0", "boat must be"),
+        ("3 3 --start 1,1", "the boat's side"),
+        ("3 3 --names one", "2 names"),
+        ("3 3 --max-seconds nan", "max_seconds"),
+        ("3 3 --lang fr", "--lang"),
+        ("framer", "did you mean 'farmer'"),
+        ("missing.toml", "cannot read missing.toml"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_bad_input_is_named_on_standard_error(fewest, words, cause):
+    outcome = fewest(f"river {words}")
+    assert (outcome.status, outcome.out) == (2, "")
+    assert cause in outcome.err
+
+
+def test_decimal_times_are_printed_as_decimals(fewest):
+    Path("p.toml").write_text("format = 1\nboat.seats = 2\n[travellers]\na = {count = 3, time = 0.1}")
+    assert "3 crossings, in a time of 0.3 (optimal)" in fewest("river p.toml").out
+    assert fewest("river p.toml --json").records[0]["cost"] == 0.3
+
+
+@pytest.mark.parametrize("words", ["river 3 3", "river 2 3", "river 5 5", "play river 3 3", "compare river 2 3"])
+def test_control_characters_in_names_never_reach_the_terminal(fewest, words):
+    outcome = fewest(words, "--names", '\x1b[2J\x07\x9b\n\u202e,</script><b>"&{0}%s', stdin="1 0\nhint\n")
+    assert not set("\x1b\x07\x9b\u202e") & set(outcome.out + outcome.err)
+    assert words == "river 5 5" or '</script><b>"&{0}%s' in outcome.out + outcome.err
+
+
+def test_control_characters_in_files_and_arguments_never_reach_the_terminal(fewest):
+    Path("p.toml").write_text('format = 1\ntitle = "\\u001b]0;x"\nboat.seats = 2\ntravellers."a\\u001b" = 1')
+    for outcome in (fewest("river p.toml"), fewest("river", "\x1b.toml"), fewest("scramble 2x2", "\x1b")):
+        assert "\\x1b" in outcome.out + outcome.err
+        assert "\x1b" not in outcome.out + outcome.err
+
+
+def test_portuguese_names_the_built_in_travellers(fewest):
+    assert "--> agricultor, cabra" in fewest("river farmer --lang pt").out
+    for puzzle in map(river.built_in, river.BUILT_IN):
+        assert {puzzle.title, *(kind.name for kind in puzzle.kinds)} <= set(PORTUGUESE_NAMES)
+
+
+def test_portuguese_has_every_phrase_without_accents_and_asks_for_no_other_field():
+    def wanted(phrase):
+        return {field for _, field, _, _ in Formatter().parse(phrase) if field}
+
+    assert list(PORTUGUESE) == list(ENGLISH)
+    assert all(phrase.isascii() and wanted(phrase) <= wanted(ENGLISH[key]) for key, phrase in PORTUGUESE.items())
