@@ -1,5 +1,6 @@
 """What all text output shares."""
 
+import re
 from fractions import Fraction
 
 from fewest.problem import Cost
@@ -7,13 +8,13 @@ from fewest.result import Result
 from fewest.show.languages import Language
 
 LINES_AT_ONCE = 20_000
+# Control codes, line breaks, the marks that reorder text, and the stand-ins for bytes that were not text.
+CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
     """The text with its control characters spelled out, so that a terminal shows them and does not obey them."""
-    if text.isprintable():
-        return text
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    return text if text.isprintable() else CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
 
 
 def plain_number(value: Cost) -> Cost:
