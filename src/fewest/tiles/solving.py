@@ -1,0 +1,216 @@
+"""`solve` and `solve_many`: each board goes to the solver that suits it."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from operator import length_hint
+from time import perf_counter
+from typing import TYPE_CHECKING, Unpack, cast
+
+from fewest.errors import InputError
+from fewest.problem import Problem
+from fewest.result import Result
+from fewest.search.options import ENGINES, SolveOptions, check_choice, plan
+from fewest.search.watch import Limits, Watch
+from fewest.tiles.heuristics import HEURISTICS
+from fewest.tiles.parsing import BoardLike
+from fewest.tiles.plain import solve_easy, solve_named
+from fewest.tiles.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from fewest.tiles.tuned.proof import Proof
+    from fewest.tiles.tuned.prover import Prover
+
+MAX_TUNED_CELLS = 25
+MAX_BOARDS_AHEAD = 512
+LARGE_BATCH = 32  # boards; so many repay the compiled solver's start, even if each is easy
+COMPILED_START_SECONDS = 0.5
+
+
+def solve(
+    board: BoardLike | Puzzle,
+    goal: BoardLike = "blank-last",
+    *,
+    heuristic: str | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    **options: Unpack[SolveOptions],
+) -> Result:
+    """Find the fewest moves from `board` to `goal`. The other options are those of `fewest.solve`.
+
+    `heuristic` is `hamming`, `manhattan`, `linear-conflict` or `patterns`. The default search runs on `workers`
+    threads, or on an `executor`, and goes on from a `checkpoint` file, which it keeps up to date.
+
+    >>> solve("8 6 7/2 5 4/3 0 1").cost
+    31
+    """
+    results = solve_many(
+        [board], goal, heuristic=heuristic, workers=workers, executor=executor, checkpoint=checkpoint, **options
+    )
+    with closing(results):
+        return next(results)
+
+
+def solve_many(
+    boards: Iterable[BoardLike | Puzzle],
+    goal: BoardLike = "blank-last",
+    *,
+    heuristic: str | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    **options: Unpack[SolveOptions],
+) -> Generator[Result, None, None]:
+    """The result for each board, in order, as it becomes ready. Sizes may differ, and limits hold for each board."""
+    if isinstance(boards, str | bytes) or not isinstance(boards, Iterable):
+        raise InputError("solve_many takes a list of boards; for a file of them, pass fewest.tiles.read(path)")
+    batch = _Batch(goal, heuristic, workers, executor, checkpoint, options)
+    batch.check_options()
+    return batch.results(iter(boards))
+
+
+@dataclass
+class _Entry:
+    number: int
+    puzzle: Puzzle
+    unsolvable: str | None
+    proof: Proof | None = None
+
+
+@dataclass
+class _Batch:
+    goal: BoardLike
+    heuristic: str | None
+    workers: int | None
+    executor: Executor | None
+    checkpoint: str | os.PathLike[str] | None
+    options: SolveOptions
+    prover: Prover | None = None  # made when the first board needs it, as it imports NumPy
+    easy_seconds: float = 0.0
+
+    def check_options(self) -> None:
+        """Up front, so that a mistake is reported whichever solver the boards go to."""
+        options = self.options
+        if unknown := options.keys() - SolveOptions.__annotations__.keys():
+            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        if self.heuristic is not None:
+            check_choice("heuristic", self.heuristic, [*HEURISTICS, "patterns"])
+        check_choice("engine", options.get("engine", "auto"), ENGINES)
+        Watch(**self.limits)
+        how = {name: value for name, value in options.items() if name not in {*self.limits, "engine"}}
+        plan(Problem((), iter, (), len, iter), **how)  # type: ignore[arg-type]
+        if self.workers is not None and not (isinstance(self.workers, int) and self.workers >= 1):
+            raise InputError(f"workers must be a whole number that is 1 or more, not {self.workers!r}")
+        if self.executor is not None and not hasattr(self.executor, "submit"):
+            raise InputError(f"executor must be a concurrent.futures.Executor, not {self.executor!r}")
+        if self.resumes_or_spreads and not self.is_tuned:
+            raise InputError("a checkpoint or a cluster needs the default algorithm, heuristic, engine and weight")
+
+    @property
+    def limits(self) -> Limits:
+        return cast("Limits", {name: value for name, value in self.options.items() if name in Limits.__annotations__})
+
+    @property
+    def resumes_or_spreads(self) -> bool:
+        return self.checkpoint is not None or self.executor is not None
+
+    @property
+    def is_tuned(self) -> bool:
+        """Whether the options leave the choice of solver open, or name the tuned one."""
+        algorithm = self.options.get("algorithm", "auto")
+        named = (algorithm, self.heuristic) not in (("auto", None), ("auto", "patterns"), ("idastar", "patterns"))
+        return not named and self.options.get("engine") != "python" and self.options.get("weight", 1) == 1
+
+    def results(self, boards: Iterator[BoardLike | Puzzle]) -> Generator[Result, None, None]:
+        ahead: deque[_Entry] = deque()
+        try:
+            if self.checkpoint is not None:
+                puzzles = list(map(self._puzzle, boards))
+                self._start_prover(puzzles)
+                boards = iter(puzzles)
+            entries, fault = enumerate(map(self._puzzle, boards)), None
+            for done in range(sys.maxsize):
+                # Input of unknown length may be slow to come, so no more is read ahead than has been answered.
+                wanted = min(MAX_BOARDS_AHEAD, 1 + done + len(ahead) * bool(length_hint(boards)) + length_hint(boards))
+                try:
+                    for number, puzzle in islice(entries, 0 if fault else max(0, wanted - len(ahead))):
+                        ahead.append(_Entry(number, puzzle, puzzle.unsolvable_reason()))
+                        self._enlist(ahead[-1])
+                except InputError as error:  # the boards before it still get their results
+                    fault = InputError(f"board {done + len(ahead) + 1}: {error}") if done or ahead else error
+                if not ahead:
+                    break
+                yield self._result(ahead, boards_left=len(ahead) + length_hint(boards))
+                ahead.popleft()
+            if fault:
+                raise fault
+        finally:
+            if self.prover:
+                self.prover.close()
+
+    def _puzzle(self, board: BoardLike | Puzzle) -> Puzzle:
+        return board if isinstance(board, Puzzle) else Puzzle.of(board, self.goal)
+
+    def _result(self, ahead: deque[_Entry], boards_left: int) -> Result:
+        entry, puzzle = ahead[0], ahead[0].puzzle
+        if entry.unsolvable:
+            return Result(status="unsolvable", reason=entry.unsolvable, algorithm="parity", puzzle=puzzle)
+        if self.heuristic == "patterns" and len(puzzle.start) > MAX_TUNED_CELLS:
+            reason = f"pattern tables are for boards of at most {MAX_TUNED_CELLS} cells"
+            return Result(status="stopped", reason=reason, lower_bound=0, puzzle=puzzle)
+        if not self.is_tuned:
+            return self._solve_named(puzzle)
+        if not _has_tables(puzzle):
+            from fewest.tiles.large import solve_large
+
+            return solve_large(puzzle, **self.options)
+        if not self.prover and (easy := self._try_easy(puzzle, boards_left)) is not None:
+            return easy
+        if not self.prover:
+            self._start_prover([])
+            for waiting in ahead:
+                self._enlist(waiting)
+        assert self.prover and entry.proof
+        return self.prover.result(entry.proof, boards_left)
+
+    def _solve_named(self, puzzle: Puzzle) -> Result:
+        if self.heuristic != "patterns" or not _has_tables(puzzle):
+            return solve_named(puzzle, None if self.heuristic == "patterns" else self.heuristic, **self.options)
+        from fewest.tiles.tuned.heuristic import solve_with_patterns
+
+        return solve_with_patterns(puzzle, self.options)
+
+    def _try_easy(self, puzzle: Puzzle, boards_left: int) -> Result | None:
+        """Plain Python, for as long as that is quicker than starting the compiled solver would be."""
+        chosen = self.heuristic or self.resumes_or_spreads or self.options.get("engine") == "native"
+        loaded = (tables := sys.modules.get("fewest.tiles.tuned.tables")) and tables.serves(puzzle)
+        if chosen or loaded or boards_left >= LARGE_BATCH or self.easy_seconds > COMPILED_START_SECONDS:
+            return None
+        began = perf_counter()
+        result = solve_easy(puzzle, **self.options)
+        self.easy_seconds += perf_counter() - began
+        return result
+
+    def _start_prover(self, all_puzzles: list[Puzzle]) -> None:
+        from fewest.tiles.tuned.checkpoint import Checkpoint
+        from fewest.tiles.tuned.prover import Prover
+
+        checkpoint = None if self.checkpoint is None else Checkpoint(self.checkpoint, all_puzzles)
+        self.prover = Prover(self.workers, self.executor, checkpoint, self.limits)
+
+    def _enlist(self, entry: _Entry) -> None:
+        if self.prover and not entry.unsolvable and _has_tables(entry.puzzle):
+            entry.proof = self.prover.add(entry.puzzle, entry.number)
+
+
+def _has_tables(puzzle: Puzzle) -> bool:
+    return len(puzzle.start) <= MAX_TUNED_CELLS and min(puzzle.rows, puzzle.cols) > 1

@@ -1,0 +1,58 @@
+"""Making tables. The work comes in short slices, between which the caller may report progress or give up."""
+
+from functools import partial
+from math import comb
+
+import numpy as np
+
+from fewest.tiles.tuned.crew import Crew
+from fewest.tiles.tuned.grid import Grid, links
+from fewest.tiles.tuned.kernels.records import GROUP, GROUP_BYTES, TURN_BITS, Array
+from fewest.tiles.tuned.kernels.shapes import link_shapes, list_shapes
+from fewest.tiles.tuned.kernels.spreading import Wave, spread
+from fewest.tiles.tuned.orders import regroup, turned_bytes
+from fewest.tiles.tuned.plans import Table
+
+WORDS_PER_SLICE = 1 << 20
+SHAPES_PER_SLICE = 1 << 15
+MAX_REGIONS = 9  # for each set of occupied cells, on average; room that is not used is never touched
+
+
+def build_shapes(grid: Grid, size: int) -> Array:
+    shapes = np.empty(comb(grid.cells, size) * MAX_REGIONS, np.int64)
+    return shapes[: list_shapes(*grid, size, shapes)].copy()
+
+
+def build_edges(grid: Grid, shapes: Array, first_shapes: Array, crew: Crew) -> Array:
+    edges = np.empty((len(shapes), len(links(grid))), np.int32)
+    crew.share(partial(link_shapes, shapes, first_shapes, np.array(links(grid)), edges), len(shapes), SHAPES_PER_SLICE)
+    return edges
+
+
+def build_bits(table: Table, shapes: Array, edges: Array, crew: Crew) -> Array:
+    """Search breadth first from the goal, and keep the second bit of every distance."""
+    sources, turns = np.divmod(regroup(len(table.cells)), 1 << TURN_BITS)
+    count, groups = len(shapes), sources.shape[1]
+    wave = Wave(
+        edges.reshape(count, -1),
+        sources,
+        turns,
+        turned_bytes(),
+        frontier=np.zeros((count, groups), np.uint32),
+        seen=np.zeros((count, groups), np.uint32),
+        latest=np.full(count, -1, np.int32),
+        bits=np.zeros((count, groups * GROUP_BYTES), np.uint8),
+    )
+    occupied = sum(1 << cell for cell in table.cells)
+    (home,) = np.flatnonzero((shapes >> 32 == occupied) & (shapes >> table.blank & 1 == 1))
+    wave.frontier[home, 0] = wave.seen[home, 0] = 1
+    wave.latest[home], depth = 0, 1
+    while any(crew.share(partial(spread, wave, depth), count, WORDS_PER_SLICE // groups, _share_reached(wave))):
+        depth += 1
+    return wave.bits
+
+
+def _share_reached(wave: Wave) -> float:
+    """Estimated from a sample of the words."""
+    sample = wave.seen.ravel()[:: wave.seen.size // 1000 + 1]
+    return float(np.bitwise_count(sample).sum() / (GROUP * len(sample)))

@@ -1,0 +1,114 @@
+"""A file from which a killed search goes on: each board's bound, best solution and open paths."""
+
+import hashlib
+import json
+import os
+import warnings
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from fewest.errors import InputError
+from fewest.tiles.puzzle import Puzzle
+from fewest.tiles.tuned.kernels.records import MOVES_PER_PATH_BYTE, NODE, Array
+from fewest.tiles.tuned.proof import Bundle, Proof
+
+FORMAT, VERSION = "fewest tiles checkpoint", 1
+SAVE_SECONDS = 1.0
+SAVE_SHARE = 0.02  # of the time, at most, for a batch so large that saving is slow
+
+
+class Checkpoint:
+    def __init__(self, path: str | os.PathLike[str], puzzles: list[Puzzle]) -> None:
+        self._path = Path(path)
+        self._boards = _digest(puzzles)
+        self._entries: dict[str, Any] = self._read()
+        self._live: list[Proof] = []
+        try:
+            self._write()
+        except OSError as error:
+            raise InputError(f"cannot write the checkpoint {self._path}: {error.strerror}") from None
+
+    def resume(self, proof: Proof) -> None:
+        """Take up what is known of a board, and keep track of it from here on."""
+        if entry := self._entries.get(str(proof.number)):
+            proof.bound, proof.best = entry["bound"], entry["best"]
+            proof.expanded, proof.generated = entry["expanded"], entry["generated"]
+            proof.replace(None, [Bundle(_nodes(paths), None) for paths in entry["open"]])
+        self._live.append(proof)
+
+    def save_if_due(self) -> None:
+        if perf_counter() >= self._due:
+            self.save()
+
+    def save(self) -> None:
+        self._entries |= {str(proof.number): _entry(proof) for proof in self._live}
+        self._live = [proof for proof in self._live if not proof.proved]
+        try:
+            self._write()
+        except OSError as error:  # the search is worth more than its checkpoint
+            warnings.warn(f"cannot write the checkpoint {self._path}: {error.strerror}", stacklevel=1)
+
+    def _read(self) -> dict[str, Any]:
+        try:
+            text = self._path.read_bytes() if self._path.exists() else b""
+            saved = json.loads(text) if text else None
+        except OSError as error:
+            raise InputError(f"cannot read the checkpoint {self._path}: {error.strerror}") from None
+        except (ValueError, RecursionError):
+            saved = None
+        if not text:
+            return {}
+        if not isinstance(saved, dict) or saved.get("format") != FORMAT:
+            fault = "is not a checkpoint of fewest"
+        elif saved.get("version") != VERSION:
+            fault = f"is a checkpoint in another version of the format than {VERSION}"
+        elif saved.get("boards") != self._boards:
+            fault = "is a checkpoint for other boards, or for another goal"
+        elif saved.get("checksum") != _digest(saved.get("progress")):
+            fault = "is a damaged checkpoint"
+        else:
+            return saved["progress"]
+        raise InputError(f"{self._path} {fault}; it was left as it is")
+
+    def _write(self) -> None:
+        began = perf_counter()
+        self._due = began + SAVE_SECONDS
+        saved = {"format": FORMAT, "version": VERSION, "boards": self._boards, "checksum": _digest(self._entries)}
+        partial = self._path.with_name(f"{self._path.name}.fewest-partial")
+        try:
+            with partial.open("w", encoding="ascii") as file:
+                file.write(json.dumps(saved | {"progress": self._entries}))
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(self._path)
+        finally:
+            partial.unlink(missing_ok=True)
+        self._due = max(self._due, began + (perf_counter() - began) / SAVE_SHARE)
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
+
+
+def _entry(proof: Proof) -> dict[str, Any]:
+    bundles = [] if proof.proved else [_paths(bundle.nodes) for bundle in proof.bundles.values()]
+    counts = {"expanded": proof.expanded, "generated": proof.generated}
+    return {"bound": proof.bound, "best": proof.best, "open": bundles, **counts}
+
+
+def _paths(nodes: Array) -> list[tuple[int, str]]:
+    return [
+        (depth, path[: depth // MOVES_PER_PATH_BYTE + 1].tobytes().hex())
+        for depth, path in zip(nodes["depth"].tolist(), nodes["path"], strict=True)
+    ]
+
+
+def _nodes(paths: list[tuple[int, str]]) -> Array:
+    nodes = np.zeros(len(paths), NODE)
+    for node, (depth, path) in zip(nodes, paths, strict=True):
+        node["depth"] = depth
+        node["path"][: len(path) // 2] = list(bytes.fromhex(path))
+    return nodes

@@ -1,0 +1,40 @@
+"""The pattern tables as a heuristic for the general algorithms."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from fewest.result import Result
+from fewest.search.options import SolveOptions
+from fewest.search.watch import Watch
+from fewest.tiles.plain import _solve
+from fewest.tiles.puzzle import Puzzle
+from fewest.tiles.tuned.crew import core_count
+from fewest.tiles.tuned.kernels.records import ATTEMPT
+from fewest.tiles.tuned.ladder import Ladder
+from fewest.tiles.tuned.proof import goal_of, named_by_home
+from fewest.tiles.tuned.tasks import Task, run
+
+
+def solve_with_patterns(puzzle: Puzzle, options: SolveOptions) -> Result:
+    with Watch(progress=options.get("progress")) as watch:
+        problem = puzzle.problem()._replace(heuristic=pattern_heuristic(puzzle, watch))
+    setup_seconds = watch.elapsed
+    result = _solve(puzzle, problem, lambda board: board.index(0), options)
+    result.setup_seconds += setup_seconds
+    return result
+
+
+def pattern_heuristic(puzzle: Puzzle, watch: Watch) -> Callable[[tuple[int, ...]], int]:
+    """It is for boards that can reach the puzzle's goal."""
+    kind, homes = goal_of(puzzle.rows, puzzle.cols, puzzle.goal)
+    ladder = Ladder(kind, core_count(), True, watch)
+    ladder.start(watch)
+
+    def patterns(board: tuple[int, ...]) -> int:
+        boards = np.zeros(1, ATTEMPT)
+        boards["tiles"] = np.frombuffer(named_by_home(board, homes), np.uint8)
+        # With no budget, a search stops as soon as it has its first bound.
+        return int(run(Task(ladder.plan, boards, budget=0), ladder.held).boards["bound"][0])
+
+    return patterns

@@ -1,0 +1,122 @@
+"""The data that Python and the kernels share. This file needs no Numba."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+MAX_CELLS = 25
+MAX_VIEWS = 7
+MAX_PATTERNS = 31  # over all views; it makes a node a whole number of the blocks that are copied
+MAX_DEPTH = 256  # no 5x5 board needs more than 205 moves
+MOVES_PER_PATH_BYTE = 4
+BATCH = 16  # nodes expanded together, so that their cache misses overlap
+
+# The orders of a shape come in groups of 24 that differ only in the last four tiles. A move keeps a group together.
+GROUP = 24
+GROUP_BYTES = GROUP // 8
+MAX_PATTERN_SIZE = 8
+
+# An order is `group << TURN_BITS | turn`, where the turn is the order of those four tiles among themselves.
+TURN_BITS = 5
+
+# An edge is `next shape << REINSERTION_BITS | reinsertion`. A reinsertion is the change that a move makes to the order:
+# `old slot * MAX_PATTERN_SIZE + new slot`, or 0 for none, where slots count the cells of a shape in reading order.
+REINSERTION_BITS = 6
+NO_EDGE = -1
+
+# A move of the pruning automaton is `next state << 12 | the blank's new cell << 7 | its old cell << 2 | direction`.
+STATE_SHIFT, NEW_CELL_SHIFT, OLD_CELL_SHIFT = 12, 7, 2
+PRUNED = 0
+
+NODE = np.dtype(
+    [
+        ("tiles", "u1", MAX_CELLS),  # the goal cell of whatever stands on each cell
+        ("spare", "i1", MAX_VIEWS),  # how many more moves may raise each view's distance, within the bound
+        ("state", "u4"),  # of the pruning automaton
+        ("depth", "u2"),
+        ("remaining", "u2"),  # the bound less the depth
+        ("path", "u1", MAX_DEPTH // MOVES_PER_PATH_BYTE),  # the blank's directions
+        ("places", "i8", MAX_PATTERNS),  # each pattern's shape, order and distance; last, as only some are in use
+    ],
+    align=True,
+)
+NODE_HEAD_BYTES = NODE.itemsize - NODE["places"].itemsize
+
+# One board, as it goes through `attempt`.
+ATTEMPT = np.dtype(
+    [
+        ("tiles", "u1", MAX_CELLS),
+        ("solved", "?"),
+        ("bound", "i8"),  # no solution is shorter
+        ("expanded", "i8"),
+        ("generated", "i8"),
+        ("path", *NODE["path"].subdtype),  # type: ignore[misc]
+    ],
+    align=True,
+)
+
+PATTERN = np.dtype(
+    [
+        ("edges", "u8"),  # the address of int32[shape, link]
+        ("regroup", "u8"),  # of uint16[reinsertion, group]
+        ("bits", "u8"),  # of uint8[shape, group, GROUP_BYTES]
+        ("groups", "i8"),
+        ("link_of_step", "u1", MAX_CELLS * 4),
+        ("shapes", "u8"),  # the address of int64[shape]
+        ("first_shapes", "u8"),  # of int32[rank of the occupied cells]
+        ("frame", "u1", MAX_CELLS),  # each cell of the board, turned or flipped to match the table
+        ("tiles", "u1", MAX_PATTERN_SIZE),
+        ("tile_count", "u1"),
+        ("in_view", "u1"),
+    ],
+    align=True,
+)
+
+CHILD = np.dtype([("parent", "u4"), ("move", "u4")], align=True)
+PROBE = np.dtype([("place", "i8"), ("address", "u8"), ("pattern", "u4"), ("spare", "i4")], align=True)
+
+
+class Guide(NamedTuple):
+    """A plan's tables, as the search reads them."""
+
+    patterns: Array  # PATTERN[pattern]
+    owners: Array  # uint8[view, tile], the pattern that holds a tile
+    pruning: Array  # uint32[state, direction]
+    turn_changes: Array
+    links: int
+    cells: int
+    dark_cells: int  # of the board as a chessboard; they give the parity of a distance
+    blank: int  # the goal's blank cell, and so the blank's name as a tile
+
+    @classmethod
+    def empty(cls) -> "Guide":
+        patterns, owners, pruning = np.empty(0, PATTERN), np.empty((0, 0), np.uint8), np.empty((0, 4), np.uint32)
+        return cls(patterns, owners, pruning, np.empty(0, np.uint8), 0, 0, 0, 0)
+
+
+class Scratch(NamedTuple):
+    """The memory of one searching thread."""
+
+    stack: Array  # NODE, the open nodes with the deepest last
+    parents: Array  # NODE
+    children: Array  # CHILD
+    probes: Array  # PROBE[view, child]
+    alive: Array  # the numbers of the children that are still within the bound
+    cells: Array  # [tile], where it stands
+    estimates: Array  # [view]
+
+    @classmethod
+    def allocate(cls) -> "Scratch":
+        brood = 4 * BATCH + 1  # loops without branches write one past the last that they keep
+        return cls(
+            np.empty(3 * BATCH * MAX_DEPTH, NODE),
+            np.empty(BATCH, NODE),
+            np.empty(brood, CHILD),
+            np.empty((MAX_VIEWS, brood), PROBE),
+            np.empty(brood, np.uint32),
+            np.empty(MAX_CELLS, np.uint8),
+            np.empty(MAX_VIEWS, np.int64),
+        )

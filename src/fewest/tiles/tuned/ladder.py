@@ -1,0 +1,88 @@
+"""Rent or buy: start with tables that cost next to nothing, and get larger ones once the work would repay them."""
+
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+from fewest.search.watch import UNMETERED_BYTES, Watch
+from fewest.tiles.tuned import tables, tasks
+from fewest.tiles.tuned.crew import Crew
+from fewest.tiles.tuned.plans import Kind, Plan, plans_for
+
+SPEEDUP_PER_TILE = 3.5  # about what one more tile in each pattern does for a search
+LOAD_SECONDS_PER_BYTE = 1e-9
+LEAST_BUILD_SECONDS = 0.1  # the edges and the pruning automaton
+
+_rent_paid: Counter[Kind] = Counter()  # seconds of search in this process, so that many small calls add up too
+
+
+class Ladder:
+    """The plan in use for one kind of puzzle. Unless the search is `local`, the workers get the tables themselves."""
+
+    def __init__(self, kind: Kind, workers: int, local: bool, watch: Watch) -> None:
+        self.workers, self.local = workers, local
+        self.held = tables.in_memory(kind) if local else None
+        self.plans = plans_for(kind)
+        ready = [plan for plan in self.plans if (self.held and plan == self.held.plan) or tables.is_cached(plan)]
+        self.plan = next((plan for plan in reversed(ready) if self.fits(plan, watch)), self.plans[0])
+        self.seconds, self.boards = 0.0, 0  # searched, and finished, with this plan
+        self.prices = {plan: self._price(plan) for plan in self.plans if plan.size > self.plan.size}
+
+    def start(self, watch: Watch) -> None:
+        """Get the first tables, and the search. Files are read while Numba is imported, as reading needs no GIL."""
+        if not self.local or (self.held and self.held.plan == self.plan):
+            return
+        if not tables.is_cached(self.plan):
+            watch.check(more_bytes=int(self.plan.memory(building=True)))
+            tasks.warm_up()
+        else:
+            with ThreadPoolExecutor(1, "fewest-load") as pool:
+                reading = pool.submit(tables.read_ahead, self.plan)
+                tasks.warm_up()
+            _kept_until_loaded = reading.result()
+        self.climb(self.plan, watch)
+
+    def record(self, seconds: float, boards: int) -> None:
+        self.seconds += seconds
+        self.boards += boards
+        _rent_paid[self.plan.kind] += seconds  # type: ignore[assignment]
+
+    def worth_climbing_to(self, boards_left: int, seconds_left: float, watch: Watch) -> Plan | None:
+        """The plan that would finish soonest, if the work ahead is like the work so far and no less than it."""
+        if not self.prices:
+            return None
+        # The first few boards say little about the rest, so the estimate counts on some easy ones too.
+        work = max(_rent_paid[self.plan.kind], self.seconds / (self.boards + 8) * boards_left)
+        work = min(work, seconds_left * self.workers)
+        totals = {
+            plan: price + work / SPEEDUP_PER_TILE ** (plan.size - self.plan.size)
+            for plan, price in self.prices.items()
+            if price < work and price < seconds_left * self.workers / 2
+        }
+        for plan in sorted(totals, key=totals.__getitem__):
+            if totals[plan] < work:
+                if self.fits(plan, watch):
+                    return plan
+                del self.prices[plan]
+        return None
+
+    def climb(self, plan: Plan, watch: Watch) -> None:
+        def pulse(done: float | None) -> None:
+            watch.check()
+            watch.report(stage=f"preparing {plan.kind.grid} tables", fraction=done)
+
+        if self.local:
+            self.held = tables.load(plan, Crew(self.workers, pulse))
+        self.plan, self.seconds, self.boards = plan, 0.0, 0
+        self.prices = {larger: price for larger, price in self.prices.items() if larger.size > plan.size}
+
+    def _price(self, plan: Plan) -> float:
+        """In seconds of one worker. Local workers share a build, but each remote one makes its own."""
+        building = sum(table.build_seconds for table in tables.missing(plan))
+        seconds = plan.memory(building=False) * LOAD_SECONDS_PER_BYTE + building + LEAST_BUILD_SECONDS * bool(building)
+        return seconds if self.local else seconds * self.workers
+
+    def fits(self, plan: Plan, watch: Watch) -> bool:
+        if self.held and self.held.plan == plan:
+            return True
+        size = plan.memory(building=not tables.is_cached(plan))
+        return size < min(UNMETERED_BYTES, watch.max_memory / 2) or size < watch.spare_memory()

@@ -1,0 +1,61 @@
+"""Listing, building and clearing the cached tables. Only building imports NumPy."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from fewest.errors import InputError
+from fewest.search.watch import LimitReached, ProgressOption, Watch
+from fewest.tiles.board import Shape
+from fewest.tiles.parsing import BoardLike, parse_goal
+from fewest.tiles.tuned import store
+from fewest.tiles.tuned.grid import Grid
+from fewest.tiles.tuned.plans import MAX_CELLS, Kind
+from fewest.tiles.tuned.store import folder
+
+__all__ = ["CachedFile", "build", "cached", "clear", "folder"]
+
+
+class CachedFile(NamedTuple):
+    path: Path
+    size: int  # in bytes
+
+
+def cached() -> list[CachedFile]:
+    return sorted(CachedFile(path, status.st_size) for path, status in store.own_files())
+
+
+def clear() -> list[CachedFile]:
+    """Remove fewest's own files, and nothing else in the folder. Returns those that were removed."""
+    files = cached()
+    for file in files:
+        file.path.unlink(missing_ok=True)
+    with suppress(OSError):  # Windows keeps a lock file while a build holds it
+        (folder() / store.LOCK_NAME).unlink()
+    return files
+
+
+def build(
+    rows: int, cols: int, goal: BoardLike = "blank-last", *, workers: int | None = None, progress: ProgressOption = None
+) -> list[CachedFile]:
+    """Put the largest tables for a goal that fit in memory into the cache. Returns the files that are new."""
+    from fewest.tiles.tuned import tables, tasks
+    from fewest.tiles.tuned.crew import core_count
+    from fewest.tiles.tuned.ladder import Ladder
+
+    shape = Shape(rows, cols).checked()
+    if shape.cells > MAX_CELLS or min(shape) < 2:
+        raise InputError(f"tables are for boards of at least 2x2 and at most {MAX_CELLS} cells, not {shape}")
+    kind, before = Kind(Grid(rows, cols), parse_goal(goal, shape).index(0)), cached()
+    tables.forget()  # what is in memory may no longer be on the disk, or be damaged there
+    with Watch(progress=progress) as watch:
+        ladder = Ladder(kind, workers or core_count(), True, watch)
+        plan = next((plan for plan in reversed(ladder.plans) if ladder.fits(plan, watch)), ladder.plan)
+        try:
+            ladder.climb(plan, watch)
+        except LimitReached as limit:
+            raise MemoryError(str(limit)) from None
+    tasks.warm_up()
+    if not tables.is_cached(plan):
+        raise InputError(f"cannot keep the tables in {folder()}: it is full or read-only")
+    return [file for file in cached() if file not in before]

@@ -1,0 +1,89 @@
+"""The plans for a rectangle and goal, from the quickest to build to the quickest to search, and what each costs."""
+
+from functools import cache
+from math import perm
+from typing import NamedTuple
+
+from fewest.tiles.tuned.grid import Grid, free_region, links, symmetries
+from fewest.tiles.tuned.partitions import Tiles, View, views_for
+
+MAX_CELLS = 25
+SIZES = range(4, 9)
+FREE_ENTRIES = 15e6  # a table this small is built in a blink
+MAX_ENTRIES = 2e9
+BUILD_SECONDS_PER_ENTRY_AND_LINK = 1.7e-10
+BUILD_BYTES_PER_ENTRY = 8 / 24  # two words for each group, besides the table itself
+PRUNING_DEPTHS = ((FREE_ENTRIES, 10), (MAX_ENTRIES, 12))  # by the entries of the largest table
+
+
+class Kind(NamedTuple):
+    """All that tables need to know about a puzzle."""
+
+    grid: Grid
+    blank: int  # at the goal
+
+
+class Table(NamedTuple):
+    """A table of distances. Patterns that are turned or flipped copies of each other share one."""
+
+    grid: Grid
+    cells: tuple[int, ...]  # of the tiles, at the goal
+    blank: int  # the lowest cell of the blank's region, at the goal
+
+    @property
+    def name(self) -> str:
+        return f"{self.grid}-distances-{sum(1 << cell for cell in self.cells):x}-{self.blank}"
+
+    @property
+    def entries(self) -> float:
+        return _entries(self.grid, len(self.cells))
+
+    @property
+    def build_seconds(self) -> float:
+        return self.entries * len(links(self.grid)) * BUILD_SECONDS_PER_ENTRY_AND_LINK
+
+
+class Plan(NamedTuple):
+    kind: Kind
+    size: int  # of the largest pattern
+    views: tuple[View, ...]
+    pruning_depth: int
+
+    @property
+    def tables(self) -> set[Table]:
+        return {table_for(self.kind, tiles)[0] for view in self.views for tiles in view}
+
+    def memory(self, building: bool) -> float:
+        """About the most bytes that it takes."""
+        grid, entries = self.kind.grid, [table.entries for table in self.tables]
+        sizes = {len(table.cells) for table in self.tables}
+        edges = sum(_entries(grid, size) / perm(size) * len(links(grid)) * 4 for size in sizes)
+        return sum(entries) / 8 + edges + building * max(entries) * BUILD_BYTES_PER_ENTRY
+
+
+@cache
+def plans_for(kind: Kind) -> list[Plan]:
+    sizes = [size for size in SIZES if _entries(kind.grid, size) <= MAX_ENTRIES and 2 * size <= kind.grid.cells + 1]
+    smallest = max((size for size in sizes if _entries(kind.grid, size) <= FREE_ENTRIES), default=SIZES[0])
+    return [plan_of_size(kind, size) for size in range(smallest, max(sizes, default=smallest) + 1)]
+
+
+def plan_of_size(kind: Kind, size: int) -> Plan:
+    size = min(size, kind.grid.cells - 1)
+    depth = next(depth for entries, depth in PRUNING_DEPTHS if _entries(kind.grid, size) <= entries)
+    return Plan(kind, size, views_for(*kind, size), depth)
+
+
+@cache
+def table_for(kind: Kind, tiles: Tiles) -> tuple[Table, tuple[int, ...]]:
+    """A pattern's table, and the symmetry that takes the board's cells to the table's."""
+    grid, region = kind.grid, free_region(kind.grid, tiles, kind.blank)
+    return min(
+        (Table(grid.upright, tuple(sorted(image[c] for c in tiles)), min(image[c] for c in region)), image)
+        for image in symmetries(grid, grid.upright)
+    )
+
+
+def _entries(grid: Grid, size: int) -> float:
+    """An estimate: the fuller and the narrower a board, the more regions the tiles cut it into."""
+    return perm(grid.cells, size) * (1 + 28 * (size / grid.cells) ** 2 / min(grid))

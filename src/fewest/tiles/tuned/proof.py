@@ -1,0 +1,77 @@
+"""How far the search of one board has got."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from itertools import accumulate, chain
+from typing import NamedTuple
+
+from fewest.tiles.puzzle import Puzzle
+from fewest.tiles.tuned.grid import DIRECTIONS, Grid
+from fewest.tiles.tuned.kernels.records import MAX_CELLS, MAX_DEPTH, MOVES_PER_PATH_BYTE, Array
+from fewest.tiles.tuned.plans import Kind, Plan
+
+DIRECTIONS_OF_BYTE = [[byte >> 2 * move & 3 for move in range(MOVES_PER_PATH_BYTE)] for byte in range(256)]
+
+
+class Bundle(NamedTuple):
+    """Open nodes that one task searches below."""
+
+    nodes: Array
+    plan: Plan | None  # whose places they hold
+
+
+class Proof:
+    """No solution is shorter than `bound`. One of that length lies below a bundle, or anywhere if there are none.
+
+    Every change keeps that true at each step, since Ctrl-C may fall between any two and a checkpoint follow.
+    """
+
+    def __init__(self, puzzle: Puzzle, number: int = 0) -> None:
+        self.puzzle, self.number = puzzle, number
+        self.kind, homes = goal_of(puzzle.rows, puzzle.cols, puzzle.goal)
+        self.tiles = named_by_home(puzzle.start, homes)
+        self.bound = 0
+        self.bundles: dict[int, Bundle] = {}  # by id
+        self.best: list[int] | None = None  # the blank's cells in the shortest solution so far
+        self.running: set[int | None] = set()  # the bundles that tasks have; None stands for the whole board
+        self.expanded = self.generated = 0
+        self.seconds = 0.0  # over all its tasks
+
+    @property
+    def proved(self) -> bool:
+        return self.best is not None and len(self.best) <= self.bound
+
+    @property
+    def searchable(self) -> bool:
+        return not self.proved and self.bound <= MAX_DEPTH
+
+    def offer_path(self, path: bytes, length: int) -> None:
+        steps = [down * self.puzzle.cols + right for down, right in DIRECTIONS]
+        moves = map(steps.__getitem__, directions(path, length))
+        self.offer(list(accumulate(moves, initial=self.puzzle.start.index(0)))[1:])
+
+    def offer(self, blank_cells: list[int]) -> None:
+        if self.best is None or len(blank_cells) < len(self.best):
+            self.best = blank_cells
+
+    def replace(self, searched: int | None, left: list[Bundle]) -> None:
+        """Swap a bundle, or the whole board, for the nodes that its task left open."""
+        bundles = {key: bundle for key, bundle in self.bundles.items() if key != searched}
+        self.bundles = bundles | {id(bundle): bundle for bundle in left}
+        if searched is not None and not self.bundles and not self.proved:
+            self.bound += 2  # all solutions have the same parity
+
+
+def directions(path: bytes, length: int) -> list[int]:
+    used = path[: length // MOVES_PER_PATH_BYTE + 1]
+    return list(chain.from_iterable(map(DIRECTIONS_OF_BYTE.__getitem__, used)))[:length]
+
+
+def named_by_home(board: tuple[int, ...], homes: bytes) -> bytes:
+    return bytes(board).translate(homes).ljust(MAX_CELLS, b"\0")
+
+
+@lru_cache(maxsize=16)
+def goal_of(rows: int, cols: int, goal: tuple[int, ...]) -> tuple[Kind, bytes]:
+    return Kind(Grid(rows, cols), goal.index(0)), bytes.maketrans(bytes(goal), bytes(range(len(goal))))

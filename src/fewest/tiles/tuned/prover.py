@@ -1,0 +1,129 @@
+"""Sees each board through to its result, within its limits, while the boards after it are already under way."""
+
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from math import inf
+from time import perf_counter
+
+from fewest.errors import Interrupted
+from fewest.result import Result
+from fewest.search.watch import SLICE_SECONDS, LimitReached, Limits, Watch
+from fewest.tiles.puzzle import Puzzle
+from fewest.tiles.tuned.checkpoint import Checkpoint
+from fewest.tiles.tuned.crew import core_count
+from fewest.tiles.tuned.fallback import Fallback
+from fewest.tiles.tuned.kernels.records import MAX_DEPTH
+from fewest.tiles.tuned.ladder import Ladder
+from fewest.tiles.tuned.proof import Proof
+from fewest.tiles.tuned.scheduler import Scheduler
+
+
+class Prover:
+    """Add solvable puzzles, ask for their results in the same order, and close it."""
+
+    def __init__(
+        self, workers: int | None, executor: Executor | None, checkpoint: Checkpoint | None, limits: Limits
+    ) -> None:
+        self._limits, self._checkpoint = limits, checkpoint
+        # The standard library's executors know their size, and so does the one for a cluster.
+        workers = workers or getattr(executor, "_max_workers", None) or core_count()
+        self._scheduler = Scheduler(workers, executor, Watch(**limits))
+        self._setup_seconds = 0.0  # since the last result
+
+    def add(self, puzzle: Puzzle, number: int) -> Proof:
+        proof = Proof(puzzle, number)
+        if self._checkpoint:
+            self._checkpoint.resume(proof)
+        if proof.searchable:
+            self._scheduler.unfinished[proof] = None
+        return proof
+
+    def close(self) -> None:
+        try:
+            self._scheduler.close()
+        finally:
+            if self._checkpoint:
+                self._checkpoint.save()
+
+    def result(self, proof: Proof, boards_left: int) -> Result:
+        """`boards_left`, this one included, tells how much larger tables would be worth."""
+        began, seconds_before, reason = perf_counter(), proof.seconds, ""
+        fallback = Fallback(proof)
+        try:
+            try:
+                if not proof.proved:
+                    self._prepare(proof, boards_left)
+                    self._prove(proof, fallback)
+            except LimitReached as limit:
+                reason = str(limit)
+                fallback.make_sure()
+            self._scheduler.drop(proof)
+            self._scheduler.step(proof, patience=0)  # so that the workers stay busy while the caller has this result
+            return self._conclude(proof, reason, seconds_before + perf_counter() - began, fallback)
+        except KeyboardInterrupt:
+            if proof.kind in self._scheduler.ladders:  # if not, Numba may be half imported
+                fallback.make_sure()
+            seconds = seconds_before + perf_counter() - began
+            raise Interrupted(self._conclude(proof, "interrupted", seconds, fallback)) from None
+
+    def _prepare(self, proof: Proof, boards_left: int) -> None:
+        """Tables that the whole batch pays for are not charged to this board's time."""
+        scheduler = self._scheduler
+        seconds_left = scheduler.limits.max_seconds * boards_left
+        with Watch(max_memory=self._limits.get("max_memory"), progress=self._limits.get("progress")) as watch:
+            if proof.kind not in scheduler.ladders:
+                with self._setting_up():
+                    ladder = Ladder(proof.kind, scheduler.workers, scheduler.remote is None, watch)
+                    ladder.start(watch)
+                    scheduler.ladders[proof.kind] = ladder
+            self._climb(scheduler.ladders[proof.kind], boards_left, seconds_left, watch)
+
+    def _prove(self, proof: Proof, fallback: Fallback) -> None:
+        scheduler, ladder = self._scheduler, self._scheduler.ladders[proof.kind]
+        with Watch(**self._limits) as watch:
+            while not proof.proved:
+                watch.check(proof.expanded + 1)
+                if not proof.searchable and watch.max_seconds == inf:
+                    raise LimitReached(f"it needs more than {MAX_DEPTH} moves, which is too many to prove")
+                cost = None if proof.best is None else len(proof.best)
+                watch.report(expanded=proof.expanded, lower_bound=proof.bound, cost=cost)
+                self._climb(ladder, 0, watch.max_seconds - watch.elapsed, watch)
+                scheduler.step(proof, patience=min(SLICE_SECONDS, watch.max_seconds))
+                fallback.take_turn(watch)
+                if self._checkpoint:
+                    self._checkpoint.save_if_due()
+
+    def _climb(self, ladder: Ladder, boards_left: int, seconds_left: float, watch: Watch) -> None:
+        if plan := ladder.worth_climbing_to(boards_left, seconds_left, watch):
+            with self._setting_up():
+                ladder.climb(plan, watch)
+
+    @contextmanager
+    def _setting_up(self) -> Iterator[None]:
+        began = perf_counter()
+        try:
+            yield
+        finally:
+            self._setup_seconds += perf_counter() - began
+
+    def _conclude(self, proof: Proof, reason: str, seconds: float, fallback: Fallback) -> Result:
+        setup_seconds, self._setup_seconds = self._setup_seconds + fallback.setup_seconds, 0.0
+        result = Result(
+            status="stopped",
+            lower_bound=proof.bound,
+            optimal=proof.proved,
+            reason="" if proof.proved else reason,
+            algorithm="idastar",
+            engine="native",
+            expanded=proof.expanded,
+            generated=proof.generated,
+            # The wait may have been for other boards in the same task, and the tasks may have run side by side.
+            seconds=max(0, min(seconds - setup_seconds, proof.seconds + fallback.seconds)),
+            setup_seconds=setup_seconds,
+            puzzle=proof.puzzle,
+        )
+        if proof.best is not None:
+            result.moves, result.states = proof.puzzle.replay(proof.best)
+            result.status, result.cost = "solved", len(proof.best)
+        return result
