@@ -5,14 +5,14 @@ import sys
 
 import click
 
-from fewest.cli import compare, play, river, tiles
+from fewest.cli import compare, play, river, tables, tiles
 from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, warn
 from fewest.errors import InputError
 from fewest.show.text import printable
 
 
 @click.group(
-    commands=[river.solve, tiles.solve, tiles.scramble, play.play, compare.compare],
+    commands=[river.solve, tiles.solve, tiles.scramble, play.play, compare.compare, tables.tables],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120, "show_default": True},
 )
 @click.version_option(package_name="fewest", message="%(prog)s %(version)s")

@@ -63,8 +63,7 @@ class TileGame(Game):
         return tile_text.move_text(move, self.language)
 
     def solve(self, state: State, max_seconds: float) -> Result:
-        start, goal = (tiles.Board(board, self.puzzle.shape) for board in (state, self.puzzle.goal))
-        return tiles.solve(start, goal, max_seconds=max_seconds)
+        return tiles.solve(self.puzzle._replace(start=state), max_seconds=max_seconds)
 
 
 class RiverGame(Game):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import closing
 from random import Random
 from typing import Any
 
@@ -21,6 +22,8 @@ from fewest.tiles.board import Shape
 from fewest.tiles.goals import GOAL_NAMES
 from fewest.tiles.heuristics import HEURISTICS
 
+MAX_WORKERS = 1024
+
 
 def _shape(size: str) -> Shape:
     sides = re.fullmatch(r"\s*(\d{1,9})(?:\s*[xX*,\N{MULTIPLICATION SIGN}]\s*(\d{1,9}))?\s*", size)
@@ -33,6 +36,9 @@ size_argument = click.argument("shape", type=_shape, metavar="ROWSxCOLS")
 goal_option = click.option(
     "--goal", type=goal_text, default="blank-last", metavar="GOAL", help=f"A board, a file, {', '.join(GOAL_NAMES)}."
 )
+workers_option = click.option(
+    "--workers", type=click.IntRange(1, MAX_WORKERS), metavar="N", help="Threads; by default, one a core."
+)
 
 
 @click.command("tiles")
@@ -40,19 +46,29 @@ goal_option = click.option(
 @goal_option
 @click.option("--heuristic", type=options.one_of([*HEURISTICS, "patterns"]), help="What guides the search.")
 @options.search
+@workers_option
+@click.option("--checkpoint", metavar="FILE", help="Keep the progress in this file, and go on from it.")
+@click.option("--cluster", metavar="ADDRESS", help="Search on the workers of this Dask scheduler.")
 @options.as_json
 @options.language
-def solve(boards: tuple[str, ...], goal: str, as_json: bool, language: Language, **search: Any) -> int:
+def solve(
+    boards: tuple[str, ...], goal: str, cluster: str | None, as_json: bool, language: Language, **search: Any
+) -> int:
     """Solve sliding-tile boards.
 
     Give a board such as "8 6 7/2 5 4/3 0 1", files of boards, or - for standard input. 0 is the blank.
     """
     found = entries(boards, goal)
     valid = [entry.board for entry in found if not isinstance(entry.board, InputError)]
-    if len(found) > 1:
-        return _print_batch(found, tiles.solve_many(valid, goal, **search), language, as_json)
-    if isinstance(found[0].board, InputError):
+    if len(found) == 1 and isinstance(found[0].board, InputError):
         raise found[0].board
+    until_exit = click.get_current_context().with_resource
+    if cluster is not None:
+        from fewest.tiles.tuned.cluster import connect
+
+        search["executor"] = until_exit(connect(cluster))
+    if len(found) > 1:
+        return _print_batch(found, until_exit(closing(tiles.solve_many(valid, goal, **search))), language, as_json)
     return answer(lambda: tiles.solve(valid[0], goal, **search), tile_text.transcript, language, as_json)
 
 

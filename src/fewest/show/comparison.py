@@ -62,5 +62,4 @@ def compare(puzzle: river.Puzzle | tiles.Puzzle, **limits: Unpack[Limits]) -> It
         if isinstance(puzzle, river.Puzzle):
             yield Row(contestant, river.solve(puzzle, algorithm=algorithm, **limits))
         else:
-            start, goal = (tiles.Board(board, puzzle.shape) for board in (puzzle.start, puzzle.goal))
-            yield Row(contestant, tiles.solve(start, goal, algorithm=algorithm, heuristic=heuristic, **limits))
+            yield Row(contestant, tiles.solve(puzzle, algorithm=algorithm, heuristic=heuristic, **limits))

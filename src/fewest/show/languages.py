@@ -1,7 +1,7 @@
 """All the wording of transcripts and play, in one table for each language. A bar parts a singular from its plural."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 ENGLISH = {
     # Results
@@ -174,7 +174,8 @@ PORTUGUESE_NAMES = {
 }
 
 
-class Language(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Language:
     phrases: dict[str, str]
     names: dict[str, str]
 

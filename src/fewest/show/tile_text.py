@@ -1,6 +1,8 @@
 """Sliding tiles as text."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import repeat
 
 from fewest.result import Result
 from fewest.show.languages import Language
@@ -15,10 +17,10 @@ ARROW = " -> "
 def transcript(result: Result, language: Language) -> Iterator[str]:
     """The whole answer, in pieces of one or more lines."""
     yield header(result.puzzle, language) + "\n"
-    wording = {move: move_text(move, language) for move in set(result.moves)}
-    for first in range(0, len(result.moves), LINES_AT_ONCE):
+    last = len(result.moves)
+    for first in range(0, last, LINES_AT_ONCE):
         yield "\n".join(
-            language.say("last move" if number == len(result.moves) else "move", number=number, move=wording[move])
+            language.say("last move" if number == last else "move", number=number, move=move_text(move, language))
             for number, move in enumerate(result.moves[first : first + LINES_AT_ONCE], first + 1)
         )
     ending = summary(result, "moves", language)
@@ -31,7 +33,7 @@ def transcript(result: Result, language: Language) -> Iterator[str]:
 def one_line(result: Result, language: Language) -> str:
     """The answer for one board of many."""
     ending = summary(result, "moves", language, brief=True)
-    return f"{ending}: {', '.join(move_text(move, language) for move in result.moves)}" if result.moves else ending
+    return f"{ending}: {', '.join(map(move_text, result.moves, repeat(language)))}" if result.moves else ending
 
 
 def header(puzzle: Puzzle, language: Language) -> str:
@@ -46,6 +48,7 @@ def board_text(board: Tiles, cols: int) -> str:
     return "\n".join(row.rstrip() for row in _rows(board, cols))
 
 
+@lru_cache(maxsize=1 << 16)
 def move_text(move: Move, language: Language) -> str:
     return language.say("tile move", tile=move.tile, direction=language.say(move.direction))
 

@@ -1,0 +1,61 @@
+"""`fewest tables`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from fewest.cli.output import write
+from fewest.cli.tiles import goal_option, size_argument, workers_option
+from fewest.show.text import printable
+from fewest.tiles.board import Shape
+
+if TYPE_CHECKING:
+    from fewest.tiles.tuned.manage import CachedFile
+
+
+@click.group()
+def tables() -> None:
+    """Manage the pattern tables that speed up hard boards.
+
+    They are built when a search needs them, and kept in $FEWEST_CACHE or else the platform's cache folder.
+    """
+
+
+@tables.command("list")
+def list_tables() -> None:
+    """Show the tables in the cache."""
+    from fewest.tiles.tuned import manage
+
+    files = manage.cached()
+    for file in files:
+        write(f"{file.size / 1e6:>9,.1f} MB  {printable(file.path.name)}")
+    write(_total(files))
+
+
+@tables.command()
+@size_argument
+@goal_option
+@workers_option
+def build(shape: Shape, goal: str, workers: int | None) -> None:
+    """Build the largest tables for a size and goal ahead of time."""
+    from fewest.tiles.tuned import manage
+
+    files = manage.build(*shape, goal, workers=workers)
+    write(f"Built {_total(files)}" if files else "These tables are already built.")
+
+
+@tables.command()
+def clear() -> None:
+    """Remove the tables. Other files in the folder stay."""
+    from fewest.tiles.tuned import manage
+
+    write(f"Removed {_total(manage.clear())}")
+
+
+def _total(files: list[CachedFile]) -> str:
+    from fewest.tiles.tuned import manage
+
+    count, size = f"{len(files)} file{'' if len(files) == 1 else 's'}", sum(file.size for file in files)
+    return printable(f"{count} ({size / 1e6:,.1f} MB) in {manage.folder()}")

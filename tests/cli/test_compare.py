@@ -1,0 +1,24 @@
+def test_every_algorithm_that_claims_the_fewest_agrees_and_better_heuristics_expand_less(fewest):
+    outcome = fewest("compare tiles 813402765 --json --max-seconds 20")
+    rows = {(record["algorithm"], record["heuristic"]): record for record in outcome.records}
+    assert outcome.status == 0
+    assert {record["length"] for record in rows.values() if record["optimal"]} == {14}
+    assert not rows["dfs", None]["optimal"]
+    work = [rows[key]["expanded"] for key in [("bfs", None), ("astar", "hamming"), ("astar", "manhattan")]]
+    assert work == sorted(set(work), reverse=True)
+
+
+def test_the_table_tells_the_fewest_crossings_from_the_least_time(fewest):
+    heading, *lines = fewest("compare river torch").lines
+    rows = {line.split()[0]: line.split() for line in lines}
+    assert heading.split()[:5] == ["Algorithm", "Heuristic", "Length", "Optimal", "Expanded"]
+    assert (rows["dijkstra"][2:6], rows["bfs"][5]) == (["5", "in", "17", "yes"], "no")
+
+
+def test_each_run_is_held_to_the_time_limit(fewest):
+    outcome = fewest("compare river 5000 2000 --max-seconds 0 --json")
+    assert (outcome.status, {record["status"] for record in outcome.records}) == (4, {"stopped"})
+
+
+def test_an_unsolvable_puzzle_has_its_exit_status(fewest):
+    assert fewest("compare tiles 123456870").status == fewest("compare river 5 5").status == 3

@@ -1,0 +1,96 @@
+import pytest
+
+from fewest.cli.session import pressed_keys
+from fewest.show.languages import LANGUAGES
+
+TILES = "play tiles 123456780 --goal 102453786"
+
+
+def replies(outcome, prompt="Your move?\n"):
+    return [reply.rstrip() for reply in outcome.out.split(prompt)[1:]]
+
+
+def test_portuguese_play_follows_the_assignments_transcript(fewest):
+    outcome = fewest(f"{TILES} --lang pt", stdin="b.\nd.\ne.\nb.\ne.\nd.\n")
+    assert outcome.status == 0
+    assert outcome.out.startswith("Transformacao desejada:\n 1  2  3      1     2\n")
+    assert replies(outcome, "Qual o seu movimento?\n") == [
+        " 1  2  3\n 4  5\n 7  8  6",
+        " 1  2  3\n 4     5\n 7  8  6",
+        " 1  2  3\n 4  5\n 7  8  6",
+        " 1  2\n 4  5  3\n 7  8  6",
+        "Movimento ilegal",
+        " 1     2\n 4  5  3\n 7  8  6\n\nParabens!",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [
+        ("\ufeffd\r\n\r\n3 down\r\nRIGHT\r\n", "You took 3 moves, the fewest possible."),
+        ("r\nundo\n6\n3\n2", "You took 3 moves, the fewest possible."),
+        ("r\nl\nd\nd\nr\n", "You took 5 moves; the best is 3."),
+    ],
+)
+def test_english_play_ends_by_comparing_with_the_fewest(fewest, typed, verdict):
+    assert fewest(TILES, stdin=typed).lines[-2:] == ["Solved!", verdict]
+
+
+def test_hints_follow_the_player_through_moves_and_undo(fewest):
+    said = replies(fewest(TILES, stdin="undo\nhint\nd\nhint\nr\nhint\nundo\nhint\nundo\nhint\nwhat\nquit\n"))
+    assert [line for line in said if "\n" not in line] == [
+        *["Nothing to undo.", "Hint: 6 down", "Hint: 3 down", "Hint: 5 left", "Hint: 3 down", "Hint: 6 down"],
+        *["Illegal move", ""],
+    ]
+
+
+def test_quitting_is_no_failure_but_running_out_of_moves_is(fewest):
+    assert (fewest("play tiles", stdin="quit\n").status, fewest(TILES, stdin="d\n").status) == (0, 4)
+
+
+@pytest.mark.parametrize("words", ["tiles 123456870", "river 5 5", "river 2 3"])
+def test_an_unsolvable_puzzle_is_refused_at_the_start(fewest, words):
+    outcome = fewest(f"play {words}", stdin="hint\n")
+    assert (outcome.status, "Unsolvable" in outcome.out, replies(outcome)) == (3, True, [])
+
+
+@pytest.mark.parametrize(
+    "pressed",
+    [
+        ["\x1b[A", "\x1b[B\x1b[D", "\x1b[15~", "\r", "\x1bOCZ"],
+        ["\xe0H", "\xe0P", "\x00K", "\xe0S", "\r", "\xe0M", "z"],
+    ],
+    ids=["terminal", "windows"],
+)
+def test_arrow_keys_are_read_as_directions_and_other_special_keys_ignored(monkeypatch, pressed):
+    monkeypatch.setattr("click.getchar", iter([*pressed, ""]).__next__)
+    assert list(pressed_keys(LANGUAGES["pt"])) == ["c", "b", "e", "d", "z"]
+
+
+def test_a_crossing_may_be_typed_as_counts_or_names(fewest):
+    outcome = fewest("play river 2 2", stdin="(0, 2)\n1 wolf\n2 Sheep.\nsheep\n1 sheep and 1 wolf\n")
+    assert (outcome.status, outcome.lines[-1]) == (0, "You took 5 crossings, the fewest possible.")
+
+
+def test_a_timed_crossing_is_judged_by_its_time(fewest):
+    typed = "runner hiker\nrunner\nrunner, child\nrunner\nrunner + elder\n"
+    assert fewest("play river torch", stdin=typed).lines[-1] == "You took 5 crossings, in a time of 19; the best is 17."
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "typed", "reason"),
+    [
+        ("3 3", "1 0", "wolves may not outnumber sheep on the left bank"),
+        ("3 3", "0 0", "the boat cannot cross empty"),
+        ("3 3", "3 wolves", "the boat seats only 2"),
+        ("3 3", "4 0", "they are not all on the left bank"),
+        ("3 3", "-1 1", "Name who crosses"),
+        ("3 3", "2 goats", "Name who crosses"),
+        ("4 2 --boat 3 --safe-boat", "1 2", "wolves may not outnumber sheep in the boat"),
+        ("farmer", "goat", "nobody in the boat can row"),
+        ("husbands", "mr a and mrs b", "Mrs B may not be with Mr A or Mr C without Mr B in the boat"),
+        ("farmer --lang pt", "agricultor e couve", "nao pode haver cabra com lobo sem agricultor na margem esquerda"),
+    ],
+)
+def test_an_illegal_crossing_names_the_rule(fewest, puzzle, typed, reason):
+    assert reason in fewest(f"play river {puzzle}", stdin=typed).lines[-2]
