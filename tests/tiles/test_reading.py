@@ -205,7 +205,8 @@ def test_a_bad_grid_costs_only_itself():
 
 
 @st.composite
-def boards(draw, sides=st.integers(2, 12)):
+def boards(draw, shortest=2, longest=12):
+    sides = st.integers(shortest, longest)
     rows, cols = draw(sides), draw(sides)
     cells = draw(st.permutations(range(rows * cols)))
     return [cells[at : at + cols] for at in range(0, rows * cols, cols)]
@@ -228,14 +229,14 @@ def test_written_boards_read_back(written, between_tiles, between_rows, number, 
     assert [(board, board.shape) for board in found_in(text)] == [(b, b.shape) for b in map(parse_board, written)]
 
 
-@given(boards(st.integers(1, 5)))
+@given(boards(1, 5))
 def test_a_board_keeps_its_shape_when_printed_or_pickled(rows):
     board = parse_board(rows)
     for copy in (parse_board(str(board)), pickle.loads(pickle.dumps(board))):
         assert (copy, copy.shape) == (board, board.shape)
 
 
-PIECES = [*"0123456789 \n\n,;/|[]()x_-.:=#\t\"a\u0663\u00b2\ud800", "10", "3x3", "goal", "size", "1 2 3 0", "]],[["]
+PIECES = [*'0123456789 \n\n,;/|[]()x_-.:=#\t"a\u0663\u00b2\ud800', "10", "3x3", "goal", "size", "1 2 3 0", "]],[["]
 
 
 @settings(max_examples=1500)

@@ -45,7 +45,7 @@ class Board(tuple[int, ...]):
         board.shape = shape
         return board
 
-    def __getnewargs__(self) -> tuple[Tiles, Shape]:  # type: ignore[override]
+    def __getnewargs__(self) -> tuple[Tiles, Shape]:
         return tuple(self), self.shape
 
     def __str__(self) -> str:

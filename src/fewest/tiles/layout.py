@@ -9,7 +9,7 @@ from functools import partial
 from typing import TypeAlias
 
 from fewest.errors import InputError
-from fewest.tiles.board import Board, Shape, Tiles, board_of_list, board_of_rows, error_at, is_complete
+from fewest.tiles.board import MAX_SIDE, Board, Shape, Tiles, board_of_list, board_of_rows, error_at, is_complete
 from fewest.tiles.lines import Line, lines_of
 from fewest.tiles.one_line import are_numbered, board_on, rows_on, with_empty_cell
 
@@ -61,6 +61,8 @@ def _makers(block: Block, shape: Shape | None, is_numbered: bool) -> Iterator[tu
     if not lines:
         assert block.size_line
         yield block.size_line.number, partial(_refuse, block.size_line, f"no board follows the size {shape}")
+    elif 1 < len(lines) <= MAX_SIDE and all(line.tiles for line in lines) and is_complete(_joined(lines)):
+        yield lines[0].number, partial(_grid, lines, shape)
     elif len(lines) == 1 or _is_list([line.tiles for line in lines[:1000]]):
         for line in lines:
             if line.fault:

@@ -24,7 +24,7 @@ BARE_DIGITS = r"(?!\d+\.0*$|-\d$)[\d_xX*.\-]{2,10}"
 HYPHENATED = r"\d+(-\d+){3,}"
 NUMBER_A_LINE = r"\[(?:[ \t]*+\r?\n[ \t]*+\d++,?){2,}+\s*+\]"  # a list as `json.dump` indents it
 BETWEEN_BOARDS = r"(?<=\]\]),\s*(?=\[\[)"
-SEPARATORS_TO_SPACES = bytes.maketrans(b",;/|[]\t\"", b" " * 8)
+SEPARATORS_TO_SPACES = bytes.maketrans(b',;/|[]\t"', b" " * 8)
 
 
 class _TileNumbers(dict[str, int]):
@@ -38,8 +38,9 @@ class _TileNumbers(dict[str, int]):
         raise KeyError(word)
 
 
-_tile = _TileNumbers({spelling: tile for tile in range(100) for spelling in (str(tile), f"{tile:02}")}).__getitem__
-_small_tile = {str(tile).encode(): tile for tile in range(100)}.__getitem__
+_SPELLINGS = {spelling: tile for tile in range(100) for spelling in (str(tile), f"{tile:02}")}
+_tile = _TileNumbers(_SPELLINGS).__getitem__
+_small_tile = {spelling.encode(): tile for spelling, tile in _SPELLINGS.items()}.__getitem__
 
 
 @dataclass(slots=True)
@@ -89,11 +90,13 @@ def lines_of(text: str) -> list[Line]:
 
 
 def _plain_tiles(text: str) -> Tiles:
-    """The quick way with nearly every line, which is small numbers between plain separators. Any other gives ()."""
+    """The quick way with nearly every line, which is numbers between plain separators. Any other gives ()."""
+    words = text.encode(errors="replace").translate(SEPARATORS_TO_SPACES).split()
     try:
-        return tuple(map(_small_tile, text.encode().translate(SEPARATORS_TO_SPACES).split()))
-    except (KeyError, UnicodeError):
-        return ()
+        return tuple(map(_small_tile, words))
+    except KeyError:  # among a few words, a long number may be bare digits
+        is_plain = len(words) > FEWEST_CELLS and b"".join(words).isdigit() and max(map(len, words)) < 9
+        return tuple(map(int, words)) if is_plain else ()
 
 
 def _read(number: int, text: str) -> Iterator[Line]:

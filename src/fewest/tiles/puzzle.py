@@ -12,7 +12,7 @@ from fewest.tiles.goals import GOAL_NAMES, named_goal
 from fewest.tiles.heuristics import named_heuristic
 from fewest.tiles.history import History
 from fewest.tiles.parsing import BoardLike, goal_name, goal_shape, parse_board, parse_goal
-from fewest.tiles.rules import Move, can_reach, move_table, neighbours, slides
+from fewest.tiles.rules import Move, can_reach, moves_between, slides
 
 MAX_LISTED_TILES = 2_000_000  # over all the boards of a solution; past it they are made on demand
 SNAPSHOT_INTERVAL = 50_000
@@ -61,21 +61,21 @@ class Puzzle(NamedTuple):
         Where a list of the boards would be huge, they come as a `History`, which reads like one.
         """
         shape = self.shape
-        beside, labels = neighbours(shape), move_table(shape.cells)
+        between = moves_between(shape)
         interval = 1 if len(blank_cells) * shape.cells <= MAX_LISTED_TILES else SNAPSHOT_INTERVAL
         tiles, blank = list(self.start), self.start.index(0)
         moves: list[Move] = []
         boards = [Board(tiles, shape)]
-        for count, cell in enumerate(blank_cells, 1):
-            for neighbour, direction in beside[blank]:
-                if neighbour == cell:
-                    moves.append(labels[direction][tiles[cell]])
-                    break
-            else:
-                raise RuntimeError(f"move {count} of a solution takes the blank from cell {blank} to cell {cell}")
-            tiles[blank], tiles[cell], blank = tiles[cell], 0, cell
-            if count % interval == 0:
+        try:
+            for done in range(0, len(blank_cells), interval):
+                for cell in blank_cells[done : done + interval]:
+                    tile = tiles[blank] = tiles[cell]
+                    moves.append(between[blank][cell][tile])
+                    blank = cell
+                tiles[blank] = 0
                 boards.append(Board(tiles, shape))
+        except LookupError:
+            raise RuntimeError(f"move {len(moves) + 1} of a solution breaks the rules") from None
         if tuple(tiles) != self.goal:
             raise RuntimeError("a solution does not end at the goal")
         return moves, cast("list[Tiles]", boards if interval == 1 else History(boards, interval, blank_cells))

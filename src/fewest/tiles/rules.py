@@ -67,6 +67,20 @@ def can_reach(shape: Shape, start: Tiles, goal: Tiles) -> bool:
     return (_swaps_to_sort(start) + _swaps_to_sort(goal) + steps) % 2 == 0
 
 
+def slide_along(start: Tiles, goal: Tiles) -> list[int]:
+    """The blank's cells in the shortest solution of a single row or column."""
+    blank, home = start.index(0), goal.index(0)
+    step = 1 if blank < home else -1
+    return list(range(blank + step, home + step, step))
+
+
+@lru_cache(maxsize=16)
+def moves_between(shape: Shape) -> tuple[dict[int, tuple[Move, ...]], ...]:
+    """The move, by the blank's cell, the tile's cell and the tile."""
+    labels = move_table(shape.cells)
+    return tuple({cell: labels[direction] for cell, direction in beside} for beside in neighbours(shape))
+
+
 def _swaps_to_sort(board: Tiles) -> int:
     tiles, swaps = list(board), 0
     for cell in range(len(tiles)):
