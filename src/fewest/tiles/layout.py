@@ -190,6 +190,8 @@ def _size_before(lines: list[Line], at: int) -> Shape | None:
     if len(line.tiles) == 1:
         begins = line.after_gap or not lines[at - 1].tiles
         return size if width > 1 and size.rows > 0 and (begins or width in (size.cols, size.cells)) else None
+    if not line.after_gap and len(lines[at - 1].tiles) == 2:  # it goes on with a narrow grid
+        return None
     if width == size.cells > 2:
         return size
     for rows, cols in (size, size[::-1]):

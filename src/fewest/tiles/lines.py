@@ -12,7 +12,8 @@ FEWEST_CELLS = 4  # that a line must list to be taken for a board amid other wor
 
 # These stay uncompiled until used: a board on the command line needs hardly any, and compiling takes milliseconds.
 WORD = r"""[^\s,;/|()\[\]{}"'`\u2018\u2019\u201c\u201d\u2500-\u257f\ufeff\u200b\x1a]+"""
-NUMBER = r"-?\d{1,9}(?=(\.0*)?$)"
+NUMBER = r"-?\d{1,9}(\.\d*)?([eE][-+]\d\d)?"  # NumPy saves whole numbers as 8.000e+00
+SPREADSHEET_ERROR = r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)"
 COMMENT = r"((?<![A-Za-z]{2} )#|#(?!\d)|(?<!\S)//).*"  # but not "Board #1"
 BORDER = r"[-+=|:~*][-+=|:~*\s]{2,}"
 LABEL = r"\s*+(?:([^:=]{0,200})[:=]|\(?\d++\)|[a-z]\)|\d++\.(?!\d)|[-*\u2022] (?=[\[(]))"
@@ -33,8 +34,8 @@ class _TileNumbers(dict[str, int]):
     def __missing__(self, word: str) -> int:
         if word.lower() in BLANKS:
             return 0
-        if number := re.match(NUMBER, word):
-            return int(number[0])
+        if re.fullmatch(NUMBER, word) and float(word).is_integer():
+            return int(float(word))
         raise KeyError(word)
 
 
@@ -101,6 +102,9 @@ def _plain_tiles(text: str) -> Tiles:
 
 def _read(number: int, text: str) -> Iterator[Line]:
     """Nothing for a comment or a border, and two lines for a size with its board."""
+    if "#" in text and (error := re.search(SPREADSHEET_ERROR, text)):
+        yield _fault(number, error[0])
+        return
     text = re.sub(COMMENT, "", text) if "#" in text or "//" in text else text
     if not re.search(WORD, text) or re.fullmatch(BORDER, text.strip()):
         return
@@ -120,6 +124,8 @@ def _read(number: int, text: str) -> Iterator[Line]:
 
 
 def _read_words(number: int, text: str) -> Line:
+    if not re.search(r"\d", text):
+        return Line(number)
     size = _size_in(text)
     spaced = _space_digits(text)
     if size and spaced.count(" ") == 8 and len(set(spaced)) > 8:  # "8672543x1"
@@ -145,8 +151,16 @@ def _read_prose(number: int, text: str) -> Line:
     for word in (word[0] for word in others):
         among_numbers = numbers > len(words) / 2 or (numbers == len(words) / 2 and len(word) == 1)
         if among_numbers or (len(word) > 8 and sum(not letter.isdecimal() for letter in word) < 2):
-            return Line(number, fault=f"{brief(word)} is not a tile; tiles are whole numbers, and 0 is the blank")
+            return _fault(number, word)
     return Line(number)
+
+
+def _fault(number: int, word: str) -> Line:
+    return Line(number, fault=not_a_tile(word))
+
+
+def not_a_tile(item: object) -> str:
+    return f"{brief(item)} is not a tile; tiles are whole numbers, and 0 is the blank"
 
 
 def _space_digits(text: str) -> str:

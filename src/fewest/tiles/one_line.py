@@ -54,8 +54,8 @@ def with_empty_cell(line: Line) -> Tiles:
 
 def are_numbered(lines: Sequence[Line]) -> bool:
     """Whether most lines are a number and then a board. On one line alone, that could be a typing error."""
-    numbered = sum(len(line.tiles) > FEWEST_CELLS and is_complete(line.tiles[1:]) for line in lines)
-    return len(lines) > 1 and numbered > len(lines) / 2
+    numbered = [line for line in lines if len(line.tiles) > FEWEST_CELLS and is_complete(line.tiles[1:])]
+    return len(numbered) > max(1, len(lines) / 2) and not all(is_complete(line.tiles) for line in numbered)
 
 
 def _board_field(line: Line, shape: Shape | None) -> str | None:

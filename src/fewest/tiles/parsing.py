@@ -13,7 +13,7 @@ from fewest.textfile import read_text
 from fewest.tiles.board import MAX_SIDE, Board, Shape, Tiles, board_of_list, board_of_rows
 from fewest.tiles.goals import GOAL_NAMES, named_goal
 from fewest.tiles.layout import boards_in
-from fewest.tiles.lines import tile_of
+from fewest.tiles.lines import not_a_tile, tile_of
 
 BoardLike: TypeAlias = str | Iterable[Any]
 NOT_SEQUENCES = (Mapping, Set, bytes)
@@ -113,5 +113,5 @@ def _tiles(items: list[Any]) -> list[int]:
 def _tile(item: Any) -> int:
     tile = 0 if item is None else tile_of(str(item))
     if tile is None:
-        raise InputError(f"{brief(item)} is not a tile; tiles are whole numbers, and 0 is the blank")
+        raise InputError(not_a_tile(item))
     return tile

@@ -21,7 +21,7 @@ EASY_STATES = 30_000  # about a fifth of the time that loading the compiled solv
 def solve_named(puzzle: Puzzle, heuristic: str | None, **options: Unpack[SolveOptions]) -> Result:
     """Run exactly this algorithm and heuristic. An algorithm that needs a heuristic gets linear conflict by default."""
     problem = puzzle.problem(DEFAULT_HEURISTIC if heuristic is None else heuristic)
-    return _solve(puzzle, problem, lambda board: board.index(0), options)
+    return solve_on_boards(puzzle, problem, lambda board: board.index(0), options)
 
 
 def solve_easy(puzzle: Puzzle, *, budget: int = EASY_STATES, **options: Unpack[SolveOptions]) -> Result | None:
@@ -36,13 +36,17 @@ def solve_easy(puzzle: Puzzle, *, budget: int = EASY_STATES, **options: Unpack[S
     attempt: SolveOptions = {**options, "algorithm": "astar", "engine": "python"}
     if gives_up:
         attempt["max_states"] = budget
-    result = _solve(puzzle, incremental.problem(puzzle), incremental.blank_of, attempt)
+    result = solve_on_boards(puzzle, incremental.problem(puzzle), incremental.blank_of, attempt)
     if options.get("engine") != "python":
         result.engine_reason = "the search was too short to repay compiled code"
     return None if gives_up and not result and max(result.stored, result.expanded + 1) > budget else result
 
 
-def _solve(puzzle: Puzzle, problem: Problem, blank_of: Callable[[State], int], options: SolveOptions) -> Result:
+def solve_on_boards(
+    puzzle: Puzzle, problem: Problem, blank_of: Callable[[State], int], options: SolveOptions
+) -> Result:
+    """Search any encoding of the puzzle, and give the answer as checked moves and boards."""
+
     def on_boards(result: Result) -> Result:
         result.puzzle = puzzle
         if result:
@@ -55,3 +59,6 @@ def _solve(puzzle: Puzzle, problem: Problem, blank_of: Callable[[State], int], o
     except Interrupted as interruption:
         on_boards(interruption.result)
         raise
+
+
+_solve = solve_on_boards
