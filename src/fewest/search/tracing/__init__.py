@@ -1,0 +1,125 @@
+"""`trace`: a search, one expansion at a time."""
+
+from collections.abc import Generator, Iterator
+from typing import Any, Unpack
+
+from fewest.errors import InputError, Interrupted
+from fewest.problem import Cost, Heuristic, Moves, Problem, State
+from fewest.result import Result
+from fewest.search.checks import check_problem
+from fewest.search.driver import Driver, Run, start
+from fewest.search.options import BEAM_WIDTH, Plan, plan
+from fewest.search.solving import ANYTIME_WEIGHTS, _bound, _merged, conclude
+from fewest.search.tracing.recording import Log, RecordingWorkspace
+from fewest.search.tracing.steps import Node, StateList, TraceStep
+from fewest.search.watch import LimitReached, Limits, Watch
+
+__all__ = ["Node", "StateList", "Trace", "TraceStep", "trace"]
+
+ALWAYS_INTERPRETED = "a trace is made of Python objects, so it is always interpreted"
+
+
+class Trace(Iterator[TraceStep]):
+    """The steps of a search, which goes only as far as they are read."""
+
+    def __init__(self, problem: Problem, driver: Driver, plans: list[Plan], if_uneven: Plan | None) -> None:
+        self._problem, self._driver, self._log = problem, driver, Log()
+        self._best: Result | None = None
+        self._stop_reason = ""
+        self._steps = self._search(plans, if_uneven)
+        driver.on_pause = self._on_pause
+
+    def __next__(self) -> TraceStep:
+        return next(self._steps)
+
+    @property
+    def result(self) -> Result:
+        """What `solve` would return. It first runs the search to its end, passing over any steps not yet read."""
+        for _ in self._steps:
+            pass
+        if self._best is None:
+            raise InputError("this trace ended with an error, so it has no result")
+        return self._best
+
+    def stop(self, reason: str = "the trace was stopped") -> Result:
+        """End the search where it is, and give its result."""
+        self._stop_reason = reason
+        return self.result
+
+    def _search(self, plans: list[Plan], if_uneven: Plan | None) -> Iterator[TraceStep]:
+        with self._driver.watch:
+            for next_plan in plans:
+                run = yield from self._run(next_plan, until_uneven=if_uneven is not None)
+                if if_uneven and run.workspace.uneven and not run.interrupted:
+                    run = yield from self._run(if_uneven)
+                latest = conclude(run)
+                self._best = _merged(self._best, latest) if self._best else latest
+                self._best.puzzle = self._problem
+                if run.interrupted:
+                    raise Interrupted(self._best)
+                if not latest or self._best.optimal:
+                    return
+
+    def _run(self, plan: Plan, until_uneven: bool = False) -> Generator[TraceStep, None, Run]:
+        self._log.algorithm = plan.name
+        run = start(plan, RecordingWorkspace(plan.problem, plan.settings, self._log))
+        run.work.engine_reason = ALWAYS_INTERPRETED
+        try:
+            for _ in self._driver.pauses(run, plan.text(run.workspace), longest_slice=1):
+                yield from self._unread()
+                if self._stop_reason:
+                    raise LimitReached(self._stop_reason)
+                if until_uneven and run.workspace.uneven:
+                    break
+        except LimitReached as limit:
+            run.stop_reason = str(limit)
+        except KeyboardInterrupt:
+            run.stop_reason, run.interrupted = "interrupted", True
+            return run
+        yield from self._unread()
+        return run
+
+    def _unread(self) -> Iterator[TraceStep]:
+        while self._log.unread:
+            yield self._log.unread.popleft()
+
+    def _on_pause(self, run: Run) -> None:
+        self._driver.report_progress(run, lower_bound=_bound(run), cost=self._best.cost if self._best else None)
+
+
+def trace(
+    start: State,
+    moves: Moves,
+    goal: Any,
+    *,
+    heuristic: Heuristic | None = None,
+    algorithm: str = "auto",
+    engine: str = "auto",
+    ties: str = "deepest",
+    weight: Cost = 1,
+    backward: Moves | None = None,
+    beam_width: int = BEAM_WIDTH,
+    **limits: Unpack[Limits],
+) -> Trace:
+    """The search that `solve` would run, with a step for each expansion. A goal is recognised, but not expanded.
+
+    It is interpreted whatever `engine` says, and shows no bar unless asked. `max_seconds` runs on between steps.
+
+    >>> [(step.state, step.open) for step in trace(1, lambda n: [("add 1", n + 1), ("double", 2 * n)], 4)]
+    [(1, [2]), (2, [3, 4]), (3, [4, 6])]
+    """
+    problem = Problem(start, moves, goal, heuristic, backward)
+    check_problem(problem)
+    if limits.get("progress") is None:
+        limits["progress"] = False
+    watch = Watch(**limits)
+
+    def plan_for(**options: Any) -> Plan:
+        return plan(problem, algorithm, ties=ties, beam_width=beam_width, max_memory=watch.max_memory, **options)
+
+    plans = [plan_for(weight=weight)]
+    if algorithm == "anytime" and heuristic:
+        weights = ANYTIME_WEIGHTS if weight == 1 else (weight, *(w for w in ANYTIME_WEIGHTS if w < weight))
+        plans = [plan_for(weight=w) for w in weights]
+    blind = algorithm == "auto" and plans[0].name == "bfs"
+    return Trace(problem, Driver(watch, engine), plans, plan_for(weighted=True) if blind else None)

@@ -1,0 +1,178 @@
+"""A workspace whose containers note what an algorithm does with them."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import count
+from random import Random
+from typing import Any
+
+from fewest.algorithms.workspace import Entry, Heap, Settings, Workspace
+from fewest.problem import Cost, Problem, State, Step
+from fewest.search.checks import checked_steps
+from fewest.search.tracing import treap
+from fewest.search.tracing.steps import Node, StateList, TraceStep
+
+
+class Log:
+    """What the searches of one trace share."""
+
+    def __init__(self) -> None:
+        self.unread: deque[TraceStep] = deque()
+        self.algorithm = ""
+        self.round = 0
+        self.step_numbers, self.node_ids, self.clock = count(1), count(), count()
+        self.rank = Random(0).random
+
+
+class NodeList:
+    """A sorted list with one node for each state."""
+
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._tree: treap.Tree = None
+        self._entries: dict[State, tuple[Any, Node]] = {}
+
+    def put(self, key: Any, node: Node) -> None:
+        self.take(node.state)
+        self._entries[node.state] = key, node
+        self._tree = treap.inserted(self._tree, key, self._log.rank(), node)
+
+    def take(self, state: State) -> Node | None:
+        if state not in self._entries:
+            return None
+        key, node = self._entries.pop(state)
+        self._tree = treap.removed(self._tree, key)
+        return node
+
+    def snapshot(self) -> StateList:
+        return StateList(self._tree, len(self._entries))
+
+
+class RecordingWorkspace(Workspace):
+    def __init__(self, problem: Problem, settings: Settings, log: Log, backward: bool = False) -> None:
+        super().__init__(problem, settings)
+        self._problem, self._log, self._backward = problem, log, backward
+        self.queue, self.stack, self.heap = _Queue(self), _Stack(self), _Heap(self)
+        self.moves = lambda state: self._expand(self._steps(state))
+        self._taken: Node | None = None  # the last to leave the open list
+        self._step: Step | None = None  # the one that the algorithm is looking at
+        self._added: dict[State, Node] = {}
+        self._start_afresh()
+        if problem.backward:
+            mirrored = Problem(problem.goal, problem.backward, problem.start)
+            self.reverse = RecordingWorkspace(mirrored, settings, log, backward=True)
+
+    def moves_reversed(self, state: State) -> Iterable[Step]:
+        return self._expand(reversed([*self._steps(state)]))
+
+    def note_opened(self, state: State, order: tuple[Any, ...]) -> None:
+        """`state` went into a container. The open list is sorted by `order`, and then by age."""
+        if self._step is not None:
+            assert self._taken
+            node = self._added[state] = self._node(state, self._taken, self._step)
+        elif self._taken and state != self.start:
+            node = self._taken  # beam search moves its best candidates to the next layer
+        else:
+            self._log.round += not self._backward
+            self._start_afresh()
+            node = self._node(state, None, (None, state))
+        self._closed.take(state)
+        self._open.put((*order, next(self._log.clock)), node)
+
+    def note_taken(self, state: State) -> None:
+        """`state` left a container. An entry that a better one has replaced is no longer on the open list."""
+        self._taken = self._open.take(state)
+
+    def _start_afresh(self) -> None:
+        self._open, self._closed = NodeList(self._log), NodeList(self._log)
+
+    def _steps(self, state: State) -> Iterable[Step]:
+        steps = self._problem.moves(state)
+        return steps if isinstance(steps, Iterable) else checked_steps(self._problem.moves, state)
+
+    def _node(self, state: State, parent: Node | None, step: Step) -> Node:
+        g, depth = (parent.g + self.cost(step), parent.depth + 1) if parent else (0, 0)
+        h = self.estimate(state)
+        f = self.settings.g_weight * g + self.settings.h_weight * h
+        return Node(next(self._log.node_ids), state, g, h, f, step[0], parent, depth)
+
+    def _expand(self, steps: Iterable[Step]) -> Iterator[Step]:
+        node, log = self._taken, self._log
+        assert node
+        self._closed.put(next(log.clock), node)
+        self._added.clear()
+        for self._step in steps:
+            yield self._step
+        self._step = None
+        log.unread.append(
+            TraceStep(
+                number=next(log.step_numbers),
+                state=node.state,
+                g=node.g,
+                h=node.h,
+                f=node.f,
+                open=self._open.snapshot(),
+                closed=self._closed.snapshot(),
+                node=node,
+                added=tuple(self._added.values()),
+                algorithm=log.algorithm,
+                round=log.round,
+                backward=self._backward,
+            )
+        )
+
+
+class _Queue(deque[State]):
+    def __init__(self, owner: RecordingWorkspace) -> None:
+        self._owner = owner
+
+    def append(self, state: State) -> None:
+        super().append(state)
+        self._owner.note_opened(state, (0,))
+
+    def popleft(self) -> State:
+        self._owner.note_taken(state := super().popleft())
+        return state
+
+
+class _Stack(list[tuple[State, Cost, int]]):
+    """An entry whose last field is not 0 is only a marker, for iterative deepening."""
+
+    def __init__(self, owner: RecordingWorkspace) -> None:
+        self._owner = owner
+
+    def append(self, entry: tuple[State, Cost, int]) -> None:
+        super().append(entry)
+        state, _, is_marker = entry
+        if not is_marker:
+            self._owner.note_opened(state, (-len(self),))
+
+    def pop(self, index: Any = -1) -> tuple[State, Cost, int]:
+        state, _, is_marker = entry = super().pop(index)
+        if not is_marker:
+            self._owner.note_taken(state)
+        return entry
+
+
+class _Heap(Heap):
+    """Its states are listed after those of the queue, where beam search uses both."""
+
+    def __init__(self, owner: RecordingWorkspace) -> None:
+        self._owner = owner
+
+    def push(self, entry: Entry) -> None:
+        super().push(entry)
+        self._owner.note_opened(entry[4], (1, *entry[:3]))
+
+    def pop_least(self) -> Entry:
+        entry = super().pop_least()
+        if entry[3] <= self._owner.costs[entry[4]]:  # otherwise a cheaper path has replaced it
+            self._owner.note_taken(entry[4])
+        return entry
+
+    def clear(self) -> None:
+        for entry in self:
+            self._owner.note_taken(entry[4])
+        super().clear()
