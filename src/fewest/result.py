@@ -34,7 +34,7 @@ class Result(Work):
     lower_bound: Cost | None = None  # None when unsolvable
     reason: str = ""  # why it is unsolvable, stopped or not optimal
     algorithm: str = ""
-    puzzle: Any = None  # the river or tile puzzle that was solved, for drawing; None for a user's own problem
+    puzzle: Any = None  # what was solved, for drawing: a river or tile puzzle, or the user's own `Problem`
 
     def __bool__(self) -> bool:
         return self.status == "solved"

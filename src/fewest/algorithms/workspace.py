@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from heapq import heappop, heappush
+from itertools import islice
+from math import inf
 from numbers import Integral, Rational, Real
 from operator import eq
 from typing import Any, NamedTuple, TypeAlias
@@ -95,6 +97,35 @@ class Workspace:
         while state != self.start:
             states.append(state := self.parents[state])
         return states[::-1]
+
+    def states(self, start: int = 0, stop: int | None = None) -> list[State]:
+        """The stored states are numbered in the order in which they were first seen. Use this once the search is over."""
+        return self._in_order[start:stop]
+
+    def number_of(self, state: State) -> int:
+        """-1 for a state that was not stored."""
+        return self._numbers.get(state, -1)
+
+    def layer_sizes(self) -> list[int]:
+        return self.layers
+
+    def cost_list(self) -> list[Cost]:
+        """The g of each of `states()`."""
+        return [self.costs.get(state, inf) for state in self._in_order]
+
+    def examples(self, most: int) -> list[State]:
+        """Some stored states, from the newest back to the oldest."""
+        seen = max(self.costs, self.parents, key=len)
+        chosen = [*islice(reversed(seen), 0, None, 1 + len(seen) // most)]
+        return chosen + (self.reverse.examples(most) if self.sides == 2 else [])
+
+    @cached_property
+    def _in_order(self) -> list[State]:
+        return [*max(self.costs, self.parents, key=len)]
+
+    @cached_property
+    def _numbers(self) -> dict[State, int]:
+        return {state: number for number, state in enumerate(self._in_order)}
 
 
 def step_cost(step: Step) -> Cost:

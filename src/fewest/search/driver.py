@@ -3,19 +3,30 @@
 from __future__ import annotations
 
 import gc
+import traceback
+from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import takewhile
 from math import inf
 from time import perf_counter
+from types import TracebackType
+from typing import TYPE_CHECKING, Any
 
+from fewest.algorithms.bfs import breadth_first
 from fewest.algorithms.report import PAUSED, Report
 from fewest.algorithms.workspace import Workspace
+from fewest.errors import CompileError
 from fewest.problem import Cost
 from fewest.result import Work
+from fewest.search import tiers
 from fewest.search.checks import check_first_steps, checked_steps
 from fewest.search.options import ENGINES, Plan, check_choice
 from fewest.search.watch import SLICE_SECONDS, LimitReached, Watch
+
+if TYPE_CHECKING:
+    from fewest.native.program import Program
 
 BRANCHING_MARGIN = 8  # a slice could bear this many times the usual children without passing `max_states`
 
@@ -25,7 +36,7 @@ class Run:
     """Where a search has got to."""
 
     plan: Plan
-    workspace: Workspace
+    workspace: Workspace  # or its compiled twin
     report: Report
     work: Work
     first_estimate: Cost  # the heuristic's value for the start
@@ -40,20 +51,73 @@ class Driver:
     def __init__(self, watch: Watch, engine: str) -> None:
         check_choice("engine", engine, ENGINES)
         self.watch, self.engine = watch, engine
+        self._refusal = "engine='python' was asked for" if engine == "python" else ""  # why not to compile
         self.on_pause: Callable[[Run], None] = self.report_progress
 
     def run(self, plan: Plan) -> Run:
         """Search until the algorithm reports anything but a pause, or a limit or Ctrl-C stops it."""
-        run = start(plan, Workspace(plan.problem, plan.settings))
-        run.work.engine_reason = "engine='python' was asked for"
+        self._began = perf_counter()
+        self._run = start(plan, Workspace(plan.problem, plan.settings))
         try:
-            for _ in self.pauses(run, plan.text(run.workspace)):
-                pass
+            if program := self._interpret(plan):
+                self._run_compiled(plan, program)
         except LimitReached as limit:
-            run.stop_reason = str(limit)
+            self._run.stop_reason = str(limit)
         except KeyboardInterrupt:
-            run.stop_reason, run.interrupted = "interrupted", True
-        return run
+            self._run.stop_reason, self._run.interrupted = "interrupted", True
+        return vars(self).pop("_run")
+
+    def _interpret(self, plan: Plan) -> Program | None:
+        """Run to the end, unless compiling comes to pay first; then return the program."""
+        run = self._run
+        run.work.engine_reason = self._refusal or "the search ended before compiling would have paid"
+        pauses = self.pauses(run, plan.text(run.workspace))
+        if self.engine == "native" and not self._refusal:
+            with suppress(LimitReached):  # the compiled search will meet it again
+                deque(takewhile(lambda _: tiers.needs_examples(plan, run.work), pauses), maxlen=0)
+            return tiers.compile_plan(plan, run.workspace)
+        for _ in pauses:
+            if not self._refusal and tiers.compiling_pays(plan, run.work, self.watch):
+                began = perf_counter()
+                try:
+                    return tiers.compile_plan(plan, run.workspace)
+                except CompileError as refusal:
+                    self._refusal = run.work.engine_reason = str(refusal)
+                    run.work.setup_seconds += perf_counter() - began
+        tiers.note_interpreted(plan, run.work)
+        return None
+
+    def _run_compiled(self, plan: Plan, program: Program) -> None:
+        """Start again: redoing what the interpreter did takes a moment, and keeps both engines' results the same."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        from fewest.native.engine.workspace import open_workspace
+        from fewest.native.program import FallBack
+
+        self._restart(plan, Workspace(plan.problem, plan.settings))  # lets go of the interpreter's states
+        try:
+            with ThreadPoolExecutor(1) as helper:
+                workspace = open_workspace(program, plan.settings, self.watch, looks_ahead=plan.text is breadth_first)
+                reports = workspace.reports(plan.text, helper)
+                self.watch.discount_memory()
+                work = self._restart(plan, workspace).work
+                work.engine = "native"
+                try:
+                    deque(self.pauses(self._run, reports), maxlen=0)
+                finally:
+                    work.seconds -= workspace.store.recompiling_seconds
+                    work.setup_seconds += workspace.store.recompiling_seconds
+            return
+        except FallBack as cause:
+            self._refusal = str(cause)
+        workspace = reports = None  # type: ignore[assignment]
+        self._restart(plan, Workspace(plan.problem, plan.settings))
+        self._interpret(plan)
+
+    def _restart(self, plan: Plan, workspace: Any) -> Run:
+        work = Work(setup_seconds=perf_counter() - self._began)
+        self._run = Run(plan, workspace, Report(PAUSED, workspace.start, 0, 0, 0), work, self._run.first_estimate)
+        return self._run
 
     def pauses(self, run: Run, reports: Iterator[Report], longest_slice: float = inf) -> Iterator[None]:
         """Advance `run` through `reports`, yielding at each pause. Raises `LimitReached`."""
@@ -61,7 +125,7 @@ class Driver:
         while True:
             began = perf_counter()
             try:
-                with _collector_paused():
+                with collector_paused():
                     run.report = report = next(reports)
             except (TypeError, IndexError, KeyError) as error:
                 _explain(error, run.plan)
@@ -93,7 +157,7 @@ def start(plan: Plan, workspace: Workspace) -> Run:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Stored states are not garbage, yet the cycle collector would walk them again and again."""
     enabled = gc.isenabled()
     gc.disable()
@@ -114,8 +178,6 @@ def _explain(error: Exception, plan: Plan) -> None:
         checked_steps(names.get("side", names["search"]).moves, names["state"])
 
 
-def _inside_fewest(trace: object) -> bool:
-    import traceback
-
-    frames = traceback.walk_tb(trace)  # type: ignore[arg-type]
+def _inside_fewest(trace: TracebackType) -> bool:
+    frames = traceback.walk_tb(trace)
     return all(frame.f_globals.get("__name__", "").startswith("fewest.algorithms") for frame, _ in frames)

@@ -11,7 +11,7 @@ from fewest.errors import InputError, Interrupted
 from fewest.problem import Cost, Heuristic, Moves, Problem, State
 from fewest.result import Result
 from fewest.search.checks import check_problem
-from fewest.search.driver import Driver, Run
+from fewest.search.driver import Driver, Run, collector_paused
 from fewest.search.options import BEAM_WIDTH, Plan, plan
 from fewest.search.replay import OVERESTIMATES, Path, exceeds, overestimate, replay, total
 from fewest.search.watch import Limits, ProgressOption, Watch
@@ -94,6 +94,7 @@ def solve_problem(
             result = solver.search_blind(first, plan_for(weighted=True))
         else:
             result = solver.search(first)
+    result.puzzle = problem
     if solver.interrupted:
         raise Interrupted(result)
     return result
@@ -116,7 +117,8 @@ class _Solver:
         self.interrupted = run.interrupted
         if self.needs_even_costs and run.workspace.uneven and not run.interrupted:
             raise _UnevenCosts
-        return conclude(run, self.label)
+        with collector_paused():
+            return conclude(run, self.label)
 
     def search_blind(self, if_even: Plan, otherwise: Plan) -> Result:
         """Breadth-first search is the quickest, but whether all moves cost 1 shows only on the way."""

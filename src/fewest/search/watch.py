@@ -105,6 +105,12 @@ class Watch:
             self._gauge = MemoryGauge(self.max_memory)
         return self._gauge.spare()
 
+    def discount_memory(self) -> None:
+        """Count growth from now: the compiler has been loaded, and what the interpreter stored has been let go."""
+        if self._gauge:
+            self._gauge = None
+            self.spare_memory()
+
     def report(self, **fields: Cost) -> None:
         """Pass the fields of `Progress` to the callback or the bar."""
         if callable(self._progress):

@@ -1,0 +1,5 @@
+"""The compiled twins of `Workspace` and its containers.
+
+A `Registry` packs each state once and gives it a number. To an algorithm that number is the state, so its dicts are
+arrays. A kernel cannot allocate: a container that is full calls back into Python, which grows it within the limits.
+"""

@@ -1,0 +1,183 @@
+"""A problem's functions in machine code, for states of one shape."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from fewest.algorithms.workspace import Settings, Workspace, step_cost
+from fewest.errors import CompileError
+from fewest.native.compiler import entries
+from fewest.native.compiler.assembly import SCRATCH_BYTES, Cause, Trip
+from fewest.native.compiler.codec import Keys, decode, encode
+from fewest.native.compiler.entries import EXACT_COSTS
+from fewest.native.compiler.machine import INT_WIDTHS, Compiled, translate
+from fewest.native.compiler.outside import Outside
+from fewest.native.compiler.refusal import Unsupported
+from fewest.native.compiler.shapes import NOTHING, Shape, filled_out, generalised, infer, merge, words
+from fewest.native.memo import history
+from fewest.problem import Problem, State
+
+__all__ = ["EXACT_COSTS", "FallBack", "Program", "compile_problem"]
+
+ENTRIES = {
+    "moves": entries.expand,
+    "backward": entries.expand,
+    "goal": entries.test_goal,
+    "heuristic": entries.estimate,
+}
+TIGHT_SHAPES = 3  # after this many, sparing compilations matters more than sparing a word
+CHECKED_EXAMPLES = 16
+CHECKED_STEPS = 1024
+_compiling = threading.RLock()
+
+
+class FallBack(Exception):
+    """The compiled search cannot go on, so the interpreter must run it; the message says why."""
+
+
+@dataclass(frozen=True)
+class Program:
+    problem: Problem
+    shape: Shape
+    functions: dict[str, Compiled]
+    int_bits: int = INT_WIDTHS[0]
+    widenings: int = 0
+
+    def address(self, role: str) -> int:
+        return self.functions[role].address if role in self.functions else 0
+
+    def goal_key(self) -> Keys | None:
+        return None if callable(self.problem.goal) else encode(self.shape, self.problem.goal)
+
+    def widened(self, role: str, parents: list[State], trip: Trip) -> Program:
+        """A program whose shape holds the children of `parents[0]`, and of the others where that is easy."""
+        children = []
+        with suppress(Exception):  # the interpreter will meet it, if the search gets that far
+            for parent in parents:
+                children += [step[1] for step in getattr(self.problem, role)(parent)]
+        with _falling_back():
+            shape = _shape_for(self.shape, children, tight=self.widenings < TIGHT_SHAPES)
+            if shape == self.shape:
+                raise FallBack(_describe(trip))
+            return _compiled(replace(self, shape=shape, widenings=self.widenings + 1))
+
+    def with_wider_ints(self, trip: Trip) -> Program:
+        if trip.cause is not Cause.OVERFLOW or self.int_bits == INT_WIDTHS[-1]:
+            raise FallBack(_describe(trip))
+        with _falling_back():
+            return _compiled(replace(self, int_bits=INT_WIDTHS[INT_WIDTHS.index(self.int_bits) + 1]))
+
+    def repack(self, keys: Keys, old_shape: Shape) -> Keys:
+        repacked = np.empty((len(keys), words(self.shape)), np.uint64)
+        with _falling_back(), _compiling:
+            function = Compiled(translate(entries.repack, filled_out(self.shape), old_shape))
+        if _call(function, keys, repacked, len(keys)) < 0:
+            raise FallBack("the states could not be repacked")
+        return repacked
+
+
+def compile_problem(problem: Problem, examples: list[State]) -> Program:
+    """Raises `CompileError`. `examples` are states that a search has reached."""
+    with _refusing():
+        if not callable(problem.goal) and not Outside().is_inert(problem.goal):
+            raise Unsupported("the goal has its own __eq__", "pass a function as the goal")
+        ends = [problem.start, problem.goal] if problem.backward else [problem.start]
+        before = history(problem.moves).program
+        shape = _shape_for(before.shape if before else NOTHING, [*ends, *examples], tight=True)
+        program = _compiled(Program(problem, shape, {}, before.int_bits if before else INT_WIDTHS[0]))
+        if not before or program.functions != before.functions:
+            try:
+                _check_against_python(program, [problem.start, *examples[:: 1 + len(examples) // CHECKED_EXAMPLES]])
+            except BaseException:
+                history(problem.moves).program = None
+                raise
+        return program
+
+
+def _shape_for(old: Shape, examples: list[State], *, tight: bool) -> Shape:
+    """The most generous guess at the shape that, if `tight`, takes no more words than the examples need."""
+    seen = infer(examples)
+    exact = merge(old, seen)
+    if exact == old:
+        return old
+    candidates = [*map(filled_out, (generalised(merge(old, seen, headroom=True)), generalised(exact), exact))]
+    return min(candidates, key=words) if tight else candidates[0]
+
+
+def _compiled(program: Program) -> Program:
+    """The program with its functions, reusing what an earlier search compiled wherever that still holds."""
+    subjects = {role: function for role in ENTRIES if callable(function := getattr(program.problem, role))}
+    with _compiling:
+        memory = history(program.problem.moves)
+        functions = {role: found for role in subjects if (found := _reusable(memory.program, program, role))}
+        missing = [role for role in subjects if role not in functions]
+        shape, translations = filled_out(program.shape), {}
+        while len(translations) < len(missing):
+            role, before = missing[len(translations)], filled_out(shape)
+            translations[role] = translate(ENTRIES[role], shape, subjects[role], program.int_bits)
+            if shape != before:  # the moves give numbers of a class that the examples did not have
+                functions, missing, translations = {}, [*subjects], {}
+        functions |= {role: Compiled(translation) for role, translation in translations.items()}
+        memory.program = replace(program, shape=shape, functions=functions)
+        return memory.program
+
+
+def _reusable(before: Program | None, wanted: Program, role: str) -> Compiled | None:
+    if before and (before.shape, before.int_bits) == (wanted.shape, wanted.int_bits):
+        old, new = getattr(before.problem, role), getattr(wanted.problem, role)
+        is_same = old is new or (hasattr(new, "__self__") and old == new)  # a bound method is made anew on each use
+        if is_same and before.functions[role].translation.outside.unchanged():
+            return before.functions[role]
+    return None
+
+
+def _check_against_python(program: Program, examples: list[State]) -> None:
+    """The states met so far are free test cases."""
+    shape, python = program.shape, Workspace(program.problem._replace(backward=None), Settings())
+    out = np.zeros((CHECKED_STEPS, 1 + words(shape)), np.uint64)
+    for state in examples:
+        for role, function in program.functions.items():
+            status = _call(function, encode(shape, state), out, CHECKED_STEPS)
+            if status < 0:
+                continue
+            if role == "goal":
+                agrees = bool(status) == bool(python.is_goal(state))
+            elif role == "heuristic":
+                agrees = max(out.view(np.float64)[0, 0], 0) == python.estimate(state)
+            else:
+                steps = zip(decode(shape, out[:status, 1:]), out.view(np.float64)[:status, 0].tolist(), strict=True)
+                agrees = [*steps] == [(step[1], step_cost(step)) for step in getattr(program.problem, role)(state)]
+            if not agrees:
+                raise Unsupported(f"compiled, `{role}` differs from Python on {state!r}", "please report this as a bug")
+
+
+def _call(function: Compiled, keys: Any, out: Any, room: int) -> int:
+    scratch = np.empty(SCRATCH_BYTES, np.uint8)
+    return function.call(keys.ctypes.data, out.ctypes.data, room, scratch.ctypes.data)
+
+
+def _describe(trip: Trip) -> str:
+    return f"{trip.location}{': ' if trip.location else ''}{trip.cause.value}, which compiled code leaves to Python"
+
+
+@contextmanager
+def _refusing(error_type: Callable[[str], Exception] = CompileError) -> Iterator[None]:
+    """Whatever goes wrong in the compiler, the interpreter can still give the answer."""
+    try:
+        yield
+    except FallBack:
+        raise
+    except Unsupported as refusal:
+        raise error_type(str(refusal)) from None
+    except Exception as failure:
+        raise error_type(f"the compiler failed ({type(failure).__name__}: {failure})") from failure
+
+
+def _falling_back() -> Any:
+    return _refusing(FallBack)
