@@ -2,9 +2,9 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from support.river import assert_legal, crossings, least_time
+from support.river import assert_legal, crossings, distances, least_time
 
 from fewest import river
 from fewest.river import Breach
@@ -100,3 +100,20 @@ def test_decimal_weights_and_times_add_up_exactly(count, time):
     travellers = {"light": {"count": count, "weight": 0.1, "time": 0.1}, "heavy": {"weight": 0.2, "time": 0.1}}
     result = river.solve({"format": 1, "boat": {"weight": 0.3, "seats": 2}, "travellers": travellers})
     assert (result.cost, result.optimal) == (Fraction(time), True)
+
+
+@settings(max_examples=30)
+@given(puzzles())
+def test_an_unsolvable_puzzle_says_how_many_states_it_reaches_and_how_near_they_come(puzzle):
+    data, start = puzzle
+    reached, result = distances(data, start), river.solve(data, start=start)
+    assume(not result and "breaks a rule" not in result.reason and len(reached) > 1)
+    everyone = sum(result.puzzle.everyone)
+    across = everyone - min(sum(state[:-1]) for state in reached)
+    assert f"only {len(reached)} states can be reached, with at most {across} of the {everyone}" in result.reason
+
+
+@pytest.mark.parametrize("name", ["missionaries", "farmer", "torch"])
+def test_a_puzzle_compiles_and_gives_the_same_answer(name):
+    native, python = (river.solve(name, engine=engine) for engine in ("native", "python"))
+    assert (native.engine, native.moves, native.expanded) == ("native", python.moves, python.expanded)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
+from fewest.cli.output import note_input
 from fewest.errors import InputError
 from fewest.textfile import read_text
 from fewest.tiles.board import Board, Shape
@@ -41,18 +42,18 @@ def entries(arguments: Sequence[str], goal: str) -> list[Entry]:
     return found
 
 
-def one_puzzle(arguments: Sequence[str], goal: str) -> Puzzle:
-    first, *others = entries(arguments, goal)
+def only_puzzle(found: list[Entry], goal: str, wanted_by: str) -> Puzzle:
+    first, *others = found
     if isinstance(first.board, InputError):
         raise first.board
     if others:
-        raise InputError(f"this takes one board, but {len(others) + 1:,} were given")
+        raise InputError(f"{wanted_by} takes one board, but {len(found):,} were given")
     return Puzzle.of(first.board, goal)
 
 
 def goal_text(argument: str) -> str:
     """A goal may be in a file too."""
-    return read_text(argument) if not goal_name(argument) and _exists(argument) else argument
+    return read_text(note_input(argument)) if not goal_name(argument) and _exists(argument) else argument
 
 
 def is_file(argument: str) -> bool:
@@ -68,7 +69,7 @@ def _boards(argument: str, goal: str) -> Iterator[Board | InputError]:
         text, prefix = argument, ""
     else:
         try:
-            text = read_text(sys.stdin.buffer if argument == STANDARD_INPUT else argument)
+            text = read_text(sys.stdin.buffer if argument == STANDARD_INPUT else note_input(argument))
         except InputError as error:
             yield error
             return

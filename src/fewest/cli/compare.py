@@ -6,7 +6,7 @@ import click
 
 from fewest import river, tiles
 from fewest.cli import options
-from fewest.cli.boards import one_puzzle
+from fewest.cli.boards import entries, only_puzzle
 from fewest.cli.output import STATUSES, warn, write
 from fewest.cli.river import takes_puzzle
 from fewest.cli.tiles import goal_option
@@ -42,7 +42,7 @@ def compare_river(puzzle: river.Puzzle, max_seconds: float, as_json: bool) -> in
 @options.as_json
 def compare_tiles(board: tuple[str, ...], goal: str, max_seconds: float, as_json: bool) -> int:
     """Compare the algorithms and heuristics on one board."""
-    return _tabulate(one_puzzle(board, goal), max_seconds, as_json)
+    return _tabulate(only_puzzle(entries(board, goal), goal, "compare"), max_seconds, as_json)
 
 
 def _tabulate(puzzle: river.Puzzle | tiles.Puzzle, max_seconds: float, as_json: bool) -> int:

@@ -30,11 +30,10 @@ search = together(
     click.option("--max-seconds", type=SECONDS, metavar="SECONDS", help="Stop after this long, with the best so far."),
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
-language = click.option(
-    "--lang",
-    "language",
-    type=one_of(LANGUAGES),
-    default="en",
-    callback=lambda context, option, code: LANGUAGES[code],
-    help="The language of the output.",
+lang = click.option("--lang", type=one_of(LANGUAGES), default="en", help="The language of the output.")
+output = together(
+    click.option("--trace", is_flag=True, help="Show each expansion, with the open and closed lists."),
+    click.option("--save", metavar="FILE", help="Also draw the answer, as .html, .svg, .gif or .dot."),
+    as_json,
+    lang,
 )

@@ -4,10 +4,13 @@ import errno
 import os
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
 
 import click
 
-from fewest.errors import Interrupted
+from fewest import show
+from fewest.errors import InputError, Interrupted
 from fewest.result import Result
 from fewest.show.languages import LANGUAGES, Language
 from fewest.show.records import json_line
@@ -15,6 +18,7 @@ from fewest.show.text import printable
 
 BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
 STATUSES = {"solved": 0, "unsolvable": 3, "stopped": 4}
+INPUTS = "fewest.inputs"
 
 
 def write(text: str) -> None:
@@ -40,16 +44,36 @@ def warn(message: object) -> None:
 def answer(
     search: Callable[[], Result],
     transcript: Callable[[Result, Language], Iterable[str]],
-    language: Language,
+    lang: str,
     as_json: bool = False,
+    save: str | None = None,
 ) -> int:
     """Print the result of a search, or after Ctrl-C its best so far. Returns the exit status."""
+    if save is not None:
+        _refuse_if_input(show.check_destination(save))
     try:
         result = search()
         status = STATUSES[result.status]
     except Interrupted as interruption:
         result, status = interruption.result, INTERRUPTED
-    write_all([json_line(result)] if as_json else transcript(result, language))
-    if result.reason and not as_json and language is not LANGUAGES["en"]:
+    try:
+        write_all([json_line(result)] if as_json else transcript(result, LANGUAGES[lang]))
+    finally:  # the file is wanted even if the reader of a pipe has had enough
+        if save is not None:
+            show.save(result, save, lang=lang)
+    if result.reason and not as_json and lang != "en":
         warn(result.reason)  # reasons are in English, so they stay out of other transcripts
     return status
+
+
+def note_input(path: str) -> str:
+    """Remember a file that this command reads, so that `--save` cannot replace it."""
+    click.get_current_context().meta.setdefault(INPUTS, []).append(path)
+    return path
+
+
+def _refuse_if_input(target: Path) -> None:
+    for path in click.get_current_context().meta.get(INPUTS, []):
+        with suppress(OSError):  # what does not exist cannot be lost
+            if target.samefile(path):
+                raise InputError(f"cannot save {target}: it is also an input")

@@ -6,7 +6,7 @@ import click
 
 from fewest import river, tiles
 from fewest.cli import options
-from fewest.cli.boards import one_puzzle
+from fewest.cli.boards import entries, only_puzzle
 from fewest.cli.games import RiverGame, TileGame
 from fewest.cli.output import answer
 from fewest.cli.river import takes_puzzle
@@ -14,7 +14,7 @@ from fewest.cli.session import HINT_SECONDS, Session, pressed_keys, typed_lines
 from fewest.cli.tiles import goal_option
 from fewest.result import Result
 from fewest.show import river_text, tile_text
-from fewest.show.languages import Language
+from fewest.show.languages import LANGUAGES
 from fewest.tiles.parsing import goal_shape
 
 
@@ -25,28 +25,29 @@ def play() -> None:
 
 @play.command("river")
 @takes_puzzle
-@options.language
-def play_river(puzzle: river.Puzzle, language: Language) -> int:
+@options.lang
+def play_river(puzzle: river.Puzzle, lang: str) -> int:
     """Play a river crossing: on each line, say who crosses."""
-    game = RiverGame(puzzle, language)
+    game = RiverGame(puzzle, LANGUAGES[lang])
     best = game.solve(puzzle.start, HINT_SECONDS)
     if best.status == "unsolvable":
-        return answer(lambda: best, river_text.transcript, language)
+        return answer(lambda: best, river_text.transcript, lang)
     return Session(game).play(typed_lines(), game.help())
 
 
 @play.command("tiles")
 @click.argument("board", nargs=-1, metavar="[BOARD]")
 @goal_option
-@options.language
-def play_tiles(board: tuple[str, ...], goal: str, language: Language) -> int:
+@options.lang
+def play_tiles(board: tuple[str, ...], goal: str, lang: str) -> int:
     """Play sliding tiles, on a random board unless you give one.
 
     Use the arrow keys, or pipe in a move a line.
     """
-    puzzle = one_puzzle(board or [str(tiles.scramble(*goal_shape(goal) or (3, 3), goal=goal))], goal)
+    board = board or (str(tiles.scramble(*goal_shape(goal) or (3, 3), goal=goal)),)
+    puzzle, language = only_puzzle(entries(board, goal), goal, "play"), LANGUAGES[lang]
     if reason := puzzle.unsolvable_reason():
-        return answer(lambda: Result(status="unsolvable", reason=reason, puzzle=puzzle), tile_text.transcript, language)
+        return answer(lambda: Result(status="unsolvable", reason=reason, puzzle=puzzle), tile_text.transcript, lang)
     session = Session(TileGame(puzzle, language))
     if sys.stdin.isatty():
         return session.play(pressed_keys(language), language.say("keys help"))

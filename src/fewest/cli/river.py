@@ -9,11 +9,12 @@ import click
 
 from fewest import river
 from fewest.cli import options
-from fewest.cli.output import answer
+from fewest.cli.output import answer, note_input
+from fewest.cli.tracing import traced
 from fewest.errors import InputError
+from fewest.result import Result
 from fewest.search.options import SolveOptions
 from fewest.show import river_text
-from fewest.show.languages import Language
 
 
 def takes_puzzle(command: Callable[..., int]) -> Callable[..., int]:
@@ -43,14 +44,21 @@ def takes_puzzle(command: Callable[..., int]) -> Callable[..., int]:
 @click.command("river", epilog=f"Built in: {', '.join(river.BUILT_IN)}.")
 @takes_puzzle
 @options.search
-@options.as_json
-@options.language
-def solve(puzzle: river.Puzzle, as_json: bool, language: Language, **search: Unpack[SolveOptions]) -> int:
+@options.output
+def solve(
+    puzzle: river.Puzzle, trace: bool, save: str | None, as_json: bool, lang: str, **search: Unpack[SolveOptions]
+) -> int:
     """Solve a river crossing.
 
     Give the numbers of sheep and wolves, the name of a built-in puzzle, or a TOML file.
     """
-    return answer(lambda: river.solve(puzzle, **search), river_text.transcript, language, as_json)
+
+    def run() -> Result:
+        if trace and not puzzle.unsolvable_reason():
+            return traced(puzzle, puzzle.problem(), lang, as_json, **search)
+        return river.solve(puzzle, **search)
+
+    return answer(run, river_text.transcript, lang, as_json, save)
 
 
 def _source(words: tuple[str, ...]) -> tuple[int | str, int | None]:
@@ -58,7 +66,7 @@ def _source(words: tuple[str, ...]) -> tuple[int | str, int | None]:
         case [int(sheep), int(wolves)]:
             return sheep, wolves
         case _ if len(words) == 1 and not words[0].isdecimal():
-            return words[0], None
+            return note_input(words[0]), None
     raise InputError(f"give two whole numbers (sheep and wolves), a puzzle's name or a file, not {' '.join(words)!r}")
 
 

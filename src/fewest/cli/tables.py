@@ -30,7 +30,7 @@ def list_tables() -> None:
 
     files = manage.cached()
     for file in files:
-        write(f"{file.size / 1e6:>9,.1f} MB  {printable(file.path.name)}")
+        write(f"{file.size / 1e6:>9,.2f} MB  {printable(file.path.name)}")
     write(_total(files))
 
 
@@ -58,4 +58,4 @@ def _total(files: list[CachedFile]) -> str:
     from fewest.tiles.tuned import manage
 
     count, size = f"{len(files)} file{'' if len(files) == 1 else 's'}", sum(file.size for file in files)
-    return printable(f"{count} ({size / 1e6:,.1f} MB) in {manage.folder()}")
+    return printable(f"{count} ({size / 1e6:,.2f} MB) in {manage.folder()}")

@@ -10,17 +10,19 @@ import click
 
 from fewest import tiles
 from fewest.cli import options
-from fewest.cli.boards import Entry, entries, goal_text
+from fewest.cli.boards import Entry, entries, goal_text, only_puzzle
 from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, answer, warn, write
+from fewest.cli.tracing import traced
 from fewest.errors import InputError, Interrupted
 from fewest.result import Result
 from fewest.show import tile_text
-from fewest.show.languages import Language
+from fewest.show.languages import LANGUAGES, Language
 from fewest.show.records import invalid_json, json_line
 from fewest.show.text import printable
 from fewest.tiles.board import Shape
 from fewest.tiles.goals import GOAL_NAMES
 from fewest.tiles.heuristics import HEURISTICS
+from fewest.tiles.plain import DEFAULT_HEURISTIC
 
 MAX_WORKERS = 1024
 
@@ -49,27 +51,41 @@ workers_option = click.option(
 @workers_option
 @click.option("--checkpoint", metavar="FILE", help="Keep the progress in this file, and go on from it.")
 @click.option("--cluster", metavar="ADDRESS", help="Search on the workers of this Dask scheduler.")
-@options.as_json
-@options.language
+@options.output
 def solve(
-    boards: tuple[str, ...], goal: str, cluster: str | None, as_json: bool, language: Language, **search: Any
+    boards: tuple[str, ...],
+    goal: str,
+    cluster: str | None,
+    trace: bool,
+    save: str | None,
+    as_json: bool,
+    lang: str,
+    **search: Any,
 ) -> int:
     """Solve sliding-tile boards.
 
     Give a board such as "8 6 7/2 5 4/3 0 1", files of boards, or - for standard input. 0 is the blank.
     """
-    found = entries(boards, goal)
-    valid = [entry.board for entry in found if not isinstance(entry.board, InputError)]
-    if len(found) == 1 and isinstance(found[0].board, InputError):
-        raise found[0].board
-    until_exit = click.get_current_context().with_resource
+    found, until_exit = entries(boards, goal), click.get_current_context().with_resource
+    if trace and not (cluster is search["checkpoint"] is None):
+        raise InputError("--trace follows one plain search, so it takes no checkpoint or cluster")
     if cluster is not None:
         from fewest.tiles.tuned.cluster import connect
 
         search["executor"] = until_exit(connect(cluster))
-    if len(found) > 1:
-        return _print_batch(found, until_exit(closing(tiles.solve_many(valid, goal, **search))), language, as_json)
-    return answer(lambda: tiles.solve(valid[0], goal, **search), tile_text.transcript, language, as_json)
+    if len(found) > 1 and not trace and save is None:
+        valid = [entry.board for entry in found if not isinstance(entry.board, InputError)]
+        results = until_exit(closing(tiles.solve_many(valid, goal, **search)))
+        return _print_batch(found, results, LANGUAGES[lang], as_json)
+    puzzle = only_puzzle(found, goal, "--trace" if trace else "--save")
+
+    def run() -> Result:
+        if trace and not puzzle.unsolvable_reason():
+            options = {name: search[name] for name in ("algorithm", "ties", "max_seconds")}
+            return traced(puzzle, puzzle.problem(search["heuristic"] or DEFAULT_HEURISTIC), lang, as_json, **options)
+        return tiles.solve(puzzle, **search)
+
+    return answer(run, tile_text.transcript, lang, as_json, save)
 
 
 def _print_batch(found: list[Entry], results: Iterator[Result], language: Language, as_json: bool) -> int:

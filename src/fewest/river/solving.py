@@ -5,6 +5,7 @@ from functools import partial
 from typing import Unpack
 
 from fewest.errors import Interrupted
+from fewest.problem import Problem
 from fewest.result import Result
 from fewest.river.choosing import Source, describe
 from fewest.river.puzzle import Group, Puzzle, State
@@ -12,6 +13,7 @@ from fewest.search.options import SolveOptions
 from fewest.search.solving import solve_problem
 
 CROWD = 10_000  # with more travellers than this, checking the path in bulk repays importing NumPy
+FEW_STATES = 100_000
 
 
 def solve(
@@ -45,7 +47,35 @@ def solve(
         interruption.result.puzzle = puzzle
         raise
     result.puzzle = puzzle
+    if result.status == "unsolvable":
+        try:
+            result.reason = _how_near(puzzle, problem, result, options) or result.reason
+        except KeyboardInterrupt:
+            raise Interrupted(result) from None
     return result
+
+
+def _how_near(puzzle: Puzzle, problem: Problem, proof: Result, options: SolveOptions) -> str | None:
+    """What can be reached, if that can be found within the limits and for about the cost of the proof."""
+    from fewest.search.exploring import explore
+
+    seconds, states = options.get("max_seconds"), options.get("max_states")
+    space = explore(
+        problem.start,
+        problem.moves,
+        engine=options.get("engine", "auto"),
+        max_seconds=None if seconds is None else max(0, seconds - proof.seconds - proof.setup_seconds),
+        max_states=max(FEW_STATES, proof.generated) if states is None else states,
+        max_memory=options.get("max_memory"),
+        progress=options.get("progress"),
+    )
+    if not space.complete:
+        return None
+    if len(space) == 1:
+        return "no crossing can be made from the start"
+    everyone = sum(puzzle.everyone)
+    across = everyone - min(sum(state) - state[-1] for state in space)
+    return f"only {len(space):,} states can be reached, with at most {across:,} of the {everyone:,} travellers across"
 
 
 def _nowhere(state: State) -> tuple[()]:

@@ -22,6 +22,10 @@ ENGLISH = {
     "solutions of": "{solutions} of {length}.",
     "solution": "Solution {number}",
     "or": " or ",
+    # Traces
+    "trace step": "Step {number}: {state}  {costs}\n  moves   {moves}\n  open    {open}\n  closed  {closed}\n",
+    "trace backward": ", from the goal",
+    "trace round": "Round {number}: the lists start afresh.",
     # Tiles
     "transformation": "",
     "move": "{number:>3}. {move}",
@@ -93,6 +97,10 @@ PORTUGUESE = {
     "solutions of": "{solutions} de {length}.",
     "solution": "Solucao {number}",
     "or": " ou ",
+    # Traces
+    "trace step": "Passo {number}: {state}  {costs}\n  caminho   {moves}\n  abertos   {open}\n  fechados  {closed}\n",
+    "trace backward": ", a partir do objetivo",
+    "trace round": "Ronda {number}: as listas voltam a ficar vazias.",
     # Tiles
     "transformation": "Transformacao desejada:",
     "move": "mova a {move}",
