@@ -193,7 +193,9 @@ def test_many_boards_come_in_order(text):
     assert found_in(text) == [HARD, EASY]
 
 
-@pytest.mark.parametrize("bad", ["1 2 3 4 5 6 7 7 0", "1 2 3 4 5 6 7 9 0", "1 2 3", "1 2 3 4 five 6 7 8 0", "11 12 13"])
+@pytest.mark.parametrize(
+    "bad", ["1 2 3 4 5 6 7 7 0", "1 2 3 4 5 6 7 9 0", "1 2 3", "1 2 3 4 five 6 7 8 0", "11 12 13", "oops"]
+)
 def test_a_bad_board_in_a_list_costs_only_its_own_line(bad):
     first, second, third = found_in(f"867254301\n{bad}\n1 2 3 4 5 6 7 0 8")
     assert (first, third) == (HARD, EASY)

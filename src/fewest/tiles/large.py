@@ -14,7 +14,7 @@ from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.rules import slide_along
 
 DEFAULT_SECONDS = 10
-HOPEFUL_BOUND = 120  # above it a proof is rare, and nearly all the time goes to shortening the solution
+HOPEFUL_BOUND, HOPEFUL_GAP = 120, 30  # past both a proof is rare, and nearly all the time goes to shortening
 PROOF_SHARE, HOPELESS_PROOF_SHARE = 0.6, 0.03
 NODES_PER_CALL = 100_000
 
@@ -98,11 +98,11 @@ class _Contest:
         self._keep(next(solutions))
         field, proof = proof_for(self.puzzle, len(result.moves))
         bound = int(proof.status["bound"][0])
-        share = PROOF_SHARE if bound <= HOPEFUL_BOUND else HOPELESS_PROOF_SHARE
         proof_seconds = beam_seconds = 0.0
         while bound < (length := len(result.moves)):
             watch.check(result.expanded + 1)
             watch.report(expanded=result.expanded, lower_bound=bound, cost=length)
+            share = PROOF_SHARE if bound <= HOPEFUL_BOUND or length - bound <= HOPEFUL_GAP else HOPELESS_PROOF_SHARE
             began = perf_counter()
             if proof_seconds * (1 - share) > beam_seconds * share:
                 self._keep(next(solutions))

@@ -32,6 +32,7 @@ def boards_in(text: str, shape: Shape | None) -> Iterator[Entry]:
         return
     lines = lines_of(text)
     _find_sizes(lines)
+    _find_stray_words(lines)
     blocks = _blocks(lines)
     if not blocks:
         yield 1, InputError("no board found; write one like '8 6 7/2 5 4/3 0 1', with 0 for the blank")
@@ -182,6 +183,16 @@ def _find_sizes(lines: list[Line]) -> None:
     if [line.size for line in lone_numbers] == [(number, number) for number in range(1, len(lone_numbers) + 1)]:
         for line in lone_numbers:  # they number the boards
             line.size = None
+
+
+def _find_stray_words(lines: list[Line]) -> None:
+    """In a list with no titles, words between two boards stand for a third. Skipping them would shift the answers."""
+    for above, line, below in zip(lines, lines[1:], lines[2:], strict=False):
+        if not (above.size or _has_tiles(above)):
+            return
+        is_wedged = not (line.size or _has_tiles(line) or line.after_gap or below.after_gap)
+        if is_wedged and above.tiles and below.tiles and is_complete(above.tiles) and is_complete(below.tiles):
+            line.fault = "this is not a board; if it is a remark, put # before it"
 
 
 def _size_before(lines: list[Line], at: int) -> Shape | None:

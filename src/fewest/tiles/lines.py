@@ -8,6 +8,7 @@ from reprlib import repr as brief
 from fewest.tiles.board import Shape, Tiles, is_complete
 
 BLANKS = ("_", "__", "x", "xx", "*", ".", "-", "--", "b", "blank", "none", "null", "\u25a1")
+MAX_LINE_LENGTH = 500_000  # unless it holds only numbers; a 100x100 board takes about 50,000
 FEWEST_CELLS = 4  # that a line must list to be taken for a board amid other words
 
 # These stay uncompiled until used: a board on the command line needs hardly any, and compiling takes milliseconds.
@@ -102,6 +103,9 @@ def _plain_tiles(text: str) -> Tiles:
 
 def _read(number: int, text: str) -> Iterator[Line]:
     """Nothing for a comment or a border, and two lines for a size with its board."""
+    if len(text) > MAX_LINE_LENGTH:
+        yield Line(number, fault=f"it is not a board, and longer than the limit of {MAX_LINE_LENGTH:,} characters")
+        return
     if "#" in text and (error := re.search(SPREADSHEET_ERROR, text)):
         yield _fault(number, error[0])
         return
