@@ -13,10 +13,10 @@ import numpy as np
 from fewest.algorithms.workspace import Settings, Workspace, step_cost
 from fewest.errors import CompileError
 from fewest.native.compiler import entries
-from fewest.native.compiler.assembly import SCRATCH_BYTES, Cause, Trip
+from fewest.native.compiler.assembly import INT_WIDTHS, SCRATCH_BYTES, Cause, Trip
 from fewest.native.compiler.codec import Keys, decode, encode
 from fewest.native.compiler.entries import EXACT_COSTS
-from fewest.native.compiler.machine import INT_WIDTHS, Compiled, translate
+from fewest.native.compiler.machine import Compiled, translate
 from fewest.native.compiler.outside import Outside
 from fewest.native.compiler.refusal import Unsupported
 from fewest.native.compiler.shapes import NOTHING, Shape, filled_out, generalised, infer, merge, words

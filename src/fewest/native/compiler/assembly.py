@@ -12,6 +12,7 @@ from fewest.native.compiler.refusal import NeedsWiderInts, TooMuchCode, Unreacha
 
 # Every compiled function is  status = f(key, out, room, scratch). A negative status is -1 - the index of a `Trip`.
 PARAMETERS = "ptr noalias readonly %key, ptr noalias %out, i64 %room, ptr noalias %scratch"
+INT_WIDTHS = (64, 192, 512)  # 128 would need division routines that not every platform has
 SCRATCH_BYTES = 32 << 20  # for the sequences that one call makes; each call starts afresh
 
 
@@ -77,6 +78,14 @@ class Assembly:
         return self.emit(
             f"call {result} @{name}({', '.join(arguments)}){'' if name.startswith('llvm.') else ' nobuiltin'}"
         )
+
+    def divide(self, left: str, right: str) -> str:
+        """Rounds towards zero. Inlined, a wide division might be narrowed to 128 bits, for which LLVM needs a library."""
+        t = self.int
+        if self.int_bits == 64:
+            return self.emit(f"sdiv {t} {left}, {right}")
+        self._declarations.add(f"define {t} @divide({t} %a, {t} %b) noinline {{\n%q = sdiv {t} %a, %b\nret {t} %q\n}}")
+        return self.emit(f"call {t} @divide({t} {left}, {t} {right})")
 
     def literal(self, number: int) -> str:
         if not -(1 << self.int_bits - 1) <= number < 1 << self.int_bits - 1:

@@ -14,7 +14,7 @@ from fewest.native.compiler.attributes import attribute, bound
 from fewest.native.compiler.builder import Builder
 from fewest.native.compiler.desugar import routine
 from fewest.native.compiler.flow import dispatch, if_needed
-from fewest.native.compiler.folding import fold
+from fewest.native.compiler.folding import constant, fold
 from fewest.native.compiler.functions import LABEL_MAKERS, OTHERS, PURE, RETURN_AN_OLD_OBJECT
 from fewest.native.compiler.operators import subscript
 from fewest.native.compiler.prelude.primitives import Primitive
@@ -40,6 +40,8 @@ def call(b: Builder, callee: Value, arguments: list[Value], keywords: Keywords) 
             return _call_pure(b, obj, arguments, keywords)
         case Const(obj) if isinstance(obj, LISTED_TYPES) and obj in OTHERS:
             return OTHERS[obj](b, *arguments, **keywords) or NONE
+        case Const(obj) if obj is operator.itemgetter or obj is operator.attrgetter:
+            return Const(obj(*map(constant, arguments)))
         case Const(type() as cls):
             return _construct(b, cls, arguments, keywords)
         case Const(obj):

@@ -24,7 +24,7 @@ from fewest.native.compiler.kinds import options_of
 from fewest.native.compiler.numbers import Number, as_float, c_function, calculate, intrinsic, whole_part
 from fewest.native.compiler.operators import binary, compare, subscript, unary
 from fewest.native.compiler.prelude import containers, iterables, numeric, primitives, text
-from fewest.native.compiler.records import SETS, field_names
+from fewest.native.compiler.records import CONTAINERS, SETS, field_names
 from fewest.native.compiler.refusal import Restart, Unsupported
 from fewest.native.compiler.sequences import ORDERED, base_of, length, plain_index, rebuild, snapshot
 from fewest.native.compiler.storage import lift
@@ -186,6 +186,8 @@ def _type(b: Builder, value: Value) -> Value:
 @over_unions
 def _isinstance(b: Builder, value: Value, wanted: Value) -> Value:
     options = [item.obj for item in (lift(b, wanted).items if base_of(wanted) else [wanted])]  # type: ignore[attr-defined]
+    if isinstance(value, Stream) and all(cls in CONTAINERS for cls in options):
+        return Const(False)
     answers = {issubclass(cls, tuple(options)) for cls in _classes(value)}
     may_be_member = class_of(value) is str and any(isinstance(cls, type) and issubclass(cls, Enum) for cls in options)
     if len(answers) > 1 or may_be_member:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
 
-from fewest.native.compiler.assembly import Trip
+from fewest.native.compiler.assembly import INT_WIDTHS, Trip
 from fewest.native.compiler.builder import Builder, Effort
 from fewest.native.compiler.calls import call
 from fewest.native.compiler.entries import Entry
@@ -17,7 +17,6 @@ from fewest.native.compiler.refusal import NeedsWiderInts, Restart, TooMuchCode,
 from fewest.native.compiler.shapes import Shape
 from fewest.native.compiler.tables import Tables
 
-INT_WIDTHS = (64, 192, 512)  # 128 would need division routines that not every platform has
 EFFORTS = (Effort(256, 6_000), Effort(32, 8_000), Effort(4, 12_000), Effort(1, 60_000))
 MOST_TRANSLATIONS = 300
 SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64, ctypes.c_void_p)
@@ -41,7 +40,7 @@ class Compiled:
         target = llvm.Target.from_default_triple().create_target_machine(
             cpu=llvm.get_host_cpu_name(), features=llvm.get_host_cpu_features().flatten(), opt=1, jit=True
         )
-        module = llvm.parse_assembly(translation.assembly, llvm.create_context())
+        module = llvm.parse_assembly(translation.assembly)
         module.triple, module.data_layout = target.triple, str(target.target_data)
         module.verify()
         options = llvm.create_pipeline_tuning_options(speed_level=2)

@@ -181,6 +181,9 @@ def _shift(b: Builder, op: Operator, x: str, y: str) -> str:
 def _divide(b: Builder, op: Operator, x: str, y: str) -> str:
     """The machine rounds towards zero and Python rounds down. They agree on small operands that are not negative."""
     t, instruction = b.int, "div" if op is operator.floordiv else "rem"
+    if y.isdigit() and int(y).bit_count() == 1:
+        shift, mask = int(y).bit_length() - 1, int(y) - 1
+        return b.emit(f"ashr {t} {x}, {shift}" if op is operator.floordiv else f"and {t} {x}, {mask}")
     b.guard(b.emit(f"icmp ne {t} {y}, 0"), Cause.RAISES)
 
     def small() -> Value:
@@ -188,7 +191,7 @@ def _divide(b: Builder, op: Operator, x: str, y: str) -> str:
 
     def general() -> Value:
         b.guard(b.emit(f"icmp ne {t} {x}, {-(1 << b.int_bits - 1)}"), Cause.OVERFLOW)
-        quotient = b.emit(f"sdiv {t} {x}, {y}")
+        quotient = b.divide(x, y)
         remainder = b.emit(f"sub {t} {x}, {b.emit(f'mul {t} {quotient}, {y}')}")
         signs_differ = b.emit(f"icmp slt {t} {b.emit(f'xor {t} {remainder}, {y}')}, 0")
         rounded_up = b.emit(f"and i1 {signs_differ}, {b.emit(f'icmp ne {t} {remainder}, 0')}")

@@ -8,6 +8,7 @@ from functools import reduce
 from itertools import chain
 from typing import Any, TypeAlias
 
+from fewest.native.compiler.assembly import INT_WIDTHS
 from fewest.native.compiler.kinds import family_of_object
 from fewest.native.compiler.records import field_names, is_atom, items_of
 from fewest.native.compiler.refusal import Unsupported
@@ -150,6 +151,8 @@ def _merge_family(old: Shape, new: Shape, headroom: bool) -> Shape:
         case Number(), Number():
             low, high = min(old.low, new.low), max(old.high, new.high)
             spare = (high - low) << (high - low).bit_length() // 2 if headroom else 0
+            ceilings = (1 << bits - 3 for bits in INT_WIDTHS)  # a guess should not call for wider integers
+            spare = min(spare, next((ceiling - max(high, -low) for ceiling in ceilings if ceiling > max(high, -low)), 0))
             if low < old.low:
                 low = 0 if 0 <= low <= spare else low - spare
             return Number(low, high + spare if high > old.high else high, old.types | new.types)

@@ -73,7 +73,7 @@ def appendleft(items: Any, item: Any) -> None:
 
 
 def extend(items: Any, more: Any) -> None:
-    for item in tuple(more) if isinstance(more, list) else more:  # a list may be extended by itself
+    for item in tuple(more):  # a list may be extended by itself
         push(items, item)
 
 
