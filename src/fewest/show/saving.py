@@ -1,0 +1,53 @@
+"""Write a result to a file. Every command imports this, so the code that draws is imported only when it is used."""
+
+import os
+from importlib import import_module
+from pathlib import Path
+
+from fewest.errors import InputError
+from fewest.result import Result
+from fewest.search.options import check_choice
+
+WRITERS = {".html": "page", ".htm": "page", ".svg": "svg", ".gif": "gif", ".dot": "dot", ".gv": "dot"}
+
+
+def save(result: Result, path: str | os.PathLike[str], *, lang: str = "en") -> None:
+    """Write a player (.html), the steps (.svg), an animation (.gif) or the state graph (.dot).
+
+    A file that is already there is replaced only once the new one is whole.
+    """
+    from fewest.show.accents import WRITTEN
+
+    if not isinstance(result, Result):
+        raise InputError(f"save takes a Result, not a {type(result).__name__}")
+    check_choice("language", lang, WRITTEN)
+    target = check_destination(path)
+    content = import_module(f"fewest.show.{WRITERS[target.suffix.lower()]}").render(result, lang)
+    _write_whole(target.resolve(), content.encode() if isinstance(content, str) else content)
+
+
+def check_destination(path: str | os.PathLike[str]) -> Path:
+    """Refuse a path that `save` could not use. It is cheap, so that a caller can ask before a long search."""
+    target = Path(path).expanduser()
+    if target.suffix.lower() not in WRITERS:
+        raise InputError(f"cannot save {target}: the name must end in .html, .svg, .gif or .dot")
+    if target.is_dir():
+        raise InputError(f"cannot save {target}: it is a folder")
+    if not target.parent.is_dir():
+        raise InputError(f"cannot save {target}: there is no folder {target.parent}")
+    if not os.access(target if target.exists() else target.parent, os.W_OK):
+        raise InputError(f"cannot save {target}: it may not be written")
+    return target
+
+
+def _write_whole(target: Path, content: bytes) -> None:
+    draft = target.with_name(f".fewest-{os.urandom(8).hex()}")
+    try:
+        draft.write_bytes(content)
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot save {target}: {error.strerror}") from None
+    finally:
+        draft.unlink(missing_ok=True)
