@@ -9,23 +9,43 @@ from fewest.search.solving import solve
 from fewest.search.watch import Progress
 
 if TYPE_CHECKING:
+    from fewest.search.auditing import HeuristicCheck, check_heuristic
+    from fewest.search.counting import Solutions, solutions
+    from fewest.search.exploring import Space, explore
+    from fewest.search.patterns import pattern_heuristic
     from fewest.search.tracing import Trace, TraceStep, trace
 
 __all__ = [
     "CompileError",
+    "HeuristicCheck",
     "InputError",
     "Interrupted",
     "Progress",
     "Result",
+    "Solutions",
+    "Space",
     "Trace",
     "TraceStep",
+    "check_heuristic",
+    "explore",
+    "pattern_heuristic",
+    "solutions",
     "solve",
     "trace",
 ]
 
 _SUBPACKAGES = ("river", "show", "tiles")
 _MODULE_OF = {
-    **dict.fromkeys(("Trace", "TraceStep", "trace"), "tracing"),
+    "HeuristicCheck": "auditing",
+    "check_heuristic": "auditing",
+    "Solutions": "counting",
+    "solutions": "counting",
+    "Space": "exploring",
+    "explore": "exploring",
+    "pattern_heuristic": "patterns",
+    "Trace": "tracing",
+    "TraceStep": "tracing",
+    "trace": "tracing",
 }
 
 

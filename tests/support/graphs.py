@@ -1,5 +1,6 @@
 """Small graphs as problems, and naive searches to hold the real ones to."""
 
+from functools import cache
 from math import inf
 from random import Random
 
@@ -109,3 +110,64 @@ def admissible_estimates(graph, goals, states, seed):
     """Seldom consistent: each is 0, the true cost, or about half of it."""
     random, true = Random(seed), graph.distances_to(*goals)
     return {state: random.choice([0, true.get(state, 9), true.get(state, 9) // 2]) for state in states}
+
+
+class Family:
+    """Many random graphs side by side behind one set of functions, so that they are compiled only once.
+
+    Each case is (graph, start, goals). The state after a start is a goal, and in every third graph so is the next.
+    """
+
+    SIZE = 10
+
+    def __init__(self, costs, count=60):
+        self.cases, self.whole = [], Graph([])
+        goals, estimates, guesses, random = set(), {}, {}, Random(0)
+        for seed in range(count):
+            start = seed * self.SIZE
+            graph, states = random_graph(seed, costs, self.SIZE, start), range(start, start + self.SIZE)
+            own_goals = [start + 1] if seed % 3 else [start + 1, start + 2]
+            self.cases.append((graph, start, own_goals))
+            self.whole.edges += graph.edges
+            goals.update(own_goals)
+            estimates |= admissible_estimates(graph, own_goals, states, seed)
+            true = graph.distances_to(*own_goals)
+            guesses |= {state: true.get(state, 30) + random.choice([0] * 12 + [-1, 1]) for state in states}
+        self.moves, self.backward = self.whole.functions()
+        self.is_goal = lambda state: state in goals
+        self.heuristic = lambda state: estimates[state]
+        self.guess = lambda state: guesses[state]  # nearly exact, but now and then too high or too low
+
+
+@cache
+def family(kind):
+    return Family(COST_KINDS[kind])
+
+
+def count_up(n):
+    """An endless space."""
+    yield "add 1", n + 1
+    yield "double", 2 * n
+
+
+def grid(size):
+    """Moves right and up within a square."""
+
+    def moves(at):
+        x, y = at
+        if x < size:
+            yield "right", (x + 1, y)
+        if y < size:
+            yield "up", (x, y + 1)
+
+    return moves
+
+
+def interrupt_after(expansions):
+    """A progress callback that stands in for Ctrl-C."""
+
+    def callback(progress):
+        if progress.expanded >= expansions:
+            raise KeyboardInterrupt
+
+    return callback

@@ -1,0 +1,136 @@
+"""`check_heuristic`: whether a heuristic can be trusted."""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Unpack
+
+from fewest.algorithms.audit import find_inconsistency, find_overestimate
+from fewest.algorithms.report import FOUND
+from fewest.algorithms.workspace import Algorithm, Settings, Workspace, step_cost
+from fewest.errors import InputError, Interrupted
+from fewest.problem import Cost, Heuristic, Moves, Problem, State
+from fewest.result import Work
+from fewest.search.checks import check_problem
+from fewest.search.driver import Driver, Run
+from fewest.search.findings import findings, plain
+from fewest.search.options import Plan, plan
+from fewest.search.solving import conclude
+from fewest.search.watch import Limits, Watch
+
+
+class Overestimate(NamedTuple):
+    state: State
+    estimate: Cost
+    true_cost: Cost  # if the check has a `reason`, only the cost of some path, which the true cost cannot exceed
+
+
+class Inconsistency(NamedTuple):
+    """A move along which the estimate falls by more than the move costs."""
+
+    state: State
+    estimate: Cost
+    move: Any
+    cost: Cost
+    next_state: State
+    next_estimate: Cost
+
+
+@dataclass(kw_only=True, repr=False)
+class HeuristicCheck(Work):
+    """It is true when the heuristic is proved admissible. A verdict is None where a limit left it open."""
+
+    admissible: bool | None = None
+    consistent: bool | None = None
+    counterexample: Overestimate | Inconsistency | None = None  # the first kind whenever one was found
+    checked: int = 0  # the states that were examined, which are those fewest moves from the start
+    reason: str = ""  # the limit that cut it short
+
+    def __bool__(self) -> bool:
+        return bool(self.admissible)
+
+    def __str__(self) -> str:
+        match self.counterexample:
+            case Overestimate(state, estimate, cost):
+                cost = f"at most {cost}" if self.reason else cost
+                return f"Not admissible: it gives {estimate} for {state!r}, from which a goal costs {cost}"
+            case Inconsistency(state, estimate, move, cost, _, next_estimate):
+                verdict = "Admissible, but not consistent" if self.admissible else "Not consistent"
+                fall = f"from {estimate} to {next_estimate} on the move {move!r} from {state!r}, which costs {cost}"
+                undecided = f"; whether it is admissible is not known ({self.reason})" if self.reason else ""
+                return f"{verdict}: it falls {fall}{undecided}"
+        if self.reason:
+            return f"Not decided: no fault in the {self.checked:,} states nearest the start ({self.reason})"
+        return f"Admissible and consistent on all {self.checked:,} states"
+
+    def __repr__(self) -> str:
+        return f"<HeuristicCheck: {self}>"
+
+
+def check_heuristic(
+    start: State, moves: Moves, goal: Any, heuristic: Heuristic, *, engine: str = "auto", **limits: Unpack[Limits]
+) -> HeuristicCheck:
+    """Hold `heuristic` to the true costs, on every state that can be reached from `start`.
+
+    It is admissible if it never exceeds the cost that remains. It is consistent if it is 0 at each goal and no move
+    lowers it by more than the move costs. An excess below both 1 and one part in 10**12 is taken for rounding.
+
+    >>> check_heuristic(3, lambda n: [("down", n - 1)] if n else [], 0, lambda n: n * n).counterexample
+    Overestimate(state=2, estimate=4, true_cost=2)
+    """
+    if heuristic is None:
+        raise InputError("heuristic must be a function of a state, not None")
+    problem = Problem(start, moves, goal, heuristic)
+    check_problem(problem)
+    with Watch(**limits) as watch:
+        return _Audit(Driver(watch, engine), problem).conduct()
+
+
+class _Audit:
+    def __init__(self, driver: Driver, problem: Problem) -> None:
+        self.driver, self.problem = driver, problem
+        self.estimate = Workspace(problem, Settings()).estimate
+        self.check = HeuristicCheck()
+
+    def conduct(self) -> HeuristicCheck:
+        """A consistent heuristic is admissible, so true costs are worked out only for one that is not."""
+        suspects = self._suspects(find_inconsistency)
+        self.check.checked = self.check.expanded
+        if not suspects:
+            return self.check if self.check.reason else replace(self.check, admissible=True, consistent=True)
+        (state, _), self.check.consistent = suspects[0], False
+        if not Workspace(self.problem, Settings()).is_goal(state) or not self.estimate(state):
+            self.check.counterexample = self._inconsistency(state)
+            suspects = self._suspects(find_overestimate)
+        if not suspects:
+            return self.check if self.check.reason else replace(self.check, admissible=True, checked=self.check.stored)
+        state, known_cost = suspects[0]
+        overestimate = Overestimate(state, self.estimate(state), self._true_cost(state, known_cost))
+        return replace(self.check, admissible=False, counterexample=overestimate)
+
+    def _suspects(self, text: Algorithm) -> list[tuple[State, Cost]]:
+        """What the text found, if anything: a state, and its report's priority."""
+        run = self._run(plan(self.problem, "astar")._replace(text=text))
+        if run.report.event != FOUND:
+            return []
+        return [(findings(run).states([run.report.state])[0], run.report.priority)]
+
+    def _inconsistency(self, state: State) -> Inconsistency:
+        step = min(self.problem.moves(state), key=lambda step: step_cost(step) + self.estimate(step[1]))
+        return Inconsistency(state, self.estimate(state), step[0], step_cost(step), step[1], self.estimate(step[1]))
+
+    def _true_cost(self, state: State, known_cost: Cost) -> Cost:
+        """A cheaper path may lead through states that the audit had not come to."""
+        if not known_cost:
+            return 0
+        result = conclude(self._run(plan(self.problem._replace(start=state), "dijkstra")))
+        return result.cost if result else plain(known_cost)
+
+    def _run(self, next_plan: Plan) -> Run:
+        run, check = self.driver.run(next_plan), self.check
+        if run.interrupted:
+            raise Interrupted(conclude(run))
+        for name in ("expanded", "generated", "seconds", "setup_seconds"):
+            setattr(check, name, getattr(check, name) + getattr(run.work, name))
+        check.stored, check.reason = max(check.stored, run.work.stored), run.stop_reason
+        if check.engine != "native":
+            check.engine, check.engine_reason = run.work.engine, run.work.engine_reason
+        return run

@@ -1,0 +1,152 @@
+"""`pattern_heuristic`: a heuristic from the exact distances in a smaller space."""
+
+from collections.abc import Callable, Hashable, Iterator
+from itertools import chain, islice
+from math import inf
+from random import Random
+from typing import Protocol, Unpack, cast
+
+from fewest.algorithms.patterns import pattern_distances
+from fewest.algorithms.workspace import step_cost
+from fewest.errors import InputError, Interrupted
+from fewest.problem import Cost, Heuristic, Moves, Problem, State, Step
+from fewest.search.checks import check_first_steps, check_problem, checked_steps
+from fewest.search.driver import Driver, Run, collector_paused
+from fewest.search.exploring import NO_GOAL
+from fewest.search.findings import findings, plain
+from fewest.search.options import plan
+from fewest.search.replay import exceeds
+from fewest.search.solving import conclude
+from fewest.search.watch import Limits, Watch
+
+NEAR_SAMPLES = 300
+WALKS, WALK_LENGTH = 7, 100
+
+
+class PatternHeuristic(Protocol):
+    """A plain function, so that it compiles, with these attributes and the work fields of a `Result`."""
+
+    table: dict[Hashable, Cost]  # the distance of each pattern
+    complete: bool
+    reason: str  # the limit that cut the table short
+
+    def __call__(self, state: State) -> Cost: ...
+
+
+def pattern_heuristic(
+    goal: State,
+    backward: Moves,
+    abstract: Callable[[State], Hashable],
+    *,
+    engine: str = "auto",
+    **limits: Unpack[Limits],
+) -> PatternHeuristic:
+    """A heuristic that gives the cost of turning the pattern `abstract(state)` into the goal's pattern.
+
+    States with one pattern must have moves to the same patterns at the same costs, so a pattern keeps whatever decides
+    which moves are possible. Where a limit cuts the table short, the rest get the distance that it had come to.
+
+    >>> step = lambda at: [(None, ((at[0] + x) % 8, (at[1] + y) % 8)) for x, y in [(0, 1), (1, 0), (0, -1), (-1, 0)]]
+    >>> pattern_heuristic((0, 0), step, lambda at: at[0])((5, 2))
+    3
+    """
+    _check_arguments(goal, backward, abstract)
+    table = _Table()
+    with Watch(**limits) as watch:
+        driver = Driver(watch, engine)
+
+        def on_pause(run: Run) -> None:
+            table.catch_up(run)  # on the way, so that the limits cover the table too
+            driver.report_progress(run, stage="building a pattern table")
+
+        driver.on_pause = on_pause
+        run = driver.run(plan(_paired(goal, backward, abstract), "dijkstra")._replace(text=pattern_distances))
+    if run.interrupted:
+        raise Interrupted(conclude(run))
+    table.catch_up(run)
+    distances, beyond = table.distances, plain(max(run.priority, table.farthest)) if run.stop_reason else inf
+
+    def heuristic(state: State) -> Cost:
+        return distances.get(abstract(state), beyond)
+
+    _check_samples(goal, backward, heuristic)
+    vars(heuristic).update(vars(run.work), table=distances, complete=not run.stop_reason, reason=run.stop_reason)
+    return cast(PatternHeuristic, heuristic)
+
+
+class _Table:
+    def __init__(self) -> None:
+        self.distances: dict[Hashable, Cost] = {}
+        self.farthest: Cost = 0
+
+    def catch_up(self, run: Run) -> None:
+        """A search that starts again on the other engine finishes the same patterns in the same order."""
+        found = findings(run)
+        if handles := found.queued(len(self.distances)):
+            with collector_paused():
+                costs = [*map(plain, found.costs_of(handles))]
+                self.distances.update(zip([pair[0] for pair in found.states(handles)], costs, strict=True))
+            self.farthest = costs[-1]
+
+
+def _paired(goal: State, backward: Moves, abstract: Callable[[State], Hashable]) -> Problem:
+    """A compiled search holds values of one shape, so a pattern and a state are each padded out to a pair."""
+    goal_pattern = abstract(goal)
+
+    def moves(pair: tuple[Hashable, State]) -> Iterator[Step]:
+        for step in backward(pair[1]):
+            yield step[0], (goal_pattern, step[1])
+            yield step[0], (abstract(step[1]), goal), 1 if len(step) == 2 else step[2]
+
+    return Problem((goal_pattern, goal), moves, NO_GOAL)
+
+
+def _check_arguments(goal: State, backward: Moves, abstract: Callable[[State], Hashable]) -> None:
+    if callable(goal):
+        raise InputError("a pattern table is built outward from the goal, so that must be a state and not a function")
+    for name, function in (("backward", backward), ("abstract", abstract)):
+        if not callable(function):
+            raise InputError(f"{name} must be a function of a state, not {type(function).__name__}")
+    check_problem(Problem(0, backward, goal))
+    check_first_steps(backward, goal)
+    pattern = abstract(goal)
+    if not _is_hashable(pattern) or pattern != abstract(goal):
+        raise InputError(f"abstract must give a hashable value that equals its like, such as a tuple, not {pattern!r}")
+
+
+def _is_hashable(value: object) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
+
+
+def _check_samples(goal: State, backward: Moves, heuristic: Heuristic) -> None:
+    """The table saw one state of each pattern. If the others move differently, it may overestimate."""
+    random = Random(0)
+    walks = (islice(_walk(goal, backward, random), WALK_LENGTH) for _ in range(WALKS))
+    for state in dict.fromkeys(chain(islice(_nearest(goal, backward), NEAR_SAMPLES), *walks)):
+        h = heuristic(state)
+        for step in backward(state):
+            if exceeds(heuristic(step[1]), h + step_cost(step)):
+                raise InputError(
+                    f"abstract hides something that the moves depend on: the table gives {heuristic(step[1])} for "
+                    f"{step[1]!r}, but {h} for {state!r}, which is one move on. States with one pattern must have "
+                    "moves to the same patterns, so keep what decides the moves, such as the blank of a sliding puzzle"
+                )
+
+
+def _nearest(goal: State, backward: Moves) -> Iterator[State]:
+    states, seen = [goal], {goal}
+    for state in states:
+        yield state
+        for step in checked_steps(backward, state):
+            if step[1] not in seen:
+                seen.add(step[1])
+                states.append(step[1])
+
+
+def _walk(state: State, backward: Moves, random: Random) -> Iterator[State]:
+    while steps := [*backward(state)]:
+        yield (state := random.choice(steps)[1])

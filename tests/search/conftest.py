@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture(params=["python", "native"])
+def engine(request):
+    return request.param
