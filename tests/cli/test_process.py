@@ -1,11 +1,13 @@
 """What shows only in a real process: pipes, signals, terminals and imports."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
 from importlib.metadata import version
 
+import httpx
 import pytest
 
 COMMAND = [sys.executable, "-m", "fewest"]
@@ -45,6 +47,24 @@ def test_a_small_puzzle_imports_nothing_heavy(words):
 def test_a_name_that_the_terminal_cannot_encode_is_spelled_out():
     environment = os.environ | {"PYTHONIOENCODING": "ascii"}
     assert b"1 \\u7f8a" in subprocess.check_output([*COMMAND, "river", "2", "2", "--names", "羊,狼"], env=environment)
+
+
+@posix_only
+@pytest.mark.parametrize(("words", "closed", "status"), [("river 3 3", 1, 0), ("play river 3 3", 0, 4)])
+def test_a_closed_standard_stream_is_taken_as_empty(words, closed, status):
+    process = subprocess.run([*COMMAND, *words.split()], **PIPES, preexec_fn=lambda: os.close(closed), check=False)
+    assert (process.stderr, process.returncode) == (b"", status)
+
+
+@posix_only
+def test_serve_answers_at_the_address_that_it_prints_until_ctrl_c():
+    with subprocess.Popen([*COMMAND, "serve", "--port", "0", "--no-open"], **PIPES) as process:
+        try:
+            address = re.search(r"http://(127\.0\.0\.1|localhost):\d+", process.stdout.readline().decode())[0]
+            assert httpx.get(address, trust_env=False).status_code == 200
+        finally:
+            process.send_signal(signal.SIGINT)
+        assert (b"Traceback" in process.stderr.read(), process.wait()) == (False, 0)
 
 
 @posix_only

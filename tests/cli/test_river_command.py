@@ -71,6 +71,7 @@ def test_the_exit_status_tells_the_outcome(fewest, words, status, cost):
     ("words", "cause"),
     [
         ("3", "two whole numbers"),
+        ("-1 3", "cannot be negative"),
         ("3 x", "two whole numbers"),
         ("3 3 3", "two whole numbers"),
         ("3 99999999", "wolves must be a whole number from 0 to 10,000,000"),

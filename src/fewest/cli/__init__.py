@@ -1,18 +1,20 @@
 """The `fewest` command: thin shells over the library."""
 
 import io
+import os
 import sys
+from pathlib import Path
 
 import click
 
-from fewest.cli import compare, play, river, tables, tiles
+from fewest.cli import compare, play, river, serve, tables, tiles
 from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, warn
 from fewest.errors import InputError
 from fewest.show.text import printable
 
 
 @click.group(
-    commands=[river.solve, tiles.solve, tiles.scramble, play.play, compare.compare, tables.tables],
+    commands=[river.solve, tiles.solve, tiles.scramble, play.play, compare.compare, tables.tables, serve.serve],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120, "show_default": True},
 )
 @click.version_option(package_name="fewest", message="%(prog)s %(version)s")
@@ -24,10 +26,12 @@ def command() -> None:
 
 
 def main() -> None:
-    # A name that the terminal's encoding lacks, or a stray byte in a typed move, is no reason to fail.
-    for stream in (sys.stdin, sys.stdout):
+    for name, mode in (("stdin", "r"), ("stdout", "w")):
+        stream = getattr(sys, name) or Path(os.devnull).open(mode)  # noqa: SIM115 - None if the caller closed it
+        # A name that the terminal's encoding lacks, or a stray byte in a typed move, is no reason to fail.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+        setattr(sys, name, stream)
     sys.exit(run())
 
 
@@ -36,6 +40,8 @@ def run(arguments: list[str] | None = None) -> int:
     try:
         return command.main(arguments, "fewest", standalone_mode=False) or 0
     except click.ClickException as error:
+        if isinstance(error, click.NoSuchOption) and error.option_name[1:].isdigit():
+            error = click.UsageError("Counts and tiles cannot be negative.", error.ctx)
         error.show(usage := io.StringIO())
         sys.stderr.write("\n".join(map(printable, usage.getvalue().split("\n"))))
     except (InputError, OSError) as error:

@@ -35,12 +35,13 @@ def summary(result: Result, unit: str, language: Language, *, brief: bool = Fals
     reason, bound = printable(result.reason), plain_number(result.lower_bound or 0)
     if not result:
         return language.say("stopped with bound" if bound else result.status, reason=reason, bound=bound)
+    quality = "optimal" if result.optimal else "not optimal with bound" if bound else "not optimal"
     work = ""
     if result.expanded and not brief:
         work = language.say("work", algorithm=result.algorithm, states=language.count_of("states", result.expanded))
     return language.say(
         "solved briefly" if brief else "solved",
         length=length(len(result.moves), result.cost, unit, language),
-        quality=language.say("optimal" if result.optimal else "not optimal", reason=reason, bound=bound),
+        quality=language.say(quality, reason=reason, bound=bound),
         work=work,
     )
