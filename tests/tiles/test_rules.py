@@ -182,3 +182,13 @@ def test_the_boards_of_a_huge_solution_read_like_a_list(monkeypatch):
     assert not isinstance(lazy, list)
     assert list(lazy) == [lazy[at] for at in range(len(lazy))] == listed
     assert (lazy[-1], lazy[3:30:4], lazy[::-5]) == (listed[-1], listed[3:30:4], listed[::-5])
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "heuristic"),
+    [("bfs", None), ("astar", "hamming"), ("astar", "linear-conflict"), ("idastar", "manhattan")],
+)
+def test_both_engines_find_the_same_moves_with_the_same_work(algorithm, heuristic):
+    puzzle = Puzzle.of(tiles.scramble(3, 4, goal="snail", moves=14, seed=1), "snail")
+    python, native = (solve_named(puzzle, heuristic, algorithm=algorithm, engine=name) for name in ("python", "native"))
+    assert (native.engine, native.moves, native.expanded) == ("native", python.moves, python.expanded)
