@@ -1,0 +1,107 @@
+"""The routes, and the checks that keep other sites away from them."""
+
+import json
+import mimetypes
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from fewest.errors import InputError
+from fewest.show.page import PLAYER
+from fewest.web import answers, lesson
+from fewest.web.asking import Question
+from fewest.web.searches import Job, Searches
+
+STATIC = Path(__file__).parent / "static"
+MAX_REQUEST_BYTES = 16_384
+HEADERS = {
+    "content-security-policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "x-content-type-options": "nosniff",
+    "cross-origin-resource-policy": "same-origin",
+    "cache-control": "no-cache",  # so that modules of two versions never meet
+}
+
+
+def create_app(searches: Searches) -> Starlette:
+    """Every request under /api/ is a POST of one JSON object, and every answer is one JSON object a line."""
+    mimetypes.add_type("text/javascript", ".js")  # Windows often registers it as plain text, which no browser runs
+
+    def quick(answer: Callable[[Question], dict[str, Any]]) -> Route:
+        async def endpoint(request: Request) -> Response:
+            return JSONResponse(await run_in_threadpool(answer, await _question(request)))
+
+        return Route(f"/api/{answer.__name__}", endpoint, methods=["POST"])
+
+    def searching(prepare: Callable[[Question], Job]) -> Route:
+        async def endpoint(request: Request) -> Response:
+            question = await _question(request)
+            lines = searches.stream(prepare(question), question.text("search", ""))
+            return StreamingResponse(lines, media_type="application/x-ndjson")
+
+        return Route(f"/api/{prepare.__name__}", endpoint, methods=["POST"])
+
+    async def stop(request: Request) -> Response:
+        searches.stop((await _question(request)).text("search"))
+        return JSONResponse({})
+
+    return Starlette(
+        routes=[
+            *map(quick, [answers.describe, answers.scramble, answers.cross]),
+            *map(searching, [answers.solve, answers.advise, answers.graph, answers.compare, lesson.trace]),
+            Route("/api/stop", stop, methods=["POST"]),
+            Mount("/player", StaticFiles(directory=PLAYER)),
+            Mount("/", StaticFiles(directory=STATIC, html=True)),
+        ],
+        middleware=[Middleware(TrustedHostMiddleware, ["127.0.0.1", "localhost"]), Middleware(OwnPageOnly)],
+        exception_handlers={InputError: _refuse},
+        max_body_size=MAX_REQUEST_BYTES,
+    )
+
+
+class OwnPageOnly:
+    """Refuses what another site's page sends, and tells the browser to load nothing from elsewhere."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(HEADERS)
+            await send(message)
+
+        headers = Headers(scope=scope)
+        own = f"http://{headers['host']}"
+        is_own = headers.get("origin", own) == own
+        app = self._app if is_own else JSONResponse({"error": "only fewest's own page may ask this"}, 403)
+        await app(scope, receive, send_with_headers)
+
+
+async def _question(request: Request) -> Question:
+    # Another site cannot send this type without leave, even from a browser that omits Origin.
+    if request.headers.get("content-type", "").partition(";")[0] != "application/json":
+        raise HTTPException(415, "a request must have the type application/json")
+    try:
+        fields = json.loads(await request.body())
+    except (ValueError, RecursionError, ClientDisconnect):
+        fields = None
+    if not isinstance(fields, dict):
+        raise HTTPException(400, "a request must be one JSON object")
+    return Question(fields)
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    """A half-typed board is an ordinary event, and browsers log an error status as a fault of the page."""
+    return Response(json.dumps({"error": str(error)}), media_type="application/json")
