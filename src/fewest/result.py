@@ -1,6 +1,7 @@
 """What a solver returns."""
 
 from dataclasses import dataclass, field
+from os import PathLike
 from typing import Any, Literal, TypeAlias
 
 from fewest.problem import Cost, State
@@ -48,6 +49,17 @@ class Result(Work):
 
     def __repr__(self) -> str:
         return f"<Result: {self._headline()}>"
+
+    def save(self, path: str | PathLike[str], *, lang: str = "en") -> None:
+        """Write the solution as a player (.html), its steps (.svg), an animation (.gif) or a state graph (.dot)."""
+        from fewest.show import save
+
+        save(self, path, lang=lang)
+
+    def _repr_html_(self) -> str:
+        from fewest.show.notebook import result_html
+
+        return result_html(self)
 
     def _headline(self) -> str:
         if not self:

@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import math
 import random
 import subprocess
 import sys
@@ -10,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
+from support.compiling import define
 
 import fewest
 from fewest.native import program
 from fewest.native.memo import history
 from fewest.search import tiers
-from support.compiling import define
 
 STRIDES = [1, 2]
 LOG = []
@@ -25,6 +26,7 @@ LOG = []
 def eager(monkeypatch):
     """Make `auto` try to compile at its first pause."""
     monkeypatch.setattr(tiers, "compiling_pays", lambda *_: True)
+    monkeypatch.setattr(tiers, "LENIENCE", math.inf)
 
 
 def stride(n):
@@ -126,7 +128,7 @@ def test_any_expression_may_be_a_label():
 
 
 def test_a_failure_of_the_compiler_never_reaches_the_user_under_auto(eager, monkeypatch):
-    monkeypatch.setattr(program, "translate", lambda *_: 1 / 0)
+    monkeypatch.setattr(program, "Compiled", lambda *_: 1 / 0)
     result = fewest.solve(0, lambda n: [("next", n + 1)], 5)
     assert (result.cost, result.engine) == (5, "python")
     assert "the compiler failed" in result.engine_reason

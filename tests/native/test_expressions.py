@@ -4,7 +4,6 @@ import itertools
 import random
 
 import pytest
-
 from support.compiling import assert_same_as_python, define
 
 CONSTANTS = define("""
@@ -166,7 +165,9 @@ def function_for(expression):
 def cases(text, *input_sets):
     named = {id(inputs): name for name, inputs in globals().items() if name.isupper()}
     lines = text.strip().splitlines()
-    return [pytest.param(line, inputs, id=f"{named[id(inputs)]}: {line[:40]}") for line in lines for inputs in input_sets]
+    return [
+        pytest.param(line, inputs, id=f"{named[id(inputs)]}: {line[:40]}") for line in lines for inputs in input_sets
+    ]
 
 
 @pytest.mark.parametrize(

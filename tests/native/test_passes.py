@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.compiling import assert_same_as_python
 
 from fewest.native.compiler.codec import decode, encode
 from fewest.native.compiler.desugar import routine
@@ -17,7 +18,6 @@ from fewest.native.compiler.outside import Outside
 from fewest.native.compiler.refusal import Unsupported
 from fewest.native.compiler.shapes import filled_out, generalised, infer, merge
 from fewest.native.compiler.source import definition
-from support.compiling import assert_same_as_python
 
 
 class Pair(NamedTuple):
@@ -31,7 +31,9 @@ class Cell:
 
 
 Colour = Enum("Colour", "RED GREEN")
-LEAVES = st.integers(-(2**70), 2**70) | st.integers(0, 9) | st.text("abé", max_size=3) | st.sampled_from([None, *Colour])
+LEAVES = (
+    st.integers(-(2**70), 2**70) | st.integers(0, 9) | st.text("abé", max_size=3) | st.sampled_from([None, *Colour])
+)
 STATES = st.recursive(
     LEAVES | st.frozensets(st.integers(0, 20), max_size=3),
     lambda inner: st.lists(inner, max_size=3).map(tuple) | st.builds(Cell, inner),

@@ -4,7 +4,6 @@ import random
 from collections import deque
 
 import pytest
-
 from support.compiling import assert_same_as_python
 
 rng = random.Random(2)

@@ -9,7 +9,8 @@ import numpy as np
 from fewest.native.compiler import entries
 from fewest.native.compiler.assembly import SCRATCH_BYTES, Cause
 from fewest.native.compiler.codec import decode, encode
-from fewest.native.compiler.machine import Compiled, translate
+from fewest.native.compiler.drafts import Draft
+from fewest.native.compiler.machine import Compiled
 from fewest.native.compiler.packing import Key, pack, unpack
 from fewest.native.compiler.shapes import filled_out, infer, words
 
@@ -41,7 +42,7 @@ def in_machine_code(function, arguments, *, as_number=False, int_bits=64):
         key.save("%out")
         return "0"
 
-    compiled = Compiled(translate(entries.estimate if as_number else entry, shape, function, int_bits))
+    compiled = Compiled(Draft(entries.estimate if as_number else entry, function).translate(shape, int_bits))
     out, outcomes = np.zeros((1, words(result_shape)), np.uint64), []
     for argument in arguments:
         key = encode(shape, argument)

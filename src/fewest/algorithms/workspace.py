@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from fewest.algorithms.report import Report
 from fewest.errors import InputError
-from fewest.problem import Cost, Problem, State, Step
+from fewest.problem import Cost, Heuristic, Problem, State, Step
 
 Entry: TypeAlias = tuple[Cost, Cost, int, Cost, State]  # f, two tie-breakers, g, state
 Algorithm: TypeAlias = Callable[["Workspace"], Iterator[Report]]
@@ -45,7 +45,7 @@ class Heap(list[Entry]):
 
 class Workspace:
     def __init__(self, problem: Problem, settings: Settings) -> None:
-        self.start, self.moves, self._heuristic = problem.start, problem.moves, problem.heuristic
+        self.start, self.moves, self.estimate = problem.start, problem.moves, checked_heuristic(problem.heuristic)
         self.is_goal = problem.goal if callable(problem.goal) else partial(eq, problem.goal)
         self.settings = settings
         self.parents: dict[State, State] = {}
@@ -71,14 +71,6 @@ class Workspace:
         if cost != 1:
             self.uneven = True
         return 1 if self.settings.counts_moves else cost
-
-    def estimate(self, state: State) -> Cost:
-        if self._heuristic is None:
-            return 0
-        h = self._heuristic(state)
-        if type(h) is not int and (h := _plain_number(h)) is None:
-            raise InputError(f"the heuristic must give a number, but gave {self._heuristic(state)!r} for {state!r}")
-        return h if h > 0 else 0
 
     def forget(self, size: int) -> None:
         """Drop the newest states until `size` are left."""
@@ -126,6 +118,21 @@ class Workspace:
     @cached_property
     def _numbers(self) -> dict[State, int]:
         return {state: number for number, state in enumerate(self._in_order)}
+
+
+def checked_heuristic(heuristic: Heuristic | None) -> Heuristic:
+    """An estimate below 0 counts as 0."""
+    if heuristic is None:
+        return lambda state: 0
+
+    def estimate(state: State) -> Cost:
+        given = heuristic(state)
+        h = given if type(given) is int else _plain_number(given)
+        if h is None:
+            raise InputError(f"the heuristic must give a number, but gave {given!r} for {state!r}")
+        return h if h > 0 else 0
+
+    return estimate
 
 
 def step_cost(step: Step) -> Cost:

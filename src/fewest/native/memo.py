@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from fewest.native.compiler.drafts import Draft
     from fewest.native.program import Program
 
 
 @dataclass
 class History:
     interpreted_seconds: float = 0.0
+    price: float = 0.0  # the seconds that the compiler last asked for
     program: Program | None = None
+    drafts: dict[str, Draft] = field(default_factory=dict)
 
 
 class _ByIdentity:
@@ -22,13 +25,17 @@ class _ByIdentity:
     def __init__(self, function: Any) -> None:
         self._function = function  # keeps the ids in use
         owner = getattr(function, "__self__", None)
-        self._key = id(function) if owner is None else (id(owner), id(getattr(function, "__func__", function)))
+        self._key = id(function) if owner is None else (id(owner), getattr(function, "__func__", function.__name__))
 
     def __hash__(self) -> int:
         return hash(self._key)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _ByIdentity) and self._key == other._key
+
+
+def is_same_function(one: Any, other: Any) -> bool:
+    return _ByIdentity(one) == _ByIdentity(other)
 
 
 def history(moves: Any) -> History:

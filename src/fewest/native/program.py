@@ -5,7 +5,9 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -15,12 +17,14 @@ from fewest.errors import CompileError
 from fewest.native.compiler import entries
 from fewest.native.compiler.assembly import INT_WIDTHS, SCRATCH_BYTES, Cause, Trip
 from fewest.native.compiler.codec import Keys, decode, encode
+from fewest.native.compiler.drafts import Draft
 from fewest.native.compiler.entries import EXACT_COSTS
-from fewest.native.compiler.machine import Compiled, translate
+from fewest.native.compiler.machine import Compiled
 from fewest.native.compiler.outside import Outside
 from fewest.native.compiler.refusal import Unsupported
-from fewest.native.compiler.shapes import NOTHING, Shape, filled_out, generalised, infer, merge, words
-from fewest.native.memo import history
+from fewest.native.compiler.shapes import NOTHING, Shape, filled_out, generalised, infer, merge, outline, roomy, words
+from fewest.native.memo import history, is_same_function
+from fewest.native.patience import Patience
 from fewest.problem import Problem, State
 
 __all__ = ["EXACT_COSTS", "FallBack", "Program", "compile_problem"]
@@ -31,8 +35,10 @@ ENTRIES = {
     "goal": entries.test_goal,
     "heuristic": entries.estimate,
 }
-TIGHT_SHAPES = 3  # after this many, sparing compilations matters more than sparing a word
+TIGHT_SHAPES = 2  # after this many, sparing compilations matters more than sparing a word
+LLVM_SECONDS_PER_BYTE = 2e-6  # of assembly, roughly
 CHECKED_EXAMPLES = 16
+CHECKING_SECONDS = 0.02
 CHECKED_STEPS = 1024
 _compiling = threading.RLock()
 
@@ -48,9 +54,13 @@ class Program:
     functions: dict[str, Compiled]
     int_bits: int = INT_WIDTHS[0]
     widenings: int = 0
+    drafts: dict[str, Draft] = field(default_factory=dict)  # that the functions came from
 
     def address(self, role: str) -> int:
         return self.functions[role].address if role in self.functions else 0
+
+    def holds(self, state: State) -> bool:
+        return encode(self.shape, state) is not None
 
     def goal_key(self) -> Keys | None:
         return None if callable(self.problem.goal) else encode(self.shape, self.problem.goal)
@@ -62,7 +72,7 @@ class Program:
             for parent in parents:
                 children += [step[1] for step in getattr(self.problem, role)(parent)]
         with _falling_back():
-            shape = _shape_for(self.shape, children, tight=self.widenings < TIGHT_SHAPES)
+            shape = _shape_for(self.shape, infer(children), tight=self.widenings < TIGHT_SHAPES)
             if shape == self.shape:
                 raise FallBack(_describe(trip))
             return _compiled(replace(self, shape=shape, widenings=self.widenings + 1))
@@ -76,72 +86,79 @@ class Program:
     def repack(self, keys: Keys, old_shape: Shape) -> Keys:
         repacked = np.empty((len(keys), words(self.shape)), np.uint64)
         with _falling_back(), _compiling:
-            function = Compiled(translate(entries.repack, filled_out(self.shape), old_shape))
+            function = Compiled(Draft(entries.repack, old_shape).translate(filled_out(self.shape)))
         if _call(function, keys, repacked, len(keys)) < 0:
             raise FallBack("the states could not be repacked")
         return repacked
 
 
-def compile_problem(problem: Problem, examples: list[State]) -> Program:
-    """Raises `CompileError`. `examples` are states that a search has reached."""
-    with _refusing():
-        if not callable(problem.goal) and not Outside().is_inert(problem.goal):
+def compile_problem(problem: Problem, examples: list[State], patience: Patience) -> Program:
+    """Raises `CompileError` or `Postponed`. `examples` are states that a search has reached."""
+    with _refusing(), _compiling:
+        memory, ends = history(problem.moves), [problem.start, problem.goal] if problem.backward else [problem.start]
+        before, seen = memory.program, infer([*ends, *examples])
+        if not callable(problem.goal) and not Outside().is_inert(problem.goal, only_equality=True):
             raise Unsupported("the goal has its own __eq__", "pass a function as the goal")
-        ends = [problem.start, problem.goal] if problem.backward else [problem.start]
-        before = history(problem.moves).program
-        shape = _shape_for(before.shape if before else NOTHING, [*ends, *examples], tight=True)
-        program = _compiled(Program(problem, shape, {}, before.int_bits if before else INT_WIDTHS[0]))
+        if before and outline(merge(before.shape, seen)) != outline(before.shape):
+            before, memory.drafts = None, {}  # another kind of puzzle, which deserves code of its own
+        shape = _shape_for(before.shape if before else NOTHING, seen, tight=True)
+        program = _compiled(Program(problem, shape, {}, before.int_bits if before else INT_WIDTHS[0]), patience)
         if not before or program.functions != before.functions:
-            try:
-                _check_against_python(program, [problem.start, *examples[:: 1 + len(examples) // CHECKED_EXAMPLES]])
-            except BaseException:
-                history(problem.moves).program = None
-                raise
+            memory.program = None
+            _check_against_python(program, [problem.start, *examples[:: 1 + len(examples) // CHECKED_EXAMPLES]])
+        memory.program = program
         return program
 
 
-def _shape_for(old: Shape, examples: list[State], *, tight: bool) -> Shape:
+def _shape_for(old: Shape, seen: Shape, *, tight: bool) -> Shape:
     """The most generous guess at the shape that, if `tight`, takes no more words than the examples need."""
-    seen = infer(examples)
     exact = merge(old, seen)
     if exact == old:
         return old
-    candidates = [*map(filled_out, (generalised(merge(old, seen, headroom=True)), generalised(exact), exact))]
-    return min(candidates, key=words) if tight else candidates[0]
+    grown = merge(old, seen, headroom=True)
+    guesses = [generalised(grown), generalised(exact), *([roomy(exact)] if old != NOTHING else []), exact]
+    if not tight:
+        return filled_out(roomy(guesses[0]))
+    return min(map(filled_out, guesses), key=words)
 
 
-def _compiled(program: Program) -> Program:
+def _compiled(program: Program, patience: Patience | None = None) -> Program:
     """The program with its functions, reusing what an earlier search compiled wherever that still holds."""
+    patience = patience or Patience()
     subjects = {role: function for role in ENTRIES if callable(function := getattr(program.problem, role))}
     with _compiling:
         memory = history(program.problem.moves)
-        functions = {role: found for role in subjects if (found := _reusable(memory.program, program, role))}
-        missing = [role for role in subjects if role not in functions]
+        before, drafts = memory.program, memory.drafts
+        for role, subject in subjects.items():
+            if (
+                role not in drafts
+                or not is_same_function(drafts[role].subject, subject)
+                or not drafts[role].outside.unchanged()
+            ):
+                drafts[role] = Draft(ENTRIES[role], subject)
+        functions = {}
+        if before and (before.shape, before.int_bits) == (program.shape, program.int_bits):
+            functions = {role: before.functions[role] for role in subjects if before.drafts.get(role) is drafts[role]}
         shape, translations = filled_out(program.shape), {}
-        while len(translations) < len(missing):
-            role, before = missing[len(translations)], filled_out(shape)
-            translations[role] = translate(ENTRIES[role], shape, subjects[role], program.int_bits)
-            if shape != before:  # the moves give numbers of a class that the examples did not have
-                functions, missing, translations = {}, [*subjects], {}
+        while role := next((role for role in subjects if role not in functions | translations), ""):
+            unchanged = filled_out(shape)
+            translations[role] = drafts[role].translate(shape, program.int_bits, patience)
+            if shape != unchanged:  # the moves give numbers of a class that the examples did not have
+                functions, translations = {}, {}
+        patience.expect(LLVM_SECONDS_PER_BYTE * sum(len(translation.assembly) for translation in translations.values()))
         functions |= {role: Compiled(translation) for role, translation in translations.items()}
-        memory.program = replace(program, shape=shape, functions=functions)
+        memory.program = replace(
+            program, shape=shape, functions=functions, drafts={role: drafts[role] for role in subjects}
+        )
         return memory.program
-
-
-def _reusable(before: Program | None, wanted: Program, role: str) -> Compiled | None:
-    if before and (before.shape, before.int_bits) == (wanted.shape, wanted.int_bits):
-        old, new = getattr(before.problem, role), getattr(wanted.problem, role)
-        is_same = old is new or (hasattr(new, "__self__") and old == new)  # a bound method is made anew on each use
-        if is_same and before.functions[role].translation.outside.unchanged():
-            return before.functions[role]
-    return None
 
 
 def _check_against_python(program: Program, examples: list[State]) -> None:
     """The states met so far are free test cases."""
     shape, python = program.shape, Workspace(program.problem._replace(backward=None), Settings())
     out = np.zeros((CHECKED_STEPS, 1 + words(shape)), np.uint64)
-    for state in examples:
+    deadline = perf_counter() + CHECKING_SECONDS
+    for state in takewhile(lambda _: perf_counter() < deadline, examples):
         for role, function in program.functions.items():
             status = _call(function, encode(shape, state), out, CHECKED_STEPS)
             if status < 0:

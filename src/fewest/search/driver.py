@@ -75,15 +75,16 @@ class Driver:
         if self.engine == "native" and not self._refusal:
             with suppress(LimitReached):  # the compiled search will meet it again
                 deque(takewhile(lambda _: tiers.needs_examples(plan, run.work), pauses), maxlen=0)
-            return tiers.compile_plan(plan, run.workspace)
+            return tiers.compile_now(plan, run.workspace)
         for _ in pauses:
             if not self._refusal and tiers.compiling_pays(plan, run.work, self.watch):
                 began = perf_counter()
                 try:
-                    return tiers.compile_plan(plan, run.workspace)
+                    if program := tiers.compile_if_quick(plan, run.workspace, run.work):
+                        return program
                 except CompileError as refusal:
                     self._refusal = run.work.engine_reason = str(refusal)
-                    run.work.setup_seconds += perf_counter() - began
+                run.work.setup_seconds += perf_counter() - began
         tiers.note_interpreted(plan, run.work)
         return None
 

@@ -80,6 +80,11 @@ class Space(Work):
                 graph.add_edge(state, child, move=move, weight=cost)
         return graph
 
+    def _repr_html_(self) -> str:
+        from fewest.show.notebook import space_html
+
+        return space_html(self)
+
     @cached_property
     def _layer_ends(self) -> list[int]:
         return [*accumulate(self.layers)]

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from math import inf
 from numbers import Real
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fewest.algorithms.astar import best_first
 from fewest.algorithms.beam import beam
@@ -32,6 +32,7 @@ ALGORITHMS = ("auto", *TEXTS)
 INFORMED = ("astar", "idastar", "greedy", "beam", "anytime")
 ENGINES = ("auto", "python", "native")
 TIES = ("deepest", "oldest")
+ANYTIME_WEIGHTS = (5, 3, 2, 1.5, 1.2, 1)
 BEAM_WIDTH = 1000
 TABLE_STATES = 1 << 19
 TABLE_BYTES_PER_STATE = 1024  # generous, so that the table leaves most of `max_memory` free
@@ -56,6 +57,22 @@ class Plan(NamedTuple):
     settings: Settings
 
 
+class Strategy(NamedTuple):
+    """The searches of one call. `anytime` is weighted A* with ever smaller weights."""
+
+    plans: list[Plan]
+    if_uneven: Plan | None  # breadth-first search is the quickest, but whether all moves cost 1 shows only on the way
+
+
+def strategy(problem: Problem, algorithm: str, *, weight: Cost, **options: Any) -> Strategy:
+    first = plan(problem, algorithm, weight=weight, **options)
+    if algorithm == "anytime" and problem.heuristic:
+        weights = ANYTIME_WEIGHTS if weight == 1 else (weight, *(less for less in ANYTIME_WEIGHTS if less < weight))
+        return Strategy([plan(problem, algorithm, weight=each, **options) for each in weights], None)
+    is_blind = algorithm == "auto" and first.name == "bfs"
+    return Strategy([first], plan(problem, "dijkstra", **options) if is_blind else None)
+
+
 def plan(
     problem: Problem,
     algorithm: str = "auto",
@@ -64,16 +81,15 @@ def plan(
     weight: Cost = 1,
     beam_width: int = BEAM_WIDTH,
     max_memory: float = inf,
-    weighted: bool = False,
 ) -> Plan:
-    """Check the options and resolve `auto`. `weighted` says that some move is known not to cost 1."""
+    """Check the options and resolve `auto`."""
     check_choice("algorithm", algorithm, ALGORITHMS)
     check_choice("ties", ties, TIES)
     if not isinstance(weight, Real) or not 1 <= float(weight) < inf:
         raise InputError(f"weight must be a number that is 1 or more, not {weight!r}")
     if not isinstance(beam_width, int) or beam_width < 1:
         raise InputError(f"beam_width must be a whole number that is 1 or more, not {beam_width!r}")
-    name = _automatic(problem, weighted) if algorithm == "auto" else algorithm
+    name = _automatic(problem) if algorithm == "auto" else algorithm
     if weight != 1 and (name not in INFORMED or problem.heuristic is None):
         raise InputError(f"weight scales the heuristic, so it needs one, and one of: {', '.join(INFORMED)}")
     if name in ("greedy", "beam") and problem.heuristic is None:
@@ -100,9 +116,9 @@ def check_choice(option: str, value: object, choices: Collection[str]) -> None:
         raise InputError(f"unknown {option} {value!r}; choose from {', '.join(choices)}")
 
 
-def _automatic(problem: Problem, weighted: bool) -> str:
+def _automatic(problem: Problem) -> str:
     if problem.heuristic is not None:
         return "astar"
     if problem.backward is not None and not callable(problem.goal):
         return "bidirectional"
-    return "dijkstra" if weighted else "bfs"
+    return "bfs"

@@ -4,7 +4,7 @@ from itertools import islice
 from math import isclose
 from typing import Any, NamedTuple
 
-from fewest.algorithms.workspace import Settings, Workspace, step_cost
+from fewest.algorithms.workspace import checked_heuristic, step_cost
 from fewest.errors import InputError
 from fewest.problem import Cost, Problem, State
 
@@ -46,7 +46,7 @@ def total(costs: list[Cost]) -> Cost:
 
 def overestimate(problem: Problem, path: Path) -> str | None:
     """Words for the last state on the path where the heuristic exceeds the cost that remains."""
-    estimate = Workspace(problem, Settings()).estimate
+    estimate = checked_heuristic(problem.heuristic)
     remaining = 0
     for state, cost_before in zip(reversed(path.states), [*reversed(path.costs), 0], strict=True):
         h = estimate(state)

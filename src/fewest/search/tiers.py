@@ -10,7 +10,9 @@ import sys
 from typing import TYPE_CHECKING
 
 from fewest.algorithms.workspace import Workspace
+from fewest.errors import CompileError
 from fewest.native.memo import history
+from fewest.native.patience import Patience, Postponed
 from fewest.result import Work
 from fewest.search.options import Plan
 from fewest.search.watch import Watch
@@ -21,21 +23,19 @@ if TYPE_CHECKING:
 # What each part of starting a compiled search takes, roughly.
 STARTING_SECONDS = 0.003
 COMPILING_SECONDS = 0.15
-IMPORTING_SECONDS = 0.5
+IMPORTING_SECONDS = {"numpy": 0.08, "fewest.native.program": 0.12, "numba": 0.3, "fewest.native.engine.workspace": 0.05}
 FIRST_USE_SECONDS = 3.0  # Numba compiles each algorithm once after installing
+LENIENCE = 1.2  # setting up may take this many times as long as the interpreter has run
 MOST_EXAMPLES = 2000
-EXAMPLE_SECONDS = 0.02
+EXAMPLE_SECONDS = 0.05
 
 
 def compiling_pays(plan: Plan, work: Work, watch: Watch) -> bool:
     if work.seconds < STARTING_SECONDS:
         return False
-    past, price = history(plan.problem.moves), STARTING_SECONDS
+    past = history(plan.problem.moves)
+    price = _importing_seconds() + max(past.price, STARTING_SECONDS if past.program else COMPILING_SECONDS)
     spent = work.seconds + past.interpreted_seconds
-    if past.program is None:
-        price += COMPILING_SECONDS
-    if "fewest.native.engine.workspace" not in sys.modules:
-        price += IMPORTING_SECONDS
     if spent >= price and not _is_compiled(plan):
         price += FIRST_USE_SECONDS
     return spent >= price and watch.max_seconds - watch.elapsed > price
@@ -49,14 +49,37 @@ def note_interpreted(plan: Plan, work: Work) -> None:
 
 def needs_examples(plan: Plan, work: Work) -> bool:
     """Whether `engine="native"` should interpret some more, to learn the shape of the states."""
-    return not history(plan.problem.moves).program and work.stored < MOST_EXAMPLES and work.seconds < EXAMPLE_SECONDS
+    program = history(plan.problem.moves).program
+    is_known = program and program.holds(plan.problem.start)
+    return not is_known and work.stored < MOST_EXAMPLES and work.seconds < EXAMPLE_SECONDS
 
 
-def compile_plan(plan: Plan, workspace: Workspace) -> Program:
+def compile_now(plan: Plan, workspace: Workspace, patience: Patience | None = None) -> Program:
     from fewest.native.program import compile_problem
 
-    history(plan.problem.moves).interpreted_seconds = 0
-    return compile_problem(plan.problem, workspace.examples(MOST_EXAMPLES))
+    return compile_problem(plan.problem, workspace.examples(MOST_EXAMPLES), patience or Patience())
+
+
+def compile_if_quick(plan: Plan, workspace: Workspace, work: Work) -> Program | None:
+    """None if compiling turns out to take longer than the search has earned; it is then tried again later."""
+    import fewest.native.program  # noqa: F401  (its import is priced separately)
+
+    past = history(plan.problem.moves)
+    earned = LENIENCE * (work.seconds + past.interpreted_seconds) - _importing_seconds()
+    try:
+        program = compile_now(plan, workspace, Patience(earned))
+    except Postponed as postponed:
+        past.price = max(postponed.seconds, work.seconds + past.interpreted_seconds) * 1.25
+        return None
+    except CompileError:
+        past.interpreted_seconds = past.price = 0
+        raise
+    past.interpreted_seconds = past.price = 0
+    return program
+
+
+def _importing_seconds() -> float:
+    return sum(seconds for module, seconds in IMPORTING_SECONDS.items() if module not in sys.modules)
 
 
 def _is_compiled(plan: Plan) -> bool:

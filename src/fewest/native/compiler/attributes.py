@@ -37,7 +37,7 @@ _SET = _from(containers, "union intersection difference symmetric_difference iss
 METHODS: dict[type | None, Methods] = {
     tuple: _SEQUENCE,
     list: _GROWING | _from(containers, "sort"),
-    deque: _GROWING | _from(containers, "appendleft popleft"),
+    deque: _GROWING | _from(containers, "appendleft popleft rotate"),
     frozenset: _SET,
     set: _SET | _from(containers, "add discard remove clear update difference_update"),
     dict: _from(

@@ -103,7 +103,7 @@ def ordered(b: Builder, op: Callable[..., Any], left: Value, right: Value) -> Va
     classes = class_of(left), class_of(right)
     methods = [getattr(cls, f"__{name}__") for cls in classes for name in ("lt", "le", "gt", "ge")]
     if any(map(is_handwritten, methods)):
-        raise cannot("a hand-written ordering of", left, right)
+        raise cannot("ordering", left, right)
     if base_of(left) in SETS and base_of(right) in SETS:
         return b.run(containers.sets_in_order, Const(op), left, right)
     if base_of(left) in ORDERED and base_of(left) is base_of(right):

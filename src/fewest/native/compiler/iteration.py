@@ -126,7 +126,11 @@ def items_in_order(b: Builder, source: Value) -> Fixed | Span:
 @over_unions
 def unpacked(b: Builder, source: Value, count: int | None = None) -> Fixed:
     """Exactly `count` items; without `count`, however many there are, which must be known."""
-    items = items_in_order(b, source)
+    copies_left, b.copies_left = b.copies_left, b.copies_left if count else max(b.copies_left, MOST_FIXED_ITEMS)
+    try:
+        items = items_in_order(b, source)
+    finally:
+        b.copies_left = copies_left
     if count is not None:
         require(b, calculate(b, operator.eq, length(b, items), Const(count)), Cause.RAISES)
         return pair(*(element(b, items, Const(index)) for index in range(count)))

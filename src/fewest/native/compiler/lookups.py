@@ -39,7 +39,7 @@ def locate(b: Builder, container: Value, key: Value) -> Value:
             containers.key_position if base_of(container) is dict else containers.position, raw(b, container), key
         )
     keys = b.tables.derived(container.obj, "keys", lambda: tuple(container.obj))
-    if not b.outside.is_inert(keys):
+    if not b.outside.is_inert(keys, only_equality=True):
         raise cannot("a key with its own __eq__ in a", container)
 
     def position(wanted: Any) -> int:

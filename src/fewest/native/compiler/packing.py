@@ -11,11 +11,12 @@ from fewest.native.compiler.builder import Builder
 from fewest.native.compiler.flow import branch, dispatch, require
 from fewest.native.compiler.iteration import gather, iterate
 from fewest.native.compiler.numbers import calculate, guard_between, integer
-from fewest.native.compiler.refusal import Unsupported
 from fewest.native.compiler.sequences import length, stored_item, view
 from fewest.native.compiler.shapes import Atom, Choice, Letter, Number, Record, Row, Shape
 from fewest.native.compiler.storage import item_address, lift, store, stride, zero
-from fewest.native.compiler.values import NEVER, Const, Fixed, Int, Opaque, Pointer, Span, Union, Value, class_of
+from fewest.native.compiler.values import NEVER, Const, Fixed, Int, Opaque, Pointer, Span, Union, Value, class_of, pair
+
+CHUNK_BITS = 63  # so that a piece is never negative
 
 
 class Position(NamedTuple):
@@ -197,26 +198,32 @@ def _pack_family(b: Builder, key: Key, shape: Shape, value: Value, at: Position)
             items, count = view(b, value), length(b, value)
             pack(b, key, size, count, at)
             if cls is frozenset:  # equal sets must pack alike, whatever the order of their items
-                items, item = _sorted_codes(b, item, items), Number(0, (1 << item.bits) - 1, {int})
+                items = _sorted_codes(b, item, items)
 
             def pack_item(index: str) -> None:
                 position = key.item_position(at.after(size.bits), index, item.bits)
-                pack(b, key, item, stored_item(b, items, Int(index)), position)
+                entry = stored_item(b, items, Int(index))
+                if cls is not frozenset:
+                    return pack(b, key, item, entry, position)
+                for (start, bits), chunk in zip(_chunks(item), entry.items, strict=True):  # type: ignore[attr-defined]
+                    key.write(position.after(start), bits, chunk.reg)
 
             b.repeat(integer(b, count).reg, pack_item)
 
 
 def _sorted_codes(b: Builder, shape: Shape, members: Value) -> Fixed | Span:
-    if shape.bits >= 64:
-        raise Unsupported("the items of a frozenset in a state are too large", "use a sorted tuple")
-
     def code(member: Value) -> Value:
-        pack(b, key := Key(b, 1), shape, member)
-        return Int(key.read(Position(), shape.bits))
+        pack(b, key := Key(b, shapes.words(shape)), shape, member)
+        return pair(*(Int(key.read(Position(start), bits)) for start, bits in _chunks(shape)))
 
-    with b.at(b.place.at(id(shape))):
+    with b.at(b.place.at(_sorted_codes)):
         codes = gather(b, lambda keep: iterate(b, members, lambda member: keep(code(member)), any_order=True))
         return view(b, b.run(sorted, codes))
+
+
+def _chunks(shape: Shape) -> list[tuple[int, int]]:
+    """The start and size of each piece of a packed value, the highest first, so that they sort as the whole does."""
+    return [(start, min(CHUNK_BITS, shape.bits - start)) for start in reversed(range(0, shape.bits, CHUNK_BITS))]
 
 
 def _laid_out(parts: tuple[Shape, ...], at: Position) -> list[tuple[Shape, Position]]:

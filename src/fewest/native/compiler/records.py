@@ -3,6 +3,7 @@
 import dataclasses
 from collections import Counter, OrderedDict, defaultdict, deque
 from enum import Enum, Flag
+from functools import lru_cache
 from types import FunctionType, MappingProxyType
 from typing import Any
 
@@ -16,6 +17,7 @@ CONTAINERS = (tuple, list, str, deque, *SETS, *MAPPINGS)
 GENERATORS_OF_METHODS = ("collections", "dataclasses", "enum", "typing", "namedtuple_")
 
 
+@lru_cache(maxsize=256)
 def special_methods(cls: type) -> set[str]:
     """The special methods that were written by hand in Python, other than those that cannot change a result."""
     return {
@@ -36,6 +38,7 @@ def is_handwritten(member: Any) -> bool:
     return not generated and not str(function.__globals__.get("__name__")).startswith(GENERATORS_OF_METHODS)
 
 
+@lru_cache(maxsize=256)
 def field_names(cls: type) -> tuple[str, ...] | None:
     """The fields of a named tuple or a frozen dataclass that is built and compared by exactly those; else None."""
     if issubclass(cls, tuple):

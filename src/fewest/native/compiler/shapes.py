@@ -99,6 +99,16 @@ def family(shape: Shape) -> Hashable:
     return id(shape.obj) if isinstance(shape, Atom) else shape.cls if isinstance(shape, (Record, Row)) else Int
 
 
+def outline(shape: Shape) -> Hashable:
+    """The structure of a shape, without its ranges."""
+    match shape:
+        case Record(_, parts) | Choice(parts):
+            return family(shape), tuple(map(outline, parts))
+        case Row(cls, length, item):
+            return cls, None if length.bits else length.high, outline(item)
+    return family(shape)
+
+
 def infer(examples: Sequence[Any]) -> Shape:
     """The tightest shape that holds these values."""
     groups: dict[Hashable, list[Any]] = {}
@@ -152,7 +162,9 @@ def _merge_family(old: Shape, new: Shape, headroom: bool) -> Shape:
             low, high = min(old.low, new.low), max(old.high, new.high)
             spare = (high - low) << (high - low).bit_length() // 2 if headroom else 0
             ceilings = (1 << bits - 3 for bits in INT_WIDTHS)  # a guess should not call for wider integers
-            spare = min(spare, next((ceiling - max(high, -low) for ceiling in ceilings if ceiling > max(high, -low)), 0))
+            spare = min(
+                spare, next((ceiling - max(high, -low) for ceiling in ceilings if ceiling > max(high, -low)), 0)
+            )
             if low < old.low:
                 low = 0 if 0 <= low <= spare else low - spare
             return Number(low, high + spare if high > old.high else high, old.types | new.types)
@@ -192,6 +204,18 @@ def generalised(shape: Shape) -> Shape:
             return replace(shape, item=generalised(shape.item))
         case Choice(options):
             return Choice(tuple(map(generalised, options)))
+    return shape
+
+
+def roomy(shape: Shape) -> Shape:
+    """With a spare bit in each number and spare items in each row that varies."""
+    match shape:
+        case Number(low, high, types) if shape.bits < INT_WIDTHS[0] - 3:
+            return Number(low, high + (high - low) + 1, types) if low >= 0 else Number(2 * low, 2 * abs(high), types)
+        case Record(cls, parts):
+            return Record(cls, tuple(map(roomy, parts)))
+        case Row(cls, length, item):
+            return Row(cls, Number(0, length.high * 3 // 2 + 1, {int}) if length.bits else length, roomy(item))
     return shape
 
 

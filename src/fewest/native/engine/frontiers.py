@@ -74,6 +74,10 @@ class Stack(Struct):
         return self.top > 0
 
     @native
+    def __getitem__(self, position: int) -> Any:
+        return self.states[position], self.costs[position], self.sizes[position]
+
+    @native
     def append(self, entry: Any) -> None:
         if self.top == self.room:
             call_python(self, "grow", 0)
@@ -83,7 +87,7 @@ class Stack(Struct):
     @native
     def pop(self) -> Any:
         self.top -= 1
-        return self.states[self.top], self.costs[self.top], self.sizes[self.top]
+        return self[self.top]
 
 
 class Heap(Struct):

@@ -81,6 +81,7 @@ class NativeWorkspace(Struct):
         self.store, self.role, self.registry, self.looks_ahead = store, role, store.registry, looks_ahead
         self.helper: ThreadPoolExecutor | None = None
         self.settings, self.answer = NativeSettings(settings), np.zeros(1)
+        self.children, self.prices = np.empty(0, np.int64), np.empty(0)
         self.parents, self.costs = Parents(self.registry), Costs(self.registry)
         self.queue, self.layers = Queue(store.watch), Queue(store.watch)
         self.stack, self.heap = Stack(store.watch), Heap(store.watch)
@@ -94,7 +95,8 @@ class NativeWorkspace(Struct):
         program = self.store.program
         for batch in self.batches:
             batch.reset(program.address(self.role), room)
-        self.children, self.prices = np.empty(room, np.int64), np.empty(room)
+        if room > len(self.children):  # never while an algorithm is reading them, which it may be on any other repair
+            self.children, self.prices = np.empty(room, np.int64), np.empty(room)
         self.goal_function, self.heuristic_function = program.address("goal"), program.address("heuristic")
         self.has_goal_key = (key := program.goal_key()) is not None
         self.goal_key = np.zeros(1, np.uint64) if key is None else key

@@ -7,9 +7,9 @@ from fewest.errors import InputError, Interrupted
 from fewest.problem import Cost, Heuristic, Moves, Problem, State
 from fewest.result import Result
 from fewest.search.checks import check_problem
+from fewest.search.conclusions import bound_so_far, conclude, merged
 from fewest.search.driver import Driver, Run, start
-from fewest.search.options import BEAM_WIDTH, Plan, plan
-from fewest.search.solving import ANYTIME_WEIGHTS, _bound, _merged, conclude
+from fewest.search.options import BEAM_WIDTH, Plan, strategy
 from fewest.search.tracing.recording import Log, RecordingWorkspace
 from fewest.search.tracing.steps import Node, StateList, TraceStep
 from fewest.search.watch import LimitReached, Limits, Watch
@@ -53,7 +53,7 @@ class Trace(Iterator[TraceStep]):
                 if if_uneven and run.workspace.uneven and not run.interrupted:
                     run = yield from self._run(if_uneven)
                 latest = conclude(run)
-                self._best = _merged(self._best, latest) if self._best else latest
+                self._best = merged(self._best, latest) if self._best else latest
                 self._best.puzzle = self._problem
                 if run.interrupted:
                     raise Interrupted(self._best)
@@ -84,7 +84,7 @@ class Trace(Iterator[TraceStep]):
             yield self._log.unread.popleft()
 
     def _on_pause(self, run: Run) -> None:
-        self._driver.report_progress(run, lower_bound=_bound(run), cost=self._best.cost if self._best else None)
+        self._driver.report_progress(run, lower_bound=bound_so_far(run), cost=self._best.cost if self._best else None)
 
 
 def trace(
@@ -113,13 +113,5 @@ def trace(
     if limits.get("progress") is None:
         limits["progress"] = False
     watch = Watch(**limits)
-
-    def plan_for(**options: Any) -> Plan:
-        return plan(problem, algorithm, ties=ties, beam_width=beam_width, max_memory=watch.max_memory, **options)
-
-    plans = [plan_for(weight=weight)]
-    if algorithm == "anytime" and heuristic:
-        weights = ANYTIME_WEIGHTS if weight == 1 else (weight, *(w for w in ANYTIME_WEIGHTS if w < weight))
-        plans = [plan_for(weight=w) for w in weights]
-    blind = algorithm == "auto" and plans[0].name == "bfs"
-    return Trace(problem, Driver(watch, engine), plans, plan_for(weighted=True) if blind else None)
+    plans = strategy(problem, algorithm, ties=ties, weight=weight, beam_width=beam_width, max_memory=watch.max_memory)
+    return Trace(problem, Driver(watch, engine), *plans)

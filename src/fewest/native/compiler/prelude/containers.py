@@ -107,6 +107,12 @@ def clear(container: Any) -> None:
     shrink(container, 0, len(container))
 
 
+def rotate(items: Any, steps: int = 1) -> None:
+    before = tuple(items)
+    for slot in range(len(before)):
+        items[(slot + steps) % len(before)] = before[slot]
+
+
 def reverse(items: Any) -> None:
     for slot in range(len(items) // 2):
         items[slot], items[-1 - slot] = items[-1 - slot], items[slot]
@@ -156,34 +162,39 @@ def discard(members: Any, item: Any) -> None:
         remove(members, item)
 
 
+def _members(source: Any) -> Any:
+    """The items of any iterable, for a set that does not mind their order."""
+    return raw(frozenset(source)) if isinstance(source, (set, frozenset)) else source
+
+
+def _searchable(source: Any) -> Any:
+    return source if isinstance(source, (set, frozenset, dict)) else frozenset(source)
+
+
 def update(members: Any, *others: Any) -> None:
     for other in others:
-        for item in raw(frozenset(other)):
+        for item in _members(other):
             add(members, item)
 
 
 def difference_update(members: Any, other: Any) -> None:
-    for item in raw(frozenset(other)):
+    for item in _members(other):
         discard(members, item)
 
 
 def union(members: Any, *others: Any) -> Any:
-    return _union_of(members, others) if others else copy(members)
-
-
-def _union_of(members: Any, others: Any) -> Any:
-    extra = [item for item in raw(frozenset(others[0])) if item not in members]
-    joined = recast(raw(members) + extra, type(members))
-    return _union_of(joined, others[1:]) if len(others) > 1 else joined
+    result = recast(raw(members)[:], set)
+    update(result, *others)
+    return recast(raw(result)[:], type(members))
 
 
 def intersection(members: Any, other: Any) -> Any:
-    wanted = frozenset(other)
+    wanted = _searchable(other)
     return recast([item for item in raw(members) if item in wanted], type(members))
 
 
 def difference(members: Any, other: Any) -> Any:
-    unwanted = frozenset(other)
+    unwanted = _searchable(other)
     return recast([item for item in raw(members) if item not in unwanted], type(members))
 
 
@@ -193,7 +204,7 @@ def symmetric_difference(members: Any, other: Any) -> Any:
 
 
 def issubset(members: Any, other: Any) -> bool:
-    others = frozenset(other)
+    others = _searchable(other)
     return all(item in others for item in raw(members))
 
 

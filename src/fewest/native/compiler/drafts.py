@@ -1,0 +1,69 @@
+"""Translates one function again and again, until all that the translation assumes is true."""
+
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
+
+from fewest.native.compiler.assembly import INT_WIDTHS, Trip
+from fewest.native.compiler.builder import Builder, Effort
+from fewest.native.compiler.calls import call
+from fewest.native.compiler.entries import Entry
+from fewest.native.compiler.outside import Outside
+from fewest.native.compiler.place import Place
+from fewest.native.compiler.refusal import NeedsWiderInts, Restart, TooMuchCode, Unreachable, Unsupported
+from fewest.native.compiler.shapes import Shape
+from fewest.native.compiler.tables import Tables
+from fewest.native.patience import Patience
+
+EFFORTS = (Effort(256, 3_500), Effort(24, 3_500), Effort(4, 3_500), Effort(1, 60_000))
+MOST_TRANSLATIONS = 400
+
+
+class Translation(NamedTuple):
+    assembly: str
+    trips: list[Trip]
+    tables: Tables  # the assembly points into these
+
+
+class Draft:
+    """What has been learnt of one function. It carries over to a wider shape, and holds while `outside` is unchanged."""
+
+    def __init__(self, entry: Entry, subject: Any) -> None:
+        self.entry, self.subject = entry, subject
+        self.outside = Outside()
+        self._root, self._efforts = Place(), [*EFFORTS]
+        self._tables = {bits: Tables(bits) for bits in INT_WIDTHS}
+
+    def translate(self, shape: Shape, least_int_bits: int = 64, patience: Patience | None = None) -> Translation:
+        """With the narrowest integers that hold its constants, and as much unrolling as LLVM takes in quickly."""
+        self.outside.patience = patience = patience or Patience()
+        widths = [bits for bits in INT_WIDTHS if bits >= least_int_bits]
+        for _ in range(MOST_TRANSLATIONS):
+            patience.expect()
+            try:
+                if translation := self._attempt(shape, widths[0]):
+                    return translation
+            except NeedsWiderInts:
+                widths.pop(0)
+                if not widths:
+                    advice = "split it into a tuple of smaller ones"
+                    raise Unsupported(f"an integer needs more than {INT_WIDTHS[-1]} bits", advice) from None
+            except TooMuchCode:
+                if len(self._efforts) == 1:
+                    raise Unsupported("the function is too large to compile", "simplify it") from None
+                self._efforts.pop(0)
+        raise Unsupported("a value keeps changing its form, as a tuple nested ever deeper does", "use a flat tuple")
+
+    def _attempt(self, shape: Shape, int_bits: int) -> Translation | None:
+        b = Builder(int_bits, self._root, self._efforts[0], self._tables[int_bits], self.outside)
+        b.call = partial(call, b)
+        try:
+            with suppress(Unreachable):
+                status = self.entry(b, shape, self.subject)
+                b.block.end = f"ret i64 {status}"
+        except Restart:
+            return None
+        except (Unsupported, AssertionError, ValueError):
+            if not b.revised:  # otherwise it may come of an assumption that has since been corrected
+                raise
+        return None if b.revised else Translation(b.text("entry"), [*b.trips], b.tables)

@@ -1,0 +1,92 @@
+"""What a search has shown, and what it has not."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeAlias
+
+from fewest.algorithms.report import FOUND
+from fewest.errors import InputError
+from fewest.problem import Cost, State
+from fewest.result import Result
+from fewest.search.driver import Run
+from fewest.search.replay import OVERESTIMATES, Path, exceeds, overestimate, replay, total
+
+Label: TypeAlias = Callable[[list[State]], list[Any]]
+UNPROVED = {
+    "bfs": "bfs finds the fewest moves, but the moves differ in cost",
+    "iddfs": "iddfs finds the fewest moves, but the moves differ in cost",
+    "dfs": "dfs takes the first path that it finds",
+    "greedy": "greedy search ignores the cost so far",
+    "beam": "beam search drops states",
+}
+
+
+def conclude(run: Run, label: Label | None = None) -> Result:
+    """The result of a search that has ended."""
+    result = partial(Result, algorithm=run.plan.name, **vars(run.work))
+    if run.stop_reason:
+        return result(status="stopped", reason=run.stop_reason, lower_bound=bound_so_far(run))
+    if run.report.event == FOUND:
+        return _solved(run, result(status="solved"), label)
+    if run.plan.name == "beam":
+        return result(
+            status="stopped", reason="the beam ran dry; a wider one may succeed", lower_bound=bound_so_far(run)
+        )
+    if run.plan.name == "bidirectional":
+        return result(status="unsolvable", reason="the searches from the start and from the goal can never meet")
+    counted = "" if run.plan.name in ("iddfs", "idastar") else f" ({run.work.stored:,} in all)"
+    return result(status="unsolvable", reason=f"no state that can be reached from the start is a goal{counted}")
+
+
+def _solved(run: Run, result: Result, label: Label | None) -> Result:
+    problem, states = run.plan.problem, run.workspace.path(run.report.state)
+    if problem.backward:
+        states += reversed(run.workspace.reverse.path(run.report.state)[:-1])
+    path = Path(label(states), states, []) if label else replay(problem, states)
+    result.moves, result.states = path.moves, path.states
+    result.cost = len(path.moves) if label else total(path.costs)
+    if problem.backward and (exceeds(result.cost, run.report.priority) or exceeds(run.report.priority, result.cost)):
+        raise InputError(f"`backward` must give each move the cost that `moves` does, and differs on {path.moves!r}")
+    if problem.heuristic and not label and (fault := overestimate(problem, path)):
+        result.lower_bound, result.reason = 0, fault
+        return result
+    run.priority = run.report.priority  # not the highest at a pause, which would depend on timing
+    bound = bound_so_far(run)
+    result.optimal = not exceeds(result.cost, bound)
+    result.lower_bound = result.cost if result.optimal else bound
+    if not result.optimal:
+        weight = run.plan.settings.h_weight
+        result.reason = UNPROVED.get(
+            run.plan.name, f"with a weight of {weight:g}, it may cost {weight:g} times the least"
+        )
+    return result
+
+
+def bound_so_far(run: Run) -> Cost:
+    """The least that a solution can cost, from how far the search has got."""
+    settings = run.plan.settings
+    if settings.counts_moves:
+        reached = 0 if run.workspace.uneven else run.priority
+    elif not settings.g_weight:
+        reached = 0
+    else:
+        # Some open state lies on a cheapest path, and its weighted f is at most `h_weight` times that path's cost.
+        reached = run.priority if settings.h_weight == 1 else run.priority / settings.h_weight
+    bound = max(reached, run.first_estimate)
+    return int(bound) if isinstance(bound, float) and bound.is_integer() else bound
+
+
+def merged(best: Result, latest: Result) -> Result:
+    """What two searches of one problem show together."""
+    both = replace(latest if latest and latest.cost < best.cost else best, engine=latest.engine)
+    for name in ("expanded", "generated", "seconds", "setup_seconds"):
+        setattr(both, name, getattr(best, name) + getattr(latest, name))
+    both.engine_reason, both.stored = latest.engine_reason, max(best.stored, latest.stored)
+    discredited = [result for result in (best, latest) if result.reason.startswith(OVERESTIMATES)]
+    if discredited:
+        return replace(both, optimal=False, lower_bound=0, reason=discredited[0].reason)
+    bound = max(best.lower_bound, latest.lower_bound)
+    if exceeds(both.cost, bound):
+        return replace(both, optimal=False, lower_bound=bound, reason=latest.reason)
+    return replace(both, optimal=True, lower_bound=both.cost, reason="")
