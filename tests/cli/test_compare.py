@@ -1,3 +1,7 @@
+from fewest import tiles
+from fewest.show.comparison import contestants
+
+
 def test_every_algorithm_that_claims_the_fewest_agrees_and_better_heuristics_expand_less(fewest):
     outcome = fewest("compare tiles 813402765 --json --max-seconds 20")
     rows = {(record["algorithm"], record["heuristic"]): record for record in outcome.records}
@@ -13,6 +17,13 @@ def test_the_table_tells_the_fewest_crossings_from_the_least_time(fewest):
     rows = {line.split()[0]: line.split() for line in lines}
     assert heading.split()[:5] == ["Algorithm", "Heuristic", "Length", "Optimal", "Expanded"]
     assert (rows["dijkstra"][2:6], rows["bfs"][5]) == (["5", "in", "17", "yes"], "no")
+
+
+def test_pattern_tables_compete_only_on_boards_that_they_serve():
+    def heuristics(rows, cols):
+        return {heuristic for _, heuristic in contestants(tiles.Puzzle.of(tiles.scramble(rows, cols, seed=1)))}
+
+    assert "patterns" in heuristics(4, 4) - heuristics(6, 6) - heuristics(1, 12)
 
 
 def test_each_run_is_held_to_the_time_limit(fewest):

@@ -76,6 +76,7 @@ def test_the_exit_status_tells_the_outcome(fewest, words, status, cost):
         ("3 3 3", "two whole numbers"),
         ("3 99999999", "wolves must be a whole number from 0 to 10,000,000"),
         ("3 " + "9" * 5000, "two whole numbers"),
+        ("3 3 --count --algorithm dfs", "no --algorithm"),
         ("3 3 --boat 0", "boat must be"),
         ("3 3 --start 1,1", "the boat's side"),
         ("3 3 --names one", "2 names"),
@@ -90,6 +91,39 @@ def test_bad_input_is_named_on_standard_error(fewest, words, cause):
     outcome = fewest(f"river {words}")
     assert (outcome.status, outcome.out) == (2, "")
     assert cause in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("words", "line"),
+    [
+        ("3 3", "4 optimal solutions of 11 crossings."),
+        ("farmer --lang pt", "2 solucoes otimas de 7 travessias."),
+        ("torch", "2 optimal solutions in a time of 17."),
+        ("0 0", "1 optimal solution of 0 crossings."),
+    ],
+)
+def test_solutions_are_counted(fewest, words, line):
+    assert fewest(f"river {words} --count") == (0, line + "\n", "")
+
+
+def test_every_solution_is_listed_once(fewest):
+    assert fewest("river 3 3 --all").out.count("Left bank") == 4
+    records = fewest("river 3 3 --all --json").records
+    assert len({str(record["moves"]) for record in records}) == len(records) == 4
+
+
+@pytest.mark.parametrize(("words", "status", "count"), [("3 3", 0, 4), ("5 5", 3, 0), ("9 4 --max-seconds 0", 4, None)])
+def test_a_count_in_json_is_one_record(fewest, words, status, count):
+    outcome = fewest(f"river {words} --count --json")
+    assert (outcome.status, [record["count"] for record in outcome.records]) == (status, [count])
+
+
+def test_a_count_longer_than_python_prints_by_default_is_printed_whole(fewest, monkeypatch):
+    found = river.solutions(3, 3)
+    found.count = 10**5000
+    monkeypatch.setattr("fewest.river.solutions", lambda puzzle, **limits: found)
+    for words in ("river 3 3 --count", "river 3 3 --count --json"):
+        assert " 1" + "0" * 5000 in " " + fewest(words).out
 
 
 def test_decimal_times_are_printed_as_decimals(fewest):

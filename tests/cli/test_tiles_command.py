@@ -11,7 +11,7 @@ BATCH = "1 2 3/4 5 6/7 0 8\n1 2 3/4 5 6/8 7 0\n1 2 3/4 5 6/7 7 0\n1 2/0 3\n"
 
 def test_portuguese_follows_the_assignments_transcript(fewest):
     outcome = fewest("tiles 1,2,3,4,5,6,7,8,0 --goal 1,0,2,4,5,3,7,8,6 --algorithm dfs --lang pt")
-    assert outcome.status == 0
+    assert (outcome.status, outcome.err) == (0, "")
     assert outcome.lines == [
         "Transformacao desejada:",
         " 1  2  3      1     2",

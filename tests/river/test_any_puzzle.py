@@ -1,10 +1,10 @@
 from fractions import Fraction
-from itertools import product
+from itertools import islice, product
 
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from support.river import assert_legal, crossings, distances, least_time
+from support.river import assert_legal, count_best, crossings, distances, least_time
 
 from fewest import river
 from fewest.river import Breach
@@ -41,6 +41,22 @@ def test_random_puzzles_cost_what_a_naive_search_finds(puzzle, algorithm):
     if result:
         assert result.optimal
         assert_legal(data, result)
+
+
+@given(puzzles())
+def test_optimal_solutions_are_counted_and_listed_as_a_naive_search_does(puzzle):
+    data, start = puzzle
+    for kind in data["travellers"].values():
+        kind["time"] = kind.get("time") or 1
+    found = river.solutions(data, start=start)
+    assert found.count == count_best(data, start)
+    for result in islice(found, 5):
+        assert (result.cost, result.puzzle.start) == (least_time(data, start), start)
+        assert_legal(data, result)
+
+
+def test_the_classics_have_their_published_numbers_of_solutions():
+    assert [river.solutions(name).count for name in ("missionaries", "farmer", "husbands")] == [4, 2, 486]
 
 
 @given(puzzles())

@@ -56,6 +56,17 @@ def least_time(data, start):
     return min((time for state, time in distances(data, start).items() if not any(state[:-1])), default=None)
 
 
+def count_best(data, start):
+    """How many ways take the least time. Every crossing must take some."""
+    times, best = distances(data, start), least_time(data, start)
+    ways = dict.fromkeys(times, 0) | {start: 1}
+    for state in times:  # nearest first
+        for _, after, time in crossings(data, state):
+            if times[state] + time == times[after]:
+                ways[after] += ways[state]
+    return sum(ways[state] for state, time in times.items() if time == best and not any(state[:-1]))
+
+
 def assert_legal(data, result):
     steps = zip(result.states[:-1], result.moves, result.states[1:], strict=True)
     times = [{step[:2]: step[2] for step in crossings(data, before)}[load, after] for before, load, after in steps]

@@ -61,8 +61,9 @@ def answer(
     finally:  # the file is wanted even if the reader of a pipe has had enough
         if save is not None:
             show.save(result, save, lang=lang)
-    if result.reason and not as_json and lang != "en":
-        warn(result.reason)  # reasons are in English, so they stay out of other transcripts
+    # Reasons are in English, so they stay out of other transcripts. Whoever asks for dfs expects no proof.
+    if result.reason and not as_json and lang != "en" and not (result and result.algorithm == "dfs"):
+        warn(result.reason)
     return status
 
 

@@ -1,20 +1,24 @@
 """`fewest river`, and the arguments that describe a river puzzle."""
 
 import re
+import sys
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
+from itertools import islice
 from typing import Any, Unpack
 
 import click
 
 from fewest import river
 from fewest.cli import options
-from fewest.cli.output import answer, note_input
+from fewest.cli.output import STATUSES, answer, note_input, write, write_all
 from fewest.cli.tracing import traced
 from fewest.errors import InputError
 from fewest.result import Result
 from fewest.search.options import SolveOptions
 from fewest.show import river_text
+from fewest.show.languages import LANGUAGES
+from fewest.show.records import json_line
 
 
 def takes_puzzle(command: Callable[..., int]) -> Callable[..., int]:
@@ -43,15 +47,30 @@ def takes_puzzle(command: Callable[..., int]) -> Callable[..., int]:
 
 @click.command("river", epilog=f"Built in: {', '.join(river.BUILT_IN)}.")
 @takes_puzzle
+@click.option("--count", is_flag=True, help="Count the optimal solutions.")
+@click.option("--all", "listed", is_flag=True, help="Print every optimal solution.")
 @options.search
 @options.output
 def solve(
-    puzzle: river.Puzzle, trace: bool, save: str | None, as_json: bool, lang: str, **search: Unpack[SolveOptions]
+    puzzle: river.Puzzle,
+    count: bool,
+    listed: bool,
+    trace: bool,
+    save: str | None,
+    as_json: bool,
+    lang: str,
+    **search: Unpack[SolveOptions],
 ) -> int:
     """Solve a river crossing.
 
     Give the numbers of sheep and wolves, the name of a built-in puzzle, or a TOML file.
     """
+    if count or listed:
+        if trace or save is not None or search["algorithm"] != "auto":
+            raise InputError(
+                "--count and --all have a search of their own, so they take no --algorithm, --trace or --save"
+            )
+        return _print_solutions(puzzle, search["max_seconds"], count, listed, as_json, lang)
 
     def run() -> Result:
         if trace and not puzzle.unsolvable_reason():
@@ -59,6 +78,26 @@ def solve(
         return river.solve(puzzle, **search)
 
     return answer(run, river_text.transcript, lang, as_json, save)
+
+
+def _print_solutions(
+    puzzle: river.Puzzle, max_seconds: float | None, count: bool, listed: bool, as_json: bool, lang: str
+) -> int:
+    found, language = river.solutions(puzzle, max_seconds=max_seconds), LANGUAGES[lang]
+    # A count can be longer than Python prints by default.
+    click.get_current_context().call_on_close(partial(sys.set_int_max_str_digits, sys.get_int_max_str_digits()))
+    sys.set_int_max_str_digits(0)
+    counted = {"count": found.count} if count else {}
+    if found.status != "solved":
+        ending = Result(status=found.status, reason=found.reason, lower_bound=found.lower_bound, puzzle=puzzle)
+        write_all([json_line(ending, **counted)] if as_json else river_text.transcript(ending, language))
+    elif as_json:
+        write_all(json_line(result, **counted) for result in islice(found, None if listed else 1))
+    else:
+        for number, result in enumerate(found if listed else [], 1):
+            write_all([language.say("solution", number=number), *river_text.table(result, language), ""])
+        write(river_text.count_text(found, language))
+    return STATUSES[found.status]
 
 
 def _source(words: tuple[str, ...]) -> tuple[int | str, int | None]:

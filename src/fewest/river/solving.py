@@ -1,17 +1,24 @@
 """Solve a river puzzle, or say why it has no solution."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Unpack
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from fewest.errors import Interrupted
 from fewest.problem import Problem
-from fewest.result import Result
+from fewest.result import Result, Work
 from fewest.river.choosing import Source, describe
 from fewest.river.puzzle import Group, Puzzle, State
 from fewest.search.options import SolveOptions
 from fewest.search.solving import solve_problem
+from fewest.search.watch import Limits
 
+if TYPE_CHECKING:
+    from fewest.search.counting import Solutions
+
+Answer = TypeVar("Answer", Result, "Solutions")
 CROWD = 10_000  # with more travellers than this, checking the path in bulk repays importing NumPy
 FEW_STATES = 100_000
 
@@ -34,41 +41,67 @@ def solve(
     (11, 7)
     """
     puzzle = describe(sheep, wolves, boat=boat, safe_boat=safe_boat, start=start, names=names)
-    problem = puzzle.problem()
-    if reason := puzzle.unsolvable_reason():
-        # With no moves to try, this only checks the options and fills in the result.
-        result = solve_problem(problem._replace(moves=_nowhere, backward=_nowhere), **options)
-        result.status, result.lower_bound, result.reason, result.puzzle = "unsolvable", None, reason, puzzle
-        return result
     label = partial(_loads_along, puzzle) if sum(puzzle.everyone) > CROWD and not puzzle.timed else None
+    return _answer(puzzle, lambda problem: solve_problem(problem, label=label, **options), dict(options))
+
+
+def solutions(
+    sheep: Source,
+    wolves: int | None = None,
+    *,
+    boat: int | None = None,
+    safe_boat: bool = False,
+    start: Sequence[int | str] | None = None,
+    names: Sequence[str] | None = None,
+    engine: str = "auto",
+    **limits: Unpack[Limits],
+) -> Solutions:
+    """Every optimal solution of a puzzle that is given as for `solve`: their `count`, and on iterating each `Result`.
+
+    >>> solutions(3, 3).count
+    4
+    """
+    from fewest.search import counting
+
+    def count(problem: Problem) -> Solutions:
+        start, moves, goal, heuristic, _ = problem
+        return counting.solutions(start, moves, goal, heuristic=heuristic, engine=engine, **limits)
+
+    puzzle = describe(sheep, wolves, boat=boat, safe_boat=safe_boat, start=start, names=names)
+    answer = _answer(puzzle, count, {"engine": engine, **limits})
+    if answer.status == "unsolvable":
+        answer.count = 0
+    return answer
+
+
+def _answer(puzzle: Puzzle, search: Callable[[Problem], Answer], options: dict[str, Any]) -> Answer:
+    problem, hopeless = puzzle.problem(), puzzle.unsolvable_reason()
     try:
-        result = solve_problem(problem, label=label, **options)
+        # With no moves to try, the search only checks the options and fills in its answer.
+        answer = search(problem._replace(moves=_nowhere, backward=_nowhere) if hopeless else problem)
     except Interrupted as interruption:
         interruption.result.puzzle = puzzle
         raise
-    result.puzzle = puzzle
-    if result.status == "unsolvable":
+    answer.puzzle = puzzle
+    if hopeless:
+        answer.status, answer.lower_bound, answer.reason = "unsolvable", None, hopeless
+    elif answer.status == "unsolvable":
         try:
-            result.reason = _how_near(puzzle, problem, result, options) or result.reason
+            answer.reason = _how_near(puzzle, problem, answer, options) or answer.reason
         except KeyboardInterrupt:
-            raise Interrupted(result) from None
-    return result
+            raise Interrupted(Result(status="unsolvable", reason=answer.reason, puzzle=puzzle)) from None
+    return answer
 
 
-def _how_near(puzzle: Puzzle, problem: Problem, proof: Result, options: SolveOptions) -> str | None:
+def _how_near(puzzle: Puzzle, problem: Problem, proof: Work, options: dict[str, Any]) -> str | None:
     """What can be reached, if that can be found within the limits and for about the cost of the proof."""
     from fewest.search.exploring import explore
 
-    seconds, states = options.get("max_seconds"), options.get("max_states")
-    space = explore(
-        problem.start,
-        problem.moves,
-        engine=options.get("engine", "auto"),
-        max_seconds=None if seconds is None else max(0, seconds - proof.seconds - proof.setup_seconds),
-        max_states=max(FEW_STATES, proof.generated) if states is None else states,
-        max_memory=options.get("max_memory"),
-        progress=options.get("progress"),
-    )
+    limits = {name: value for name, value in options.items() if name in Limits.__annotations__ and value is not None}
+    limits.setdefault("max_states", max(FEW_STATES, proof.generated))
+    if "max_seconds" in limits:
+        limits["max_seconds"] = max(0, limits["max_seconds"] - proof.seconds - proof.setup_seconds)
+    space = explore(problem.start, problem.moves, engine=options.get("engine", "auto"), **limits)
     if not space.complete:
         return None
     if len(space) == 1:

@@ -9,6 +9,8 @@ from fewest.search.watch import Limits
 from fewest.show.records import record
 from fewest.show.text import plain_number
 from fewest.tiles.heuristics import HEURISTICS
+from fewest.tiles.plain import ALWAYS_EASY_CELLS
+from fewest.tiles.solving import MAX_TUNED_CELLS
 
 SECONDS_EACH = 2.0
 BLIND = ("bfs", "dfs", "iddfs", "bidirectional")
@@ -50,6 +52,8 @@ def contestants(puzzle: river.Puzzle | tiles.Puzzle) -> list[Contestant]:
         weighted = [Contestant("dijkstra")] if puzzle.timed else []
         return blind + weighted + [Contestant(algorithm, "head-count") for algorithm in EXACT + APPROXIMATE]
     exact = [Contestant(algorithm, heuristic) for algorithm in EXACT for heuristic in HEURISTICS]
+    if min(puzzle.shape) > 1 and ALWAYS_EASY_CELLS < len(puzzle.start) <= MAX_TUNED_CELLS:
+        exact.append(Contestant("idastar", "patterns"))
     return blind + exact + [Contestant(algorithm, "manhattan") for algorithm in APPROXIMATE] + [Contestant("auto")]
 
 

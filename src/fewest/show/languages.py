@@ -21,6 +21,7 @@ ENGLISH = {
     "states": "{count:,} state|{count:,} states",
     "solutions": "{count} optimal solution|{count} optimal solutions",
     "solutions of": "{solutions} of {length}.",
+    "solutions in": "{solutions} in a time of {time}.",
     "solution": "Solution {number}",
     "or": " or ",
     # Traces
@@ -97,6 +98,7 @@ PORTUGUESE = {
     "states": "{count} estado|{count} estados",
     "solutions": "{count} solucao otima|{count} solucoes otimas",
     "solutions of": "{solutions} de {length}.",
+    "solutions in": "{solutions} num tempo de {time}.",
     "solution": "Solucao {number}",
     "or": " ou ",
     # Traces

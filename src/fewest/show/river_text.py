@@ -1,12 +1,18 @@
 """River crossings as text: a row for each crossing, in which every kind of traveller keeps its column on each bank."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
+from typing import TYPE_CHECKING
 
 from fewest.result import Result
 from fewest.river.puzzle import RIGHT, SIDES, Breach, Group, Kind, Puzzle, State
 from fewest.show.languages import Language
 from fewest.show.text import LINES_AT_ONCE, plain_number, printable, summary
+
+if TYPE_CHECKING:
+    from fewest.search.counting import Solutions
 
 ARROWS = ("<-- ", "--> ")  # by the side that the boat arrives at
 GAP = "  "
@@ -28,6 +34,14 @@ def table(result: Result, language: Language) -> Iterator[str]:
     for first in range(0, len(result.moves), LINES_AT_ONCE):
         last = first + LINES_AT_ONCE
         yield layout.rows(first + 1, result.moves[first:last], result.states[first + 1 : last + 1])
+
+
+def count_text(found: Solutions, language: Language) -> str:
+    """How many optimal solutions there are, and how long."""
+    solutions = language.count_of("solutions", found.count or 0)
+    if found.puzzle.timed:  # they need not have the same number of crossings
+        return language.say("solutions in", solutions=solutions, time=plain_number(found.cost))
+    return language.say("solutions of", solutions=solutions, length=language.count_of("crossings", found.cost or 0))
 
 
 def title(puzzle: Puzzle, language: Language) -> str:
