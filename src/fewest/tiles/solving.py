@@ -7,20 +7,20 @@ import sys
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from operator import length_hint
 from time import perf_counter
 from typing import TYPE_CHECKING, Unpack, cast
 
-from fewest.errors import InputError
+from fewest.errors import InputError, Interrupted
 from fewest.problem import Problem
 from fewest.result import Result
 from fewest.search.options import ENGINES, SolveOptions, check_choice, plan
 from fewest.search.watch import Limits, Watch
-from fewest.tiles.heuristics import HEURISTICS
+from fewest.tiles.heuristics import HEURISTICS, named_heuristic
 from fewest.tiles.parsing import BoardLike
-from fewest.tiles.plain import solve_easy, solve_named
+from fewest.tiles.plain import ALWAYS_EASY_CELLS, solve_easy, solve_named
 from fewest.tiles.puzzle import Puzzle
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from fewest.tiles.tuned.prover import Prover
 
 MAX_TUNED_CELLS = 25
-MAX_BOARDS_AHEAD = 512
+FIRST_BOARDS_AHEAD, MAX_BOARDS_AHEAD = 64, 1024
 LARGE_BATCH = 32  # boards; so many repay the compiled solver's start, even if each is easy
 COMPILED_START_SECONDS = 0.5
 
@@ -96,6 +96,7 @@ class _Batch:
     options: SolveOptions
     prover: Prover | None = None  # made when the first board needs it, as it imports NumPy
     easy_seconds: float = 0.0
+    ahead: deque[_Entry] = field(default_factory=deque)  # read but not yet answered
 
     def check_options(self) -> None:
         """Up front, so that a mistake is reported whichever solver the boards go to."""
@@ -131,37 +132,46 @@ class _Batch:
         return not named and self.options.get("engine") != "python" and self.options.get("weight", 1) == 1
 
     def results(self, boards: Iterator[BoardLike | Puzzle]) -> Generator[Result, None, None]:
-        ahead: deque[_Entry] = deque()
         try:
             if self.checkpoint is not None:
                 puzzles = list(map(self._puzzle, boards))
                 self._start_prover(puzzles)
                 boards = iter(puzzles)
-            entries, fault = enumerate(map(self._puzzle, boards)), None
-            for done in range(sys.maxsize):
-                # Input of unknown length may be slow to come, so no more is read ahead than has been answered.
-                wanted = min(MAX_BOARDS_AHEAD, 1 + done + len(ahead) * bool(length_hint(boards)) + length_hint(boards))
-                try:
-                    for number, puzzle in islice(entries, 0 if fault else max(0, wanted - len(ahead))):
-                        ahead.append(_Entry(number, puzzle, puzzle.unsolvable_reason()))
-                        self._enlist(ahead[-1])
-                except InputError as error:  # the boards before it still get their results
-                    fault = InputError(f"board {done + len(ahead) + 1}: {error}") if done or ahead else error
-                if not ahead:
-                    break
-                yield self._result(ahead, boards_left=len(ahead) + length_hint(boards))
-                ahead.popleft()
-            if fault:
-                raise fault
+            yield from self._in_order(boards)
+        except Interrupted:
+            raise
+        except KeyboardInterrupt:  # between two searches
+            puzzle = self.ahead[0].puzzle if self.ahead else None
+            raise Interrupted(Result(status="stopped", reason="interrupted", lower_bound=0, puzzle=puzzle)) from None
         finally:
             if self.prover:
                 self.prover.close()
 
+    def _in_order(self, boards: Iterator[BoardLike | Puzzle]) -> Iterator[Result]:
+        # Input of unknown length may be slow to come, so no more of it is read ahead than has been answered.
+        ahead, done, first_read = self.ahead, 0, FIRST_BOARDS_AHEAD if length_hint(boards) else 1
+        fault = None
+        while True:
+            try:
+                for board in islice(boards, 0 if fault else min(first_read + done, MAX_BOARDS_AHEAD) - len(ahead)):
+                    puzzle = self._puzzle(board)
+                    ahead.append(_Entry(done + len(ahead), puzzle, puzzle.unsolvable_reason()))
+                    self._enlist(ahead[-1])
+            except InputError as error:  # the boards before it still get their results
+                fault = InputError(f"board {done + len(ahead) + 1}: {error}") if done or ahead else error
+            if not ahead:
+                break
+            yield self._result(ahead[0], boards_left=len(ahead) + length_hint(boards))
+            ahead.popleft()
+            done += 1
+        if fault:
+            raise fault
+
     def _puzzle(self, board: BoardLike | Puzzle) -> Puzzle:
         return board if isinstance(board, Puzzle) else Puzzle.of(board, self.goal)
 
-    def _result(self, ahead: deque[_Entry], boards_left: int) -> Result:
-        entry, puzzle = ahead[0], ahead[0].puzzle
+    def _result(self, entry: _Entry, boards_left: int) -> Result:
+        puzzle = entry.puzzle
         if entry.unsolvable:
             return Result(status="unsolvable", reason=entry.unsolvable, algorithm="parity", puzzle=puzzle)
         if self.heuristic == "patterns" and len(puzzle.start) > MAX_TUNED_CELLS:
@@ -177,7 +187,7 @@ class _Batch:
             return easy
         if not self.prover:
             self._start_prover([])
-            for waiting in ahead:
+            for waiting in self.ahead:
                 self._enlist(waiting)
         assert self.prover and entry.proof
         return self.prover.result(entry.proof, boards_left)
@@ -195,10 +205,14 @@ class _Batch:
         loaded = (tables := sys.modules.get("fewest.tiles.tuned.tables")) and tables.serves(puzzle)
         if chosen or loaded or boards_left >= LARGE_BATCH or self.easy_seconds > COMPILED_START_SECONDS:
             return None
-        began = perf_counter()
-        result = solve_easy(puzzle, **self.options)
+        began, options, small = perf_counter(), self.options.copy(), len(puzzle.start) <= ALWAYS_EASY_CELLS
+        if not small:
+            if named_heuristic("manhattan", puzzle.shape, puzzle.goal)(puzzle.start) > 2 * len(puzzle.start):
+                return None  # as far off as a random board
+            options["max_seconds"] = Watch(**self.limits).max_seconds / 8
+        result = solve_easy(puzzle, **options)
         self.easy_seconds += perf_counter() - began
-        return result
+        return result if result or small else None  # at a limit, the tuned solver still has a solution to give
 
     def _start_prover(self, all_puzzles: list[Puzzle]) -> None:
         from fewest.tiles.tuned.checkpoint import Checkpoint

@@ -7,9 +7,9 @@ import numpy as np
 
 from fewest.tiles.tuned.crew import Crew
 from fewest.tiles.tuned.grid import Grid, links
-from fewest.tiles.tuned.kernels.records import GROUP, GROUP_BYTES, TURN_BITS, Array
+from fewest.tiles.tuned.kernels.records import GROUP, TURN_BITS, Array
 from fewest.tiles.tuned.kernels.shapes import link_shapes, list_shapes
-from fewest.tiles.tuned.kernels.spreading import Wave, spread
+from fewest.tiles.tuned.kernels.spreading import Wave, spread, transpose
 from fewest.tiles.tuned.orders import regroup, turned_bytes
 from fewest.tiles.tuned.plans import Table
 
@@ -41,7 +41,7 @@ def build_bits(table: Table, shapes: Array, edges: Array, crew: Crew) -> Array:
         frontier=np.zeros((count, groups), np.uint32),
         seen=np.zeros((count, groups), np.uint32),
         latest=np.full(count, -1, np.int32),
-        bits=np.zeros((count, groups * GROUP_BYTES), np.uint8),
+        second_bits=np.zeros((8 * row_bytes(count), groups), np.uint32),
     )
     occupied = sum(1 << cell for cell in table.cells)
     (home,) = np.flatnonzero((shapes >> 32 == occupied) & (shapes >> table.blank & 1 == 1))
@@ -49,7 +49,15 @@ def build_bits(table: Table, shapes: Array, edges: Array, crew: Crew) -> Array:
     wave.latest[home], depth = 0, 1
     while any(crew.share(partial(spread, wave, depth), count, WORDS_PER_SLICE // groups, _share_reached(wave))):
         depth += 1
-    return wave.bits
+    second_bits = wave.second_bits
+    del wave  # makes room for the table
+    bits = np.empty((groups * GROUP, row_bytes(count)), np.uint8)
+    crew.share(partial(transpose, second_bits, bits), row_bytes(count), WORDS_PER_SLICE // groups // 8, 1)
+    return bits
+
+
+def row_bytes(shapes: int) -> int:
+    return -(-shapes // 8)
 
 
 def _share_reached(wave: Wave) -> float:

@@ -13,7 +13,7 @@ import numpy as np
 from fewest.errors import InputError
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned.kernels.records import MOVES_PER_PATH_BYTE, NODE, Array
-from fewest.tiles.tuned.proof import Bundle, Proof
+from fewest.tiles.tuned.proof import Bundle, Pass, Proof
 
 FORMAT, VERSION = "fewest tiles checkpoint", 1
 SAVE_SECONDS = 1.0
@@ -34,9 +34,9 @@ class Checkpoint:
     def resume(self, proof: Proof) -> None:
         """Take up what is known of a board, and keep track of it from here on."""
         if entry := self._entries.get(str(proof.number)):
-            proof.bound, proof.best = entry["bound"], entry["best"]
+            proof.best = entry["best"]
             proof.expanded, proof.generated = entry["expanded"], entry["generated"]
-            proof.replace(None, [Bundle(_nodes(paths), None) for paths in entry["open"]])
+            proof.advance(None, Pass(*entry["pass"]), [Bundle(_nodes(paths), None) for paths in entry["open"]])
         self._live.append(proof)
 
     def save_if_due(self) -> None:
@@ -96,7 +96,7 @@ def _digest(value: object) -> str:
 def _entry(proof: Proof) -> dict[str, Any]:
     bundles = [] if proof.proved else [_paths(bundle.nodes) for bundle in proof.bundles.values()]
     counts = {"expanded": proof.expanded, "generated": proof.generated}
-    return {"bound": proof.bound, "best": proof.best, "open": bundles, **counts}
+    return {"pass": proof.current, "best": proof.best, "open": bundles, **counts}
 
 
 def _paths(nodes: Array) -> list[tuple[int, str]]:

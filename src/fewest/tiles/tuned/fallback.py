@@ -1,15 +1,17 @@
 """Solutions that are short but not proved, so that a search which is cut off still has an answer."""
 
 from collections.abc import Iterator
+from itertools import islice
 from math import inf
 from time import perf_counter
 
 from fewest.search.watch import SLICE_SECONDS, Watch
+from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned.proof import Proof
 
 HEAD_START_SECONDS = 1.0  # the proof has at most this long to itself, or this share of a time limit:
 HEAD_START_SHARE = 0.05
-EARLY_SHARE, EARLY_SECONDS = 0.75, 1.0  # under a time limit, since the first second improves a solution the most
+EARLY_SHARE, EARLY_SECONDS = 0.5, 0.3  # under a time limit, since the first slices shorten a solution the most
 STEADY_SHARE = 0.05
 
 
@@ -20,11 +22,9 @@ class Fallback:
         self._solutions: Iterator[list[int] | None] | None = None
 
     def take_turn(self, watch: Watch) -> None:
-        """Work on a solution for as long as is due."""
-        while not self._proof.proved and self.seconds < self._due(watch) and watch.elapsed < watch.max_seconds:
+        """Work on a solution for one slice, if that is due."""
+        if not self._proof.proved and self.seconds < self._due(watch):
             self._advance(watch)
-            if self.seconds > EARLY_SECONDS:
-                break
 
     def make_sure(self) -> None:
         """Find some solution, if there is none yet."""
@@ -46,3 +46,10 @@ class Fallback:
         seconds = perf_counter() - began
         self.seconds += min(seconds, 10 * SLICE_SECONDS)
         self.setup_seconds += max(0, seconds - 10 * SLICE_SECONDS)  # a slice that long was compiling
+
+
+def warm_up() -> None:
+    """Compile now what a search under a time limit would otherwise compile on the clock."""
+    from fewest.tiles.rough import improving_solutions
+
+    list(islice(improving_solutions(Puzzle.of("8 6 7/2 5 4/3 0 1"), Watch(progress=False)), 2))

@@ -1,13 +1,14 @@
 """The pattern tables as a heuristic for the general algorithms."""
 
 from collections.abc import Callable
+from time import perf_counter
 
 import numpy as np
 
 from fewest.result import Result
 from fewest.search.options import SolveOptions
-from fewest.search.watch import Watch
-from fewest.tiles.plain import _solve
+from fewest.search.watch import Limits
+from fewest.tiles.plain import solve_on_boards
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned.crew import core_count
 from fewest.tiles.tuned.kernels.records import ATTEMPT
@@ -17,19 +18,19 @@ from fewest.tiles.tuned.tasks import Task, run
 
 
 def solve_with_patterns(puzzle: Puzzle, options: SolveOptions) -> Result:
-    with Watch(progress=options.get("progress")) as watch:
-        problem = puzzle.problem()._replace(heuristic=pattern_heuristic(puzzle, watch))
-    setup_seconds = watch.elapsed
-    result = _solve(puzzle, problem, lambda board: board.index(0), options)
+    began = perf_counter()
+    problem = puzzle.problem()._replace(heuristic=pattern_heuristic(puzzle, {"progress": options.get("progress")}))
+    setup_seconds = perf_counter() - began
+    result = solve_on_boards(puzzle, problem, lambda board: board.index(0), options)
     result.setup_seconds += setup_seconds
     return result
 
 
-def pattern_heuristic(puzzle: Puzzle, watch: Watch) -> Callable[[tuple[int, ...]], int]:
+def pattern_heuristic(puzzle: Puzzle, limits: Limits) -> Callable[[tuple[int, ...]], int]:
     """It is for boards that can reach the puzzle's goal."""
     kind, homes = goal_of(puzzle.rows, puzzle.cols, puzzle.goal)
-    ladder = Ladder(kind, core_count(), True, watch)
-    ladder.start(watch)
+    ladder = Ladder(kind, core_count(), True, limits)
+    ladder.start(limits)
 
     def patterns(board: tuple[int, ...]) -> int:
         boards = np.zeros(1, ATTEMPT)

@@ -1,9 +1,9 @@
 """Rent or buy: start with tables that cost next to nothing, and get larger ones once the work would repay them."""
 
-from collections import Counter
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
-from fewest.search.watch import UNMETERED_BYTES, Watch
+from fewest.search.watch import UNMETERED_BYTES, Limits, Watch
 from fewest.tiles.tuned import tables, tasks
 from fewest.tiles.tuned.crew import Crew
 from fewest.tiles.tuned.plans import Kind, Plan, plans_for
@@ -12,39 +12,44 @@ SPEEDUP_PER_TILE = 3.5  # about what one more tile in each pattern does for a se
 LOAD_SECONDS_PER_BYTE = 1e-9
 LEAST_BUILD_SECONDS = 0.1  # the edges and the pruning automaton
 
-_rent_paid: Counter[Kind] = Counter()  # seconds of search in this process, so that many small calls add up too
+# The seconds of search in this process, so that many small calls add up as a batch does.
+_rent_paid: dict[Kind, float] = defaultdict(float)
+
+
+def untimed(limits: Limits) -> Watch:
+    """For preparing tables that are not charged to one board's time."""
+    return Watch(max_memory=limits.get("max_memory"), progress=limits.get("progress"))
 
 
 class Ladder:
     """The plan in use for one kind of puzzle. Unless the search is `local`, the workers get the tables themselves."""
 
-    def __init__(self, kind: Kind, workers: int, local: bool, watch: Watch) -> None:
+    def __init__(self, kind: Kind, workers: int, local: bool, limits: Limits) -> None:
         self.workers, self.local = workers, local
         self.held = tables.in_memory(kind) if local else None
         self.plans = plans_for(kind)
+        watch = untimed(limits)
         ready = [plan for plan in self.plans if (self.held and plan == self.held.plan) or tables.is_cached(plan)]
         self.plan = next((plan for plan in reversed(ready) if self.fits(plan, watch)), self.plans[0])
         self.seconds, self.boards = 0.0, 0  # searched, and finished, with this plan
         self.prices = {plan: self._price(plan) for plan in self.plans if plan.size > self.plan.size}
 
-    def start(self, watch: Watch) -> None:
-        """Get the first tables, and the search. Files are read while Numba is imported, as reading needs no GIL."""
+    def start(self, limits: Limits) -> None:
+        """Get the search and the first tables. Files are read while Numba is imported, as reading needs no GIL."""
         if not self.local or (self.held and self.held.plan == self.plan):
             return
-        if not tables.is_cached(self.plan):
-            watch.check(more_bytes=int(self.plan.memory(building=True)))
+        with ThreadPoolExecutor(1, "fewest-load") as pool:
+            reading = pool.submit(tables.read_ahead, self.plan)  # the future keeps them in memory
             tasks.warm_up()
-        else:
-            with ThreadPoolExecutor(1, "fewest-load") as pool:
-                reading = pool.submit(tables.read_ahead, self.plan)
-                tasks.warm_up()
-            _kept_until_loaded = reading.result()
-        self.climb(self.plan, watch)
+        with untimed(limits) as watch:
+            if not all(data is not None for data in reading.result()):
+                watch.check(more_bytes=int(self.plan.memory(building=True)))
+            self.climb(self.plan, watch)
 
     def record(self, seconds: float, boards: int) -> None:
         self.seconds += seconds
         self.boards += boards
-        _rent_paid[self.plan.kind] += seconds  # type: ignore[assignment]
+        _rent_paid[self.plan.kind] += seconds
 
     def worth_climbing_to(self, boards_left: int, seconds_left: float, watch: Watch) -> Plan | None:
         """The plan that would finish soonest, if the work ahead is like the work so far and no less than it."""

@@ -39,7 +39,7 @@ def build(
     rows: int, cols: int, goal: BoardLike = "blank-last", *, workers: int | None = None, progress: ProgressOption = None
 ) -> list[CachedFile]:
     """Put the largest tables for a goal that fit in memory into the cache. Returns the files that are new."""
-    from fewest.tiles.tuned import tables, tasks
+    from fewest.tiles.tuned import fallback, tables, tasks
     from fewest.tiles.tuned.crew import core_count
     from fewest.tiles.tuned.ladder import Ladder
 
@@ -49,13 +49,14 @@ def build(
     kind, before = Kind(Grid(rows, cols), parse_goal(goal, shape).index(0)), cached()
     tables.forget()  # what is in memory may no longer be on the disk, or be damaged there
     with Watch(progress=progress) as watch:
-        ladder = Ladder(kind, workers or core_count(), True, watch)
+        ladder = Ladder(kind, workers or core_count(), True, {})
         plan = next((plan for plan in reversed(ladder.plans) if ladder.fits(plan, watch)), ladder.plan)
         try:
             ladder.climb(plan, watch)
         except LimitReached as limit:
             raise MemoryError(str(limit)) from None
     tasks.warm_up()
+    fallback.warm_up()
     if not tables.is_cached(plan):
         raise InputError(f"cannot keep the tables in {folder()}: it is full or read-only")
     return [file for file in cached() if file not in before]

@@ -10,27 +10,38 @@ from fewest.tiles.tuned.grid import Grid, symmetries
 Tiles: TypeAlias = frozenset[int]  # named by their goal cells
 View: TypeAlias = tuple[Tiles, ...]
 
-# The best views that were measured for the two classic boards, by their largest pattern, with the blank as a dot.
-# Each serves every goal blank that a symmetry takes the dot to, once for each such symmetry.
+# The best views that were measured on the two classic boards, by their largest pattern. The dot is the goal's blank.
+# A layout serves wherever a symmetry takes its dot, and twice where that is on a diagonal.
 MEASURED = {
-    (Grid(4, 4), 6): [".aac/aaac/abbc/bbbb"],
-    (Grid(4, 4), 7): [".aaa/aaaa/bbbc/bbbb"],
-    (Grid(4, 4), 8): [".aaa/aaaa/bbbb/bbbb"],
-    (Grid(5, 5), 6): [".aabb/aaabb/ccabb/ccddd/ccddd"],
+    (Grid(4, 4), 6): ".aaa/aaac/bbbc/bbbc  a.aa/aaac/bbbc/bbbc a.ab/aabb/aabb/ccbc  accc/a.bb/aabb/aabb",
+    (Grid(4, 4), 7): ".aaa/aaaa/bbbb/bbbc  a.aa/aaaa/bbbb/bbbc a.bb/aabb/aabb/aabc  aaaa/a.aa/bbbb/bbbc",
+    (Grid(4, 4), 8): ".aaa/aaaa/bbbb/bbbb  a.aa/aaaa/bbbb/bbbb a.bb/aabb/aabb/aabb  aaaa/a.aa/bbbb/bbbb",
+    # Korf and Felner's pinwheel, in which the centre joins the block that holds the blank.
+    (Grid(5, 5), 6): """
+        .aabb/aaabb/ccabb/ccddd/ccddd  aaabb/a.abb/ccabb/ccddd/ccddd  aaabb/aaabb/cc.bb/ccddd/ccddd
+        a.abb/aaabb/ccabb/ccddd/ccddd  a.ccc/aaccc/aaadd/bbbdd/bbbdd
+        aa.bb/aaabb/ccabb/ccddd/ccddd  aaabb/aa.bb/ccabb/ccddd/ccddd
+    """,
 }
 
 
-def views_for(grid: Grid, blank: int, size: int) -> tuple[View, ...]:
-    """Views whose patterns have at most `size` tiles."""
-    layouts = [layout.replace("/", "") for layout in MEASURED.get((grid, size), ())]
-    views = [
-        tuple(frozenset(image[cell] for cell in range(grid.cells) if layout[cell] == letter) for letter in letters)
+def views_for(grid: Grid, blank: int, size: int) -> tuple[View, View]:
+    """Two views whose patterns have at most `size` tiles."""
+    layouts = MEASURED.get((grid, size), "").replace("/", "").split()
+    views = {
+        frozenset(view): view
         for layout in layouts
-        for letters in [sorted(set(layout) - {"."})]
         for image in symmetries(grid, grid)
         if image[layout.index(".")] == blank
-    ]
-    return tuple(dict.fromkeys(views or (_grown(grid, blank, size, by_rows) for by_rows in (True, False))))
+        for view in [_drawn(layout, image)]
+    }
+    first, second = views.values() or (_grown(grid, blank, size, by_rows) for by_rows in (True, False))
+    return first, second
+
+
+def _drawn(layout: str, image: tuple[int, ...]) -> View:
+    letters = sorted(set(layout) - {"."})
+    return tuple(frozenset(cell for cell, mark in zip(image, layout, strict=True) if mark == one) for one in letters)
 
 
 def _grown(grid: Grid, blank: int, size: int, by_rows: bool) -> View:

@@ -14,6 +14,14 @@ from fewest.tiles.tuned.plans import Kind, Plan
 DIRECTIONS_OF_BYTE = [[byte >> 2 * move & 3 for move in range(MOVES_PER_PATH_BYTE)] for byte in range(256)]
 
 
+class Pass(NamedTuple):
+    """One pass of IDA* over a board, in the fields of `ATTEMPT`."""
+
+    bound: int = 0  # no solution is shorter
+    probes: int = 0
+    estimate: int = 0
+
+
 class Bundle(NamedTuple):
     """Open nodes that one task searches below."""
 
@@ -22,7 +30,7 @@ class Bundle(NamedTuple):
 
 
 class Proof:
-    """No solution is shorter than `bound`. One of that length lies below a bundle, or anywhere if there are none.
+    """A board's current pass, and what is left of it: the bundles, or all of it if there are none.
 
     Every change keeps that true at each step, since Ctrl-C may fall between any two and a checkpoint follow.
     """
@@ -31,12 +39,16 @@ class Proof:
         self.puzzle, self.number = puzzle, number
         self.kind, homes = goal_of(puzzle.rows, puzzle.cols, puzzle.goal)
         self.tiles = named_by_home(puzzle.start, homes)
-        self.bound = 0
+        self.current = Pass()
         self.bundles: dict[int, Bundle] = {}  # by id
         self.best: list[int] | None = None  # the blank's cells in the shortest solution so far
         self.running: set[int | None] = set()  # the bundles that tasks have; None stands for the whole board
         self.expanded = self.generated = 0
         self.seconds = 0.0  # over all its tasks
+
+    @property
+    def bound(self) -> int:
+        return self.current.bound
 
     @property
     def proved(self) -> bool:
@@ -55,12 +67,14 @@ class Proof:
         if self.best is None or len(blank_cells) < len(self.best):
             self.best = blank_cells
 
-    def replace(self, searched: int | None, left: list[Bundle]) -> None:
-        """Swap a bundle, or the whole board, for the nodes that its task left open."""
+    def advance(self, searched: int | None, reached: Pass, left: list[Bundle]) -> None:
+        """Swap a bundle, or the whole board, for what its task left open. One that left none reached the next pass."""
+        if searched is None:
+            self.current = reached
         bundles = {key: bundle for key, bundle in self.bundles.items() if key != searched}
         self.bundles = bundles | {id(bundle): bundle for bundle in left}
-        if searched is not None and not self.bundles and not self.proved:
-            self.bound += 2  # all solutions have the same parity
+        if not self.bundles:
+            self.current = reached
 
 
 def directions(path: bytes, length: int) -> list[int]:

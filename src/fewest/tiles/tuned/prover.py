@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from math import inf
 from time import perf_counter
 
 from fewest.errors import Interrupted
@@ -14,7 +13,7 @@ from fewest.tiles.tuned.checkpoint import Checkpoint
 from fewest.tiles.tuned.crew import core_count
 from fewest.tiles.tuned.fallback import Fallback
 from fewest.tiles.tuned.kernels.records import MAX_DEPTH
-from fewest.tiles.tuned.ladder import Ladder
+from fewest.tiles.tuned.ladder import Ladder, untimed
 from fewest.tiles.tuned.proof import Proof
 from fewest.tiles.tuned.scheduler import Scheduler
 
@@ -48,8 +47,7 @@ class Prover:
 
     def result(self, proof: Proof, boards_left: int) -> Result:
         """`boards_left`, this one included, tells how much larger tables would be worth."""
-        began, seconds_before, reason = perf_counter(), proof.seconds, ""
-        fallback = Fallback(proof)
+        began, fallback, reason = perf_counter() - proof.seconds, Fallback(proof), ""
         try:
             try:
                 if not proof.proved:
@@ -57,34 +55,31 @@ class Prover:
                     self._prove(proof, fallback)
             except LimitReached as limit:
                 reason = str(limit)
-                fallback.make_sure()
             self._scheduler.drop(proof)
             self._scheduler.step(proof, patience=0)  # so that the workers stay busy while the caller has this result
-            return self._conclude(proof, reason, seconds_before + perf_counter() - began, fallback)
+            return self._conclude(proof, reason, began, fallback)
         except KeyboardInterrupt:
-            if proof.kind in self._scheduler.ladders:  # if not, Numba may be half imported
-                fallback.make_sure()
-            seconds = seconds_before + perf_counter() - began
-            raise Interrupted(self._conclude(proof, "interrupted", seconds, fallback)) from None
+            raise Interrupted(self._conclude(proof, "interrupted", began, fallback)) from None
 
     def _prepare(self, proof: Proof, boards_left: int) -> None:
         """Tables that the whole batch pays for are not charged to this board's time."""
         scheduler = self._scheduler
-        seconds_left = scheduler.limits.max_seconds * boards_left
-        with Watch(max_memory=self._limits.get("max_memory"), progress=self._limits.get("progress")) as watch:
-            if proof.kind not in scheduler.ladders:
-                with self._setting_up():
-                    ladder = Ladder(proof.kind, scheduler.workers, scheduler.remote is None, watch)
-                    ladder.start(watch)
-                    scheduler.ladders[proof.kind] = ladder
-            self._climb(scheduler.ladders[proof.kind], boards_left, seconds_left, watch)
+        if 0 in (scheduler.limits.max_seconds, scheduler.limits.max_states):
+            scheduler.limits.check(1)
+        if proof.kind not in scheduler.ladders:
+            with self._setting_up():
+                ladder = Ladder(proof.kind, scheduler.workers, scheduler.remote is None, self._limits)
+                ladder.start(self._limits)
+                scheduler.ladders[proof.kind] = ladder
+        with untimed(self._limits) as watch:
+            self._climb(scheduler.ladders[proof.kind], boards_left, scheduler.limits.max_seconds * boards_left, watch)
 
     def _prove(self, proof: Proof, fallback: Fallback) -> None:
         scheduler, ladder = self._scheduler, self._scheduler.ladders[proof.kind]
         with Watch(**self._limits) as watch:
             while not proof.proved:
                 watch.check(proof.expanded + 1)
-                if not proof.searchable and watch.max_seconds == inf:
+                if not proof.searchable:
                     raise LimitReached(f"it needs more than {MAX_DEPTH} moves, which is too many to prove")
                 cost = None if proof.best is None else len(proof.best)
                 watch.report(expanded=proof.expanded, lower_bound=proof.bound, cost=cost)
@@ -107,7 +102,9 @@ class Prover:
         finally:
             self._setup_seconds += perf_counter() - began
 
-    def _conclude(self, proof: Proof, reason: str, seconds: float, fallback: Fallback) -> Result:
+    def _conclude(self, proof: Proof, reason: str, began: float, fallback: Fallback) -> Result:
+        if proof.kind in self._scheduler.ladders:  # if not, it was stopped before any work, perhaps amid an import
+            fallback.make_sure()
         setup_seconds, self._setup_seconds = self._setup_seconds + fallback.setup_seconds, 0.0
         result = Result(
             status="stopped",
@@ -119,7 +116,7 @@ class Prover:
             expanded=proof.expanded,
             generated=proof.generated,
             # The wait may have been for other boards in the same task, and the tasks may have run side by side.
-            seconds=max(0, min(seconds - setup_seconds, proof.seconds + fallback.seconds)),
+            seconds=max(0, min(perf_counter() - began - setup_seconds, proof.seconds + fallback.seconds)),
             setup_seconds=setup_seconds,
             puzzle=proof.puzzle,
         )

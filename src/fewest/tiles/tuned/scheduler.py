@@ -1,9 +1,7 @@
 """Cuts the unfinished boards into short tasks, the earliest board first, and keeps an executor busy with them."""
 
-from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
@@ -14,7 +12,7 @@ from fewest.search.watch import Watch
 from fewest.tiles.tuned.kernels.records import ATTEMPT, Array
 from fewest.tiles.tuned.ladder import Ladder
 from fewest.tiles.tuned.plans import Kind
-from fewest.tiles.tuned.proof import Bundle, Proof
+from fewest.tiles.tuned.proof import Bundle, Pass, Proof
 from fewest.tiles.tuned.tasks import Report, Task, run
 
 NODES_PER_SECOND = 25e6  # roughly, which is enough to size a task
@@ -53,7 +51,7 @@ class Scheduler:
         """Hand out tasks and take in reports, waiting `patience` seconds at most for the first."""
         if not self._threads and not self.remote:
             if patience and (order := self._next_order(head)):
-                self._take_in(order, self._job(order)())
+                self._take_in(order, run(order.task, self._ladder(order).held))
             return
         self._hand_out(head)
         with suppress(Empty):
@@ -72,14 +70,11 @@ class Scheduler:
     def _hand_out(self, head: Proof) -> None:
         executor = self.remote or self._threads
         while executor and len(self._orders) < self._slots and (order := self._next_order(head)):
-            future = executor.submit(run, order.task, None if self.remote else self._ladder(order).held)
+            future = executor.submit(run, order.task, self._ladder(order).held)
             self._orders[future] = order
             for proof in order.proofs:
                 proof.running.add(order.bundle)
             future.add_done_callback(self._done.put)
-
-    def _job(self, order: Order) -> Callable[[], Report]:
-        return partial(run, order.task, self._ladder(order).held)
 
     def _ladder(self, order: Order) -> Ladder:
         return self.ladders[order.task.plan.kind]
@@ -93,7 +88,6 @@ class Scheduler:
         shared = self._is_shared(proof)
         if shared and len(proof.bundles) < self.workers:
             budget *= SHORT_TASK_SHARE
-        # No node has fewer children than none, or more than four, so this stays near the limit on states.
         budget = max(1, int(min(budget, (self.limits.max_states - proof.expanded) / self._slots)))
         if proof.bundles:
             key = next(key for key in proof.bundles if key not in proof.running)
@@ -124,23 +118,21 @@ class Scheduler:
             return
         boards, plan = report.boards, order.task.plan
         seconds_per_node = report.seconds / (int(boards["generated"].sum()) + len(boards))
-        columns = [boards[name].tolist() for name in ("solved", "bound", "expanded", "generated")]
-        for index, (proof, solved, bound, expanded, generated) in enumerate(zip(order.proofs, *columns, strict=False)):
+        rows = boards[["solved", "expanded", "generated", *Pass._fields]].tolist()
+        for index, (proof, (solved, expanded, generated, *reached)) in enumerate(zip(order.proofs, rows, strict=False)):
             proof.expanded += expanded
             proof.generated += generated
             proof.seconds += (generated + 1) * seconds_per_node
             if proof not in self.unfinished:
                 continue
-            proof.bound = bound
             if solved:
-                proof.offer_path(boards["path"][index].tobytes(), bound)
-            else:
-                left = report.nodes if index == len(boards) - 1 else report.nodes[:0]
-                proof.replace(order.bundle, [Bundle(nodes, plan) for nodes in self._dealt(proof, left)])
+                proof.offer_path(boards["path"][index].tobytes(), Pass(*reached).bound)
+            left = report.nodes if index == len(boards) - 1 else report.nodes[:0]
+            proof.advance(order.bundle, Pass(*reached), [Bundle(nodes, plan) for nodes in self._dealt(proof, left)])
             if not proof.searchable:
                 self.drop(proof)
         if plan == self._ladder(order).plan:
-            self._ladder(order).record(report.seconds, sum(columns[0]))
+            self._ladder(order).record(report.seconds, int(boards["solved"].sum()))
 
     def _dealt(self, proof: Proof, nodes: Array) -> list[Array]:
         """Nodes are dealt like cards, so that each hand gets its part of the large subtrees near the root."""
@@ -152,5 +144,5 @@ class Scheduler:
 def _attempts(proofs: list[Proof]) -> Array:
     boards = np.zeros(len(proofs), ATTEMPT)
     boards["tiles"] = np.frombuffer(b"".join(proof.tiles for proof in proofs), np.uint8).reshape(len(proofs), -1)
-    boards["bound"] = [proof.bound for proof in proofs]
+    boards[list(Pass._fields)] = [tuple(proof.current) for proof in proofs]
     return boards

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from fewest.tiles.tuned.kernels.records import Array
 
-VERSION = 1
+VERSION = 2
 CAPACITY_BYTES = 2 * 10**9
 OWN_FILE = re.compile(r"(?P<name>\d+x\d+-[a-z]+(-[0-9a-f]+)+)\.v\d+\.fewest(?P<partial>\.partial)?")
 HEADER = struct.Struct("<8sQL")  # the magic word, then the size and the checksum of the data

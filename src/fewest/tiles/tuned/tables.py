@@ -13,7 +13,7 @@ from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned import store
 from fewest.tiles.tuned.crew import Crew
 from fewest.tiles.tuned.grid import Grid, links, neighbours
-from fewest.tiles.tuned.kernels.records import MAX_CELLS, PATTERN, Array, Guide
+from fewest.tiles.tuned.kernels.records import GROUP, MAX_CELLS, PATTERN, Array, Guide
 from fewest.tiles.tuned.orders import regroup, turn_changes
 from fewest.tiles.tuned.partitions import Tiles
 from fewest.tiles.tuned.plans import Kind, Plan, Table, table_for
@@ -91,7 +91,7 @@ class _Loader:
             self.parts[table] = self._parts(table, self.crew.part(done / work, table.entries / work))
             done += table.entries
         build = partial(automaton, grid, plan.pruning_depth, partial(self.crew.pulse, None))
-        pruning = self._fetch(f"{grid}-pruning-{plan.pruning_depth}", np.uint32, build).reshape(-1, 4)
+        pruning = self._fetch(f"{grid}-pruning-{plan.pruning_depth}", np.uint32, build)
         owners = np.zeros((len(plan.views), MAX_CELLS), np.uint8)
         patterns = np.zeros(sum(map(len, plan.views)), PATTERN)
         members = [(view, tiles) for view, partition in enumerate(plan.views) for tiles in partition]
@@ -109,6 +109,7 @@ class _Loader:
         for field, array in self.parts[table].items():
             pattern[field] = array.ctypes.data
         pattern["in_view"], pattern["tile_count"], pattern["groups"] = view, len(tiles), regroup(len(tiles)).shape[1]
+        pattern["row_bytes"] = len(self.parts[table]["bits"]) // (pattern["groups"] * GROUP)
         pattern["frame"][: len(frame)] = frame
         pattern["tiles"][: len(tiles)] = sorted(tiles, key=frame.__getitem__)
         numbers = {frozenset(link): number for number, link in enumerate(links(table.grid))}

@@ -1,15 +1,12 @@
 """Where a pattern stands in its table. A place is `shape << 32 | order << 16 | distance`."""
 
-from typing import Any
-
 import numpy as np
 
 from fewest.native.jit import inline
 from fewest.tiles.tuned.kernels.machine import pointer, signed, unsigned
-from fewest.tiles.tuned.kernels.records import GROUP, GROUP_BYTES, MAX_DEPTH, NO_EDGE, TURN_BITS, Array, Guide
+from fewest.tiles.tuned.kernels.records import GROUP, MAX_DEPTH, NO_EDGE, TURN_BITS, Array, Guide, Record
 from fewest.tiles.tuned.kernels.shapes import edge_reinsertion, edge_shape, find_shape, slot_of
 
-Record = Any
 TURN_MASK = (1 << TURN_BITS) - 1
 FAR = 4 * MAX_DEPTH
 
@@ -49,14 +46,14 @@ def follow(guide: Guide, pattern: Record, place: int, edge: int) -> int:
 
 
 @inline
-def group_address(pattern: Record, place: int) -> int:
-    return pattern.bits + unsigned((shape_of(place) * pattern.groups + (order_of(place) >> TURN_BITS)) * GROUP_BYTES)
+def bit_address(pattern: Record, place: int) -> int:
+    rank = (order_of(place) >> TURN_BITS) * GROUP + (order_of(place) & TURN_MASK)
+    return pattern.bits + unsigned(rank * pattern.row_bytes + (shape_of(place) >> 3))
 
 
 @inline
 def read_bit(address: int, place: int) -> int:
-    turn = order_of(place) & TURN_MASK
-    return signed(pointer(address, np.uint8)[turn >> 3]) >> (turn & 7) & 1
+    return signed(pointer(address, np.uint8)[0]) >> (shape_of(place) & 7) & 1
 
 
 @inline
@@ -81,7 +78,7 @@ def locate(guide: Guide, pattern: Record, cells: Array) -> int:
     shapes, first_shapes = pointer(pattern.shapes, np.int64), pointer(pattern.first_shapes, np.int32)
     shape = signed(find_shape(shapes, first_shapes, occupied, signed(pattern.frame[cells[guide.blank]])))
     place = shape << 32 | (rank // GROUP << TURN_BITS | rank % GROUP) << 16
-    second_bit = read_bit(group_address(pattern, place), place)
+    second_bit = read_bit(bit_address(pattern, place), place)
     return place | _walk_home(guide, pattern, place | FAR | second_bit << 1 | parity)
 
 
@@ -95,6 +92,6 @@ def _walk_home(guide: Guide, pattern: Record, place: int) -> int:
         edge = read_edge(edge_address(guide, pattern, place, link))
         if edge != NO_EDGE:
             nearer = follow(guide, pattern, place, edge)
-            if not rises(group_address(pattern, nearer), nearer):
+            if not rises(bit_address(pattern, nearer), nearer):
                 place, steps, failures = nearer - 1, steps + 1, 0
     return steps

@@ -6,13 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
+Record: TypeAlias = Any  # one item of a structured array
 
 MAX_CELLS = 25
-MAX_VIEWS = 7
-MAX_PATTERNS = 31  # over all views; it makes a node a whole number of the blocks that are copied
+VIEWS = 2  # more would save fewer nodes than their look-ups cost
+MAX_PATTERNS = 11  # in both views; it makes a node three cache lines long
 MAX_DEPTH = 256  # no 5x5 board needs more than 205 moves
 MOVES_PER_PATH_BYTE = 4
-BATCH = 16  # nodes expanded together, so that their cache misses overlap
+CACHE_LINE = 64
+BATCH = 40  # nodes expanded together, so that their cache misses overlap
 
 # The orders of a shape come in groups of 24 that differ only in the last four tiles. A move keeps a group together.
 GROUP = 24
@@ -34,16 +36,15 @@ PRUNED = 0
 NODE = np.dtype(
     [
         ("tiles", "u1", MAX_CELLS),  # the goal cell of whatever stands on each cell
-        ("spare", "i1", MAX_VIEWS),  # how many more moves may raise each view's distance, within the bound
+        ("spare", "i1", VIEWS),  # how many more moves may raise each view's distance, within the bound
         ("state", "u4"),  # of the pruning automaton
         ("depth", "u2"),
         ("remaining", "u2"),  # the bound less the depth
         ("path", "u1", MAX_DEPTH // MOVES_PER_PATH_BYTE),  # the blank's directions
-        ("places", "i8", MAX_PATTERNS),  # each pattern's shape, order and distance; last, as only some are in use
+        ("places", "i8", MAX_PATTERNS),  # each pattern's shape, order and distance
     ],
     align=True,
 )
-NODE_HEAD_BYTES = NODE.itemsize - NODE["places"].itemsize
 
 # One board, as it goes through `attempt`.
 ATTEMPT = np.dtype(
@@ -51,6 +52,8 @@ ATTEMPT = np.dtype(
         ("tiles", "u1", MAX_CELLS),
         ("solved", "?"),
         ("bound", "i8"),  # no solution is shorter
+        ("probes", "i8"),  # those finished at this bound
+        ("estimate", "i8"),  # the root's distance, which sets their pace
         ("expanded", "i8"),
         ("generated", "i8"),
         ("path", *NODE["path"].subdtype),  # type: ignore[misc]
@@ -62,8 +65,9 @@ PATTERN = np.dtype(
     [
         ("edges", "u8"),  # the address of int32[shape, link]
         ("regroup", "u8"),  # of uint16[reinsertion, group]
-        ("bits", "u8"),  # of uint8[shape, group, GROUP_BYTES]
+        ("bits", "u8"),  # of bit[order, shape]: sideways moves keep the order, and so stay in one row
         ("groups", "i8"),
+        ("row_bytes", "i8"),
         ("link_of_step", "u1", MAX_CELLS * 4),
         ("shapes", "u8"),  # the address of int64[shape]
         ("first_shapes", "u8"),  # of int32[rank of the occupied cells]
@@ -75,8 +79,17 @@ PATTERN = np.dtype(
     align=True,
 )
 
-CHILD = np.dtype([("parent", "u4"), ("move", "u4")], align=True)
-PROBE = np.dtype([("place", "i8"), ("address", "u8"), ("pattern", "u4"), ("spare", "i4")], align=True)
+CHILD = np.dtype(
+    [
+        ("parent", "u4"),
+        ("move", "u4"),
+        ("address", "u8"),  # of what is being fetched: first an edge, and then a bit
+        ("places", "i8", VIEWS),  # of the pattern that holds the moved tile
+        ("patterns", "u4", VIEWS),
+        ("spare", "i4", VIEWS),
+    ],
+    align=True,
+)
 
 
 class Guide(NamedTuple):
@@ -84,7 +97,7 @@ class Guide(NamedTuple):
 
     patterns: Array  # PATTERN[pattern]
     owners: Array  # uint8[view, tile], the pattern that holds a tile
-    pruning: Array  # uint32[state, direction]
+    pruning: Array  # uint32[state * 4 + direction]
     turn_changes: Array
     links: int
     cells: int
@@ -93,7 +106,7 @@ class Guide(NamedTuple):
 
     @classmethod
     def empty(cls) -> "Guide":
-        patterns, owners, pruning = np.empty(0, PATTERN), np.empty((0, 0), np.uint8), np.empty((0, 4), np.uint32)
+        patterns, owners, pruning = np.empty(0, PATTERN), np.empty((0, 0), np.uint8), np.empty(0, np.uint32)
         return cls(patterns, owners, pruning, np.empty(0, np.uint8), 0, 0, 0, 0)
 
 
@@ -103,20 +116,25 @@ class Scratch(NamedTuple):
     stack: Array  # NODE, the open nodes with the deepest last
     parents: Array  # NODE
     children: Array  # CHILD
-    probes: Array  # PROBE[view, child]
     alive: Array  # the numbers of the children that are still within the bound
     cells: Array  # [tile], where it stands
-    estimates: Array  # [view]
+    root: Array  # NODE
+    releases: Array  # [remaining moves], the spare move that a probe then stops holding back
 
     @classmethod
     def allocate(cls) -> "Scratch":
         brood = 4 * BATCH + 1  # loops without branches write one past the last that they keep
         return cls(
-            np.empty(3 * BATCH * MAX_DEPTH, NODE),
-            np.empty(BATCH, NODE),
+            _aligned_nodes(3 * BATCH * (MAX_DEPTH + 1)),
+            _aligned_nodes(BATCH),
             np.empty(brood, CHILD),
-            np.empty((MAX_VIEWS, brood), PROBE),
             np.empty(brood, np.uint32),
             np.empty(MAX_CELLS, np.uint8),
-            np.empty(MAX_VIEWS, np.int64),
+            np.empty(1, NODE),
+            np.empty(MAX_DEPTH + 1, np.int8),
         )
+
+
+def _aligned_nodes(count: int) -> Array:
+    memory = np.empty(count * NODE.itemsize + CACHE_LINE, np.uint8)
+    return memory[-memory.ctypes.data % CACHE_LINE :][: count * NODE.itemsize].view(NODE)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fewest.native.jit import inline, kernel
-from fewest.tiles.tuned.kernels.machine import unsigned
-from fewest.tiles.tuned.kernels.records import GROUP_BYTES, NO_EDGE, Array
+from fewest.tiles.tuned.kernels.machine import signed, unsigned
+from fewest.tiles.tuned.kernels.records import CACHE_LINE, GROUP, GROUP_BYTES, NO_EDGE, Array
 from fewest.tiles.tuned.kernels.shapes import edge_reinsertion, edge_shape
 
 
@@ -20,7 +20,7 @@ class Wave(NamedTuple):
     frontier: Array  # [shape, group], the orders first reached at the shape's latest depth
     seen: Array  # [shape, group]
     latest: Array  # [shape], the last depth at which any of its orders was first reached
-    bits: Array  # [shape, byte], the finished table
+    second_bits: Array  # [shape, group], of the depths
 
 
 @kernel
@@ -61,7 +61,7 @@ def _gather(wave: Wave, shape: int, depth: int) -> bool:
 
 @inline
 def _keep_new(wave: Wave, shape: int, depth: int) -> bool:
-    row, seen, bits = wave.frontier[shape], wave.seen[shape], wave.bits[shape]
+    row, seen, bits = wave.frontier[shape], wave.seen[shape], wave.second_bits[shape]
     reached = np.uint32(0)
     for group in range(len(row)):
         new = np.uint32(row[group] & ~seen[group])
@@ -70,9 +70,32 @@ def _keep_new(wave: Wave, shape: int, depth: int) -> bool:
         reached = np.uint32(reached | new)
     if reached and depth & 2:
         for group in range(len(row)):
-            for byte in range(GROUP_BYTES):
-                bits[unsigned(group * GROUP_BYTES + byte)] |= _byte(row[group], byte)
+            bits[group] |= row[group]
     return reached != 0
+
+
+@kernel
+def transpose(words: Array, table: Array, first: int, last: int) -> None:
+    """Turn `words[shape, group]` into `table[order, shape]`, for bytes `first` to `last` of each row."""
+    for start in range(first, last, CACHE_LINE):
+        for group in range(words.shape[1]):
+            for column in range(start, min(start + CACHE_LINE, last)):
+                for byte in range(GROUP_BYTES):
+                    square = 0
+                    for shape in range(8):
+                        square |= signed(_byte(words[unsigned(8 * column + shape), group], byte)) << 8 * shape
+                    square = _transposed(square)
+                    for turn in range(8):
+                        table[unsigned(group * GROUP + 8 * byte + turn), unsigned(column)] = _byte(square, turn)
+
+
+@inline
+def _transposed(square: int) -> int:
+    """Eight bytes as a square of bits, mirrored in its diagonal by swapping blocks of side 1, 2 and 4."""
+    for distance, block in ((7, 0x00AA00AA00AA00AA), (14, 0x0000CCCC0000CCCC), (28, 0x00000000F0F0F0F0)):
+        differing = (square ^ square >> distance) & block
+        square ^= differing | differing << distance
+    return square
 
 
 @inline
