@@ -46,7 +46,7 @@ def test_a_board_needs_no_quotes(fewest, words):
 
 def test_a_goal_may_be_in_a_file_and_gives_a_flat_board_its_shape(fewest):
     Path("goal").write_text("1 2 3\n4 5 0\n")
-    assert fewest("tiles 1,2,0,4,5,3 --goal goal --json").records[0]["moves"] == [{"tile": 3, "direction": "up"}]
+    assert fewest("tiles 1 2 0 4 5 3 --goal goal --json").records[0]["moves"] == [{"tile": 3, "direction": "up"}]
 
 
 def test_one_bad_board_costs_only_its_own_line(fewest):
@@ -79,6 +79,7 @@ def test_among_several_files_each_line_names_its_file(fewest):
     ("words", "cause"),
     [
         ("tiles 1,2,2,0", "fewest: tile 2 appears twice"),
+        ("tiles 1 2 2 0", "fewest: tile 2 appears twice"),
         ("tiles missing/boards.txt", "cannot read missing/boards.txt"),
         ("tiles -", "no board found"),
         ("tiles 1,2,3,0 --goal spiral", "blank-last, blank-first, snail"),

@@ -4,7 +4,6 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from fewest.cli.output import note_input
 from fewest.errors import InputError
 from fewest.textfile import read_text
 from fewest.tiles.board import Board, Shape
-from fewest.tiles.parsing import goal_name, parse_board, parse_goal, read_boards
+from fewest.tiles.parsing import goal_name, goal_shape, parse_board, parse_goal, read_boards
 from fewest.tiles.puzzle import Puzzle
 
 STANDARD_INPUT = "-"
@@ -27,9 +26,8 @@ class Entry(NamedTuple):
 
 def entries(arguments: Sequence[str], goal: str) -> list[Entry]:
     """Every board, in order. A bad board or an unreadable file gives one entry with its error, and costs no other."""
-    if len(arguments) > 1 and not any(map(is_file, arguments)):
-        with suppress(InputError):  # one board without quotes
-            arguments = [str(parse_board(" ".join(arguments)))]
+    if _is_one_unquoted_board(arguments, goal):
+        arguments = [" ".join(arguments)]
     goal_faults = cache(lambda shape: _goal_fault(goal, shape))
     found: list[Entry] = []
     for argument in arguments:
@@ -58,6 +56,16 @@ def goal_text(argument: str) -> str:
 
 def is_file(argument: str) -> bool:
     return argument == STANDARD_INPUT or _exists(argument) or bool(LIKE_A_PATH.fullmatch(argument))
+
+
+def _is_one_unquoted_board(arguments: Sequence[str], goal: str) -> bool:
+    if len(arguments) < 2 or any(map(is_file, arguments)):
+        return False
+    try:
+        parse_board(" ".join(arguments), goal_shape(goal))
+    except InputError:
+        return any(len(argument) <= 2 for argument in arguments)  # a lone tile: one board with a mistake in it
+    return True
 
 
 def _exists(argument: str) -> bool:

@@ -67,7 +67,7 @@ def solve(
     Give a board such as "8 6 7/2 5 4/3 0 1", files of boards, or - for standard input. 0 is the blank.
     """
     found, until_exit = entries(boards, goal), click.get_current_context().with_resource
-    if trace and not (cluster is search["checkpoint"] is None):
+    if trace and (cluster is not None or search["checkpoint"] is not None):
         raise InputError("--trace follows one plain search, so it takes no checkpoint or cluster")
     if cluster is not None:
         from fewest.tiles.tuned.cluster import connect
@@ -81,8 +81,8 @@ def solve(
 
     def run() -> Result:
         if trace and not puzzle.unsolvable_reason():
-            options = {name: search[name] for name in ("algorithm", "ties", "max_seconds")}
-            return traced(puzzle, puzzle.problem(search["heuristic"] or DEFAULT_HEURISTIC), lang, as_json, **options)
+            how = {name: search[name] for name in ("algorithm", "ties", "max_seconds")}
+            return traced(puzzle, puzzle.problem(search["heuristic"] or DEFAULT_HEURISTIC), lang, as_json, **how)
         return tiles.solve(puzzle, **search)
 
     return answer(run, tile_text.transcript, lang, as_json, save)
