@@ -28,13 +28,15 @@ def best_first(search: Workspace) -> Iterator[Report]:
         if expanded >= search.pause_at:
             yield Report(PAUSED, state, f, expanded, generated)
         expanded += 1
+        one_further = g + 1
         for step in search.moves(state):
             generated += 1
-            child, child_g = step[1], g + (1 if len(step) == 2 else search.cost(step))
-            known_g = costs.get(child, inf)
-            if child_g < known_g and (reopens or known_g == inf):
+            child, child_g = step[1], one_further if len(step) == 2 else g + search.cost(step)
+            if child_g < costs.get(child, inf) and (reopens or child not in costs):
                 costs[child], parents[child] = child_g, state
                 child_f = g_weight * child_g + h_weight * search.estimate(child)
-                depth_rank, age_rank = (-child_g, -generated) if deepest else (0, generated)
-                frontier.push((child_f, depth_rank, age_rank, child_g, child))
+                if deepest:
+                    frontier.push((child_f, -child_g, -generated, child_g, child))
+                else:
+                    frontier.push((child_f, 0, generated, child_g, child))
     yield Report(EXHAUSTED, start, inf, expanded, generated)

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import gc
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from math import inf
@@ -22,6 +21,7 @@ from fewest.problem import Cost
 from fewest.result import Work
 from fewest.search import tiers
 from fewest.search.checks import check_first_steps, checked_steps
+from fewest.search.garbage import collect_if_littered, collector_paused
 from fewest.search.options import ENGINES, Plan, check_choice
 from fewest.search.watch import SLICE_SECONDS, LimitReached, Watch
 
@@ -54,6 +54,7 @@ class Driver:
         self._refusal = "engine='python' was asked for" if engine == "python" else ""  # why not to compile
         self.on_pause: Callable[[Run], None] = self.report_progress
 
+    @collector_paused()
     def run(self, plan: Plan) -> Run:
         """Search until the algorithm reports anything but a pause, or a limit or Ctrl-C stops it."""
         self._began = perf_counter()
@@ -126,8 +127,7 @@ class Driver:
         while True:
             began = perf_counter()
             try:
-                with collector_paused():
-                    run.report = report = next(reports)
+                run.report = report = next(reports)
             except (TypeError, IndexError, KeyError) as error:
                 _explain(error, run.plan)
                 raise
@@ -139,6 +139,7 @@ class Driver:
                 return
             run.priority = max(run.priority, report.priority)
             held = max(work.stored, work.expanded + 1)
+            collect_if_littered(work.stored if work.engine == "python" else 0)
             self.watch.check(held)
             if not work.expanded and work.engine == "python":
                 check_first_steps(run.plan.problem.moves, run.plan.problem.start)
@@ -155,18 +156,6 @@ class Driver:
 
 def start(plan: Plan, workspace: Workspace) -> Run:
     return Run(plan, workspace, Report(PAUSED, workspace.start, 0, 0, 0), Work(), workspace.estimate(workspace.start))
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Stored states are not garbage, yet the cycle collector would walk them again and again."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def _explain(error: Exception, plan: Plan) -> None:

@@ -8,7 +8,8 @@ from fewest.problem import Cost, Heuristic, Moves, Problem, State
 from fewest.result import Result
 from fewest.search.checks import check_problem
 from fewest.search.conclusions import Label, bound_so_far, conclude, merged
-from fewest.search.driver import Driver, Run, collector_paused
+from fewest.search.driver import Driver, Run
+from fewest.search.garbage import collector_paused
 from fewest.search.options import BEAM_WIDTH, Plan, Strategy, strategy
 from fewest.search.watch import Limits, ProgressOption, Watch
 
@@ -87,12 +88,12 @@ class _Solver:
         self._needs_even_costs = False
         driver.on_pause = self._on_pause
 
+    @collector_paused()
     def solve(self, strategy: Strategy) -> Result:
         """Keep the best solution and the highest bound of the strategy's searches."""
         for plan in strategy.plans:
             run = self._run(plan, strategy.if_uneven)
-            with collector_paused():
-                latest = conclude(run, self._label)
+            latest = conclude(run, self._label)
             self._best = best = merged(self._best, latest) if self._best else latest
             best.puzzle = self._problem
             if run.interrupted:

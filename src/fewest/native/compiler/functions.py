@@ -198,7 +198,7 @@ def _isinstance(b: Builder, value: Value, wanted: Value) -> Value:
 @over_unions
 def _recast(b: Builder, items: Value, cls: Const) -> Value:
     keeps_identity = isinstance(items, Mutable) and cls.obj in (list, set, dict, collections.deque)
-    if keeps_identity or cls.obj in (set, dict) and not isinstance(items, Const):
+    if keeps_identity or (cls.obj in (set, dict) and not isinstance(items, Const)):
         return replace(items, cls=cls.obj)  # type: ignore[type-var]
     return rebuild(b, snapshot(b, items), cls.obj)
 
@@ -214,9 +214,9 @@ def _is_sequence(value: Value) -> bool:
     return base_of(value) in ORDERED or class_of(value) is range
 
 
-ARITHMETIC = "add sub mul truediv floordiv mod pow lshift rshift and_ or_ xor".split()
-C_FUNCTIONS = "sqrt fabs copysign fmod pow exp log2 log10 sin cos tan asin acos atan atan2".split()
-ITERTOOLS = "chain count repeat takewhile accumulate pairwise starmap product permutations combinations".split()
+ARITHMETIC = ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "lshift", "rshift", "and_", "or_", "xor"]
+C_FUNCTIONS = ["sqrt", "fabs", "copysign", "fmod", "pow", "exp", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan", "atan2"]
+ITERTOOLS = ["chain", "count", "repeat", "takewhile", "accumulate", "pairwise", "starmap", "product", "permutations", "combinations"]
 
 # These change nothing, so Python may compute them from constants, and an unneeded one may be left out.
 PURE: dict[Any, Translation] = {
@@ -266,7 +266,7 @@ PURE: dict[Any, Translation] = {
     **{getattr(math, name): _applied(_rounded, name) for name in ("floor", "ceil", "trunc")},
     **{
         getattr(math, name): _inlined(getattr(numeric, name))
-        for name in "gcd lcm isqrt comb perm hypot dist isinf isfinite".split()
+        for name in ["gcd", "lcm", "isqrt", "comb", "perm", "hypot", "dist", "isinf", "isfinite"]
     },
     **{op: _applied(binary, op) for op in (getattr(operator, name) for name in ARITHMETIC)},
     **{op: _applied(unary, op) for op in (operator.neg, operator.pos, operator.invert, operator.abs)},

@@ -82,7 +82,7 @@ class _DataPickler(pickle.Pickler):
         cls = type(obj)
         if obj is tuple:
             return NotImplemented
-        if cls is np.ndarray and not obj.dtype.hasobject or isinstance(obj, np.generic):
+        if (cls is np.ndarray and not obj.dtype.hasobject) or isinstance(obj, np.generic):
             return tuple, ((obj.dtype.str, obj.shape, hashlib.sha256(obj.tobytes()).digest()),)
         if cls in (range, slice):
             return tuple, ((cls.__name__, obj.start, obj.stop, obj.step),)

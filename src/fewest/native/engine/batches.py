@@ -80,7 +80,7 @@ class Batch(Struct):
         registry = self.registry
         if not registry.tag_is_key:
             for row in range(start, end):
-                prefetch(registry.key(registry.state_in(registry.home(self.child(row), self.hashes[row]))), 0)
+                registry.prefetch_key(self.child(row), self.hashes[row])
 
     @native
     def drop_known(self, since: int) -> None:
@@ -91,9 +91,8 @@ class Batch(Struct):
         for state in range(since, self.size):
             while row < self.ends[state + 1]:
                 if self.price(row) != 1 or not registry.table[registry.slot_of(self.child(row), self.hashes[row])]:
-                    for word in range(-1, registry.words):
-                        self.child(kept)[word] = self.child(row)[word]
-                    self.hashes[kept] = self.hashes[row]
+                    registry.copy_key(self.child(kept), self.child(row))
+                    self.child(kept)[-1], self.hashes[kept] = self.child(row)[-1], self.hashes[row]
                     kept += 1
                 row += 1
             self.ends[state + 1] = kept

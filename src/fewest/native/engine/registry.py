@@ -71,7 +71,9 @@ class Registry(Struct):
 
     def rebuild(self, *, within_limits: bool = True) -> None:
         self.table = zeros(self.slots, uint64)
-        for first in range(0, self.count, REBUILD_STEP):
+        for first in range(
+            0, self.count + 1, REBUILD_STEP
+        ):  # once even if empty, so the kernel loads before the search
             _insert_all(self, first, min(first + REBUILD_STEP, self.count))
             if within_limits and first:
                 self.watch.check()
@@ -90,8 +92,9 @@ class Registry(Struct):
     @native
     def hash_of(self, key: Any) -> Any:
         mixed = key[0] * MIXERS[0]
-        for word in range(1, self.words):
-            mixed = (mixed ^ mixed >> uint64(32) ^ key[word]) * MIXERS[0]
+        if self.words > 1:  # LLVM unrolls such loops, and the usual case should not pay for that
+            for word in range(1, self.words):
+                mixed = (mixed ^ mixed >> uint64(32) ^ key[word]) * MIXERS[0]
         return (mixed ^ mixed >> uint64(32)) * MIXERS[1]
 
     @native
@@ -109,21 +112,41 @@ class Registry(Struct):
 
     @native
     def matches(self, state: int, key: Any) -> bool:
-        stored, difference = self.key(state), uint64(0)
-        for word in range(self.words):
-            difference |= stored[word] ^ key[word]
-        return not difference
+        stored, word = self.key(state), 0
+        while stored[word] == key[word]:
+            word += 1
+            if word == self.words:
+                return True
+        return False
+
+    @native
+    def copy_key(self, target: Any, source: Any) -> None:
+        target[0] = source[0]
+        if self.words > 1:
+            for word in range(1, self.words):
+                target[word] = source[word]
+
+    @native
+    def next_candidate(self, slot: int, tag: Any) -> int:
+        """The first slot from this one on that is empty or has the tag."""
+        while self.table[slot] and (self.table[slot] ^ tag) >> uint64(self.id_bits):
+            slot = slot + 1 if slot + 1 < self.slots else 0
+        return slot
+
+    @native
+    def prefetch_key(self, key: Any, hashed: Any) -> None:
+        slot = self.next_candidate(self.home(key, hashed), self.tag(key, hashed))
+        prefetch(self.key(self.state_in(slot)), 0)
 
     @native
     def slot_of(self, key: Any, hashed: Any) -> int:
         """The slot that holds this key, or the empty one where it belongs."""
         slot, tag = self.home(key, hashed), self.tag(key, hashed)
-        while self.table[slot]:
-            same_tag = not (self.table[slot] ^ tag) >> uint64(self.id_bits)
-            if same_tag and (self.tag_is_key or self.matches(self.state_in(slot), key)):
-                break
+        while True:
+            slot = self.next_candidate(slot, tag)
+            if self.tag_is_key or not self.table[slot] or self.matches(self.state_in(slot), key):
+                return slot
             slot = slot + 1 if slot + 1 < self.slots else 0
-        return slot
 
     @native
     def intern(self, key: Any, hashed: Any) -> int:
@@ -132,8 +155,7 @@ class Registry(Struct):
         if self.table[slot]:
             return self.state_in(slot)
         state = self.count
-        for word in range(self.words):
-            self.key(state)[word] = key[word]
+        self.copy_key(self.key(state), key)
         self.count = state + 1
         self.table[slot] = self.tag(key, hashed) | uint64(state + 1)
         return state

@@ -21,6 +21,7 @@ Ids: TypeAlias = Annotated[NDArray[Any], types.uint32]
 Ints: TypeAlias = Annotated[NDArray[Any], types.int64]
 Floats: TypeAlias = Annotated[NDArray[Any], types.float64]
 
+PADDING = 16  # cells on each side, so that structs that two threads write never share a cache line
 SPECIAL_METHODS = {
     "__len__": len,
     "__bool__": bool,
@@ -48,7 +49,7 @@ class Struct:
     _numba_type_: ClassVar[StructType]
 
     def __init__(self) -> None:
-        self._cells = np.zeros(1 + len(_FIELDS[type(self).__name__]), np.int64)
+        self._cells = np.zeros(1 + len(_FIELDS[type(self).__name__]) + 2 * PADDING, np.int64)[PADDING:]
         self._cells[0] = id(self)
         self.address = self._cells.ctypes.data
 

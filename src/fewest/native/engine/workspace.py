@@ -104,6 +104,8 @@ class NativeWorkspace(Struct):
     def reports(self, text: Algorithm, helper: ThreadPoolExecutor) -> Iterator[Report]:
         """Compile or load the algorithm now; it runs as the reports are read."""
         self.helper, self.shares_work = helper, config.NUMBA_NUM_THREADS > 1
+        if self.looks_ahead:
+            fill(self.batch, 0, 0)
         reports = _compiled(text)(self)
         return (report._replace(generated=report.generated + self.dropped) for report in reports)
 
