@@ -10,6 +10,7 @@ import argparse
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from time import perf_counter
 
@@ -21,10 +22,12 @@ print(f"{result.cost:,} crossings" if result.optimal else result.status, result.
 """
 
 
-def run(*arguments, output=subprocess.PIPE):
+def run(*arguments, output=subprocess.PIPE, **variables):
     """What a Python process printed, its seconds and its peak megabytes."""
     began = perf_counter()
-    with subprocess.Popen([sys.executable, *map(str, arguments)], stdout=output, text=True) as process:
+    with subprocess.Popen(
+        [sys.executable, *map(str, arguments)], stdout=output, text=True, env=os.environ | variables
+    ) as process:
         printed = process.stdout.read().strip() if process.stdout else ""
         peak = float("nan")
         if hasattr(os, "wait4"):
@@ -48,6 +51,8 @@ def long_answer(sheep, yardstick):
     counts = sheep, sheep // 2
     name = "{:,} and {:,}".format(*counts)
     report(f"{name}, library", *run("-c", LIBRARY, *counts, 2))
+    with tempfile.TemporaryDirectory() as empty:
+        report(f"{name}, library, first run", *run("-c", LIBRARY, *counts, 2, NUMBA_CACHE_DIR=empty))
     report(f"{name}, --json", *run("-m", "fewest", "river", *counts, "--json", output=subprocess.DEVNULL))
     report(f"{name}, as text", *run("-m", "fewest", "river", *counts, output=subprocess.DEVNULL))
 
@@ -65,6 +70,7 @@ def main():
     parser.add_argument("--sheep", type=int, default=1_000_000)
     parser.add_argument("--only", choices=["long", "growth"])
     options = parser.parse_args()
+    run("-c", "import fewest; fewest.river.solve(5, 5, engine='native')")  # Numba compiles its kernels once
     if options.only != "growth":
         long_answer(options.sheep, options.yardstick)
     if options.only != "long":

@@ -97,6 +97,12 @@ def test_a_long_path_gets_the_moves_that_a_replay_gives(monkeypatch):
     assert (result.moves, result.states) == (replayed.moves, replayed.states)
 
 
+def test_a_crowd_is_compiled_at_once_unless_its_search_dies_out():
+    long, stuck = river.solve(80_000, 30_000), river.solve(800_000, 300_000, boat=1)
+    assert (long.cost, long.optimal, long.engine) == (219_997, True, "native")
+    assert (stuck.status, stuck.engine) == ("unsolvable", "python")
+
+
 @pytest.mark.parametrize(
     "states",
     [

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
-from fewest.errors import Interrupted
+from fewest.errors import CompileError, Interrupted
 from fewest.problem import Problem
 from fewest.result import Result, Work
 from fewest.river.choosing import Source, describe
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 Answer = TypeVar("Answer", Result, "Solutions")
 CROWD = 10_000  # with more travellers than this, checking the path in bulk repays importing NumPy
+LONG_ANSWER = 200_000  # crossings; so many repay compiling, even on the first run after installing
+PROBE_STATES = 1000
 FEW_STATES = 100_000
 
 
@@ -41,8 +44,7 @@ def solve(
     (11, 7)
     """
     puzzle = describe(sheep, wolves, boat=boat, safe_boat=safe_boat, start=start, names=names)
-    label = partial(_loads_along, puzzle) if sum(puzzle.everyone) > CROWD and not puzzle.timed else None
-    return _answer(puzzle, lambda problem: solve_problem(problem, label=label, **options), dict(options))
+    return _answer(puzzle, partial(_search, puzzle, options), dict(options))
 
 
 def solutions(
@@ -72,6 +74,21 @@ def solutions(
     if answer.status == "unsolvable":
         answer.count = 0
     return answer
+
+
+def _search(puzzle: Puzzle, options: SolveOptions, problem: Problem) -> Result:
+    if puzzle.timed or sum(puzzle.everyone) <= CROWD:
+        return solve_problem(problem, **options)
+    search = partial(solve_problem, problem, label=partial(_loads_along, puzzle), **options)
+    unlimited = options.get("max_seconds") is None and options.get("max_states") is None
+    crossings = problem.heuristic(problem.start) if problem.heuristic else 0
+    if unlimited and options.get("engine", "auto") == "auto" and crossings > LONG_ANSWER:
+        # `auto` would interpret for a while to learn that the search is long. Unless it dies out at once, we know.
+        if (probe := search(engine="python", max_states=PROBE_STATES)).status != "stopped":
+            return probe
+        with suppress(CompileError):
+            return search(engine="native")
+    return search()
 
 
 def _answer(puzzle: Puzzle, search: Callable[[Problem], Answer], options: dict[str, Any]) -> Answer:
