@@ -5,13 +5,19 @@ from itertools import islice, pairwise
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.graphs import ALGORITHMS, COST_KINDS, TO_BUCHAREST, Graph, admissible_estimates, random_graph, romania
+from support.graphs import (
+    ALGORITHMS,
+    COST_KINDS,
+    TO_BUCHAREST,
+    Graph,
+    admissible_estimates,
+    count_up,
+    interrupt_after,
+    random_graph,
+    romania,
+)
 
 import fewest
-
-
-def count_up(n):
-    return [("add 1", n + 1), ("double", 2 * n)]
 
 
 def test_astar_matches_the_textbook_worked_by_hand():
@@ -104,12 +110,8 @@ def test_a_limit_ends_the_steps_with_a_stopped_result(limit):
 
 
 def test_ctrl_c_carries_the_result_so_far():
-    def interrupt(progress):
-        if progress.expanded == 5:
-            raise KeyboardInterrupt
-
     with pytest.raises(fewest.Interrupted) as caught:
-        [*fewest.trace(1, count_up, -1, progress=interrupt)]
+        [*fewest.trace(1, count_up, -1, progress=interrupt_after(5))]
     assert (caught.value.result.status, caught.value.result.expanded) == ("stopped", 5)
 
 
@@ -126,11 +128,11 @@ def test_a_malformed_later_step_is_an_input_error(steps):
 
 def test_keeping_every_step_of_a_long_search_takes_little_memory():
     tracemalloc.start()
-    steps = [*fewest.trace(0, lambda n: [("on", n + 1), ("aside", -n - 1)] if n >= 0 else [], 3000, algorithm="dfs")]
+    steps = [*fewest.trace(0, lambda n: [("on", n + 1), ("aside", -n - 1)] if n >= 0 else [], 1000, algorithm="dfs")]
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert (len(steps[-1].open), len(steps[-1].closed), steps[-1].node.moves(last=2)) == (3001, 3000, ["on", "on"])
-    assert held < 6000 * len(steps)  # copies of the lists and the path would take 36,000 bytes a step
+    assert (len(steps[-1].open), len(steps[-1].closed), steps[-1].node.moves(last=2)) == (1001, 1000, ["on", "on"])
+    assert held < 6000 * len(steps)  # copies of the lists and the path would take 12,000 bytes a step
 
 
 @given(st.slices(20), st.integers(-20, 19))

@@ -171,3 +171,19 @@ def interrupt_after(expansions):
             raise KeyboardInterrupt
 
     return callback
+
+
+@cache
+def sliding(rows, cols):
+    """The moves of a sliding-tile puzzle, as a user would write them."""
+    cells = range(rows * cols)
+    near = [[b for b in cells if abs(a // cols - b // cols) + abs(a % cols - b % cols) == 1] for a in cells]
+
+    def slide(board):
+        blank = board.index(0)
+        for cell in near[blank]:
+            after = list(board)
+            after[blank], after[cell] = board[cell], 0
+            yield board[cell], tuple(after)
+
+    return slide

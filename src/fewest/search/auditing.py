@@ -10,10 +10,10 @@ from fewest.errors import InputError, Interrupted
 from fewest.problem import Cost, Heuristic, Moves, Problem, State
 from fewest.result import Work
 from fewest.search.checks import check_problem
+from fewest.search.conclusions import conclude
 from fewest.search.driver import Driver, Run
 from fewest.search.findings import findings, plain
 from fewest.search.options import Plan, plan
-from fewest.search.solving import conclude
 from fewest.search.watch import Limits, Watch
 
 

@@ -26,6 +26,9 @@ class Findings:
     def costs_of(self, handles: list[Handle]) -> list[Cost]:
         return [self._workspace.costs[handle] for handle in handles]
 
+    def parents_of(self, handles: list[Handle]) -> list[Handle]:
+        return [self._workspace.parents[handle] for handle in handles]
+
     def queued(self, first: int = 0) -> list[Handle]:
         """The queue from this position on, if nothing has been taken from it."""
         queue = self._workspace.queue
@@ -56,6 +59,9 @@ class CompiledFindings(Findings):
         from fewest.native.engine.columns import INFINITY_BITS
 
         return (self._workspace.costs.cells[handles] ^ INFINITY_BITS).view(float).tolist()
+
+    def parents_of(self, handles: list[Handle]) -> list[Handle]:
+        return (self._workspace.parents.cells[handles] - 1).tolist()
 
     def queued(self, first: int = 0) -> list[Handle]:
         queue = self._workspace.queue

@@ -11,16 +11,17 @@ from fewest.algorithms.workspace import step_cost
 from fewest.errors import InputError, Interrupted
 from fewest.problem import Cost, Heuristic, Moves, Problem, State, Step
 from fewest.search.checks import check_first_steps, check_problem, checked_steps
-from fewest.search.driver import Driver, Run, collector_paused
+from fewest.search.conclusions import conclude
+from fewest.search.driver import Driver, Run
 from fewest.search.exploring import NO_GOAL
 from fewest.search.findings import findings, plain
+from fewest.search.garbage import collector_paused
 from fewest.search.options import plan
 from fewest.search.replay import exceeds
-from fewest.search.solving import conclude
 from fewest.search.watch import Limits, Watch
 
-NEAR_SAMPLES = 300
-WALKS, WALK_LENGTH = 7, 100
+NEAR_SAMPLES = 200
+WALKS, WALK_LENGTH = 25, 30
 
 
 class PatternHeuristic(Protocol):
@@ -69,7 +70,7 @@ def pattern_heuristic(
     def heuristic(state: State) -> Cost:
         return distances.get(abstract(state), beyond)
 
-    _check_samples(goal, backward, heuristic)
+    _check_samples(goal, backward, heuristic, _examples(run))
     vars(heuristic).update(vars(run.work), table=distances, complete=not run.stop_reason, reason=run.stop_reason)
     return cast(PatternHeuristic, heuristic)
 
@@ -122,10 +123,18 @@ def _is_hashable(value: object) -> bool:
     return True
 
 
-def _check_samples(goal: State, backward: Moves, heuristic: Heuristic) -> None:
+def _examples(run: Run) -> list[State]:
+    """States whose patterns are spread through the table, from the farthest inward."""
+    found = findings(run)
+    finished = found.queued()
+    spread = finished[:: -1 - len(finished) // WALKS]
+    return [pair[1] for pair in found.states(found.parents_of(spread))] if spread else []
+
+
+def _check_samples(goal: State, backward: Moves, heuristic: Heuristic, examples: list[State]) -> None:
     """The table saw one state of each pattern. If the others move differently, it may overestimate."""
     random = Random(0)
-    walks = (islice(_walk(goal, backward, random), WALK_LENGTH) for _ in range(WALKS))
+    walks = (islice(_walk(state, backward, random), WALK_LENGTH) for state in examples)
     for state in dict.fromkeys(chain(islice(_nearest(goal, backward), NEAR_SAMPLES), *walks)):
         h = heuristic(state)
         for step in backward(state):

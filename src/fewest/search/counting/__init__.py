@@ -13,12 +13,13 @@ from fewest.errors import InputError, Interrupted
 from fewest.problem import Cost, Heuristic, Moves, Problem, State
 from fewest.result import Result, Status, Work
 from fewest.search.checks import check_problem
+from fewest.search.conclusions import conclude
 from fewest.search.counting.graph import Edge, SolutionGraph
 from fewest.search.counting.paths import Paced, count_paths, list_paths
-from fewest.search.driver import Driver, Run, collector_paused
+from fewest.search.driver import Driver, Run
+from fewest.search.garbage import collector_paused
 from fewest.search.options import plan
 from fewest.search.replay import Path, overestimate, total
-from fewest.search.solving import conclude
 from fewest.search.watch import SLICE_SECONDS, LimitReached, Limits, Watch
 
 DIGITS_PRINTED = 60
@@ -86,9 +87,9 @@ def solutions(
         driver.on_pause = lambda run: driver.report_progress(run, lower_bound=run.priority)
         run = driver.run(plan(problem, "dijkstra" if heuristic is None else "astar")._replace(text=all_cheapest))
         answer = Solutions(status="stopped", algorithm=run.plan.name, puzzle=problem, **vars(run.work))
-        if run.report.event == FOUND:
+        if run.report.event == FOUND and not run.stop_reason:
             _count(run, answer, watch)
-    if answer.status == "stopped":
+    if run.report.event != FOUND or run.stop_reason:
         ending = conclude(run)
         answer.status, answer.reason = ending.status, ending.reason
         answer.count = 0 if ending.status == "unsolvable" else None

@@ -1,0 +1,155 @@
+"""Time each way to search and each question beside `solve`, on a small and a large input, on both engines.
+
+    python benchmarks/questions.py [--only WORD] [--engines python,native] [--seed N]
+
+A native time is of a second call, with the first, which compiles, in brackets. The answers must agree.
+"""
+
+import argparse
+import sys
+from functools import partial
+from math import comb
+from pathlib import Path
+from random import Random
+from runpy import run_path
+from time import perf_counter
+from types import SimpleNamespace
+
+import fewest
+from fewest import tiles
+
+cube = SimpleNamespace(**run_path(str(Path(__file__).parents[1] / "examples" / "pocket_cube.py")))
+
+
+def tile_problem(rows, cols, seed, moves=None, heuristic="manhattan"):
+    return tiles.Puzzle.of(tiles.scramble(rows, cols, seed=seed, moves=moves), "blank-last").problem(heuristic)
+
+
+def solving(problem, **options):
+    def run(engine):
+        result = fewest.solve(**problem._asdict(), **options, engine=engine)
+        return result, f"cost {result.cost}, at least {result.lower_bound:g}"
+
+    return run
+
+
+def counting(problem, **options):
+    def run(engine):
+        found = fewest.solutions(problem.start, problem.moves, problem.goal, **options, engine=engine)
+        return found, f"{found.count:,} solutions"
+
+    return run
+
+
+def counting_lattice_paths(size):
+    """The worst case for counting: every state lies on a solution."""
+
+    def moves(at):
+        if at[0] < size:
+            yield "right", (at[0] + 1, at[1])
+        if at[1] < size:
+            yield "up", (at[0], at[1] + 1)
+
+    def run(engine):
+        found = fewest.solutions((0, 0), moves, (size, size), engine=engine)
+        assert found.count == comb(2 * size, size)
+        return found, f"a count of {found.count.bit_length():,} bits"
+
+    return run
+
+
+def checking(problem, *, consistent):
+    manhattan = problem.heuristic
+    heuristic = manhattan if consistent else lambda board: manhattan(board) if board[0] % 2 else 0
+
+    def run(engine):
+        check = fewest.check_heuristic(problem.start, problem.moves, problem.goal, heuristic, engine=engine)
+        return check, f"admissible {check.admissible}, consistent {check.consistent}"
+
+    return run
+
+
+def tabulating(problem, kept):
+    def abstract(board):
+        return tuple([min(tile, kept + 1) for tile in board])
+
+    def run(engine):
+        heuristic = fewest.pattern_heuristic(problem.goal, problem.moves, abstract, engine=engine)
+        return heuristic, f"{len(heuristic.table):,} patterns"
+
+    return run
+
+
+def tracing(problem):
+    def run(engine):
+        steps = fewest.trace(**problem._asdict())
+        longest = max(len(step.open) for step in steps if step.open[:3])
+        return steps.result, f"an open list of {longest:,}"
+
+    return run
+
+
+def cases(seed):
+    """Each row: the call, and what to run for a small and for a large input."""
+    tiny, small = tile_problem(2, 3, seed), tile_problem(3, 3, seed)
+    medium, large = tile_problem(4, 4, seed, moves=60), tile_problem(4, 4, seed)
+    shallow, larger = tile_problem(4, 4, seed, moves=32), tile_problem(5, 5, seed)
+    blind = [problem._replace(heuristic=None, backward=problem.moves) for problem in (small, shallow)]
+    yield "bidirectional", *map(solving, blind)
+    yield "weight=2", solving(small, weight=2), solving(larger, weight=2)
+    yield "greedy", solving(small, algorithm="greedy"), solving(larger, algorithm="greedy")
+    yield "beam", solving(small, algorithm="beam"), solving(large, algorithm="beam", beam_width=3000)
+    yield "anytime", solving(small, algorithm="anytime"), solving(medium, algorithm="anytime")
+    yield "solutions, tiles", *(counting(problem, heuristic=problem.heuristic) for problem in (small, medium))
+    yield "solutions, lattice", counting_lattice_paths(10), counting_lattice_paths(500)
+    yield "check, consistent", *map(partial(checking, consistent=True), (tiny, small))
+    yield "check, inconsistent", *map(partial(checking, consistent=False), (tiny, small))
+    yield "pattern_heuristic", tabulating(small, 2), tabulating(large, 4)
+    yield "trace", tracing(small), tracing(medium)
+
+
+def timed(run, engine):
+    began = perf_counter()
+    work, answer = run(engine)
+    return perf_counter() - began, work, answer
+
+
+def measure(name, run, engines):
+    columns, answers = [], set()
+    for engine in engines:
+        first = f" ({timed(run, engine)[0]:.2f})" if engine == "native" else ""
+        seconds, work, answer = timed(run, engine)
+        columns.append(f"{work.engine} {seconds:8.4f} s{first}")
+        answers.add(f"{work.expanded:>9,} expanded, {answer}")
+    if len(answers) > 1:
+        sys.exit(f"{name}: the engines differ: {answers}")
+    print(f"{name:<27} {'   '.join(columns):<46} {answers.pop()}", flush=True)
+
+
+def pocket_cubes(seed, count=20):
+    generator, heuristic = Random(seed), cube.make_heuristic()
+    cubes = [cube.scrambled(generator) for _ in range(count)]
+    guided = [fewest.solve(start, cube.moves, cube.SOLVED, heuristic=heuristic) for start in cubes]
+    blind = [fewest.solve(start, cube.moves, cube.SOLVED, algorithm="bfs") for start in cubes]
+    assert [result.cost for result in guided] == [result.cost for result in blind]
+    few, many = (sum(result.expanded for result in results) for results in (guided, blind))
+    least = min(slow.expanded / quick.expanded for quick, slow in zip(guided, blind, strict=True))
+    print(f"{count} pocket cubes: {few:,} expansions, breadth-first {many:,}: {many / few:.0f}x, at least {least:.0f}x")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--only", default="", help="run the rows whose name has this word")
+    parser.add_argument("--engines", default="python,native")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    for call, *runs in cases(options.seed):
+        for size, run in zip(("small", "large"), runs, strict=True):
+            if options.only in (name := f"{call}, {size}"):
+                measure(name, run, ["python"] if call == "trace" else options.engines.split(","))
+    if options.only in "pocket cubes":
+        pocket_cubes(options.seed)
+
+
+if __name__ == "__main__":
+    main()
