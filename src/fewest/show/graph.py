@@ -17,7 +17,7 @@ class Edge(NamedTuple):
 class Graph(NamedTuple):
     numbers: dict[State, int]  # nearest to the start first
     layers: list[int]  # how many states lie at each distance
-    edges: list[Edge]
+    edges: list[Edge]  # without the moves that change nothing
 
 
 def state_graph(problem: Problem, **limits: Unpack[Limits]) -> Graph | None:
@@ -26,5 +26,6 @@ def state_graph(problem: Problem, **limits: Unpack[Limits]) -> Graph | None:
     if not space.complete:
         return None
     numbers = {state: number for number, state in enumerate(space)}
-    edges = [Edge(numbers[state], numbers[child], move, cost) for state, move, child, cost in space.edges()]
+    changes = (edge for edge in space.edges() if edge[0] != edge[2])
+    edges = [Edge(numbers[state], numbers[child], move, cost) for state, move, child, cost in changes]
     return Graph(numbers, space.layers, edges)

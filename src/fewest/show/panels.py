@@ -53,7 +53,7 @@ class Panel(NamedTuple):
     def shapes(self, frame: Frame, to_go: float = 0) -> Iterator[Shape]:
         """The frame and its caption, with this share of its move still to go."""
         yield from self.draw(frame, to_go)
-        caption = f"{frame.step:,}. {frame.caption}" if frame.step else frame.caption
+        caption = f"{frame.step:,}: {frame.caption}" if frame.step else frame.caption
         yield Label(self.width / 2, self.height + CAPTION_HEIGHT / 2, _clipped(caption, int(self.width / 7)), 13, FAINT)
 
 
@@ -79,7 +79,8 @@ def _board(puzzle: tiles.Puzzle, cell: int, width: int, frame: Frame, to_go: flo
     left, top, cols = (width - puzzle.cols * cell) // 2, 4, puzzle.cols
     yield Box(left - 4, 0, cols * cell + 8, puzzle.rows * cell + 8, TRAY, 8)
     if max(puzzle.shape) > MOST_NUMBERED_SIDE:
-        fills = [INK if not tile else HOME if tile == home else "" for tile, home in zip(frame.state, puzzle.goal)]  # noqa: B905
+        pairs = zip(frame.state, puzzle.goal, strict=True)
+        fills = [INK if not tile else HOME if tile == home else "" for tile, home in pairs]
         for (row, fill), run in groupby(range(len(fills)), lambda place: (place // cols, fills[place])):
             if fill:
                 places = list(run)

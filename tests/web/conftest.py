@@ -1,0 +1,71 @@
+import threading
+import time
+from typing import NamedTuple
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from support.pictures import program
+
+from fewest.web.searches import Searches
+from fewest.web.server import Server, listen
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+PATIENCE_SECONDS = 90  # a first search may have to compile
+
+
+class Site(NamedTuple):
+    url: str
+    searches: Searches
+
+    def wait_for_searches(self, count):
+        deadline = time.monotonic() + PATIENCE_SECONDS / 3  # less than a search's own limit
+        while len(self.searches.running) != count:
+            assert time.monotonic() < deadline, f"{len(self.searches.running)} searches are running, not {count}"
+            time.sleep(0.01)
+
+
+@pytest.fixture(scope="module")
+def site():
+    """The real server, on a free loopback port."""
+    with listen(0) as listener:
+        server = Server(Searches())
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
+        yield Site(f"http://127.0.0.1:{listener.getsockname()[1]}/", server.searches)
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.fixture
+def client(site):
+    with httpx.Client(base_url=site.url, timeout=PATIENCE_SECONDS, trust_env=False) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")  # Playwright keeps an event loop running, which other modules' tests must not meet
+def browser():
+    path = program("chromium", "chromium-browser", "google-chrome")
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 3)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def visit(browser, site):
+    """Opens an address in a new tab. The test fails if any tab logs an error or asks another site for anything."""
+    faults, contexts = [], []
+
+    def open_tab(address, **options):
+        contexts.append(context := browser.new_context(base_url=site.url, **{"reduced_motion": "reduce", **options}))
+        context.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
+        context.on("weberror", lambda fault: faults.append(fault.error))
+        context.on("request", lambda sent: sent.url.startswith((site.url, "file:")) or faults.append(sent.url))
+        page = context.new_page()
+        page.goto(address)
+        return page
+
+    yield open_tab
+    for context in contexts:
+        context.close()
+    assert not faults

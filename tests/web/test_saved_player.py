@@ -1,0 +1,66 @@
+import pytest
+from playwright.sync_api import expect
+from support.browser import button, expect_board, expect_text, press
+from support.pictures import MARKUP, counting, worded
+
+from fewest import river, tiles
+from fewest.show import save
+from fewest.show.notebook import result_html
+
+
+@pytest.fixture
+def open_saved(visit, tmp_path):
+    def open_offline(result):
+        save(result, path := tmp_path / "solution.html")
+        return visit(path.as_uri(), offline=True)
+
+    return open_offline
+
+
+def test_a_saved_file_plays_offline_to_the_goal(open_saved):
+    page = open_saved(tiles.solve("4 1 2/5 0 3"))
+    expect_board(page, "4 1 2 / 5 0 3")
+    page.keyboard.press("ArrowRight")
+    expect_board(page, "4 1 2 / 0 5 3")
+    page.get_by_label("Speed").select_option("16")
+    press(page, "Play")
+    expect_board(page, "1 2 3 / 4 5 0")
+    expect(button(page, "Play")).to_be_visible()
+
+
+def test_a_long_solution_shows_the_true_numbers_of_its_steps(open_saved):
+    page = open_saved(counting(10_000))
+    press(page, "Last step", "Previous step")
+    expect_text(page, "9,999 / 10,000")
+    expect(page.locator(".state")).to_have_text("9999")
+
+
+def test_an_unsolvable_puzzle_shows_its_start_and_the_reason(open_saved):
+    page = open_saved(river.solve(4, 4))
+    expect_text(page, "Unsolvable")
+    expect(page.get_by_role("group", name="Left bank").locator(".figure")).to_have_count(8)
+
+
+def ferried(name):
+    return river.solve({"format": 1, "title": name, "boat": {"seats": 1}, "travellers": {name: 1}})
+
+
+@pytest.mark.parametrize("solve", [worded, ferried])
+def test_markup_in_names_stays_text(open_saved, solve):
+    page = open_saved(solve(MARKUP))
+    press(page, "Next step")
+    expect(page.locator(".caption")).to_have_text(MARKUP)
+    expect(page.locator(".state, .name")).to_have_text(MARKUP)
+    assert page.locator("b").count() == 0
+
+
+def test_players_in_one_notebook_are_independent_and_fit_their_frames(visit, tmp_path):
+    results = [tiles.solve("8 6 7/2 5 4/3 0 1"), river.solve("family"), counting(3)]
+    (path := tmp_path / "notebook.html").write_text(
+        "<meta charset=utf-8>" + "".join(map(result_html, results)), "utf-8"
+    )
+    frames = visit(path.as_uri(), viewport={"width": 900, "height": 1700}).main_frame.child_frames
+    press(frames[1], "Last step")
+    for frame, counter in zip(frames, ["0 / 31", "17 / 17", "0 / 3"], strict=True):
+        expect(frame.locator(".counter")).to_have_text(counter)
+        assert frame.evaluate("document.documentElement.scrollHeight <= innerHeight")
