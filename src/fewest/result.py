@@ -30,9 +30,9 @@ class Result(Work):
     status: Status
     moves: list[Any] = field(default_factory=list)
     states: list[State] = field(default_factory=list)
-    cost: Cost | None = None
+    cost: Cost = None  # None unless solved
     optimal: bool = False
-    lower_bound: Cost | None = None  # None when unsolvable
+    lower_bound: Cost = None  # None when unsolvable
     reason: str = ""  # why it is unsolvable, stopped or not optimal
     algorithm: str = ""
     puzzle: Any = None  # what was solved, for drawing: a river or tile puzzle, or the user's own `Problem`

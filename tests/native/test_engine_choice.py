@@ -221,7 +221,7 @@ class Walker(NamedTuple):
 
 
 def wander(walker):
-    place, trail, name, seen = walker
+    place, _, _, seen = walker
     far = abs(place) // 1500
     yield "back", Walker(place - 1, (far, None)[:far], "ab"[: far % 3] + "é" * (far > 2), seen | {far})
 

@@ -32,7 +32,7 @@ def in_python(function, argument):
 
 
 def in_machine_code(function, arguments, *, as_number=False, int_bits=64):
-    """The result for each argument, or `Tripped`. A result comes back packed as a state is, or with `as_number` a float."""
+    """The result for each argument, or `Tripped`. A result is packed as a state is, or with `as_number` a float."""
     results = [None] if as_number else [in_python(function, argument) for argument in arguments]
     shape, result_shape = (filled_out(infer(values)) for values in (arguments, [r for r in results if r is not RAISES]))
 

@@ -9,11 +9,11 @@ def clamp(value, top=6):
     return top if value > top else value if value >= -2 else -2
 """
 INTS = [
-    "({i} + {i})", "({i} - {i})", "({i} * {i})", "({i} // ({i} | 1))", "({i} % 5)", "({i} & {i})", "({i} ^ {i})", "(~{i})",
+    "({i} + {i})", "({i} - {i})", "({i} * {i})", "({i} // ({i} | 1))", "({i} % 5)", "({i} & {i})", "({i} ^ {i})",
     "({i} << {i} % 4)", "({i} >> 1)", "abs({i})", "min({i}, {i})", "max({s}, default=1)", "sum({s})", "len({s})",
     "TABLE[{i} % 8]", "PRICES.get({i}, 1)", "({i} if {b} else {i})", "({i} or {i})", "int({b})", "{s}.count({i})",
     "clamp({i})", "len(set({s}))", "({i}).bit_count()", "(lambda v: v + {i})({i})", "round({i} / 2)",
-    "next((v for v in {s} if v > {i}), 0)", "len('abc'[: {i}] + 'x')", "math.gcd({i}, {i})",
+    "next((v for v in {s} if v > {i}), 0)", "len('abc'[: {i}] + 'x')", "math.gcd({i}, {i})", "(~{i})",
 ]  # fmt: skip
 RISKY_INTS = ["({i} // {i})", "TABLE[{i}]", "{s}[{i} % 3]", "PRICES[{i}]", "({i} * 2**61 // 2**60)", "({i} ** 30 % 7)"]
 BOOLS = [
@@ -73,4 +73,5 @@ def random_problem(rng):
     moves = "".join(f"    {line}\n" for statement in body for line in statement.splitlines())
     goal = f"    return x == {rng.randrange(7)} and y != 1 and {writer.write(BOOLS)}\n"
     heuristic = f"    return {writer.write(INTS)} % 2\n"
-    return f"{PRELUDE}\ndef moves(state):\n{start}{moves}\ndef goal(state):\n{start}{goal}\ndef heuristic(state):\n{start}{heuristic}"
+    bodies = {"moves": moves, "goal": goal, "heuristic": heuristic}
+    return PRELUDE + "".join(f"def {name}(state):\n{start}{body}" for name, body in bodies.items())

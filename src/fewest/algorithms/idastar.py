@@ -1,4 +1,4 @@
-"""Iterative deepening: IDA*, and with no heuristic and moves that all count 1, iterative-deepening depth-first search."""
+"""Iterative deepening: IDA*, and with no heuristic and moves that all count 1, its depth-first ancestor."""
 
 from collections.abc import Iterator
 from math import inf

@@ -91,7 +91,7 @@ class Workspace:
         return states[::-1]
 
     def states(self, start: int = 0, stop: int | None = None) -> list[State]:
-        """The stored states are numbered in the order in which they were first seen. Use this once the search is over."""
+        """States are numbered in the order in which they were first seen. Use this once the search is over."""
         return self._in_order[start:stop]
 
     def number_of(self, state: State) -> int:

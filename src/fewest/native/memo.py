@@ -20,7 +20,7 @@ class History:
 
 
 class _ByIdentity:
-    """A cache key for any callable, hashable or not. A bound method is made anew on each use, so it goes by its parts."""
+    """A cache key for any callable. A bound method is made anew on each use, so it goes by its parts."""
 
     def __init__(self, function: Any) -> None:
         self._function = function  # keeps the ids in use

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
@@ -17,7 +17,7 @@ from fewest.errors import CompileError
 from fewest.native.compiler import entries
 from fewest.native.compiler.assembly import INT_WIDTHS, SCRATCH_BYTES, Cause, Trip
 from fewest.native.compiler.codec import Keys, decode, encode
-from fewest.native.compiler.drafts import Draft
+from fewest.native.compiler.drafts import Draft, Translation
 from fewest.native.compiler.entries import EXACT_COSTS
 from fewest.native.compiler.machine import Compiled
 from fewest.native.compiler.outside import Outside
@@ -35,7 +35,8 @@ ENTRIES = {
     "goal": entries.test_goal,
     "heuristic": entries.estimate,
 }
-TIGHT_SHAPES = 2  # after this many, sparing compilations matters more than sparing a word
+TIGHT_SHAPES = 2
+CHEAP_SECONDS = 0.3
 LLVM_SECONDS_PER_BYTE = 2e-6  # of assembly, roughly
 CHECKED_EXAMPLES = 16
 CHECKING_SECONDS = 0.02
@@ -72,10 +73,15 @@ class Program:
             for parent in parents:
                 children += [step[1] for step in getattr(self.problem, role)(parent)]
         with _falling_back():
-            shape = _shape_for(self.shape, infer(children), tight=self.widenings < TIGHT_SHAPES)
+            shape = _shape_for(self.shape, infer(children), tight=self._is_cheap_to_retry())
             if shape == self.shape:
                 raise FallBack(_describe(trip))
             return _compiled(replace(self, shape=shape, widenings=self.widenings + 1))
+
+    def _is_cheap_to_retry(self) -> bool:
+        """Whether sparing a word in each state is worth the risk of yet another compilation."""
+        seconds = _linking_seconds(function.translation for function in self.functions.values())
+        return self.widenings < TIGHT_SHAPES and seconds < CHEAP_SECONDS
 
     def with_wider_ints(self, trip: Trip) -> Program:
         if trip.cause is not Cause.OVERFLOW or self.int_bits == INT_WIDTHS[-1]:
@@ -118,7 +124,7 @@ def _shape_for(old: Shape, seen: Shape, *, tight: bool) -> Shape:
     grown = merge(old, seen, headroom=True)
     guesses = [generalised(grown), generalised(exact), *([roomy(exact)] if old != NOTHING else []), exact]
     if not tight:
-        return filled_out(roomy(guesses[0]))
+        guesses = [roomy(guesses[0])]
     return min(map(filled_out, guesses), key=words)
 
 
@@ -139,18 +145,23 @@ def _compiled(program: Program, patience: Patience | None = None) -> Program:
         functions = {}
         if before and (before.shape, before.int_bits) == (program.shape, program.int_bits):
             functions = {role: before.functions[role] for role in subjects if before.drafts.get(role) is drafts[role]}
-        shape, translations = filled_out(program.shape), {}
+        shape = filled_out(program.shape)
+        translations: dict[str, Translation] = {}
         while role := next((role for role in subjects if role not in functions | translations), ""):
             unchanged = filled_out(shape)
             translations[role] = drafts[role].translate(shape, program.int_bits, patience)
             if shape != unchanged:  # the moves give numbers of a class that the examples did not have
                 functions, translations = {}, {}
-        patience.expect(LLVM_SECONDS_PER_BYTE * sum(len(translation.assembly) for translation in translations.values()))
+        patience.expect(_linking_seconds(translations.values()))
         functions |= {role: Compiled(translation) for role, translation in translations.items()}
         memory.program = replace(
             program, shape=shape, functions=functions, drafts={role: drafts[role] for role in subjects}
         )
         return memory.program
+
+
+def _linking_seconds(translations: Iterable[Translation]) -> float:
+    return LLVM_SECONDS_PER_BYTE * sum(len(translation.assembly) for translation in translations)
 
 
 def _check_against_python(program: Program, examples: list[State]) -> None:

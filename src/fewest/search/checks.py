@@ -69,8 +69,9 @@ def _resembles(value: Any, state: State) -> bool:
 def _class_compared_by_identity(value: Any) -> type | None:
     if isinstance(value, (int, str, Enum)) or value is None:
         return None
-    if type(value).__eq__ is object.__eq__:
-        return type(value)
+    cls: Any = type(value)
+    if cls.__eq__ is object.__eq__:
+        return cls
     fields = (getattr(value, name, None) for name in getattr(value, "__dataclass_fields__", ()))
     parts = value if isinstance(value, (tuple, frozenset)) else fields
     return next(filter(None, map(_class_compared_by_identity, parts)), None)

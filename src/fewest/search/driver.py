@@ -96,6 +96,7 @@ class Driver:
         from fewest.native.engine.workspace import open_workspace
         from fewest.native.program import FallBack
 
+        interpreted = self._run.work if self.engine == "auto" else None
         self._restart(plan, Workspace(plan.problem, plan.settings))  # lets go of the interpreter's states
         try:
             with ThreadPoolExecutor(1) as helper:
@@ -105,7 +106,10 @@ class Driver:
                 work = self._restart(plan, workspace).work
                 work.engine = "native"
                 try:
-                    deque(self.pauses(self._run, reports), maxlen=0)
+                    for _ in self.pauses(self._run, reports):
+                        searching = work.seconds - workspace.store.recompiling_seconds
+                        if interpreted and tiers.is_losing(work.expanded, searching, interpreted):
+                            raise FallBack("compiled, these functions ran slower than interpreted")
                 finally:
                     work.seconds -= workspace.store.recompiling_seconds
                     work.setup_seconds += workspace.store.recompiling_seconds

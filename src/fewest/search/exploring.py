@@ -24,7 +24,7 @@ UNPACKED_AT_ONCE = 1 << 14
 class Space(Work):
     """The states that can be reached from a start, nearest first. Distances count moves, whatever those cost."""
 
-    __eq__, __hash__ = object.__eq__, object.__hash__  # type: ignore[assignment]
+    __eq__, __hash__ = object.__eq__, object.__hash__
 
     def __init__(self, run: Run) -> None:
         super().__init__(**vars(run.work))

@@ -41,6 +41,11 @@ def compiling_pays(plan: Plan, work: Work, watch: Watch) -> bool:
     return spent >= price and watch.max_seconds - watch.elapsed > price
 
 
+def is_losing(expanded: int, seconds: float, interpreted: Work) -> bool:
+    """Large local sets are searched item by item when compiled, and so can be slower than Python's."""
+    return expanded < interpreted.expanded and seconds > max(2 * interpreted.seconds, COMPILING_SECONDS)
+
+
 def note_interpreted(plan: Plan, work: Work) -> None:
     """Many searches with the same functions add up, unless each is too short to gain."""
     if work.seconds > STARTING_SECONDS:

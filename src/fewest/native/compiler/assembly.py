@@ -72,7 +72,7 @@ class Assembly:
         return register
 
     def call_external(self, result: str, name: str, *arguments: str) -> str:
-        """Each argument is "type register". `nobuiltin` keeps LLVM from swapping in a function that rounds otherwise."""
+        """Each argument is "type register". `nobuiltin` keeps LLVM from using one that rounds otherwise."""
         types = ", ".join(argument.split()[0] for argument in arguments)
         self._declarations.add(f"declare {result} @{name}({types})")
         return self.emit(
@@ -80,7 +80,7 @@ class Assembly:
         )
 
     def divide(self, left: str, right: str) -> str:
-        """Rounds towards zero. Inlined, a wide division might be narrowed to 128 bits, for which LLVM needs a library."""
+        """Rounds towards zero. Inlined, a wide division might narrow to 128 bits, for which LLVM needs a library."""
         t = self.int
         if self.int_bits == 64:
             return self.emit(f"sdiv {t} {left}, {right}")

@@ -68,7 +68,7 @@ def _unwrapped(b: Builder, obj: Any) -> Callee:
     if isinstance(obj, types.FunctionType) and str(obj.__globals__.get("__name__")).split(".")[0] not in LIBRARIES:
         return _inlined(b, obj)
     if isinstance(obj, types.MethodType):
-        return bound(b, Const(obj.__func__), Const(obj.__self__))
+        return bound(b, Const(obj.__func__), _watched(b, obj.__self__))
     if type(obj) is functools.partial:
         first, preset = b.outside.read(obj, "arguments", lambda: (obj.args, obj.keywords))
         return bound(b, Const(obj.func), *map(Const, first), **{name: Const(value) for name, value in preset.items()})
@@ -84,12 +84,19 @@ def _unwrapped(b: Builder, obj: Any) -> Callee:
         and type(owner).__module__ in ("builtins", "collections")
         and not isinstance(owner, (types.ModuleType, type, type(None)))
     ):
-        container = Const(b.outside.read(obj, "__self__", lambda: owner))
+        container = _watched(b, owner)
         return Callee(lambda arguments, keywords: call(b, attribute(b, container, obj.__name__), arguments, keywords))
     if is_handwritten(inspect.getattr_static(type(obj), "__call__", None)):
-        return Callee(lambda arguments, keywords: call(b, attribute(b, Const(obj), "__call__"), arguments, keywords))
+        return Callee(
+            lambda arguments, keywords: call(b, attribute(b, _watched(b, obj), "__call__"), arguments, keywords)
+        )
     advice = "remove its cache decorator" if hasattr(obj, "cache_info") else "write it in plain Python, or leave it out"
     raise SideEffect(f"calling {getattr(obj, '__qualname__', type(obj).__name__)} does not compile", advice)
+
+
+def _watched(b: Builder, obj: Any) -> Const:
+    """An object that was not reached through a name, and whose contents may yet change between searches."""
+    return Const(b.outside.read(obj, "<itself>", lambda: obj))
 
 
 def _inlined(b: Builder, function: types.FunctionType) -> Callee:
@@ -148,7 +155,7 @@ def _only_stores_arguments(cls: type) -> bool:
         return True
     if cls.__new__ is not object.__new__ or type(cls) is not type or {"__setattr__", "__del__"} & special_methods(cls):
         return False
-    initializer = cls.__init__  # type: ignore[misc]
+    initializer = inspect.getattr_static(cls, "__init__")
     if not is_handwritten(initializer):
         return not hasattr(cls, "__post_init__")
     text = routine(definition(initializer))

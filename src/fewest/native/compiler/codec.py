@@ -12,6 +12,7 @@ from fewest.native.compiler.shapes import Atom, Choice, Letter, Number, Record, 
 
 Keys = NDArray[np.uint64]  # [state, word]
 CHUNK_BITS = 32
+REALS: Any = (Real, np.bool_)
 
 
 class _Misfit(Exception):
@@ -28,8 +29,8 @@ def encode(shape: Shape, state: Any) -> Keys | None:
 
 def _packed(shape: Shape, value: Any) -> int:
     match shape:
-        case Number(low, high) if isinstance(value, (Real, np.bool_)) and low <= value <= high and value == int(value):  # type: ignore[operator, call-overload]
-            return int(value) - low  # type: ignore[call-overload]
+        case Number(low, high) if isinstance(value, REALS) and low <= value <= high and value == int(value):
+            return int(value) - low
         case Letter(alphabet) if value in alphabet:
             return alphabet.index(value)
         case Atom(obj) if value is obj:

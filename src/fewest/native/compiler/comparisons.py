@@ -34,7 +34,8 @@ from fewest.native.compiler.values import (
     class_of,
 )
 
-FALSE, TRUE = Const(False), Const(True)
+FALSE: Value = Const(False)
+TRUE: Value = Const(True)
 
 
 @over_unions
@@ -123,9 +124,10 @@ def identical(b: Builder, left: Value, right: Value) -> Value:
             if isinstance(other, Int) and type(one.obj) in other.types:
                 if len(other.types) == 1:
                     return equal(b, one, other)
+            elif isinstance(one.obj, str) and class_of(other) is str:
+                break  # a string enum's member, which is not told from its value
             elif class_of(other) is not object or isinstance(other, (Stream, Callee)):
-                if not (isinstance(one.obj, str) and class_of(other) is str):
-                    return FALSE
+                return FALSE
     raise cannot("`is` between", left, right)
 
 

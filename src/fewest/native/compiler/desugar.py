@@ -5,7 +5,7 @@ import copy
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fewest.native.compiler.source import Definition
 
@@ -22,7 +22,7 @@ class Routine(NamedTuple):
 @lru_cache(maxsize=512)
 def routine(definition: Definition) -> Routine:
     statements = definition.body if isinstance(definition, ast.FunctionDef) else [_return(definition.body)]
-    body = _Desugar().visit(ast.Module(copy.deepcopy(statements), [])).body
+    body: list[Any] = [*map(_Desugar().visit, copy.deepcopy(statements))]
     nodes = [node for statement in body for node in _own_nodes(statement)]
     bound = {node.arg for node in ast.walk(definition.args) if isinstance(node, ast.arg)}
     bound |= {node.id for node in nodes if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load)}

@@ -26,7 +26,7 @@ class Translation(NamedTuple):
 
 
 class Draft:
-    """What has been learnt of one function. It carries over to a wider shape, and holds while `outside` is unchanged."""
+    """What has been learnt of one function. It holds for any shape, as long as `outside` is unchanged."""
 
     def __init__(self, entry: Entry, subject: Any) -> None:
         self.entry, self.subject = entry, subject

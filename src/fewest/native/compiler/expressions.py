@@ -22,14 +22,32 @@ from fewest.native.compiler.sequences import concatenated, sliced
 from fewest.native.compiler.values import NONE, Const, Consumer, Opaque, Stream, Value, class_of, pair
 
 OPERATORS: dict[type, Callable[..., Any]] = {
-    ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv,
-    ast.FloorDiv: operator.floordiv, ast.Mod: operator.mod, ast.Pow: operator.pow, ast.MatMult: operator.matmul,
-    ast.LShift: operator.lshift, ast.RShift: operator.rshift,
-    ast.BitAnd: operator.and_, ast.BitOr: operator.or_, ast.BitXor: operator.xor,
-    ast.USub: operator.neg, ast.UAdd: operator.pos, ast.Invert: operator.invert,
-    ast.Eq: operator.eq, ast.NotEq: operator.ne, ast.Lt: operator.lt, ast.LtE: operator.le,
-    ast.Gt: operator.gt, ast.GtE: operator.ge, ast.Is: operator.is_, ast.IsNot: operator.is_not,
-    ast.In: is_in, ast.NotIn: is_not_in,
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.Pow: operator.pow,
+    ast.MatMult: operator.matmul,
+    ast.LShift: operator.lshift,
+    ast.RShift: operator.rshift,
+    ast.BitAnd: operator.and_,
+    ast.BitOr: operator.or_,
+    ast.BitXor: operator.xor,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+    ast.Invert: operator.invert,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Is: operator.is_,
+    ast.IsNot: operator.is_not,
+    ast.In: is_in,
+    ast.NotIn: is_not_in,
 }
 Comprehension = ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
 
@@ -160,7 +178,8 @@ class Expressions(Scope):
     def _display(self, cls: type, nodes: list[ast.expr]) -> Value:
         parts: list[Value] = []
         for starred, group in groupby(nodes, lambda node: isinstance(node, ast.Starred)):
-            parts += map(self._spread, group) if starred else [pair(*map(self.translate, group))]
+            run = [*group]
+            parts += map(self._spread, run) if starred else [pair(*map(self.translate, run))]
         is_plain = cls is tuple and not any(isinstance(node, ast.Starred) for node in nodes)
         return (parts[0] if parts else pair()) if is_plain else concatenated(self.b, cls, parts)
 
@@ -172,12 +191,8 @@ class Expressions(Scope):
     def on_Dict(self, node: ast.Dict) -> Value:
         if None in node.keys:
             raise SideEffect("`**` in a dict does not compile", "copy the dict and assign to the copy")
-        entries = pair(
-            *(
-                pair(self.translate(key), self.translate(value))
-                for key, value in zip(node.keys, node.values, strict=True)
-            )
-        )  # type: ignore[arg-type]
+        items = zip(filter(None, node.keys), node.values, strict=True)
+        entries = pair(*(pair(self.translate(key), self.translate(value)) for key, value in items))
         return fold(self.b, dict, [entries], {}, makes_new=True) or self.b.run(containers.dict_of, entries)
 
     def on_JoinedStr(self, node: ast.JoinedStr) -> Value:

@@ -32,7 +32,7 @@ def constant(value: Value, outermost: bool = True) -> Any:
 def fold(
     b: Builder, function: Callable[..., Any], arguments: list[Value], keywords: dict[str, Value], *, makes_new: bool
 ) -> Value | None:
-    """The result of a pure built-in on constants, or None. `makes_new` says that a list it returns is not an old one."""
+    """The result of a pure built-in on constants, or None. `makes_new` says that a list it gives is a new one."""
     try:
         objects, named = [*map(constant, arguments)], {name: constant(value) for name, value in keywords.items()}
     except NotConstant:
@@ -48,6 +48,6 @@ def fold(
         if len(items) > MOST_FOLDED_ITEMS:
             return None
         return Stream(lambda consume, any_order: iterate(b, Const(items), consume), b.loop_depth)
-    if makes_new and type(result) in CHANGEABLE:
+    if makes_new and type(result) in CHANGEABLE and getattr(result, "maxlen", None) is None:
         return rebuild(b, view(b, Const(result)), type(result))
     return Const(result)

@@ -19,6 +19,7 @@ from fewest.native.compiler.attributes import bound, replaced
 from fewest.native.compiler.builder import Builder
 from fewest.native.compiler.comparisons import contains, negation, truth
 from fewest.native.compiler.flow import over_unions, require
+from fewest.native.compiler.folding import constant
 from fewest.native.compiler.iteration import in_any_order, items_in_order
 from fewest.native.compiler.kinds import options_of
 from fewest.native.compiler.numbers import Number, as_float, c_function, calculate, intrinsic, whole_part
@@ -85,7 +86,7 @@ def to_text(b: Builder, value: Value) -> Value:
 def _float_function(b: Builder, name: str, *values: Value) -> Value:
     registers = [as_float(b, _number(b, value)) for value in values]
     if name == "float":
-        return Float(*registers)
+        return Float(registers[0])
     if name == "sqrt":
         require(b, calculate(b, operator.ge, Float(registers[0]), Const(0.0)))
     is_instruction = name in ("sqrt", "fabs", "copysign", "fma")
@@ -185,10 +186,11 @@ def _type(b: Builder, value: Value) -> Value:
 
 @over_unions
 def _isinstance(b: Builder, value: Value, wanted: Value) -> Value:
-    options = [item.obj for item in (lift(b, wanted).items if base_of(wanted) else [wanted])]  # type: ignore[attr-defined]
+    classes = constant(wanted)
+    options = classes if isinstance(classes, tuple) else (classes,)
     if isinstance(value, Stream) and all(cls in CONTAINERS for cls in options):
         return Const(False)
-    answers = {issubclass(cls, tuple(options)) for cls in _classes(value)}
+    answers = {issubclass(cls, options) for cls in _classes(value)}
     may_be_member = class_of(value) is str and any(isinstance(cls, type) and issubclass(cls, Enum) for cls in options)
     if len(answers) > 1 or may_be_member:
         raise Unsupported("the type of this value is known only at run time")
@@ -215,8 +217,35 @@ def _is_sequence(value: Value) -> bool:
 
 
 ARITHMETIC = ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "lshift", "rshift", "and_", "or_", "xor"]
-C_FUNCTIONS = ["sqrt", "fabs", "copysign", "fmod", "pow", "exp", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan", "atan2"]
-ITERTOOLS = ["chain", "count", "repeat", "takewhile", "accumulate", "pairwise", "starmap", "product", "permutations", "combinations"]
+C_FUNCTIONS = [
+    "sqrt",
+    "fabs",
+    "copysign",
+    "fmod",
+    "pow",
+    "exp",
+    "log2",
+    "log10",
+    "sin",
+    "cos",
+    "tan",
+    "asin",
+    "acos",
+    "atan",
+    "atan2",
+]
+ITERTOOLS = [
+    "chain",
+    "count",
+    "repeat",
+    "takewhile",
+    "accumulate",
+    "pairwise",
+    "starmap",
+    "product",
+    "permutations",
+    "combinations",
+]
 
 # These change nothing, so Python may compute them from constants, and an unneeded one may be left out.
 PURE: dict[Any, Translation] = {

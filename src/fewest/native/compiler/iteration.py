@@ -44,7 +44,7 @@ def iterate(b: Builder, source: Value, consume: Consumer, any_order: bool = Fals
 
 def _ordered(b: Builder, source: Value, any_order: bool) -> Value:
     if isinstance(source, Const) and isinstance(source.obj, type) and hasattr(source.obj, "__members__"):
-        return Const(b.tables.derived(source.obj, "members", lambda: tuple(source.obj)))  # type: ignore[arg-type]
+        return Const(b.tables.derived(source.obj, "members", lambda: tuple(source.obj)))
     if base_of(source) in SETS and not isinstance(source, Const):
         if not any_order:
             raise Unsupported("this depends on the order of a set, which only Python knows", "loop over sorted(...)")
@@ -87,7 +87,7 @@ def in_any_order(b: Builder, source: Value) -> Stream:
 
 
 def gather(b: Builder, produce: Callable[[Consumer], None]) -> Fixed | Span:
-    """The items that `produce` passes to its consumer: in registers if every run passes the same few, else in memory."""
+    """The items that `produce` passes to its consumer: in registers if their number is fixed, else in memory."""
     site = b.place.at(gather)
     if site.irregular:
         site.mutated = site.resized = True

@@ -45,7 +45,7 @@ def is_float(cls: type) -> bool:
     return cls in (float, np.float64)
 
 
-def family(kind: Value) -> Hashable:
+def family(kind: Value) -> Any:
     """Kinds of one family merge into one; those of different families make a `Union`."""
     match kind:
         case Const(obj):
@@ -139,7 +139,7 @@ def join(left: Value, right: Value) -> Value:
 
 
 def common_kind(values: Iterable[Value]) -> Value:
-    return reduce(join, map(kind_of, values), NEVER)
+    return reduce(join, [NEVER, *map(kind_of, values)])
 
 
 def options_of(value: Value) -> tuple[Value, ...]:
@@ -165,8 +165,8 @@ def _union(options: list[Value]) -> Value:
 
 def _merge(left: Value, right: Value) -> Value:
     match left, right:
-        case (Int(), Int()) | (Float(), Float()):
-            return replace(left, types=left.types | right.types)
+        case Int(_, ours) | Float(_, ours), Int(_, theirs) | Float(_, theirs):
+            return Int("", ours | theirs) if isinstance(left, Int) else Float("", ours | theirs)
         case Fixed(), Fixed() if len(left.items) == len(right.items):
             return Fixed(left.cls, tuple(map(join, left.items, right.items)), left.sites | right.sites)
         case Fixed() | Span(), Fixed() | Span():

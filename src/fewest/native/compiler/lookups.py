@@ -50,10 +50,10 @@ def locate(b: Builder, container: Value, key: Value) -> Value:
     if len(keys) <= MOST_COMPARED_KEYS:
         return b.run(containers.position, Const(keys), key)
     key_kind = b.tables.item_kind(keys)
-    if _is_point(key_kind) and _is_point(lift(b, key)) and _outline(key_kind) == _outline(lift(b, key)):
-        if box := b.tables.derived(keys, "box", lambda: _box(keys)):
-            coordinates = raw(b, key) if isinstance(key, Fixed) else Fixed(tuple, (key,))
-            return b.run(hashing.position_in_box, coordinates, *map(Const, box))
+    are_points = _is_point(key_kind) and _is_point(key) and _outline(key_kind) == _outline(key)
+    if are_points and (box := b.tables.derived(keys, "box", lambda: _box(keys))):
+        coordinates = raw(b, key) if isinstance(key, Fixed) else Fixed(tuple, (key,))
+        return b.run(hashing.position_in_box, coordinates, *map(Const, box))
     buckets = b.tables.derived(keys, "buckets", lambda: _buckets(keys))
     return b.run(hashing.position_by_digest, key, Const(keys), *map(Const, buckets))
 

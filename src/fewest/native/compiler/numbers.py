@@ -41,9 +41,9 @@ def integer(b: Builder, value: Value) -> Int:
 
 def calculate(b: Builder, op: Operator, left: Value, right: Value) -> Value:
     """An operator on two numbers."""
-    if isinstance(left, Const) and isinstance(right, Const) and type(left.obj) is type(right.obj) is int:
-        if op in CHECKED or op in COMPARISONS:
-            return Const(op(left.obj, right.obj))
+    match left, right:
+        case Const(int(first)), Const(int(second)) if op in CHECKED or op in COMPARISONS:
+            return Const(op(first, second))
     x, y = lift(b, left), lift(b, right)
     if not (isinstance(x, Number) and isinstance(y, Number)):
         raise cannot(f"`{op.__name__.strip('_')}` on", left, right)
@@ -81,7 +81,7 @@ def negate(b: Builder, op: Operator, number: Number) -> Value:
 
 
 @cache
-def result_types(op: Operator, *operand_types: frozenset[type]) -> frozenset[type]:
+def result_types(op: Operator, *operand_types: frozenset[Any]) -> frozenset[type]:
     """Ask Python and NumPy which classes the result may have."""
     combinations: list[tuple[Any, ...]] = [()]
     for types in operand_types:

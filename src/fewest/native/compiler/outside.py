@@ -1,4 +1,4 @@
-"""Every fact that a translation reads from outside the function, so that its machine code is reused only while they hold."""
+"""The facts that a translation reads from outside the function. Its machine code is reused only while they hold."""
 
 import hashlib
 import io

@@ -14,7 +14,20 @@ from fewest.native.compiler.numbers import calculate, guard_between, integer
 from fewest.native.compiler.sequences import length, stored_item, view
 from fewest.native.compiler.shapes import Atom, Choice, Letter, Number, Record, Row, Shape
 from fewest.native.compiler.storage import item_address, lift, store, stride, zero
-from fewest.native.compiler.values import NEVER, Const, Fixed, Int, Opaque, Pointer, Span, Union, Value, class_of, pair
+from fewest.native.compiler.values import (
+    NEVER,
+    Const,
+    Fixed,
+    Int,
+    Opaque,
+    Pointer,
+    Span,
+    Union,
+    Value,
+    class_of,
+    leaves,
+    pair,
+)
 
 CHUNK_BITS = 63  # so that a piece is never negative
 
@@ -203,10 +216,11 @@ def _pack_family(b: Builder, key: Key, shape: Shape, value: Value, at: Position)
             def pack_item(index: str) -> None:
                 position = key.item_position(at.after(size.bits), index, item.bits)
                 entry = stored_item(b, items, Int(index))
-                if cls is not frozenset:
-                    return pack(b, key, item, entry, position)
-                for (start, bits), chunk in zip(_chunks(item), entry.items, strict=True):  # type: ignore[attr-defined]
-                    key.write(position.after(start), bits, chunk.reg)
+                if cls is frozenset:
+                    for (start, bits), chunk in zip(_chunks(item), leaves(entry), strict=True):
+                        key.write(position.after(start), bits, chunk.reg)
+                else:
+                    pack(b, key, item, entry, position)
 
             b.repeat(integer(b, count).reg, pack_item)
 

@@ -2,11 +2,13 @@
 
 import dataclasses
 from collections import Counter, OrderedDict, defaultdict, deque
-from enum import Enum, Flag
+from collections.abc import Callable
+from enum import Enum, Flag, StrEnum
 from functools import lru_cache
 from types import FunctionType, MappingProxyType
-from typing import Any
+from typing import Any, TypeVar
 
+T = TypeVar("T")
 ARITHMETIC = ("add", "sub", "mul", "floordiv", "mod", "neg", "and", "or", "xor")
 HARMLESS = {f"__{name}__" for name in ("repr", "str", "format", "init", "post_init", "call", "class_getitem")}
 OPERATORS = {f"__{name}__" for name in ARITHMETIC}
@@ -14,10 +16,14 @@ ORDERINGS = {"__lt__", "__le__", "__gt__", "__ge__"}
 MAPPINGS = (dict, defaultdict, OrderedDict, Counter, MappingProxyType)
 SETS = (set, frozenset)
 CONTAINERS = (tuple, list, str, deque, *SETS, *MAPPINGS)
-GENERATORS_OF_METHODS = ("collections", "dataclasses", "enum", "typing", "namedtuple_")
+GENERATORS_OF_METHODS = ("collections", "dataclasses", "enum", "typing")
 
 
-@lru_cache(maxsize=256)
+def _remembered(fact: Callable[[type], T]) -> Callable[[type], T]:
+    return lru_cache(maxsize=256)(fact)
+
+
+@_remembered
 def special_methods(cls: type) -> set[str]:
     """The special methods that were written by hand in Python, other than those that cannot change a result."""
     return {
@@ -32,13 +38,14 @@ def is_handwritten(member: Any) -> bool:
     function = getattr(member, "__func__", member)
     if not isinstance(function, FunctionType):
         return False
-    generated = function.__code__.co_filename == "<string>" and function.__code__.co_qualname.startswith(
-        "__create_fn__"
+    module, code = str(function.__globals__.get("__name__")), function.__code__
+    is_generated = code.co_filename == "<string>" and (
+        code.co_qualname.startswith("__create_fn__") or module.startswith("namedtuple_")
     )
-    return not generated and not str(function.__globals__.get("__name__")).startswith(GENERATORS_OF_METHODS)
+    return not is_generated and module not in GENERATORS_OF_METHODS
 
 
-@lru_cache(maxsize=256)
+@_remembered
 def field_names(cls: type) -> tuple[str, ...] | None:
     """The fields of a named tuple or a frozen dataclass that is built and compared by exactly those; else None."""
     if issubclass(cls, tuple):
@@ -49,7 +56,7 @@ def field_names(cls: type) -> tuple[str, ...] | None:
         names = tuple(field.name for field in fields) if plain else None
     else:
         return None
-    if names is None or special_methods(cls) - OPERATORS - ORDERINGS or is_handwritten(cls.__init__):  # type: ignore[misc]
+    if names is None or special_methods(cls) - OPERATORS - ORDERINGS or is_handwritten(cls.__init__):
         return None
     return names
 
@@ -65,7 +72,7 @@ def base_class(cls: type) -> type | None:
     """The built-in container that a class behaves as."""
     if cls in CONTAINERS:
         return dict if cls in MAPPINGS else cls
-    if issubclass(cls, str) and issubclass(cls, Enum) and not special_methods(cls):
+    if issubclass(cls, StrEnum) and not special_methods(cls):
         return str
     return tuple if issubclass(cls, tuple) and field_names(cls) is not None else None
 

@@ -3,7 +3,7 @@
 import operator
 from collections import deque
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from math import prod
 
 import numpy as np
@@ -179,7 +179,7 @@ def sliced(b: Builder, value: Value, *bounds: Value) -> Value:
 def concatenated(b: Builder, cls: type, values: list[Value]) -> Value:
     views = [view(b, value) for value in values]
     sizes = [length(b, items) for items in views]
-    total = reduce(lambda left, right: calculate(b, operator.add, left, right), sizes, Const(0))
+    total = reduce(partial(calculate, b, operator.add), sizes or [Const(0)])
     if isinstance(total, Const) and total.obj <= MOST_FIXED_ITEMS:
         parts = [in_registers(b, items) for items in views]
         return rebuild(b, Fixed(cls, tuple(item for part in parts if part for item in part.items)), cls)

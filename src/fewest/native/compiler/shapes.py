@@ -87,7 +87,7 @@ class Choice:
 
 
 Shape: TypeAlias = Number | Letter | Atom | Record | Row | Choice
-NOTHING = Choice(())
+NOTHING: Shape = Choice(())
 
 
 def words(shape: Shape) -> int:

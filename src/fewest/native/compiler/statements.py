@@ -155,7 +155,7 @@ class Statements(Expressions):
                 container, key = self.translate(target.value), self.translate(target.slice)
                 self.b.run(containers.delete, container, key)
 
-    def store(self, target: ast.expr, value: Value) -> None:  # type: ignore[override]
+    def store(self, target: ast.expr, value: Value) -> None:
         with self.b.at(self.place_of(target)):
             match target:
                 case ast.Name(name):
@@ -188,7 +188,7 @@ class Statements(Expressions):
             raise SideEffect("a decorator on an inner function does not compile", "define the function outside")
         self.assign(node.name, self.closure(node))
 
-    def closure(self, node: Definition) -> Value:  # type: ignore[override]
+    def closure(self, node: Definition) -> Value:
         parameters = node.args
         names = default_names(parameters, len(parameters.defaults)) + [name.arg for name in parameters.kwonlyargs]
         given = zip(names, (*parameters.defaults, *parameters.kw_defaults), strict=True)

@@ -87,7 +87,7 @@ def convert(b: Builder, value: Value, kind: Value) -> Value:
             return replace(container, size=kind.size)
         case Array() as array, Array():
             return array
-    b.trip(Cause.UNCOMMON)  # only an item of an empty sequence, which no run reaches
+    return b.trip(Cause.UNCOMMON)  # only an item of an empty sequence, which no run reaches
 
 
 def _to_union(b: Builder, value: Value, kind: Union) -> Value:

@@ -80,7 +80,7 @@ class Tables:
         for number, option in enumerate(kind.options):
             rows = np.flatnonzero(tags == number)
             parts.append(self._blank(len(objects), option))
-            parts[-1][rows] = self._cells([objects[row] for row in rows], option)
+            parts[-1][rows] = self._cells([objects[row] for row in rows.tolist()], option)
         return np.hstack(parts)
 
     def _integers(self, objects: Sequence[Any]) -> Cells:

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from fewest.native.compiler.assembly import SCRATCH_BYTES
+from fewest.native.engine.pointers import advance, call_compiled, float_of
 from fewest.native.engine.registry import Registry
-from fewest.native.engine.structs import Ints, Struct, Words, advance, call_compiled, float_of, native
+from fewest.native.engine.structs import Ints, Struct, Words, native
 from fewest.native.intrinsics import prefetch
 from fewest.native.jit import kernel
 

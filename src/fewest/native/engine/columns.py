@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from fewest.native.engine.growth import enlarged, zeros
+from fewest.native.engine.pointers import bits_of, float_of
 from fewest.native.engine.registry import Registry
-from fewest.native.engine.structs import Ids, Struct, Words, bits_of, call_python, float_of, native
+from fewest.native.engine.structs import Ids, Struct, Words, call_python, native
 from fewest.native.jit import kernel
 from fewest.native.program import EXACT_COSTS, FallBack
 
@@ -88,7 +89,7 @@ class Costs(Struct):
 
     @native
     def get(self, state: int, default: float) -> float:
-        return self[state] if state in self else default
+        return self[state] if self.cells[state] else default
 
 
 def reserve(column: Parents | Costs) -> None:

@@ -6,7 +6,8 @@ import numpy as np
 from numpy import uint64
 
 from fewest.native.engine.growth import FIRST_SIZE, enlarged, zeros
-from fewest.native.engine.structs import Struct, Words, advance, native
+from fewest.native.engine.pointers import advance
+from fewest.native.engine.structs import Struct, Words, native
 from fewest.native.intrinsics import multiply_high, prefetch
 from fewest.native.jit import kernel
 from fewest.search.watch import LimitReached, Watch

@@ -2,11 +2,10 @@
 
 import inspect
 import operator
-from collections.abc import Callable, Iterator
-from typing import Annotated, Any, ClassVar, TypeAlias, get_args, get_origin
+from collections.abc import Callable
+from typing import Annotated, Any, ClassVar, TypeAlias, get_args
 
 import numpy as np
-from llvmlite import ir
 from numba import types
 from numba.core import cgutils, imputils
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
@@ -98,9 +97,8 @@ def _register_method(struct_name: str, name: str, method: Callable[..., Any]) ->
             return methods.get(struct.name) if isinstance(struct, StructType) else None
 
         choose.__signature__ = inspect.signature(method)  # type: ignore[attr-defined]
-        gives_iterator = get_origin(inspect.get_annotations(method).get("return")) is Iterator
-        # An iterator points into its maker's stack frame, so Numba itself must inline a method that makes one.
-        options = {"jit_options": INLINE_OPTIONS, "strict": False, "inline": "always" if gives_iterator else "never"}
+        # Not `inline="always"`: the clean-up that follows it deletes stores through pointers that it cannot trace.
+        options = {"jit_options": INLINE_OPTIONS, "strict": False}
         if name in SPECIAL_METHODS:
             overload(SPECIAL_METHODS[name], **options)(choose)
         else:
@@ -164,52 +162,3 @@ def call_python(typing_context: Any, struct: Any, method: Any, number: Any) -> A
         return context.get_dummy_value()
 
     return types.void(struct, method, types.int64), generate
-
-
-@intrinsic
-def call_compiled(typing_context: Any, address: Any, key: Any, out: Any, room: Any, scratch: Any) -> Any:
-    """Call one of the user's compiled functions."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        kind = ir.FunctionType(ir.IntType(64), [argument.type for argument in arguments[1:]])
-        return builder.call(builder.inttoptr(arguments[0], kind.as_pointer()), arguments[1:])
-
-    return types.int64(types.int64, key, out, types.int64, scratch), generate
-
-
-@intrinsic
-def advance(typing_context: Any, pointer: Any, items: Any) -> Any:
-    """The pointer to `pointer[items]`."""
-    return pointer(pointer, types.int64), lambda context, builder, signature, arguments: builder.gep(
-        arguments[0], [arguments[1]]
-    )
-
-
-@intrinsic
-def strided(typing_context: Any, pointer: Any, count: Any, step: Any) -> Any:
-    """The array of `pointer[0]`, `pointer[step]` and so on. Numba's own `carray` needs its runtime."""
-    kind = types.Array(pointer.dtype, 1, "A")
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array, item_bytes = context.make_array(kind)(context, builder), ir.IntType(64)(pointer.dtype.bitwidth // 8)
-        strides = [builder.mul(arguments[2], item_bytes)]
-        context.populate_array(
-            array, data=arguments[0], shape=[arguments[1]], strides=strides, itemsize=item_bytes, meminfo=None
-        )
-        return array._getvalue()
-
-    return kind(pointer, types.int64, types.int64), generate
-
-
-@intrinsic
-def bits_of(typing_context: Any, number: Any) -> Any:
-    return types.uint64(types.float64), lambda context, builder, signature, arguments: builder.bitcast(
-        arguments[0], ir.IntType(64)
-    )
-
-
-@intrinsic
-def float_of(typing_context: Any, bits: Any) -> Any:
-    return types.float64(types.uint64), lambda context, builder, signature, arguments: builder.bitcast(
-        arguments[0], ir.DoubleType()
-    )

@@ -1,6 +1,6 @@
 """The compiled twin of `Workspace`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
@@ -13,19 +13,10 @@ from fewest.algorithms.workspace import Algorithm, Settings
 from fewest.native.engine.batches import GROUP, MOST_STATES, Batch, fill, scratch_memory
 from fewest.native.engine.columns import Costs, Parents
 from fewest.native.engine.frontiers import Heap, Queue, Stack
+from fewest.native.engine.pointers import CHILD, COST, STEP_WORDS, advance, bits_of, call_compiled, steps_at
 from fewest.native.engine.registry import LOOK_AHEAD, Registry
 from fewest.native.engine.store import Store
-from fewest.native.engine.structs import (
-    Floats,
-    Ints,
-    Struct,
-    Words,
-    advance,
-    call_compiled,
-    call_python,
-    native,
-    strided,
-)
+from fewest.native.engine.structs import Floats, Struct, Words, call_python, native
 from fewest.native.jit import kernel
 from fewest.native.program import Program
 from fewest.problem import Cost, State, Step
@@ -64,8 +55,7 @@ class NativeWorkspace(Struct):
     registry: Registry
     batch: Batch
     next_batch: Batch
-    children: Ints  # of the state that was last expanded
-    prices: Floats
+    steps: Words  # from the state that was last expanded
     looks_ahead: int  # whether states are expanded in the order of their numbers, as in breadth-first search
     shares_work: int
     dropped: int  # steps that were generated, but that the algorithm was spared
@@ -81,7 +71,7 @@ class NativeWorkspace(Struct):
         self.store, self.role, self.registry, self.looks_ahead = store, role, store.registry, looks_ahead
         self.helper: ThreadPoolExecutor | None = None
         self.settings, self.answer = NativeSettings(settings), np.zeros(1)
-        self.children, self.prices = np.empty(0, np.int64), np.empty(0)
+        self.steps = np.empty(0, np.uint64)
         self.parents, self.costs = Parents(self.registry), Costs(self.registry)
         self.queue, self.layers = Queue(store.watch), Queue(store.watch)
         self.stack, self.heap = Stack(store.watch), Heap(store.watch)
@@ -95,8 +85,8 @@ class NativeWorkspace(Struct):
         program = self.store.program
         for batch in self.batches:
             batch.reset(program.address(self.role), room)
-        if room > len(self.children):  # never while an algorithm is reading them, which it may be on any other repair
-            self.children, self.prices = np.empty(room, np.int64), np.empty(room)
+        if room * STEP_WORDS > len(self.steps):  # on any other repair an algorithm may be reading them
+            self.steps = np.empty(room * STEP_WORDS, np.uint64)
         self.goal_function, self.heuristic_function = program.address("goal"), program.address("heuristic")
         self.has_goal_key = (key := program.goal_key()) is not None
         self.goal_key = np.zeros(1, np.uint64) if key is None else key
@@ -158,19 +148,14 @@ class NativeWorkspace(Struct):
     # The algorithms call these.
 
     @native
-    def moves(self, state: int) -> Iterator[Step]:
-        return self.steps(0, self.expand(state), 1)
+    def moves(self, state: int) -> Iterable[Step]:
+        count = self.expand(state)  # first, as it may replace `steps`
+        return steps_at(self.steps, count, 1)
 
     @native
-    def moves_reversed(self, state: int) -> Iterator[Step]:
+    def moves_reversed(self, state: int) -> Iterable[Step]:
         count = self.expand(state)
-        return self.steps(count - 1, count, -1)
-
-    @native
-    def steps(self, first: int, count: int, direction: int) -> Iterator[Step]:
-        """The algorithms never read a step's move, so the child stands in for it."""
-        children = strided(advance(self.children, first), count, direction)
-        return zip(children, children, strided(advance(self.prices, first), count, direction))  # noqa: B905
+        return steps_at(advance(self.steps, (count - 1) * STEP_WORDS), count, -1)
 
     @native
     def cost(self, step: Any) -> float:
@@ -206,7 +191,7 @@ class NativeWorkspace(Struct):
 
     @native
     def expand(self, state: int) -> int:
-        """Put the numbers of a state's children in `children`, and return how many there are."""
+        """Put a state's steps in `steps`, and return how many there are."""
         if not (self.looks_ahead and self.batch.has_state(state)):
             self.prepare(state)
         batch, registry = self.batch, self.registry
@@ -217,8 +202,8 @@ class NativeWorkspace(Struct):
         for row in range(start, end):
             if row + LOOK_AHEAD < batch.ends[batch.size]:
                 batch.prefetch_slot(row + LOOK_AHEAD)
-            self.children[row - start] = registry.intern(batch.child(row), batch.hashes[row])
-            self.prices[row - start] = batch.price(row)
+            step = advance(self.steps, (row - start) * STEP_WORDS)
+            step[CHILD], step[COST] = registry.intern(batch.child(row), batch.hashes[row]), bits_of(batch.price(row))
         return end - start
 
     @native

@@ -1,4 +1,4 @@
-"""The operators and methods of tuples, lists, deques, sets and dicts. A local set or dict is a list, searched in order."""
+"""The operators and methods of containers. A local set or dict is a list, searched in order."""
 
 from collections.abc import Iterator
 from typing import Any
