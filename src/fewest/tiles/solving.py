@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 MAX_TUNED_CELLS = 25
 FIRST_BOARDS_AHEAD, MAX_BOARDS_AHEAD = 64, 1024
+MAX_WORKERS = 10_000
 LARGE_BATCH = 32  # boards; so many repay the compiled solver's start, even if each is easy
 COMPILED_START_SECONDS = 0.5
 
@@ -109,8 +110,10 @@ class _Batch:
         Watch(**self.limits)
         how = {name: value for name, value in options.items() if name not in {*self.limits, "engine"}}
         plan(Problem((), iter, (), len, iter), **how)  # type: ignore[arg-type]
-        if self.workers is not None and not (isinstance(self.workers, int) and self.workers >= 1):
-            raise InputError(f"workers must be a whole number that is 1 or more, not {self.workers!r}")
+        if self.workers is not None and not (isinstance(self.workers, int) and 1 <= self.workers <= MAX_WORKERS):
+            raise InputError(f"workers must be a whole number from 1 to {MAX_WORKERS:,}, not {self.workers!r}")
+        if not isinstance(self.checkpoint, str | os.PathLike | None):
+            raise InputError(f"checkpoint must be the path of a file, not {self.checkpoint!r}")
         if self.executor is not None and not hasattr(self.executor, "submit"):
             raise InputError(f"executor must be a concurrent.futures.Executor, not {self.executor!r}")
         if self.resumes_or_spreads and not self.is_tuned:

@@ -22,7 +22,7 @@ SAVE_SHARE = 0.02  # of the time, at most, for a batch so large that saving is s
 
 class Checkpoint:
     def __init__(self, path: str | os.PathLike[str], puzzles: list[Puzzle]) -> None:
-        self._path = Path(path)
+        self._path = Path(os.path.realpath(path))
         self._boards = _digest(puzzles)
         self._entries: dict[str, Any] = self._read()
         self._live: list[Proof] = []
@@ -53,6 +53,8 @@ class Checkpoint:
 
     def _read(self) -> dict[str, Any]:
         try:
+            if self._path.exists() and not self._path.is_file():  # saving would replace a device or a pipe
+                raise OSError(0, "it is not a plain file")
             text = self._path.read_bytes() if self._path.exists() else b""
             saved = json.loads(text) if text else None
         except OSError as error:

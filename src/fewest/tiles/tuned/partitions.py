@@ -3,6 +3,7 @@
 Patterns should be compact, so that their tiles get in each other's way, and one should wall in the goal's blank.
 """
 
+from functools import partial
 from typing import TypeAlias
 
 from fewest.tiles.tuned.grid import Grid, symmetries
@@ -36,6 +37,9 @@ def views_for(grid: Grid, blank: int, size: int) -> tuple[View, View]:
         for view in [_drawn(layout, image)]
     }
     first, second = views.values() or (_grown(grid, blank, size, by_rows) for by_rows in (True, False))
+    if first == second:  # a narrow board has no other direction, so the cuts fall elsewhere instead
+        tiles = sorted(set(range(grid.cells)) - {blank}, key=lambda cell: _distance(grid, True, blank, cell))
+        second = tuple(frozenset(tiles[start : start + size]) for start in range(0, len(tiles), size))
     return first, second
 
 
@@ -46,12 +50,8 @@ def _drawn(layout: str, image: tuple[int, ...]) -> View:
 
 def _grown(grid: Grid, blank: int, size: int, by_rows: bool) -> View:
     """One pattern around the blank, and then one after another from the far end. Ties favour rows or columns."""
-
-    def distance(cell: int, other: int) -> float:
-        down, across = abs(cell // grid.cols - other // grid.cols), abs(cell % grid.cols - other % grid.cols)
-        return down**2 * (1.5 if by_rows else 1) + across**2 * (1 if by_rows else 1.5)
-
-    left = sorted(set(range(grid.cells)) - {blank}, key=lambda cell: distance(cell, blank))
+    distance = partial(_distance, grid, by_rows)
+    left = sorted(set(range(grid.cells)) - {blank}, key=partial(distance, blank))
     patterns, left = [left[:size]], left[size:]
     while left:
         pattern = [left.pop()]
@@ -60,3 +60,8 @@ def _grown(grid: Grid, blank: int, size: int, by_rows: bool) -> View:
             left.remove(pattern[-1])
         patterns.append(pattern)
     return tuple(map(frozenset, patterns))
+
+
+def _distance(grid: Grid, by_rows: bool, cell: int, other: int) -> float:
+    down, across = cell // grid.cols - other // grid.cols, cell % grid.cols - other % grid.cols
+    return 1.5 * down**2 + across**2 if by_rows else down**2 + 1.5 * across**2

@@ -10,7 +10,8 @@ from fewest.tiles.tuned.partitions import Tiles, View, views_for
 MAX_CELLS = 25
 SIZES = range(4, 9)
 FREE_ENTRIES = 15e6  # a table this small is built in a blink
-MAX_ENTRIES = 2e9
+MAX_ENTRIES = 2.5e9
+MAX_PLAN_BYTES = 1e9  # half of what the cache keeps
 BUILD_SECONDS_PER_ENTRY_AND_LINK = 1.7e-10
 BUILD_BYTES_PER_ENTRY = 8 / 24  # two words for each group, besides the table itself
 PRUNING_DEPTHS = ((FREE_ENTRIES, 10), (MAX_ENTRIES, 12))  # by the entries of the largest table
@@ -65,7 +66,8 @@ class Plan(NamedTuple):
 def plans_for(kind: Kind) -> list[Plan]:
     sizes = [size for size in SIZES if _entries(kind.grid, size) <= MAX_ENTRIES and 2 * size <= kind.grid.cells + 1]
     smallest = max((size for size in sizes if _entries(kind.grid, size) <= FREE_ENTRIES), default=SIZES[0])
-    return [plan_of_size(kind, size) for size in range(smallest, max(sizes, default=smallest) + 1)]
+    plans = [plan_of_size(kind, size) for size in range(smallest, max(sizes, default=smallest) + 1)]
+    return [plan for plan in plans if plan.memory(building=False) <= MAX_PLAN_BYTES]
 
 
 def plan_of_size(kind: Kind, size: int) -> Plan:

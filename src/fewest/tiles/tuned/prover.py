@@ -8,14 +8,18 @@ from time import perf_counter
 from fewest.errors import Interrupted
 from fewest.result import Result
 from fewest.search.watch import SLICE_SECONDS, LimitReached, Limits, Watch
+from fewest.tiles.heuristics import named_heuristic
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned.checkpoint import Checkpoint
 from fewest.tiles.tuned.crew import core_count
-from fewest.tiles.tuned.fallback import Fallback
+from fewest.tiles.tuned.fallback import PARTING_SECONDS, Fallback
 from fewest.tiles.tuned.kernels.records import MAX_DEPTH
 from fewest.tiles.tuned.ladder import Ladder, untimed
 from fewest.tiles.tuned.proof import Proof
 from fewest.tiles.tuned.scheduler import Scheduler
+
+INTERRUPTED = "interrupted"
+THREADS_PER_CORE = 4  # at most; more would only make each slice, and so Ctrl-C, slower
 
 
 class Prover:
@@ -27,6 +31,7 @@ class Prover:
         self._limits, self._checkpoint = limits, checkpoint
         # The standard library's executors know their size, and so does the one for a cluster.
         workers = workers or getattr(executor, "_max_workers", None) or core_count()
+        workers = workers if executor else min(workers, THREADS_PER_CORE * core_count())
         self._scheduler = Scheduler(workers, executor, Watch(**limits))
         self._setup_seconds = 0.0  # since the last result
 
@@ -56,10 +61,11 @@ class Prover:
             except LimitReached as limit:
                 reason = str(limit)
             self._scheduler.drop(proof)
+            self._save_if_due()
             self._scheduler.step(proof, patience=0)  # so that the workers stay busy while the caller has this result
             return self._conclude(proof, reason, began, fallback)
         except KeyboardInterrupt:
-            raise Interrupted(self._conclude(proof, "interrupted", began, fallback)) from None
+            raise Interrupted(self._conclude(proof, INTERRUPTED, began, fallback)) from None
 
     def _prepare(self, proof: Proof, boards_left: int) -> None:
         """Tables that the whole batch pays for are not charged to this board's time."""
@@ -86,8 +92,11 @@ class Prover:
                 self._climb(ladder, 0, watch.max_seconds - watch.elapsed, watch)
                 scheduler.step(proof, patience=min(SLICE_SECONDS, watch.max_seconds))
                 fallback.take_turn(watch)
-                if self._checkpoint:
-                    self._checkpoint.save_if_due()
+                self._save_if_due()
+
+    def _save_if_due(self) -> None:
+        if self._checkpoint:
+            self._checkpoint.save_if_due()
 
     def _climb(self, ladder: Ladder, boards_left: int, seconds_left: float, watch: Watch) -> None:
         if plan := ladder.worth_climbing_to(boards_left, seconds_left, watch):
@@ -104,11 +113,11 @@ class Prover:
 
     def _conclude(self, proof: Proof, reason: str, began: float, fallback: Fallback) -> Result:
         if proof.kind in self._scheduler.ladders:  # if not, it was stopped before any work, perhaps amid an import
-            fallback.make_sure()
+            fallback.make_sure(PARTING_SECONDS if reason == INTERRUPTED else 0)
         setup_seconds, self._setup_seconds = self._setup_seconds + fallback.setup_seconds, 0.0
         result = Result(
             status="stopped",
-            lower_bound=proof.bound,
+            lower_bound=proof.bound or _first_bound(proof.puzzle),
             optimal=proof.proved,
             reason="" if proof.proved else reason,
             algorithm="idastar",
@@ -124,3 +133,8 @@ class Prover:
             result.moves, result.states = proof.puzzle.replay(proof.best)
             result.status, result.cost = "solved", len(proof.best)
         return result
+
+
+def _first_bound(puzzle: Puzzle) -> int:
+    """For a board that was stopped before its first task came back."""
+    return named_heuristic("manhattan", puzzle.shape, puzzle.goal)(puzzle.start)

@@ -4,6 +4,7 @@ Earlier means shorter, or as long and first in the order of directions. Every pa
 the earliest for its own effect, so that path survives, and with it a shortest solution.
 """
 
+from bisect import bisect_left
 from collections.abc import Callable
 from itertools import pairwise
 
@@ -44,7 +45,7 @@ def _earliest_paths(beside: Array, depth: int, pulse: Callable[[], object]) -> t
         parents, directions = np.nonzero(next_tails != NONE)
         cells = beside[ends[-1][parents], directions]
         candidates = _swapped(boards[parents], ends[-1][parents], cells)
-        kept = _kinds(np.concatenate([earlier, candidates]))[1][len(earlier) :]
+        kept = np.concatenate([_unseen(earlier, candidates, start, pulse) for start in range(len(beside))])
         children.append(np.full((len(boards), 4), NONE))
         children[-1][parents[kept], directions[kept]] = layers[-1] + np.arange(kept.sum())
         ends.append(cells[kept])
@@ -61,6 +62,16 @@ def _swapped(boards: Array, first: Array, second: Array) -> Array:
     for word, shift in places:
         boards[rows, word] ^= (one ^ other) << shift
     return boards
+
+
+def _unseen(earlier: Array, candidates: Array, start: int, pulse: Callable[[], object]) -> Array:
+    """Which candidates in one cell's tree are new. A board can only repeat one of its own layer, or of two before."""
+    pulse()
+    bounds = [start << TILE_BITS, start + 1 << TILE_BITS]
+    old, new = (
+        boards[slice(*(bisect_left(boards[:, -1], bound) for bound in bounds))] for boards in (earlier, candidates)
+    )
+    return _kinds(np.concatenate([old, new]))[1][len(old) :]
 
 
 def _kinds(rows: Array) -> tuple[Array, Array]:

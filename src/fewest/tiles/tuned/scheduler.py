@@ -17,6 +17,7 @@ from fewest.tiles.tuned.tasks import Report, Task, run
 
 NODES_PER_SECOND = 25e6  # roughly, which is enough to size a task
 LOCAL_TASK_SECONDS, REMOTE_TASK_SECONDS = 0.012, 0.5
+HANDLING_SECONDS = 0.0005  # one thread hands out all the tasks, and must not get one back more often than this
 SHORT_TASK_SHARE = 1 / 16  # for a task whose open nodes idle workers are waiting for
 BOARDS_PER_TASK_SECOND = 4000
 LONG_BOARD_TASKS = 8  # a board that has had this many is shared out, even though other boards are waiting
@@ -37,7 +38,8 @@ class Scheduler:
         self.unfinished: dict[Proof, None] = {}  # in order; the first is the one that the caller is waiting for
         self._threads = ThreadPoolExecutor(workers, "fewest-search") if workers > 1 and not executor else None
         self._slots = 2 * workers if self._threads or executor else 1  # a second task waits for each worker
-        self._task_seconds = min(REMOTE_TASK_SECONDS if executor else LOCAL_TASK_SECONDS, limits.max_seconds / 4)
+        seconds = REMOTE_TASK_SECONDS if executor else max(LOCAL_TASK_SECONDS, workers * HANDLING_SECONDS)
+        self._task_seconds = min(seconds, limits.max_seconds / 4)
         self._orders: dict[Future[Report], Order] = {}
         self._done: SimpleQueue[Future[Report]] = SimpleQueue()
 

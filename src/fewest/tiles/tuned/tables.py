@@ -128,8 +128,9 @@ class _Loader:
         return {"shapes": shapes, "first_shapes": first_shapes, "edges": edges, "bits": bits, "regroup": regroup(size)}
 
     def _fetch(self, name: str, dtype: type, build: Callable[[], Array]) -> Array:
+        pulse = partial(self.crew.pulse, None)
+        pulse()
         if (data := _stored(name)) is None:
-            pulse = partial(self.crew.pulse, None)
             with store.locked(pulse):
                 if (data := _stored(name)) is None:  # another process may have built it meanwhile
                     data = build().reshape(-1).view(np.uint8)

@@ -1,0 +1,180 @@
+"""The cache cannot make an answer wrong, and larger tables come only when they pay."""
+
+import errno
+import os
+import threading
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support.tuned import ANTIPODE, GOAL, KORF_1, python, wait_until
+
+from fewest import InputError, Interrupted, tiles
+from fewest.search.watch import Watch
+from fewest.tiles.tuned import manage, store, tables
+from fewest.tiles.tuned.grid import Grid
+from fewest.tiles.tuned.ladder import Ladder
+from fewest.tiles.tuned.plans import Kind
+
+HARDEST_8 = "8 6 7/2 5 4/3 0 1"
+SOLVE = f"from fewest import tiles; print(tiles.solve({KORF_1}, {GOAL!r}).cost)"
+
+
+def solve_afresh():
+    tables.forget()
+    return tiles.solve(HARDEST_8, heuristic="patterns").cost
+
+
+def contents():
+    return {file.path.name: file.path.read_bytes() for file in manage.cached()}
+
+
+def test_a_second_run_reads_the_tables_that_the_first_built(cache, monkeypatch):
+    assert solve_afresh() == 31
+    monkeypatch.setattr(store, "locked", None)
+    assert solve_afresh() == 31
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:10],
+        lambda data: data[:-1],
+        lambda data: data + b"\0",
+        lambda data: data[:-5] + bytes([data[-5] ^ 4]) + data[-4:],
+        lambda data: data[: store.HEADER.size] + bytes(len(data) - store.HEADER.size),
+        lambda data: data[:7] + b"\xff" + data[8:],
+    ],
+    ids=["empty", "no header", "truncated", "longer", "one bit", "zeroed", "another version"],
+)
+def test_damaged_files_are_rebuilt(cache, damage):
+    solve_afresh()
+    good = contents()
+    for name, data in good.items():
+        (cache / name).write_bytes(damage(data))
+    assert solve_afresh() == 31
+    assert contents() == good
+
+
+def test_one_table_cannot_pass_for_another(cache):
+    manage.build(3, 4)
+    good = contents()
+    first, second = [name for name in good if "distances" in name and len(good[name]) > 100_000][:2]
+    (cache / first).write_bytes(good[second])
+    manage.build(3, 4)
+    assert contents() == good
+
+
+def test_a_cache_that_cannot_be_made_means_working_from_memory(cache):
+    cache.write_text("a file is in the way")
+    assert solve_afresh() == 31
+    assert cache.read_text() == "a file is in the way"
+    with pytest.raises(InputError, match="full or read-only"):
+        manage.build(3, 3)
+
+
+def test_a_full_disk_means_working_from_memory_and_leaves_nothing(cache, monkeypatch):
+    def no_space(path, target):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "replace", no_space)
+    assert solve_afresh() == 31
+    assert manage.cached() == []
+
+
+def test_the_least_recently_used_files_make_room(cache, monkeypatch):
+    monkeypatch.setattr(store, "CAPACITY_BYTES", 3500)
+    cache.mkdir()
+    for number in (1, 2, 3):
+        store.write(f"3x3-shapes-{number}", memoryview(bytes(1000)), lambda: None)
+        os.utime(store.path_of(f"3x3-shapes-{number}"), (number, number))
+    assert store.read("3x3-shapes-1", lambda size: np.empty(size, np.uint8)) is not None
+    store.write("3x3-shapes-4", memoryview(bytes(1000)), lambda: None)
+    store.write("3x3-shapes-5", memoryview(bytes(4000)), lambda: None)
+    assert [number for number in range(6) if store.has(f"3x3-shapes-{number}")] == [1, 3, 4]
+
+
+def test_clear_removes_only_its_own_files(cache):
+    built = manage.build(3, 3)
+    others = [cache / name for name in ("notes.txt", "my.fewest", "3x3-boards.txt", "3x3-edges-5.v1.fewest.bak")]
+    for path in others:
+        path.write_text("mine")
+    assert built and manage.build(3, 3) == []
+    assert manage.clear() == built
+    assert sorted(cache.iterdir()) == sorted(others)
+
+
+@pytest.mark.parametrize("sides", [(6, 6), (1, 9), (0, 4)])
+def test_tables_are_refused_for_a_size_that_has_none(cache, sides):
+    with pytest.raises(InputError):
+        manage.build(*sides)
+
+
+def test_two_processes_may_start_at_once(cache):
+    with python("-c", SOLVE) as first, python("-c", SOLVE) as second:
+        assert [process.communicate()[0] for process in (first, second)] == ["57\n", "57\n"]
+    assert not list(cache.glob("*.partial"))
+
+
+def test_a_build_that_is_killed_while_writing_is_done_again(cache):
+    stall = "import pathlib, time; replace = pathlib.Path.replace; "
+    stall += (
+        "pathlib.Path.replace = lambda old, new: time.sleep(90) if 'distances' in old.name else replace(old, new); "
+    )
+    with python("-c", stall + SOLVE):
+        wait_until(lambda: list(cache.glob("*distances*.partial")))
+    assert tiles.solve(KORF_1, GOAL).cost == 57
+    assert not list(cache.glob("*.partial"))
+
+
+def test_ctrl_c_during_a_build_leaves_no_thread_and_no_partial_file(cache):
+    def interrupt(progress):
+        if progress.stage == "preparing 4x4 tables" and (progress.fraction or 0) > 0.1:
+            raise KeyboardInterrupt
+
+    threads = threading.active_count()
+    with pytest.raises(Interrupted):
+        tiles.solve(KORF_1, GOAL, progress=interrupt)
+    assert threading.active_count() == threads
+    assert not list(cache.glob("*.partial"))
+    assert tiles.solve(KORF_1, GOAL).cost == 57
+
+
+def test_an_ordinary_board_builds_only_small_tables(cache):
+    assert tiles.solve(KORF_1, GOAL).cost == 57
+    assert 0 < sum(file.size for file in manage.cached()) < 10e6
+
+
+@pytest.mark.parametrize(
+    ("boards_left", "limits", "size"),
+    [
+        (100, {}, None),
+        (1000, {}, 7),
+        (100_000, {}, 8),
+        (100_000, {"max_memory": 150_000_000}, 7),
+        (100_000, {"max_memory": 10_000_000}, None),
+        (1000, {"max_seconds": 0.5}, None),
+    ],
+)
+def test_table_size_follows_the_work_ahead_within_the_limits(cache, boards_left, limits, size):
+    ladder, watch = Ladder(Kind(Grid(4, 4), 0), 1, True, {}), Watch(**limits)
+    ladder.record(seconds=0.2, boards=50)
+    plan = ladder.worth_climbing_to(boards_left, watch.max_seconds, watch)
+    assert (plan and plan.size) == size
+
+
+def test_a_search_goes_on_when_larger_tables_arrive_midway(cache, monkeypatch):
+    def climb_once_under_way(ladder, *_):
+        return ladder.plans[1] if ladder.plan == ladder.plans[0] and ladder.seconds > 0.05 else None
+
+    monkeypatch.setattr(Ladder, "worth_climbing_to", climb_once_under_way)
+    result = tiles.solve(ANTIPODE, GOAL, workers=2)
+    assert (result.cost, result.optimal) == (80, True)
+    assert tables.in_memory(Kind(Grid(4, 4), 0)).plan.size == 7
+
+
+def test_the_format_of_the_files_changes_only_with_its_version(cache):
+    manage.build(3, 3)
+    assert (store.VERSION, zlib.crc32(b"".join(contents().values()))) == (2, 3478429414)

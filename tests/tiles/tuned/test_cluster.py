@@ -1,0 +1,62 @@
+import json
+import multiprocessing
+import os
+import socket
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+from support.tuned import ANTIPODE, GOAL, KORF_1, KORF_2, python, reaches_goal, wait_until
+
+from fewest import InputError, tiles
+from fewest.tiles.tuned import cluster
+
+LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+
+
+def test_a_process_pool_gives_the_same_lengths():
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        results = tiles.solve_many([KORF_1, "8 7 6/0 4 1/2 5 3", KORF_2], GOAL, executor=pool)
+        assert [(result.cost, result.optimal) for result in results] == [(57, True), (31, True), (55, True)]
+
+
+def test_dask_gives_the_right_answer_when_a_worker_is_killed_mid_search(tmp_path):
+    distributed = pytest.importorskip("distributed")
+    file = tmp_path / "scheduler.json"
+    with ExitStack() as running:
+        running.enter_context(python("-m", "dask", "scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", file))
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        address = json.loads(file.read_text())["address"]
+        options = address, *LOOPBACK, "--nthreads", 1, "--no-nanny"
+        workers = [running.enter_context(python("-m", "dask", "worker", *options)) for _ in range(2)]
+        observer = running.enter_context(distributed.Client(address, set_as_default=False))
+        observer.wait_for_workers(2, timeout=60)
+        victim = next(name for name, pid in observer.run(os.getpid).items() if pid == workers[0].pid)
+
+        def kill_a_busy_worker(progress):
+            if workers[0].poll() is None and progress.expanded > 1e6 and observer.processing()[victim]:
+                workers[0].kill()
+                workers[0].wait()
+
+        with cluster.connect(address) as executor:
+            results = list(tiles.solve_many([ANTIPODE, KORF_1], GOAL, executor=executor, progress=kill_a_busy_worker))
+        assert [worker.poll() is None for worker in workers] == [False, True]
+    assert [(result.cost, result.optimal) for result in results] == [(80, True), (57, True)]
+    assert all(map(reaches_goal, results))
+
+
+def test_an_address_with_no_scheduler_is_named(monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
+        with pytest.raises(InputError, match=f"no Dask scheduler at '{address}'"), cluster.connect(address):
+            pass
+
+
+def test_without_dask_the_message_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(InputError, match=r"fewest\[cluster\]"), cluster.connect("tcp://127.0.0.1:0"):
+        pass
