@@ -92,11 +92,11 @@ def tracing(problem):
 def cases(seed):
     """Each row: the call, and what to run for a small and for a large input."""
     tiny, small = tile_problem(2, 3, seed), tile_problem(3, 3, seed)
-    medium, large = tile_problem(4, 4, seed, moves=60), tile_problem(4, 4, seed)
-    shallow, larger = tile_problem(4, 4, seed, moves=32), tile_problem(5, 5, seed)
+    medium, large = tile_problem(4, 4, seed, moves=55), tile_problem(4, 4, seed)
+    shallow, larger = tile_problem(4, 4, seed, moves=45), tile_problem(5, 5, seed)
     blind = [problem._replace(heuristic=None, backward=problem.moves) for problem in (small, shallow)]
     yield "bidirectional", *map(solving, blind)
-    yield "weight=2", solving(small, weight=2), solving(larger, weight=2)
+    yield "weight=1.5", solving(small, weight=1.5), solving(large, weight=1.5)
     yield "greedy", solving(small, algorithm="greedy"), solving(larger, algorithm="greedy")
     yield "beam", solving(small, algorithm="beam"), solving(large, algorithm="beam", beam_width=3000)
     yield "anytime", solving(small, algorithm="anytime"), solving(medium, algorithm="anytime")
@@ -105,7 +105,7 @@ def cases(seed):
     yield "check, consistent", *map(partial(checking, consistent=True), (tiny, small))
     yield "check, inconsistent", *map(partial(checking, consistent=False), (tiny, small))
     yield "pattern_heuristic", tabulating(small, 2), tabulating(large, 4)
-    yield "trace", tracing(small), tracing(medium)
+    yield "trace", tracing(small), tracing(shallow)
 
 
 def timed(run, engine):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Unpack
 
 from fewest.algorithms.audit import find_inconsistency, find_overestimate
 from fewest.algorithms.report import FOUND
-from fewest.algorithms.workspace import Algorithm, Settings, Workspace, step_cost
+from fewest.algorithms.workspace import Algorithm, Settings, Workspace, checked_heuristic, step_cost
 from fewest.errors import InputError, Interrupted
 from fewest.problem import Cost, Heuristic, Moves, Problem, State
 from fewest.result import Work
@@ -87,7 +87,7 @@ def check_heuristic(
 class _Audit:
     def __init__(self, driver: Driver, problem: Problem) -> None:
         self.driver, self.problem = driver, problem
-        self.estimate = Workspace(problem, Settings()).estimate
+        self.estimate = checked_heuristic(problem.heuristic)
         self.check = HeuristicCheck()
 
     def conduct(self) -> HeuristicCheck:

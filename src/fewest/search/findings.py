@@ -46,14 +46,14 @@ class Findings:
 
 
 class CompiledFindings(Findings):
-    """A memoryview gives Python's own numbers, and more quickly than an array gives NumPy's."""
+    """An array's `data` gives Python's own numbers, and more quickly than the array gives NumPy's."""
 
     def __init__(self, workspace: Any) -> None:
         self._workspace, stack = workspace, workspace.stack
-        self._columns = [*map(memoryview, (workspace.parents.cells, stack.states, stack.costs, stack.sizes))]
+        self._columns = [array.data for array in (workspace.parents.cells, stack.states, stack.costs, stack.sizes)]
 
     def all_costs(self) -> Any:
-        return memoryview(self._workspace.costs.values())
+        return self._workspace.costs.values().data
 
     def costs_of(self, handles: list[Handle]) -> list[Cost]:
         from fewest.native.engine.columns import INFINITY_BITS

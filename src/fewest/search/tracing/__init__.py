@@ -1,6 +1,7 @@
 """`trace`: a search, one expansion at a time."""
 
 from collections.abc import Generator, Iterator
+from time import perf_counter
 from typing import Any, Unpack
 
 from fewest.errors import InputError, Interrupted
@@ -12,11 +13,22 @@ from fewest.search.driver import Driver, Run, start
 from fewest.search.options import BEAM_WIDTH, Plan, strategy
 from fewest.search.tracing.recording import Log, RecordingWorkspace
 from fewest.search.tracing.steps import Node, StateList, TraceStep
-from fewest.search.watch import LimitReached, Limits, Watch
+from fewest.search.watch import SLICE_SECONDS, LimitReached, Limits, Watch
 
 __all__ = ["Node", "StateList", "Trace", "TraceStep", "trace"]
 
 ALWAYS_INTERPRETED = "a trace is made of Python objects, so it is always interpreted"
+
+
+class _StepWatch(Watch):
+    """Asking the system about memory takes longer than a step, so an answer serves for a while."""
+
+    _spare = _next_look = 0.0
+
+    def spare_memory(self) -> float:
+        if perf_counter() >= self._next_look:
+            self._spare, self._next_look = super().spare_memory(), perf_counter() + SLICE_SECONDS
+        return self._spare
 
 
 class Trace(Iterator[TraceStep]):
@@ -112,6 +124,6 @@ def trace(
     check_problem(problem)
     if limits.get("progress") is None:
         limits["progress"] = False
-    watch = Watch(**limits)
+    watch = _StepWatch(**limits)
     plans = strategy(problem, algorithm, ties=ties, weight=weight, beam_width=beam_width, max_memory=watch.max_memory)
     return Trace(problem, Driver(watch, engine), *plans)
