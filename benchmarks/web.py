@@ -57,7 +57,7 @@ def puzzles(random):
         "river family": [(partial(river.solve, "family"), {"river": "family"})],
         "3x3, random": boards(3, 3),
         "4x4, random": boards(4, 4),
-        "5x5, 60 moves": boards(5, 5, 60),
+        "5x5, 100 moves": boards(5, 5, 100),
         "10x10, 30 moves": boards(10, 10, 30),
     }
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from support.browser import FIFTEEN, HARD, button, expect_board, expect_text, press
 
-from fewest import river
+from fewest import river, tiles
 from fewest.web.app import STATIC
 
 
@@ -58,8 +58,9 @@ def test_a_24_puzzle_shows_progress_and_a_cancel_gives_the_best_so_far(visit, si
 
 
 @pytest.mark.parametrize("leave", [lambda page: page.close(), lambda page: page.get_by_text("River").click()])
-def test_leaving_the_page_or_the_view_ends_its_search(visit, site, leave):
-    page = visit(f"#tiles?board={HARD}")
+def test_leaving_the_page_or_the_view_ends_its_search(visit, site, leave, monkeypatch):
+    monkeypatch.setattr("fewest.web.answers.LARGE_BOARD_SECONDS", 600)
+    page = visit(f"#tiles?board={tiles.scramble(6, 6, seed=1)}")  # it needs no tables, so it starts at once
     press(page, "Solve")
     expect(page.get_by_text("at least")).to_be_visible(timeout=90_000)
     leave(page)
@@ -167,6 +168,32 @@ def test_learn_compares_the_algorithms_in_a_chart(visit):
     press(page, "Compare")
     expect(page.get_by_role("row", name="Default solver")).to_contain_text("2optimal")
     assert page.locator(".bar").count() == page.locator("tbody tr").count() > 10
+
+
+def test_a_comparison_can_be_cancelled(visit, site):
+    page = visit(f"#learn?board={HARD}")
+    press(page, "Compare")
+    expect_text(page, "Default solver")
+    press(page, "Cancel")
+    expect(button(page, "Compare")).to_be_focused()
+    expect(page.get_by_text("Default solver")).to_have_count(0)
+    site.wait_for_searches(0)
+
+
+@pytest.mark.parametrize(
+    ("address", "text"),
+    [
+        ("#river?sheep=4&wolves=4", "No moves lead to the goal."),
+        ("#river?sheep=0&wolves=0", "This is already the goal."),
+        ("#river?sheep=500", "Sheep: give a whole number from 0 to 100."),
+        ("#river?sheep=100&wolves=50&boat=3", "too many states to draw"),
+        ("#tiles?board=1x3:0,1,2", "2 to go"),
+        ("#learn?board=1,2/3,0", "Solved in 0 moves"),
+        ("#constructor?algorithm=none&river=none", "This board can be solved."),
+    ],
+)
+def test_odd_puzzles_are_explained(visit, address, text):
+    expect_text(visit(address), text)
 
 
 @pytest.mark.parametrize("view", ["tiles", "river", "learn"])

@@ -22,7 +22,13 @@ export function player({ setting, frames, summary, note }, onState = () => {}) {
     caption.textContent = words;
     onState(state);
   };
-  const controls = frames.length ? transport(frames.map(([step]) => step), milliseconds, showFrame) : null;
+  const controls = frames.length
+    ? transport(
+        frames.map(([step]) => step),
+        milliseconds,
+        showFrame,
+      )
+    : null;
   const node = element(
     "div.player",
     {},

@@ -36,6 +36,8 @@ export function riverView({ travellers, places, goal }, onPick = null) {
   }
 
   function draw(state, aboard) {
+    // It never shrinks as a bank empties, or the buttons below would move from under the pointer.
+    if (node.offsetHeight) node.style.minHeight = `${node.offsetHeight}px`;
     const side = state.at(-1);
     const banks = [state.slice(0, -1), travellers.map(({ number }, kind) => number - state[kind])];
     banks[side] = banks[side].map((count, kind) => count - aboard[kind]);

@@ -3,7 +3,7 @@
 /** Makes `say(key, fields)` for the page's language. A bar parts a singular from its plural, chosen by `count`. */
 export function phrasebook(tables) {
   return (key, fields = {}) => {
-    const forms = tables[document.documentElement.lang][key].split("|");
+    const forms = (tables[document.documentElement.lang][key] ?? key).split("|");
     const phrase = fields.count === 1 ? forms[0] : forms.at(-1);
     return phrase.replace(/\{(\w+)\}/g, (_, name) => written(fields[name]));
   };

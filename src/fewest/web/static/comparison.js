@@ -51,9 +51,11 @@ export function comparison(question, signal) {
       const row = rows[number];
       const name = element("th", { scope: "row" }, say(algorithm), heuristic && element("small", {}, say(heuristic)));
       if (!row) return element("tr", {}, name, element("td.help", { colspan: 2 }, number === rows.length ? "…" : ""));
-      const tone = row.status === "stopped" ? "stopped" : row.optimal || row.status === "unsolvable" ? "proved" : "unproved";
+      const tone =
+        row.status === "stopped" ? "stopped" : row.optimal || row.status === "unsolvable" ? "proved" : "unproved";
       const bar = element("span.bar", { "--share": Math.log1p(units(row)) / scale });
-      const outcome = row.status === "solved" ? [written(row.cost), element("small", {}, say(tone))] : say(`row ${row.status}`);
+      const outcome =
+        row.status === "solved" ? [written(row.cost), element("small", {}, say(tone))] : say(`row ${row.status}`);
       return element(`tr.${tone}`, {}, name, element("td", {}, bar, text(row)), element("td", {}, outcome));
     });
     fill(table, lines.length ? [element("thead", {}, element("tr", {}, headings)), element("tbody", {}, lines)] : []);

@@ -11,7 +11,10 @@ export function diagram(label) {
 
   /** A box is `{ node, column, row }`, and a link `{ from, to, tone }` between two boxes. All boxes get one size. */
   function draw(boxes, links) {
-    fill(sheet, boxes.map((box) => box.node));
+    fill(
+      sheet,
+      boxes.map((box) => box.node),
+    );
     const most = (measure) => Math.max(0, ...boxes.map(measure));
     const [width, height] = [most((box) => box.node.offsetWidth + 1), most((box) => box.node.offsetHeight)];
     const [across, down] = [width + Math.min(WIDEST_GAP, width / 4), height + ROW_GAP];

@@ -46,7 +46,10 @@ export function game({ setting, questionAt, solvable = true }, table, signal, on
     if (position === shown) return;
     shown = position;
     table.show(position.state);
-    onState(position.state, positions.map(({ state }) => state));
+    onState(
+      position.state,
+      positions.map(({ state }) => state),
+    );
     if (solvable && !isWon()) history.advised();
   }
 

@@ -23,12 +23,13 @@ export function gameHistory(start, questionAt, signal, onChange) {
   function advance(state, cost, isSameMove) {
     const { spent, advice } = current();
     // Advice that is followed still holds. Asking afresh could send a player in circles where it is not optimal.
-    const rest = advice?.moves.length && isSameMove(advice.moves[0][0]) && {
-      ...advice,
-      moves: advice.moves.slice(1),
-      cost: advice.cost - cost,
-      lower_bound: Math.max(0, advice.lower_bound - cost),
-    };
+    const rest = advice?.moves.length &&
+      isSameMove(advice.moves[0][0]) && {
+        ...advice,
+        moves: advice.moves.slice(1),
+        cost: advice.cost - cost,
+        lower_bound: Math.max(0, advice.lower_bound - cost),
+      };
     positions.push({ state, spent: spent + cost, advice: rest || null });
     onChange();
   }

@@ -24,9 +24,13 @@ const STEP_MILLISECONDS = 900;
 
 export function learnPage(signal) {
   const [nextForm, nextPuzzle, nextTrace] = [0, 1, 2].map(() => successive(signal));
-  const menus = Object.fromEntries(Object.entries(OPTIONS).map(([name, keys]) => [name, rememberedMenu(name, keys, trace)]));
+  const menus = Object.fromEntries(
+    Object.entries(OPTIONS).map(([name, keys]) => [name, rememberedMenu(name, keys, trace)]),
+  );
   const study = rememberedMenu("study", Object.keys(FORMS), chooseForm);
-  const [formHolder, lessonHolder, chartHolder] = ["div", "div.form.lesson", "div"].map((selector) => element(selector));
+  const [formHolder, lessonHolder, chartHolder] = ["div", "div.form.lesson", "div"].map((selector) =>
+    element(selector),
+  );
   const about = element("p.help");
   const trouble = notice();
   let puzzle = null;
@@ -53,7 +57,11 @@ export function learnPage(signal) {
     else fill(lessonHolder);
   }
 
-  const options = element("div.fields.options", {}, Object.entries(menus).map(([name, menu]) => field(name, menu)));
+  const options = element(
+    "div.fields.options",
+    {},
+    Object.entries(menus).map(([name, menu]) => field(name, menu)),
+  );
   chooseForm();
   return [
     card("step through", options, about, trouble.node, lessonHolder),
@@ -67,15 +75,25 @@ function showLesson(holder, setting, lesson) {
   const tree = searchTree(setting, lesson);
   const caption = element("p.caption", { "aria-live": "polite" });
   const lists = element("div.lists");
-  const key = ["current", "open", "closed"].map((tone) => element("span", {}, element(`i.box.${tone}`), say(`key ${tone}`)));
+  const key = ["current", "open", "closed"].map((tone) =>
+    element("span", {}, element(`i.box.${tone}`), say(`key ${tone}`)),
+  );
   const overview = element("input", { type: "checkbox", onchange: () => show(shown) });
   const last = steps.length + 1;
   let shown = 0;
 
   function list(name, ids) {
-    const entries = ids.slice(0, MOST_LISTED).map((id) => element(`li.${name}`, {}, nodeBox(setting, nodes[id], informed)));
-    if (ids.length > MOST_LISTED) entries.push(element("li.help", {}, say("and more", { count: ids.length - MOST_LISTED })));
-    const heading = element("h3", {}, `${say(name)} (${written(ids.length)}) `, element("span.help", {}, say(`${name} order`)));
+    const entries = ids
+      .slice(0, MOST_LISTED)
+      .map((id) => element(`li.${name}`, {}, nodeBox(setting, nodes[id], informed)));
+    if (ids.length > MOST_LISTED)
+      entries.push(element("li.help", {}, say("and more", { count: ids.length - MOST_LISTED })));
+    const heading = element(
+      "h3",
+      {},
+      `${say(name)} (${written(ids.length)}) `,
+      element("span.help", {}, say(`${name} order`)),
+    );
     return element("div", {}, heading, element("ol", { tabindex: 0, "aria-label": say(name) }, entries));
   }
 
@@ -88,7 +106,13 @@ function showLesson(holder, setting, lesson) {
   }
 
   // The tree measures its boxes, so it must be in the page before its first step.
-  fill(holder, tree.node, element("div.key", {}, key, element("label.check", {}, overview, say("overview"))), caption, lists);
+  fill(
+    holder,
+    tree.node,
+    element("div.key", {}, key, element("label.check", {}, overview, say("overview"))),
+    caption,
+    lists,
+  );
   caption.after(transport([...Array(last + 1).keys()], STEP_MILLISECONDS, show).node);
 }
 

@@ -19,14 +19,18 @@ export function riverForm(signal, onPuzzle) {
     element("input", { type: "number", name, min, max, value: Number(recall(name)) || min, oninput: read }),
   );
   const safe = element("input", { type: "checkbox", checked: recall("safe") === "yes", onchange: read });
-  const details = [...counts.map((input) => field(input.name, input)), element("label.check", {}, safe, say("safe boat"))];
+  const details = [
+    ...counts.map((input) => field(input.name, input)),
+    element("label.check", {}, safe, say("safe boat")),
+  ];
 
   async function read() {
     for (const detail of details) detail.hidden = Boolean(which.value);
     const numbers = Object.fromEntries(counts.map((input) => [input.name, input.valueAsNumber]));
     const asking = nextSignal();
     const wrong = !which.value && counts.find((input) => !input.value || !input.validity.valid);
-    if (wrong) return verdict.tell(say("out of range", { name: say(wrong.name), min: wrong.min, max: wrong.max }), "bad");
+    if (wrong)
+      return verdict.tell(say("out of range", { name: say(wrong.name), min: wrong.min, max: wrong.max }), "bad");
     const question = which.value ? { river: which.value } : { ...numbers, safe: safe.checked };
     const answer = await ask("describe", question, asking).catch(verdict.blame);
     if (!answer) return;
@@ -37,5 +41,11 @@ export function riverForm(signal, onPuzzle) {
   }
 
   read();
-  return element("div.form", {}, element("div.fields.crossing", {}, field("puzzle", which), details), verdict.node, rules);
+  return element(
+    "div.form",
+    {},
+    element("div.fields.crossing", {}, field("puzzle", which), details),
+    verdict.node,
+    rules,
+  );
 }

@@ -8,7 +8,9 @@ import { say } from "./words.js";
 
 /** A node's state and costs, as the tree and the lists both show it. */
 export function nodeBox(setting, { state, g, h, f }, isInformed) {
-  const costs = isInformed ? [`g${written(g)} h${written(h)} `, element("b", {}, `f${written(f)}`)] : `g = ${written(g)}`;
+  const costs = isInformed
+    ? [`g${written(g)} h${written(h)} `, element("b", {}, `f${written(f)}`)]
+    : `g = ${written(g)}`;
   return element("div.box", {}, element("pre", {}, stateLabel(setting, state)), element("small", {}, costs));
 }
 

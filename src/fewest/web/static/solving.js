@@ -22,7 +22,10 @@ export function solving(question, signal) {
 
   function onProgress({ stage, seconds, expanded, lower_bound: least, cost, fraction }) {
     if (least) bounds = [say("at least", { least: Math.ceil(least) }), cost !== null && say("best so far", { cost })];
-    const work = say(stage === "searching" ? "expanded so far" : "preparing", { count: expanded, seconds: Math.floor(seconds) });
+    const work = say(stage === "searching" ? "expanded so far" : "preparing", {
+      count: expanded,
+      seconds: Math.floor(seconds),
+    });
     report.textContent = [work, ...bounds].filter(Boolean).join(" · ");
     if (fraction === null) bar.removeAttribute("value");
     else bar.value = fraction;

@@ -36,7 +36,9 @@ export function stateGraph({ setting, question }, signal) {
     paint = (state, path) => {
       const keys = path.map(String);
       const steps = new Set(keys.slice(1).flatMap((key, step) => [`${keys[step]}>${key}`, `${key}>${keys[step]}`]));
-      links.forEach(({ from, to }, number) => lines[number].classList.toggle("path", steps.has(`${from.key}>${to.key}`)));
+      links.forEach(({ from, to }, number) =>
+        lines[number].classList.toggle("path", steps.has(`${from.key}>${to.key}`)),
+      );
       for (const { node, key } of boxes) {
         node.classList.toggle("path", keys.includes(key));
         if (node.classList.toggle("current", key === String(state))) pane.centre(node);

@@ -99,6 +99,7 @@ export const ENGLISH = {
   hamming: "Hamming",
   manhattan: "Manhattan",
   "linear-conflict": "Linear conflict",
+  patterns: "Pattern tables",
   "head-count": "Head count",
   "about astar": "Expands the open state of least f = g + h: the cost so far, plus an estimate of the rest.",
   "about greedy": "Expands the state that looks nearest the goal (least h), whatever it cost to reach.",
@@ -132,7 +133,7 @@ export const ENGLISH = {
   seconds: "Time",
   length: "Solution",
   proved: "optimal",
-  unproved: "not proved",
+  unproved: "unproved",
   "row stopped": "stopped",
   "row unsolvable": "none",
 };

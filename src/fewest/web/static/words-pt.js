@@ -99,6 +99,7 @@ export const PORTUGUESE = {
   hamming: "Hamming",
   manhattan: "Manhattan",
   "linear-conflict": "Conflito linear",
+  patterns: "Tabelas de padrões",
   "head-count": "Contagem de cabeças",
   "about astar": "Expande o estado aberto de menor f = g + h: o custo até ali, mais uma estimativa do resto.",
   "about greedy": "Expande o estado que parece mais perto do objetivo (menor h), custe o que custar lá chegar.",
