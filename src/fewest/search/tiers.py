@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 # What each part of starting a compiled search takes, roughly.
 STARTING_SECONDS = 0.003
-COMPILING_SECONDS = 0.15
-IMPORTING_SECONDS = {"numpy": 0.08, "fewest.native.program": 0.12, "numba": 0.3, "fewest.native.engine.workspace": 0.05}
+COMPILING_SECONDS = 0.1
+IMPORTING_SECONDS = {"numpy": 0.06, "fewest.native.program": 0.06, "numba": 0.17, "fewest.native.engine.store": 0.03}
 FIRST_USE_SECONDS = 3.0  # Numba compiles each algorithm once after installing
 LENIENCE = 1.2  # setting up may take this many times as long as the interpreter has run
 MOST_EXAMPLES = 2000

@@ -20,10 +20,11 @@ class Queue(Struct):
     head: int
     tail: int
     room: int
+    counts_up: int  # whether the items are known to be 0, 1, 2 and so on, and so need no memory
 
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self, watch: Watch, *, counts_up: bool = False) -> None:
         super().__init__()
-        self.watch, self.items = watch, np.empty(0, np.uint32)
+        self.watch, self.items, self.counts_up = watch, np.empty(0, np.uint32), counts_up
 
     def tolist(self) -> list[int]:
         return self.items[self.head : self.tail].tolist()
@@ -44,15 +45,16 @@ class Queue(Struct):
 
     @native
     def append(self, state: int) -> None:
-        if self.tail == self.room:
-            call_python(self, "grow", 0)
-        self.items[self.tail] = state
+        if not self.counts_up:
+            if self.tail == self.room:
+                call_python(self, "grow", 0)
+            self.items[self.tail] = state
         self.tail += 1
 
     @native
     def popleft(self) -> int:
         self.head += 1
-        return np.int64(self.items[self.head - 1])  # type: ignore[return-value]
+        return self.head - 1 if self.counts_up else np.int64(self.items[self.head - 1])  # type: ignore[return-value]
 
 
 class Stack(Struct):

@@ -8,13 +8,18 @@ from numpy.typing import NDArray
 from fewest.search.watch import LimitReached, Watch
 
 FIRST_SIZE = 1024
+SMALL_BYTES = 1 << 20
+UNPOOLED_BYTES = 33 << 20  # glibc may serve a smaller block from its pool, and then keeps it resident
 COPY_BYTES = 32 << 20  # at a time, so that Ctrl-C is heard
 
 
 def zeros(size: int, dtype: Any) -> NDArray[Any]:
-    """The system provides each page only when it is first written."""
+    """A large block comes straight from the system, which provides a page when it is written and takes all back."""
+    item_bytes = np.dtype(dtype).itemsize
     try:
-        return np.zeros(size, dtype)
+        return np.zeros(max(size, UNPOOLED_BYTES // item_bytes) if size * item_bytes > SMALL_BYTES else size, dtype)[
+            :size
+        ]
     except MemoryError:
         raise LimitReached("reached the memory limit of the system") from None
 

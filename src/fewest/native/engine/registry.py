@@ -13,7 +13,7 @@ from fewest.native.jit import kernel
 from fewest.search.watch import LimitReached, Watch
 
 MOST_STATES = (1 << 32) - 2
-FULLEST, EMPTIEST = 0.78, 0.46  # shares of the table's slots in use; the lower sets the memory that a state takes
+FULLEST, EMPTIEST = 0.8, 0.5  # shares of the table's slots in use; the lower sets the memory that a state takes
 SMALL_TABLE_SLOTS = 1 << 21  # up to here, saving the time of rebuilding matters more than memory
 REBUILD_STEP = 1 << 20
 LOOK_AHEAD = 16

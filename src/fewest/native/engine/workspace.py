@@ -73,7 +73,7 @@ class NativeWorkspace(Struct):
         self.settings, self.answer = NativeSettings(settings), np.zeros(1)
         self.steps = np.empty(0, np.uint64)
         self.parents, self.costs = Parents(self.registry), Costs(self.registry)
-        self.queue, self.layers = Queue(store.watch), Queue(store.watch)
+        self.queue, self.layers = Queue(store.watch, counts_up=looks_ahead), Queue(store.watch)
         self.stack, self.heap = Stack(store.watch), Heap(store.watch)
         self.batch, self.next_batch = Batch(self.registry, scratch_memory()), Batch(self.registry, scratch_memory())
         self.batches = self.batch, self.next_batch  # the kernel swaps the two fields
@@ -87,6 +87,7 @@ class NativeWorkspace(Struct):
             batch.reset(program.address(self.role), room)
         if room * STEP_WORDS > len(self.steps):  # on any other repair an algorithm may be reading them
             self.steps = np.empty(room * STEP_WORDS, np.uint64)
+        self._states_per_batch = MOST_STATES
         self.goal_function, self.heuristic_function = program.address("goal"), program.address("heuristic")
         self.has_goal_key = (key := program.goal_key()) is not None
         self.goal_key = np.zeros(1, np.uint64) if key is None else key
@@ -136,13 +137,15 @@ class NativeWorkspace(Struct):
         """Two threads expand the next states and drop their known children. The order of work stays the same."""
         assert self.helper
         mine, other = self.batches
-        count = min((self.registry.count - state) // 2, MOST_STATES)
+        count = min((self.registry.count - state) // 2, self._states_per_batch)
         mine.scratch = scratch_memory()
         pending = self.helper.submit(_fill_with_own_scratch, other, state + count, state + 2 * count)
         try:
             fill(mine, state, state + count)
         finally:
             pending.result()
+        if mine.size < count:  # its rows ran out, which leaves a gap before the other's states
+            self._states_per_batch = max(GROUP, 3 * mine.size // 4)
         other.scratch, self.batch, self.next_batch = mine.scratch, mine, other
 
     # The algorithms call these.
