@@ -3,8 +3,8 @@
     python benchmarks/web.py [--rounds N] [--seed N]
 
 `fewest serve` runs in a process of its own. Each puzzle is solved by the library and through the page's request in
-turn, once both are warm, and a request's time includes reading its JSON. The exit status is 1 if any solve adds more
-than both 20% and one frame at 60 Hz.
+turn, once both are warm, and a request's time includes connecting and reading its JSON. The exit status is 1 if any
+solve adds more than both 20% and one frame at 60 Hz.
 """
 
 import argparse
@@ -12,7 +12,7 @@ import json
 import re
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from http.client import HTTPConnection
 from random import Random
@@ -25,13 +25,17 @@ FRAME_SECONDS, SHARE = 1 / 60, 0.2
 BOARDS_EACH = 5
 
 
-def send(connection, name, question):
-    connection.request("POST", f"/api/{name}", json.dumps(question), {"content-type": "application/json"})
-    return connection.getresponse()
+@contextmanager
+def sent(port, name, question):
+    with closing(HTTPConnection("127.0.0.1", port)) as connection:
+        connection.request("POST", f"/api/{name}", json.dumps(question), {"content-type": "application/json"})
+        with connection.getresponse() as response:
+            yield response
 
 
-def ask(connection, name, question):
-    *_, answer = map(json.loads, send(connection, name, question).read().splitlines())
+def ask(port, name, question):
+    with sent(port, name, question) as response:
+        *_, answer = map(json.loads, response.read().splitlines())
     assert "error" not in answer, answer
     return answer
 
@@ -62,30 +66,30 @@ def puzzles(random):
     }
 
 
-def compare_solves(connection, cases, rounds):
+def compare_solves(port, cases, rounds):
     """The library's seconds and the request's: the mean over the cases of each one's median."""
     medians = []
     for solve, question in cases:
         times = []
         for _ in range(rounds):
             result, direct = timed(solve)
-            answer, asked = timed(partial(ask, connection, "solve", question))
+            answer, asked = timed(partial(ask, port, "solve", question))
             assert answer["optimal"] and answer["cost"] == result.cost
             times.append((direct, asked))
         medians.append([*map(median, zip(*times, strict=True))])
     return [*map(mean, zip(*medians, strict=True))]
 
 
-def print_other_requests(connection, port, random, rounds):
+def print_other_requests(port, random, rounds):
     board = {"board": str(tiles.scramble(3, 3, moves=14, seed=random))}
     questions = {"describe": board, "advise": board, "trace": board, "graph": {"river": "family"}}
     print(f"\n{'Request':<18} {'Idle':>10} {'In a compare':>13}")
     for name, question in questions.items():
-        request = partial(ask, connection, name, question)
+        request = partial(ask, port, name, question)
         idle = median(timed(request)[1] for _ in range(rounds + 2))
         # The first search of a comparison is interpreted, and so holds the GIL.
         hard = {"board": str(tiles.scramble(5, 5, seed=random))}
-        with closing(HTTPConnection("127.0.0.1", port)) as other, send(other, "compare", hard):
+        with sent(port, "compare", hard):
             sleep(0.05)
             busy = median(timed(request)[1] for _ in range(rounds))
         print(f"{name:<18} {idle * 1000:7.1f} ms {busy * 1000:10.1f} ms")
@@ -94,20 +98,18 @@ def print_other_requests(connection, port, random, rounds):
 
 def measure(port, rounds, random):
     rows, within = puzzles(random), True
-    with closing(HTTPConnection("127.0.0.1", port)) as connection:
-        for cases in rows.values():
-            for solve, question in cases * 2:
-                ask(connection, "solve", question)
-                solve()
-                connection.close()  # the server drops a connection that is idle while the library compiles
-        print(f"{'Solve':<18} {'Library':>10} {'Request':>10} {'Added':>10}")
-        for name, cases in rows.items():
-            direct, asked = compare_solves(connection, cases, rounds)
-            is_within = asked - direct <= max(FRAME_SECONDS, SHARE * direct)
-            figures = " ".join(f"{seconds * 1000:7.1f} ms" for seconds in (direct, asked, asked - direct))
-            print(f"{name:<18} {figures}{'' if is_within else '  too slow'}")
-            within &= is_within
-        print_other_requests(connection, port, random, rounds)
+    for cases in rows.values():
+        for solve, question in cases * 2:
+            ask(port, "solve", question)
+            solve()
+    print(f"{'Solve':<18} {'Library':>10} {'Request':>10} {'Added':>10}")
+    for name, cases in rows.items():
+        direct, asked = compare_solves(port, cases, rounds)
+        is_within = asked - direct <= max(FRAME_SECONDS, SHARE * direct)
+        figures = " ".join(f"{seconds * 1000:7.1f} ms" for seconds in (direct, asked, asked - direct))
+        print(f"{name:<18} {figures}{'' if is_within else '  too slow'}")
+        within &= is_within
+    print_other_requests(port, random, rounds)
     return within
 
 
