@@ -14,7 +14,7 @@ from statistics import mean
 from time import perf_counter
 
 from fewest import tiles
-from fewest.search.watch import Watch
+from fewest.limits.watch import Watch
 from fewest.tiles.rough import improving_solutions
 
 SIDES_AND_BOARDS = ((5, 5), (7, 3), (10, 2), (30, 1), (100, 1))

@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from fewest.errors import CompileError, InputError, Interrupted
+from fewest.limits.watch import Progress
 from fewest.result import Result
 from fewest.search.solving import solve
-from fewest.search.watch import Progress
 
 if TYPE_CHECKING:
     from fewest.search.auditing import HeuristicCheck, check_heuristic

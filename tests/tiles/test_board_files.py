@@ -6,7 +6,7 @@ import pytest
 from support.tile_oracle import played
 
 from fewest import InputError, tiles
-from fewest.search.watch import Watch
+from fewest.limits.watch import Watch
 from fewest.tiles import Puzzle
 from fewest.tiles.plain import solve_easy
 from fewest.tiles.rough import improving_solutions

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support.tile_oracle import distances, played
 
 from fewest import Interrupted, tiles
-from fewest.search.watch import Watch
+from fewest.limits.watch import Watch
 from fewest.tiles import Puzzle
 from fewest.tiles.large import solve_large
 from fewest.tiles.plain import solve_easy

@@ -8,13 +8,13 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from fewest.errors import CompileError, Interrupted
+from fewest.limits.watch import Limits
 from fewest.problem import Problem
 from fewest.result import Result, Work
 from fewest.river.choosing import Source, describe
 from fewest.river.puzzle import Group, Puzzle, State
 from fewest.search.options import SolveOptions
 from fewest.search.solving import solve_problem
-from fewest.search.watch import Limits
 
 if TYPE_CHECKING:
     from fewest.search.counting import Solutions

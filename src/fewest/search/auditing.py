@@ -7,6 +7,7 @@ from fewest.algorithms.audit import find_inconsistency, find_overestimate
 from fewest.algorithms.report import FOUND
 from fewest.algorithms.workspace import Algorithm, Settings, Workspace, checked_heuristic, step_cost
 from fewest.errors import InputError, Interrupted
+from fewest.limits.watch import Limits, Watch
 from fewest.problem import Cost, Heuristic, Moves, Problem, State
 from fewest.result import Work
 from fewest.search.checks import check_problem
@@ -14,7 +15,6 @@ from fewest.search.conclusions import conclude
 from fewest.search.driver import Driver, Run
 from fewest.search.findings import findings, plain
 from fewest.search.options import Plan, plan
-from fewest.search.watch import Limits, Watch
 
 
 class Overestimate(NamedTuple):

@@ -17,13 +17,13 @@ from fewest.algorithms.bfs import breadth_first
 from fewest.algorithms.report import PAUSED, Report
 from fewest.algorithms.workspace import Workspace
 from fewest.errors import CompileError
+from fewest.limits.watch import SLICE_SECONDS, LimitReached, Watch
 from fewest.problem import Cost
 from fewest.result import Work
 from fewest.search import tiers
 from fewest.search.checks import check_first_steps, checked_steps
 from fewest.search.garbage import collect_if_littered, collector_paused
 from fewest.search.options import ENGINES, Plan, check_choice
-from fewest.search.watch import SLICE_SECONDS, LimitReached, Watch
 
 if TYPE_CHECKING:
     from fewest.native.program import Program

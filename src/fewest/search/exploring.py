@@ -10,12 +10,12 @@ from typing import Any, Unpack
 
 from fewest.algorithms.workspace import step_cost
 from fewest.errors import InputError
+from fewest.limits.watch import Limits, Watch
 from fewest.problem import Cost, Moves, Problem, State
 from fewest.result import Work
 from fewest.search.checks import check_problem
 from fewest.search.driver import Driver, Run
 from fewest.search.options import plan
-from fewest.search.watch import Limits, Watch
 
 NO_GOAL = object()
 UNPACKED_AT_ONCE = 1 << 14

@@ -13,8 +13,8 @@ from fewest.algorithms.dfs import depth_first
 from fewest.algorithms.idastar import iterative_deepening
 from fewest.algorithms.workspace import Algorithm, Settings
 from fewest.errors import InputError
+from fewest.limits.watch import Limits
 from fewest.problem import Cost, Problem
-from fewest.search.watch import Limits
 
 TEXTS: dict[str, Algorithm] = {
     "bfs": breadth_first,

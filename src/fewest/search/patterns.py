@@ -9,6 +9,7 @@ from typing import Protocol, Unpack, cast
 from fewest.algorithms.patterns import pattern_distances
 from fewest.algorithms.workspace import step_cost
 from fewest.errors import InputError, Interrupted
+from fewest.limits.watch import Limits, Watch
 from fewest.problem import Cost, Heuristic, Moves, Problem, State, Step
 from fewest.search.checks import check_first_steps, check_problem, checked_steps
 from fewest.search.conclusions import conclude
@@ -18,7 +19,6 @@ from fewest.search.findings import findings, plain
 from fewest.search.garbage import collector_paused
 from fewest.search.options import plan
 from fewest.search.replay import exceeds
-from fewest.search.watch import Limits, Watch
 
 NEAR_SAMPLES = 200
 WALKS, WALK_LENGTH = 25, 30

@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any, Unpack
 
 from fewest.errors import Interrupted
+from fewest.limits.watch import Limits, ProgressOption, Watch
 from fewest.problem import Cost, Heuristic, Moves, Problem, State
 from fewest.result import Result
 from fewest.search.checks import check_problem
@@ -11,7 +12,6 @@ from fewest.search.conclusions import Label, bound_so_far, conclude, merged
 from fewest.search.driver import Driver, Run
 from fewest.search.garbage import collector_paused
 from fewest.search.options import BEAM_WIDTH, Plan, Strategy, strategy
-from fewest.search.watch import Limits, ProgressOption, Watch
 
 
 def solve(

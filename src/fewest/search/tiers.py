@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 
 from fewest.algorithms.workspace import Workspace
 from fewest.errors import CompileError
+from fewest.limits.watch import Watch
 from fewest.native.memo import history
 from fewest.native.patience import Patience, Postponed
 from fewest.result import Work
 from fewest.search.options import Plan
-from fewest.search.watch import Watch
 
 if TYPE_CHECKING:
     from fewest.native.program import Program

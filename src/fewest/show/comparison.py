@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple, Unpack
 
 from fewest import river, tiles
+from fewest.limits.watch import Limits
 from fewest.result import Result
-from fewest.search.watch import Limits
 from fewest.show.records import record
 from fewest.show.text import plain_number
 from fewest.tiles.heuristics import HEURISTICS

@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple, Unpack
 
+from fewest.limits.watch import Limits
 from fewest.problem import Cost, Problem, State
 from fewest.search.exploring import explore
-from fewest.search.watch import Limits
 
 
 class Edge(NamedTuple):

@@ -5,9 +5,9 @@ from time import perf_counter
 from typing import Unpack
 
 from fewest.errors import Interrupted
+from fewest.limits.watch import SLICE_SECONDS, LimitReached, Watch
 from fewest.result import Result
 from fewest.search.options import ENGINES, SolveOptions, check_choice
-from fewest.search.watch import SLICE_SECONDS, LimitReached, Watch
 from fewest.tiles.heuristics import named_heuristic
 from fewest.tiles.plain import solve_easy, solve_named
 from fewest.tiles.puzzle import Puzzle

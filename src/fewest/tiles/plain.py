@@ -5,11 +5,11 @@ from math import inf
 from typing import Unpack
 
 from fewest.errors import Interrupted
+from fewest.limits.watch import Watch
 from fewest.problem import Problem, State
 from fewest.result import Result
 from fewest.search.options import SolveOptions
 from fewest.search.solving import solve_problem
-from fewest.search.watch import Watch
 from fewest.tiles import incremental
 from fewest.tiles.puzzle import Puzzle
 

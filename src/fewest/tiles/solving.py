@@ -14,10 +14,10 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Unpack, cast
 
 from fewest.errors import InputError, Interrupted
+from fewest.limits.watch import Limits, Watch
 from fewest.problem import Problem
 from fewest.result import Result
 from fewest.search.options import ENGINES, SolveOptions, check_choice, plan
-from fewest.search.watch import Limits, Watch
 from fewest.tiles.heuristics import HEURISTICS, named_heuristic
 from fewest.tiles.parsing import BoardLike
 from fewest.tiles.plain import ALWAYS_EASY_CELLS, solve_easy, solve_named

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from fewest import river, tiles
+from fewest.limits.watch import Limits
 from fewest.result import Result
-from fewest.search.watch import Limits
 from fewest.show import comparison, river_text
 from fewest.show.graph import state_graph
 from fewest.show.languages import Language

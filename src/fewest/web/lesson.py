@@ -5,10 +5,10 @@ from itertools import accumulate, repeat
 from typing import Any
 
 from fewest import river
+from fewest.limits.watch import Limits
 from fewest.search import tracing
 from fewest.search.options import INFORMED, TIES
 from fewest.search.tracing import Node
-from fewest.search.watch import Limits
 from fewest.show.text import summary
 from fewest.tiles.heuristics import HEURISTICS
 from fewest.web.asking import Question

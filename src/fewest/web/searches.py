@@ -10,8 +10,8 @@ from time import perf_counter
 from typing import Any, TypeAlias
 
 from fewest.errors import InputError
-from fewest.search.memory import SAFE_SHARE, free_memory
-from fewest.search.watch import SLICE_SECONDS, LimitReached, Limits, Progress
+from fewest.limits.memory import SAFE_SHARE, free_memory
+from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Progress
 from fewest.show.text import plain_number
 
 MAX_SEARCHES = 4

@@ -11,7 +11,7 @@ import pytest
 from support.tuned import ANTIPODE, GOAL, KORF_1, python, wait_until
 
 from fewest import InputError, Interrupted, tiles
-from fewest.search.watch import Watch
+from fewest.limits.watch import Watch
 from fewest.tiles.tuned import manage, store, tables
 from fewest.tiles.tuned.grid import Grid
 from fewest.tiles.tuned.ladder import Ladder

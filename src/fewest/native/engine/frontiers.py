@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy import uint64
 
+from fewest.limits.watch import Watch
 from fewest.native.engine.growth import FIRST_SIZE, double, enlarged
 from fewest.native.engine.pointers import bits_of
 from fewest.native.engine.registry import MIXERS
 from fewest.native.engine.structs import Floats, Ids, Ints, Struct, call_python, native
-from fewest.search.watch import Watch
 
 RECENT_BITS = 12
 

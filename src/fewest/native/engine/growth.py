@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fewest.search.watch import LimitReached, Watch
+from fewest.limits.watch import LimitReached, Watch
 
 FIRST_SIZE = 1024
 SMALL_BYTES = 1 << 20

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy import uint64
 
+from fewest.limits.watch import LimitReached, Watch
 from fewest.native.engine.growth import FIRST_SIZE, enlarged, zeros
 from fewest.native.engine.pointers import advance
 from fewest.native.engine.structs import Struct, Words, native
 from fewest.native.intrinsics import multiply_high, prefetch
 from fewest.native.jit import kernel
-from fewest.search.watch import LimitReached, Watch
 
 MOST_STATES = (1 << 32) - 2
 FULLEST, EMPTIEST = 0.8, 0.5  # shares of the table's slots in use; the lower sets the memory that a state takes

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from fewest.limits.watch import Watch
 from fewest.native.compiler.assembly import Cause
 from fewest.native.compiler.codec import decode, encode
 from fewest.native.engine.columns import Costs, Parents, reserve
 from fewest.native.engine.registry import Registry
 from fewest.native.program import Program
 from fewest.problem import State
-from fewest.search.watch import Watch
 
 if TYPE_CHECKING:
     from fewest.native.engine.workspace import NativeWorkspace

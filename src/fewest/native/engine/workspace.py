@@ -10,6 +10,7 @@ from numba import config
 
 from fewest.algorithms.report import Report
 from fewest.algorithms.workspace import Algorithm, Settings
+from fewest.limits.watch import Watch
 from fewest.native.engine.batches import GROUP, MOST_STATES, Batch, fill, scratch_memory
 from fewest.native.engine.columns import Costs, Parents
 from fewest.native.engine.frontiers import Heap, Queue, Stack
@@ -20,7 +21,6 @@ from fewest.native.engine.structs import Floats, Struct, Words, call_python, nat
 from fewest.native.jit import kernel
 from fewest.native.program import Program
 from fewest.problem import Cost, State, Step
-from fewest.search.watch import Watch
 
 FEWEST_STATES_TO_SHARE = 4096  # between two threads; fewer would not repay waking one
 

@@ -10,6 +10,7 @@ from typing import Any, Unpack
 from fewest.algorithms.all_cheapest import all_cheapest
 from fewest.algorithms.report import FOUND
 from fewest.errors import InputError, Interrupted
+from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Watch
 from fewest.problem import Cost, Heuristic, Moves, Problem, State
 from fewest.result import Result, Status, Work
 from fewest.search.checks import check_problem
@@ -20,7 +21,6 @@ from fewest.search.driver import Driver, Run
 from fewest.search.garbage import collector_paused
 from fewest.search.options import plan
 from fewest.search.replay import Path, overestimate, total
-from fewest.search.watch import SLICE_SECONDS, LimitReached, Limits, Watch
 
 DIGITS_PRINTED = 60
 ITEMS_BETWEEN_LOOKS = 64

@@ -5,6 +5,7 @@ from time import perf_counter
 from typing import Any, Unpack
 
 from fewest.errors import InputError, Interrupted
+from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Watch
 from fewest.problem import Cost, Heuristic, Moves, Problem, State
 from fewest.result import Result
 from fewest.search.checks import check_problem
@@ -13,7 +14,6 @@ from fewest.search.driver import Driver, Run, start
 from fewest.search.options import BEAM_WIDTH, Plan, strategy
 from fewest.search.tracing.recording import Log, RecordingWorkspace
 from fewest.search.tracing.steps import Node, StateList, TraceStep
-from fewest.search.watch import SLICE_SECONDS, LimitReached, Limits, Watch
 
 __all__ = ["Node", "StateList", "Trace", "TraceStep", "trace"]
 

@@ -6,7 +6,7 @@ from time import perf_counter
 
 import numpy as np
 
-from fewest.search.watch import SLICE_SECONDS, UNMETERED_BYTES, Watch
+from fewest.limits.watch import SLICE_SECONDS, UNMETERED_BYTES, Watch
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.rough.beam import BYTES_PER_STATE, MAX_DEPTH, Beam, advance, beam_for, begin
 from fewest.tiles.rough.field import BLANK, Field, field_of, solution_of

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from time import perf_counter
 
-from fewest.search.watch import SLICE_SECONDS, Watch
+from fewest.limits.watch import SLICE_SECONDS, Watch
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned.proof import Proof
 

@@ -5,9 +5,9 @@ from time import perf_counter
 
 import numpy as np
 
+from fewest.limits.watch import Limits
 from fewest.result import Result
 from fewest.search.options import SolveOptions
-from fewest.search.watch import Limits
 from fewest.tiles.plain import solve_on_boards
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned.crew import core_count

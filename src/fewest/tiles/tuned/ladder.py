@@ -3,7 +3,7 @@
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
-from fewest.search.watch import UNMETERED_BYTES, Limits, Watch
+from fewest.limits.watch import UNMETERED_BYTES, Limits, Watch
 from fewest.tiles.tuned import tables, tasks
 from fewest.tiles.tuned.crew import Crew
 from fewest.tiles.tuned.plans import Kind, Plan, plans_for

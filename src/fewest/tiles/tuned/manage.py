@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fewest.errors import InputError
-from fewest.search.watch import LimitReached, ProgressOption, Watch
+from fewest.limits.watch import LimitReached, ProgressOption, Watch
 from fewest.tiles.board import Shape
 from fewest.tiles.parsing import BoardLike, parse_goal
 from fewest.tiles.tuned import store

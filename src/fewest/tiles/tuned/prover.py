@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from time import perf_counter
 
 from fewest.errors import Interrupted
+from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Watch
 from fewest.result import Result
-from fewest.search.watch import SLICE_SECONDS, LimitReached, Limits, Watch
 from fewest.tiles.heuristics import named_heuristic
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned.checkpoint import Checkpoint

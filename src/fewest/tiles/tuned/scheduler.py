@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewest.search.watch import Watch
+from fewest.limits.watch import Watch
 from fewest.tiles.tuned.kernels.records import ATTEMPT, Array
 from fewest.tiles.tuned.ladder import Ladder
 from fewest.tiles.tuned.plans import Kind

@@ -8,7 +8,7 @@ from rich import progress as bars
 from rich.console import Console
 
 if TYPE_CHECKING:
-    from fewest.search.watch import Progress
+    from fewest.limits.watch import Progress
 
 REDRAW_SECONDS = 0.1
 

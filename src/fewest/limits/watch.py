@@ -13,8 +13,8 @@ from fewest.errors import InputError
 from fewest.problem import Cost
 
 if TYPE_CHECKING:
-    from fewest.search.memory import MemoryGauge
-    from fewest.search.progress_bar import ProgressBar
+    from fewest.limits.memory import MemoryGauge
+    from fewest.limits.progress_bar import ProgressBar
 
 SLICE_SECONDS = 0.02  # how long a search runs between two looks at the limits and at Ctrl-C
 BAR_DELAY_SECONDS = 1.0
@@ -100,7 +100,7 @@ class Watch:
     def spare_memory(self) -> float:
         """The bytes that this call may still take."""
         if self._gauge is None:
-            from fewest.search.memory import MemoryGauge
+            from fewest.limits.memory import MemoryGauge
 
             self._gauge = MemoryGauge(self.max_memory)
         return self._gauge.spare()
@@ -117,7 +117,7 @@ class Watch:
             self._progress(Progress(seconds=self.elapsed, **fields))
         elif self._progress or (self._progress is None and self.elapsed > BAR_DELAY_SECONDS):
             if self._bar is None:
-                from fewest.search.progress_bar import ProgressBar
+                from fewest.limits.progress_bar import ProgressBar
 
                 self._bar = ProgressBar()
             self._bar.show(Progress(seconds=self.elapsed, **fields))
