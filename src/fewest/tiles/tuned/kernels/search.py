@@ -50,8 +50,12 @@ def attempt(guide: Guide, scratch: Scratch, boards: Array, top: int, stale: bool
 
 @inline
 def _is_probe(board: Record) -> bool:
-    """Each probe allows one more move of leeway, and costs about ten times the last, so they stop at half the spare."""
-    return 2 * (board.probes + 2) <= _root_spare(board)
+    """Each probe allows one more move of leeway, and they stop before one would cost over a tenth of the full pass.
+
+    Checkpoints number their passes by this rule, so a change here needs a new version of their format.
+    """
+    spare = _root_spare(board)
+    return board.probes < min(spare - 3, (3 * spare - 4) // 5)
 
 
 @inline
