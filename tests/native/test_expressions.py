@@ -101,6 +101,8 @@ tuple(itertools.product(range(a), (b, 1))), tuple(itertools.product((a, b), repe
 tuple(itertools.takewhile(lambda n: n < b, itertools.count(a))), tuple(itertools.repeat(a, b))
 operator.add(a, b), functools.reduce(operator.mul, (a, b, 2)), operator.itemgetter(1, 0)((a, b))
 (c := a + 1) * c
+scaled(a, **{name: b for name in ('by', 'plus')}), {a: 1, 2: b}[2], {'k': a, 'k': b}['k']
+tuple(getattr(Box((a, b)), field.name) for field in dataclasses.fields(Box))
 """
 ON_SEQUENCES = """
 a[b]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
@@ -82,6 +83,11 @@ class Workspace:
 
     def stored(self) -> int:
         return max(len(self.parents), len(self.costs)) + (self.reverse.stored() if self.sides == 2 else 0)
+
+    def growth_bytes(self) -> int:
+        """What the dicts may take at any moment: a full one is copied to one of twice the size."""
+        own = 2 * (sys.getsizeof(self.parents) + sys.getsizeof(self.costs))
+        return own + (self.reverse.growth_bytes() if self.sides == 2 else 0)
 
     def path(self, state: State) -> list[State]:
         """The states from the start to `state`."""

@@ -73,15 +73,11 @@ class Program:
             for parent in parents:
                 children += [step[1] for step in getattr(self.problem, role)(parent)]
         with _falling_back():
-            shape = _shape_for(self.shape, infer(children), tight=self._is_cheap_to_retry())
+            is_costly = _linking_seconds(function.translation for function in self.functions.values()) > CHEAP_SECONDS
+            shape = _shape_for(self.shape, infer(children), is_costly=is_costly, widenings=self.widenings)
             if shape == self.shape:
                 raise FallBack(_describe(trip))
             return _compiled(replace(self, shape=shape, widenings=self.widenings + 1))
-
-    def _is_cheap_to_retry(self) -> bool:
-        """Whether sparing a word in each state is worth the risk of yet another compilation."""
-        seconds = _linking_seconds(function.translation for function in self.functions.values())
-        return self.widenings < TIGHT_SHAPES and seconds < CHEAP_SECONDS
 
     def with_wider_ints(self, trip: Trip) -> Program:
         if trip.cause is not Cause.OVERFLOW or self.int_bits == INT_WIDTHS[-1]:
@@ -107,7 +103,7 @@ def compile_problem(problem: Problem, examples: list[State], patience: Patience)
             raise Unsupported("the goal has its own __eq__", "pass a function as the goal")
         if before and outline(merge(before.shape, seen)) != outline(before.shape):
             before, memory.drafts = None, {}  # another kind of puzzle, which deserves code of its own
-        shape = _shape_for(before.shape if before else NOTHING, seen, tight=True)
+        shape = _shape_for(before.shape if before else NOTHING, seen, is_costly=memory.price > CHEAP_SECONDS)
         program = _compiled(Program(problem, shape, {}, before.int_bits if before else INT_WIDTHS[0]), patience)
         if not before or program.functions != before.functions:
             memory.program = None
@@ -116,15 +112,18 @@ def compile_problem(problem: Problem, examples: list[State], patience: Patience)
         return program
 
 
-def _shape_for(old: Shape, seen: Shape, *, tight: bool) -> Shape:
-    """The most generous guess at the shape that, if `tight`, takes no more words than the examples need."""
+def _shape_for(old: Shape, seen: Shape, *, is_costly: bool, widenings: int = 0) -> Shape:
+    """The most generous of the guesses that take the fewest words. The costlier a wrong guess, the fewer are tried."""
     exact = merge(old, seen)
     if exact == old:
         return old
-    grown = merge(old, seen, headroom=True)
-    guesses = [generalised(grown), generalised(exact), *([roomy(exact)] if old != NOTHING else []), exact]
-    if not tight:
-        guesses = [roomy(guesses[0])]
+    generous = generalised(merge(old, seen, headroom=True))
+    if widenings >= TIGHT_SHAPES:
+        guesses = [roomy(generous)]
+    elif is_costly:
+        guesses = [roomy(generous), generous]
+    else:
+        guesses = [generous, generalised(exact), *([roomy(exact)] if old != NOTHING else []), exact]
     return min(map(filled_out, guesses), key=words)
 
 

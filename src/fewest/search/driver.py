@@ -64,6 +64,8 @@ class Driver:
                 self._run_compiled(plan, program)
         except LimitReached as limit:
             self._run.stop_reason = str(limit)
+        except MemoryError:
+            self._run.stop_reason = "reached the memory limit of the system"
         except KeyboardInterrupt:
             self._run.stop_reason, self._run.interrupted = "interrupted", True
         return vars(self).pop("_run")
@@ -144,7 +146,7 @@ class Driver:
             run.priority = max(run.priority, report.priority)
             held = max(work.stored, work.expanded + 1)
             collect_if_littered(work.stored if work.engine == "python" else 0)
-            self.watch.check(held)
+            self.watch.check(held, workspace.growth_bytes())
             if not work.expanded and work.engine == "python":
                 check_first_steps(run.plan.problem.moves, run.plan.problem.start)
             self.on_pause(run)

@@ -8,18 +8,20 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import Any
 
+from fewest.native.compiler.assembly import Cause
 from fewest.native.compiler.attributes import attribute
 from fewest.native.compiler.comparisons import negation, truth
 from fewest.native.compiler.flow import branch, dispatch, if_needed
-from fewest.native.compiler.folding import fold
-from fewest.native.compiler.functions import make_set
+from fewest.native.compiler.folding import constant, fold
+from fewest.native.compiler.functions import make_dict, make_set
 from fewest.native.compiler.iteration import items_in_order, iterate, unpacked
 from fewest.native.compiler.operators import binary, compare, is_in, is_not_in, subscript, unary
-from fewest.native.compiler.prelude import containers, text
+from fewest.native.compiler.prelude import text
 from fewest.native.compiler.refusal import SideEffect, Unsupported
 from fewest.native.compiler.scopes import Scope
 from fewest.native.compiler.sequences import concatenated, sliced
-from fewest.native.compiler.values import NONE, Const, Consumer, Opaque, Stream, Value, class_of, pair
+from fewest.native.compiler.storage import lift
+from fewest.native.compiler.values import NONE, Const, Consumer, Fixed, Opaque, Stream, Value, class_of, pair
 
 OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -155,12 +157,23 @@ class Expressions(Scope):
                     arguments += unpacked(b, source).items
             else:
                 arguments.append(self.translate(argument))
-        keywords = {keyword.arg or "**": self.translate(keyword.value) for keyword in node.keywords}
-        if "**" in keywords:
-            raise SideEffect("`**` in a call does not compile", "name the arguments")
+        named = [item for keyword in node.keywords for item in self._named(keyword)]
+        if len(keywords := dict(named)) < len(named):
+            b.trip(Cause.RAISES)
         if not isinstance(target, ast.Attribute):
             return b.call(owner, arguments, keywords)
         return dispatch(b, owner, lambda option: b.call(self._method(option, target), arguments, keywords))
+
+    def _named(self, keyword: ast.keyword) -> list[tuple[str, Value]]:
+        value = self.translate(keyword.value)
+        if keyword.arg:
+            return [(keyword.arg, value)]
+        match lift(self.b, value):
+            case Fixed(cls, entries) if cls is dict:
+                pairs = [unpacked(self.b, entry, 2).items for entry in entries]
+                if all(isinstance(name, Const) for name, _ in pairs):
+                    return [(constant(name), item) for name, item in pairs]
+        raise SideEffect("`**` compiles only where the names are constant", "name the arguments")
 
     def _method(self, owner: Value, node: ast.Attribute) -> Value:
         with self.b.at(self.place_of(node)):
@@ -193,7 +206,7 @@ class Expressions(Scope):
             raise SideEffect("`**` in a dict does not compile", "copy the dict and assign to the copy")
         items = zip(filter(None, node.keys), node.values, strict=True)
         entries = pair(*(pair(self.translate(key), self.translate(value)) for key, value in items))
-        return fold(self.b, dict, [entries], {}, makes_new=True) or self.b.run(containers.dict_of, entries)
+        return fold(self.b, dict, [entries], {}, makes_new=True) or make_dict(self.b, entries)
 
     def on_JoinedStr(self, node: ast.JoinedStr) -> Value:
         pieces = pair(*map(self.translate, node.values))
@@ -251,4 +264,4 @@ class Expressions(Scope):
         return make_set(self.b, set, self.on_GeneratorExp(node))
 
     def on_DictComp(self, node: ast.DictComp) -> Value:
-        return self.b.run(containers.dict_of, self.on_GeneratorExp(node))
+        return make_dict(self.b, items_in_order(self.b, self.on_GeneratorExp(node)))

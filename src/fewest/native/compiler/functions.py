@@ -15,7 +15,7 @@ from typing import Any
 
 from fewest.native.compiler import lookups, mutables
 from fewest.native.compiler.assembly import Cause
-from fewest.native.compiler.attributes import bound, replaced
+from fewest.native.compiler.attributes import attribute, bound, replaced
 from fewest.native.compiler.builder import Builder
 from fewest.native.compiler.comparisons import contains, negation, truth
 from fewest.native.compiler.flow import over_unions, require
@@ -26,8 +26,8 @@ from fewest.native.compiler.numbers import Number, as_float, c_function, calcula
 from fewest.native.compiler.operators import binary, compare, subscript, unary
 from fewest.native.compiler.prelude import containers, iterables, numeric, primitives, text
 from fewest.native.compiler.records import CONTAINERS, SETS, field_names
-from fewest.native.compiler.refusal import Restart, Unsupported
-from fewest.native.compiler.sequences import ORDERED, base_of, length, plain_index, rebuild, snapshot
+from fewest.native.compiler.refusal import Restart, SideEffect, Unsupported
+from fewest.native.compiler.sequences import ORDERED, base_of, element, length, plain_index, rebuild, snapshot
 from fewest.native.compiler.storage import lift
 from fewest.native.compiler.values import (
     Const,
@@ -118,6 +118,26 @@ def make_set(b: Builder, cls: type, source: Value = EMPTY) -> Value:
     elif cls is frozenset and isinstance(source, Const):
         return Const(b.tables.derived(source.obj, frozenset, lambda: frozenset(source.obj)))
     return rebuild(b, snapshot(b, source), cls)
+
+
+def make_dict(b: Builder, entries: Value) -> Value:
+    """With distinct constant keys, such as names, the dict needs no searching and can stay in registers."""
+    if isinstance(entries, Fixed) and all(isinstance(entry, Fixed) for entry in entries.items):
+        keys = [element(b, entry, Const(0)) for entry in entries.items]
+        if all(isinstance(key, Const) and type(key.obj) in (int, str) for key in keys) and len({*keys}) == len(keys):
+            return rebuild(b, entries, dict)
+    return b.run(containers.dict_of, entries)
+
+
+def _getattr(b: Builder, owner: Value, name: Value) -> Value:
+    if not isinstance(name, Const):
+        raise SideEffect("getattr compiles only with a constant name")
+    return attribute(b, owner, name.obj)
+
+
+def _dataclass_fields(b: Builder, record: Value) -> Value:
+    is_class = isinstance(record, Const) and isinstance(record.obj, type)
+    return Const(dataclasses.fields(constant(record) if is_class else class_of(record)))
 
 
 def _reduction(
@@ -310,6 +330,8 @@ LABEL_MAKERS = {repr, ascii, format, bin, oct, hex}  # left out, unless their ar
 OTHERS: dict[Any, Translation] = {
     next: _only_for(lambda source: isinstance(source, Stream), iterables.next_),
     functools.partial: bound,
+    getattr: _getattr,
+    dataclasses.fields: _dataclass_fields,
     dataclasses.replace: replaced,
     primitives.raw: lookups.raw,
     primitives.recast: _recast,

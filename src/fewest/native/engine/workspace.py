@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from fewest.native.engine.pointers import CHILD, COST, STEP_WORDS, advance, bits
 from fewest.native.engine.registry import LOOK_AHEAD, Registry
 from fewest.native.engine.store import Store
 from fewest.native.engine.structs import Floats, Struct, Words, call_python, native
-from fewest.native.jit import kernel
+from fewest.native.jit import inline, kernel
 from fewest.native.program import Program
 from fewest.problem import Cost, State, Step
 
@@ -98,10 +99,14 @@ class NativeWorkspace(Struct):
         if self.looks_ahead:
             fill(self.batch, 0, 0)
         reports = _compiled(text)(self)
-        return (report._replace(generated=report.generated + self.dropped) for report in reports)
+        return (Report(*fields, generated + self.dropped) for *fields, generated in reports)
 
     def stored(self) -> int:
         return self.registry.count
+
+    def growth_bytes(self) -> int:
+        """Nothing grows here without asking first."""
+        return 0
 
     def path(self, state: int) -> list[State]:
         return self.store.states(self.parents.path(state, self.start))
@@ -243,4 +248,10 @@ def _fill_with_own_scratch(batch: Batch, first: int, end: int) -> None:
 
 @cache
 def _compiled(text: Algorithm) -> Any:
-    return kernel(text)
+    """Numba crashes if Ctrl-C is pending while it builds a named tuple, so here a report is a plain one."""
+    return kernel(FunctionType(text.__code__, {**text.__globals__, "Report": _plain_report}))
+
+
+@inline
+def _plain_report(event: int, state: int, priority: Any, expanded: int, generated: int) -> Any:
+    return event, state, priority, expanded, generated
