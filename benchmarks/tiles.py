@@ -44,10 +44,10 @@ def seeded_set(name, side, count, seed, moves=None):
     return Set(name, [list(tiles.scramble(side, side, goal=GOAL, moves=moves, seed=seed + n)) for n in range(count)])
 
 
-def typical(measure):
-    """The median of five runs, or one run if that is long."""
+def typical(measure, summary=median):
+    """The summary of five runs, or one run if that is long."""
     first = measure()
-    return first if first > SHORT_SECONDS else median([first, *(measure() for _ in range(4))])
+    return first if first > SHORT_SECONDS else summary([first, *(measure() for _ in range(4))])
 
 
 def run_seconds(command, **environment):
@@ -101,7 +101,8 @@ class Bench:
                 searches.append(sum(result.seconds for result in results))
                 return seconds
 
-            alone, together = typical(one_core), typical(lambda one=one: self.solve(one, 2)[1])
+            # The best runs are compared, as a shared host may withhold the second core for seconds at a time.
+            alone, together = typical(one_core, min), typical(lambda one=one: self.solve(one, 2)[1], min)
             search = median(searches)
             print(
                 f"{one.name:12} {y:7.3f} {search:7.3f} {y / search:8.2f} {alone:8.3f} {together:8.3f} "

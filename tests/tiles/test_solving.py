@@ -181,3 +181,8 @@ def test_a_bad_option_is_named_before_any_board_is_read(options, fault):
 def test_solve_many_does_not_take_the_letters_of_one_board_for_boards():
     with pytest.raises(InputError, match="list of boards"):
         tiles.solve_many(HARDEST_8)
+
+
+def test_a_puzzle_made_by_hand_is_checked_before_it_reaches_the_kernels():
+    with pytest.raises(InputError, match="every tile once"):
+        tiles.solve(tiles.Puzzle(2, 2, (1, 1, 2, 0), (1, 2, 3, 0)), engine="native")

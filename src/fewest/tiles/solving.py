@@ -18,6 +18,7 @@ from fewest.limits.watch import Limits, Watch
 from fewest.problem import Problem
 from fewest.result import Result
 from fewest.search.options import ENGINES, SolveOptions, check_choice, plan
+from fewest.tiles.board import is_complete
 from fewest.tiles.heuristics import HEURISTICS, named_heuristic
 from fewest.tiles.parsing import BoardLike
 from fewest.tiles.plain import ALWAYS_EASY_CELLS, solve_easy, solve_named
@@ -171,7 +172,11 @@ class _Batch:
             raise fault
 
     def _puzzle(self, board: BoardLike | Puzzle) -> Puzzle:
-        return board if isinstance(board, Puzzle) else Puzzle.of(board, self.goal)
+        if not isinstance(board, Puzzle):
+            return Puzzle.of(board, self.goal)
+        if not all(len(tiles) == board.rows * board.cols and is_complete(tiles) for tiles in (board.start, board.goal)):
+            raise InputError("a Puzzle's start and goal must each hold every tile once; make it with Puzzle.of")
+        return board
 
     def _result(self, entry: _Entry, boards_left: int) -> Result:
         puzzle = entry.puzzle

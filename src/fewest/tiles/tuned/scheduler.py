@@ -16,11 +16,12 @@ from fewest.tiles.tuned.proof import Bundle, Pass, Proof
 from fewest.tiles.tuned.tasks import Report, Task, run
 
 NODES_PER_SECOND = 25e6  # roughly, which is enough to size a task
-LOCAL_TASK_SECONDS, REMOTE_TASK_SECONDS = 0.012, 0.5
-HANDLING_SECONDS = 0.0005  # one thread hands out all the tasks, and must not get one back more often than this
-SHORT_TASK_SHARE = 1 / 16  # for a task whose open nodes idle workers are waiting for
+LOCAL_TASK_SECONDS, REMOTE_TASK_SECONDS = 0.03, 1.0
+HANDLING_SECONDS = 0.001  # one thread hands out all the tasks, and must not get one back more often than this
+SHARED_TASK_SHARE = 0.4  # for part of a board, as that work is wasted once another part holds the solution
+SHORT_TASK_SHARE = 0.025  # for a task whose open nodes idle workers are waiting for
 BOARDS_PER_TASK_SECOND = 4000
-LONG_BOARD_TASKS = 8  # a board that has had this many is shared out, even though other boards are waiting
+LONG_BOARD_TASKS = 3  # a board that has had this many is shared out, even though other boards are waiting
 
 
 class Order(NamedTuple):
@@ -39,7 +40,7 @@ class Scheduler:
         self._threads = ThreadPoolExecutor(workers, "fewest-search") if workers > 1 and not executor else None
         self._slots = 2 * workers if self._threads or executor else 1  # a second task waits for each worker
         seconds = REMOTE_TASK_SECONDS if executor else max(LOCAL_TASK_SECONDS, workers * HANDLING_SECONDS)
-        self._task_seconds = min(seconds, limits.max_seconds / 4)
+        self._task_seconds = min(seconds, limits.max_seconds / 8)
         self._orders: dict[Future[Report], Order] = {}
         self._done: SimpleQueue[Future[Report]] = SimpleQueue()
 
@@ -88,8 +89,8 @@ class Scheduler:
             return None
         plan, budget = self.ladders[proof.kind].plan, self._task_seconds * NODES_PER_SECOND
         shared = self._is_shared(proof)
-        if shared and len(proof.bundles) < self.workers:
-            budget *= SHORT_TASK_SHARE
+        if shared:
+            budget *= SHORT_TASK_SHARE if len(proof.bundles) < self.workers else SHARED_TASK_SHARE
         budget = max(1, int(min(budget, (self.limits.max_states - proof.expanded) / self._slots)))
         if proof.bundles:
             key = next(key for key in proof.bundles if key not in proof.running)
