@@ -4,6 +4,7 @@ import gc
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from support.graphs import ALGORITHMS, count_up, family, interrupt_after, sliding
@@ -100,18 +101,27 @@ def test_ctrl_c_carries_the_work_so_far(engine, algorithm):
     assert (result.status, result.reason, result.expanded >= 5000) == ("stopped", "interrupted", True)
 
 
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer signal, which Windows lacks")
 def test_a_real_signal_ends_a_search_and_leaves_nothing_behind(engine):
-    threads, running = threading.active_count(), threading.Event()
-    sender = threading.Thread(target=lambda: running.wait(30) and signal.raise_signal(signal.SIGINT))
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    """A timer's signal arrives inside machine code, where one sent by another thread might wait for the GIL."""
+
+    def set_timer(delay, progress):
+        if progress.expanded > 10_000 and not timers:
+            timers.append(signal.setitimer(signal.ITIMER_REAL, delay))
+
+    board = tuple(range(16))
+    threads, previous = threading.active_count(), signal.signal(signal.SIGALRM, signal.default_int_handler)
     try:
-        sender.start()
-        with pytest.raises(fewest.Interrupted) as caught:
-            endless("astar", engine, max_seconds=60, progress=lambda p: p.expanded > 20_000 and running.set())
+        for delay in (0.002, 0.005, 0.01, 0.02, 0.04, 0.08):
+            timers = []
+            with pytest.raises(fewest.Interrupted) as caught:
+                fewest.solve(
+                    board, sliding(4, 4), (), algorithm="dijkstra", engine=engine, progress=partial(set_timer, delay)
+                )
+            assert (caught.value.result.engine, threading.active_count(), gc.isenabled()) == (engine, threads, True)
     finally:
-        sender.join()
-        signal.signal(signal.SIGINT, previous)
-    assert (caught.value.result.engine, threading.active_count(), gc.isenabled()) == (engine, threads, True)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
 
 
 def test_searches_in_several_threads_do_not_disturb_each_other(engine):

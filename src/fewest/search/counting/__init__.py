@@ -99,18 +99,18 @@ def solutions(
     return answer
 
 
+@collector_paused()
 def _count(run: Run, answer: Solutions, watch: Watch) -> None:
     """Fill in `answer`, or note on `run` what stopped that."""
     began, paced = perf_counter(), _pacer(watch, run)
     try:
-        with collector_paused():
-            graph = SolutionGraph(run, paced)
-            first = next(_paths(graph, graph.edges))
-            if run.plan.problem.heuristic and (fault := overestimate(run.plan.problem, first)):
-                raise InputError(f"solutions cannot be counted, since {fault}")
-            answer._graph = graph
-            answer.cost = answer.lower_bound = total(first.costs)
-            answer.count, answer.status = count_paths(graph.children, graph.start, paced), "solved"
+        graph = SolutionGraph(run, paced)
+        first = next(_paths(graph, graph.edges))
+        if run.plan.problem.heuristic and (fault := overestimate(run.plan.problem, first)):
+            raise InputError(f"solutions cannot be counted, since {fault}")
+        answer._graph = graph
+        answer.cost = answer.lower_bound = total(first.costs)
+        answer.count, answer.status = count_paths(graph.children, graph.start, paced), "solved"
     except LimitReached as limit:
         run.stop_reason = str(limit)
     except KeyboardInterrupt:
