@@ -134,6 +134,7 @@ a + b, a == b, a < b, len(a), b in a, a[::-1], a[1:]
 a[0], ord(a[-1])
 a.find(b), a.rfind(b), a.count(b), a.startswith(b), a.endswith(b)
 a.index(b)
+a.startswith(("on", b)), a.endswith((b, "ab"))
 a.replace("a", b), a.replace("a", "z"), a.replace("ab", "", 1)
 a.upper(), a.lower(), a.isdigit(), a.isalpha(), a.isupper(), a.islower(), a.isspace()
 "".join(sorted(a + b)), b.join(a), "".join(reversed(a)), tuple(a)

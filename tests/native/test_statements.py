@@ -6,6 +6,8 @@ from collections import deque
 import pytest
 from support.compiling import assert_same_as_python
 
+from fewest import CompileError
+
 rng = random.Random(2)
 FIXED = [tuple(rng.randrange(-1, 5) for _ in range(4)) for _ in range(200)]
 RAGGED = [tuple(rng.randrange(-1, 5) for _ in range(rng.randrange(6))) for _ in range(200)]
@@ -216,6 +218,60 @@ def a_number_that_starts_infinite(items):
         if item > 0:
             best = min(best, item)
     return items[best]
+
+
+@program
+def extending_by_a_generator_that_reads_the_list(items):
+    distinct = []
+    distinct.extend(item for item in items if item not in distinct)
+    return tuple(distinct)
+
+
+@program
+def a_witness_found_beside_a_set(items):
+    found = any((last := item) > 1 and all(other != 9 for other in {item, 2}) for item in items)
+    return found, last
+
+
+@program
+def zip_reads_a_generator_lazily(items):
+    total = pulled = 0
+    for _, item in zip(items[:2], ((pulled := pulled + 1) + total + item for item in items), strict=False):
+        total += item
+    return total, pulled
+
+
+def a_witness_from_a_set(items):
+    return any((last := item) > 1 for item in set(items)) and last
+
+
+def effects_in_an_unused_value(items):
+    stack = list(items)
+    _ = [stack.pop() for _ in set(items)]
+    return len(stack)
+
+
+def sorting_sets(items):
+    return tuple(sorted(frozenset({item, 1}) for item in items))
+
+
+def a_generator_read_in_a_later_loop(items):
+    while True:
+        numbers = (item for item in items)
+        if len(items) > 0:
+            break
+    total = 0
+    while total < 3:
+        total += 1 + sum(numbers)
+    return total
+
+
+@pytest.mark.parametrize(
+    "function", [a_witness_from_a_set, effects_in_an_unused_value, sorting_sets, a_generator_read_in_a_later_loop]
+)
+def test_code_whose_outcome_hangs_on_pythons_own_order_is_refused(function):
+    with pytest.raises(CompileError):
+        assert_same_as_python(function, [items for items in RAGGED if items])
 
 
 @pytest.mark.parametrize("inputs", [FIXED, RAGGED], ids=["fixed", "ragged"])

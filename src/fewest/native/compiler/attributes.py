@@ -14,6 +14,7 @@ from fewest.native.compiler.builder import Builder
 from fewest.native.compiler.comparisons import contains
 from fewest.native.compiler.flow import over_unions
 from fewest.native.compiler.folding import fold
+from fewest.native.compiler.iteration import leave_out
 from fewest.native.compiler.numbers import negate
 from fewest.native.compiler.operators import subscript
 from fewest.native.compiler.outside import MISSING
@@ -47,6 +48,8 @@ METHODS: dict[type | None, Methods] = {
     | _from(text, "isdigit isspace isalpha isupper islower"),
 }
 READ_ONLY = {*_SEQUENCE, *_SET, "get"}
+TEXT_MAKERS = {"capitalize", "center", "format", "join", "ljust", "lower", "lstrip", "removeprefix", "removesuffix"}
+TEXT_MAKERS |= {"replace", "rjust", "rstrip", "strip", "swapcase", "title", "translate", "upper", "zfill"}
 PLAIN_DESCRIPTORS = (types.MemberDescriptorType, types.GetSetDescriptorType)
 
 
@@ -102,7 +105,8 @@ def _call_method(b: Builder, value: Value, name: str, arguments: list[Value], ke
         return b.run(METHODS[base][name], value, *arguments, **keywords)
     error = cannot(f"the method `{name}` of", value)
     if base is str:
-        return Opaque(error.at(b.place.location), is_text=True)
+        leave_out(b, [*arguments, *keywords.values()], error)
+        return Opaque(error.at(b.place.location), is_text=name in TEXT_MAKERS)
     raise SideEffect(error.what, "see the table of what compiles")
 
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from fewest.native.compiler.assembly import Assembly
+from fewest.native.compiler.effects import Effects
 from fewest.native.compiler.outside import Outside
 from fewest.native.compiler.place import Place
 from fewest.native.compiler.tables import Tables
@@ -35,9 +36,9 @@ class Builder(Assembly):
         self.tables, self.outside = tables, outside
         self.variables: dict[Variable, Value] = {}
         self.revised = False  # a fact on some `Place` has changed, so this translation will be thrown away
-        self.loop_depth = 0
+        self.loops: tuple[object, ...] = ()  # the run-time loops around the code being translated
         self.copies_left = effort.most_copies
-        self.has_mutables = False
+        self.effects = Effects()
         self.sets_iterated = 0
         self.spills: dict[Hashable, str] = {}
         self.turns_left = self.variable("i64", str(MOST_LOOP_TURNS))

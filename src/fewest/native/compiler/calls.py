@@ -16,6 +16,7 @@ from fewest.native.compiler.desugar import routine
 from fewest.native.compiler.flow import dispatch, if_needed
 from fewest.native.compiler.folding import constant, fold
 from fewest.native.compiler.functions import LABEL_MAKERS, OTHERS, PURE, RETURN_AN_OLD_OBJECT
+from fewest.native.compiler.iteration import leave_out
 from fewest.native.compiler.operators import subscript
 from fewest.native.compiler.prelude.primitives import Primitive
 from fewest.native.compiler.records import field_names, is_handwritten, special_methods
@@ -23,7 +24,7 @@ from fewest.native.compiler.refusal import SideEffect, Unsupported
 from fewest.native.compiler.scopes import default_names
 from fewest.native.compiler.source import definition
 from fewest.native.compiler.statements import inliner
-from fewest.native.compiler.values import NONE, Callee, Const, Fixed, Opaque, Union, Value, cannot, pair
+from fewest.native.compiler.values import NONE, Callee, Const, Fixed, Opaque, Stream, Union, Value, cannot, pair
 
 Keywords = dict[str, Value]
 LIBRARIES = sys.stdlib_module_names | {"numpy", "scipy"}
@@ -60,7 +61,12 @@ def _call_pure(b: Builder, function: Any, arguments: list[Value], keywords: Keyw
         except (KeyError, TypeError) as error:  # not listed, or not with this number of arguments
             raise cannot(f"{function.__name__}() on", *arguments) from error
 
-    return if_needed(b, translate, is_text=function is str or function in LABEL_MAKERS)
+    operands, is_text = [*arguments, *keywords.values()], function is str or function in LABEL_MAKERS
+    has_iterators = any(isinstance(operand, Stream) for operand in operands)
+    result = if_needed(b, translate, is_text=is_text, has_iterators=has_iterators)
+    if isinstance(result, Opaque) and (b.place.failure or not has_iterators):
+        leave_out(b, operands, result.error)
+    return result
 
 
 def _unwrapped(b: Builder, obj: Any) -> Callee:

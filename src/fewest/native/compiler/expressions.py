@@ -85,6 +85,8 @@ class Expressions(Scope):
         if self.is_prelude:
             return operation(self.b, *operands)
         is_text = any(isinstance(operand, Value) and class_of(operand) is str for operand in operands[:2])
+        if any(isinstance(operand, Stream) for operand in operands):  # reading it may have effects
+            return operation(self.b, *operands)
         return if_needed(self.b, lambda: operation(self.b, *operands), is_text=is_text and operation is binary)
 
     def on_Constant(self, node: ast.Constant) -> Value:
@@ -235,7 +237,7 @@ class Expressions(Scope):
             scope._clauses(node, 0, source, consume, any_order)
             scope.leave()
 
-        return Stream(run, b.loop_depth)
+        return Stream(run, b.loops)
 
     def _clauses(self, node: Comprehension, number: int, source: Value, consume: Consumer, any_order: bool) -> None:
         clause = node.generators[number]

@@ -120,13 +120,13 @@ def loop(b: Builder, body: Callable[[], object]) -> None:
     b.enter(header)
     b.variables |= _phis(b, kinds, sources)
     before = dict(b.variables)
-    b.loop_depth += 1
+    b.loops += (header,)
     try:
         body()
     except Unreachable:
         return
     finally:
-        b.loop_depth -= 1
+        b.loops = b.loops[:-1]
     for name, value in before.items():
         now = b.variables.get(name, value)
         if now is not value and now != value and (kind := join(kind_of(value), kind_of(now))) != kinds.get(name):
@@ -183,7 +183,9 @@ def over_unions(operation: Operation) -> Operation:
     return cast(Operation, dispatching)
 
 
-def if_needed(b: Builder, operation: Callable[[], Value], *, is_text: bool = False) -> Value:
+def if_needed(
+    b: Builder, operation: Callable[[], Value], *, is_text: bool = False, has_iterators: bool = False
+) -> Value:
     """Translate an operation that changes nothing. If it cannot be, the error waits until its value is needed."""
     place, block = b.place, b.block
     if place.failure:
@@ -193,7 +195,7 @@ def if_needed(b: Builder, operation: Callable[[], Value], *, is_text: bool = Fal
     except Unsupported as error:
         if error.escaped or isinstance(error, SideEffect):
             raise
-        if b.block is block and block.end == "unreachable":
+        if b.block is block and block.end == "unreachable" and not has_iterators:
             return Opaque(error.at(place.location), is_text)
         if not b.revised:
             place.failure = error.at(place.location)

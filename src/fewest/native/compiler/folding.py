@@ -47,7 +47,7 @@ def fold(
     if items is not None:
         if len(items) > MOST_FOLDED_ITEMS:
             return None
-        return Stream(lambda consume, any_order: iterate(b, Const(items), consume), b.loop_depth)
+        return Stream(lambda consume, any_order: iterate(b, Const(items), consume), b.loops)
     if makes_new and type(result) in CHANGEABLE and getattr(result, "maxlen", None) is None:
         return rebuild(b, view(b, Const(result)), type(result))
     return Const(result)

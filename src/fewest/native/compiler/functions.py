@@ -17,11 +17,11 @@ from fewest.native.compiler import lookups, mutables
 from fewest.native.compiler.assembly import Cause
 from fewest.native.compiler.attributes import attribute, bound, replaced
 from fewest.native.compiler.builder import Builder
-from fewest.native.compiler.comparisons import contains, negation, truth
+from fewest.native.compiler.comparisons import FALSE, contains, negation, truth
 from fewest.native.compiler.flow import over_unions, require
 from fewest.native.compiler.folding import constant
 from fewest.native.compiler.iteration import in_any_order, items_in_order
-from fewest.native.compiler.kinds import options_of
+from fewest.native.compiler.kinds import item_kind, kind_of, options_of
 from fewest.native.compiler.numbers import Number, as_float, c_function, calculate, intrinsic, whole_part
 from fewest.native.compiler.operators import binary, compare, subscript, unary
 from fewest.native.compiler.prelude import containers, iterables, numeric, primitives, text
@@ -30,6 +30,7 @@ from fewest.native.compiler.refusal import Restart, SideEffect, Unsupported
 from fewest.native.compiler.sequences import ORDERED, base_of, element, length, plain_index, rebuild, snapshot
 from fewest.native.compiler.storage import lift
 from fewest.native.compiler.values import (
+    NONE,
     Const,
     Fixed,
     Float,
@@ -37,6 +38,7 @@ from fewest.native.compiler.values import (
     Mutable,
     Range,
     Stream,
+    Union,
     Value,
     cannot,
     class_of,
@@ -114,7 +116,7 @@ def make_set(b: Builder, cls: type, source: Value = EMPTY) -> Value:
         is_single = isinstance(source, Fixed) and source.cls is tuple and len(source.items) == 1
         if is_single and lookups.is_unhashable(source):
             b.trip(Cause.RAISES)
-        source = source if is_single else b.run(containers.distinct, in_any_order(b, source))
+        source = source if is_single else in_any_order(b, source, partial(b.run, containers.distinct))[0]
     elif cls is frozenset and isinstance(source, Const):
         return Const(b.tables.derived(source.obj, frozenset, lambda: frozenset(source.obj)))
     return rebuild(b, snapshot(b, source), cls)
@@ -143,9 +145,10 @@ def _dataclass_fields(b: Builder, record: Value) -> Value:
 def _reduction(
     b: Builder, in_order: Callable[..., Any], of_set: Callable[..., Any], source: Value, *more: Value
 ) -> Value:
-    sets_before = b.sets_iterated
-    result = b.run(of_set if b.place.unordered else in_order, in_any_order(b, source), *more)
-    if b.sets_iterated > sets_before and not b.place.unordered:
+    result, is_set = in_any_order(
+        b, source, lambda items: b.run(of_set if b.place.unordered else in_order, items, *more)
+    )
+    if is_set and not b.place.unordered:
         b.place.unordered = True
         raise Restart
     return result
@@ -162,22 +165,35 @@ def _sum(b: Builder, source: Value, start: Value = Const(0)) -> Value:  # noqa: 
 def _ranked(b: Builder, definition: Callable[..., Any], *arguments: Value, **options: Value) -> Value:
     """Without a key, items that tie are equal, so their order does not matter."""
     *first, source = arguments
-    ties_are_equal = options.get("key", Const(None)) == Const(None)
-    return b.run(definition, *first, in_any_order(b, source) if ties_are_equal else source, **options)
+    rank = partial(b.run, definition, *first, **options)
+    return in_any_order(b, source, rank)[0] if options.get("key", NONE) == NONE else rank(source)
 
 
 def _extreme(is_better: Callable[..., Any], b: Builder, *values: Value, **options: Value) -> Value:
     return _ranked(b, iterables.extreme, Const(is_better), values[0] if len(values) == 1 else pair(*values), **options)
 
 
-def _zip(b: Builder, first: Value, *others: Value, **options: Value) -> Value:
-    """Only the first is read lazily, which is the same unless the loop changes what another is made from."""
-    if b.has_mutables and any(isinstance(other, Stream) for other in others):
-        raise Unsupported("only zip's first argument may be an iterator here", "make a tuple of the others")
-    indexed = [
-        other if base_of(other) in ORDERED or class_of(other) is range else items_in_order(b, other) for other in others
-    ]
-    return b.run(iterables.zip_, first, *indexed, **options)
+def _zip(b: Builder, *sources: Value, strict: Value = FALSE) -> Value:
+    """The first iterator drives the loop. Any other is read at once, so it must not depend on when that is."""
+    lazy = next((number for number, source in enumerate(sources) if isinstance(source, Stream)), 0)
+    before = b.effects.mark()
+    others = [*sources[:lazy], *sources[lazy + 1 :]]
+    others = [source if _is_sequence(source) else items_in_order(b, source) for source in others]
+    if any(isinstance(source, Stream) for source in sources[lazy + 1 :]) and (
+        before.any_read() or before.any_changed()
+    ):
+        raise SideEffect("zip can read only one of these iterators lazily", "make tuples of the others")
+    return b.run(iterables.zip_, pair(*others[:lazy]), sources[lazy], pair(*others[lazy:]), strict)
+
+
+def _rankable(b: Builder, value: Value) -> Value:
+    """Sets are only partly ordered, so the outcome of sorting them depends on the sort."""
+    kinds = [kind_of(value)]
+    for kind in kinds:
+        if base_of(kind) in SETS:
+            raise Unsupported("sorting sets does not compile", "sort by a key, such as len")
+        kinds += kind.options if isinstance(kind, Union) else [item_kind(kind)] if base_of(kind) else []
+    return value
 
 
 def _only_for(accepts: Callable[[Value], bool], definition: Callable[..., Any]) -> Translation:
@@ -340,5 +356,6 @@ OTHERS: dict[Any, Translation] = {
     primitives.locate: lookups.locate,
     primitives.value_at: lookups.value_at,
     primitives.fields: _fields,
+    primitives.rankable: _rankable,
     primitives.fused: _applied(_float_function, "fma"),
 }

@@ -1,8 +1,9 @@
 """Loops over iterables, and gathers what a loop produces."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from inspect import isfunction
 
 from fewest.native.compiler.assembly import Cause
 from fewest.native.compiler.builder import Builder
@@ -15,6 +16,7 @@ from fewest.native.compiler.sequences import base_of, element, in_registers, len
 from fewest.native.compiler.storage import in_memory
 from fewest.native.compiler.values import (
     MOST_FIXED_ITEMS,
+    NONE,
     Callee,
     Const,
     Consumer,
@@ -28,13 +30,15 @@ from fewest.native.compiler.values import (
     pair,
 )
 
+SET_ORDER = "this depends on the order of a set, which only Python knows", "loop over sorted(...)"
+
 
 def iterate(b: Builder, source: Value, consume: Consumer, any_order: bool = False) -> None:
     """Emit a loop over `source`. `any_order` says that the outcome does not depend on the order of the items."""
     if isinstance(source, Union):
         dispatch(b, source, lambda option: iterate(b, option, consume, any_order))
     elif isinstance(source, Stream):
-        if source.used or b.loop_depth > source.loop_depth:
+        if source.used or b.loops != source.loops[: len(b.loops)]:
             raise SideEffect("an iterator is read more than once", "make a list or tuple of it")
         source.used = True
         source.run(consume, any_order)
@@ -47,7 +51,7 @@ def _ordered(b: Builder, source: Value, any_order: bool) -> Value:
         return Const(b.tables.derived(source.obj, "members", lambda: tuple(source.obj)))
     if base_of(source) in SETS and not isinstance(source, Const):
         if not any_order:
-            raise Unsupported("this depends on the order of a set, which only Python knows", "loop over sorted(...)")
+            raise Unsupported(*SET_ORDER)
         b.sets_iterated += 1
     return source
 
@@ -62,7 +66,7 @@ def _iterate_by_index(b: Builder, source: Value, consume: Consumer) -> None:
         finally:
             b.copies_left = copies_left
         return
-    counter, done = b.temporary(f"<index at depth {b.loop_depth}>", Const(0)), Junction(b)
+    counter, done = b.temporary(f"<index at depth {len(b.loops)}>", Const(0)), Junction(b)
 
     def turn() -> None:
         index, size_now = b.variables[counter], length(b, source) if isinstance(source, Mutable) else size
@@ -82,8 +86,27 @@ def _must_unroll(source: Value) -> bool:
     return isinstance(source, Fixed) and any(isinstance(item, (Stream, Callee)) for item in source.items)
 
 
-def in_any_order(b: Builder, source: Value) -> Stream:
-    return Stream(lambda consume, _: iterate(b, source, consume, any_order=True), b.loop_depth)
+def in_any_order(b: Builder, source: Value, reduce: Callable[[Stream], Value]) -> tuple[Value, bool]:
+    """Apply a reduction that does not mind the order of its items. Also says whether they came from a set."""
+    sets_outside, b.sets_iterated, before = b.sets_iterated, 0, b.effects.mark()
+    try:
+        result = reduce(Stream(lambda consume, _: iterate(b, source, consume, any_order=True), b.loops))
+        if b.sets_iterated and before.any_changed():
+            raise SideEffect(*SET_ORDER)
+        return result, b.sets_iterated > 0
+    finally:
+        b.sets_iterated = sets_outside
+
+
+def leave_out(b: Builder, arguments: Iterable[Value], error: Unsupported) -> None:
+    """A call that only makes a label is not made, which must not skip any effect of its arguments."""
+    for argument in arguments:
+        before = b.effects.mark()
+        if isinstance(argument, Stream):
+            in_any_order(b, argument, lambda items: iterate(b, items, lambda item: None) or NONE)  # type: ignore[func-returns-value]
+        is_function = isinstance(argument, Callee) or (isinstance(argument, Const) and isfunction(argument.obj))
+        if is_function or before.any_changed():
+            raise SideEffect(error.what, error.advice).at(error.location)
 
 
 def gather(b: Builder, produce: Callable[[Consumer], None]) -> Fixed | Span:
@@ -91,16 +114,15 @@ def gather(b: Builder, produce: Callable[[Consumer], None]) -> Fixed | Span:
     site = b.place.at(gather)
     if site.irregular:
         site.mutated = site.resized = True
-        has_mutables, gathered = b.has_mutables, fresh(b, pair(), list, site)
-        b.has_mutables = has_mutables
+        gathered = fresh(b, pair(), list, site)
         produce(lambda item: push(b, gathered, item))
         assert isinstance(gathered, Mutable)
         return current(b, gathered)
     items: list[Value] = []
-    counter, depth = b.temporary("<gathered>", Const(0)), b.loop_depth
+    counter, loops = b.temporary("<gathered>", Const(0)), b.loops
 
     def check_regular() -> None:
-        if b.variables.get(counter) != Const(len(items)) or b.loop_depth != depth:
+        if b.variables.get(counter) != Const(len(items)) or b.loops != loops:
             site.irregular = True
             raise Restart
 

@@ -26,7 +26,7 @@ def fresh(b: Builder, contents: Fixed | Span, cls: type, site: Place | None = No
     site = site or b.place
     if not site.mutated:
         return replace(contents, cls=cls, sites=frozenset({site}))
-    b.has_mutables = True
+    b.effects.born(site)
     kind = _admit(b, site, item_kind(contents))
     size = len(contents.items) if isinstance(contents, Fixed) else contents.size
     length = Const(size) if size is not None else contents.length  # type: ignore[union-attr]
@@ -40,6 +40,7 @@ def fresh(b: Builder, contents: Fixed | Span, cls: type, site: Place | None = No
 
 def current(b: Builder, container: Mutable) -> Span:
     """The items as they are now. The span is valid only until the container next changes."""
+    b.effects.read(container.site)
     kind = item_kind(container)
     if container.site.resized:
         start, length, _ = _header(b, container)
@@ -51,6 +52,7 @@ def current(b: Builder, container: Mutable) -> Span:
 
 def changeable(b: Builder, value: Value, *, resize: bool = False) -> Mutable:
     if isinstance(value, Mutable) and (value.site.resized or not resize):
+        b.effects.change(value.site)
         return value
     container = lift(b, value)
     sites = {container.site} if isinstance(container, Mutable) else getattr(container, "sites", {OUTSIDE})

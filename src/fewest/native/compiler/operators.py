@@ -1,5 +1,6 @@
 """Chooses the meaning of an operator from its operands."""
 
+import inspect
 import operator
 from collections import defaultdict, deque
 from collections.abc import Callable
@@ -66,14 +67,14 @@ def is_not_in(item: Any, container: Any) -> bool:
 def binary(b: Builder, op: Operator, left: Value, right: Value) -> Value:
     if folded := fold(b, op, [left, right], {}, makes_new=True):
         return folded
-    if method := _own_operator(op, left):
+    if method := _own_operator(b, op, left):
         return b.run(method, left, right)
     bases = base_of(left), base_of(right)
     if op is operator.add and bases[0] in (tuple, list, str) and bases[0] is bases[1]:
         return concatenated(b, bases[0], [left, right])
     if op is operator.mul and bases[0] in (tuple, list, str):
         return repeated(b, left, right)
-    if op is operator.mul and bases[1] in (tuple, list, str) and not _own_operator(op, right):
+    if op is operator.mul and bases[1] in (tuple, list, str) and not _own_operator(b, op, right):
         return repeated(b, right, left)
     if op in SET_OPERATORS and bases[0] in SETS and bases[1] in SETS:
         return b.run(SET_OPERATORS[op], left, right)
@@ -106,17 +107,20 @@ def changes_in_place(b: Builder, value: Value) -> bool:
 def unary(b: Builder, op: Operator, operand: Value) -> Value:
     if folded := fold(b, op, [operand], {}, makes_new=True):
         return folded
-    if method := _own_operator(op, operand):
+    if method := _own_operator(b, op, operand):
         return b.run(method, operand)
     if not isinstance(operand, Number):
         raise cannot(f"`{op.__name__}` on", operand)
     return negate(b, op, operand)
 
 
-def _own_operator(op: Operator, operand: Value) -> Operator | None:
+def _own_operator(b: Builder, op: Operator, operand: Value) -> Operator | None:
     """A record's hand-written method, such as the `__add__` of a point."""
-    method = getattr(class_of(operand), f"__{op.__name__.strip('_')}__", None)
-    return method if is_handwritten(method) and field_names(class_of(operand)) else None
+    cls, name = class_of(operand), f"__{op.__name__.strip('_')}__"
+    if not field_names(cls):
+        return None
+    method = b.outside.read(cls, name, lambda: inspect.getattr_static(cls, name, None))
+    return method if is_handwritten(method) else None
 
 
 @over_unions

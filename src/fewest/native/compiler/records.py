@@ -53,12 +53,18 @@ def field_names(cls: type) -> tuple[str, ...] | None:
     elif dataclasses.is_dataclass(cls) and "__dataclass_params__" in vars(cls):
         fields, options = dataclasses.fields(cls), vars(cls)["__dataclass_params__"]
         plain = options.frozen and options.eq and all(field.init and field.compare for field in fields)
-        names = tuple(field.name for field in fields) if plain else None
+        names = tuple(field.name for field in fields) if plain and not _sets_attributes(cls) else None
     else:
         return None
     if names is None or special_methods(cls) - OPERATORS - ORDERINGS or is_handwritten(cls.__init__):
         return None
     return names
+
+
+def _sets_attributes(cls: type) -> bool:
+    """Whether `__post_init__` goes round the freezing, so that an instance may hold more than its fields."""
+    code = getattr(getattr(cls, "__post_init__", None), "__code__", None)
+    return code is not None and not {"__setattr__", "__dict__", "vars"}.isdisjoint(code.co_names)
 
 
 def is_atom(cls: type) -> bool:

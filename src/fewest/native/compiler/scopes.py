@@ -27,6 +27,7 @@ class Scope:
         self.b, self.place, self.names, self.function, self.parent = b, place, names, function, parent
         self.is_prelude = str(function.__globals__.get("__name__")).startswith(PRELUDE)
         self.captured = False  # by a closure or a generator, which may outlive the call
+        b.effects.born(self)
         for name in place.maybe_unbound:
             self.assign(name, UNSET)
 
@@ -37,6 +38,8 @@ class Scope:
     def assign(self, name: str, value: Value) -> None:
         if name in self.names:
             self.b.variables[Variable(self, self.place, name)] = value
+            if not self.is_prelude:
+                self.b.effects.change(self)
         elif self.parent:
             self.parent.assign(name, value)
         else:
@@ -45,6 +48,8 @@ class Scope:
     def read(self, name: str) -> Value:
         if name not in self.names:
             return self.parent.read(name) if self.parent else self._read_outside(name)
+        if not self.is_prelude:
+            self.b.effects.read(self)
         value = self.b.variables.get(Variable(self, self.place, name))
         if value is None:
             if name in self.place.maybe_unbound:
@@ -92,7 +97,7 @@ class Scope:
             except ValueError:  # the cell is empty
                 return MISSING
 
-        obj = look_up() if self.is_prelude else self.b.outside.read(function, name, look_up)
+        obj = look_up() if self.is_prelude else self.b.outside.read(function, f"<name {name}>", look_up)
         return self.b.trip(Cause.RAISES) if obj is MISSING else Const(obj)
 
 

@@ -210,6 +210,6 @@ def inliner(
             frame.bind(text.arguments, defaults, arguments, keywords)
             return frame.run(text.body, consume)
 
-        return Stream(run, b.loop_depth) if text.is_generator else run()  # type: ignore[arg-type]
+        return Stream(run, b.loops) if text.is_generator else run()  # type: ignore[arg-type]
 
     return inline

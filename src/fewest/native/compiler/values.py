@@ -127,7 +127,7 @@ class Stream(Value):
     """An iterator. `run(consume, any_order)` emits its loop, calling `consume` to emit the handling of an item."""
 
     run: Callable[[Consumer, bool], None]
-    loop_depth: int
+    loops: tuple[object, ...]  # that it was made in; in any other, it would be read more than once
     used: bool = False
 
 

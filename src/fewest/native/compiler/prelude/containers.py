@@ -1,10 +1,11 @@
 """The operators and methods of containers. A local set or dict is a list, searched in order."""
 
+from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
 from fewest.native.compiler.prelude.iterables import ABSENT
-from fewest.native.compiler.prelude.primitives import locate, push, raw, recast, shrink, value_at
+from fewest.native.compiler.prelude.primitives import locate, push, rankable, raw, recast, shrink, value_at
 
 
 def same_items(left: Any, right: Any) -> bool:
@@ -73,7 +74,7 @@ def appendleft(items: Any, item: Any) -> None:
 
 
 def extend(items: Any, more: Any) -> None:
-    for item in tuple(more):  # a list may be extended by itself
+    for item in tuple(more) if isinstance(more, (list, deque)) else more:  # a list may be extended by itself
         push(items, item)
 
 
@@ -122,7 +123,7 @@ def sort(items: Any, *, key: Any = None, reverse: bool = False) -> None:
     """Insertion sort: stable, as Python's is, and the quickest on the short lists that a move makes."""
     ranks = items if key is None else [key(item) for item in items]
     for unsorted in range(1, len(items)):
-        slot, item, rank = unsorted, items[unsorted], ranks[unsorted]
+        slot, item, rank = unsorted, items[unsorted], rankable(ranks[unsorted])
         while slot and (ranks[slot - 1] < rank if reverse else rank < ranks[slot - 1]):
             items[slot], ranks[slot] = items[slot - 1], ranks[slot - 1]
             slot -= 1

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from fewest.native.compiler.prelude.primitives import rankable
 from fewest.native.compiler.values import UNBOUND
 
 ABSENT = object()
@@ -51,7 +52,7 @@ def extreme(is_better: Any, items: Any, *, key: Any = None, default: Any = ABSEN
     best = best_rank = UNBOUND
     found = False
     for item in items:
-        rank = item if key is None else key(item)
+        rank = rankable(item if key is None else key(item))
         if not found or is_better(rank, best_rank):
             best, best_rank, found = item, rank, True
     return best if found or default is ABSENT else default
@@ -85,18 +86,26 @@ def enumerate_(iterable: Any, start: int = 0) -> Iterator[Any]:
         start += 1
 
 
-def zip_(first: Any, *sequences: Any, strict: bool = False) -> Iterator[Any]:
+def zip_(before: Any, lazy: Any, after: Any, strict: bool) -> Iterator[Any]:
+    """`before` and `after` hold sequences. As in Python, `lazy` is not read once one before it has run out."""
     index = 0
-    for item in first:
-        for sequence in sequences:
-            if index >= len(sequence):
-                if strict:
-                    raise ValueError
-                return
-        yield item, *[sequence[index] for sequence in sequences]
+    if not strict and _any_ended(before, index):
+        return
+    for item in lazy:
+        if _any_ended(after, index):
+            if strict:
+                raise ValueError
+            return
+        yield *[items[index] for items in before], item, *[items[index] for items in after]
         index += 1
-    if strict and any_(index < len(sequence) for sequence in sequences):
+        if not strict and _any_ended(before, index):
+            return
+    if strict and any_(index < len(items) for items in before + after):
         raise ValueError
+
+
+def _any_ended(sequences: Any, index: int) -> bool:
+    return any_(index >= len(items) for items in sequences)
 
 
 def map_(function: Any, first: Any, *others: Any) -> Iterator[Any]:

@@ -14,4 +14,5 @@ shrink: Any = Primitive("shrink")  # shrink(items, front, back): drop that many 
 locate: Any = Primitive("locate")  # locate(dict or set, key): the key's position, or -1
 value_at: Any = Primitive("value_at")  # value_at(dict, position)
 fields: Any = Primitive("fields")  # fields(value): a tuple's or record's items, else ()
+rankable: Any = Primitive("rankable")  # rankable(value): the value, if such values are totally ordered
 fused: Any = Primitive("fused")  # fused(a, b, c): a * b + c, rounded once

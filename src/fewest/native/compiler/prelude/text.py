@@ -52,14 +52,14 @@ def _matches_at(text: str, part: str, start: int) -> bool:
 
 
 def find(text: str, part: str, start: int = 0) -> int:
-    for candidate in range(max(start + len(text), 0) if start < 0 else start, len(text) - len(part) + 1):
+    for candidate in range(max(start + len(text), 0) if start < 0 else start, len(text) - len(part + "") + 1):
         if _matches_at(text, part, candidate):
             return candidate
     return -1
 
 
 def rfind(text: str, part: str) -> int:
-    for candidate in range(len(text) - len(part), -1, -1):
+    for candidate in range(len(text) - len(part + ""), -1, -1):
         if _matches_at(text, part, candidate):
             return candidate
     return -1
@@ -93,12 +93,13 @@ def replace(text: str, old: str, new: str, most: int = -1) -> str:
     return result + text[done:]
 
 
-def startswith(text: str, part: str) -> bool:
-    return len(part) <= len(text) and _matches_at(text, part, 0)
+def startswith(text: str, parts: str | tuple[str, ...]) -> bool:
+    return any(text[: len(part)] == part + "" for part in (parts if isinstance(parts, tuple) else (parts,)))
 
 
-def endswith(text: str, part: str) -> bool:
-    return len(part) <= len(text) and _matches_at(text, part, len(text) - len(part))
+def endswith(text: str, parts: str | tuple[str, ...]) -> bool:
+    options = parts if isinstance(parts, tuple) else (parts,)
+    return any(len(part + "") <= len(text) and _matches_at(text, part, len(text) - len(part)) for part in options)
 
 
 def upper(text: str) -> str:
