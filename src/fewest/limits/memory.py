@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
 SAFE_SHARE = 0.75
-RESERVE_SHARE = 0.05  # left alone even when other programs, or other searches, take memory meanwhile
+RESERVE_SHARE = 0.15  # of the allowance; left alone even when other programs, or other searches, take memory meanwhile
 CGROUP_ROOT = Path("/sys/fs/cgroup")
 CGROUP_MEMBERSHIP = Path("/proc/self/cgroup")
 
@@ -20,35 +21,56 @@ class MemoryGauge:
         self._process = psutil.Process()
         self._baseline = self._process.memory_info().rss
         self._automatic = limit == math.inf
-        self.allowance = free_memory() * SAFE_SHARE if self._automatic else limit
+        self._containers = list(_containers()) if self._automatic else []
+        self.allowance = _free_within(self._containers) * SAFE_SHARE if self._automatic else limit
 
     def spare(self) -> float:
         spare = self.allowance - max(0, self._process.memory_info().rss - self._baseline)
         if self._automatic:
-            return min(spare, psutil.virtual_memory().available - self.allowance * RESERVE_SHARE)
+            return min(spare, _free_within(self._containers) - self.allowance * RESERVE_SHARE)
         return spare
+
+
+class _Container(NamedTuple):
+    """A control group with a limit. psutil knows nothing of these, and reports the host's memory."""
+
+    statistics: Path
+    limit: int
+    held: tuple[str, ...]  # the statistics of the memory that cannot be given back, unlike cached files
+
+    def headroom(self) -> int:
+        used = 0
+        with suppress(OSError):  # some sandboxes show the limit alone
+            amounts = dict(line.split() for line in self.statistics.read_text().splitlines())
+            used = sum(int(amounts.get(name, 0)) for name in self.held)
+        return self.limit - used
 
 
 def free_memory() -> int:
     """The bytes that this process can still get."""
-    return max(0, min([psutil.virtual_memory().available, *_container_headroom(), *_address_space_headroom()]))
+    return _free_within(list(_containers()))
 
 
-def _container_headroom() -> Iterator[int]:
-    """psutil reports the host's memory, so a container's limit is read from each enclosing control group."""
+def _free_within(containers: list[_Container]) -> int:
+    headrooms = [*map(_Container.headroom, containers), *_address_space_headroom()]
+    return max(0, min([psutil.virtual_memory().available, *headrooms]))
+
+
+def _containers() -> Iterator[_Container]:
+    """Each enclosing control group, of either version, that has a limit."""
     groups = CGROUP_MEMBERSHIP.read_text().splitlines() if CGROUP_MEMBERSHIP.exists() else []
     for _, controllers, name in (group.split(":", 2) for group in groups):
         if controllers == "":
-            root, limit, used = CGROUP_ROOT, "memory.max", "anon"
-        elif controllers == "memory":
-            root, limit, used = CGROUP_ROOT / "memory", "memory.limit_in_bytes", "total_rss"
+            root, limit_file, held = CGROUP_ROOT, "memory.max", ("anon", "shmem")
+        elif "memory" in controllers.split(","):
+            root, limit_file, held = CGROUP_ROOT / "memory", "memory.limit_in_bytes", ("total_rss", "total_shmem")
         else:
             continue
         own = Path(name.lstrip("/"))
         for folder in (root / part for part in (own, *own.parents)):
-            with suppress(OSError, ValueError):  # a group without a limit has no file, or the word "max"
-                usage = dict(line.split() for line in (folder / "memory.stat").read_text().splitlines())
-                yield int((folder / limit).read_text()) - int(usage[used])
+            with suppress(OSError, ValueError):  # a group without a limit has no file, the word "max" or a huge number
+                if (limit := int((folder / limit_file).read_text())) < 1 << 60:
+                    yield _Container(folder / "memory.stat", limit, held)
 
 
 def _address_space_headroom() -> Iterator[int]:

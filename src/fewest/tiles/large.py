@@ -71,6 +71,8 @@ class _Contest:
             self._search()
         except LimitReached as limit:
             self.result.reason = str(limit)
+        except MemoryError:
+            self.result.reason = "reached the memory limit of the system"
         except KeyboardInterrupt:
             self.result.reason = "interrupted"
             raise Interrupted(self._concluded()) from None

@@ -1,0 +1,93 @@
+"""Under default settings, a search stops before its container or `ulimit -v` would end it."""
+
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+import fewest
+from fewest.limits import memory
+
+MB = 1_000_000
+LAYOUTS = {
+    "cgroup 1": ("4:memory:/jobs/mine\n3:cpu:/\n", "memory", "memory.limit_in_bytes", "total_rss", str(2**63 - 4096)),
+    "cgroup 2": ("0::/jobs/mine\n", "", "memory.max", "anon", "max"),
+}
+ENDLESS = """
+import resource, sys, psutil, fewest
+
+def walk(place):
+    x, y = place
+    return [("east", (x + 1, y)), ("north", (x, y + 1)), ("back", (x - 1, y - 1))]
+
+fewest.solve((0, 0), walk, (9, 9), algorithm="bfs", engine=sys.argv[1])
+resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + int(sys.argv[2]),) * 2)
+result = fewest.solve((0, 0), walk, lambda place: False, engine=sys.argv[1])
+print(result.status, result.engine, result.expanded > 1000, result.reason)
+"""
+
+
+class Container:
+    """The files of a group with no limit of its own, inside one that has."""
+
+    def __init__(self, root, layout):
+        membership, folder, self.limit_file, self.held, unlimited = LAYOUTS[layout]
+        self.folder = root / folder / "jobs"
+        (self.folder / "mine").mkdir(parents=True)
+        (self.folder / "mine" / self.limit_file).write_text(unlimited + "\n")
+        (root / "membership").write_text(membership)
+
+    def set(self, limit, used):
+        (self.folder / self.limit_file).write_text(f"{limit}\n")
+        (self.folder / "memory.stat").write_text(f"cache {limit}\nfile {limit}\n{self.held} {used}\n")
+
+
+@pytest.fixture(params=LAYOUTS)
+def container(request, tmp_path, monkeypatch):
+    monkeypatch.setattr(memory, "CGROUP_ROOT", tmp_path)
+    monkeypatch.setattr(memory, "CGROUP_MEMBERSHIP", tmp_path / "membership")
+    return Container(tmp_path, request.param)
+
+
+def branch(number):
+    return [("on", number + 1), ("far", number + 1000)]
+
+
+def test_free_memory_is_what_the_container_leaves_and_cached_files_do_not_count(container):
+    container.set(limit=100 * MB, used=30 * MB)
+    assert memory.free_memory() == 70 * MB
+
+
+def test_a_container_that_shows_no_statistics_still_has_its_limit(container):
+    container.set(limit=100 * MB, used=30 * MB)
+    (container.folder / "memory.stat").unlink()
+    assert memory.free_memory() == 100 * MB
+
+
+@pytest.mark.parametrize("engine", ["python", "native"])
+def test_an_endless_search_stops_within_its_container(container, engine):
+    container.set(limit=100 * MB, used=60 * MB)
+    result = fewest.solve(0, branch, -1, engine=engine, max_states=50_000_000)
+    assert (result.status, result.reason) == ("stopped", "reached the memory limit of 30 MB")
+
+
+def test_a_search_stops_when_another_process_fills_the_container(container):
+    def fill(progress):
+        if progress.seconds > 0.1:
+            container.set(limit=200 * MB, used=195 * MB)
+
+    container.set(limit=200 * MB, used=0)
+    result = fewest.solve(
+        0, lambda n: [("on", n + sum(range(5000)))], -1, engine="python", progress=fill, max_seconds=9
+    )
+    assert (result.status, "memory limit" in result.reason) == ("stopped", True)
+
+
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_AS"), reason="this system does not enforce `ulimit -v`")
+@pytest.mark.parametrize(("engine", "room"), [("python", 40 * MB), ("native", 300 * MB)])
+def test_an_endless_search_stops_within_its_address_space(engine, room, tmp_path):
+    (script := tmp_path / "endless.py").write_text(ENDLESS)
+    ended = subprocess.run([sys.executable, script, engine, str(room)], capture_output=True, text=True, timeout=120)
+    assert (ended.returncode, ended.stderr) == (0, "")
+    assert ended.stdout.startswith(f"stopped {engine} True reached the memory limit")
