@@ -2,6 +2,7 @@ import csv
 import json
 import pickle
 from contextlib import suppress
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -200,6 +201,17 @@ def test_a_bad_board_in_a_list_costs_only_its_own_line(bad):
     first, second, third = found_in(f"867254301\n{bad}\n1 2 3 4 5 6 7 0 8")
     assert (first, third) == (HARD, EASY)
     assert second.startswith("line 2: ")
+
+
+def test_a_spreadsheet_may_leave_any_cell_of_the_top_row_empty():
+    for cells in permutations(["", "2", "3"]):
+        top = [int(cell or 0) for cell in cells]
+        assert found_in(",".join(cells) + "\n1,4,5\n7,8,6") == [(*top, 1, 4, 5, 7, 8, 6)]
+    assert found_in("2,3,\n1,4,5\n0,2,3") == [(1, 4, 5, 0, 2, 3)]  # a size, padded by the spreadsheet
+
+
+def test_a_long_json_list_of_boards_may_be_on_one_line():
+    assert found_in(json.dumps([HARD] * 20_000)) == [HARD] * 20_000
 
 
 def test_a_bad_grid_costs_only_itself():

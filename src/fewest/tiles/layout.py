@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from fewest.errors import InputError
 from fewest.tiles.board import MAX_SIDE, Board, Shape, Tiles, board_of_list, board_of_rows, error_at, is_complete
-from fewest.tiles.lines import Line, lines_of
+from fewest.tiles.lines import Line, line_count, lines_of
 from fewest.tiles.one_line import are_numbered, board_on, rows_on, with_empty_cell
 
 MAX_LINES = 2_000_000
@@ -27,7 +27,7 @@ class Block:
 
 def boards_in(text: str, shape: Shape | None) -> Iterator[Entry]:
     """Each board or its error. Flat lists take the shape of the latest size line, or else `shape`, if it fits."""
-    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+    if len(text) > MAX_LINES and line_count(text) > MAX_LINES:
         yield 1, InputError(f"the text is longer than the limit of {MAX_LINES:,} lines")
         return
     lines = lines_of(text)
@@ -203,6 +203,8 @@ def _size_before(lines: list[Line], at: int) -> Shape | None:
         return size if width > 1 and size.rows > 0 and (begins or width in (size.cols, size.cells)) else None
     if not line.after_gap and len(lines[at - 1].tiles) == 2:  # it goes on with a narrow grid
         return None
+    if width == 3 and _begins_grid_with_empty_cell(lines, at):
+        return None
     if width == size.cells > 2:
         return size
     for rows, cols in (size, size[::-1]):
@@ -211,6 +213,13 @@ def _size_before(lines: list[Line], at: int) -> Shape | None:
             if len(tiles) == size.cells and (cols > 2 or is_complete(tiles)):
                 return size
     return None
+
+
+def _begins_grid_with_empty_cell(lines: list[Line], at: int) -> bool:
+    """A spreadsheet's ",2,3" is the top row of a board if the rows below lack just those tiles and the blank."""
+    top, below = with_empty_cell(lines[at]), lines[at + 1 : at + 4]
+    fills = any(is_complete([*top, *_joined(below[:rows])]) for rows in (1, 2, 3))
+    return len(top) == 3 and fills and 0 not in _joined(below[:2])
 
 
 def _joined(lines: Sequence[Line]) -> list[int]:

@@ -8,7 +8,7 @@ from reprlib import repr as brief
 from fewest.tiles.board import Shape, Tiles, is_complete
 
 BLANKS = ("_", "__", "x", "xx", "*", ".", "-", "--", "b", "blank", "none", "null", "\u25a1")
-MAX_LINE_LENGTH = 500_000  # unless it holds only numbers; a 100x100 board takes about 50,000
+MAX_LINE_LENGTH = 500_000  # for each row or board that it marks; a 100x100 board takes about 50,000
 FEWEST_CELLS = 4  # that a line must list to be taken for a board amid other words
 
 # These stay uncompiled until used: a board on the command line needs hardly any, and compiling takes milliseconds.
@@ -26,6 +26,7 @@ BARE_DIGITS = r"(?!\d+\.0*$|-\d$)[\d_xX*.\-]{2,10}"
 HYPHENATED = r"\d+(-\d+){3,}"
 NUMBER_A_LINE = r"\[(?:[ \t]*+\r?\n[ \t]*+\d++,?){2,}+\s*+\]"  # a list as `json.dump` indents it
 BETWEEN_BOARDS = r"(?<=\]\]),\s*(?=\[\[)"
+OTHER_LINE_ENDS = (*"\v\f\x1c\x1d\x1e\x85\u2028\u2029", "]],")  # those of `str.splitlines`, and a board in brackets
 SEPARATORS_TO_SPACES = bytes.maketrans(b',;/|[]\t"', b" " * 8)
 
 
@@ -78,7 +79,7 @@ def lines_of(text: str) -> list[Line]:
     after_gap = True
     for number, whole in enumerate(text.splitlines(), 1):
         for part in re.split(BETWEEN_BOARDS, whole) if "]]," in whole else (whole,):
-            tiles = _plain_tiles(part)
+            tiles = _plain_tiles(part) if len(part) <= MAX_LINE_LENGTH or _marks_many_boards(part) else ()
             if len(tiles) > 2 or (tiles and "/" not in part):  # "12/30" is bare digits
                 lines.append(Line(number, part, tiles, after_gap=after_gap))
                 after_gap = False
@@ -89,6 +90,16 @@ def lines_of(text: str) -> list[Line]:
                 lines += found
             after_gap = not found
     return lines
+
+
+def line_count(text: str) -> int:
+    """How many lines `lines_of` would find, give or take one, without the time and memory that it takes."""
+    return max(text.count("\n"), text.count("\r")) + sum(map(text.count, OTHER_LINE_ENDS))
+
+
+def _marks_many_boards(text: str) -> bool:
+    """`json.dump` puts a whole list of boards on one line."""
+    return len(text) <= MAX_LINE_LENGTH * (text.count("]") + text.count("/"))
 
 
 def _plain_tiles(text: str) -> Tiles:
