@@ -1,5 +1,6 @@
 """The `fewest` command: thin shells over the library."""
 
+import gc
 import io
 import os
 import sys
@@ -26,13 +27,17 @@ def command() -> None:
 
 
 def main() -> None:
-    for name, mode in (("stdin", "r"), ("stdout", "w")):
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         stream = getattr(sys, name) or Path(os.devnull).open(mode)  # noqa: SIM115 - None if the caller closed it
         # A name that the terminal's encoding lacks, or a stray byte in a typed move, is no reason to fail.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
         setattr(sys, name, stream)
-    sys.exit(run())
+    # NumPy would start a thread and reserve memory on each core, for linear algebra that nothing here uses.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    status = run()
+    gc.freeze()  # or Python would walk all of Numba's objects, several times, before it lets the process end
+    sys.exit(status)
 
 
 def run(arguments: list[str] | None = None) -> int:

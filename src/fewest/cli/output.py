@@ -38,7 +38,8 @@ def write_all(pieces: Iterable[str]) -> None:
 
 
 def warn(message: object) -> None:
-    print(f"fewest: {printable(str(message))}", file=sys.stderr)
+    with suppress(OSError):  # the results are still wanted if nobody reads the errors
+        print(f"fewest: {printable(str(message))}", file=sys.stderr)
 
 
 def answer(
@@ -55,6 +56,8 @@ def answer(
         result = search()
         status = STATUSES[result.status]
     except Interrupted as interruption:
+        if interruption.result.puzzle is None:  # the search had not begun
+            raise
         result, status = interruption.result, INTERRUPTED
     try:
         write_all([json_line(result)] if as_json else transcript(result, LANGUAGES[lang]))
@@ -75,6 +78,6 @@ def note_input(path: str) -> str:
 
 def _refuse_if_input(target: Path) -> None:
     for path in click.get_current_context().meta.get(INPUTS, []):
-        with suppress(OSError):  # what does not exist cannot be lost
-            if target.samefile(path):
+        with suppress(OSError):  # a checkpoint may not exist yet
+            if os.path.realpath(target) == os.path.realpath(path) or target.samefile(path):
                 raise InputError(f"cannot save {target}: it is also an input")

@@ -11,7 +11,7 @@ import click
 from fewest import tiles
 from fewest.cli import options
 from fewest.cli.boards import Entry, entries, goal_text, only_puzzle
-from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, answer, warn, write
+from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, answer, note_input, warn, write
 from fewest.cli.tracing import traced
 from fewest.errors import InputError, Interrupted
 from fewest.result import Result
@@ -49,7 +49,7 @@ workers_option = click.option(
 @click.option("--heuristic", type=options.one_of([*HEURISTICS, "patterns"]), help="What guides the search.")
 @options.search
 @workers_option
-@click.option("--checkpoint", metavar="FILE", help="Keep the progress in this file, and go on from it.")
+@click.option("--checkpoint", type=note_input, metavar="FILE", help="Keep the progress in this file; go on from it.")
 @click.option("--cluster", metavar="ADDRESS", help="Search on the workers of this Dask scheduler.")
 @options.output
 def solve(
