@@ -7,6 +7,8 @@ never costs more than about twice the better of the two.
 from __future__ import annotations
 
 import sys
+from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from fewest.algorithms.workspace import Workspace
@@ -20,10 +22,11 @@ from fewest.search.options import Plan
 if TYPE_CHECKING:
     from fewest.native.program import Program
 
+COMPILER, ENGINE = "fewest.native.program", "fewest.native.engine.workspace"
 # What each part of starting a compiled search takes, roughly.
 STARTING_SECONDS = 0.003
 COMPILING_SECONDS = 0.1
-IMPORTING_SECONDS = {"numpy": 0.06, "fewest.native.program": 0.06, "numba": 0.17, "fewest.native.engine.store": 0.03}
+IMPORTING_SECONDS = {"numpy": 0.06, COMPILER: 0.06, "numba": 0.17, ENGINE: 0.03}
 FIRST_USE_SECONDS = 3.0  # Numba compiles each algorithm once after installing
 LENIENCE = 1.2  # setting up may take this many times as long as the interpreter has run
 MOST_EXAMPLES = 2000
@@ -60,18 +63,17 @@ def needs_examples(plan: Plan, work: Work) -> bool:
 
 
 def compile_now(plan: Plan, workspace: Workspace, patience: Patience | None = None) -> Program:
-    from fewest.native.program import compile_problem
-
-    return compile_problem(plan.problem, workspace.examples(MOST_EXAMPLES), patience or Patience())
+    program = _load(COMPILER).compile_problem(plan.problem, workspace.examples(MOST_EXAMPLES), patience or Patience())
+    _load(ENGINE)
+    return program
 
 
 def compile_if_quick(plan: Plan, workspace: Workspace, work: Work) -> Program | None:
     """None if compiling turns out to take longer than the search has earned; it is then tried again later."""
-    import fewest.native.program  # noqa: F401  (its import is priced separately)
-
     past = history(plan.problem.moves)
-    earned = LENIENCE * (work.seconds + past.interpreted_seconds) - _importing_seconds()
     try:
+        _load(COMPILER)  # before the clock starts, as it is priced separately
+        earned = LENIENCE * (work.seconds + past.interpreted_seconds) - _importing_seconds()
         program = compile_now(plan, workspace, Patience(earned))
     except Postponed as postponed:
         past.price = max(postponed.seconds, work.seconds + past.interpreted_seconds) * 1.25
@@ -81,6 +83,13 @@ def compile_if_quick(plan: Plan, workspace: Workspace, work: Work) -> Program | 
         raise
     past.interpreted_seconds = past.price = 0
     return program
+
+
+def _load(module: str) -> ModuleType:
+    try:
+        return import_module(module)
+    except (ImportError, OSError, MemoryError) as error:  # as under a tight `ulimit -v`
+        raise CompileError(f"the compiler could not be loaded: {error}") from None
 
 
 def _importing_seconds() -> float:

@@ -11,9 +11,9 @@ from typing import Any
 from fewest.native.compiler.assembly import Cause
 from fewest.native.compiler.attributes import attribute
 from fewest.native.compiler.comparisons import negation, truth
+from fewest.native.compiler.conversions import make_dict, make_set
 from fewest.native.compiler.flow import branch, dispatch, if_needed
 from fewest.native.compiler.folding import constant, fold
-from fewest.native.compiler.functions import make_dict, make_set
 from fewest.native.compiler.iteration import items_in_order, iterate, unpacked
 from fewest.native.compiler.operators import binary, compare, is_in, is_not_in, subscript, unary
 from fewest.native.compiler.prelude import text
