@@ -1,5 +1,6 @@
 """Which engine runs, what it says about that, and that the answer never depends on it."""
 
+import enum
 import functools
 import importlib
 import math
@@ -242,6 +243,30 @@ def test_integers_widen_past_64_bits_and_then_go_to_the_interpreter(eager):
     result = fewest.solve(1, triple, lambda n: n.bit_length() > 900)
     assert (result.cost, result.engine) == (568, "python")
     assert "512 bits" in result.engine_reason or "too large" in result.engine_reason
+
+
+@pytest.mark.parametrize("engine", ["python", "native"])
+def test_a_search_still_reports_promptly_when_states_suddenly_become_dear(engine):
+    def step(n):
+        yield "next", n + 1 + (n > 100_000 and sum(k * k % 7 for k in range(n)) < 0)
+
+    def stop_once_dear(progress):
+        if progress.expanded > 100_001:
+            raise TimeoutError(progress.expanded)
+
+    with pytest.raises(TimeoutError) as stop:
+        fewest.solve(0, step, -1, engine=engine, progress=stop_once_dear)
+    assert stop.value.args[0] < 110_000  # a slice sized by the cheap states would go far beyond
+
+
+def test_a_row_of_int_enums_may_change_its_length():
+    level = enum.IntEnum("level", "LOW HIGH")
+
+    def step(state):
+        yield "next", (state[0] + 1, (level.LOW, level.HIGH)[: state[0] // 3000])
+
+    result = fewest.solve((0, (level.HIGH,)), step, lambda state: len(state[1]) == 2, engine="native")
+    assert (result.engine, result.cost) == ("native", 6001)
 
 
 def test_a_state_may_have_any_number_of_moves():

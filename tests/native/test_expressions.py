@@ -52,6 +52,7 @@ SPARSE = {n * 1_000_003: n for n in range(-3, 9)}
 GRAPH = {0: {1: 5, 2: 1}, 1: {}, 2: {0: 2}, 3: {3: 3}}
 WALLS, MIXED = {(0, 1), (2, 2), (1, 0)}, [None, 3, "a", (1, 2)]
 GRID, BYTES = np.arange(12).reshape(3, 4), np.array([200, 100, 3], np.uint8)
+FRIENDS = {0: {9, 1, 17}, 1: frozenset({8, 0}), 2: set()}
 TALLY = collections.defaultdict(int, {1: 4, 2: 5})
 """)
 rng = random.Random(1)
@@ -101,6 +102,11 @@ tuple(itertools.product(range(a), (b, 1))), tuple(itertools.product((a, b), repe
 tuple(itertools.takewhile(lambda n: n < b, itertools.count(a))), tuple(itertools.repeat(a, b))
 operator.add(a, b), functools.reduce(operator.mul, (a, b, 2)), operator.itemgetter(1, 0)((a, b))
 (c := a + 1) * c
+f"{a}/{b * 50}", bin(a * 9).count("1"), bin(a), int(str(a)), str(a).zfill(b), pow(a, abs(b) * 50, 1009)
+Level(a), Turn((0, b))
+tuple(itertools.islice(itertools.cycle((a, b)), 5)), tuple(itertools.islice(itertools.count(a), 1, 3))
+tuple(n for n in FRIENDS[a])
+"disc " + a if b > 3 else 0
 scaled(a, **{name: b for name in ('by', 'plus')}), {a: 1, 2: b}[2], {'k': a, 'k': b}['k']
 tuple(getattr(Box((a, b)), field.name) for field in dataclasses.fields(Box))
 """
@@ -134,6 +140,7 @@ a + b, a == b, a < b, len(a), b in a, a[::-1], a[1:]
 a[0], ord(a[-1])
 a.find(b), a.rfind(b), a.count(b), a.startswith(b), a.endswith(b)
 a.index(b)
+a.strip(), a.rstrip("b"), a.lstrip(b), a.ljust(3, "."), a.rjust(4)
 a.startswith(("on", b)), a.endswith((b, "ab"))
 a.replace("a", b), a.replace("a", "z"), a.replace("ab", "", 1)
 a.upper(), a.lower(), a.isdigit(), a.isalpha(), a.isupper(), a.islower(), a.isspace()
@@ -206,7 +213,7 @@ def test_a_float_agrees_to_the_last_bit(expression, inputs):
         "int(BYTES[a] - b), int(-BYTES[a])",
         "int((BYTES[a] > 5) + (BYTES[b] > 5))",
         "TALLY[a]",
-        "int(str(a))",
+        "int(str(a).rjust(3))",
     ],
 )
 def test_where_a_machine_would_differ_it_trips(expression):

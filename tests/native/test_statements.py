@@ -241,6 +241,25 @@ def zip_reads_a_generator_lazily(items):
     return total, pulled
 
 
+@program
+def matching_a_sequence(items):
+    match items[:2]:
+        case (0, other):
+            return other
+        case [only]:
+            return only
+    return 0
+
+
+@program
+def a_dict_that_shrinks_while_it_is_read(items):
+    counts = dict(enumerate(items))
+    for key, value in counts.items():
+        if value == 4:
+            del counts[key]
+    return len(counts)
+
+
 def a_witness_from_a_set(items):
     return any((last := item) > 1 for item in set(items)) and last
 

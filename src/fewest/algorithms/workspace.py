@@ -84,6 +84,10 @@ class Workspace:
     def stored(self) -> int:
         return max(len(self.parents), len(self.costs)) + (self.reverse.stored() if self.sides == 2 else 0)
 
+    def hurry(self) -> None:
+        """Pause at the next state. Another thread may call this."""
+        self.pause_at = 0
+
     def growth_bytes(self) -> int:
         """What the dicts may take at any moment: a full one is copied to one of twice the size."""
         own = 2 * (sys.getsizeof(self.parents) + sys.getsizeof(self.costs))

@@ -15,6 +15,7 @@ class Postponed(BaseException):
 class Patience:
     def __init__(self, seconds: float = inf) -> None:
         self._seconds, self._began = seconds, perf_counter()
+        self.is_limited = seconds < inf
 
     def expect(self, more_seconds: float = 0.0) -> None:
         """Raise `Postponed` unless there is time for work that will take about this long."""

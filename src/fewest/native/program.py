@@ -24,7 +24,7 @@ from fewest.native.compiler.outside import Outside
 from fewest.native.compiler.refusal import Unsupported
 from fewest.native.compiler.shapes import NOTHING, Shape, filled_out, generalised, infer, merge, outline, roomy, words
 from fewest.native.memo import history, is_same_function
-from fewest.native.patience import Patience
+from fewest.native.patience import Patience, Postponed
 from fewest.problem import Problem, State
 
 __all__ = ["EXACT_COSTS", "FallBack", "Program", "compile_problem"]
@@ -55,6 +55,7 @@ class Program:
     functions: dict[str, Compiled]
     int_bits: int = INT_WIDTHS[0]
     widenings: int = 0
+    is_optional: bool = False  # whether to give it up rather than wait long for a recompilation
     drafts: dict[str, Draft] = field(default_factory=dict)  # that the functions came from
 
     def address(self, role: str) -> int:
@@ -66,7 +67,7 @@ class Program:
     def goal_key(self) -> Keys | None:
         return None if callable(self.problem.goal) else encode(self.shape, self.problem.goal)
 
-    def widened(self, role: str, parents: list[State], trip: Trip) -> Program:
+    def widened(self, role: str, parents: list[State], trip: Trip, elapsed: float) -> Program:
         """A program whose shape holds the children of `parents[0]`, and of the others where that is easy."""
         children = []
         with suppress(Exception):  # the interpreter will meet it, if the search gets that far
@@ -77,13 +78,18 @@ class Program:
             shape = _shape_for(self.shape, infer(children), is_costly=is_costly, widenings=self.widenings)
             if shape == self.shape:
                 raise FallBack(_describe(trip))
-            return _compiled(replace(self, shape=shape, widenings=self.widenings + 1))
+            return _compiled(replace(self, shape=shape, widenings=self.widenings + 1), self._patience(elapsed))
 
-    def with_wider_ints(self, trip: Trip) -> Program:
+    def with_wider_ints(self, trip: Trip, elapsed: float) -> Program:
         if trip.cause is not Cause.OVERFLOW or self.int_bits == INT_WIDTHS[-1]:
             raise FallBack(_describe(trip))
         with _falling_back():
-            return _compiled(replace(self, int_bits=INT_WIDTHS[INT_WIDTHS.index(self.int_bits) + 1]))
+            wider = INT_WIDTHS[INT_WIDTHS.index(self.int_bits) + 1]
+            return _compiled(replace(self, int_bits=wider), self._patience(elapsed))
+
+    def _patience(self, elapsed: float) -> Patience:
+        """Interpreting what has been done so far would take far longer than it did."""
+        return Patience(max(2 * elapsed, 1)) if self.is_optional else Patience()
 
     def repack(self, keys: Keys, old_shape: Shape) -> Keys:
         repacked = np.empty((len(keys), words(self.shape)), np.uint64)
@@ -109,7 +115,7 @@ def compile_problem(problem: Problem, examples: list[State], patience: Patience)
             memory.program = None
             _check_against_python(program, [problem.start, *examples[:: 1 + len(examples) // CHECKED_EXAMPLES]])
         memory.program = program
-        return program
+        return replace(program, is_optional=patience.is_limited)
 
 
 def _shape_for(old: Shape, seen: Shape, *, is_costly: bool, widenings: int = 0) -> Shape:
@@ -127,9 +133,8 @@ def _shape_for(old: Shape, seen: Shape, *, is_costly: bool, widenings: int = 0) 
     return min(map(filled_out, guesses), key=words)
 
 
-def _compiled(program: Program, patience: Patience | None = None) -> Program:
+def _compiled(program: Program, patience: Patience) -> Program:
     """The program with its functions, reusing what an earlier search compiled wherever that still holds."""
-    patience = patience or Patience()
     subjects = {role: function for role in ENTRIES if callable(function := getattr(program.problem, role))}
     with _compiling:
         memory = history(program.problem.moves)
@@ -206,5 +211,10 @@ def _refusing(error_type: Callable[[str], Exception] = CompileError) -> Iterator
         raise error_type(f"the compiler failed ({type(failure).__name__}: {failure})") from failure
 
 
-def _falling_back() -> Any:
-    return _refusing(FallBack)
+@contextmanager
+def _falling_back() -> Iterator[None]:
+    try:
+        with _refusing(FallBack):
+            yield
+    except Postponed:
+        raise FallBack("the states kept changing their form, and compiling again would have taken too long") from None

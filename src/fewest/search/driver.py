@@ -5,7 +5,7 @@ from __future__ import annotations
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from math import inf
@@ -21,6 +21,7 @@ from fewest.limits.watch import SLICE_SECONDS, LimitReached, Watch
 from fewest.problem import Cost
 from fewest.result import Work
 from fewest.search import tiers
+from fewest.search.alarm import Alarm
 from fewest.search.checks import check_first_steps, checked_steps
 from fewest.search.garbage import collect_if_littered, collector_paused
 from fewest.search.options import ENGINES, Plan, check_choice
@@ -28,6 +29,7 @@ from fewest.search.options import ENGINES, Plan, check_choice
 if TYPE_CHECKING:
     from fewest.native.program import Program
 
+UNWATCHED_SLICE = 256  # expansions; a tiny search is not worth a thread
 BRANCHING_MARGIN = 8  # a slice could bear this many times the usual children without passing `max_states`
 
 
@@ -129,6 +131,10 @@ class Driver:
 
     def pauses(self, run: Run, reports: Iterator[Report], longest_slice: float = inf) -> Iterator[None]:
         """Advance `run` through `reports`, yielding at each pause. Raises `LimitReached`."""
+        with closing(Alarm(run.workspace.hurry)) as alarm:
+            yield from self._slices(run, reports, longest_slice, alarm)
+
+    def _slices(self, run: Run, reports: Iterator[Report], longest_slice: float, alarm: Alarm) -> Iterator[None]:
         workspace, work, size = run.workspace, run.work, 1
         while True:
             began = perf_counter()
@@ -155,6 +161,8 @@ class Driver:
             headroom = (self.watch.max_states - held) / (BRANCHING_MARGIN * (1 + work.generated / (1 + work.expanded)))
             size = max(1, int(min(size, headroom, longest_slice)))
             workspace.pause_at = work.expanded + size
+            if size > UNWATCHED_SLICE:
+                alarm.reset()
 
     def report_progress(self, run: Run, **fields: Cost) -> None:
         self.watch.report(expanded=run.work.expanded, stored=run.work.stored, **fields)

@@ -20,7 +20,7 @@ from fewest.native.compiler.operators import subscript
 from fewest.native.compiler.outside import MISSING
 from fewest.native.compiler.prelude import containers, text
 from fewest.native.compiler.records import SETS, field_names, special_methods
-from fewest.native.compiler.refusal import SideEffect
+from fewest.native.compiler.refusal import SideEffect, TextNeeded
 from fewest.native.compiler.sequences import base_of
 from fewest.native.compiler.storage import lift
 from fewest.native.compiler.values import Array, Callee, Const, Fixed, Int, Opaque, Range, Value, cannot, class_of
@@ -45,7 +45,7 @@ METHODS: dict[type | None, Methods] = {
         containers, "get keys values items setdefault clear copy", pop=containers.pop_key, update=containers.merge
     ),
     str: _from(text, "find rfind index count replace startswith endswith join upper lower")
-    | _from(text, "isdigit isspace isalpha isupper islower"),
+    | _from(text, "isdigit isspace isalpha isupper islower strip lstrip rstrip ljust rjust zfill"),
 }
 READ_ONLY = {*_SEQUENCE, *_SET, "get"}
 TEXT_MAKERS = {"capitalize", "center", "format", "join", "ljust", "lower", "lstrip", "removeprefix", "removesuffix"}
@@ -99,6 +99,8 @@ def _call_method(b: Builder, value: Value, name: str, arguments: list[Value], ke
         method = getattr(class_of(value), name, None)
         if method and (folded := fold(b, method, [value, *arguments], keywords, makes_new=name != "get")):
             return folded
+    if isinstance(value, Opaque) and name not in TEXT_MAKERS and isinstance(value.error, TextNeeded):
+        raise value.error
     if name == "join" and value == Const(""):
         return b.run(text.concatenate, *arguments)
     if name in METHODS[base] and not isinstance(value, Opaque) and not (base in SETS and keywords):

@@ -39,6 +39,7 @@ class Builder(Assembly):
         self.loops: tuple[object, ...] = ()  # the run-time loops around the code being translated
         self.copies_left = effort.most_copies
         self.effects = Effects()
+        self.lines_needing_text: set[str] = set()
         self.sets_iterated = 0
         self.spills: dict[Hashable, str] = {}
         self.turns_left = self.variable("i64", str(MOST_LOOP_TURNS))

@@ -61,7 +61,7 @@ def _call_pure(b: Builder, function: Any, arguments: list[Value], keywords: Keyw
         except (KeyError, TypeError) as error:  # not listed, or not with this number of arguments
             raise cannot(f"{function.__name__}() on", *arguments) from error
 
-    operands, is_text = [*arguments, *keywords.values()], function is str or function in LABEL_MAKERS
+    operands, is_text = [*arguments, *keywords.values()], function in (str, bin, *LABEL_MAKERS)
     has_iterators = any(isinstance(operand, Stream) for operand in operands)
     result = if_needed(b, translate, is_text=is_text, has_iterators=has_iterators)
     if isinstance(result, Opaque) and (b.place.failure or not has_iterators):
@@ -125,9 +125,14 @@ def _picked(b: Builder, getter: Any, source: Value) -> Value:
 
 
 def _construct(b: Builder, cls: type, arguments: list[Value], keywords: Keywords) -> Value:
+    if issubclass(cls, Enum) and len(arguments) == 1:
+        members = b.tables.derived(cls, "by value", lambda: {member.value: member for member in cls})
+        return if_needed(b, lambda: subscript(b, Const(members), arguments[0]))
     names = field_names(cls)
     if names is None:
-        error = Unsupported(f"making a {cls.__name__} does not compile", "use a NamedTuple or a frozen dataclass")
+        is_library = cls.__module__.split(".")[0] in LIBRARIES
+        advice = "see the table of what compiles" if is_library else "use a NamedTuple or a frozen dataclass"
+        error = Unsupported(f"calling {cls.__name__} does not compile", advice)
         if _only_stores_arguments(cls):
             return Opaque(error.at(b.place.location))
         raise SideEffect(error.what, error.advice)
@@ -155,9 +160,9 @@ def _defaults(b: Builder, cls: Any) -> Keywords:
     return {name: Const(obj) for name, obj in b.outside.read(cls, "<defaults>", read).items()}
 
 
-def _only_stores_arguments(cls: type) -> bool:
+def _only_stores_arguments(cls: Any) -> bool:
     """Whether making an instance surely has no other effect, so that one that is only a label can be left out."""
-    if issubclass(cls, Enum) or cls.__module__ in ("fractions", "decimal") or cls in (bytes, complex, slice, object):
+    if cls.__module__ in ("fractions", "decimal") or cls in (bytes, complex, slice, object):
         return True
     if cls.__new__ is not object.__new__ or type(cls) is not type or {"__setattr__", "__del__"} & special_methods(cls):
         return False

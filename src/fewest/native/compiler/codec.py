@@ -1,5 +1,6 @@
 """Packs and unpacks states in Python. `packing` does the same in machine code."""
 
+from enum import Enum
 from functools import partial
 from numbers import Real
 from typing import Any
@@ -70,7 +71,10 @@ def decode(shape: Shape, keys: Keys, offset: int = 0) -> list[Any]:
             numbers = _field(keys, offset, shape.bits)
             values = (numbers + low if abs(low) < 1 << CHUNK_BITS else numbers.astype(object) + low).tolist()
             (cls, *others) = types
-            return values if others or cls is int or issubclass(cls, np.generic) else [*map(cls, values)]
+            if others or not (cls is bool or issubclass(cls, Enum)):
+                return values
+            members: dict[Any, Any] = {member: member for member in ((False, True) if cls is bool else cls)}
+            return [*map(members.get, values, values)]  # a row's padding may be no member
         case Letter(alphabet):
             return np.array(alphabet)[_field(keys, offset, shape.bits)].tolist()
         case Atom(obj):

@@ -3,6 +3,7 @@
 import collections
 import dataclasses
 import operator
+from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum
 from functools import partial
@@ -17,7 +18,7 @@ from fewest.native.compiler.iteration import in_any_order, items_in_order
 from fewest.native.compiler.numbers import Number, as_float, c_function, calculate, intrinsic, whole_part
 from fewest.native.compiler.prelude import containers, numeric, text
 from fewest.native.compiler.records import CONTAINERS, SETS, field_names
-from fewest.native.compiler.refusal import SideEffect, Unsupported
+from fewest.native.compiler.refusal import SideEffect, TextNeeded, Unsupported
 from fewest.native.compiler.sequences import base_of, element, plain_index, rebuild, snapshot
 from fewest.native.compiler.storage import lift
 from fewest.native.compiler.values import (
@@ -26,6 +27,7 @@ from fewest.native.compiler.values import (
     Float,
     Int,
     Mutable,
+    Opaque,
     Range,
     Stream,
     Value,
@@ -56,12 +58,15 @@ def to_int(b: Builder, value: Value) -> Value:
 
 
 @over_unions
-def to_text(b: Builder, value: Value) -> Value:
-    if class_of(value) is str:
+def to_text(b: Builder, value: Value, digits: Callable[[int], str] = text.from_int) -> Value:
+    if class_of(value) is str and digits is text.from_int:
         return value
-    if isinstance(value, Int) and value.types == {int}:
-        return b.run(text.from_int, value)
-    raise cannot("making a string of", value)
+    number = lift(b, value)
+    if not isinstance(number, Int) or number.types != {int}:
+        raise cannot("making a string of", value)
+    if b.place.location in b.lines_needing_text or isinstance(value, Const):
+        return b.run(digits, value)
+    return Opaque(TextNeeded("").at(b.place.location), is_text=True)
 
 
 @over_unions

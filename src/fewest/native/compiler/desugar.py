@@ -2,6 +2,7 @@
 
 import ast
 import copy
+from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count
@@ -95,10 +96,20 @@ def _test(pattern: ast.pattern, subject: ast.expr) -> ast.expr | None:
             return ast.Constant(True)
         case ast.MatchAs(None, str(name)):
             return ast.Tuple([ast.NamedExpr(ast.Name(name, ast.Store()), subject)], ast.Load())  # always true
+        case ast.MatchSequence(parts) if not any(isinstance(part, ast.MatchStar) for part in parts):
+            size = ast.Compare(_call(len, subject), [ast.Eq()], [ast.Constant(len(parts))])
+            items = [_test(part, ast.Subscript(subject, ast.Constant(n), ast.Load())) for n, part in enumerate(parts)]
+            is_sequence = _call(isinstance, subject, ast.Constant((tuple, list, range, deque)))  # type: ignore[arg-type]
+            return ast.BoolOp(ast.And(), [is_sequence, size, *filter(None, items)]) if all(items) else None
         case ast.MatchOr(options) if not _captures(pattern):
             tests = [_test(option, subject) for option in options]
             return ast.BoolOp(ast.Or(), [*filter(None, tests)]) if all(tests) else None
     return None
+
+
+def _call(function: Any, *arguments: ast.expr) -> ast.expr:
+    """By the object, as the user may have given its name another meaning."""
+    return ast.Call(ast.Constant(function), [*arguments], [])
 
 
 def _captures(pattern: ast.pattern) -> bool:

@@ -10,7 +10,7 @@ from fewest.native.compiler.calls import call
 from fewest.native.compiler.entries import Entry
 from fewest.native.compiler.outside import Outside
 from fewest.native.compiler.place import Place
-from fewest.native.compiler.refusal import NeedsWiderInts, Restart, TooMuchCode, Unreachable, Unsupported
+from fewest.native.compiler.refusal import NeedsWiderInts, Restart, TextNeeded, TooMuchCode, Unreachable, Unsupported
 from fewest.native.compiler.shapes import Shape
 from fewest.native.compiler.tables import Tables
 from fewest.native.patience import Patience
@@ -31,6 +31,7 @@ class Draft:
     def __init__(self, entry: Entry, subject: Any) -> None:
         self.entry, self.subject = entry, subject
         self.outside = Outside()
+        self._lines_needing_text: set[str] = set()
         self._root, self._efforts = Place(), [*EFFORTS]
         self._tables = {bits: Tables(bits) for bits in INT_WIDTHS}
 
@@ -56,12 +57,16 @@ class Draft:
 
     def _attempt(self, shape: Shape, int_bits: int) -> Translation | None:
         b = Builder(int_bits, self._root, self._efforts[0], self._tables[int_bits], self.outside)
-        b.call = partial(call, b)
+        b.call, b.lines_needing_text = partial(call, b), self._lines_needing_text
         try:
             with suppress(Unreachable):
                 status = self.entry(b, shape, self.subject)
                 b.block.end = f"ret i64 {status}"
         except Restart:
+            return None
+        except TextNeeded as need:
+            self._lines_needing_text.add(need.location)
+            self._root = Place()
             return None
         except (Unsupported, AssertionError, ValueError):
             if not b.revised:  # otherwise it may come of an assumption that has since been corrected

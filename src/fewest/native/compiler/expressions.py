@@ -11,10 +11,11 @@ from typing import Any
 from fewest.native.compiler.assembly import Cause
 from fewest.native.compiler.attributes import attribute
 from fewest.native.compiler.comparisons import negation, truth
-from fewest.native.compiler.conversions import make_dict, make_set
+from fewest.native.compiler.conversions import make_dict, make_set, to_text
 from fewest.native.compiler.flow import branch, dispatch, if_needed
 from fewest.native.compiler.folding import constant, fold
 from fewest.native.compiler.iteration import items_in_order, iterate, unpacked
+from fewest.native.compiler.kinds import options_of
 from fewest.native.compiler.operators import binary, compare, is_in, is_not_in, subscript, unary
 from fewest.native.compiler.prelude import text
 from fewest.native.compiler.refusal import SideEffect, Unsupported
@@ -212,17 +213,17 @@ class Expressions(Scope):
 
     def on_JoinedStr(self, node: ast.JoinedStr) -> Value:
         pieces = pair(*map(self.translate, node.values))
-        if blocked := next((piece for piece in pieces.items if isinstance(piece, Opaque)), None):
-            return Opaque(blocked.error, is_text=True)
+        for option in (option for piece in pieces.items for option in options_of(piece)):
+            if isinstance(option, Opaque):
+                return Opaque(option.error, is_text=True)
         return self.b.run(text.concatenate, pieces)
 
     def on_FormattedValue(self, node: ast.FormattedValue) -> Value:
-        """Strings are made of strings. Formatting any other value is nearly always for a label, so it is left out."""
         value = self.translate(node.value)
         specification = self.translate(node.format_spec) if node.format_spec else None
-        if class_of(value) is str and not specification and node.conversion < 0:
-            return value
-        error = Unsupported("this formatted value is used for more than a label", "use str() on an int, and +")
+        if not specification and node.conversion < 0:
+            return if_needed(self.b, lambda: to_text(self.b, value), is_text=True)
+        error = Unsupported("a format compiles only in a label", "use str() and +")
         return Opaque(error.at(self.b.place.location), is_text=True)
 
     def on_GeneratorExp(self, node: Comprehension) -> Value:

@@ -9,7 +9,7 @@ from fewest.native.compiler.assembly import Block, Cause
 from fewest.native.compiler.builder import Builder, Variable
 from fewest.native.compiler.kinds import common_kind, join, kind_of
 from fewest.native.compiler.place import OUTSIDE
-from fewest.native.compiler.refusal import Restart, SideEffect, Unreachable, Unsupported
+from fewest.native.compiler.refusal import Restart, SideEffect, TextNeeded, Unreachable, Unsupported
 from fewest.native.compiler.storage import convert
 from fewest.native.compiler.values import NONE, Const, Int, Leaf, Opaque, Union, Value, filled, leaves
 
@@ -158,7 +158,7 @@ def dispatch(b: Builder, value: Value, handle: Callable[[Value], Value | None]) 
         b.variables = dict(variables)
         try:
             junction.follow(lambda: handle(option))  # noqa: B023
-        except SideEffect:
+        except (SideEffect, TextNeeded):
             raise
         except Unsupported as failure:
             failures.append(failure)

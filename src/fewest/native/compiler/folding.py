@@ -39,6 +39,8 @@ def fold(
         return None
     if not all(b.outside.is_inert(obj) and not callable(obj) for obj in (*objects, *named.values())):
         return None
+    if any(isinstance(obj, range) and obj[MOST_FOLDED_ITEMS:] for obj in objects):
+        return None  # it might take for ever, in code that never runs
     try:
         result = function(*objects, **named)
         items = tuple(islice(result, MOST_FOLDED_ITEMS + 1)) if isinstance(result, Iterator) else None

@@ -83,6 +83,8 @@ C_FUNCTIONS = [
 ITERTOOLS = [
     "chain",
     "count",
+    "cycle",
+    "islice",
     "repeat",
     "takewhile",
     "accumulate",
@@ -98,7 +100,8 @@ PURE: dict[Any, Translation] = {
     len: length,
     bool: truth,
     int: to_int,
-    str: to_text,
+    str: lambda b, value: to_text(b, value),
+    bin: lambda b, value: to_text(b, value, text.binary),
     float: _applied(float_function, "float"),
     range: make_range,
     tuple: partial(make_sequence, tuple),
@@ -151,7 +154,7 @@ PURE: dict[Any, Translation] = {
     },
 }
 RETURN_AN_OLD_OBJECT = {min, max, sum, operator.getitem, math.prod}
-LABEL_MAKERS = {repr, ascii, format, bin, oct, hex}  # left out, unless their arguments are constants
+LABEL_MAKERS = {repr, ascii, format, oct, hex}  # left out, unless their arguments are constants
 
 OTHERS: dict[Any, Translation] = {
     next: _only_for(lambda source: isinstance(source, Stream), iterables.next_),

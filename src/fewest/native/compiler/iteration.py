@@ -10,6 +10,7 @@ from fewest.native.compiler.builder import Builder
 from fewest.native.compiler.flow import Junction, branch, dispatch, loop, over_unions, require
 from fewest.native.compiler.mutables import current, fresh, push
 from fewest.native.compiler.numbers import calculate
+from fewest.native.compiler.place import OUTSIDE
 from fewest.native.compiler.records import SETS
 from fewest.native.compiler.refusal import Restart, SideEffect, Unsupported
 from fewest.native.compiler.sequences import base_of, element, in_registers, length, snapshot
@@ -49,7 +50,8 @@ def iterate(b: Builder, source: Value, consume: Consumer, any_order: bool = Fals
 def _ordered(b: Builder, source: Value, any_order: bool) -> Value:
     if isinstance(source, Const) and isinstance(source.obj, type) and hasattr(source.obj, "__members__"):
         return Const(b.tables.derived(source.obj, "members", lambda: tuple(source.obj)))
-    if base_of(source) in SETS and not isinstance(source, Const):
+    is_constant = isinstance(source, Const) or (isinstance(source, (Fixed, Span)) and source.sites <= {OUTSIDE})
+    if base_of(source) in SETS and not is_constant:
         if not any_order:
             raise Unsupported(*SET_ORDER)
         b.sets_iterated += 1

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
+from fewest.native.compiler.assembly import Cause
 from fewest.native.compiler.builder import Builder
 from fewest.native.compiler.comparisons import contains, equal, identical, negation, ordered, unequal
 from fewest.native.compiler.flow import dispatch, over_unions
@@ -29,6 +30,8 @@ from fewest.native.compiler.storage import lift
 from fewest.native.compiler.values import Array, Const, Fixed, Opaque, Range, Value, cannot, class_of
 
 Operator = Callable[..., Any]
+SAMPLES: dict[type, Any] = {cls: cls() for cls in (str, tuple, list, set, frozenset, type(None))}
+SAMPLES |= {int: 1, bool: True, float: 1.0}
 SET_OPERATORS: dict[Operator, Operator] = {
     operator.or_: containers.union,
     operator.and_: containers.intersection,
@@ -78,7 +81,25 @@ def binary(b: Builder, op: Operator, left: Value, right: Value) -> Value:
         return repeated(b, right, left)
     if op in SET_OPERATORS and bases[0] in SETS and bases[1] in SETS:
         return b.run(SET_OPERATORS[op], left, right)
+    if _is_type_error(op, left, right):
+        b.trip(Cause.RAISES)
     return calculate(b, op, left, right)
+
+
+def _is_type_error(op: Operator, *operands: Value) -> bool:
+    """Such as `"disc " + 1`, which must raise even where it only makes a label."""
+    classes = [cls for operand in operands for cls in getattr(operand, "types", [class_of(operand)])]
+    if (
+        {*classes} <= {int, bool, float}
+        or not {*classes} <= SAMPLES.keys()
+        or (op is operator.mod and classes[0] is str)
+    ):
+        return False
+    try:
+        op(*(SAMPLES[class_of(operand)] for operand in operands))
+    except TypeError:
+        return True
+    return False
 
 
 @over_unions

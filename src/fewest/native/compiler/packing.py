@@ -1,6 +1,7 @@
 """Packs and unpacks states in machine code. `codec` does the same in Python."""
 
 import operator
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from fewest.native.compiler.builder import Builder
 from fewest.native.compiler.flow import branch, dispatch, require
 from fewest.native.compiler.iteration import gather, iterate
 from fewest.native.compiler.numbers import calculate, guard_between, integer
+from fewest.native.compiler.place import made_at_run_time
 from fewest.native.compiler.sequences import length, stored_item, view
 from fewest.native.compiler.shapes import Atom, Choice, Letter, Number, Record, Row, Shape
 from fewest.native.compiler.storage import item_address, lift, store, stride, zero
@@ -29,6 +31,7 @@ from fewest.native.compiler.values import (
     pair,
 )
 
+MOST_UNROLLED_WORDS = 8
 CHUNK_BITS = 63  # so that a piece is never negative
 
 
@@ -48,7 +51,7 @@ class Key:
     def __init__(self, b: Builder, words: int, source: str | None = None) -> None:
         self._b, self._words = b, words
         self._memory = b.stack_memory(8 * (words + 1))  # a field at a varying position touches the word after it
-        b.do(f"store [{words + 1} x i64] zeroinitializer, ptr {self._memory}")
+        self._each_word(words + 1, lambda word: b.do(f"store i64 0, ptr {b.offset(self._memory, word, 8)}"))
         if source:
             self._copy(self._memory, source)
 
@@ -106,11 +109,14 @@ class Key:
         def copy_word(word: str) -> None:
             b.do(f"store i64 {b.emit(f'load i64, ptr {b.offset(source, word, 8)}')}, ptr {b.offset(target, word, 8)}")
 
-        if self._words > 8:
-            b.repeat(str(self._words), lambda index: copy_word(b.word(index)))
+        self._each_word(self._words, copy_word)
+
+    def _each_word(self, count: int, handle: Callable[[str], None]) -> None:
+        if count > MOST_UNROLLED_WORDS:
+            self._b.repeat(str(count), lambda index: handle(self._b.word(index)))
         else:
-            for word in range(self._words):
-                copy_word(str(word))
+            for word in range(count):
+                handle(str(word))
 
 
 def unpack(b: Builder, key: Key, shape: Shape, at: Position = Position()) -> Value:  # noqa: B008
@@ -136,7 +142,7 @@ def unpack(b: Builder, key: Key, shape: Shape, at: Position = Position()) -> Val
                 store(b, item_address(b, start, index, kind), unpack(b, key, item, position), kind)
 
             b.repeat(count.reg, unpack_item)
-            return Span(cls, start, count, kind, size.low if size.low == size.high else None)
+            return Span(cls, start, count, kind, _size(size), made_at_run_time(cls))
     tag, inner = Int(key.read(at, shape.tag_bits)), at.after(shape.tag_bits)
     if not shape.options:
         b.trip(Cause.MISFIT)
@@ -151,6 +157,10 @@ def unpack(b: Builder, key: Key, shape: Shape, at: Position = Position()) -> Val
     return Union(tag, zero(_kind(shape)).options) if only_atoms else option(0)  # type: ignore[attr-defined]
 
 
+def _size(length: Number) -> int | None:
+    return None if length.bits else length.low
+
+
 def _kind(shape: Shape) -> Value:
     match shape:
         case Number(types=types):
@@ -162,7 +172,7 @@ def _kind(shape: Shape) -> Value:
         case Record(cls, parts):
             return Fixed(cls, tuple(map(_kind, parts)))
         case Row(cls, size, item):
-            return Span(cls, Pointer(), Int(), _kind(item), size.low if size.low == size.high else None)
+            return Span(cls, Pointer(), Int(), _kind(item), _size(size), made_at_run_time(cls))
     return Union(Int(), tuple(map(_kind, shape.options))) if shape.options else NEVER
 
 

@@ -33,3 +33,9 @@ class Place:
 
 
 OUTSIDE = Place()  # the site of every container that existed before the function was called
+UNORDERED = Place()  # the site of every frozenset but the constant ones, whose order is known
+
+
+def made_at_run_time(cls: type) -> frozenset[Place]:
+    """The sites of an unchangeable container that is no constant."""
+    return frozenset({UNORDERED} if cls is frozenset else ())

@@ -26,6 +26,10 @@ class SideEffect(Unsupported):
     """Code that may change something outside the function, so it can never be skipped."""
 
 
+class TextNeeded(Unsupported):
+    """The digits of a number were left out, as nearly all are for labels, but these are used."""
+
+
 class Unreachable(Exception):
     """The code being translated has jumped away or tripped; nothing follows on this path."""
 

@@ -14,6 +14,7 @@ from fewest.native.compiler.flow import over_unions
 from fewest.native.compiler.kinds import item_kind, join
 from fewest.native.compiler.mutables import current, fresh
 from fewest.native.compiler.numbers import calculate, integer
+from fewest.native.compiler.place import made_at_run_time
 from fewest.native.compiler.prelude import containers, numeric
 from fewest.native.compiler.records import base_class
 from fewest.native.compiler.storage import copy_items, for_indexing, in_memory, item_address, lift, load, stride
@@ -70,7 +71,7 @@ def in_registers(b: Builder, items: Fixed | Span) -> Fixed | None:
 
 def rebuild(b: Builder, items: Fixed | Span, cls: type) -> Value:
     """A new container of these items, which nothing else may change."""
-    return fresh(b, items, cls) if cls in CHANGEABLE else replace(items, cls=cls, sites=frozenset())
+    return fresh(b, items, cls) if cls in CHANGEABLE else replace(items, cls=cls, sites=made_at_run_time(cls))
 
 
 @over_unions

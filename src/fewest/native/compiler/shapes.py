@@ -9,13 +9,14 @@ from itertools import chain
 from typing import Any, TypeAlias
 
 from fewest.native.compiler.assembly import INT_WIDTHS
-from fewest.native.compiler.kinds import family_of_object
+from fewest.native.compiler.kinds import MOST_OPTIONS, family_of_object
 from fewest.native.compiler.records import field_names, is_atom, items_of
 from fewest.native.compiler.refusal import Unsupported
 from fewest.native.compiler.values import MOST_FIXED_ITEMS, Int
 
 FEWEST_ALIKE_ITEMS = 4  # a tuple this long is taken for a board, whose items may turn up in any position
 MOST_LETTERS_GUESSED = 128
+MOST_NESTING = 8
 
 
 @dataclass
@@ -109,17 +110,19 @@ def outline(shape: Shape) -> Hashable:
     return family(shape)
 
 
-def infer(examples: Sequence[Any]) -> Shape:
+def infer(examples: Sequence[Any], depth: int = 0) -> Shape:
     """The tightest shape that holds these values."""
+    if depth > MOST_NESTING:
+        raise Unsupported(f"a state is nested more than {MOST_NESTING} deep", "use a flat tuple")
     groups: dict[Hashable, list[Any]] = {}
     families = {cls: family_of_object(example) for cls, example in {type(one): one for one in examples}.items()}
     for example in examples:
         key = families[type(example)]
         groups.setdefault(key if isinstance(key, type) else id(example), []).append(example)
-    return _choice([_infer_family(key, group) for key, group in groups.items()])
+    return _choice([_infer_family(key, group, depth) for key, group in groups.items()])
 
 
-def _infer_family(key: Any, examples: list[Any]) -> Shape:
+def _infer_family(key: Any, examples: list[Any], depth: int) -> Shape:
     cls = type(examples[0])
     if key is Int:
         return Number(int(min(examples)), int(max(examples)), {*map(type, examples)})
@@ -130,7 +133,7 @@ def _infer_family(key: Any, examples: list[Any]) -> Shape:
         raise Unsupported(f"a state holds a {cls.__name__}", advice)
 
     def column(items: Sequence[Any]) -> Shape:
-        return Letter(tuple(sorted({*items}))) if key is str and items else infer(items)
+        return Letter(tuple(sorted({*items}))) if key is str and items else infer(items, depth + 1)
 
     rows = [*map(items_of, examples)]
     shortest, longest = min(map(len, rows)), max(map(len, rows))
@@ -144,6 +147,8 @@ def _choice(options: list[Shape]) -> Shape:
     if len(tuples) > 1:  # they could be equal, and yet be packed differently
         names = " and ".join(option.cls.__name__ for option in tuples)
         raise Unsupported(f"states mix {names} in one position", "use one of them throughout")
+    if len(options) > MOST_OPTIONS:
+        raise Unsupported(f"a state holds any of more than {MOST_OPTIONS} objects", "use their numbers or names")
     return options[0] if len(options) == 1 else Choice(tuple(options))
 
 

@@ -31,6 +31,7 @@ class Batch(Struct):
     first: int
     size: int
     status: int  # of the function, on the state after the last
+    is_hurried: int  # set by another thread, to cut a fill short
 
     def __init__(self, registry: Registry, scratch: Any) -> None:
         super().__init__()
@@ -102,7 +103,8 @@ class Batch(Struct):
     def fill(self, first: int, end: int) -> None:
         """This only reads the registry, so two threads may each fill a batch."""
         self.start_at(first)
-        while first + self.size < end and self.status >= 0:
+        self.is_hurried = False
+        while first + self.size < end and self.status >= 0 and not (self.is_hurried and self.size):
             since = self.size
             while self.size < min(since + GROUP, end - first) and self.add_state():
                 pass

@@ -64,9 +64,9 @@ class Store:
         elif trip.cause is Cause.MISFIT:
             count = self.registry.count
             examples = self.states(np.array([state, *range(max(0, count - RECENT_EXAMPLES), count)]))
-            self._repack(self.program.widened(role, examples, trip))
+            self._repack(self.program.widened(role, examples, trip, began))
         else:
-            self.program = self.program.with_wider_ints(trip)
+            self.program = self.program.with_wider_ints(trip, began)
         for workspace in filter(None, (reference() for reference in self._workspaces)):
             workspace.link(self._room)
         self.recompiling_seconds += self.watch.elapsed - began

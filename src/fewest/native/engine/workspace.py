@@ -99,10 +99,15 @@ class NativeWorkspace(Struct):
         if self.looks_ahead:
             fill(self.batch, 0, 0)
         reports = _compiled(text)(self)
-        return (Report(*fields, generated + self.dropped) for *fields, generated in reports)
+        return (Report._make([*fields, generated + self.dropped]) for *fields, generated in reports)
 
     def stored(self) -> int:
         return self.registry.count
+
+    def hurry(self) -> None:
+        self.pause_at = 0
+        for batch in self.batches:
+            batch.is_hurried = True
 
     def growth_bytes(self) -> int:
         """Nothing grows here without asking first."""
@@ -149,7 +154,7 @@ class NativeWorkspace(Struct):
             fill(mine, state, state + count)
         finally:
             pending.result()
-        if mine.size < count:  # its rows ran out, which leaves a gap before the other's states
+        if mine.status < 0:  # its rows ran out, which leaves a gap before the other's states
             self._states_per_batch = max(GROUP, 3 * mine.size // 4)
         other.scratch, self.batch, self.next_batch = mine.scratch, mine, other
 

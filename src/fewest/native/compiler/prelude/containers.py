@@ -276,8 +276,8 @@ def keys(mapping: Any) -> Iterator[Any]:
 
 
 def values(mapping: Any) -> Iterator[Any]:
-    return (value for _, value in raw(mapping))
+    return (value for _, value in items(mapping))
 
 
 def items(mapping: Any) -> Iterator[Any]:
-    return (pair for pair in raw(mapping))
+    return (raw(mapping)[number] for number, _ in enumerate(mapping))  # the dict itself notices a change of size

@@ -138,6 +138,25 @@ def repeat(item: Any, times: int) -> Iterator[Any]:
     return (item for _ in range(times))
 
 
+def cycle(items: Any) -> Iterator[Any]:
+    pool = tuple(items)
+    while pool:
+        yield from pool
+
+
+def islice(items: Any, *bounds: Any) -> Iterator[Any]:
+    start, stop = (0, *bounds)[-2:] if len(bounds) < 3 else bounds
+    if start < 0 or (stop is not None and stop < start):
+        raise ValueError
+    if stop == 0:
+        return
+    for index, item in enumerate(items):
+        if index >= start:
+            yield item
+        if index + 1 == stop:
+            return
+
+
 def takewhile(test: Any, items: Any) -> Iterator[Any]:
     for item in items:
         if not test(item):

@@ -24,7 +24,15 @@ def power(base: int, exponent: int) -> int:
 
 
 def pow_(base: Any, exponent: Any, modulus: int | None = None) -> Any:
-    return base**exponent if modulus is None else power(base, exponent) % modulus
+    if modulus is None:
+        return base**exponent
+    if exponent < 0:
+        raise ArithmeticError
+    result, base = 1 % modulus, (base | 0) % modulus
+    while exponent:
+        result = result * base % modulus if exponent & 1 else result
+        base, exponent = base * base % modulus, exponent >> 1
+    return result
 
 
 def divmod_(left: Any, right: Any) -> tuple[Any, Any]:

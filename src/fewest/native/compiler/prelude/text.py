@@ -23,6 +23,12 @@ def chr_(code: int) -> str:
 
 
 def to_int(digits: str) -> int:
+    if len(digits) > 1 and digits[0] == "-":
+        return -_unsigned(digits[1:])
+    return _unsigned(digits)
+
+
+def _unsigned(digits: str) -> int:
     if not digits.isdigit():
         raise ValueError
     number = 0
@@ -31,11 +37,16 @@ def to_int(digits: str) -> int:
     return number
 
 
-def from_int(number: int) -> str:
-    digits, rest = "", abs(number)
-    while rest or not digits:
-        digits, rest = chr(ord("0") + rest % 10) + digits, rest // 10
-    return "-" + digits if number < 0 else digits
+def from_int(number: int, base: int = 10, prefix: str = "") -> str:
+    codes, rest = [ord("0") + abs(number) % base], abs(number) // base
+    while rest:
+        codes.append(ord("0") + rest % base)
+        rest //= base
+    return ("-" if number < 0 else "") + prefix + recast(codes[::-1], str)
+
+
+def binary(number: int) -> str:
+    return from_int(number, 2, "0b")
 
 
 def join(separator: str, pieces: Any) -> str:
@@ -100,6 +111,34 @@ def startswith(text: str, parts: str | tuple[str, ...]) -> bool:
 def endswith(text: str, parts: str | tuple[str, ...]) -> bool:
     options = parts if isinstance(parts, tuple) else (parts,)
     return any(len(part + "") <= len(text) and _matches_at(text, part, len(text) - len(part)) for part in options)
+
+
+def lstrip(text: str, letters: str | None = None) -> str:
+    start = 0
+    while start < len(text) and (text[start].isspace() if letters is None else text[start] in letters):
+        start += 1
+    return text[start:]
+
+
+def rstrip(text: str, letters: str | None = None) -> str:
+    return text[: len(lstrip(text[::-1], letters))]
+
+
+def strip(text: str, letters: str | None = None) -> str:
+    return lstrip(rstrip(text, letters), letters)
+
+
+def ljust(text: str, width: int, fill: str = " ") -> str:
+    return text + chr(ord(fill)) * (width - len(text))
+
+
+def rjust(text: str, width: int, fill: str = " ") -> str:
+    return chr(ord(fill)) * (width - len(text)) + text
+
+
+def zfill(text: str, width: int) -> str:
+    sign = text[:1] if text[:1] in ("+", "-") else ""
+    return sign + rjust(text[len(sign) :], width - len(sign), "0")
 
 
 def upper(text: str) -> str:
