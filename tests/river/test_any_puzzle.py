@@ -4,32 +4,10 @@ from itertools import islice, product
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from support.river import assert_legal, count_best, crossings, distances, least_time
+from support.river import assert_legal, count_best, crossings, distances, least_time, puzzles
 
 from fewest import river
 from fewest.river import Breach
-
-
-@st.composite
-def puzzles(draw):
-    """The dict of a small puzzle file, and a start."""
-    names = ["a", "b", "c", "d"][: draw(st.integers(2, 4))]
-    kind = st.fixed_dictionaries(
-        {"count": st.integers(0, 2)},
-        optional={"weight": st.integers(0, 3), "time": st.integers(0, 4), "rows": st.booleans()},
-    )
-    travellers = {name: draw(kind) for name in names}
-    rules = []
-    for _ in range(draw(st.integers(0, 2))):
-        victim, threat, *others = draw(st.permutations(names))
-        rule = {"unsafe": [victim], "with": [threat], "unless": [], "outnumbered": draw(st.booleans())}
-        for name in others:
-            rule.get(draw(st.sampled_from(["unsafe", "with", "unless", "none"])), []).append(name)
-        rules.append(rule)
-    limits = draw(st.sampled_from([{"seats": 2}, {"seats": 3}, {"weight": 4}, {"seats": 3, "weight": 5}, {"seats": 1}]))
-    data = {"format": 1, "boat": {**limits, "safe": draw(st.booleans())}, "travellers": travellers, "rules": rules}
-    waiting = [kind["count"] - draw(st.integers(0, kind["count"])) for kind in travellers.values()]
-    return data, (*waiting, draw(st.integers(0, 1)))
 
 
 @settings(max_examples=300)

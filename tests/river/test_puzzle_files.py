@@ -140,3 +140,11 @@ def test_any_value_under_any_key_raises_only_input_errors(choices, value):
     container, key = everywhere[choices.draw(st.integers(0, len(everywhere) - 1))]
     container[key] = copy.deepcopy(value)
     only_input_errors(from_data, data)
+
+
+@pytest.mark.parametrize("name", ["feijão", "big wolf", "égua"])
+def test_a_name_that_needs_quotes_is_told_so(tmp_path, name):
+    path = tmp_path / "names.toml"
+    path.write_text(f"format = 1\n[boat]\nseats = 2\n[travellers]\n{name} = 1\n", "utf-8")
+    with pytest.raises(InputError, match=r"line 5.*needs quotes"):
+        river.read(path)

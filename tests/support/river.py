@@ -3,6 +3,32 @@
 import heapq
 from itertools import product
 
+from hypothesis import strategies as st
+
+SMALL_BOATS = [{"seats": 2}, {"seats": 3}, {"weight": 4}, {"seats": 3, "weight": 5}, {"seats": 1}]
+
+
+@st.composite
+def puzzles(draw, most_each=2, boats=SMALL_BOATS):
+    """The dict of a small puzzle file, and a start."""
+    names = ["a", "b", "c", "d"][: draw(st.integers(2, 4))]
+    kind = st.fixed_dictionaries(
+        {"count": st.integers(0, most_each)},
+        optional={"weight": st.integers(0, 3), "time": st.integers(0, 4), "rows": st.booleans()},
+    )
+    travellers = {name: draw(kind) for name in names}
+    rules = []
+    for _ in range(draw(st.integers(0, 2))):
+        victim, threat, *others = draw(st.permutations(names))
+        rule = {"unsafe": [victim], "with": [threat], "unless": [], "outnumbered": draw(st.booleans())}
+        for name in others:
+            rule.get(draw(st.sampled_from(["unsafe", "with", "unless", "none"])), []).append(name)
+        rules.append(rule)
+    limits = draw(st.sampled_from(boats))
+    data = {"format": 1, "boat": {**limits, "safe": draw(st.booleans())}, "travellers": travellers, "rules": rules}
+    waiting = [kind["count"] - draw(st.integers(0, kind["count"])) for kind in travellers.values()]
+    return data, (*waiting, draw(st.integers(0, 1)))
+
 
 def sheep_data(sheep, wolves, boat=2, safe=False):
     return {

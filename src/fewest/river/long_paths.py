@@ -1,5 +1,6 @@
 """Check millions of crossings against the rules at once; replaying them one by one would outlast the search."""
 
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -11,7 +12,13 @@ CHUNK = 1 << 16
 
 def loads_along(puzzle: Puzzle, states: list[State]) -> list[Group]:
     """The load of each crossing on a path from the start to the goal."""
-    load_behind = {change_by(load, side): load for load in puzzle.loads() for side in (LEFT, RIGHT)}
+
+    @cache
+    def load_behind(*change: int) -> Group | None:
+        load = tuple(map(abs, change[:-1]))
+        is_crossing = change in (change_by(load, LEFT), change_by(load, RIGHT))
+        return load if is_crossing and not puzzle.breach_in_boat(load) else None
+
     totals = np.array([*puzzle.everyone, RIGHT])[:, np.newaxis]
     legal = states[0] == puzzle.start and states[-1] == puzzle.goal
     loads: list[Group] = []
@@ -20,7 +27,7 @@ def loads_along(puzzle: Puzzle, states: list[State]) -> list[Group]:
         path = np.fromiter(chain.from_iterable(chunk), np.int64).reshape(len(chunk), -1).T  # a row for each kind
         for bank in (path[:, 1:], totals - path[:, 1:]):
             legal &= bank.min() >= 0 and not any(breaks(rule, bank).any() for rule in puzzle.rules)
-        loads += map(load_behind.get, zip(*np.diff(path).tolist(), strict=True))  # type: ignore[arg-type]
+        loads += map(load_behind, *np.diff(path).tolist())  # type: ignore[arg-type]
     if not (legal and all(loads)):
         raise AssertionError("the search returned a path that breaks the puzzle's rules")
     return loads

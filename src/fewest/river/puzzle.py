@@ -6,17 +6,14 @@ bank followed by the boat's side.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from fractions import Fraction
 from operator import mul
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from fewest.errors import InputError
-from fewest.problem import Heuristic, Problem, Step
+from fewest.problem import Problem
 
 LEFT, RIGHT = 0, 1
 SIDES = ("left", "right")
-MAX_LOADS = 1_000_000
 
 Group: TypeAlias = tuple[int, ...]
 State: TypeAlias = tuple[int, ...]
@@ -106,7 +103,7 @@ class Puzzle(NamedTuple):
         side = state[-1]
         if not all(0 <= count <= there for count, there in zip(load, self.banks(state)[side], strict=True)):
             return Breach("absent", SIDES[side])
-        return self._breach_in_boat(load) or self.breach_on_banks(self.after(state, load))
+        return self.breach_in_boat(load) or self.breach_on_banks(self.after(state, load))
 
     def breach_on_banks(self, state: State) -> Breach | None:
         for place, group in zip(SIDES, self.banks(state), strict=True):
@@ -127,7 +124,7 @@ class Puzzle(NamedTuple):
         broken = f"{threats} would outnumber" if breach.rule.outnumbered else f"{threats} would be unguarded with"
         return f"the goal itself breaks a rule: with everyone across, {broken} {victims}"
 
-    def _breach_in_boat(self, load: Group) -> Breach | None:
+    def breach_in_boat(self, load: Group) -> Breach | None:
         if not any(load):
             return Breach("empty")
         if self.boat.seats is not None and sum(load) > self.boat.seats:
@@ -142,17 +139,9 @@ class Puzzle(NamedTuple):
     def _weight(self, group: Group) -> Amount:
         return sum(map(mul, group, (kind.weight for kind in self.kinds)))
 
-    def loads(self) -> list[Group]:
-        """Every group that may be in the boat, the fullest first."""
-        groups: list[Group] = [()]
-        for kind in self.kinds:
-            choices = [range(self._room_for(kind, group) + 1) for group in groups]
-            if sum(map(len, choices)) > MAX_LOADS:
-                raise InputError(f"the boat can be loaded in more than {MAX_LOADS:,} ways, which is the limit")
-            groups = [(*group, count) for group, counts in zip(groups, choices, strict=True) for count in counts]
-        return sorted((group for group in groups if not self._breach_in_boat(group)), key=sum, reverse=True)
-
-    def _room_for(self, kind: Kind, aboard: Group) -> int:
+    def room_for(self, position: int, aboard: Group) -> int:
+        """How many of the kind at this position fit in the boat beside those `aboard`."""
+        kind = self.kinds[position]
         room = kind.number
         if self.boat.seats is not None:
             room = min(room, self.boat.seats - sum(aboard))
@@ -160,60 +149,19 @@ class Puzzle(NamedTuple):
             room = min(room, (self.boat.weight - self._weight(aboard)) // kind.weight)
         return room
 
+    def loads(self) -> list[Group]:
+        """Every group that may be in the boat, the fullest first."""
+        from fewest.river.loads import all_loads
+
+        return all_loads(self)
+
     def problem(self) -> Problem:
         """The puzzle as plain functions over constant tables, which either engine can run."""
-        start, rules, timed, loads = self.start, self.rules, self.timed, self.loads()
-        totals = (*self.everyone, RIGHT)
-        crossings = [
-            [(load, change_by(load, side), self.time(load) if timed else 1) for load in order]
-            for side, order in ((LEFT, loads), (RIGHT, loads[::-1]))  # a good guess first: full over, light back
-        ]
+        from fewest.river.moves import problem_of
 
-        def allowed(left: State) -> bool:
-            right = [totals[kind] - left[kind] for kind in range(len(totals))]
-            if min(left) < 0 or min(right) < 0:
-                return False
-            for rule in rules:  # noqa: SIM110 - a generator would double the time of this, the innermost loop
-                if breaks(rule, left) or breaks(rule, right):
-                    return False
-            return True
-
-        def neighbours(state: State, forward: bool) -> Iterator[Step]:
-            for load, change, time in crossings[state[-1]]:
-                other = tuple([state[kind] + change[kind] for kind in range(len(totals))])
-                if allowed(other) or (not forward and other == start):
-                    if timed:
-                        yield load, other, time
-                    else:
-                        yield load, other
-
-        def moves(state: State) -> Iterator[Step]:
-            return neighbours(state, True)
-
-        def backward(state: State) -> Iterator[Step]:
-            if allowed(state):
-                yield from neighbours(state, False)
-
-        quickest = min(kind.time for kind in self.kinds)
-        return Problem(start, moves, self.goal, _head_count(sum(loads[0]) if loads else 1, quickest), backward)
+        return problem_of(self)
 
 
 def change_by(load: Group, side: int) -> tuple[int, ...]:
     """What is added to a state when `load` crosses from `side`."""
     return (*load, -1) if side == RIGHT else (*[-count for count in load], 1)
-
-
-def _head_count(seats: int, quickest: Amount) -> Heuristic:
-    """A bound that ignores the rules: the last crossing takes `seats` over, and each round trip one fewer."""
-    gain = max(1, seats - 1)
-
-    def head_count(state: State) -> Amount:
-        side = state[-1]
-        waiting = sum(state) - side
-        if waiting == 0:
-            return 0
-        # From the right bank the boat must first come back, which adds one crossing and its rower.
-        round_trips = (max(0, waiting + side - seats) + gain - 1) // gain
-        return (side + 2 * round_trips + 1) * quickest
-
-    return head_count

@@ -1,6 +1,7 @@
 """River puzzles from data: a TOML file, or the same keys in a dict."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ MAX_FILE_BYTES = 100_000
 MAX_NESTING = 200
 MAX_KINDS = 64
 MAX_RULES = 1000
+BARE_KEY_FAULT = re.compile("Expected '=' after a key|Invalid statement")
 
 BUILT_IN_FOLDER = Path(__file__).parent / "puzzles"
 BUILT_IN = tuple(sorted(path.stem for path in BUILT_IN_FOLDER.glob("*.toml")))
@@ -49,7 +51,8 @@ def parse(text: str) -> Puzzle:
     except RecursionError:
         raise InputError("lists or tables are nested too deeply") from None
     except ValueError as error:
-        raise InputError(f"not valid TOML: {error}") from None
+        hint = "; a name with spaces or accents needs quotes" if BARE_KEY_FAULT.match(str(error)) else ""
+        raise InputError(f"not valid TOML: {error}{hint}") from None
     return from_data(data)
 
 

@@ -12,6 +12,7 @@ from fewest.limits.watch import Limits
 from fewest.problem import Problem
 from fewest.result import Result, Work
 from fewest.river.choosing import Source, describe
+from fewest.river.moves import direct_problem
 from fewest.river.puzzle import Group, Puzzle, State
 from fewest.search.options import SolveOptions
 from fewest.search.solving import solve_problem
@@ -44,7 +45,7 @@ def solve(
     (11, 7)
     """
     puzzle = describe(sheep, wolves, boat=boat, safe_boat=safe_boat, start=start, names=names)
-    return _answer(puzzle, partial(_search, puzzle, options), dict(options))
+    return _answer(puzzle, partial(_direct_first, puzzle, options), dict(options))
 
 
 def solutions(
@@ -74,6 +75,18 @@ def solutions(
     if answer.status == "unsolvable":
         answer.count = 0
     return answer
+
+
+def _direct_first(puzzle: Puzzle, options: SolveOptions, problem: Problem) -> Result:
+    """A large boat has a great many crossings from each state, but a few of them usually meet the head count."""
+    is_free = options.get("algorithm", "auto") == "auto" and problem.moves is not _nowhere
+    if is_free and (direct := direct_problem(puzzle)):
+        attempt = _search(puzzle, options, direct)
+        if attempt.status != "unsolvable":
+            return attempt
+        if (seconds := options.get("max_seconds")) is not None:
+            options = options | {"max_seconds": _left_after(attempt, seconds)}
+    return _search(puzzle, options, problem)
 
 
 def _search(puzzle: Puzzle, options: SolveOptions, problem: Problem) -> Result:
@@ -117,7 +130,7 @@ def _how_near(puzzle: Puzzle, problem: Problem, proof: Work, options: dict[str, 
     limits = {name: value for name, value in options.items() if name in Limits.__annotations__ and value is not None}
     limits.setdefault("max_states", max(FEW_STATES, proof.generated))
     if "max_seconds" in limits:
-        limits["max_seconds"] = max(0, limits["max_seconds"] - proof.seconds - proof.setup_seconds)
+        limits["max_seconds"] = _left_after(proof, limits["max_seconds"])
     space = explore(problem.start, problem.moves, engine=options.get("engine", "auto"), **limits)
     if not space.complete:
         return None
@@ -126,6 +139,10 @@ def _how_near(puzzle: Puzzle, problem: Problem, proof: Work, options: dict[str, 
     everyone = sum(puzzle.everyone)
     across = everyone - min(sum(state) - state[-1] for state in space)
     return f"only {len(space):,} states can be reached, with at most {across:,} of the {everyone:,} travellers across"
+
+
+def _left_after(work: Work, seconds: float) -> float:
+    return max(0, seconds - work.seconds - work.setup_seconds)
 
 
 def _nowhere(state: State) -> tuple[()]:
