@@ -1,6 +1,6 @@
 """All the wording of transcripts and play, in one table for each language. A bar parts a singular from its plural."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 ENGLISH = {
@@ -10,18 +10,18 @@ ENGLISH = {
     "solved briefly": "{length} ({quality})",
     "optimal": "optimal",
     "not optimal": "not proved optimal: {reason}",
-    "not optimal with bound": "not proved optimal, at least {bound}: {reason}",
+    "not optimal with bound": "not proved optimal, at least {bound:,}: {reason}",
     "unsolvable": "Unsolvable: {reason}.",
     "stopped": "Stopped: {reason}.",
-    "stopped with bound": "Stopped: {reason}. No solution takes less than {bound}.",
+    "stopped with bound": "Stopped: {reason}. No solution takes less than {bound:,}.",
     "invalid": "Invalid: {reason}",
-    "with time": "{length}, in a time of {time}",
+    "with time": "{length}, in a time of {time:,}",
     "moves": "{count:,} move|{count:,} moves",
     "crossings": "{count:,} crossing|{count:,} crossings",
     "states": "{count:,} state|{count:,} states",
     "solutions": "{count} optimal solution|{count} optimal solutions",
     "solutions of": "{solutions} of {length}.",
-    "solutions in": "{solutions} in a time of {time}.",
+    "solutions in": "{solutions} in a time of {time:,}.",
     "solution": "Solution {number}",
     "or": " or ",
     # Traces
@@ -62,7 +62,7 @@ ENGLISH = {
     "won": "Solved!",
     "won with fewest": "You took {length}, the fewest possible.",
     "won with more": "You took {length}; the best is {best}.",
-    "won unproved": "You took {length}; the best takes at least {bound}.",
+    "won unproved": "You took {length}; the best takes at least {bound:,}.",
     "hint is": "Hint: {move}",
     "no hint": "No hint was found in time.",
     "nothing to undo": "Nothing to undo.",
@@ -194,6 +194,13 @@ class Language:
     def say(self, phrase: str, /, **fields: object) -> str:
         """A phrase with its fields filled in. It is empty where the language's transcript has no such line."""
         return self.phrases[phrase].format_map(fields)
+
+    def say_each(self, phrase: str, /, **columns: Iterable[object]) -> Iterator[str]:
+        """`say` for each row of these columns of fields, at a speed that suits millions of them."""
+        template = self.phrases[phrase]
+        for position, name in enumerate(columns):
+            template = template.replace("{" + name, "{" + str(position))
+        return map(template.format, *columns.values())
 
     def count_of(self, phrase: str, count: int) -> str:
         return self.phrases[phrase].split("|")[count != 1].format(count=count)

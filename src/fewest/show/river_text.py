@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import repeat
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from fewest.result import Result
-from fewest.river.puzzle import RIGHT, SIDES, Breach, Group, Kind, Puzzle, State
+from fewest.river.loads import longest_loads
+from fewest.river.puzzle import SIDES, Breach, Group, Kind, Puzzle, State
 from fewest.show.languages import Language
 from fewest.show.text import LINES_AT_ONCE, plain_number, printable, summary
 
@@ -57,7 +60,7 @@ def names(kind: Kind, language: Language) -> tuple[str, str]:
 def group_text(puzzle: Puzzle, group: Group, language: Language) -> str:
     """Such as "1 sheep, 2 wolves" or "farmer, goat"."""
     present = ((kind, count) for kind, count in zip(puzzle.kinds, group, strict=True) if count)
-    return ", ".join(_counted(kind, [count], language)[count] for kind, count in present)
+    return ", ".join(_counted(kind, [count], language)[0] for kind, count in present)
 
 
 def breach_text(puzzle: Puzzle, breach: Breach, language: Language) -> str:
@@ -75,31 +78,37 @@ def breach_text(puzzle: Puzzle, breach: Breach, language: Language) -> str:
     return language.say(phrase, victims=victims, threats=threats, unless=unless, place=place)
 
 
-def _counted(kind: Kind, counts: Iterable[int], language: Language) -> dict[int, str]:
+def _counted(kind: Kind, counts: Iterable[int], language: Language) -> list[str]:
     """The words for each of these counts of one kind. Someone who is the only one of their kind needs no number."""
     one, several = names(kind, language)
-    return {count: f"{count} {several}" for count in counts} | {0: "", 1: one if kind.number == 1 else f"1 {one}"}
+    few = "", one if kind.number == 1 else f"1 {one}"
+    return [f"{count} {several}" if count > 1 else few[count] for count in counts]
+
+
+def _boat_text(puzzle: Puzzle, load: Group, side: int, language: Language) -> str:
+    if not load:
+        return GAP + language.say(f"boat at {SIDES[side]}")
+    return GAP + ARROWS[side] + group_text(puzzle, load, language)
 
 
 class Layout:
     """The columns of one table. Rows are made column by column, so that millions of them take only seconds."""
 
-    def __init__(self, puzzle: Puzzle, language: Language, loads: Iterable[Group], last_number: int) -> None:
+    def __init__(
+        self, puzzle: Puzzle, language: Language, loads: Iterable[Group] | None = None, last_number: int = 0
+    ) -> None:
+        """The columns fit these `loads`, or by default any."""
         self._puzzle, self._language = puzzle, language
         self._number_width = max(2, len(str(last_number)))
         self._widths = [
-            max(map(len, _counted(kind, [kind.number], language).values())) + len(GAP) if kind.number else 0
+            max(map(len, _counted(kind, [kind.number, 1], language))) + len(GAP) if kind.number else 0
             for kind in puzzle.kinds
         ]
         self._widths[-1] += max(0, len(language.say("left bank") + GAP) - sum(self._widths))
-        boats = {
-            (load, side): GAP + arrow + group_text(puzzle, load, language)
-            for load in loads
-            for side, arrow in enumerate(ARROWS)
-        }
-        boats[(), puzzle.start[-1]] = GAP + language.say(f"boat at {SIDES[puzzle.start[-1]]}")
-        self._boat_width = max(map(len, boats.values())) + 2 * len(GAP)
-        self._boats = {key: text.ljust(self._boat_width) for key, text in boats.items()}
+        loads = longest_loads(puzzle) if loads is None else loads
+        boats = (_boat_text(puzzle, load, puzzle.start[-1], language) for load in [(), *loads])
+        self._boat_width = width = max(map(len, boats)) + 2 * len(GAP)
+        self._boat = cache(lambda load, side: _boat_text(puzzle, load, side, language).ljust(width))
 
     def opening(self) -> str:
         """The headings, and the row of the start."""
@@ -113,11 +122,11 @@ class Layout:
         banks: tuple[list[Iterable[str]], ...] = ([], [])
         for position, (kind, width) in enumerate(zip(self._puzzle.kinds, self._widths, strict=True)):
             waiting = list(map(itemgetter(position), states))
-            for side, bank in enumerate(banks):
-                there = {left: kind.number - left if side == RIGHT else left for left in set(waiting)}
-                words = _counted(kind, there.values(), self._language)
-                cells = {left: words[count].ljust(width) for left, count in there.items()}
+            lefts = list(set(waiting))
+            for bank, counts in zip(banks, (lefts, [kind.number - left for left in lefts]), strict=True):
+                words = _counted(kind, counts, self._language)
+                cells = dict(zip(lefts, map(str.ljust, words, repeat(width)), strict=True))
                 bank.append(map(cells.__getitem__, waiting))
         numbers = map(f"%{self._number_width}d{GAP}".__mod__, range(first, first + len(states)))
-        boats = map(self._boats.__getitem__, zip(loads, map(itemgetter(-1), states), strict=True))
+        boats = map(self._boat, loads, map(itemgetter(-1), states))
         return "\n".join(map(str.rstrip, map("".join, zip(numbers, *banks[0], boats, *banks[1], strict=True))))

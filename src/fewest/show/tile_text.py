@@ -1,8 +1,7 @@
 """Sliding tiles as text."""
 
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import repeat
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 from fewest.result import Result
 from fewest.show.languages import Language
@@ -17,12 +16,12 @@ ARROW = " -> "
 def transcript(result: Result, language: Language) -> Iterator[str]:
     """The whole answer, in pieces of one or more lines."""
     yield header(result.puzzle, language) + "\n"
-    last = len(result.moves)
-    for first in range(0, last, LINES_AT_ONCE):
-        yield "\n".join(
-            language.say("last move" if number == last else "move", number=number, move=move_text(move, language))
-            for number, move in enumerate(result.moves[first : first + LINES_AT_ONCE], first + 1)
-        )
+    texts = list(map(_wording(language), result.moves))
+    for first in range(1, len(texts), LINES_AT_ONCE):
+        numbers = range(first, min(first + LINES_AT_ONCE, len(texts)))
+        yield "\n".join(language.say_each("move", number=numbers, move=texts[first - 1 : first - 1 + LINES_AT_ONCE]))
+    if texts:
+        yield language.say("last move", number=len(texts), move=texts[-1])
     ending = summary(result, "moves", language)
     if not result.moves:
         yield ending
@@ -33,7 +32,7 @@ def transcript(result: Result, language: Language) -> Iterator[str]:
 def one_line(result: Result, language: Language) -> str:
     """The answer for one board of many."""
     ending = summary(result, "moves", language, brief=True)
-    return f"{ending}: {', '.join(map(move_text, result.moves, repeat(language)))}" if result.moves else ending
+    return f"{ending}: {', '.join(map(_wording(language), result.moves))}" if result.moves else ending
 
 
 def header(puzzle: Puzzle, language: Language) -> str:
@@ -48,9 +47,14 @@ def board_text(board: Tiles, cols: int) -> str:
     return "\n".join(row.rstrip() for row in _rows(board, cols))
 
 
-@lru_cache(maxsize=1 << 16)
 def move_text(move: Move, language: Language) -> str:
     return language.say("tile move", tile=move.tile, direction=language.say(move.direction))
+
+
+@cache
+def _wording(language: Language) -> Callable[[Move], str]:
+    """`move_text`, remembered. The largest board has 40,000 different moves."""
+    return cache(partial(move_text, language=language))
 
 
 def _rows(board: Tiles, cols: int) -> list[str]:
