@@ -7,11 +7,11 @@ With --known: the whole `fewest tiles --max-seconds` command on each board of a 
 import argparse
 import csv
 import json
-import subprocess
-import sys
 from pathlib import Path
 from statistics import mean
 from time import perf_counter
+
+from processes import FEWEST, run
 
 from fewest import tiles
 from fewest.limits.watch import Watch
@@ -47,13 +47,11 @@ def by_size(seed):
 
 
 def against_known(path, goal, max_seconds, count):
-    command = [str(Path(sys.executable).with_name("fewest")), "tiles", "--json", "--goal", goal]
     ratios, times = [], []
     for row in list(csv.DictReader(path.read_text().splitlines(), delimiter="\t"))[:count]:
-        began = perf_counter()
-        run = subprocess.run([*command, "--max-seconds", str(max_seconds), row["tiles"]], capture_output=True)
-        times.append(perf_counter() - began)
-        result = json.loads(run.stdout)
+        done = run(FEWEST, "tiles", row["tiles"], "--json", "--goal", goal, "--max-seconds", max_seconds)
+        times.append(done.seconds)
+        result = json.loads(done.output)
         assert result["lower_bound"] <= int(row["length"]) <= result["cost"], result
         ratios.append(result["cost"] / int(row["length"]))
     print(f"{len(ratios)} boards: {mean(ratios):.3f}x optimal on average, {max(ratios):.3f}x at worst")

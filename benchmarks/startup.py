@@ -6,19 +6,14 @@ Both sides run from compiled bytecode, as they do once installed. The commands t
 """
 
 import argparse
-import os
 import statistics
-import subprocess
-import sys
-import sysconfig
 import tempfile
-from pathlib import Path
-from time import perf_counter
 
-FEWEST = str(Path(sysconfig.get_path("scripts")) / "fewest")
+from processes import FEWEST, PYTHON, run
+
 BASELINE = 'python -c "import numpy"'
 COMMANDS = {
-    BASELINE: [sys.executable, "-c", "import numpy"],
+    BASELINE: [PYTHON, "-c", "import numpy"],
     "fewest river 3 3": [FEWEST, "river", "3", "3"],
     "fewest river family": [FEWEST, "river", "family"],
     'fewest tiles "8 6 7/2 5 4/3 0 1"': [FEWEST, "tiles", "8 6 7/2 5 4/3 0 1"],
@@ -27,23 +22,13 @@ COMMANDS = {
 }
 
 
-def seconds(command, environment):
-    began = perf_counter()
-    subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
-    return perf_counter() - began
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rounds", type=int, default=15)
     rounds = parser.parse_args().rounds
     with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | {
-            "PYTHONDONTWRITEBYTECODE": "",
-            "PYTHONPYCACHEPREFIX": folder,
-            "FEWEST_CACHE": folder,
-        }
-        times = [[seconds(command, environment) for command in COMMANDS.values()] for _ in range(rounds + 1)]
+        variables = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder, "FEWEST_CACHE": folder}
+        times = [[run(*command, **variables).seconds for command in COMMANDS.values()] for _ in range(rounds + 1)]
     medians = dict(zip(COMMANDS, map(statistics.median, zip(*times[1:], strict=True)), strict=True))
     for name, median in medians.items():
         print(f"{name:<52} {median * 1000:6.0f} ms {median / medians[BASELINE]:6.2f}x")

@@ -1,0 +1,35 @@
+"""What everything.py times: a module of cases for each interface."""
+
+from collections.abc import Callable
+from math import nan
+from time import perf_counter
+from typing import NamedTuple
+
+REPEAT_SECONDS, MOST_REPEATS = 0.25, 5
+
+
+class Case(NamedTuple):
+    name: str
+    unit: str  # what its job is counted in
+    sizes: tuple[int, ...]  # small, usual and large
+    prepare: Callable  # from a size and a `Random` to the call that is timed
+
+
+class Sample(NamedTuple):
+    job: int
+    seconds: float
+    peak: float = nan  # in MB
+    library_seconds: float = nan  # for a request, the time of the same call in Python
+
+
+def timed(call):
+    began = perf_counter()
+    return call(), perf_counter() - began
+
+
+def best_of(measure):
+    """The quickest of a few samples, or a single one if it is long."""
+    samples = [measure()]
+    while len(samples) < MOST_REPEATS and sum(sample.seconds for sample in samples) < REPEAT_SECONDS:
+        samples.append(measure())
+    return min(samples, key=lambda sample: sample.seconds)

@@ -1,0 +1,104 @@
+"""Whole `fewest` processes, start-up included, printing to a file."""
+
+from functools import partial
+from pathlib import Path
+from tempfile import mkdtemp
+
+from processes import FEWEST, run
+
+from features import Case, Sample, best_of
+from fewest import tiles
+
+
+def measure(case, random):
+    case.prepare(case.sizes[0], random)()
+    for size in case.sizes:
+        yield best_of(case.prepare(size, random))
+
+
+def command(job, ending, *arguments, **how):
+    """`ending` must be near the end of the output. `job` is a number, or a function that reads it from the output."""
+
+    def sample():
+        done = run(FEWEST, *arguments, **how)
+        assert ending in done.output, done.output[-200:]
+        return Sample(job(done.output) if callable(job) else job, done.seconds, done.peak)
+
+    return sample
+
+
+def count_before(word, output):
+    """The last number in the output that `word` follows."""
+    return int(output.rpartition(f" {word}")[0].split()[-1].replace(",", ""))
+
+
+def crossing(ending, options, crossings, random):
+    return command(crossings, ending, "river", crossings // 3, crossings // 6, *options)
+
+
+def every_crossing(sheep, random):
+    return command(partial(count_before, "optimal"), "optimal solutions", "river", sheep, 2, "--all")
+
+
+def batch(side, ending, options, count, random):
+    with Path("boards.txt").open("w") as file:
+        file.writelines(f"{tiles.scramble(side, side, seed=random)}\n" for _ in range(count))
+    return command(count, ending, "tiles", "boards.txt", *options)
+
+
+def checkpointed(count, random):
+    solve = batch(3, "}]}", ["--json", "--checkpoint", "progress"], count, random)
+    return lambda: Path("progress").unlink(missing_ok=True) or solve()
+
+
+def one_board(cells, random):
+    rows = {9: 3, 12: 3, 16: 4}[cells]
+    return command(cells, "(optimal)", "tiles", tiles.scramble(rows, cells // rows, seed=random))
+
+
+def huge_board(options, side, random):
+    Path("board.txt").write_text(str(tiles.scramble(side, side, seed=random)))
+    return command(partial(count_before, "moves"), "Solved", "tiles", "board.txt", "--max-seconds", 0.3, *options)
+
+
+def tracing(steps, random):
+    return command(partial(count_before, "states"), "(optimal)", "river", steps // 3, steps // 6, "--trace")
+
+
+def scrambling(count, random):
+    return command(count, "/", "scramble", "4x4", "--count", count, "--seed", random.getrandbits(32))
+
+
+def comparing(sheep, random):
+    return command(sheep * (sheep // 2), "beam", "compare", "river", sheep, sheep // 2)
+
+
+def playing(moves, random):
+    typed = "d\nu\n" * (moves // 2 - 1) + "l\nl\n"
+    return command(moves, "Solved", "play", "tiles", "1 2 3/4 5 6/0 7 8", typed=typed)
+
+
+def building(cells, random):
+    def sample():
+        size = {6: "2x3", 9: "3x3", 12: "3x4"}[cells]
+        return command(cells, "Built", "tables", "build", size, FEWEST_CACHE=mkdtemp(dir="."))()
+
+    return sample
+
+
+LONG, MANY = (12, 300_000, 3_000_000), (10, 10_000, 100_000)
+CASES = [
+    Case("`river`, as a table", "crossings", LONG, partial(crossing, "(optimal)", [])),
+    Case("`river --json --save` .html", "crossings", LONG, partial(crossing, "]]}", ["--json", "--save", "a.html"])),
+    Case("`river --all`", "solutions", (3, 5, 7), every_crossing),
+    Case("`river --trace`", "steps", (12, 3_000, 30_000), tracing),
+    Case("`tiles`, one board", "", (9, 12, 16), one_board),
+    Case("`tiles`, 3x3 batch", "boards", MANY, partial(batch, 3, "(optimal)", [])),
+    Case("`tiles --json --checkpoint`, 3x3", "boards", (10, 1_000, 10_000), checkpointed),
+    Case("`tiles --max-seconds 0.3`, to 100x100", "moves", (10, 46, 100), partial(huge_board, [])),
+    Case("The same with `--save` .gif", "moves", (10, 46, 100), partial(huge_board, ["--save", "a.gif"])),
+    Case("`scramble`, 4x4", "boards", MANY, scrambling),
+    Case("`compare river`", "sheep x wolves", (4, 10, 32), comparing),
+    Case("`play tiles`", "moves", (10, 1_000, 10_000), playing),
+    Case("`tables build`", "", (6, 9, 12), building),
+]

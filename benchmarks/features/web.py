@@ -1,0 +1,124 @@
+"""The page's requests to a warm `fewest serve`. Each includes connecting and reading its JSON, but no drawing."""
+
+import json
+import re
+from contextlib import closing, contextmanager
+from functools import partial
+from http.client import HTTPConnection
+from math import nan
+from statistics import median
+from time import sleep
+
+from processes import FEWEST, running
+
+from features import Case, Sample, timed
+from fewest import river, tiles
+
+ROUNDS, LONG_ROUNDS = 5, 3
+LONG_SECONDS = (1.2, 2.5)  # the least and the most that the long solve may take
+
+
+def measure(case, random):
+    with running(FEWEST, "serve", "--port", 0, "--no-open") as server:
+        port = int(re.search(r":(\d+)/", server.output)[1])
+        samples = [Sample(size, *in_turn(port, *case.prepare(size, random))) for size in case.sizes]
+    return [*samples[:-1], samples[-1]._replace(peak=server.peak)]
+
+
+def in_turn(port, request, solve=None):
+    """The median times of a request and of the library's `solve` of the same puzzle, after a round to warm both."""
+    rounds = []
+    while len(rounds) <= (LONG_ROUNDS if rounds and rounds[-1][0] > 0.5 else ROUNDS):
+        answer, asked = request(port)
+        result, direct = timed(solve) if solve else (None, nan)
+        assert solve is None or (answer["optimal"] and answer["cost"] == result.cost)
+        rounds.append((asked, direct))
+    asked, direct = map(median, zip(*rounds[1:], strict=True))
+    return asked, nan, direct
+
+
+@contextmanager
+def sent(port, name, question):
+    with closing(HTTPConnection("127.0.0.1", port)) as connection:
+        connection.request("POST", f"/api/{name}", json.dumps(question), {"content-type": "application/json"})
+        with connection.getresponse() as response:
+            yield response
+
+
+def asking(name, **question):
+    def ask(port):
+        with sent(port, name, question) as response:
+            *_, answer = map(json.loads, response.read().splitlines())
+        assert "error" not in answer, answer
+        return answer
+
+    return lambda port: timed(partial(ask, port))
+
+
+def board_of(cells, random, moves=None):
+    side = round(cells**0.5)
+    return str(tiles.scramble(side, side, moves=moves, seed=random))
+
+
+def flock(sheep):
+    return {"sheep": sheep, "wolves": sheep - 1, "boat": 2}
+
+
+def solving_river(sheep, random):
+    return asking("solve", **flock(sheep)), partial(river.solve, **flock(sheep))
+
+
+def solving_board(cells, random):
+    board = board_of(cells, random, moves=30 if cells > 16 else None)
+    return asking("solve", board=board), partial(tiles.solve, board)
+
+
+def solving_for_long(cells, random):
+    """A board too large for pattern tables, since those would make each round quicker than the one before."""
+    least, most = LONG_SECONDS
+    moves = 70
+    while True:
+        board = board_of(cells, random, moves)
+        result, seconds = timed(partial(tiles.solve, board, max_seconds=most))
+        if result.optimal and seconds - result.setup_seconds >= least:
+            return asking("solve", board=board), partial(tiles.solve, board)
+        moves += 4 if result.optimal else -4
+
+
+def about_board(name, cells, random):
+    return [asking(name, board=board_of(cells, random, moves=20))]
+
+
+def about_river(name, sheep, random):
+    return [asking(name, **flock(sheep), load=[1, 1])]
+
+
+def scrambling(cells, random):
+    return [asking("scramble", rows=round(cells**0.5), cols=round(cells**0.5))]
+
+
+def beside_a_comparison(cells, random):
+    (hint,), hard = about_board("advise", cells, random), board_of(25, random)
+
+    def request(port):
+        with sent(port, "compare", {"board": hard}):
+            sleep(0.05)  # its first search is interpreted, and so holds the GIL
+            return hint(port)
+
+    return [request]
+
+
+CELLS, SHEEP = (9, 16, 100), (3, 10, 100)
+CASES = [
+    Case("Solve a river", "sheep", SHEEP, solving_river),
+    Case("Solve a board", "", CELLS, solving_board),
+    Case("Solve a hard 6x6 board", "", (36,), solving_for_long),
+    Case("Scramble", "cells", CELLS, scrambling),
+    Case("Describe a board", "cells", CELLS, partial(about_board, "describe")),
+    Case("Hint", "", CELLS, partial(about_board, "advise")),
+    Case("Hint, while another tab compares", "", (9,), beside_a_comparison),
+    Case("Step through a search", "sheep", SHEEP, partial(about_river, "trace")),
+    Case("Cross", "sheep", SHEEP, partial(about_river, "cross")),
+    Case("State graph", "sheep", (3, 6, 60), partial(about_river, "graph")),
+    Case("Compare", "sheep", (2, 3, 30), partial(about_river, "compare")),
+]
