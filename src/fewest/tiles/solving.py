@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ from fewest.limits.watch import Limits, Watch
 from fewest.problem import Problem
 from fewest.result import Result
 from fewest.search.options import ENGINES, SolveOptions, check_choice, plan
-from fewest.tiles.board import is_complete
+from fewest.tiles.board import Shape, is_complete
 from fewest.tiles.heuristics import HEURISTICS, named_heuristic
 from fewest.tiles.parsing import BoardLike
 from fewest.tiles.plain import ALWAYS_EASY_CELLS, solve_easy, solve_named
@@ -35,6 +35,8 @@ FIRST_BOARDS_AHEAD, MAX_BOARDS_AHEAD = 64, 1024
 MAX_WORKERS = 10_000
 LARGE_BATCH = 32  # boards; so many repay the compiled solver's start, even if each is easy
 COMPILED_START_SECONDS = 0.5
+
+_easy_seconds: dict[Shape, float] = defaultdict(float)  # in this process, so that a loop of calls adds up too
 
 
 def solve(
@@ -97,7 +99,6 @@ class _Batch:
     checkpoint: str | os.PathLike[str] | None
     options: SolveOptions
     prover: Prover | None = None  # made when the first board needs it, as it imports NumPy
-    easy_seconds: float = 0.0
     ahead: deque[_Entry] = field(default_factory=deque)  # read but not yet answered
 
     def check_options(self) -> None:
@@ -136,6 +137,7 @@ class _Batch:
         return not named and self.options.get("engine") != "python" and self.options.get("weight", 1) == 1
 
     def results(self, boards: Iterator[BoardLike | Puzzle]) -> Generator[Result, None, None]:
+        puzzles: list[Puzzle] = []
         try:
             if self.checkpoint is not None:
                 puzzles = list(map(self._puzzle, boards))
@@ -145,7 +147,7 @@ class _Batch:
         except Interrupted:
             raise
         except KeyboardInterrupt:  # between two searches
-            puzzle = self.ahead[0].puzzle if self.ahead else None
+            puzzle = self.ahead[0].puzzle if self.ahead else puzzles[0] if puzzles and not self.prover else None
             raise Interrupted(Result(status="stopped", reason="interrupted", lower_bound=0, puzzle=puzzle)) from None
         finally:
             if self.prover:
@@ -211,7 +213,7 @@ class _Batch:
         """Plain Python, for as long as that is quicker than starting the compiled solver would be."""
         chosen = self.heuristic or self.resumes_or_spreads or self.options.get("engine") == "native"
         loaded = (tables := sys.modules.get("fewest.tiles.tuned.tables")) and tables.serves(puzzle)
-        if chosen or loaded or boards_left >= LARGE_BATCH or self.easy_seconds > COMPILED_START_SECONDS:
+        if chosen or loaded or boards_left >= LARGE_BATCH or _easy_seconds[puzzle.shape] > COMPILED_START_SECONDS:
             return None
         began, options, small = perf_counter(), self.options.copy(), len(puzzle.start) <= ALWAYS_EASY_CELLS
         if not small:
@@ -219,7 +221,7 @@ class _Batch:
                 return None  # as far off as a random board
             options["max_seconds"] = Watch(**self.limits).max_seconds / 8
         result = solve_easy(puzzle, **options)
-        self.easy_seconds += perf_counter() - began
+        _easy_seconds[puzzle.shape] += perf_counter() - began
         return result if result or small else None  # at a limit, the tuned solver still has a solution to give
 
     def _start_prover(self, all_puzzles: list[Puzzle]) -> None:

@@ -3,7 +3,7 @@ import multiprocessing
 import os
 import socket
 import sys
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import ExitStack
 
 import pytest
@@ -60,3 +60,16 @@ def test_without_dask_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=r"fewest\[cluster\]"), cluster.connect("tcp://127.0.0.1:0"):
         pass
+
+
+@pytest.mark.parametrize("failing", ["submit", "result"])
+def test_a_cluster_that_fails_leaves_each_board_its_best_so_far(failing):
+    class Broken(Executor):
+        def submit(self, *task):
+            future = Future()
+            future.set_exception(ConnectionError("gone"))
+            return future.result() if failing == "submit" else future
+
+    results = list(tiles.solve_many([KORF_1, KORF_2], GOAL, executor=Broken()))
+    assert [(result.optimal, "cluster failed" in result.reason) for result in results] == [(False, True)] * 2
+    assert all(map(reaches_goal, results))

@@ -16,6 +16,7 @@ from fewest.tiles.tuned.kernels.records import MOVES_PER_PATH_BYTE, NODE, Array
 from fewest.tiles.tuned.proof import Bundle, Pass, Proof
 
 FORMAT, VERSION = "fewest tiles checkpoint", 1
+OPENING_BYTES = 64
 SAVE_SECONDS = 1.0
 SAVE_SHARE = 0.02  # of the time, at most, for a batch so large that saving is slow
 
@@ -55,14 +56,15 @@ class Checkpoint:
         try:
             if self._path.exists() and not self._path.is_file():  # saving would replace a device or a pipe
                 raise OSError(0, "it is not a plain file")
-            text = self._path.read_bytes() if self._path.exists() else b""
-            saved = json.loads(text) if text else None
+            if not self._path.exists() or not self._path.stat().st_size:
+                return {}
+            with self._path.open("rb") as file:
+                opening = file.read(OPENING_BYTES)  # some other file may be huge
+                saved = json.loads(opening + file.read()) if FORMAT.encode() in opening else None
         except OSError as error:
             raise InputError(f"cannot read the checkpoint {self._path}: {error.strerror}") from None
         except (ValueError, RecursionError):
             saved = None
-        if not text:
-            return {}
         if not isinstance(saved, dict) or saved.get("format") != FORMAT:
             fault = "is not a checkpoint of fewest"
         elif saved.get("version") != VERSION:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from time import perf_counter
 
 from fewest.errors import Interrupted
@@ -60,9 +60,12 @@ class Prover:
                     self._prove(proof, fallback)
             except LimitReached as limit:
                 reason = str(limit)
+            except MemoryError:
+                reason = "reached the memory limit of the system"
             self._scheduler.drop(proof)
             self._save_if_due()
-            self._scheduler.step(proof, patience=0)  # so that the workers stay busy while the caller has this result
+            with suppress(LimitReached):  # a failed cluster is the concern of the next board
+                self._scheduler.step(proof, patience=0)  # keeps the workers busy while the caller has this result
             return self._conclude(proof, reason, began, fallback)
         except KeyboardInterrupt:
             raise Interrupted(self._conclude(proof, INTERRUPTED, began, fallback)) from None

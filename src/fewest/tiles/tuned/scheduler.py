@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewest.limits.watch import Watch
+from fewest.limits.watch import LimitReached, Watch
 from fewest.tiles.tuned.kernels.records import ATTEMPT, Array
 from fewest.tiles.tuned.ladder import Ladder
 from fewest.tiles.tuned.plans import Kind
@@ -56,19 +56,31 @@ class Scheduler:
             if patience and (order := self._next_order(head)):
                 self._take_in(order, run(order.task, self._ladder(order).held))
             return
-        self._hand_out(head)
-        with suppress(Empty):
-            future = self._done.get(timeout=patience)
-            while True:
-                self._take_in(self._orders.pop(future), None if future.cancelled() else future.result())
-                future = self._done.get_nowait()
-        self._hand_out(head)
+        try:
+            self._hand_out(head)
+            self._collect(patience)
+            self._hand_out(head)
+        except Exception as error:
+            if self.remote is None:
+                raise
+            raise LimitReached(f"the cluster failed: {error!r}") from error  # so that the best so far is not lost
 
     def drop(self, proof: Proof) -> None:
         self.unfinished.pop(proof, None)
         for future, order in self._orders.items() if proof.running else ():
             if order.proofs == [proof]:
                 future.cancel()
+
+    def _collect(self, patience: float) -> None:
+        with suppress(Empty):
+            future = self._done.get(timeout=patience)
+            while True:
+                order = self._orders.pop(future)
+                for proof in order.proofs:
+                    proof.running.discard(order.bundle)
+                if not future.cancelled():
+                    self._take_in(order, future.result())
+                future = self._done.get_nowait()
 
     def _hand_out(self, head: Proof) -> None:
         executor = self.remote or self._threads
@@ -114,11 +126,7 @@ class Scheduler:
         few_boards = len(self.unfinished) < self._slots
         return self.workers > 1 and (few_boards or proof.seconds > LONG_BOARD_TASKS * self._task_seconds)
 
-    def _take_in(self, order: Order, report: Report | None) -> None:
-        for proof in order.proofs:
-            proof.running.discard(order.bundle)
-        if report is None:
-            return
+    def _take_in(self, order: Order, report: Report) -> None:
         boards, plan = report.boards, order.task.plan
         seconds_per_node = report.seconds / (int(boards["generated"].sum()) + len(boards))
         rows = boards[["solved", "expanded", "generated", *Pass._fields]].tolist()
