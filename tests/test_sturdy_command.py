@@ -6,9 +6,11 @@ import signal
 import subprocess
 import sys
 import time
+import weakref
 
 import pytest
 
+import fewest
 from fewest import tiles
 from fewest.cli import run
 
@@ -77,6 +79,22 @@ def test_ctrl_c_before_the_search_has_a_puzzle_ends_quietly(monkeypatch, tmp_pat
     )
     assert run(["tiles", "1 2 0 3", "--checkpoint", str(tmp_path / "progress.json")]) == 130
     assert "Solved" not in capsys.readouterr().out
+
+
+def test_a_ctrl_c_that_lands_in_a_finalizer_is_not_lost(monkeypatch):
+    def onward(number):
+        if number == 1000:
+            weakref.finalize(set(), signal.default_int_handler, signal.SIGINT, None)
+        yield "on", number + 1
+
+    monkeypatch.setattr(sys, "unraisablehook", sys.__unraisablehook__)
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(fewest.Interrupted):
+            fewest.solve(0, onward, -1, engine="python", max_seconds=3)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert sys.unraisablehook is sys.__unraisablehook__
 
 
 def test_a_picture_never_replaces_the_checkpoint(tmp_path, monkeypatch, capsys):

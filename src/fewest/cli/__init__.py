@@ -11,6 +11,7 @@ import click
 from fewest.cli import compare, play, river, serve, tables, tiles
 from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, warn
 from fewest.errors import InputError
+from fewest.limits.interrupts import InterruptsHeard
 from fewest.show.text import printable
 
 
@@ -35,7 +36,8 @@ def main() -> None:
         setattr(sys, name, stream)
     # NumPy would start a thread and reserve memory on each core, for linear algebra that nothing here uses.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    status = run()
+    with InterruptsHeard():
+        status = run()
     gc.freeze()  # or Python would walk all of Numba's objects, several times, before it lets the process end
     sys.exit(status)
 

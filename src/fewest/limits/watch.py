@@ -10,6 +10,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Self, TypeAlias, TypedDict
 
 from fewest.errors import InputError
+from fewest.limits.interrupts import InterruptsHeard
 from fewest.problem import Cost
 
 if TYPE_CHECKING:
@@ -70,14 +71,17 @@ class Watch:
         self._progress = progress
         self._bar: ProgressBar | None = None
         self._gauge: MemoryGauge | None = None
+        self._interrupts = InterruptsHeard()
         if max_memory is not None:
             self.spare_memory()  # growth is measured from here
         self._started = perf_counter()
 
     def __enter__(self) -> Self:
+        self._interrupts.__enter__()
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self._interrupts.__exit__()
         if self._bar:
             self._bar.close()
 
