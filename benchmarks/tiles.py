@@ -8,21 +8,19 @@ board's id and length, and then `search seconds` and its time Y.
 """
 
 import argparse
-import os
-import subprocess
-import sys
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
 
+from processes import FEWEST, PYTHON, run
+
 from fewest import tiles
 from fewest.tiles.tuned import manage
 
 GOAL = "blank-first"
 OUTSIDE_SETS = ("korf100", "random15", "antipodes17", "scrambled24")
-COMMAND = (sys.executable, "-c", "from fewest.cli import main; main()", "tiles", "--goal", GOAL)
 SHORT_SECONDS = 1.5  # anything quicker is run several times
 HARD_BOARDS = 10
 
@@ -50,12 +48,6 @@ def typical(measure, summary=median):
     return first if first > SHORT_SECONDS else summary([first, *(measure() for _ in range(4))])
 
 
-def run_seconds(command, **environment):
-    began = perf_counter()
-    output = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, check=True).stdout
-    return perf_counter() - began, output
-
-
 class Bench:
     def __init__(self, options, scratch):
         self.options, self.scratch, self.baselines = options, scratch, {}
@@ -73,7 +65,7 @@ class Bench:
     def baseline(self, one):
         """Its search time and its lengths."""
         if one.name not in self.baselines and self.options.baseline:
-            _, output = run_seconds([sys.executable, self.options.baseline, self.file_of(one, numbered=True)])
+            output = run(PYTHON, self.options.baseline, self.file_of(one, numbered=True)).output
             *rows, last = (line.split("\t") for line in output.splitlines())
             self.baselines[one.name] = float(last[1]), [int(row[1]) for row in rows]
         return self.baselines.get(one.name, (float("nan"), None))
@@ -121,9 +113,9 @@ class Bench:
     def run_command(self, one, cached, **environment):
         with TemporaryDirectory() as empty:
             folder = str(manage.folder()) if cached else empty
-            seconds, output = run_seconds([*COMMAND, self.file_of(one)], FEWEST_CACHE=folder, **environment)
-        assert output.count("(optimal)") == len(one.boards)
-        return seconds
+            ran = run(FEWEST, "tiles", self.file_of(one), "--goal", GOAL, FEWEST_CACHE=folder, **environment)
+        assert ran.output.count("(optimal)") == len(one.boards)
+        return ran.seconds
 
     def first_run(self):
         """Nothing compiled and nothing cached, for either program."""
@@ -131,8 +123,8 @@ class Bench:
         with TemporaryDirectory() as empty:
             print(f"{one.name:12} first run {self.run_command(one, False, NUMBA_CACHE_DIR=empty):6.1f} s")
             if self.options.baseline:
-                command = [sys.executable, self.options.baseline, self.file_of(one, numbered=True)]
-                print(f"{'':12} baseline  {run_seconds(command, HOME=empty, USERPROFILE=empty)[0]:6.1f} s")
+                command = [PYTHON, self.options.baseline, self.file_of(one, numbered=True)]
+                print(f"{'':12} baseline  {run(*command, HOME=empty, USERPROFILE=empty).seconds:6.1f} s")
 
     def hard(self):
         """The 24-puzzles of Korf and Felner (2002) that took them the fewest nodes, on all cores."""

@@ -10,7 +10,7 @@ import pytest
 from support.tuned import ANTIPODE, GOAL, KORF_1, KORF_2, python, reaches_goal, wait_until
 
 from fewest import InputError, tiles
-from fewest.tiles.tuned import cluster
+from fewest.tiles.tuned import cluster, scheduler
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
@@ -73,3 +73,17 @@ def test_a_cluster_that_fails_leaves_each_board_its_best_so_far(failing):
     results = list(tiles.solve_many([KORF_1, KORF_2], GOAL, executor=Broken()))
     assert [(result.optimal, "cluster failed" in result.reason) for result in results] == [(False, True)] * 2
     assert all(map(reaches_goal, results))
+
+
+def test_a_cluster_that_goes_silent_and_closes_does_not_hang_the_search(monkeypatch):
+    class Lost(Executor):
+        closed = False
+
+        def submit(self, *task):
+            if self.closed:
+                raise RuntimeError("closed")
+            self.closed = True
+            return Future()
+
+    monkeypatch.setattr(scheduler, "SILENT_SECONDS", 0.05)
+    assert "cluster failed" in tiles.solve(KORF_1, GOAL, executor=Lost(), max_seconds=20).reason

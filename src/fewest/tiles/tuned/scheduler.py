@@ -4,6 +4,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
 from queue import Empty, SimpleQueue
+from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ LOCAL_TASK_SECONDS, REMOTE_TASK_SECONDS = 0.03, 1.0
 HANDLING_SECONDS = 0.001  # one thread hands out all the tasks, and must not get one back more often than this
 SHARED_TASK_SHARE = 0.4  # for part of a board, as that work is wasted once another part holds the solution
 SHORT_TASK_SHARE = 0.025  # for a task whose open nodes idle workers are waiting for
+SILENT_SECONDS = 3.0
 BOARDS_PER_TASK_SECOND = 4000
 LONG_BOARD_TASKS = 3  # a board that has had this many is shared out, even though other boards are waiting
 
@@ -43,6 +45,7 @@ class Scheduler:
         self._task_seconds = min(seconds, limits.max_seconds / 8)
         self._orders: dict[Future[Report], Order] = {}
         self._done: SimpleQueue[Future[Report]] = SimpleQueue()
+        self._last_heard = perf_counter()
 
     def close(self) -> None:
         for future in self._orders:
@@ -59,6 +62,7 @@ class Scheduler:
         try:
             self._hand_out(head)
             self._collect(patience)
+            self._ping_if_silent()
             self._hand_out(head)
         except Exception as error:
             if self.remote is None:
@@ -75,12 +79,18 @@ class Scheduler:
         with suppress(Empty):
             future = self._done.get(timeout=patience)
             while True:
-                order = self._orders.pop(future)
+                order, self._last_heard = self._orders.pop(future), perf_counter()
                 for proof in order.proofs:
                     proof.running.discard(order.bundle)
                 if not future.cancelled():
                     self._take_in(order, future.result())
                 future = self._done.get_nowait()
+
+    def _ping_if_silent(self) -> None:
+        """Dask leaves tasks pending for ever when it loses its scheduler, and tells only by refusing the next."""
+        if self.remote and perf_counter() - self._last_heard > SILENT_SECONDS:
+            self.remote.submit(int)
+            self._last_heard = perf_counter()
 
     def _hand_out(self, head: Proof) -> None:
         executor = self.remote or self._threads
