@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
+from unicodedata import normalize
 
 from fewest.errors import InputError
 
@@ -11,7 +12,10 @@ MAX_BYTES = 64_000_000
 
 
 def read_text(source: str | os.PathLike[str] | bytes | BinaryIO, *, max_bytes: int = MAX_BYTES) -> str:
-    """The text of a path, of bytes or of a binary stream such as `sys.stdin.buffer`."""
+    """The text of a path, of bytes or of a binary stream such as `sys.stdin.buffer`.
+
+    Accents are joined to their letters, so that two names that look the same are the same.
+    """
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else "the input"
     try:
         if isinstance(source, str | os.PathLike):
@@ -25,10 +29,10 @@ def read_text(source: str | os.PathLike[str] | bytes | BinaryIO, *, max_bytes: i
         raise InputError(f"{name} is larger than the limit of {max_bytes / 1e6:g} MB")
     if b"\0" not in data:  # charset-normalizer takes valid UTF-8 with a symbol or an emoji for another encoding
         with suppress(UnicodeDecodeError):
-            return data.decode("utf-8-sig")
+            return normalize("NFC", data.decode("utf-8-sig"))
     from charset_normalizer import from_bytes
 
     text = from_bytes(data).best()
     if text is None:
         raise InputError(f"{name} is not a text file; save it as plain text or CSV")
-    return str(text)
+    return normalize("NFC", str(text))

@@ -81,6 +81,8 @@ def found_in(text, goal="blank-last"):
         " 9   8 6 7 2 5 4 3 0 1",
         "id\ttiles\tlength\n1\t8 6 7 2 5 4 3 0 1\t31",
         'id,tiles\n1,"8,6,7,2,5,4,3,0,1"',
+        "name,board\nA,8 6 7 2 5 4 3 0 1",
+        'name,board,notes\n\u2605 t1,"8,6,7,2,5,4,3,0,1",took 3 tries',
         "\ufeff8\u00a06\u00a07 / 2 5 4 / 3 0 1",
     ],
 )
@@ -135,6 +137,7 @@ def test_the_shape_comes_from_the_rows_the_size_line_or_the_goal(board, goal, sh
         ("1 2 3 4 5 0", "put / between the rows"),
         ("1 1 2 3 4 5 6 7 8 0", "tile 1 appears twice"),
         ("1 2 3 0 a 5 6 7 8", "'a' is not a tile"),
+        ("1 2 3 4 5 0;6 7 8 9 1O 11", "'1O' is not a tile"),
         ("86725430l", "is not a tile"),
         ("1 2 3 -1", "tile -1 does not belong"),
         ("1 2 3 0.5", "'0.5' is not a tile"),

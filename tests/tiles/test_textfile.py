@@ -35,3 +35,7 @@ def test_what_cannot_be_read_is_named(tmp_path):
         read_text(b"1" * 1_000_001, max_bytes=1_000_000)
     with pytest.raises(InputError, match="not a text file"):
         read_text(bytes(range(256)) * 9)
+
+
+def test_an_accent_reads_the_same_whether_joined_or_apart():
+    assert read_text("feija\N{COMBINING TILDE}o".encode()) == "feij\N{LATIN SMALL LETTER A WITH TILDE}o"

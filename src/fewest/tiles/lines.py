@@ -162,12 +162,24 @@ def _read_prose(number: int, text: str) -> Line:
         start, end = tiles[0].start(), tiles[-1].end()
         if all(len(word[0]) > 1 and word[0][0].isalpha() and not start < word.start() < end for word in others):
             return Line(number, text[start:end], tiles_in(text[start:end]), after_gap=True)
+    if cell := _board_cell(text):
+        return Line(number, cell, tiles_in(cell), after_gap=True)
     numbers = sum(word[0][-1].isdecimal() for word in tiles)
     for word in (word[0] for word in others):
         among_numbers = numbers > len(words) / 2 or (numbers == len(words) / 2 and len(word) == 1)
         if among_numbers or (len(word) > 8 and sum(not letter.isdecimal() for letter in word) < 2):
             return _fault(number, word)
     return Line(number)
+
+
+def _board_cell(text: str) -> str | None:
+    """The cell of a table's row that holds a whole board, where the other cells hold hardly any numbers."""
+    numbers = len(re.findall(r"\d+", text))
+    for cell in (cell for mark in '"\t;,' for cell in text.split(mark)):
+        tiles = _plain_tiles(cell)
+        if len(tiles) > max(FEWEST_CELLS, 0.7 * numbers) and is_complete(tiles):
+            return cell
+    return None
 
 
 def _fault(number: int, word: str) -> Line:
