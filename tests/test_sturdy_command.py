@@ -103,6 +103,13 @@ def test_a_picture_never_replaces_the_checkpoint(tmp_path, monkeypatch, capsys):
     assert ("also an input" in capsys.readouterr().err, list(tmp_path.iterdir())) == (True, [])
 
 
+def test_a_picture_never_replaces_the_file_behind_standard_input(tmp_path):
+    (file := tmp_path / "board.svg").write_text("1 2 0 3")
+    with file.open() as stdin:
+        ended = subprocess.run([*COMMAND, "tiles", "-", "--save", file], stdin=stdin, **PIPES, check=False)
+    assert (ended.returncode, "also an input" in ended.stderr, file.read_text()) == (2, True, "1 2 0 3")
+
+
 def test_a_batch_goes_on_when_nobody_reads_its_errors():
     reader, writer = os.pipe()
     os.close(reader)

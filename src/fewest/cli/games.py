@@ -72,7 +72,7 @@ class RiverGame(Game):
 
     def __init__(self, puzzle: river.Puzzle, language: Language) -> None:
         super().__init__(puzzle, language)
-        self._layout = river_text.Layout(puzzle, language, puzzle.loads(), last_number=0)
+        self._layout = river_text.Layout(puzzle, language)
         self._kind_named = {
             name.casefold(): position
             for position, kind in enumerate(puzzle.kinds)

@@ -21,10 +21,11 @@ STATUSES = {"solved": 0, "unsolvable": 3, "stopped": 4}
 INPUTS = "fewest.inputs"
 
 
-def write(text: str) -> None:
+def write(text: str, *, flush: bool = True) -> None:
     try:
         sys.stdout.write(text + "\n")
-        sys.stdout.flush()
+        if flush:
+            sys.stdout.flush()
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again at exit
         if error.errno in (errno.EPIPE, errno.EINVAL):  # Windows reports a closed pipe as EINVAL
@@ -77,6 +78,9 @@ def note_input(path: str) -> str:
 
 
 def _refuse_if_input(target: Path) -> None:
+    with suppress(OSError):
+        if os.path.samestat(target.stat(), os.fstat(sys.stdin.fileno())):
+            raise InputError(f"cannot save {target}: it is also an input")
     for path in click.get_current_context().meta.get(INPUTS, []):
         with suppress(OSError):  # a checkpoint may not exist yet
             if os.path.realpath(target) == os.path.realpath(path) or target.samefile(path):

@@ -22,9 +22,10 @@ from fewest.show.text import printable
 from fewest.tiles.board import Shape
 from fewest.tiles.goals import GOAL_NAMES
 from fewest.tiles.heuristics import HEURISTICS
-from fewest.tiles.plain import DEFAULT_HEURISTIC
+from fewest.tiles.plain import ALWAYS_EASY_CELLS, DEFAULT_HEURISTIC
 
 MAX_WORKERS = 1024
+QUICK_LINES_AT_ONCE = 100  # flushing a line can take longer than solving its board
 
 
 def _shape(size: str) -> Shape:
@@ -76,7 +77,9 @@ def solve(
     if len(found) > 1 and not trace and save is None:
         valid = [entry.board for entry in found if not isinstance(entry.board, InputError)]
         results = until_exit(closing(tiles.solve_many(valid, goal, **search)))
-        return _print_batch(found, results, LANGUAGES[lang], as_json)
+        is_default = (search["algorithm"], search["heuristic"], cluster) == ("auto", None, None)
+        is_quick = is_default and all(len(board) <= ALWAYS_EASY_CELLS for board in valid)
+        return _print_batch(found, results, LANGUAGES[lang], as_json, QUICK_LINES_AT_ONCE if is_quick else 1)
     puzzle = only_puzzle(found, goal, "--trace" if trace else "--save")
 
     def run() -> Result:
@@ -88,10 +91,10 @@ def solve(
     return answer(run, tile_text.transcript, lang, as_json, save)
 
 
-def _print_batch(found: list[Entry], results: Iterator[Result], language: Language, as_json: bool) -> int:
+def _print_batch(found: list[Entry], results: Iterator[Result], language: Language, as_json: bool, at_once: int) -> int:
     """Print a line for each entry as it becomes ready. Returns the highest exit status."""
     status = 0
-    for label, board in found:
+    for number, (label, board) in enumerate(found, 1):
         if isinstance(board, InputError):
             warn(board)
             status = max(status, BAD_INPUT)
@@ -102,7 +105,8 @@ def _print_batch(found: list[Entry], results: Iterator[Result], language: Langua
             status = max(status, STATUSES[result.status])
         except Interrupted as interruption:
             result, status = interruption.result, INTERRUPTED
-        write(json_line(result) if as_json else f"{printable(label)}: {tile_text.one_line(result, language)}")
+        line = json_line(result) if as_json else f"{printable(label)}: {tile_text.one_line(result, language)}"
+        write(line, flush=(len(found) - number) % at_once == 0 or status == INTERRUPTED)
         if status == INTERRUPTED:
             break
     return status
@@ -117,5 +121,5 @@ def _print_batch(found: list[Entry], results: Iterator[Result], language: Langua
 def scramble(shape: Shape, count: int, seed: int | None, moves: int | None, goal: str) -> None:
     """Print random boards that can be solved, one a line."""
     random = Random(seed)
-    for _ in range(count):
-        write(str(tiles.scramble(*shape, goal=goal, moves=moves, seed=random)))
+    for left in reversed(range(count)):
+        write(str(tiles.scramble(*shape, goal=goal, moves=moves, seed=random)), flush=not left)
