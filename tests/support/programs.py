@@ -69,6 +69,7 @@ def random_problem(rng):
     """The source of `moves`, `goal` and `heuristic`, for states such as `(0, 1, (2, 0, 1))`."""
     writer = Writer(rng)
     body = [writer.write(STATEMENTS) for _ in range(3)] + [writer.write(STATEMENTS[-1:]) for _ in range(2)]
+    body.append("yield 'on', ((state[0] + 1) % 7, (state[1] + state[0] // 6) % 4, items)")  # keeps it going
     start = "    x, y, items = state\n    row, work = items[:2], [x, y]\n"
     moves = "".join(f"    {line}\n" for statement in body for line in statement.splitlines())
     goal = f"    return x == {rng.randrange(7)} and y != 1 and {writer.write(BOOLS)}\n"

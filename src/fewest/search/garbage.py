@@ -15,6 +15,9 @@ def collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        if gc.get_count()[0] > SPARE_OBJECTS and not gc.get_freeze_count():
+            gc.freeze()  # with the next line, this makes the states old, or the next allocation would walk them all
+            gc.unfreeze()
         if enabled:
             gc.enable()
 

@@ -30,6 +30,7 @@ IMPORTING_SECONDS = {"numpy": 0.06, COMPILER: 0.06, "numba": 0.17, ENGINE: 0.03}
 FIRST_USE_SECONDS = 3.0  # Numba compiles each algorithm once after installing
 LENIENCE = 1.2  # setting up may take this many times as long as the interpreter has run
 MOST_EXAMPLES = 2000
+EXAMPLE_BYTES = 500_000
 EXAMPLE_SECONDS = 0.05
 
 
@@ -63,7 +64,8 @@ def needs_examples(plan: Plan, work: Work) -> bool:
 
 
 def compile_now(plan: Plan, workspace: Workspace, patience: Patience | None = None) -> Program:
-    program = _load(COMPILER).compile_problem(plan.problem, workspace.examples(MOST_EXAMPLES), patience or Patience())
+    examples = workspace.examples(min(MOST_EXAMPLES, 1 + EXAMPLE_BYTES // sys.getsizeof(plan.problem.start)))
+    program = _load(COMPILER).compile_problem(plan.problem, examples, patience or Patience())
     _load(ENGINE)
     return program
 

@@ -83,7 +83,8 @@ def decode(shape: Shape, keys: Keys, offset: int = 0) -> list[Any]:
             rows = _rows(parts, keys, offset)
             return rows if cls is tuple else [*map(partial(assemble, cls), rows)]
         case Row(cls, length, item):
-            rows = _rows((item,) * length.high, keys, offset + length.bits)
+            items, width = decode(item, _row_items(keys, offset + length.bits, item, length.high)), length.high
+            rows = [items[number * width : (number + 1) * width] for number in range(len(keys))]
             return [assemble(cls, row[:size]) for row, size in zip(rows, decode(length, keys, offset), strict=True)]
     tags, states = _field(keys, offset, shape.tag_bits), [None] * len(keys)
     for tag, option in enumerate(shape.options):
@@ -99,6 +100,15 @@ def _rows(parts: tuple[Shape, ...], keys: Keys, offset: int) -> list[tuple[Any, 
         columns.append(decode(part, keys, offset))
         offset += part.bits
     return [*zip(*columns, strict=True)] if parts else [()] * len(keys)
+
+
+def _row_items(keys: Keys, offset: int, item: Shape, count: int) -> Keys:
+    """Each of a row's items as a key of its own, so that a row of any length is one column. High bits are left over."""
+    positions = offset + item.bits * np.arange(count)[:, None] + 64 * np.arange(words(item))
+    word, shift = np.divmod(positions.ravel(), 64)
+    padded, shift = np.pad(keys, [(0, 0), (0, words(item) + 1)]), shift.astype(np.uint64)
+    items = padded[:, word] >> shift | padded[:, word + 1] << np.uint64(1) << np.uint64(63) - shift
+    return items.reshape(-1, words(item))
 
 
 def _field(keys: Keys, offset: int, bits: int) -> NDArray[Any]:

@@ -27,7 +27,6 @@ from fewest.native.compiler.values import (
     Stream,
     Union,
     Value,
-    cannot,
     pair,
 )
 
@@ -160,4 +159,4 @@ def unpacked(b: Builder, source: Value, count: int | None = None) -> Fixed:
         return pair(*(element(b, items, Const(index)) for index in range(count)))
     if fixed := in_registers(b, items):
         return fixed
-    raise cannot("a varying number of arguments, from a", source)
+    raise Unsupported("`*` gives a varying number of arguments", "pass one iterable, or use a loop")

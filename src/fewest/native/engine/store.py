@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import weakref
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from fewest.native.engine.workspace import NativeWorkspace
 
 FIRST_ROOM_WORDS = 1 << 17
+DECODED_WORDS = 1 << 14  # at a time, which stays in the processor's cache and lets Ctrl-C be heard
 RECENT_EXAMPLES = 64
 
 
@@ -47,7 +49,9 @@ class Store:
 
     def states(self, numbers: Any) -> list[State]:
         """For an array or a slice of numbers."""
-        return decode(self.program.shape, self.registry.rows()[numbers])
+        keys, step = self.registry.rows()[numbers], 1 + DECODED_WORDS // self.registry.words
+        chunks = (decode(self.program.shape, keys[start : start + step]) for start in range(0, len(keys), step))
+        return [*chain.from_iterable(chunks)]
 
     def grow(self, more: int) -> None:
         self.registry.resize(self.registry.count + more, sum(column.cells.itemsize for column in self._columns))
