@@ -16,11 +16,12 @@ FOLDER holds problems.py, the problems, and loops.py, the loops.
 import argparse
 import json
 import random
-import subprocess
 import sys
 from statistics import geometric_mean
 from time import perf_counter
 from types import SimpleNamespace
+
+import processes
 
 LARGE = ["fifteen-52", "sheep", "hanoi-11", "pancakes", "pocket-cube", "tolled-grid"]
 SMALL = ["eight", "fifteen-45", "hanoi-10", "rush-hour", "lights-out"]
@@ -76,14 +77,12 @@ def measure(solver, name, **options):
 
 
 def measure_memory(problem):
-    import resource
-
     import psutil
 
     run_fewest(problem, engine="native", max_states=1000)  # loads the compiler, which is not what is measured
     before = psutil.Process().memory_info().rss
     answer, work = run_fewest(problem, engine="native")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    peak = processes.own_peak() * 1e6
     return {
         "answer": answer,
         "stored": work.stored,
@@ -96,7 +95,7 @@ def measure_memory(problem):
 def fresh(folder, solver, name, **options):
     def once():
         request = json.dumps([folder, solver, name, options])
-        return json.loads(subprocess.check_output([sys.executable, __file__, "--child", request]))
+        return json.loads(processes.run(processes.PYTHON, __file__, "--child", request).output)
 
     runs = [once()]
     runs += [once(), once()] if runs[0]["whole"] < SHORT_SECONDS else []
@@ -122,14 +121,11 @@ def compare_with_loops(folder, names, parts):
             continue
         ours = against(loops, folder, name)
         leads.append([loops["whole"] / ours[time] for time in ("search", "whole")])
-        print(
-            f"  search {ours['search']:.3f} s ({leads[-1][0]:.1f}x), whole call {ours['whole']:.2f} s ({leads[-1][1]:.1f}x)"
-        )
+        print("  search {search:.3f} s ({:.1f}x), whole call {whole:.2f} s ({:.1f}x)".format(*leads[-1], **ours))
         for peer in ("nographs", "networkx", "didppy") if "peers" in parts and name in FOR_PEERS else ():
             seconds = against(loops, folder, name, peer)["whole"]
-            print(
-                f"  {peer} {seconds:.2f} s: {seconds / ours['search']:.0f}x our search, {seconds / ours['whole']:.1f}x our call"
-            )
+            times = [seconds / ours[time] for time in ("search", "whole")]
+            print("  {} {:.2f} s: {:.0f}x our search, {:.1f}x our call".format(peer, seconds, *times))
     print("geometric means: search {:.1f}x, whole call {:.1f}x".format(*map(geometric_mean, zip(*leads, strict=True))))
 
 
