@@ -29,3 +29,8 @@ def test_a_table_for_any_load_of_a_large_boat_keeps_its_columns():
     rows = layout.rows(1, loads, [puzzle.after(puzzle.start, load) for load in loads]).splitlines()
     right_bank = layout.opening().index("Right bank")
     assert [row[right_bank:].split()[0] for row in rows] == ["1", "100", "2"]
+
+
+@pytest.mark.parametrize("phrase", ["won with more", "won unproved"])
+def test_a_win_is_worded_from_the_same_fields_whether_or_not_the_best_is_proved(phrase):
+    assert ENGLISH.say(phrase, length="2,000 moves", best=1500).endswith(" 1,500.")

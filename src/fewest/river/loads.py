@@ -45,8 +45,8 @@ def all_runs(puzzle: Puzzle, filler: int) -> list[Run]:
     return runs
 
 
-def longest_loads(puzzle: Puzzle) -> list[Group]:
-    """Enough of the loads that the one with the largest counts to write out is among them."""
+def fullest_loads(puzzle: Puzzle) -> list[Group]:
+    """A load for each try in an expansion: every one for a small boat, and the fullest of each run for a large one."""
     if (filler := filler_of(puzzle)) is None:
         return all_loads(puzzle)
     return [with_count(run.others, filler, run.most) for run in all_runs(puzzle, filler)]

@@ -149,12 +149,6 @@ class Puzzle(NamedTuple):
             room = min(room, (self.boat.weight - self._weight(aboard)) // kind.weight)
         return room
 
-    def loads(self) -> list[Group]:
-        """Every group that may be in the boat, the fullest first."""
-        from fewest.river.loads import all_loads
-
-        return all_loads(self)
-
     def problem(self) -> Problem:
         """The puzzle as plain functions over constant tables, which either engine can run."""
         from fewest.river.moves import problem_of

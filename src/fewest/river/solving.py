@@ -12,6 +12,7 @@ from fewest.limits.watch import Limits
 from fewest.problem import Problem
 from fewest.result import Result, Work
 from fewest.river.choosing import Source, describe
+from fewest.river.loads import fullest_loads
 from fewest.river.moves import direct_problem
 from fewest.river.puzzle import Group, Puzzle, State
 from fewest.search.options import SolveOptions
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 Answer = TypeVar("Answer", Result, "Solutions")
 CROWD = 10_000  # with more travellers than this, checking the path in bulk repays importing NumPy
-LONG_ANSWER = 200_000  # crossings; so many repay compiling, even on the first run after installing
+LONG_SEARCH = 1_000_000  # loads to try; so many repay compiling, even on the first run after installing
 PROBE_STATES = 1000
 FEW_STATES = 100_000
 
@@ -95,7 +96,7 @@ def _search(puzzle: Puzzle, options: SolveOptions, problem: Problem) -> Result:
     search = partial(solve_problem, problem, label=partial(_loads_along, puzzle), **options)
     unlimited = options.get("max_seconds") is None and options.get("max_states") is None
     crossings = problem.heuristic(problem.start) if problem.heuristic else 0
-    if unlimited and options.get("engine", "auto") == "auto" and crossings > LONG_ANSWER:
+    if unlimited and options.get("engine", "auto") == "auto" and crossings * len(fullest_loads(puzzle)) > LONG_SEARCH:
         # `auto` would interpret for a while to learn that the search is long. Unless it dies out at once, we know.
         if (probe := search(engine="python", max_states=PROBE_STATES)).status != "stopped":
             return probe

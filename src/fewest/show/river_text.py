@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from fewest.result import Result
-from fewest.river.loads import longest_loads
+from fewest.river.loads import fullest_loads
 from fewest.river.puzzle import SIDES, Breach, Group, Kind, Puzzle, State
 from fewest.show.languages import Language
 from fewest.show.text import LINES_AT_ONCE, plain_number, printable, summary
@@ -105,7 +105,7 @@ class Layout:
             for kind in puzzle.kinds
         ]
         self._widths[-1] += max(0, len(language.say("left bank") + GAP) - sum(self._widths))
-        loads = longest_loads(puzzle) if loads is None else loads
+        loads = fullest_loads(puzzle) if loads is None else loads
         boats = (_boat_text(puzzle, load, puzzle.start[-1], language) for load in [(), *loads])
         self._boat_width = width = max(map(len, boats)) + 2 * len(GAP)
         self._boat = cache(lambda load, side: _boat_text(puzzle, load, side, language).ljust(width))
