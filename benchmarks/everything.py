@@ -35,7 +35,7 @@ def flags(case, samples):
         return
     if any(s.seconds - s.library_seconds > max(FRAME_SECONDS, WEB_SHARE * s.library_seconds) for s in samples):
         yield "adds too much"
-    if case.unit and len(samples) == 3:
+    if case.is_linear:
         small, usual, large = samples
         allowed = TOO_STEEP * max(1, large.job / usual.job)
         if large.seconds > allowed * max(usual.seconds, NOISE_SECONDS):
@@ -62,7 +62,7 @@ def report(interface, cases, seed):
         samples = [Sample(*fields) for fields in json.loads(measured)] if measured else [Sample(0, nan)]
         found = ", ".join(flags(case, samples))
         cells = [""] * (3 - len(samples)) + list(map(cell, samples))
-        columns = [case.name, case.unit or "cells", *cells, f"{samples[-1].peak:,.0f}", found]
+        columns = [case.name, case.unit, *cells, f"{samples[-1].peak:,.0f}", found]
         print(f"| {' | '.join(columns)} |", flush=True)
         flagged += bool(found)
     return flagged

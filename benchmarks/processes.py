@@ -60,7 +60,8 @@ def own_peak():
 
 
 def _start(command, variables, **streams):
-    return subprocess.Popen(list(map(str, command)), env=os.environ | variables, **streams)
+    buffered = {"PYTHONUNBUFFERED": ""}  # as by default, though many containers set it
+    return subprocess.Popen(list(map(str, command)), env=os.environ | buffered | variables, **streams)
 
 
 def _wait(process):

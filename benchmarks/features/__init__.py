@@ -13,6 +13,7 @@ class Case(NamedTuple):
     unit: str  # what its job is counted in
     sizes: tuple[int, ...]  # small, usual and large
     prepare: Callable  # from a size and a `Random` to the call that is timed
+    is_linear: bool = True  # whether the work needed grows at most in step with the job
 
 
 class Sample(NamedTuple):

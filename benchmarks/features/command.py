@@ -70,7 +70,7 @@ def scrambling(count, random):
 
 
 def comparing(sheep, random):
-    return command(sheep * (sheep // 2), "beam", "compare", "river", sheep, sheep // 2)
+    return command(sheep, "beam", "compare", "river", sheep, sheep // 2)
 
 
 def playing(moves, random):
@@ -80,7 +80,7 @@ def playing(moves, random):
 
 def building(cells, random):
     def sample():
-        size = {6: "2x3", 9: "3x3", 12: "3x4"}[cells]
+        size = {9: "3x3", 12: "3x4", 16: "4x4"}[cells]
         return command(cells, "Built", "tables", "build", size, FEWEST_CACHE=mkdtemp(dir="."))()
 
     return sample
@@ -92,13 +92,13 @@ CASES = [
     Case("`river --json --save` .html", "crossings", LONG, partial(crossing, "]]}", ["--json", "--save", "a.html"])),
     Case("`river --all`", "solutions", (3, 5, 7), every_crossing),
     Case("`river --trace`", "steps", (12, 3_000, 30_000), tracing),
-    Case("`tiles`, one board", "", (9, 12, 16), one_board),
+    Case("`tiles`, one board", "cells", (9, 12, 16), one_board, is_linear=False),
     Case("`tiles`, 3x3 batch", "boards", MANY, partial(batch, 3, "(optimal)", [])),
     Case("`tiles --json --checkpoint`, 3x3", "boards", (10, 1_000, 10_000), checkpointed),
     Case("`tiles --max-seconds 0.3`, to 100x100", "moves", (10, 46, 100), partial(huge_board, [])),
     Case("The same with `--save` .gif", "moves", (10, 46, 100), partial(huge_board, ["--save", "a.gif"])),
     Case("`scramble`, 4x4", "boards", MANY, scrambling),
-    Case("`compare river`", "sheep x wolves", (4, 10, 32), comparing),
+    Case("`compare river`", "sheep", (4, 10, 32), comparing, is_linear=False),
     Case("`play tiles`", "moves", (10, 1_000, 10_000), playing),
-    Case("`tables build`", "", (6, 9, 12), building),
+    Case("`tables build`", "cells", (9, 12, 16), building, is_linear=False),
 ]

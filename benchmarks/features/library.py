@@ -53,7 +53,8 @@ def tiny_solves(count, random):
 
 
 def searching(algorithm, engine, states, random):
-    problem = tiles.Puzzle.of(tiles.scramble(6, 6, seed=random)).problem("manhattan")
+    side = 9 if algorithm == "greedy" else 6  # too large to be solved within the limit
+    problem = tiles.Puzzle.of(tiles.scramble(side, side, seed=random)).problem("manhattan")
     options = {"algorithm": algorithm, "engine": engine, "max_states": states, "beam_width": max(1, states // 1000)}
     return lambda: fewest.solve(**problem._asdict(), **options).generated
 

@@ -111,14 +111,14 @@ def beside_a_comparison(cells, random):
 CELLS, SHEEP = (9, 16, 100), (3, 10, 100)
 CASES = [
     Case("Solve a river", "sheep", SHEEP, solving_river),
-    Case("Solve a board", "", CELLS, solving_board),
-    Case("Solve a hard 6x6 board", "", (36,), solving_for_long),
+    Case("Solve a board", "cells", CELLS, solving_board, is_linear=False),
+    Case("Solve a hard 6x6 board", "cells", (36,), solving_for_long, is_linear=False),
     Case("Scramble", "cells", CELLS, scrambling),
     Case("Describe a board", "cells", CELLS, partial(about_board, "describe")),
-    Case("Hint", "", CELLS, partial(about_board, "advise")),
-    Case("Hint, while another tab compares", "", (9,), beside_a_comparison),
+    Case("Hint", "cells", CELLS, partial(about_board, "advise"), is_linear=False),
+    Case("Hint, while another tab compares", "cells", (9,), beside_a_comparison, is_linear=False),
     Case("Step through a search", "sheep", SHEEP, partial(about_river, "trace")),
     Case("Cross", "sheep", SHEEP, partial(about_river, "cross")),
     Case("State graph", "sheep", (3, 6, 60), partial(about_river, "graph")),
-    Case("Compare", "sheep", (2, 3, 30), partial(about_river, "compare")),
+    Case("Compare", "sheep", (3, 10, 30), partial(about_river, "compare"), is_linear=False),
 ]
