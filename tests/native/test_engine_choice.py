@@ -10,6 +10,8 @@ import sys
 from fractions import Fraction
 from typing import NamedTuple
 
+import nbclient
+import nbformat
 import numpy as np
 import pytest
 from support.compiling import define
@@ -267,6 +269,41 @@ def test_a_row_of_int_enums_may_change_its_length():
 
     result = fewest.solve((0, (level.HIGH,)), step, lambda state: len(state[1]) == 2, engine="native")
     assert (result.engine, result.cost) == ("native", 6001)
+
+
+@pytest.mark.parametrize("algorithm", ["astar", "idastar", "beam"])
+def test_a_heuristic_may_overflow_in_the_middle_of_an_expansion(algorithm):
+    def steps(n):
+        return [(size, n + size) for size in (1, 2, 3)]
+
+    def estimate(n):
+        return (9000 - n) // 3 + (n << 50) % 2
+
+    native, python = (
+        fewest.solve(0, steps, 9000, heuristic=estimate, algorithm=algorithm, beam_width=3, engine=engine)
+        for engine in ("native", "python")
+    )
+    assert (native.engine, native.states, native.expanded) == ("native", python.states, python.expanded)
+
+
+def test_packing_widens_on_either_side_of_a_bidirectional_search():
+    def along(state):
+        return [(step, (state[0] + step, abs(state[0] + step) // 5000)) for step in (1, -1)]
+
+    native, python = (
+        fewest.solve((0, 0), along, (30_000, 6), backward=along, engine=engine) for engine in ("native", "python")
+    )
+    assert history(along).program.widenings
+    assert (native.engine, native.states, native.expanded) == ("native", python.states, python.expanded)
+
+
+def test_functions_from_the_cells_of_a_real_notebook_compile():
+    cells = [
+        "import math, fewest\ndef size(n):\n    return math.gcd(n, 6)",
+        "moves = lambda n: [(1, n + 1), (2, n + size(n))]\nprint(fewest.solve(1, moves, 50, engine='native').engine)",
+    ]
+    notebook = nbclient.execute(nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)]))
+    assert notebook.cells[1].outputs[0].text.strip() == "native"
 
 
 def test_a_state_may_have_any_number_of_moves():

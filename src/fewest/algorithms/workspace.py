@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from heapq import heappop, heappush
 from itertools import islice
-from math import inf
 from numbers import Integral, Rational, Real
 from operator import eq
 from typing import Any, NamedTuple, TypeAlias
@@ -110,10 +109,6 @@ class Workspace:
 
     def layer_sizes(self) -> list[int]:
         return self.layers
-
-    def cost_list(self) -> list[Cost]:
-        """The g of each of `states()`."""
-        return [self.costs.get(state, inf) for state in self._in_order]
 
     def examples(self, most: int) -> list[State]:
         """Some stored states, from the newest back to the oldest."""

@@ -21,7 +21,7 @@ from fewest.native.engine.store import Store
 from fewest.native.engine.structs import Floats, Struct, Words, call_python, native
 from fewest.native.jit import inline, kernel
 from fewest.native.program import Program
-from fewest.problem import Cost, State, Step
+from fewest.problem import State, Step
 
 FEWEST_STATES_TO_SHARE = 4096  # between two threads; fewer would not repay waking one
 
@@ -124,9 +124,6 @@ class NativeWorkspace(Struct):
 
     def layer_sizes(self) -> list[int]:
         return self.layers.tolist()
-
-    def cost_list(self) -> list[Cost]:
-        return self.costs.values().tolist()
 
     # Kernels call these through `call_python`.
 
