@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache, partial
 from math import isqrt
 from typing import NamedTuple, Self, TypeAlias
 
@@ -38,21 +38,26 @@ class Shape(NamedTuple):
 class Board(tuple[int, ...]):
     """A flat tuple of checked tiles that remembers its shape, so that a 2x8 board is never taken for a 4x4."""
 
+    __slots__ = ()
     shape: Shape
 
-    def __new__(cls, tiles: Iterable[int], shape: Shape) -> Self:
-        board = super().__new__(cls, tiles)
-        board.shape = shape
-        return board
+    def __new__(cls, tiles: Iterable[int], shape: Shape) -> Board:
+        return board_maker(shape)(tiles)
 
-    def __getnewargs__(self) -> tuple[Tiles, Shape]:
-        return tuple(self), self.shape
+    def __reduce__(self) -> tuple[type[Board], tuple[Tiles, Shape]]:
+        return Board, (tuple(self), self.shape)
 
     def __str__(self) -> str:
         """One line that reads back as the same board."""
         rows, cols = self.shape
         text = "/".join(" ".join(map(str, self[cell : cell + cols])) for cell in range(0, len(self), cols))
         return text if min(rows, cols) > 1 else f"{self.shape}: {text}"
+
+
+@cache
+def board_maker(shape: Shape) -> Callable[[Iterable[int]], Board]:
+    """Each shape has a class of its own, so that a board costs no more to make or keep than a tuple."""
+    return partial(tuple.__new__, type("Board", (Board,), {"__slots__": (), "shape": shape}))
 
 
 def board_of_list(tiles: Sequence[int], shape: Shape | None = None, line: int | None = None) -> Board:

@@ -59,6 +59,3 @@ def solve_on_boards(
     except Interrupted as interruption:
         on_boards(interruption.result)
         raise
-
-
-_solve = solve_on_boards

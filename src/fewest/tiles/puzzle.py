@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 from fewest.errors import InputError
 from fewest.problem import Problem
-from fewest.tiles.board import Board, Shape, Tiles
+from fewest.tiles.board import Shape, Tiles, board_maker
 from fewest.tiles.goals import GOAL_NAMES, named_goal
 from fewest.tiles.heuristics import named_heuristic
 from fewest.tiles.history import History
@@ -61,11 +61,11 @@ class Puzzle(NamedTuple):
         Where a list of the boards would be huge, they come as a `History`, which reads like one.
         """
         shape = self.shape
-        between = moves_between(shape)
+        between, make_board = moves_between(shape), board_maker(shape)
         interval = 1 if len(blank_cells) * shape.cells <= MAX_LISTED_TILES else SNAPSHOT_INTERVAL
         tiles, blank = list(self.start), self.start.index(0)
         moves: list[Move] = []
-        boards = [Board(tiles, shape)]
+        boards = [make_board(tiles)]
         try:
             for done in range(0, len(blank_cells), interval):
                 for cell in blank_cells[done : done + interval]:
@@ -73,7 +73,7 @@ class Puzzle(NamedTuple):
                     moves.append(between[blank][cell][tile])
                     blank = cell
                 tiles[blank] = 0
-                boards.append(Board(tiles, shape))
+                boards.append(make_board(tiles))
         except LookupError:
             raise RuntimeError(f"move {len(moves) + 1} of a solution breaks the rules") from None
         if tuple(tiles) != self.goal:
