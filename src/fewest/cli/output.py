@@ -3,8 +3,8 @@
 import errno
 import os
 import sys
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
@@ -21,11 +21,10 @@ STATUSES = {"solved": 0, "unsolvable": 3, "stopped": 4}
 INPUTS = "fewest.inputs"
 
 
-def write(text: str, *, flush: bool = True) -> None:
+def write(text: str) -> None:
     try:
         sys.stdout.write(text + "\n")
-        if flush:
-            sys.stdout.flush()
+        sys.stdout.flush()
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again at exit
         if error.errno in (errno.EPIPE, errno.EINVAL):  # Windows reports a closed pipe as EINVAL
@@ -36,6 +35,27 @@ def write(text: str, *, flush: bool = True) -> None:
 def write_all(pieces: Iterable[str]) -> None:
     for piece in pieces:
         write(piece)
+
+
+@contextmanager
+def lines_together(count: int) -> Iterator[Callable[[str], None]]:
+    """A `write` that sends `count` lines at a time, and the rest when the block ends."""
+    waiting: list[str] = []
+
+    def send() -> None:
+        if text := "\n".join(waiting):
+            waiting.clear()
+            write(text)
+
+    def add(line: str) -> None:
+        waiting.append(line)
+        if len(waiting) >= count:
+            send()
+
+    try:
+        yield add
+    finally:
+        send()
 
 
 def warn(message: object) -> None:

@@ -1,7 +1,7 @@
 """`fewest tiles` and `fewest scramble`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from random import Random
 from typing import Any
@@ -11,7 +11,7 @@ import click
 from fewest import tiles
 from fewest.cli import options
 from fewest.cli.boards import Entry, entries, goal_text, only_puzzle
-from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, answer, note_input, warn, write
+from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, answer, lines_together, note_input, warn
 from fewest.cli.tracing import traced
 from fewest.errors import InputError, Interrupted
 from fewest.result import Result
@@ -25,7 +25,7 @@ from fewest.tiles.heuristics import HEURISTICS
 from fewest.tiles.plain import ALWAYS_EASY_CELLS, DEFAULT_HEURISTIC
 
 MAX_WORKERS = 1024
-QUICK_LINES_AT_ONCE = 100  # flushing a line can take longer than solving its board
+QUICK_LINES_AT_ONCE = 100  # writing a line can take longer than solving its board
 
 
 def _shape(size: str) -> Shape:
@@ -79,7 +79,8 @@ def solve(
         results = until_exit(closing(tiles.solve_many(valid, goal, **search)))
         is_default = (search["algorithm"], search["heuristic"], cluster) == ("auto", None, None)
         is_quick = is_default and all(len(board) <= ALWAYS_EASY_CELLS for board in valid)
-        return _print_batch(found, results, LANGUAGES[lang], as_json, QUICK_LINES_AT_ONCE if is_quick else 1)
+        with lines_together(QUICK_LINES_AT_ONCE if is_quick else 1) as write:
+            return _print_batch(found, results, LANGUAGES[lang], as_json, write)
     puzzle = only_puzzle(found, goal, "--trace" if trace else "--save")
 
     def run() -> Result:
@@ -91,10 +92,12 @@ def solve(
     return answer(run, tile_text.transcript, lang, as_json, save)
 
 
-def _print_batch(found: list[Entry], results: Iterator[Result], language: Language, as_json: bool, at_once: int) -> int:
+def _print_batch(
+    found: list[Entry], results: Iterator[Result], language: Language, as_json: bool, write: Callable[[str], None]
+) -> int:
     """Print a line for each entry as it becomes ready. Returns the highest exit status."""
     status = 0
-    for number, (label, board) in enumerate(found, 1):
+    for label, board in found:
         if isinstance(board, InputError):
             warn(board)
             status = max(status, BAD_INPUT)
@@ -105,8 +108,7 @@ def _print_batch(found: list[Entry], results: Iterator[Result], language: Langua
             status = max(status, STATUSES[result.status])
         except Interrupted as interruption:
             result, status = interruption.result, INTERRUPTED
-        line = json_line(result) if as_json else f"{printable(label)}: {tile_text.one_line(result, language)}"
-        write(line, flush=(len(found) - number) % at_once == 0 or status == INTERRUPTED)
+        write(json_line(result) if as_json else f"{printable(label)}: {tile_text.one_line(result, language)}")
         if status == INTERRUPTED:
             break
     return status
@@ -121,5 +123,6 @@ def _print_batch(found: list[Entry], results: Iterator[Result], language: Langua
 def scramble(shape: Shape, count: int, seed: int | None, moves: int | None, goal: str) -> None:
     """Print random boards that can be solved, one a line."""
     random = Random(seed)
-    for left in reversed(range(count)):
-        write(str(tiles.scramble(*shape, goal=goal, moves=moves, seed=random)), flush=not left)
+    with lines_together(QUICK_LINES_AT_ONCE if moves is None else 1) as write:
+        for _ in range(count):
+            write(str(tiles.scramble(*shape, goal=goal, moves=moves, seed=random)))
