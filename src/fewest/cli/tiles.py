@@ -78,7 +78,7 @@ def solve(
         valid = [entry.board for entry in found if not isinstance(entry.board, InputError)]
         results = until_exit(closing(tiles.solve_many(valid, goal, **search)))
         is_default = (search["algorithm"], search["heuristic"], cluster) == ("auto", None, None)
-        is_quick = is_default and all(len(board) <= ALWAYS_EASY_CELLS for board in valid)
+        is_quick = is_default and len(valid) == len(found) and max(map(len, valid)) <= ALWAYS_EASY_CELLS
         with lines_together(QUICK_LINES_AT_ONCE if is_quick else 1) as write:
             return _print_batch(found, results, LANGUAGES[lang], as_json, write)
     puzzle = only_puzzle(found, goal, "--trace" if trace else "--save")
