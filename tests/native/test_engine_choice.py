@@ -14,12 +14,12 @@ import nbclient
 import nbformat
 import numpy as np
 import pytest
-from support.compiling import define
 
 import fewest
 from fewest.native import program
 from fewest.native.memo import history
 from fewest.search import tiers
+from support.compiling import define
 
 STRIDES = [1, 2]
 LOG = []

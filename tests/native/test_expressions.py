@@ -4,6 +4,7 @@ import itertools
 import random
 
 import pytest
+
 from support.compiling import assert_same_as_python, define
 
 CONSTANTS = define("""

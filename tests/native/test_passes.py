@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.compiling import assert_same_as_python
 
 from fewest.native.compiler.codec import decode, encode
 from fewest.native.compiler.desugar import routine
@@ -18,6 +17,7 @@ from fewest.native.compiler.outside import Outside
 from fewest.native.compiler.refusal import Unsupported
 from fewest.native.compiler.shapes import filled_out, generalised, infer, merge
 from fewest.native.compiler.source import definition
+from support.compiling import assert_same_as_python
 
 
 class Pair(NamedTuple):

@@ -1,10 +1,10 @@
 import random
 
 import pytest
-from support.compiling import define
-from support.programs import random_problem
 
 import fewest
+from support.compiling import define
+from support.programs import random_problem
 
 ALGORITHMS = ["auto", "bfs", "dfs", "astar", "idastar"]
 

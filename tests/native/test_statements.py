@@ -4,9 +4,9 @@ import random
 from collections import deque
 
 import pytest
-from support.compiling import assert_same_as_python
 
 from fewest import CompileError
+from support.compiling import assert_same_as_python
 
 rng = random.Random(2)
 FIXED = [tuple(rng.randrange(-1, 5) for _ in range(4)) for _ in range(200)]

@@ -4,10 +4,10 @@ from itertools import islice, product
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from support.river import assert_legal, count_best, crossings, distances, least_time, puzzles
 
 from fewest import river
 from fewest.river import Breach
+from support.river import assert_legal, count_best, crossings, distances, least_time, puzzles
 
 
 @settings(max_examples=300)

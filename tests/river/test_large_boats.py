@@ -4,10 +4,10 @@ from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
-from support.river import assert_legal, crossings, least_time, puzzles, sheep_crossings
 
 import fewest
 from fewest import river
+from support.river import assert_legal, crossings, least_time, puzzles, sheep_crossings
 
 
 @contextmanager

@@ -1,11 +1,11 @@
 from itertools import product
 
 import pytest
-from support.river import assert_legal, sheep_crossings, sheep_data
 
 import fewest
 from fewest import river
 from fewest.river.long_paths import loads_along
+from support.river import assert_legal, sheep_crossings, sheep_data
 
 
 @pytest.mark.parametrize("boat", [2, 3, 4])

@@ -1,10 +1,10 @@
 from math import hypot, inf
 
 import pytest
-from support.graphs import COST_KINDS, Graph, count_up, family, interrupt_after, sliding
 
 import fewest
 from fewest.search.auditing import Inconsistency, Overestimate
+from support.graphs import COST_KINDS, Graph, count_up, family, interrupt_after, sliding
 
 GOAL = (1, 2, 3, 4, 5, 0)
 slide = sliding(2, 3)

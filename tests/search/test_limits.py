@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
-from support.graphs import ALGORITHMS, count_up, family, interrupt_after, sliding
 
 import fewest
+from support.graphs import ALGORITHMS, count_up, family, interrupt_after, sliding
 
 
 def onward(n):

@@ -5,9 +5,9 @@ from fractions import Fraction
 from math import inf, nan
 
 import pytest
-from support.graphs import ALGORITHMS, Graph, count_up
 
 import fewest
+from support.graphs import ALGORITHMS, Graph, count_up
 
 OPTIMAL = ["auto", "dijkstra", "astar", "idastar", "bidirectional", "anytime"]
 

@@ -4,9 +4,9 @@ from runpy import run_path
 from types import SimpleNamespace
 
 import pytest
-from support.graphs import TO_BUCHAREST, romania, sliding
 
 import fewest
+from support.graphs import TO_BUCHAREST, romania, sliding
 
 cube = SimpleNamespace(**run_path(str(Path(__file__).parents[2] / "examples" / "pocket_cube.py")))
 ROADS, _ = romania().functions()

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
-from support.graphs import ALGORITHMS, COST_KINDS, Graph, family
 
 import fewest
+from support.graphs import ALGORITHMS, COST_KINDS, Graph, family
 
 ALWAYS_OPTIMAL = ("auto", "dijkstra", "astar", "idastar", "bidirectional", "anytime")
 VARIANTS = [{"algorithm": name} for name in ALGORITHMS] + [

@@ -3,9 +3,9 @@ from itertools import islice, permutations
 from math import comb, perm
 
 import pytest
-from support.graphs import COST_KINDS, Graph, count_up, family, grid, interrupt_after
 
 import fewest
+from support.graphs import COST_KINDS, Graph, count_up, family, grid, interrupt_after
 
 
 def listed(edges, engine, start="S", goal="G"):

@@ -5,6 +5,8 @@ from itertools import islice, pairwise
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
+import fewest
 from support.graphs import (
     ALGORITHMS,
     COST_KINDS,
@@ -16,8 +18,6 @@ from support.graphs import (
     random_graph,
     romania,
 )
-
-import fewest
 
 
 def test_astar_matches_the_textbook_worked_by_hand():

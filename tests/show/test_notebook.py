@@ -4,10 +4,10 @@ from pathlib import Path
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from support.pictures import MARKUP, counting, worded
 
 import fewest
 from fewest.show.notebook import result_html, space_html
+from support.pictures import MARKUP, counting, worded
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageChops
-from support.pictures import MARKUP, counting, program, worded
 
 import fewest
 from fewest import river, tiles
 from fewest.show import check_destination, save
 from fewest.show.story import chosen_steps
+from support.pictures import MARKUP, counting, program, worded
 
 SUFFIXES = ["html", "svg", "gif", "dot"]
 SVG = "{http://www.w3.org/2000/svg}"

@@ -3,13 +3,13 @@
 import csv
 
 import pytest
-from support.tile_oracle import played
 
 from fewest import InputError, tiles
 from fewest.limits.watch import Watch
 from fewest.tiles import Puzzle
 from fewest.tiles.plain import solve_easy
 from fewest.tiles.rough import improving_solutions
+from support.tile_oracle import played
 
 
 def test_each_file_gives_its_answer_or_where_that_is_hard_to_prove_bounds_that_hold_it(shared):

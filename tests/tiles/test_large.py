@@ -5,7 +5,6 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.tile_oracle import distances, played
 
 from fewest import Interrupted, tiles
 from fewest.limits.watch import Watch
@@ -15,6 +14,7 @@ from fewest.tiles.plain import solve_easy
 from fewest.tiles.rough import attempts, improving_solutions
 from fewest.tiles.rough.field import solution_of
 from fewest.tiles.rough.proof import deepen, proof_for
+from support.tile_oracle import distances, played
 
 
 def random_puzzle(rows, cols, seed, moves=None):

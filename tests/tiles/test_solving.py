@@ -6,10 +6,10 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.tile_oracle import distances, rows_of
-from support.tuned import ANTIPODE, GOAL, HARD_24, KORF_1, KORF_2, python, reaches_goal
 
 from fewest import InputError, Interrupted, tiles
+from support.tile_oracle import distances, rows_of
+from support.tuned import ANTIPODE, GOAL, HARD_24, KORF_1, KORF_2, python, reaches_goal
 
 HARDEST_8 = "8 6 7/2 5 4/3 0 1"
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from support.pictures import program
 
 from fewest.web.searches import Searches
 from fewest.web.server import Server, listen
+from support.pictures import program
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 PATIENCE_SECONDS = 90  # a first search may have to compile

@@ -2,10 +2,10 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from support.browser import FIFTEEN, HARD, button, expect_board, expect_text, press
 
 from fewest import river, tiles
 from fewest.web.app import STATIC
+from support.browser import FIFTEEN, HARD, button, expect_board, expect_text, press
 
 
 def test_a_board_is_played_to_the_end_by_click_and_keys_with_undo(visit):

@@ -1,11 +1,11 @@
 import pytest
 from playwright.sync_api import expect
-from support.browser import button, expect_board, expect_text, press
-from support.pictures import MARKUP, counting, worded
 
 from fewest import river, tiles
 from fewest.show import save
 from fewest.show.notebook import result_html
+from support.browser import button, expect_board, expect_text, press
+from support.pictures import MARKUP, counting, worded
 
 
 @pytest.fixture

@@ -9,13 +9,13 @@ import httpx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.browser import HARD
 
 import fewest
 from fewest import river, tiles
 from fewest.web import serve
 from fewest.web.searches import MAX_SEARCHES
 from fewest.web.server import listen
+from support.browser import HARD
 
 EASY = {"board": "4 1 2/5 0 3"}
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.tuned import ANTIPODE, GOAL, KORF_1, python, wait_until
 
 from fewest import InputError, Interrupted, tiles
 from fewest.limits.watch import Watch
@@ -16,6 +15,7 @@ from fewest.tiles.tuned import manage, store, tables
 from fewest.tiles.tuned.grid import Grid
 from fewest.tiles.tuned.ladder import Ladder
 from fewest.tiles.tuned.plans import Kind
+from support.tuned import ANTIPODE, GOAL, KORF_1, python, wait_until
 
 HARDEST_8 = "8 6 7/2 5 4/3 0 1"
 SOLVE = f"from fewest import tiles; print(tiles.solve({KORF_1}, {GOAL!r}).cost)"

@@ -1,10 +1,11 @@
 import json
 from contextlib import closing
+from pathlib import Path
 
 import pytest
-from support.tuned import ANTIPODE, GOAL, KORF_1, KORF_2, python, reaches_goal, wait_until
 
 from fewest import InputError, Interrupted, tiles
+from support.tuned import ANTIPODE, GOAL, KORF_1, KORF_2, python, reaches_goal, wait_until
 
 
 @pytest.fixture
@@ -40,6 +41,15 @@ def test_a_search_stopped_again_and_again_repeats_little_work(file, cache):
             break
     assert (result.cost, result.optimal) == (57, True)
     assert 3 < runs < 15
+
+
+def test_a_checkpoint_of_format_1_still_resumes(file):
+    file.write_bytes((Path(__file__).parent / "checkpoint-1.json").read_bytes())
+    saved = progress_in(file)["0"]
+    assert saved["open"]
+    result = tiles.solve(KORF_1, GOAL, checkpoint=file)
+    assert (result.cost, result.optimal) == (57, True) and reaches_goal(result)
+    assert result.expanded > saved["expanded"]
 
 
 def test_ctrl_c_saves_the_open_paths(file):

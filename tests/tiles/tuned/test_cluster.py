@@ -7,10 +7,10 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import ExitStack
 
 import pytest
-from support.tuned import ANTIPODE, GOAL, KORF_1, KORF_2, python, reaches_goal, wait_until
 
 from fewest import InputError, tiles
 from fewest.tiles.tuned import cluster, scheduler
+from support.tuned import ANTIPODE, GOAL, KORF_1, KORF_2, python, reaches_goal, wait_until
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 

@@ -6,7 +6,6 @@ from random import Random
 
 import numpy as np
 import pytest
-from support.tile_oracle import distances
 
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned import tables
@@ -17,6 +16,7 @@ from fewest.tiles.tuned.plans import Kind, plan_of_size, plans_for
 from fewest.tiles.tuned.proof import Proof, directions
 from fewest.tiles.tuned.pruning import automaton
 from fewest.tiles.tuned.tasks import Task, run
+from support.tile_oracle import distances
 
 SMALL_KINDS = [Kind(Grid(*sides), blank) for sides in [(2, 2), (2, 3), (3, 2)] for blank in range(sides[0] * sides[1])]
 SMALL_KINDS += [Kind(Grid(2, 4), 0), Kind(Grid(2, 4), 6), Kind(Grid(4, 2), 1), Kind(Grid(4, 2), 4)]
