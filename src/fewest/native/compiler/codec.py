@@ -84,8 +84,8 @@ def decode(shape: Shape, keys: Keys, offset: int = 0) -> list[Any]:
             return rows if cls is tuple else [*map(partial(assemble, cls), rows)]
         case Row(cls, length, item):
             items, width = decode(item, _row_items(keys, offset + length.bits, item, length.high)), length.high
-            rows = [items[number * width : (number + 1) * width] for number in range(len(keys))]
-            return [assemble(cls, row[:size]) for row, size in zip(rows, decode(length, keys, offset), strict=True)]
+            sizes = enumerate(decode(length, keys, offset))
+            return [assemble(cls, items[row * width : row * width + size]) for row, size in sizes]
     tags, states = _field(keys, offset, shape.tag_bits), [None] * len(keys)
     for tag, option in enumerate(shape.options):
         chosen = np.flatnonzero(tags == tag)

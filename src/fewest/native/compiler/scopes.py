@@ -87,11 +87,11 @@ class Scope:
             self.assign(name, value)
 
     def _read_outside(self, name: str) -> Value:
-        function = self.function
+        function: Any = self.function
 
         def look_up() -> Any:
             if name not in function.__code__.co_freevars:
-                return function.__globals__.get(name, function.__builtins__.get(name, MISSING))  # type: ignore[attr-defined]
+                return function.__globals__.get(name, function.__builtins__.get(name, MISSING))
             try:
                 return (function.__closure__ or ())[function.__code__.co_freevars.index(name)].cell_contents
             except ValueError:  # the cell is empty
