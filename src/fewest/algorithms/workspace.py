@@ -5,11 +5,10 @@ from __future__ import annotations
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from heapq import heappop, heappush
 from itertools import islice
 from numbers import Integral, Rational, Real
-from operator import eq
 from typing import Any, NamedTuple, TypeAlias
 
 from fewest.algorithms.report import Report
@@ -31,22 +30,51 @@ class Settings(NamedTuple):
     beam_width: int = 0
 
 
-class Heap(list[Entry]):
-    """The open list of a best-first search; `heap[0]` is its least entry."""
+class Heap:
+    """The open list of a best-first search; `heap[0]` is its least entry.
 
-    __slots__ = ()
+    Many entries share their f and depth rank, so only those pairs are sorted, each with a bucket of entries. Entries
+    arrive in order of age, and a negative age rank means that the newest comes first.
+    """
+
+    def __init__(self) -> None:
+        self._ranks: list[tuple[Cost, Cost]] = []
+        self._buckets: dict[tuple[Cost, Cost], Any] = {}  # the least entry is last
+        self._length = 0
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, position: int) -> Entry:
+        return self._buckets[self._ranks[position]][-1]
+
+    def clear(self) -> None:
+        self._ranks, self._buckets, self._length = [], {}, 0
 
     def push(self, entry: Entry) -> None:
-        heappush(self, entry)
+        rank = entry[0], entry[1]
+        bucket = self._buckets.get(rank)
+        self._length += 1
+        if bucket is None:
+            self._buckets[rank] = [entry] if entry[2] < 0 else deque([entry])  # a list is far smaller
+            heappush(self._ranks, rank)
+        elif entry[2] < 0:
+            bucket.append(entry)
+        else:
+            bucket.appendleft(entry)
 
     def pop_least(self) -> Entry:
-        return heappop(self)
+        bucket = self._buckets[self._ranks[0]]
+        self._length -= 1
+        if len(bucket) == 1:
+            del self._buckets[heappop(self._ranks)]
+        return bucket.pop()
 
 
 class Workspace:
     def __init__(self, problem: Problem, settings: Settings) -> None:
         self.start, self.moves, self.estimate = problem.start, problem.moves, checked_heuristic(problem.heuristic)
-        self.is_goal = problem.goal if callable(problem.goal) else partial(eq, problem.goal)
+        self.is_goal = problem.goal if callable(problem.goal) else (problem.goal,).count  # the quickest `==`
         self.settings = settings
         self.parents: dict[State, State] = {}
         self.costs: dict[State, Cost] = {}

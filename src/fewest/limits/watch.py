@@ -21,6 +21,8 @@ SLICE_SECONDS = 0.02  # how long a search runs between two looks at the limits a
 BAR_DELAY_SECONDS = 1.0
 UNMETERED_BYTES = 32 << 20  # with no `max_memory`, work this small is not worth asking the system about
 UNMETERED_SECONDS = 0.05
+TRUSTED_SECONDS = 0.5
+FASTEST_BYTES_PER_SECOND = 10e9  # at which any program takes memory
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +73,7 @@ class Watch:
         self._progress = progress
         self._bar: ProgressBar | None = None
         self._gauge: MemoryGauge | None = None
+        self._last_spare = self._last_metered = 0.0
         self._interrupts = InterruptsHeard()
         if max_memory is not None:
             self.spare_memory()  # growth is measured from here
@@ -97,7 +100,7 @@ class Watch:
         if states > self.max_states:
             raise LimitReached(f"reached the limit of {self.max_states:,.0f} states")
         metered = self._gauge or more_bytes > UNMETERED_BYTES or elapsed > UNMETERED_SECONDS
-        if metered and more_bytes >= self.spare_memory():
+        if metered and not self._surely_fits(more_bytes) and more_bytes >= self.spare_memory():
             assert self._gauge
             raise LimitReached(f"reached the memory limit of {self._gauge.allowance / 1e6:,.0f} MB")
 
@@ -107,7 +110,13 @@ class Watch:
             from fewest.limits.memory import MemoryGauge
 
             self._gauge = MemoryGauge(self.max_memory)
-        return self._gauge.spare()
+        self._last_spare, self._last_metered = self._gauge.spare(), perf_counter()
+        return self._last_spare
+
+    def _surely_fits(self, more_bytes: int) -> bool:
+        """Asking the system at every slice would cost a search a few percent, so a recent ample answer is trusted."""
+        age = perf_counter() - self._last_metered
+        return age < TRUSTED_SECONDS and 2 * more_bytes + age * FASTEST_BYTES_PER_SECOND < self._last_spare
 
     def discount_memory(self) -> None:
         """Count growth from now: the compiler has been loaded, and what the interpreter stored has been let go."""

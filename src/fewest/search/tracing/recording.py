@@ -160,6 +160,7 @@ class _Heap(Heap):
     """Its states are listed after those of the queue, where beam search uses both."""
 
     def __init__(self, owner: RecordingWorkspace) -> None:
+        super().__init__()
         self._owner = owner
 
     def push(self, entry: Entry) -> None:
@@ -173,6 +174,5 @@ class _Heap(Heap):
         return entry
 
     def clear(self) -> None:
-        for entry in self:
-            self._owner.note_taken(entry[4])
-        super().clear()
+        while self:
+            self._owner.note_taken(super().pop_least()[4])
