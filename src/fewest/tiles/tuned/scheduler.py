@@ -118,10 +118,15 @@ class Scheduler:
             key = next(key for key in proof.bundles if key not in proof.running)
             nodes, made_by = proof.bundles[key]
             return Order(Task(plan, _attempts([proof]), budget, nodes, made_by != plan), [proof], key)
-        count = 0 if shared else min(self._task_seconds * BOARDS_PER_TASK_SECOND, len(self.unfinished) / self._slots)
-        others = (other for other in islice(waiting, int(count)) if other.kind == proof.kind and not other.bundles)
+        count = 0 if shared else self._boards_per_task()
+        others = (other for other in islice(waiting, count) if other.kind == proof.kind and not other.bundles)
         proofs = [proof, *others]
         return Order(Task(plan, _attempts(proofs), budget), proofs)
+
+    def _boards_per_task(self) -> int:
+        """Tasks shrink as the boards run out, so that the workers finish together."""
+        unclaimed = len(self.unfinished) - sum(len(order.proofs) for order in self._orders.values())
+        return int(min(self._task_seconds * BOARDS_PER_TASK_SECOND, max(0, unclaimed) / self._slots))
 
     def _may_run(self, proof: Proof, head: Proof) -> bool:
         """A board's clock starts when its turn comes, so it gets only a small part of its time before that."""
