@@ -11,24 +11,25 @@ def breadth_first(search: Workspace) -> Iterator[Report]:
     parents, queue = search.parents, search.queue
     parents[search.start] = search.start
     queue.append(search.start)
-    depth = expanded = generated = 0
+    depth = expanded = repeats = 0  # `parents` counts the other children for free
     while queue:
         search.layers.append(len(queue))
         for _ in range(len(queue)):
             state = queue.popleft()
             if search.is_goal(state):
-                yield Report(FOUND, state, depth, expanded, generated)
+                yield Report(FOUND, state, depth, expanded, repeats + len(parents) - 1)
                 return
             if expanded >= search.pause_at:
-                yield Report(PAUSED, state, depth, expanded, generated)
+                yield Report(PAUSED, state, depth, expanded, repeats + len(parents) - 1)
             expanded += 1
             for step in search.moves(state):
-                generated += 1
                 if len(step) != 2:
                     search.cost(step)  # notes that the fewest moves may not be the cheapest
                 child = step[1]
                 if child not in parents:
                     parents[child] = state
                     queue.append(child)
+                else:
+                    repeats += 1
         depth += 1
-    yield Report(EXHAUSTED, search.start, depth, expanded, generated)
+    yield Report(EXHAUSTED, search.start, depth, expanded, repeats + len(parents) - 1)
