@@ -213,6 +213,27 @@ def test_a_spreadsheet_may_leave_any_cell_of_the_top_row_empty():
     assert found_in("2,3,\n1,4,5\n0,2,3") == [(1, 4, 5, 0, 2, 3)]  # a size, padded by the spreadsheet
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize(
+    ("text", "boards"),
+    [
+        (",0,1,2,3,4,5,6,7,8\n0,8,6,7,2,5,4,3,0,1\n1,1,2,3,4,5,6,7,0,8\n", [HARD, EASY]),
+        (",0,1,2,3,4,5,6,7,8\n17,8,6,7,2,5,4,3,0,1\n250,1,2,3,4,5,6,7,0,8\n", [HARD, EASY]),
+        (",0,1,2,3,4,5,6,7,8\nhard,8,6,7,2,5,4,3,0,1\neasy,1,2,3,4,5,6,7,0,8\n", [HARD, EASY]),
+        ("id,0,1,2,3,4,5,6,7,8\n4,8,6,7,2,5,4,3,0,1\n5,1,2,3,4,5,6,7,0,8\n", [HARD, EASY]),
+        (",0,1,2\n0,8,6,7\n1,2,5,4\n2,3,0,1\n", [HARD]),
+        (",0,1,2\n0,8,6.0,7\n1,2,5.0,4\n2,3,,1\n", [HARD]),
+        (",0,1\n0,1,2\n1,0,3\n", [(1, 2, 0, 3)]),
+        # These have no heading.
+        ("first,0,1,2,3,4,5,6,7,8\nhard,8,6,7,2,5,4,3,0,1\n", [tuple(range(9)), HARD]),
+        (",0,1,2\n,3,4,5\n,6,7,8\n", [tuple(range(9))]),
+        ("0,1,2,3,4,5,6,7,8\n8,6,7,2,5,4,3,0,1\n", [tuple(range(9)), HARD]),
+    ],
+)
+def test_the_heading_and_index_of_a_data_frame_are_not_tiles(text, boards, separator):
+    assert found_in(text.replace(",", separator)) == boards
+
+
 def test_a_long_json_list_of_boards_may_be_on_one_line():
     assert found_in(json.dumps([HARD] * 20_000)) == [HARD] * 20_000
 

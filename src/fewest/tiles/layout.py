@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from fewest.errors import InputError
 from fewest.tiles.board import MAX_SIDE, Board, Shape, Tiles, board_of_list, board_of_rows, error_at, is_complete
-from fewest.tiles.lines import Line, line_count, lines_of
+from fewest.tiles.lines import FEWEST_CELLS, Line, line_count, lines_of
 from fewest.tiles.one_line import are_numbered, board_on, rows_on, with_empty_cell
 
 MAX_LINES = 2_000_000
@@ -31,6 +31,7 @@ def boards_in(text: str, shape: Shape | None) -> Iterator[Entry]:
         yield 1, InputError(f"the text is longer than the limit of {MAX_LINES:,} lines")
         return
     lines = lines_of(text)
+    _drop_frame_labels(lines)
     _find_sizes(lines)
     _find_stray_words(lines)
     blocks = _blocks(lines)
@@ -161,6 +162,23 @@ def _belong_together(above: Line, below: Line) -> bool:
 
 def _has_tiles(line: Line) -> bool:
     return bool(line.tiles or line.fault)
+
+
+def _drop_frame_labels(lines: list[Line]) -> None:
+    """pandas saves ",0,1,2" above its columns and an index before each row. That heading would pass for a board."""
+    at = next((at for at, line in enumerate(lines[:-1]) if line.tiles), None)
+    if at is None:
+        return
+    heading, rows, width = lines[at], lines[at + 1 :], len(lines[at].tiles)
+    separator = heading.text.partition("0")[2][:1]
+    if separator not in (",", ";", "\t") or heading.text.lstrip(separator) != separator.join(map(str, range(width))):
+        return
+    has_empty_corner = heading.text.startswith(separator) and not rows[0].text.startswith(separator)
+    if has_empty_corner or (width >= FEWEST_CELLS and all(len(row.tiles) == width + 1 for row in rows)):
+        heading.tiles = ()
+        for row in rows:
+            if row.text.count(separator) == width:  # an index that is a name has been skipped already
+                row.text, row.tiles = row.text.partition(separator)[2], row.tiles[1:]
 
 
 def _find_sizes(lines: list[Line]) -> None:
