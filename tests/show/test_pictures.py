@@ -162,12 +162,11 @@ def test_a_bad_destination_is_named_before_any_work(tmp_path, name, complaint):
 
 
 def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
-    def fill_the_disk(path, content):
-        path.write_text("half")
+    def fill_the_disk(descriptor):
         raise OSError(28, "No space left on device")
 
     (path := tmp_path / "kept.SVG").write_text("old")
-    monkeypatch.setattr("pathlib.Path.write_bytes", fill_the_disk)
+    monkeypatch.setattr("os.fsync", fill_the_disk)
     with pytest.raises(fewest.InputError, match="No space left"):
         save(counting(2), path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

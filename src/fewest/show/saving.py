@@ -7,6 +7,7 @@ from pathlib import Path
 from fewest.errors import InputError
 from fewest.result import Result
 from fewest.search.options import check_choice
+from fewest.wholefile import write_whole
 
 WRITERS = {".html": "page", ".htm": "page", ".svg": "svg", ".gif": "gif", ".dot": "dot", ".gv": "dot"}
 
@@ -23,7 +24,10 @@ def save(result: Result, path: str | os.PathLike[str], *, lang: str = "en") -> N
     check_choice("language", lang, WRITTEN)
     target = check_destination(path)
     content = import_module(f"fewest.show.{WRITERS[target.suffix.lower()]}").render(result, lang)
-    _write_whole(target.resolve(), content.encode() if isinstance(content, str) else content)
+    try:
+        write_whole(target.resolve(), content.encode() if isinstance(content, str) else content)
+    except OSError as error:
+        raise InputError(f"cannot save {target}: {error.strerror}") from None
 
 
 def check_destination(path: str | os.PathLike[str]) -> Path:
@@ -38,16 +42,3 @@ def check_destination(path: str | os.PathLike[str]) -> Path:
     if not os.access(target if target.exists() else target.parent, os.W_OK):
         raise InputError(f"cannot save {target}: it may not be written")
     return target
-
-
-def _write_whole(target: Path, content: bytes) -> None:
-    draft = target.with_name(f".fewest-{os.urandom(8).hex()}")
-    try:
-        draft.write_bytes(content)
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
-    except OSError as error:
-        raise InputError(f"cannot save {target}: {error.strerror}") from None
-    finally:
-        draft.unlink(missing_ok=True)

@@ -31,6 +31,15 @@ def test_a_killed_search_goes_on_from_its_checkpoint(file):
     assert min(progress.expanded for progress in seen if progress.stage == "searching") >= saved["expanded"]
 
 
+def test_the_next_search_removes_the_draft_of_one_that_was_killed_while_saving(file):
+    code = "import os; from fewest import tiles; os.fsync = os._exit; "
+    with python("-c", f"{code}tiles.solve({KORF_1!r}, {GOAL!r}, checkpoint={str(file)!r})"):
+        wait_until(lambda: any(file.parent.iterdir()))
+    assert not file.exists()
+    assert tiles.solve(KORF_1, GOAL, checkpoint=file).cost == 57
+    assert list(file.parent.iterdir()) == [file]
+
+
 def test_a_search_stopped_again_and_again_repeats_little_work(file, cache):
     whole = tiles.solve(KORF_1, GOAL, workers=1, heuristic="patterns")
     step = whole.expanded // 10

@@ -14,6 +14,7 @@ from fewest.errors import InputError
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned.kernels.records import MOVES_PER_PATH_BYTE, NODE, Array
 from fewest.tiles.tuned.proof import Bundle, Pass, Proof
+from fewest.wholefile import remove_drafts, write_whole
 
 FORMAT, VERSION = "fewest tiles checkpoint", 1
 OPENING_BYTES = 64
@@ -28,6 +29,7 @@ class Checkpoint:
         self._entries: dict[str, Any] = self._read()
         self._live: list[Proof] = []
         try:
+            remove_drafts(self._path)
             self._write()
         except OSError as error:
             raise InputError(f"cannot write the checkpoint {self._path}: {error.strerror}") from None
@@ -81,15 +83,7 @@ class Checkpoint:
         began = perf_counter()
         self._due = began + SAVE_SECONDS
         saved = {"format": FORMAT, "version": VERSION, "boards": self._boards, "checksum": _digest(self._entries)}
-        partial = self._path.with_name(f"{self._path.name}.fewest-partial")
-        try:
-            with partial.open("w", encoding="ascii") as file:
-                file.write(json.dumps(saved | {"progress": self._entries}))
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(self._path)
-        finally:
-            partial.unlink(missing_ok=True)
+        write_whole(self._path, json.dumps(saved | {"progress": self._entries}).encode())
         self._due = max(self._due, began + (perf_counter() - began) / SAVE_SHARE)
 
 
