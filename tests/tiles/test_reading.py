@@ -234,6 +234,17 @@ def test_the_heading_and_index_of_a_data_frame_are_not_tiles(text, boards, separ
     assert found_in(text.replace(",", separator)) == boards
 
 
+def test_a_first_board_in_order_is_no_heading_though_the_next_line_has_a_tile_too_many():
+    first, second = found_in("0,1,2,3,4,5,6,7,8\n8,8,6,7,2,5,4,3,0,1\n")
+    assert first == tuple(range(9))
+    assert second.startswith("line 2: 10 tiles")
+
+
+@pytest.mark.parametrize("goal", ["goal\n0,1,2,3,4,5,6,7,8\n\n", "goal,0,1,2,3,4,5,6,7,8\n\n"])
+def test_a_goal_above_a_numbered_list_is_refused(goal):
+    assert "this is a goal" in found_in(goal + "1,8,6,7,2,5,4,3,0,1\n2,1,2,3,4,5,6,7,0,8\n")[0]
+
+
 def test_a_long_json_list_of_boards_may_be_on_one_line():
     assert found_in(json.dumps([HARD] * 20_000)) == [HARD] * 20_000
 

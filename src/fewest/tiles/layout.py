@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from fewest.errors import InputError
 from fewest.tiles.board import MAX_SIDE, Board, Shape, Tiles, board_of_list, board_of_rows, error_at, is_complete
-from fewest.tiles.lines import FEWEST_CELLS, Line, line_count, lines_of
+from fewest.tiles.lines import Line, line_count, lines_of
 from fewest.tiles.one_line import are_numbered, board_on, rows_on, with_empty_cell
 
 MAX_LINES = 2_000_000
@@ -174,7 +174,8 @@ def _drop_frame_labels(lines: list[Line]) -> None:
     if separator not in (",", ";", "\t") or heading.text.lstrip(separator) != separator.join(map(str, range(width))):
         return
     has_empty_corner = heading.text.startswith(separator) and not rows[0].text.startswith(separator)
-    if has_empty_corner or (width >= FEWEST_CELLS and all(len(row.tiles) == width + 1 for row in rows)):
+    has_named_corner = heading.name.endswith(separator) and not heading.names_goal
+    if has_empty_corner or (has_named_corner and all(len(row.tiles) == width + 1 for row in rows)):
         heading.tiles = ()
         for row in rows:
             if row.text.count(separator) == width:  # an index that is a name has been skipped already

@@ -53,6 +53,7 @@ class Line:
     number: int
     text: str = ""  # without its comment and label
     tiles: Tiles = ()
+    name: str = ""  # the words before its tiles
     size: Shape | None = None  # "4x5" has tiles too, and the lines around it decide which is meant
     fault: str = ""
     after_gap: bool = False  # an empty line, a border or a label comes before it
@@ -129,7 +130,7 @@ def _read(number: int, text: str) -> Iterator[Line]:
         label, text, name = None, name, ""
     line = _read_words(number, text[label.end() :] if label else text)
     line.after_gap = bool(label)
-    line.names_goal = bool(re.fullmatch(GOAL_LABEL, name or text))
+    line.names_goal = bool(re.fullmatch(GOAL_LABEL, name or line.name or text))
     if size := _size_in(name):
         yield Line(number, size=size)
     elif name and label and re.fullmatch(r"\W*+\d{1,3}\W*+", rest := text[label.end() :]):  # "size: 3" or "moves: 22"
@@ -148,7 +149,7 @@ def _read_words(number: int, text: str) -> Line:
     if size and len(text.strip()) > 3:  # only one as short as "4x5" can also be a row
         return Line(number, size=size)
     try:
-        return Line(number, spaced, tiles_in(spaced), size, is_bare=spaced is not text)
+        return Line(number, spaced, tiles_in(spaced), size=size, is_bare=spaced is not text)
     except KeyError:
         return _read_prose(number, re.sub(ASIDE, " ", spaced))
 
@@ -161,7 +162,7 @@ def _read_prose(number: int, text: str) -> Line:
     if len(tiles) >= FEWEST_CELLS:
         start, end = tiles[0].start(), tiles[-1].end()
         if all(len(word[0]) > 1 and word[0][0].isalpha() and not start < word.start() < end for word in others):
-            return Line(number, text[start:end], tiles_in(text[start:end]), after_gap=True)
+            return Line(number, text[start:end], tiles_in(text[start:end]), name=text[:start], after_gap=True)
     if cell := _board_cell(text):
         return Line(number, cell, tiles_in(cell), after_gap=True)
     numbers = sum(word[0][-1].isdecimal() for word in tiles)
