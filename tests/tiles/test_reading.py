@@ -240,7 +240,9 @@ def test_a_first_board_in_order_is_no_heading_though_the_next_line_has_a_tile_to
     assert second.startswith("line 2: 10 tiles")
 
 
-@pytest.mark.parametrize("goal", ["goal\n0,1,2,3,4,5,6,7,8\n\n", "goal,0,1,2,3,4,5,6,7,8\n\n"])
+@pytest.mark.parametrize(
+    "goal", ["goal\n0,1,2,3,4,5,6,7,8\n\n", "goal,0,1,2,3,4,5,6,7,8\n\n", "goal: 0,1,2,3,4,5,6,7,8\n"]
+)
 def test_a_goal_above_a_numbered_list_is_refused(goal):
     assert "this is a goal" in found_in(goal + "1,8,6,7,2,5,4,3,0,1\n2,1,2,3,4,5,6,7,0,8\n")[0]
 

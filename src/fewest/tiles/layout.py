@@ -43,7 +43,7 @@ def boards_in(text: str, shape: Shape | None) -> Iterator[Entry]:
         if size_line and _counts_boards(size_line, block.lines):
             size_line = None
         shape = size_line.size if size_line else shape
-        if block.is_goal and block.lines and len(blocks) > 1:
+        if block.is_goal and block.lines and (len(blocks) > 1 or len([*_makers(block, shape, is_numbered)]) > 1):
             number = block.lines[0].number
             yield number, error_at(number, "this is a goal, not a board to solve; give it with --goal")
             continue
