@@ -7,7 +7,6 @@ from pathlib import Path
 from fewest.errors import InputError
 from fewest.result import Result
 from fewest.search.options import check_choice
-from fewest.wholefile import write_whole
 
 WRITERS = {".html": "page", ".htm": "page", ".svg": "svg", ".gif": "gif", ".dot": "dot", ".gv": "dot"}
 
@@ -18,6 +17,7 @@ def save(result: Result, path: str | os.PathLike[str], *, lang: str = "en") -> N
     A file that is already there is replaced only once the new one is whole.
     """
     from fewest.show.accents import WRITTEN
+    from fewest.wholefile import write_whole
 
     if not isinstance(result, Result):
         raise InputError(f"save takes a Result, not a {type(result).__name__}")

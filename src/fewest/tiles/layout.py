@@ -166,13 +166,14 @@ def _has_tiles(line: Line) -> bool:
 
 def _drop_frame_labels(lines: list[Line]) -> None:
     """pandas saves ",0,1,2" above its columns and an index before each row. That heading would pass for a board."""
-    at = next((at for at, line in enumerate(lines[:-1]) if line.tiles), None)
-    if at is None:
+    at = next((at for at, line in enumerate(lines) if line.tiles), len(lines))
+    if at + 1 >= len(lines):
         return
-    heading, rows, width = lines[at], lines[at + 1 :], len(lines[at].tiles)
+    heading, width = lines[at], len(lines[at].tiles)
     separator = heading.text.partition("0")[2][:1]
     if separator not in (",", ";", "\t") or heading.text.lstrip(separator) != separator.join(map(str, range(width))):
         return
+    rows = lines[at + 1 :]
     has_empty_corner = heading.text.startswith(separator) and not rows[0].text.startswith(separator)
     has_named_corner = heading.name.endswith(separator) and not heading.names_goal
     if has_empty_corner or (has_named_corner and all(len(row.tiles) == width + 1 for row in rows)):
