@@ -15,7 +15,7 @@ from processes import FEWEST, run
 
 from fewest import tiles
 from fewest.limits.watch import Watch
-from fewest.tiles.rough import improving_solutions
+from fewest.tiles.approximate import improving_solutions
 
 SIDES_AND_BOARDS = ((5, 5), (7, 3), (10, 2), (30, 1), (100, 1))
 MARKS = (0.1, 1, 5)  # seconds

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewest.native.compiler import entries
-from fewest.native.compiler.assembly import SCRATCH_BYTES, Cause
-from fewest.native.compiler.codec import decode, encode
-from fewest.native.compiler.drafts import Draft
-from fewest.native.compiler.machine import Compiled
-from fewest.native.compiler.packing import Key, pack, unpack
-from fewest.native.compiler.shapes import filled_out, infer, words
+from fewest.compiler import entries
+from fewest.compiler.assembly import SCRATCH_BYTES, Cause
+from fewest.compiler.codec import decode, encode
+from fewest.compiler.drafts import Draft
+from fewest.compiler.machine import Compiled
+from fewest.compiler.packing import Key, pack, unpack
+from fewest.compiler.shapes import filled_out, infer, words
 
 SCRATCH = np.empty(SCRATCH_BYTES, np.uint8)
 RAISES = object()

@@ -7,8 +7,8 @@ import pytest
 from fewest import InputError, tiles
 from fewest.limits.watch import Watch
 from fewest.tiles import Puzzle
+from fewest.tiles.approximate import improving_solutions
 from fewest.tiles.plain import solve_easy
-from fewest.tiles.rough import improving_solutions
 from support.tile_oracle import played
 
 

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from fewest import Interrupted, tiles
 from fewest.limits.watch import Watch
 from fewest.tiles import Puzzle
+from fewest.tiles.approximate import attempts, improving_solutions
+from fewest.tiles.approximate.field import solution_of
+from fewest.tiles.approximate.proof import deepen, proof_for
 from fewest.tiles.large import solve_large
 from fewest.tiles.plain import solve_easy
-from fewest.tiles.rough import attempts, improving_solutions
-from fewest.tiles.rough.field import solution_of
-from fewest.tiles.rough.proof import deepen, proof_for
 from support.tile_oracle import distances, played
 
 

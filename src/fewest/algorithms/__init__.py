@@ -2,7 +2,7 @@
 
 An algorithm is a generator over a `Workspace`, which holds the problem and the containers. It yields a `Report`
 whenever its driver wants a look, and a last one with the outcome. Compiled, a state is a number that stands for a
-packed state, and the containers are those of `fewest.native.engine`.
+packed state, and the containers are those of `fewest.engine`.
 
 Glossary:
     step      what `moves(state)` yields: (move, child) or (move, child, cost)

@@ -27,7 +27,7 @@ from fewest.search.garbage import collect_if_littered, collector_paused
 from fewest.search.options import ENGINES, Plan, check_choice
 
 if TYPE_CHECKING:
-    from fewest.native.program import Program
+    from fewest.compiler.program import Program
 
 UNWATCHED_SLICE = 256  # expansions; a tiny search is not worth a thread
 BRANCHING_MARGIN = 8  # a slice could bear this many times the usual children without passing `max_states`
@@ -97,8 +97,8 @@ class Driver:
         """Start again: redoing what the interpreter did takes a moment, and keeps both engines' results the same."""
         from concurrent.futures import ThreadPoolExecutor
 
-        from fewest.native.engine.workspace import open_workspace
-        from fewest.native.program import FallBack
+        from fewest.compiler.program import FallBack
+        from fewest.engine.workspace import open_workspace
 
         interpreted = self._run.work if self.engine == "auto" else None
         self._restart(plan, Workspace(plan.problem, plan.settings))  # lets go of the interpreter's states

@@ -56,7 +56,7 @@ class CompiledFindings(Findings):
         return self._workspace.costs.values().data
 
     def costs_of(self, handles: list[Handle]) -> list[Cost]:
-        from fewest.native.engine.columns import INFINITY_BITS
+        from fewest.engine.columns import INFINITY_BITS
 
         return (self._workspace.costs.cells[handles] ^ INFINITY_BITS).view(float).tolist()
 

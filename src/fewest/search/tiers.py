@@ -12,17 +12,17 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from fewest.algorithms.workspace import Workspace
+from fewest.compiler.memo import history
+from fewest.compiler.patience import Patience, Postponed
 from fewest.errors import CompileError
 from fewest.limits.watch import Watch
-from fewest.native.memo import history
-from fewest.native.patience import Patience, Postponed
 from fewest.result import Work
 from fewest.search.options import Plan
 
 if TYPE_CHECKING:
-    from fewest.native.program import Program
+    from fewest.compiler.program import Program
 
-COMPILER, ENGINE = "fewest.native.program", "fewest.native.engine.workspace"
+COMPILER, ENGINE = "fewest.compiler.program", "fewest.engine.workspace"
 # What each part of starting a compiled search takes, roughly.
 STARTING_SECONDS = 0.003
 COMPILING_SECONDS = 0.1
@@ -99,6 +99,6 @@ def _importing_seconds() -> float:
 
 
 def _is_compiled(plan: Plan) -> bool:
-    from fewest.native.sources import is_compiled
+    from fewest.engine.sources import is_compiled
 
     return is_compiled(plan.text)

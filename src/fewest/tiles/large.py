@@ -83,18 +83,18 @@ class _Contest:
         began = perf_counter()
         from numba.core.event import TimingListener, install_listener
 
-        from fewest.tiles import rough
+        from fewest.tiles import approximate
 
         self.result.setup_seconds, compiling = perf_counter() - began, TimingListener()
         try:
             with install_listener("numba:compile", compiling):
-                self._alternate(rough.improving_solutions(self.puzzle, self.watch))
+                self._alternate(approximate.improving_solutions(self.puzzle, self.watch))
         finally:
             self.result.setup_seconds += compiling.duration if compiling.done else 0
 
     def _alternate(self, solutions: Iterator[list[int] | None]) -> None:
-        from fewest.tiles.rough.field import solution_of
-        from fewest.tiles.rough.proof import deepen, proof_for
+        from fewest.tiles.approximate.field import solution_of
+        from fewest.tiles.approximate.proof import deepen, proof_for
 
         result, watch = self.result, self.watch
         self._keep(next(solutions))

@@ -49,6 +49,6 @@ def warm_up() -> None:
 
 
 def _solutions(puzzle: Puzzle, watch: Watch) -> Iterator[list[int] | None]:
-    from fewest.tiles.rough import improving_solutions
+    from fewest.tiles.approximate import improving_solutions
 
     return improving_solutions(puzzle, watch)

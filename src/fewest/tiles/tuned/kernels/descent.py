@@ -5,8 +5,8 @@ The loops have no branches that depend on the data, and their cache misses overl
 
 import numpy as np
 
-from fewest.native.intrinsics import prefetch
-from fewest.native.jit import inline
+from fewest.engine.intrinsics import prefetch
+from fewest.engine.jit import inline
 from fewest.tiles.tuned.kernels.machine import pointer, signed, unsigned
 from fewest.tiles.tuned.kernels.places import bit_address, edge_address, follow, read_edge, rises
 from fewest.tiles.tuned.kernels.records import (

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fewest.native.jit import inline
+from fewest.engine.jit import inline
 from fewest.tiles.tuned.kernels.machine import pointer, signed, unsigned
 from fewest.tiles.tuned.kernels.records import GROUP, MAX_DEPTH, NO_EDGE, TURN_BITS, Array, Guide, Record
 from fewest.tiles.tuned.kernels.shapes import edge_reinsertion, edge_shape, find_shape, slot_of

@@ -5,7 +5,7 @@ pace. A probe follows only the paths that keep near that pace. It costs a small 
 board it usually finds a solution if there is one within the bound, which saves the longest pass of all.
 """
 
-from fewest.native.jit import inline, kernel
+from fewest.engine.jit import inline, kernel
 from fewest.tiles.tuned.kernels.descent import descend, direction_at, slide
 from fewest.tiles.tuned.kernels.machine import signed
 from fewest.tiles.tuned.kernels.places import distance_of, locate

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from fewest.native.intrinsics import popcount
-from fewest.native.jit import inline, kernel
+from fewest.engine.intrinsics import popcount
+from fewest.engine.jit import inline, kernel
 from fewest.tiles.tuned.kernels.records import MAX_CELLS, MAX_PATTERN_SIZE, NO_EDGE, REINSERTION_BITS, Array
 
 BINOMIALS = np.array([[comb(n, k) for k in range(MAX_PATTERN_SIZE + 1)] for n in range(MAX_CELLS)])

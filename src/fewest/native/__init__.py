@@ -1,1 +1,0 @@
-"""All that turns Python into machine code."""

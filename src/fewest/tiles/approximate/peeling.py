@@ -1,0 +1,143 @@
+"""Solving as people do: finish one outer row or column, lock it, and go on with the smaller board."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from fewest.engine.jit import inline, kernel
+from fewest.tiles.approximate.field import BLANK, Array, Field, blank_of, distance, slide
+
+UNSEEN = -1
+NEAR = 2  # the blank heads straight for a tile until it is this close, and then looks for a way round
+
+# The last tile of an edge cannot just slide in. It waits in W, and these cells, visited by the blank from B, turn it
+# into place and put its neighbour back. Each is (along, inward) from the corner C:   . C
+#                                                                                     B W
+#                                                                                     . .
+CORNER_TURN = (
+    (-1, 2), (0, 2), (0, 1), (0, 0), (-1, 0), (-1, 1), (0, 1), (0, 2), (-1, 2), (-1, 1), (-1, 0), (0, 0), (0, 1)
+)  # fmt: skip
+
+
+class Edge(NamedTuple):
+    """An outer row or column of the part that is still open."""
+
+    first: int
+    corner: int  # its last cell
+    along: int
+    inward: int
+    reach: int  # the longer side of the open part
+
+
+class Scratch(NamedTuple):
+    """For finding the blank's way."""
+
+    came_from: Array
+    queue: Array
+
+
+def scratch_for(field: Field) -> Scratch:
+    return Scratch(np.full_like(field.tiles, UNSEEN), np.empty_like(field.tiles))
+
+
+def most_moves(rows: int, cols: int) -> int:
+    """For peeling a whole board. For each tile the blank crosses it once, and each step of the tile takes five."""
+    return rows * cols * (6 * (rows + cols) + 40)
+
+
+def edges(field: Field, blank_home: tuple[int, int]) -> Iterator[Edge]:
+    """The order of work, down to a last square of four cells: a short side, far from where the blank must end."""
+
+    def cell(row: int, col: int) -> int:
+        return (row + 1) * field.stride + col + 1
+
+    top, left, bottom, right, down = 0, 0, field.rows - 1, field.cols - 1, field.stride
+    row, col = blank_home
+    while bottom - top > 1 or right - left > 1:
+        height, width = bottom - top, right - left
+        if height >= width and row - top >= bottom - row:
+            yield Edge(cell(top, left), cell(top, right), 1, down, height + 1)
+            top += 1
+        elif height >= width:
+            yield Edge(cell(bottom, left), cell(bottom, right), 1, -down, height + 1)
+            bottom -= 1
+        elif col - left >= right - col:
+            yield Edge(cell(top, left), cell(bottom, left), down, 1, width + 1)
+            left += 1
+        else:
+            yield Edge(cell(top, right), cell(bottom, right), down, -1, width + 1)
+            right -= 1
+
+
+def finish_square(field: Field) -> None:
+    """The blank circles the last four cells, which passes through every arrangement that they can reach."""
+    cells, path, tiles = np.flatnonzero(~field.locked), field.path, field.tiles
+    circle = cells[[0, 1, 3, 2]].tolist()
+    for _ in range(12):
+        if all(tiles[cell] in (cell, BLANK) for cell in circle):
+            return
+        blank = path[field.moves_made[0]]
+        field.moves_made[0] += 1
+        path[field.moves_made[0]] = cell = circle[circle.index(blank) - 1]
+        tiles[blank], tiles[cell] = tiles[cell], BLANK
+
+
+@kernel
+def peel(field: Field, scratch: Scratch, edge: Edge, last: int) -> None:
+    """Bring home and lock the tiles of the edge, up to and including `last`."""
+    corner = edge.corner
+    for tile in range(edge.first, last + edge.along, edge.along):
+        if tile == corner and blank_of(field) == corner:
+            slide(field, corner + edge.inward)
+        if field.tiles[tile] != tile:
+            target = tile + edge.inward if tile == corner else tile
+            cell = field.where[tile]
+            while cell != target:
+                _bring_blank(field, scratch, cell, target)
+                blank = blank_of(field)
+                slide(field, cell)
+                cell = blank
+            if tile == corner:
+                _bring_blank(field, scratch, cell, cell - edge.along)
+                for along, inward in CORNER_TURN:
+                    slide(field, corner + along * edge.along + inward * edge.inward)
+        field.locked[tile] = True
+
+
+@inline
+def _bring_blank(field: Field, scratch: Scratch, cell: int, target: int) -> None:
+    """Take the blank, by the shortest way that spares the tile in `cell`, to a neighbour that is nearer to `target`."""
+    _approach(field, cell)
+    came_from, queue = scratch
+    start = here = blank_of(field)
+    came_from[start], queue[0] = start, start
+    head, tail = 0, 1
+    while distance(field, here, cell) != 1 or distance(field, here, target) > distance(field, cell, target):
+        for step in field.steps:
+            there = here + step
+            if came_from[there] == UNSEEN and not field.locked[there] and there != cell:
+                came_from[there], queue[tail] = here, there
+                tail += 1
+        head += 1
+        here = queue[head]
+    count = 0
+    while here != start:  # the queue's unused end holds the way back
+        count += 1
+        queue[-count], here = here, came_from[here]
+    for back in range(count, 0, -1):
+        slide(field, queue[-back])
+    for seen in range(tail):
+        came_from[queue[seen]] = UNSEEN
+
+
+@inline
+def _approach(field: Field, cell: int) -> None:
+    here = UNSEEN
+    while here != blank_of(field):
+        here = blank_of(field)
+        for step in field.steps:
+            there = here + step
+            if NEAR <= distance(field, there, cell) < distance(field, here, cell) and not field.locked[there]:
+                slide(field, there)
+                break

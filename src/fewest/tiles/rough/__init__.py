@@ -1,5 +1,0 @@
-"""Boards that pattern tables cannot help with: short solutions for any size, and proofs for the easy ones."""
-
-from fewest.tiles.rough.attempts import improving_solutions
-
-__all__ = ["improving_solutions"]
