@@ -1,14 +1,16 @@
 """The exceptions that fewest raises."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from fewest.result import Result
+from typing import Any
 
 
-class InputError(ValueError):
+class Explained(Exception):
+    """`str()` of one of these is the very text that it was given, so a `Message` keeps its code."""
+
+    def __str__(self) -> str:
+        return self.args[0] if len(self.args) == 1 and isinstance(self.args[0], str) else super().__str__()
+
+
+class InputError(Explained, ValueError):
     """The input cannot be used; the message names the cause."""
 
 
@@ -17,8 +19,14 @@ class CompileError(InputError):
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a search. It still ends the program unless caught, and `result` holds the best so far."""
+    """Ctrl-C during a search. It still ends the program unless caught.
 
-    def __init__(self, result: Result) -> None:
+    `result` is what the call would have returned had a limit stopped it there.
+    """
+
+    def __init__(self, result: Any) -> None:
         super().__init__()
         self.result = result
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.result,), vars(self)

@@ -9,8 +9,9 @@ from numbers import Real
 from time import perf_counter
 from typing import TYPE_CHECKING, Self, TypeAlias, TypedDict
 
-from fewest.errors import InputError
+from fewest.errors import Explained, InputError
 from fewest.limits.interrupts import InterruptsHeard
+from fewest.messages import Message
 from fewest.problem import Cost
 
 if TYPE_CHECKING:
@@ -23,6 +24,9 @@ UNMETERED_BYTES = 32 << 20  # with no `max_memory`, work this small is not worth
 UNMETERED_SECONDS = 0.05
 TRUSTED_SECONDS = 0.5
 FASTEST_BYTES_PER_SECOND = 10e9  # at which any program takes memory
+
+INTERRUPTED = Message("interrupted", "interrupted")
+OUT_OF_MEMORY = Message("system-memory-limit", "reached the memory limit of the system")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +54,7 @@ class Limits(TypedDict, total=False):
     progress: ProgressOption
 
 
-class LimitReached(Exception):
+class LimitReached(Explained):
     """Ends a search from within; its driver turns the message into the reason of a stopped result."""
 
 
@@ -66,7 +70,9 @@ class Watch:
         progress: ProgressOption = None,
     ) -> None:
         if not (progress is None or isinstance(progress, bool) or callable(progress)):
-            raise InputError(f"progress must be True, False or a function, not {progress!r}")
+            raise InputError(
+                Message("bad-progress", "progress must be True, False or a function, not {given}", given=repr(progress))
+            )
         self.max_seconds = _limit("max_seconds", max_seconds)
         self.max_states = _limit("max_states", max_states)
         self.max_memory = _limit("max_memory", max_memory)
@@ -96,13 +102,16 @@ class Watch:
         """Raise `LimitReached` if time is up, `states` are too many, or `more_bytes` would not fit in memory."""
         elapsed = self.elapsed
         if elapsed >= self.max_seconds:
-            raise LimitReached(f"reached the time limit of {self.max_seconds:g} s")
+            raise LimitReached(
+                Message("time-limit", "reached the time limit of {seconds:g} s", seconds=float(self.max_seconds))
+            )
         if states > self.max_states:
-            raise LimitReached(f"reached the limit of {self.max_states:,.0f} states")
+            raise LimitReached(too_many_states(self.max_states))
         metered = self._gauge or more_bytes > UNMETERED_BYTES or elapsed > UNMETERED_SECONDS
         if metered and not self._surely_fits(more_bytes) and more_bytes >= self.spare_memory():
             assert self._gauge
-            raise LimitReached(f"reached the memory limit of {self._gauge.allowance / 1e6:,.0f} MB")
+            size = round(self._gauge.allowance / 1e6)
+            raise LimitReached(Message("memory-limit", "reached the memory limit of {megabytes:,} MB", megabytes=size))
 
     def spare_memory(self) -> float:
         """The bytes that this call may still take."""
@@ -136,9 +145,15 @@ class Watch:
             self._bar.show(Progress(seconds=self.elapsed, **fields))
 
 
+def too_many_states(limit: float) -> Message:
+    return Message("state-limit", "reached the limit of {states:,} states", states=round(limit))
+
+
 def _limit(name: str, value: float | None) -> float:
     if value is None:
         return math.inf
     if not isinstance(value, Real) or not value >= 0:
-        raise InputError(f"{name} must be a number that is 0 or more, not {value!r}")
+        raise InputError(
+            Message("bad-limit", "{name} must be a number that is 0 or more, not {given}", name=name, given=repr(value))
+        )
     return value

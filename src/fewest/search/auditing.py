@@ -7,6 +7,7 @@ from fewest.algorithms.audit import find_inconsistency, find_overestimate
 from fewest.algorithms.report import FOUND
 from fewest.algorithms.workspace import Algorithm, Settings, Workspace, checked_heuristic, step_cost
 from fewest.errors import InputError, Interrupted
+from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits, Watch
 from fewest.problem import Cost, Heuristic, Moves, Problem, State
 from fewest.result import Work
@@ -65,6 +66,7 @@ class HeuristicCheck(Work):
         return f"<HeuristicCheck: {self}>"
 
 
+@checks_keywords(Limits)
 def check_heuristic(
     start: State, moves: Moves, goal: Any, heuristic: Heuristic, *, engine: str = "auto", **limits: Unpack[Limits]
 ) -> HeuristicCheck:

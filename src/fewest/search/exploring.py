@@ -10,6 +10,7 @@ from typing import Any, Unpack
 
 from fewest.algorithms.workspace import step_cost
 from fewest.errors import InputError
+from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits, Watch
 from fewest.problem import Cost, Moves, Problem, State
 from fewest.result import Work
@@ -90,6 +91,7 @@ class Space(Work):
         return [*accumulate(self.layers)]
 
 
+@checks_keywords(Limits)
 def explore(start: State, moves: Moves, *, engine: str = "auto", **limits: Unpack[Limits]) -> Space:
     """Visit every state that can be reached from `start`, breadth-first.
 

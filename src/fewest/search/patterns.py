@@ -9,6 +9,7 @@ from typing import Protocol, Unpack, cast
 from fewest.algorithms.patterns import pattern_distances
 from fewest.algorithms.workspace import step_cost
 from fewest.errors import InputError, Interrupted
+from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits, Watch
 from fewest.problem import Cost, Heuristic, Moves, Problem, State, Step
 from fewest.search.checks import check_first_steps, check_problem, checked_steps
@@ -34,6 +35,7 @@ class PatternHeuristic(Protocol):
     def __call__(self, state: State) -> Cost: ...
 
 
+@checks_keywords(Limits)
 def pattern_heuristic(
     goal: State,
     backward: Moves,

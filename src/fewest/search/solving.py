@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any, Unpack
 
 from fewest.errors import Interrupted
+from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits, ProgressOption, Watch
 from fewest.problem import Cost, Heuristic, Moves, Problem, State
 from fewest.result import Result
@@ -14,6 +15,7 @@ from fewest.search.garbage import collector_paused
 from fewest.search.options import BEAM_WIDTH, Plan, Strategy, strategy
 
 
+@checks_keywords()
 def solve(
     start: State,
     moves: Moves,

@@ -10,6 +10,7 @@ from typing import Any, Unpack
 from fewest.algorithms.all_cheapest import all_cheapest
 from fewest.algorithms.report import FOUND
 from fewest.errors import InputError, Interrupted
+from fewest.keywords import checks_keywords
 from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Watch
 from fewest.problem import Cost, Heuristic, Moves, Problem, State
 from fewest.result import Result, Status, Work
@@ -62,6 +63,7 @@ class Solutions(Work):
         return Result(algorithm=self.algorithm, puzzle=self.puzzle, **work, **answer)
 
 
+@checks_keywords(Limits)
 def solutions(
     start: State,
     moves: Moves,

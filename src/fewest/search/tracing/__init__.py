@@ -5,6 +5,7 @@ from time import perf_counter
 from typing import Any, Unpack
 
 from fewest.errors import InputError, Interrupted
+from fewest.keywords import checks_keywords
 from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Watch
 from fewest.problem import Cost, Heuristic, Moves, Problem, State
 from fewest.result import Result
@@ -99,6 +100,7 @@ class Trace(Iterator[TraceStep]):
         self._driver.report_progress(run, lower_bound=bound_so_far(run), cost=self._best.cost if self._best else None)
 
 
+@checks_keywords(Limits)
 def trace(
     start: State,
     moves: Moves,
