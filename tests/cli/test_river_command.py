@@ -1,12 +1,11 @@
 import re
 from dataclasses import fields
 from pathlib import Path
-from string import Formatter
 
 import pytest
 
 from fewest import Result, river
-from fewest.show.languages import ENGLISH, PORTUGUESE, PORTUGUESE_NAMES
+from fewest.show.languages import LANGUAGES
 
 
 def test_each_crossing_is_shown_with_both_banks_and_the_boat(fewest):
@@ -149,12 +148,4 @@ def test_control_characters_in_files_and_arguments_never_reach_the_terminal(fewe
 def test_portuguese_names_the_built_in_travellers(fewest):
     assert "--> agricultor, cabra" in fewest("river farmer --lang pt").out
     for puzzle in map(river.built_in, river.BUILT_IN):
-        assert {puzzle.title, *(kind.name for kind in puzzle.kinds)} <= set(PORTUGUESE_NAMES)
-
-
-def test_portuguese_has_every_phrase_without_accents_and_asks_for_no_other_field():
-    def wanted(phrase):
-        return {field for _, field, _, _ in Formatter().parse(phrase) if field}
-
-    assert list(PORTUGUESE) == list(ENGLISH)
-    assert all(phrase.isascii() and wanted(phrase) <= wanted(ENGLISH[key]) for key, phrase in PORTUGUESE.items())
+        assert {puzzle.title, *(kind.name for kind in puzzle.kinds)} <= set(LANGUAGES["pt"].names)

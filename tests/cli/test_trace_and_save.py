@@ -73,3 +73,8 @@ def test_saving_never_replaces_an_input(fewest, words, text):
 def test_a_save_that_cannot_work_is_refused_before_the_search(fewest, words):
     assert fewest(words)[:2] == (2, "")
     assert not list(Path().iterdir())
+
+
+def test_an_error_is_in_the_language_that_was_asked_for_and_only_then(fewest):
+    assert "não é possível guardar a.png: o nome" in fewest("river farmer --save a.png --lang pt").err
+    assert "cannot save a.png: the name" in fewest("river farmer --save a.png").err

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from fewest.cli import compare, play, river, serve, tables, tiles
-from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, warn
+from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, error_language, warn
 from fewest.errors import InputError
 from fewest.limits.interrupts import InterruptsHeard
 from fewest.show.text import printable
@@ -44,6 +44,7 @@ def main() -> None:
 
 def run(arguments: list[str] | None = None) -> int:
     """Run one command, which returns its exit status if that is not 0."""
+    error_language.set("en")
     try:
         return command.main(arguments, "fewest", standalone_mode=False) or 0
     except click.ClickException as error:

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 import click
 
+from fewest.cli.output import error_language
 from fewest.search.options import ALGORITHMS, TIES
 from fewest.show.languages import LANGUAGES
 
@@ -20,6 +21,11 @@ def one_of(choices: Iterable[str]) -> click.Choice[str]:
     return click.Choice(list(choices), case_sensitive=False)
 
 
+def _note_language(context: click.Context, option: click.Parameter, code: str) -> str:
+    error_language.set(code)
+    return code
+
+
 SECONDS = click.FloatRange(min=0)
 
 search = together(
@@ -30,7 +36,14 @@ search = together(
     click.option("--max-seconds", type=SECONDS, metavar="SECONDS", help="Stop after this long, with the best so far."),
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
-lang = click.option("--lang", type=one_of(LANGUAGES), default="en", help="The language of the output.")
+lang = click.option(
+    "--lang",
+    type=one_of(LANGUAGES),
+    default="en",
+    is_eager=True,
+    callback=_note_language,
+    help="The language of the output and of errors.",
+)
 output = together(
     click.option("--trace", is_flag=True, help="Show each expansion, with the open and closed lists."),
     click.option("--save", metavar="FILE", help="Also draw the answer, as .html, .svg, .gif or .dot."),

@@ -5,20 +5,24 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 import click
 
 from fewest import show
 from fewest.errors import InputError, Interrupted
+from fewest.messages import Message
 from fewest.result import Result
-from fewest.show.languages import LANGUAGES, Language
+from fewest.show.languages import LANGUAGES, WRITTEN, Language
 from fewest.show.records import json_line
 from fewest.show.text import printable
 
 BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
 STATUSES = {"solved": 0, "unsolvable": 3, "stopped": 4}
 INPUTS = "fewest.inputs"
+
+error_language = ContextVar("error_language", default="en")  # errors are reported after the command's context has gone
 
 
 def write(text: str) -> None:
@@ -60,7 +64,7 @@ def lines_together(count: int) -> Iterator[Callable[[str], None]]:
 
 def warn(message: object) -> None:
     with suppress(OSError):  # the results are still wanted if nobody reads the errors
-        print(f"fewest: {printable(str(message))}", file=sys.stderr)
+        print(f"fewest: {printable(WRITTEN[error_language.get()].translate(message))}", file=sys.stderr)
 
 
 def answer(
@@ -85,7 +89,7 @@ def answer(
     finally:  # the file is wanted even if the reader of a pipe has had enough
         if save is not None:
             show.save(result, save, lang=lang)
-    # Reasons are in English, so they stay out of other transcripts. Whoever asks for dfs expects no proof.
+    # The assignment's transcript has no place for a reason. Whoever asks for dfs expects no proof.
     if result.reason and not as_json and lang != "en" and not (result and result.algorithm == "dfs"):
         warn(result.reason)
     return status
@@ -98,10 +102,11 @@ def note_input(path: str) -> str:
 
 
 def _refuse_if_input(target: Path) -> None:
+    refusal = Message("save-over-input", "cannot save {path}: it is also an input", path=target)
     with suppress(OSError):
         if os.path.samestat(target.stat(), os.fstat(sys.stdin.fileno())):
-            raise InputError(f"cannot save {target}: it is also an input")
+            raise InputError(refusal)
     for path in click.get_current_context().meta.get(INPUTS, []):
         with suppress(OSError):  # a checkpoint may not exist yet
             if os.path.realpath(target) == os.path.realpath(path) or target.samefile(path):
-                raise InputError(f"cannot save {target}: it is also an input")
+                raise InputError(refusal)

@@ -5,12 +5,12 @@ from typing import Any
 
 from fewest import river, tiles
 from fewest.errors import InputError
+from fewest.messages import Message
 from fewest.problem import Problem, State
 from fewest.result import Result
 from fewest.show import river_text, tile_text
-from fewest.show.accents import WRITTEN
 from fewest.show.graph import state_graph
-from fewest.show.languages import Language
+from fewest.show.languages import WRITTEN, Language
 from fewest.show.panels import FAINT, HOME, TRAY
 from fewest.show.story import move_text, plain_text, story_of
 from fewest.show.text import plain_number
@@ -29,7 +29,11 @@ def render(result: Result, lang: str) -> str:
     graph = state_graph(problem, max_states=MOST_STATES, progress=False)
     if graph is None:
         raise InputError(
-            f"a .dot file holds at most {MOST_STATES:,} states, and this puzzle has more; try .html or .svg"
+            Message(
+                "dot-too-large",
+                "a .dot file holds at most {most:,} states, and this puzzle has more; try .html or .svg",
+                most=MOST_STATES,
+            )
         )
     path = [graph.numbers[state] for state in result.states]
     taken = {pair: move_text(puzzle, move, language) for pair, move in zip(pairwise(path), result.moves, strict=True)}

@@ -5,10 +5,11 @@ from functools import lru_cache
 from io import BytesIO
 from textwrap import wrap
 
+from anyascii import anyascii
 from PIL import Image, ImageDraw, ImageFont
 
 from fewest.result import Result
-from fewest.show.accents import WRITTEN, without_accents
+from fewest.show.languages import WRITTEN
 from fewest.show.panels import CAPTION_HEIGHT, FAINT, LETTER_WIDTH, PAPER, Box, Label, Panel, Shape, panel_for
 from fewest.show.story import Frame, story_of
 
@@ -66,8 +67,9 @@ def _paint(image: Image.Image, shape: Shape, left: int, top: int) -> None:
     if isinstance(shape, Box):
         image.paste(shape.fill, (round(x), round(y)), _rounded(round(shape.width), round(shape.height), shape.radius))
         return
-    text = without_accents(shape.text)  # Pillow's own font has no accented letters
-    for place, piece in enumerate(text if shape.typed else [text]):
+    # Pillow's own font has little but ASCII.
+    pieces = [anyascii(letter).strip(":")[:1] for letter in shape.text] if shape.typed else [anyascii(shape.text)]
+    for place, piece in enumerate(pieces):
         mask = _lettering(piece, shape.size)
         middle = x + (place + 0.5) * shape.size * LETTER_WIDTH if shape.typed else x
         image.paste(shape.fill, (round(middle - mask.width / 2), round(y - mask.height / 2)), mask)

@@ -1,7 +1,20 @@
-"""All the wording of transcripts and play, in one table for each language. A bar parts a singular from its plural."""
+"""Wording in each language: the phrases of transcripts and pictures, and the translator of `Message`s.
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+English is written in the code. Another language is a folder of TOML files under `locales/`, whose top-level keys are
+the codes of messages. In a phrase, a bar parts a singular from its plural.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property
+from numbers import Number
+from pathlib import Path
+from string import Formatter
+from typing import Any, NamedTuple
+
+from fewest.messages import Message
+
+LOCALES = Path(__file__).parent / "locales"
+DECIMAL_COMMA = str.maketrans({",": "\N{NO-BREAK SPACE}", ".": ","})
 
 ENGLISH = {
     # Results
@@ -55,6 +68,14 @@ ENGLISH = {
     "breach unsafe": "{victims} may not be with {threats}{unless} {place}",
     "breach outnumbered": "{threats} may not outnumber {victims}{unless} {place}",
     "unless": " without {guards}",
+    "place any": "",
+    "on banks": "this holds on both banks",
+    "in boat too": "this holds on both banks and in the boat",
+    "rowers": "only {rowers} can row",
+    "slowest": "a crossing takes the time of the slowest aboard",
+    # Pictures
+    "start": "Start",
+    "some steps": "{shown:,} of its {total:,} steps are shown.",
     # Play
     "prompt": "Your move?",
     "illegal": "Illegal move",
@@ -79,121 +100,61 @@ ENGLISH = {
     "type and": "and",
 }
 
-# The transcripts follow the 8-puzzle assignment of Instituto Superior Tecnico (2015), which has no accents.
-PORTUGUESE = {
-    # Results
-    "solved": "Resolvido em {length} ({quality}){work}.",
-    "work": "; {algorithm} expandiu {states}",
-    "solved briefly": "{length} ({quality})",
-    "optimal": "otimo",
-    "not optimal": "sem prova de que e otimo",
-    "not optimal with bound": "sem prova de que e otimo, pelo menos {bound}",
-    "unsolvable": "Nao tem solucao.",
-    "stopped": "A procura parou sem encontrar uma solucao.",
-    "stopped with bound": "A procura parou sem encontrar uma solucao. Nenhuma custa menos de {bound}.",
-    "invalid": "Invalido: {reason}",
-    "with time": "{length}, num tempo de {time}",
-    "moves": "{count} movimento|{count} movimentos",
-    "crossings": "{count} travessia|{count} travessias",
-    "states": "{count} estado|{count} estados",
-    "solutions": "{count} solucao otima|{count} solucoes otimas",
-    "solutions of": "{solutions} de {length}.",
-    "solutions in": "{solutions} num tempo de {time}.",
-    "solution": "Solucao {number}",
-    "or": " ou ",
-    # Traces
-    "trace step": "Passo {number}: {state}  {costs}\n  caminho   {moves}\n  abertos   {open}\n  fechados  {closed}\n",
-    "trace backward": ", a partir do objetivo",
-    "trace round": "Ronda {number}: as listas voltam a ficar vazias.",
-    # Tiles
-    "transformation": "Transformacao desejada:",
-    "move": "mova a {move}",
-    "last move": "mova a {move}.",
-    "tile move": "peca {tile} {direction}",
-    "up": "para cima",
-    "down": "para baixo",
-    "left": "para a esquerda",
-    "right": "para a direita",
-    "after moves": "",
-    # Rivers
-    "left bank": "Margem esquerda",
-    "right bank": "Margem direita",
-    "boat": "Barco",
-    "boat at left": "(a esquerda)",
-    "boat at right": "(a direita)",
-    "place left": "na margem esquerda",
-    "place right": "na margem direita",
-    "place boat": "no barco",
-    "breach empty": "o barco nao atravessa vazio",
-    "breach absent": "nem todos estao {place}",
-    "breach seats": "o barco so leva {seats}",
-    "breach weight": "o barco so aguenta um peso de {weight}",
-    "breach rower": "ninguem no barco sabe remar",
-    "breach unsafe": "nao pode haver {victims} com {threats}{unless} {place}",
-    "breach outnumbered": "nao pode haver mais {threats} do que {victims}{unless} {place}",
-    "unless": " sem {guards}",
-    # Play
-    "prompt": "Qual o seu movimento?",
-    "illegal": "Movimento ilegal",
-    "illegal because": "Movimento ilegal: {reason}",
-    "won": "Parabens!",
-    "won with fewest": "",
-    "won with more": "",
-    "won unproved": "",
-    "hint is": "Ajuda: {move}",
-    "no hint": "Nao foi encontrada uma ajuda a tempo.",
-    "nothing to undo": "Nao ha nada para voltar atras.",
-    "tiles help": "",
-    "keys help": "As setas, ou c, b, e, d, movem uma peca. v: voltar, a: ajuda, s: sair.",
-    "river help": "Diga quem atravessa, ou quantos de cada ({kinds}). Tambem: voltar, ajuda, sair.",
-    "type up": "c cima",
-    "type down": "b baixo",
-    "type left": "e esquerda",
-    "type right": "d direita",
-    "type undo": "voltar v undo",
-    "type hint": "ajuda a ? hint",
-    "type quit": "sair s quit",
-    "type and": "e",
-}
 
-# The titles and travellers of the built-in puzzles. Any other name is shown as it was given.
-PORTUGUESE_NAMES = {
-    "sheep": "ovelha|ovelhas",
-    "wolves": "lobo|lobos",
-    "Missionaries and cannibals": "Missionarios e canibais",
-    "missionaries": "missionario|missionarios",
-    "cannibals": "canibal|canibais",
-    "The wolf, the goat and the cabbage": "O lobo, a cabra e a couve",
-    "farmer": "agricultor",
-    "wolf": "lobo",
-    "goat": "cabra",
-    "cabbage": "couve",
-    "The three jealous husbands": "Os tres maridos ciumentos",
-    **{f"Mr {letter}": f"Sr {letter}" for letter in "ABC"},
-    **{f"Mrs {letter}": f"Sra {letter}" for letter in "ABC"},
-    "The family, the police officer and the thief": "A familia, o policia e o ladrao",
-    "father": "pai",
-    "mother": "mae",
-    "sons": "filho|filhos",
-    "daughters": "filha|filhas",
-    "officer": "policia",
-    "thief": "ladrao",
-    "The bridge and the torch": "A ponte e a lanterna",
-    "runner": "corredor",
-    "hiker": "caminhante",
-    "child": "crianca",
-    "elder": "idoso",
-}
-
-
-@dataclass(frozen=True, eq=False)
-class Language:
+class Catalogue(NamedTuple):
+    messages: dict[str, str]
     phrases: dict[str, str]
     names: dict[str, str]
+    transcript: dict[str, str]  # the phrases that differ on the terminal
+
+
+@cache
+def catalogue(code: str) -> Catalogue:
+    if code == "en":
+        return Catalogue({}, ENGLISH, {}, {})
+    import tomllib
+
+    whole = Catalogue({}, {}, {}, {})
+    for path in sorted((LOCALES / code).glob("*.toml")):
+        entries = tomllib.loads(path.read_text("utf-8"))
+        for name in ("phrases", "names", "transcript"):
+            getattr(whole, name).update(entries.pop(name, {}))
+        whole.messages.update(entries)
+    return whole
+
+
+class Language:
+    """Its catalogue is read when it is first used. A transcript's wording has no accents; users' names keep theirs."""
+
+    def __init__(self, code: str, *, is_transcript: bool = False) -> None:
+        self.code, self._is_transcript = code, is_transcript
+
+    @cached_property
+    def phrases(self) -> dict[str, str]:
+        found = catalogue(self.code)
+        return self._spelled(found.phrases | found.transcript if self._is_transcript else found.phrases)
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return self._spelled(catalogue(self.code).names)
+
+    @cached_property
+    def _messages(self) -> dict[str, str]:
+        return self._spelled(catalogue(self.code).messages)
+
+    def translate(self, text: object) -> str:
+        """A `Message`, or an error that holds one, in this language. Any other text stays as it is."""
+        message = str(text)
+        if not isinstance(message, Message) or self.code == "en":
+            return message
+        if message.code == "name":
+            return self.forms(message)[1]
+        template = self._messages.get(message.code)
+        return message if template is None else _Translation(self._worded).vformat(template, (), message.values)
 
     def say(self, phrase: str, /, **fields: object) -> str:
         """A phrase with its fields filled in. It is empty where the language's transcript has no such line."""
-        return self.phrases[phrase].format_map(fields)
+        return self.phrases[phrase].format_map({name: self._worded(value) for name, value in fields.items()})
 
     def say_each(self, phrase: str, /, **columns: Iterable[object]) -> Iterator[str]:
         """`say` for each row of these columns of fields, at a speed that suits millions of them."""
@@ -214,5 +175,27 @@ class Language:
         forms = self.names[name].split("|") if name in self.names else [singular or name, name]
         return forms[0], forms[-1]
 
+    def _worded(self, value: object) -> object:
+        return self.translate(value) if isinstance(value, Message | Exception) else value
 
-LANGUAGES = {"en": Language(ENGLISH, {}), "pt": Language(PORTUGUESE, PORTUGUESE_NAMES)}
+    def _spelled(self, table: dict[str, str]) -> dict[str, str]:
+        if not self._is_transcript or self.code == "en":
+            return table
+        from anyascii import anyascii
+
+        return {key: anyascii(text) for key, text in table.items()}
+
+
+class _Translation(Formatter):
+    """Fills a template with values that are themselves translated, and numbers that have a decimal comma."""
+
+    def __init__(self, worded: Callable[[object], object]) -> None:
+        self._worded = worded
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        text = format(self._worded(value), format_spec)
+        return text.translate(DECIMAL_COMMA) if isinstance(value, Number) else text
+
+
+WRITTEN = {code: Language(code) for code in ("en", "pt")}  # for pages, pictures and errors
+LANGUAGES = {code: Language(code, is_transcript=True) for code in WRITTEN}

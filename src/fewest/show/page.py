@@ -9,7 +9,7 @@ from html import escape
 from pathlib import Path
 
 from fewest.result import Result
-from fewest.show.accents import WRITTEN
+from fewest.show.languages import WRITTEN
 from fewest.show.scene import scene
 
 PLAYER = Path(__file__).parent / "player"

@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from fewest.errors import InputError
+from fewest.messages import Message
 from fewest.result import Result
 from fewest.search.options import check_choice
 
@@ -16,7 +17,7 @@ def save(result: Result, path: str | os.PathLike[str], *, lang: str = "en") -> N
 
     A file that is already there is replaced only once the new one is whole.
     """
-    from fewest.show.accents import WRITTEN
+    from fewest.show.languages import WRITTEN
     from fewest.wholefile import write_whole
 
     if not isinstance(result, Result):
@@ -27,18 +28,26 @@ def save(result: Result, path: str | os.PathLike[str], *, lang: str = "en") -> N
     try:
         write_whole(target.resolve(), content.encode() if isinstance(content, str) else content)
     except OSError as error:
-        raise InputError(f"cannot save {target}: {error.strerror}") from None
+        raise InputError(
+            Message("save-failed", "cannot save {path}: {cause}", path=target, cause=error.strerror)
+        ) from None
 
 
 def check_destination(path: str | os.PathLike[str]) -> Path:
     """Refuse a path that `save` could not use. It is cheap, so that a caller can ask before a long search."""
     target = Path(path).expanduser()
     if target.suffix.lower() not in WRITERS:
-        raise InputError(f"cannot save {target}: the name must end in .html, .svg, .gif or .dot")
+        raise InputError(
+            Message("save-suffix", "cannot save {path}: the name must end in .html, .svg, .gif or .dot", path=target)
+        )
     if target.is_dir():
-        raise InputError(f"cannot save {target}: it is a folder")
+        raise InputError(Message("save-is-folder", "cannot save {path}: it is a folder", path=target))
     if not target.parent.is_dir():
-        raise InputError(f"cannot save {target}: there is no folder {target.parent}")
+        raise InputError(
+            Message(
+                "save-no-folder", "cannot save {path}: there is no folder {folder}", path=target, folder=target.parent
+            )
+        )
     if not os.access(target if target.exists() else target.parent, os.W_OK):
-        raise InputError(f"cannot save {target}: it may not be written")
+        raise InputError(Message("save-forbidden", "cannot save {path}: it may not be written", path=target))
     return target

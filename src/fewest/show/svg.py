@@ -4,7 +4,7 @@ from html import escape
 from textwrap import wrap
 
 from fewest.result import Result
-from fewest.show.accents import WRITTEN
+from fewest.show.languages import WRITTEN
 from fewest.show.panels import CAPTION_HEIGHT, LINE, PAPER, Box, Shape, panel_for
 from fewest.show.story import story_of
 

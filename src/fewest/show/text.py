@@ -32,7 +32,7 @@ def length(count: int, cost: Cost, unit: str, language: Language) -> str:
 
 def summary(result: Result, unit: str, language: Language, *, brief: bool = False) -> str:
     """One line that says how a search ended."""
-    reason, bound = printable(result.reason), plain_number(result.lower_bound or 0)
+    reason, bound = printable(language.translate(result.reason)), plain_number(result.lower_bound or 0)
     if not result:
         return language.say("stopped with bound" if bound else result.status, reason=reason, bound=bound)
     quality = "optimal" if result.optimal else "not optimal with bound" if bound else "not optimal"

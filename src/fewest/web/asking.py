@@ -7,8 +7,7 @@ from fewest import river, tiles
 from fewest.errors import InputError
 from fewest.river import checks
 from fewest.search.options import check_choice
-from fewest.show.accents import WRITTEN
-from fewest.show.languages import Language
+from fewest.show.languages import WRITTEN, Language
 
 MAX_SIDE = 10
 MAX_TRAVELLERS = 100  # of each kind
