@@ -144,7 +144,7 @@ class Language:
 
     def translate(self, text: object) -> str:
         """A `Message`, or an error that holds one, in this language. Any other text stays as it is."""
-        message = str(text)
+        message = text if isinstance(text, str) else str(text)
         if not isinstance(message, Message) or self.code == "en":
             return message
         if message.code == "name":
