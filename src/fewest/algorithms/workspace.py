@@ -17,6 +17,7 @@ from fewest.problem import Cost, Heuristic, Problem, State, Step
 
 Entry: TypeAlias = tuple[Cost, Cost, int, Cost, State]  # f, two tie-breakers, g, state
 Algorithm: TypeAlias = Callable[["Workspace"], Iterator[Report]]
+OLD_SHARE = 8  # one in this many states of a sample is old
 
 
 class Settings(NamedTuple):
@@ -47,6 +48,12 @@ class Heap:
 
     def __getitem__(self, position: int) -> Entry:
         return self._buckets[self._ranks[position]][-1]
+
+    def __iter__(self) -> Iterator[Entry]:
+        """From the least entry on."""
+        ranks = self._ranks.copy()
+        while ranks:
+            yield from reversed(self._buckets[heappop(ranks)])
 
     def clear(self) -> None:
         self._ranks, self._buckets, self._length = [], {}, 0
@@ -108,6 +115,20 @@ class Workspace:
 
     # The rest serves the driver.
 
+    def reports(self, text: Algorithm) -> Iterator[Report]:
+        """The algorithm runs as these are read."""
+        return text(self)
+
+    def sample(self, count: int) -> list[State]:
+        """Up to `count` stored states of this side: the newest, and a few of the oldest."""
+        seen = max(self.costs, self.parents, key=len)
+        oldest = min(count // OLD_SHARE, max(0, len(seen) - count))
+        return [*islice(reversed(seen), count - oldest), *islice(seen, oldest)]
+
+    def frontier(self) -> Iterator[tuple[State, Cost]]:
+        """The open states and their g, in the order in which they would be taken. Valid until the search goes on."""
+        return open_states(self)
+
     def stored(self) -> int:
         return max(len(self.parents), len(self.costs)) + (self.reverse.stored() if self.sides == 2 else 0)
 
@@ -151,6 +172,19 @@ class Workspace:
     @cached_property
     def _numbers(self) -> dict[State, int]:
         return {state: number for number, state in enumerate(self._in_order)}
+
+
+def open_states(search: Any) -> Iterator[tuple[State, Cost]]:
+    """For either kind of workspace. Breadth-first search keeps no costs, so there g is the number of moves."""
+    costs, depth, in_layer = search.costs, len(search.layers) - 1, sum(search.layers) - len(search.parents)
+    for position, state in enumerate(search.queue, -len(search.queue)):
+        yield state, costs[state] if state in costs else depth + (position >= in_layer)
+    for state, g, is_marker in reversed(search.stack):
+        if not is_marker and g <= costs.get(state, g):
+            yield state, g
+    for _, _, _, g, state in search.heap:
+        if g <= costs[state]:
+            yield state, g
 
 
 def checked_heuristic(heuristic: Heuristic | None) -> Heuristic:

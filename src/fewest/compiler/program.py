@@ -18,6 +18,7 @@ from fewest.compiler.assembly import INT_WIDTHS, SCRATCH_BYTES, Cause, Trip
 from fewest.compiler.codec import Keys, decode, encode
 from fewest.compiler.drafts import Draft, Translation
 from fewest.compiler.entries import EXACT_COSTS
+from fewest.compiler.errors import FallBack
 from fewest.compiler.machine import Compiled
 from fewest.compiler.memo import history, is_same_function
 from fewest.compiler.outside import Outside
@@ -42,10 +43,6 @@ CHECKED_EXAMPLES = 16
 CHECKING_SECONDS = 0.02
 CHECKED_STEPS = 1024
 _compiling = threading.RLock()
-
-
-class FallBack(Exception):
-    """The compiled search cannot go on, so the interpreter must run it; the message says why."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import numpy as np
 from numba import config
 
 from fewest.algorithms.report import Report
-from fewest.algorithms.workspace import Algorithm, Settings
+from fewest.algorithms.workspace import OLD_SHARE, Algorithm, Settings
 from fewest.compiler.program import Program
 from fewest.engine.batches import GROUP, MOST_STATES, Batch, fill, scratch_memory
 from fewest.engine.columns import Costs, Parents
@@ -21,7 +21,7 @@ from fewest.engine.registry import LOOK_AHEAD, Registry
 from fewest.engine.store import Store
 from fewest.engine.structs import Floats, Struct, Words, call_python, native
 from fewest.limits.watch import Watch
-from fewest.problem import State, Step
+from fewest.problem import Cost, State, Step
 
 FEWEST_STATES_TO_SHARE = 4096  # between two threads; fewer would not repay waking one
 
@@ -100,6 +100,33 @@ class NativeWorkspace(Struct):
             fill(self.batch, 0, 0)
         reports = _compiled(text)(self)
         return (Report._make([*fields, generated + self.dropped]) for *fields, generated in reports)
+
+    def sample(self, count: int) -> list[State]:
+        """Up to `count` stored states: the newest, and a few of the oldest."""
+        stored = self.stored()
+        oldest = min(count // OLD_SHARE, max(0, stored - count))
+        return self.states(max(0, stored - count + oldest), stored)[::-1] + self.states(0, oldest)
+
+    def frontier(self) -> Iterator[tuple[State, Cost]]:
+        """The open states and their g, in the order in which they would be taken. Valid until the search goes on."""
+        queue, stack, heap, costs = self.queue, self.stack, self.heap, self.costs.values()
+        layers = self.layer_sizes()
+        for position in range(queue.head, queue.tail):
+            state = position if queue.counts_up else int(queue.items[position])
+            g = len(layers) - (state < sum(layers)) if queue.counts_up else float(costs[state])
+            yield self.states(state, state + 1)[0], g
+        for position in reversed(range(stack.top)):
+            state, g = int(stack.states[position]), float(stack.costs[position])
+            if not stack.sizes[position] and g <= costs[state]:
+                yield self.states(state, state + 1)[0], g
+        for bucket in sorted(
+            heap.order[: heap.buckets], key=lambda b: (heap.f[b], heap.depth_rank[b], heap.age_rank[b])
+        ):
+            link = heap.first[bucket]
+            while link:
+                state, link = int(heap.states[link]), heap.following[link]
+                if heap.g[bucket] <= costs[state]:
+                    yield self.states(state, state + 1)[0], float(heap.g[bucket])
 
     def stored(self) -> int:
         return self.registry.count

@@ -1,0 +1,1 @@
+"""LLVM assembly, and its way to running machine code."""

@@ -1,0 +1,123 @@
+"""Loads object code into this process.
+
+It calls llvmlite's shared library directly. `llvmlite.binding` would do the same, but takes longer to import than many
+a compiled search takes to run.
+"""
+
+import ctypes
+import os
+import sys
+import weakref
+from collections.abc import Mapping
+from ctypes import POINTER, byref, c_bool, c_char_p, c_size_t, c_uint8, c_uint64, c_void_p
+from functools import cache
+from typing import Any
+
+from llvmlite import utils
+
+OBJECT_CODE, OTHER_LIBRARY = 2, 3  # the kinds of input to a link
+THIS_PROCESS, OWN_NAME = b"", b"fewest"
+USES_JITLINK = os.name != "nt"  # the older linker may place sections too far apart on ARM, but only it suits Windows
+
+
+class LinkError(Exception):
+    """The object code is damaged, or a symbol is missing."""
+
+
+class Library:
+    """Machine code, which lives as long as this object. A name that `symbols` lacks is looked up in the process."""
+
+    def __init__(self, object_code: bytes, symbols: Mapping[str, int] = {}) -> None:
+        self._inputs = object_code, dict(symbols)
+        self._session = _Session(*self._inputs, is_quiet=True)
+        self._addresses: dict[str, int] = {}
+
+    def address(self, name: str) -> int:
+        """Of a function or variable that the code defines. The first call resolves all that the code refers to."""
+        if name not in self._addresses:
+            try:
+                self._addresses[name] = self._session.look_up(name)
+            except LinkError as error:
+                raise LinkError(f"{self._complaints(name)} {error}".strip()) from None
+        return self._addresses[name]
+
+    def _complaints(self, name: str) -> str:
+        """LLVM names unresolved symbols only on the standard error stream, so fail once more and listen to that."""
+        from tempfile import TemporaryFile
+
+        with TemporaryFile() as heard:
+            usual = os.dup(2)
+            os.dup2(heard.fileno(), 2)
+            try:
+                _Session(*self._inputs, is_quiet=False).look_up(name)
+            except LinkError:
+                heard.seek(0)
+            finally:
+                os.dup2(usual, 2)
+                os.close(usual)
+            return heard.read().decode(errors="replace").strip()
+
+
+class _Input(ctypes.Structure):
+    _fields_ = (("kind", c_uint8), ("content", c_char_p), ("size", c_size_t))
+
+
+class _Symbol(ctypes.Structure):
+    _fields_ = (("name", c_char_p), ("address", c_uint64))
+
+
+class _Session:
+    """An ORC JIT with one object file in it. Sharing one would keep a little of every file that it ever held."""
+
+    def __init__(self, object_code: bytes, symbols: Mapping[str, int], *, is_quiet: bool) -> None:
+        self._jit = _checked(_llvm().LLVMPY_CreateLLJITCompiler, None, is_quiet, USES_JITLINK)
+        self._trackers: list[int] = []
+        weakref.finalize(self, _dispose, self._jit, self._trackers).atexit = False  # a thread may still run the code
+        inputs = (_Input * 2)(
+            _Input(OBJECT_CODE, object_code, len(object_code)), _Input(OTHER_LIBRARY, THIS_PROCESS, 0)
+        )
+        imports = (_Symbol * len(symbols))(*[_Symbol(name.encode(), address) for name, address in symbols.items()])
+        arguments = self._jit, OWN_NAME, inputs, len(inputs), imports, len(imports), None, 0
+        self._trackers.append(_checked(_llvm().LLVMPY_LLJIT_Link, *arguments))
+
+    def look_up(self, name: str) -> int:
+        address = c_uint64()
+        self._trackers.append(_checked(_llvm().LLVMPY_LLJITLookup, self._jit, OWN_NAME, name.encode(), byref(address)))
+        return address.value
+
+
+def _dispose(jit: int, trackers: list[int]) -> None:
+    for tracker in reversed(trackers):
+        _llvm().LLVMPY_LLJIT_Dylib_Tracker_Dispose(tracker, byref(c_char_p()))
+    _llvm().LLVMPY_LLJITDispose(jit)
+
+
+def _checked(function: Any, *arguments: Any) -> int:
+    message = c_char_p()
+    if handle := function(*arguments, byref(message)):
+        return handle
+    text = (message.value or b"").decode(errors="replace")
+    _llvm().LLVMPY_DisposeString(message)
+    raise LinkError(text)
+
+
+@cache
+def _llvm() -> ctypes.CDLL:
+    """These calls keep the GIL, which is all the locking that they need."""
+    folder = sys.modules["llvmlite"].__path__[0]
+    llvm = ctypes.PyDLL(os.sep.join([folder, "binding", utils.get_library_name()]))  # noqa: PTH118 - slow to import
+    error, array = POINTER(c_char_p), (c_void_p, c_size_t)
+    signatures: dict[str, tuple[Any, ...]] = {
+        "CreateLLJITCompiler": (c_void_p, c_void_p, c_bool, c_bool, error),
+        "LLJIT_Link": (c_void_p, c_void_p, c_char_p, *array, *array, *array, error),
+        "LLJITLookup": (c_void_p, c_void_p, c_char_p, c_char_p, POINTER(c_uint64), error),
+        "LLJIT_Dylib_Tracker_Dispose": (c_bool, c_void_p, error),
+        "LLJITDispose": (None, c_void_p),
+        "DisposeString": (None, c_char_p),
+    }
+    for name, (result, *parameters) in signatures.items():
+        function = getattr(llvm, f"LLVMPY_{name}")
+        function.restype, function.argtypes = result, parameters
+    llvm.LLVMPY_InitializeNativeTarget()
+    llvm.LLVMPY_InitializeNativeAsmPrinter()
+    return llvm

@@ -1,0 +1,58 @@
+import ctypes
+import math
+
+import llvmlite.binding as llvm
+import psutil
+import pytest
+
+from fewest.compiler.ir.linking import Library, LinkError
+
+REAL_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_double)
+
+
+def calling(name, **options):
+    """Object code in which `f` calls this function, and one of Python's own."""
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    module = llvm.parse_assembly(f"""
+        @ballast = global [100000 x i8] c"{"x" * 100000}"
+        declare double @{name}(double)
+        declare i32 @Py_IsInitialized()
+        define double @f(double %x) {{
+            call i32 @Py_IsInitialized()
+            %y = call double @{name}(double %x)
+            ret double %y
+        }}""")
+    return llvm.Target.from_default_triple().create_target_machine(**options).emit_object(module)
+
+
+@pytest.mark.parametrize("options", [{"jit": True}, {"reloc": "pic", "codemodel": "small"}])
+def test_symbols_come_from_the_process(options):
+    library = Library(calling("cos", **options))
+    assert REAL_FUNCTION(library.address("f"))(1) == math.cos(1)
+
+
+@pytest.mark.parametrize("name", ["cos", "twice"])
+def test_given_symbols_come_first(name):
+    twice = REAL_FUNCTION(lambda x: 2 * x)
+    library = Library(calling(name), {name: ctypes.cast(twice, ctypes.c_void_p).value})
+    assert REAL_FUNCTION(library.address("f"))(4) == 8
+
+
+def test_what_is_missing_is_named(capfd):
+    with pytest.raises(LinkError, match="no_such_import"):
+        Library(calling("no_such_import")).address("f")
+    with pytest.raises(LinkError, match="no_such_export"):
+        Library(calling("cos")).address("no_such_export")
+    with pytest.raises(LinkError):
+        Library(b"not object code")
+    assert capfd.readouterr().err == ""
+
+
+def test_a_dropped_library_gives_its_memory_back():
+    code, process = calling("cos"), psutil.Process()
+    Library(code).address("f")
+    before = process.memory_info().rss
+    for _ in range(300):
+        Library(code).address("f")
+    assert process.memory_info().rss - before < 30 * len(code)
