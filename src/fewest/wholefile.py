@@ -1,33 +1,49 @@
-"""Writing a user's file so that it is always whole: the old content, or the new."""
+"""Writing a file so that it is always whole: the old content, or the new."""
 
 import os
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 
-def write_whole(target: Path, content: bytes) -> None:
-    """Each call has a draft of its own, so two writers of one file cannot mix their content."""
-    draft = target.with_name(_draft_prefix(target) + os.urandom(8).hex())
+@contextmanager
+def replacing(target: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
+    """A draft that takes the target's place if the block ends well. Two writers of one file each have their own.
+
+    A file that is checked when read, and can be made again, need not be `durable` against a power cut.
+    """
+    draft = companion(target, f"-{os.urandom(8).hex()}")
     try:
         with draft.open("xb") as file:
             if target.exists():
                 draft.chmod(target.stat().st_mode)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
+            yield file
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
 
 
+def write_whole(target: Path, content: bytes) -> None:
+    with replacing(target) as file:
+        file.write(content)
+
+
 def remove_drafts(target: Path) -> None:
     """Those that a killed writer left."""
-    for draft in target.parent.glob(f"{_draft_prefix(target)}*"):
+    for draft in target.parent.glob(companion(target, "-*").name):
         with suppress(OSError):
             draft.unlink()
 
 
-def _draft_prefix(target: Path) -> str:
-    """The name itself may already be as long as a name can be."""
-    return f".fewest-{zlib.crc32(os.fsencode(target.name)):08x}-"
+def is_draft(path: Path) -> bool:
+    return path.match(".fewest-????????-*")
+
+
+def companion(target: Path, suffix: str) -> Path:
+    """A hidden file beside the target, whose own name may already be as long as a name can be."""
+    return target.with_name(f".fewest-{zlib.crc32(os.fsencode(target.name)):08x}{suffix}")

@@ -71,7 +71,7 @@ def solve(
     if trace and (cluster is not None or search["checkpoint"] is not None):
         raise InputError("--trace follows one plain search, so it takes no checkpoint or cluster")
     if cluster is not None:
-        from fewest.tiles.tuned.cluster import connect
+        from fewest.cluster import connect
 
         search["executor"] = until_exit(connect(cluster))
     if len(found) > 1 and not trace and save is None:

@@ -1,6 +1,6 @@
 import pytest
 
-from fewest.tiles.tuned import ladder, tables
+from fewest.tiles.tuned import sizing, tables
 
 
 @pytest.fixture
@@ -8,5 +8,5 @@ def cache(tmp_path, monkeypatch):
     """An empty cache folder, in a process that has no tables and has searched nothing."""
     monkeypatch.setenv("FEWEST_CACHE", str(tmp_path / "cache"))
     tables.forget()
-    ladder._rent_paid.clear()
+    sizing._rent_paid.clear()
     return tmp_path / "cache"

@@ -13,8 +13,9 @@ from fewest import InputError, Interrupted, tiles
 from fewest.limits.watch import Watch
 from fewest.tiles.tuned import manage, store, tables
 from fewest.tiles.tuned.grid import Grid
-from fewest.tiles.tuned.ladder import Ladder
 from fewest.tiles.tuned.plans import Kind
+from fewest.tiles.tuned.sizing import TableSizer
+from fewest.wholefile import is_draft
 from support.tuned import ANTIPODE, GOAL, KORF_1, python, wait_until
 
 HARDEST_8 = "8 6 7/2 5 4/3 0 1"
@@ -24,6 +25,10 @@ SOLVE = f"from fewest import tiles; print(tiles.solve({KORF_1}, {GOAL!r}).cost)"
 def solve_afresh():
     tables.forget()
     return tiles.solve(HARDEST_8, heuristic="patterns").cost
+
+
+def drafts(cache):
+    return list(filter(is_draft, cache.glob("*")))
 
 
 def contents():
@@ -115,18 +120,18 @@ def test_tables_are_refused_for_a_size_that_has_none(cache, sides):
 def test_two_processes_may_start_at_once(cache):
     with python("-c", SOLVE) as first, python("-c", SOLVE) as second:
         assert [process.communicate()[0] for process in (first, second)] == ["57\n", "57\n"]
-    assert not list(cache.glob("*.partial"))
+    assert not drafts(cache)
 
 
 def test_a_build_that_is_killed_while_writing_is_done_again(cache):
     stall = "import pathlib, time; replace = pathlib.Path.replace; "
     stall += (
-        "pathlib.Path.replace = lambda old, new: time.sleep(90) if 'distances' in old.name else replace(old, new); "
+        "pathlib.Path.replace = lambda old, new: time.sleep(90) if 'distances' in new.name else replace(old, new); "
     )
     with python("-c", stall + SOLVE):
-        wait_until(lambda: list(cache.glob("*distances*.partial")))
+        wait_until(lambda: list(cache.glob("*edges*")) and drafts(cache))
     assert tiles.solve(KORF_1, GOAL).cost == 57
-    assert not list(cache.glob("*.partial"))
+    assert not drafts(cache)
 
 
 def test_ctrl_c_during_a_build_leaves_no_thread_and_no_partial_file(cache):
@@ -138,7 +143,7 @@ def test_ctrl_c_during_a_build_leaves_no_thread_and_no_partial_file(cache):
     with pytest.raises(Interrupted):
         tiles.solve(KORF_1, GOAL, progress=interrupt)
     assert threading.active_count() == threads
-    assert not list(cache.glob("*.partial"))
+    assert not drafts(cache)
     assert tiles.solve(KORF_1, GOAL).cost == 57
 
 
@@ -159,17 +164,17 @@ def test_an_ordinary_board_builds_only_small_tables(cache):
     ],
 )
 def test_table_size_follows_the_work_ahead_within_the_limits(cache, boards_left, limits, size):
-    ladder, watch = Ladder(Kind(Grid(4, 4), 0), 1, True, {}), Watch(**limits)
-    ladder.record(seconds=0.2, boards=50)
-    plan = ladder.worth_climbing_to(boards_left, watch.max_seconds, watch)
+    sizer, watch = TableSizer(Kind(Grid(4, 4), 0), 1, True, {}), Watch(**limits)
+    sizer.record(seconds=0.2, boards=50)
+    plan = sizer.worthwhile_upgrade(boards_left, watch.max_seconds, watch)
     assert (plan and plan.size) == size
 
 
 def test_a_search_goes_on_when_larger_tables_arrive_midway(cache, monkeypatch):
-    def climb_once_under_way(ladder, *_):
-        return ladder.plans[1] if ladder.plan == ladder.plans[0] and ladder.seconds > 0.05 else None
+    def upgrade_once_under_way(sizer, *_):
+        return sizer.plans[1] if sizer.plan == sizer.plans[0] and sizer.seconds > 0.05 else None
 
-    monkeypatch.setattr(Ladder, "worth_climbing_to", climb_once_under_way)
+    monkeypatch.setattr(TableSizer, "worthwhile_upgrade", upgrade_once_under_way)
     result = tiles.solve(ANTIPODE, GOAL, workers=2)
     assert (result.cost, result.optimal) == (80, True)
     assert tables.in_memory(Kind(Grid(4, 4), 0)).plan.size == 7

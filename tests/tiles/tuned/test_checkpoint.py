@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from fewest import InputError, Interrupted, tiles
+from fewest.wholefile import is_draft
 from support.tuned import ANTIPODE, GOAL, KORF_1, KORF_2, python, reaches_goal, wait_until
 
 
@@ -18,7 +19,7 @@ def progress_in(file):
 
 
 def test_a_killed_search_goes_on_from_its_checkpoint(file):
-    code = "from fewest import tiles; from fewest.tiles.tuned import checkpoint; checkpoint.SAVE_SECONDS = 0.05; "
+    code = "from fewest import tiles; from fewest.parallel import checkpoint; checkpoint.SAVE_SECONDS = 0.05; "
     code += f"list(tiles.solve_many({[KORF_1, ANTIPODE]}, {GOAL!r}, checkpoint={str(file)!r}, workers=1))"
     with python("-c", code):
         wait_until(lambda: progress_in(file).get("1", {}).get("generated", 0) > 5e6)
@@ -34,10 +35,22 @@ def test_a_killed_search_goes_on_from_its_checkpoint(file):
 def test_the_next_search_removes_the_draft_of_one_that_was_killed_while_saving(file):
     code = "import os; from fewest import tiles; os.fsync = os._exit; "
     with python("-c", f"{code}tiles.solve({KORF_1!r}, {GOAL!r}, checkpoint={str(file)!r})"):
-        wait_until(lambda: any(file.parent.iterdir()))
+        wait_until(lambda: any(map(is_draft, file.parent.iterdir())))
     assert not file.exists()
     assert tiles.solve(KORF_1, GOAL, checkpoint=file).cost == 57
     assert list(file.parent.iterdir()) == [file]
+
+
+def test_a_checkpoint_that_another_process_uses_is_refused_untouched(file):
+    code = f"import time; from fewest import tiles; boards = {[KORF_1, KORF_2]}; "
+    code += f"results = tiles.solve_many(boards, {GOAL!r}, checkpoint={str(file)!r}); "
+    with python("-c", code + "print(next(results).cost, flush=True); time.sleep(90)") as first:
+        assert first.stdout.readline() == "57\n"
+        before = file.stat()
+        with pytest.raises(InputError, match="in use by another search"):
+            list(tiles.solve_many([KORF_1, KORF_2], GOAL, checkpoint=file))
+        assert (file.stat().st_ino, file.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
+    assert [result.cost for result in tiles.solve_many([KORF_1, KORF_2], GOAL, checkpoint=file)] == [57, 55]
 
 
 def test_a_search_stopped_again_and_again_repeats_little_work(file, cache):

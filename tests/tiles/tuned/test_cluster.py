@@ -8,8 +8,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from fewest import InputError, tiles
-from fewest.tiles.tuned import cluster, scheduler
+from fewest import InputError, cluster, tiles
+from fewest.parallel import dispatcher
 from support.tuned import ANTIPODE, GOAL, KORF_1, KORF_2, python, reaches_goal, wait_until
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -75,6 +75,21 @@ def test_a_cluster_that_fails_leaves_each_board_its_best_so_far(failing):
     assert all(map(reaches_goal, results))
 
 
+def test_the_tasks_of_a_failed_cluster_are_not_cancelled():
+    """Dask would log a traceback for each."""
+    futures = []
+
+    class Dying(Executor):
+        def submit(self, *task):
+            if futures:
+                raise RuntimeError("closed")
+            futures.append(Future())
+            return futures[0]
+
+    assert "cluster failed" in tiles.solve(KORF_1, GOAL, executor=Dying()).reason
+    assert not futures[0].cancelled()
+
+
 def test_a_cluster_that_goes_silent_and_closes_does_not_hang_the_search(monkeypatch):
     class Lost(Executor):
         closed = False
@@ -85,5 +100,5 @@ def test_a_cluster_that_goes_silent_and_closes_does_not_hang_the_search(monkeypa
             self.closed = True
             return Future()
 
-    monkeypatch.setattr(scheduler, "SILENT_SECONDS", 0.05)
+    monkeypatch.setattr(dispatcher, "SILENT_SECONDS", 0.05)
     assert "cluster failed" in tiles.solve(KORF_1, GOAL, executor=Lost(), max_seconds=20).reason

@@ -7,9 +7,9 @@ from random import Random
 import numpy as np
 import pytest
 
+from fewest.parallel.threads import ThreadPool
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned import tables
-from fewest.tiles.tuned.crew import Crew
 from fewest.tiles.tuned.grid import Grid
 from fewest.tiles.tuned.kernels.records import ATTEMPT, MAX_PATTERNS, PRUNED, STATE_SHIFT
 from fewest.tiles.tuned.plans import Kind, plan_of_size, plans_for
@@ -46,8 +46,8 @@ def estimate(plan, board):
 
 def beside(grid, cell):
     row, col = divmod(cell, grid.cols)
-    places = [(row + down, col + right) for down, right in STEPS]
-    return [r * grid.cols + c if 0 <= r < grid.rows and 0 <= c < grid.cols else None for r, c in places]
+    cells = [(row + down, col + right) for down, right in STEPS]
+    return [r * grid.cols + c if 0 <= r < grid.rows and 0 <= c < grid.cols else None for r, c in cells]
 
 
 def pattern_distances(kind, tiles):
@@ -123,7 +123,7 @@ def test_a_pass_that_is_cut_into_pieces_loses_and_repeats_nothing(stale):
     while bundles:
         nodes = bundles.pop()
         if stale:
-            nodes["places"], nodes["tiles"], nodes["state"] = 0, 0, 0
+            nodes["entries"], nodes["tiles"], nodes["state"] = 0, 0, 0
         report = run(Task(plan, started.boards, 40, nodes, stale))
         bundles += [hand.copy() for hand in (report.nodes[::2], report.nodes[1::2]) if len(hand)]
         generated, pieces = generated + report.boards["generated"][0], pieces + 1
@@ -174,12 +174,12 @@ def test_threads_build_the_same_table_as_one_does(cache, monkeypatch):
     from fewest.tiles.tuned import building, manage
 
     plan = plan_of_size(Kind(Grid(3, 4), 0), 6)
-    alone = tables.load(plan, Crew(1)).arrays
+    alone = tables.load(plan, ThreadPool(1)).arrays
     manage.clear()
     tables.forget()
     monkeypatch.setattr(building, "WORDS_PER_SLICE", 5000)
     monkeypatch.setattr(building, "SHAPES_PER_SLICE", 100)
-    together = tables.load(plan, Crew(3)).arrays
+    together = tables.load(plan, ThreadPool(3)).arrays
     assert [array.tobytes() for array in alone] == [array.tobytes() for array in together]
 
 

@@ -5,7 +5,7 @@ from math import comb
 
 import numpy as np
 
-from fewest.tiles.tuned.crew import Crew
+from fewest.parallel.threads import ThreadPool
 from fewest.tiles.tuned.grid import Grid, links
 from fewest.tiles.tuned.kernels.records import GROUP, TURN_BITS, Array
 from fewest.tiles.tuned.kernels.shapes import link_shapes, list_shapes
@@ -23,13 +23,15 @@ def build_shapes(grid: Grid, size: int) -> Array:
     return shapes[: list_shapes(*grid, size, shapes)].copy()
 
 
-def build_edges(grid: Grid, shapes: Array, first_shapes: Array, crew: Crew) -> Array:
+def build_edges(grid: Grid, shapes: Array, first_shapes: Array, pool: ThreadPool) -> Array:
     edges = np.empty((len(shapes), len(links(grid))), np.int32)
-    crew.share(partial(link_shapes, shapes, first_shapes, np.array(links(grid)), edges), len(shapes), SHAPES_PER_SLICE)
+    pool.map_ranges(
+        partial(link_shapes, shapes, first_shapes, np.array(links(grid)), edges), len(shapes), SHAPES_PER_SLICE
+    )
     return edges
 
 
-def build_bits(table: Table, shapes: Array, edges: Array, crew: Crew) -> Array:
+def build_bits(table: Table, shapes: Array, edges: Array, pool: ThreadPool) -> Array:
     """Search breadth first from the goal, and keep the second bit of every distance."""
     sources, turns = np.divmod(regroup(len(table.cells)), 1 << TURN_BITS)
     count, groups = len(shapes), sources.shape[1]
@@ -47,12 +49,12 @@ def build_bits(table: Table, shapes: Array, edges: Array, crew: Crew) -> Array:
     (home,) = np.flatnonzero((shapes >> 32 == occupied) & (shapes >> table.blank & 1 == 1))
     wave.frontier[home, 0] = wave.seen[home, 0] = 1
     wave.latest[home], depth = 0, 1
-    while any(crew.share(partial(spread, wave, depth), count, WORDS_PER_SLICE // groups, _share_reached(wave))):
+    while any(pool.map_ranges(partial(spread, wave, depth), count, WORDS_PER_SLICE // groups, _share_reached(wave))):
         depth += 1
     second_bits = wave.second_bits
     del wave  # makes room for the table
     bits = np.empty((groups * GROUP, row_bytes(count)), np.uint8)
-    crew.share(partial(transpose, second_bits, bits), row_bytes(count), WORDS_PER_SLICE // groups // 8, 1)
+    pool.map_ranges(partial(transpose, second_bits, bits), row_bytes(count), WORDS_PER_SLICE // groups // 8, 1)
     return bits
 
 

@@ -28,7 +28,7 @@ class Grid(NamedTuple):
 @cache
 def neighbours(grid: Grid) -> list[list[int]]:
     """`neighbours(grid)[cell][direction]` is a cell, or `NO_CELL` past the rim."""
-    number = {place: cell for cell, place in enumerate(_places(grid))}
+    number = {point: cell for cell, point in enumerate(_coordinates(grid))}
     return [[number.get((row + down, col + right), NO_CELL) for down, right in DIRECTIONS] for row, col in number]
 
 
@@ -46,7 +46,7 @@ def symmetries(grid: Grid, onto: Grid) -> list[tuple[int, ...]]:
         if (grid[::-1] if transpose else grid) == onto:
             flipped = [
                 (grid.rows - 1 - row if flip_rows else row, grid.cols - 1 - col if flip_cols else col)
-                for row, col in _places(grid)
+                for row, col in _coordinates(grid)
             ]
             images.append(tuple(col * onto.cols + row if transpose else row * onto.cols + col for row, col in flipped))
     return images
@@ -60,5 +60,5 @@ def free_region(grid: Grid, occupied: frozenset[int], blank: int) -> frozenset[i
     return frozenset(region)
 
 
-def _places(grid: Grid) -> list[tuple[int, int]]:
+def _coordinates(grid: Grid) -> list[tuple[int, int]]:
     return list(product(range(grid.rows), range(grid.cols)))

@@ -6,14 +6,14 @@ from time import perf_counter
 import numpy as np
 
 from fewest.limits.watch import Limits
+from fewest.parallel.threads import core_count
 from fewest.result import Result
 from fewest.search.options import SolveOptions
 from fewest.tiles.plain import solve_on_boards
 from fewest.tiles.puzzle import Puzzle
-from fewest.tiles.tuned.crew import core_count
 from fewest.tiles.tuned.kernels.records import ATTEMPT
-from fewest.tiles.tuned.ladder import Ladder
 from fewest.tiles.tuned.proof import goal_of, named_by_home
+from fewest.tiles.tuned.sizing import TableSizer
 from fewest.tiles.tuned.tasks import Task, run
 
 
@@ -29,13 +29,13 @@ def solve_with_patterns(puzzle: Puzzle, options: SolveOptions) -> Result:
 def pattern_heuristic(puzzle: Puzzle, limits: Limits) -> Callable[[tuple[int, ...]], int]:
     """It is for boards that can reach the puzzle's goal."""
     kind, homes = goal_of(puzzle.rows, puzzle.cols, puzzle.goal)
-    ladder = Ladder(kind, core_count(), True, limits)
-    ladder.start(limits)
+    sizer = TableSizer(kind, core_count(), True, limits)
+    sizer.start(limits)
 
     def patterns(board: tuple[int, ...]) -> int:
         boards = np.zeros(1, ATTEMPT)
         boards["tiles"] = np.frombuffer(named_by_home(board, homes), np.uint8)
         # With no budget, a search stops as soon as it has its first bound.
-        return int(run(Task(ladder.plan, boards, budget=0), ladder.held).boards["bound"][0])
+        return int(run(Task(sizer.plan, boards, budget=0), sizer.held).boards["bound"][0])
 
     return patterns

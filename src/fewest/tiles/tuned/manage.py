@@ -39,9 +39,9 @@ def build(
     rows: int, cols: int, goal: BoardLike = "blank-last", *, workers: int | None = None, progress: ProgressOption = None
 ) -> list[CachedFile]:
     """Put the largest tables for a goal that fit in memory into the cache. Returns the files that are new."""
+    from fewest.parallel.threads import core_count
     from fewest.tiles.tuned import fallback, tables, tasks
-    from fewest.tiles.tuned.crew import core_count
-    from fewest.tiles.tuned.ladder import Ladder
+    from fewest.tiles.tuned.sizing import TableSizer
 
     shape = Shape(rows, cols).checked()
     if shape.cells > MAX_CELLS or min(shape) < 2:
@@ -49,10 +49,10 @@ def build(
     kind, before = Kind(Grid(rows, cols), parse_goal(goal, shape).index(0)), cached()
     tables.forget()  # what is in memory may no longer be on the disk, or be damaged there
     with Watch(progress=progress) as watch:
-        ladder = Ladder(kind, workers or core_count(), True, {})
-        plan = next((plan for plan in reversed(ladder.plans) if ladder.fits(plan, watch)), ladder.plan)
+        sizer = TableSizer(kind, workers or core_count(), True, {})
+        plan = next((plan for plan in reversed(sizer.plans) if sizer.fits(plan, watch)), sizer.plan)
         try:
-            ladder.climb(plan, watch)
+            sizer.upgrade(plan, watch)
         except LimitReached as limit:
             raise MemoryError(str(limit)) from None
     tasks.warm_up()

@@ -26,7 +26,7 @@ class Bundle(NamedTuple):
     """Open nodes that one task searches below."""
 
     nodes: Array
-    plan: Plan | None  # whose places they hold
+    plan: Plan | None  # whose entries they hold
 
 
 class Proof:

@@ -7,19 +7,18 @@ from time import perf_counter
 
 from fewest.errors import Interrupted
 from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Watch
+from fewest.messages import Message
 from fewest.result import Result
 from fewest.tiles.heuristics import named_heuristic
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned.checkpoint import Checkpoint
-from fewest.tiles.tuned.crew import core_count
 from fewest.tiles.tuned.fallback import PARTING_SECONDS, Fallback
 from fewest.tiles.tuned.kernels.records import MAX_DEPTH
-from fewest.tiles.tuned.ladder import Ladder, untimed
 from fewest.tiles.tuned.proof import Proof
 from fewest.tiles.tuned.scheduler import Scheduler
+from fewest.tiles.tuned.sizing import TableSizer, untimed
 
 INTERRUPTED = "interrupted"
-THREADS_PER_CORE = 4  # at most; more would only make each slice, and so Ctrl-C, slower
 
 
 class Prover:
@@ -29,9 +28,6 @@ class Prover:
         self, workers: int | None, executor: Executor | None, checkpoint: Checkpoint | None, limits: Limits
     ) -> None:
         self._limits, self._checkpoint = limits, checkpoint
-        # The standard library's executors know their size, and so does the one for a cluster.
-        workers = workers or getattr(executor, "_max_workers", None) or core_count()
-        workers = workers if executor else min(workers, THREADS_PER_CORE * core_count())
         self._scheduler = Scheduler(workers, executor, Watch(**limits))
         self._setup_seconds = 0.0  # since the last result
 
@@ -45,10 +41,10 @@ class Prover:
 
     def close(self) -> None:
         try:
-            self._scheduler.close()
+            self._scheduler.dispatcher.close()
         finally:
             if self._checkpoint:
-                self._checkpoint.save()
+                self._checkpoint.close()
 
     def result(self, proof: Proof, boards_left: int) -> Result:
         """`boards_left`, this one included, tells how much larger tables would be worth."""
@@ -59,13 +55,13 @@ class Prover:
                     self._prepare(proof, boards_left)
                     self._prove(proof, fallback)
             except LimitReached as limit:
-                reason = str(limit)
+                (reason,) = limit.args
             except MemoryError:
                 reason = "reached the memory limit of the system"
             self._scheduler.drop(proof)
             self._save_if_due()
             with suppress(LimitReached):  # a failed cluster is the concern of the next board
-                self._scheduler.step(proof, patience=0)  # keeps the workers busy while the caller has this result
+                self._scheduler.step(proof, wait=0)  # keeps the workers busy while the caller has this result
             return self._conclude(proof, reason, began, fallback)
         except KeyboardInterrupt:
             raise Interrupted(self._conclude(proof, INTERRUPTED, began, fallback)) from None
@@ -75,25 +71,31 @@ class Prover:
         scheduler = self._scheduler
         if 0 in (scheduler.limits.max_seconds, scheduler.limits.max_states):
             scheduler.limits.check(1)
-        if proof.kind not in scheduler.ladders:
+        if proof.kind not in scheduler.sizers:
             with self._setting_up():
-                ladder = Ladder(proof.kind, scheduler.workers, scheduler.remote is None, self._limits)
-                ladder.start(self._limits)
-                scheduler.ladders[proof.kind] = ladder
+                sizer = TableSizer(proof.kind, scheduler.workers, scheduler.dispatcher.is_local, self._limits)
+                sizer.start(self._limits)
+                scheduler.sizers[proof.kind] = sizer
         with untimed(self._limits) as watch:
-            self._climb(scheduler.ladders[proof.kind], boards_left, scheduler.limits.max_seconds * boards_left, watch)
+            self._upgrade(scheduler.sizers[proof.kind], boards_left, scheduler.limits.max_seconds * boards_left, watch)
 
     def _prove(self, proof: Proof, fallback: Fallback) -> None:
-        scheduler, ladder = self._scheduler, self._scheduler.ladders[proof.kind]
+        scheduler, sizer = self._scheduler, self._scheduler.sizers[proof.kind]
         with Watch(**self._limits) as watch:
             while not proof.proved:
                 watch.check(proof.expanded + 1)
                 if not proof.searchable:
-                    raise LimitReached(f"it needs more than {MAX_DEPTH} moves, which is too many to prove")
+                    raise LimitReached(
+                        Message(
+                            "too-deep-to-prove",
+                            "it needs more than {moves} moves, which is too many to prove",
+                            moves=MAX_DEPTH,
+                        )
+                    )
                 cost = None if proof.best is None else len(proof.best)
                 watch.report(expanded=proof.expanded, lower_bound=proof.bound, cost=cost)
-                self._climb(ladder, 0, watch.max_seconds - watch.elapsed, watch)
-                scheduler.step(proof, patience=min(SLICE_SECONDS, watch.max_seconds))
+                self._upgrade(sizer, 0, watch.max_seconds - watch.elapsed, watch)
+                scheduler.step(proof, wait=min(SLICE_SECONDS, watch.max_seconds))
                 fallback.take_turn(watch)
                 self._save_if_due()
 
@@ -101,10 +103,10 @@ class Prover:
         if self._checkpoint:
             self._checkpoint.save_if_due()
 
-    def _climb(self, ladder: Ladder, boards_left: int, seconds_left: float, watch: Watch) -> None:
-        if plan := ladder.worth_climbing_to(boards_left, seconds_left, watch):
+    def _upgrade(self, sizer: TableSizer, boards_left: int, seconds_left: float, watch: Watch) -> None:
+        if plan := sizer.worthwhile_upgrade(boards_left, seconds_left, watch):
             with self._setting_up():
-                ladder.climb(plan, watch)
+                sizer.upgrade(plan, watch)
 
     @contextmanager
     def _setting_up(self) -> Iterator[None]:
@@ -115,7 +117,7 @@ class Prover:
             self._setup_seconds += perf_counter() - began
 
     def _conclude(self, proof: Proof, reason: str, began: float, fallback: Fallback) -> Result:
-        if proof.kind in self._scheduler.ladders:  # if not, it was stopped before any work, perhaps amid an import
+        if proof.kind in self._scheduler.sizers:  # if not, it was stopped before any work, perhaps amid an import
             fallback.make_sure(PARTING_SECONDS if reason == INTERRUPTED else 0)
         setup_seconds, self._setup_seconds = self._setup_seconds + fallback.setup_seconds, 0.0
         result = Result(

@@ -17,15 +17,15 @@ NONE = NO_CELL  # no path and no state, as well
 TILE_BITS, TILES_PER_WORD, WORDS = 5, 12, 3
 
 
-def automaton(grid: Grid, depth: int, pulse: Callable[[], object]) -> Array:
+def automaton(grid: Grid, depth: int, poll: Callable[[], object]) -> Array:
     """`[state, direction]` is a move, for paths of up to `depth`. State `c` starts with the blank on cell `c`."""
     beside = np.array(neighbours(grid))
-    following, cells = _merge_equivalent(*_states(beside, depth, pulse), pulse)
+    following, cells = _merge_equivalent(*_states(beside, depth, poll), poll)
     moves = following << STATE_SHIFT | beside[cells] << NEW_CELL_SHIFT | cells[:, None] << OLD_CELL_SHIFT | np.arange(4)
     return np.where(following == NONE, PRUNED, moves).astype(np.uint32)
 
 
-def _earliest_paths(beside: Array, depth: int, pulse: Callable[[], object]) -> tuple[Array, Array, Array, list[int]]:
+def _earliest_paths(beside: Array, depth: int, poll: Callable[[], object]) -> tuple[Array, Array, Array, list[int]]:
     """The tree of earliest paths from every cell, in layers.
 
     Returns each path's children by direction, its tail (itself without the first move), its last cell, and where each
@@ -40,12 +40,12 @@ def _earliest_paths(beside: Array, depth: int, pulse: Callable[[], object]) -> t
     boards[:, -1] |= starts << TILE_BITS  # keeps the trees of different cells apart
     earlier = boards[:0]
     for _ in range(depth):
-        pulse()
+        poll()
         next_tails = children[-1][tails[-1] - layers[-3]] if children else beside
         parents, directions = np.nonzero(next_tails != NONE)
         cells = beside[ends[-1][parents], directions]
         candidates = _swapped(boards[parents], ends[-1][parents], cells)
-        kept = np.concatenate([_unseen(earlier, candidates, start, pulse) for start in range(len(beside))])
+        kept = np.concatenate([_unseen(earlier, candidates, start, poll) for start in range(len(beside))])
         children.append(np.full((len(boards), 4), NONE))
         children[-1][parents[kept], directions[kept]] = layers[-1] + np.arange(kept.sum())
         ends.append(cells[kept])
@@ -57,35 +57,35 @@ def _earliest_paths(beside: Array, depth: int, pulse: Callable[[], object]) -> t
 
 def _swapped(boards: Array, first: Array, second: Array) -> Array:
     rows = np.arange(len(boards))
-    places = [(cells // TILES_PER_WORD, cells % TILES_PER_WORD * TILE_BITS) for cells in (first, second)]
-    one, other = (boards[rows, word] >> shift & (1 << TILE_BITS) - 1 for word, shift in places)
-    for word, shift in places:
+    fields = [(cells // TILES_PER_WORD, cells % TILES_PER_WORD * TILE_BITS) for cells in (first, second)]
+    one, other = (boards[rows, word] >> shift & (1 << TILE_BITS) - 1 for word, shift in fields)
+    for word, shift in fields:
         boards[rows, word] ^= (one ^ other) << shift
     return boards
 
 
-def _unseen(earlier: Array, candidates: Array, start: int, pulse: Callable[[], object]) -> Array:
+def _unseen(earlier: Array, candidates: Array, start: int, poll: Callable[[], object]) -> Array:
     """Which candidates in one cell's tree are new. A board can only repeat one of its own layer, or of two before."""
-    pulse()
+    poll()
     bounds = [start << TILE_BITS, start + 1 << TILE_BITS]
     old, new = (
         boards[slice(*(bisect_left(boards[:, -1], bound) for bound in bounds))] for boards in (earlier, candidates)
     )
-    return _kinds(np.concatenate([old, new]))[1][len(old) :]
+    return _classes(np.concatenate([old, new]))[1][len(old) :]
 
 
-def _kinds(rows: Array) -> tuple[Array, Array]:
+def _classes(rows: Array) -> tuple[Array, Array]:
     """A number for each row that equal rows share, and whether it is the first of them."""
     order = np.lexsort(rows.T)
     differs = np.r_[True, np.diff(rows[order], axis=0).any(axis=1)][: len(rows)]
-    kinds, first = np.empty_like(order), np.empty_like(differs)
-    kinds[order], first[order] = np.cumsum(differs) - 1, differs
-    return kinds, first
+    classes, first = np.empty_like(order), np.empty_like(differs)
+    classes[order], first[order] = np.cumsum(differs) - 1, differs
+    return classes, first
 
 
-def _states(beside: Array, depth: int, pulse: Callable[[], object]) -> tuple[Array, Array]:
+def _states(beside: Array, depth: int, poll: Callable[[], object]) -> tuple[Array, Array]:
     """Each state's successors and cell. A state is the longest ending of the path that a refused path starts with."""
-    children, tails, ends, layers = _earliest_paths(beside, depth, pulse)
+    children, tails, ends, layers = _earliest_paths(beside, depth, poll)
     inner = np.arange(len(beside), len(children))
     needed = np.zeros(len(ends) + 1, bool)  # the extra one answers for NONE
     needed[: len(beside)] = True
@@ -100,14 +100,14 @@ def _states(beside: Array, depth: int, pulse: Callable[[], object]) -> tuple[Arr
     return state_of[children[paths]], ends[paths]
 
 
-def _merge_equivalent(following: Array, cells: Array, pulse: Callable[[], object]) -> tuple[Array, Array]:
+def _merge_equivalent(following: Array, cells: Array, poll: Callable[[], object]) -> tuple[Array, Array]:
     """Moore's minimisation, which keeps the automaton in cache. The starting states keep their numbers."""
-    kinds, count = cells, 0
-    while count <= kinds.max():
-        pulse()
-        count = kinds.max() + 1
-        kinds, first = _kinds(np.c_[kinds, np.r_[kinds, NONE][following]])
+    classes, count = cells, 0
+    while count <= classes.max():
+        poll()
+        count = classes.max() + 1
+        classes, first = _classes(np.c_[classes, np.r_[classes, NONE][following]])
     kept = np.flatnonzero(first)
     number = np.empty(count, np.int64)
-    number[kinds[kept]] = np.arange(count)
-    return np.r_[number[kinds], NONE][following[kept]], cells[kept]
+    number[classes[kept]] = np.arange(count)
+    return np.r_[number[classes], NONE][following[kept]], cells[kept]

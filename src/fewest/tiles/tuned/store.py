@@ -11,12 +11,14 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from fewest.wholefile import is_draft, replacing
+
 if TYPE_CHECKING:
     from fewest.tiles.tuned.kernels.records import Array
 
 VERSION = 2
 CAPACITY_BYTES = 2 * 10**9
-OWN_FILE = re.compile(r"(?P<name>\d+x\d+-[a-z]+(-[0-9a-f]+)+)\.v\d+\.fewest(?P<partial>\.partial)?")
+OWN_FILE = re.compile(r"\d+x\d+-[a-z]+(-[0-9a-f]+)+\.v\d+\.fewest(\.partial)?")
 HEADER = struct.Struct("<8sQL")  # the magic word, then the size and the checksum of the data
 MAGIC = b"fewest\0" + bytes([VERSION])
 BLOCK_BYTES = 1 << 26
@@ -46,7 +48,7 @@ def own_files() -> list[tuple[Path, os.stat_result]]:
     files = []
     for path in folder().glob("*.fewest*"):
         with suppress(OSError):  # another process has just removed it
-            if OWN_FILE.fullmatch(path.name) and path.is_file():
+            if (OWN_FILE.fullmatch(path.name) or is_draft(path)) and path.is_file():
                 files.append((path, path.stat()))
     return sorted(files, key=lambda file: file[1].st_mtime)
 
@@ -68,26 +70,19 @@ def read(name: str, allocate: Callable[[int], Array]) -> Array | None:
     return None
 
 
-def write(name: str, data: memoryview, pulse: Callable[[], object]) -> None:
+def write(name: str, data: memoryview, poll: Callable[[], object]) -> None:
     """Keep the data if the disk allows. The caller holds the lock."""
-    target = path_of(name)
-    partial = target.with_name(f"{target.name}.partial")
-    try:
-        with suppress(OSError):  # a full or read-only disk means working from memory
-            if _make_room(HEADER.size + len(data)):
-                with partial.open("wb") as file:
-                    file.write(HEADER.pack(MAGIC, len(data), _checksum(name, data)))
-                    for start in range(0, len(data), BLOCK_BYTES):
-                        pulse()
-                        file.write(data[start : start + BLOCK_BYTES])
-                partial.replace(target)
-    finally:
-        with suppress(OSError):
-            partial.unlink()
+    with suppress(OSError):  # a full or read-only disk means working from memory
+        if _make_room(HEADER.size + len(data)):
+            with replacing(path_of(name), durable=False) as file:
+                file.write(HEADER.pack(MAGIC, len(data), _checksum(name, data)))
+                for start in range(0, len(data), BLOCK_BYTES):
+                    poll()
+                    file.write(data[start : start + BLOCK_BYTES])
 
 
 @contextmanager
-def locked(pulse: Callable[[], object]) -> Iterator[None]:
+def locked(poll: Callable[[], object]) -> Iterator[None]:
     """Keep other builders out, so that no table is built twice. Where no lock can be made, nothing can be written."""
     from filelock import FileLock, Timeout
 
@@ -96,7 +91,7 @@ def locked(pulse: Callable[[], object]) -> Iterator[None]:
             folder().mkdir(parents=True, exist_ok=True)
             lock = FileLock(folder() / LOCK_NAME)
             while not lock.is_locked:
-                pulse()
+                poll()
                 with suppress(Timeout):
                     held.enter_context(lock.acquire(timeout=LOCK_POLL_SECONDS))
         yield
@@ -111,7 +106,7 @@ def _make_room(size: int) -> bool:
     files = own_files()
     total = size + sum(status.st_size for _, status in files)
     for path, status in files:
-        if total > CAPACITY_BYTES or path.suffix == ".partial":
+        if total > CAPACITY_BYTES or is_draft(path):
             path.unlink(missing_ok=True)
             total -= status.st_size
     return True

@@ -9,9 +9,9 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from fewest.parallel.threads import ThreadPool
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned import store
-from fewest.tiles.tuned.crew import Crew
 from fewest.tiles.tuned.grid import Grid, links, neighbours
 from fewest.tiles.tuned.kernels.records import GROUP, MAX_CELLS, PATTERN, Array, Guide
 from fewest.tiles.tuned.orders import regroup, turn_changes
@@ -60,13 +60,13 @@ def missing(plan: Plan) -> list[Table]:
     return [table for table in plan.tables if not store.has(table.name)]
 
 
-def load(plan: Plan, crew: Crew) -> Tables:
+def load(plan: Plan, pool: ThreadPool) -> Tables:
     while not _loading.acquire(timeout=LOCK_POLL_SECONDS):
-        crew.pulse(None)
+        pool.on_progress(None)
     try:
         tables = in_memory(plan.kind)
         if not tables or tables.plan != plan:
-            tables = _Loader(plan, crew).tables()
+            tables = _Loader(plan, pool).tables()
             _recent.pop((store.folder(), plan.kind), None)
             _recent[store.folder(), plan.kind] = tables
         for key in list(_recent)[:-KINDS_KEPT]:
@@ -77,8 +77,8 @@ def load(plan: Plan, crew: Crew) -> Tables:
 
 
 class _Loader:
-    def __init__(self, plan: Plan, crew: Crew) -> None:
-        self.plan, self.grid, self.crew = plan, plan.kind.grid, crew
+    def __init__(self, plan: Plan, pool: ThreadPool) -> None:
+        self.plan, self.grid, self.pool = plan, plan.kind.grid, pool
         self.held: list[Array] = []
         self.parts: dict[Table, dict[str, Array]] = {}
 
@@ -88,9 +88,9 @@ class _Loader:
         plan, grid = self.plan, self.grid
         work, done = sum(table.entries for table in plan.tables), 0.0
         for table in sorted(plan.tables):
-            self.parts[table] = self._parts(table, self.crew.part(done / work, table.entries / work))
+            self.parts[table] = self._parts(table, self.pool.part(done / work, table.entries / work))
             done += table.entries
-        build = partial(automaton, grid, plan.pruning_depth, partial(self.crew.pulse, None))
+        build = partial(automaton, grid, plan.pruning_depth, partial(self.pool.on_progress, None))
         pruning = self._fetch(f"{grid}-pruning-{plan.pruning_depth}", np.uint32, build)
         owners = np.zeros((len(plan.views), MAX_CELLS), np.uint8)
         patterns = np.zeros(sum(map(len, plan.views)), PATTERN)
@@ -116,25 +116,25 @@ class _Loader:
         steps = [{frame[cell], frame[other]} for cell, beside in enumerate(neighbours(self.grid)) for other in beside]
         pattern["link_of_step"][: len(steps)] = [numbers.get(frozenset(step), 0) for step in steps]
 
-    def _parts(self, table: Table, crew: Crew) -> dict[str, Array]:
+    def _parts(self, table: Table, pool: ThreadPool) -> dict[str, Array]:
         """The arrays of a table, named as the fields of `PATTERN` that point to them."""
         grid, size = table.grid, len(table.cells)
         shapes = self._fetch(f"{grid}-shapes-{size}", np.int64, lambda: _building().build_shapes(grid, size))
         first_shapes = np.flatnonzero(np.diff(shapes >> 32, prepend=0)).astype(np.int32)
         edges = self._fetch(
-            f"{grid}-edges-{size}", np.int32, lambda: _building().build_edges(grid, shapes, first_shapes, crew)
+            f"{grid}-edges-{size}", np.int32, lambda: _building().build_edges(grid, shapes, first_shapes, pool)
         )
-        bits = self._fetch(table.name, np.uint8, lambda: _building().build_bits(table, shapes, edges, crew))
+        bits = self._fetch(table.name, np.uint8, lambda: _building().build_bits(table, shapes, edges, pool))
         return {"shapes": shapes, "first_shapes": first_shapes, "edges": edges, "bits": bits, "regroup": regroup(size)}
 
     def _fetch(self, name: str, dtype: type, build: Callable[[], Array]) -> Array:
-        pulse = partial(self.crew.pulse, None)
-        pulse()
+        poll = partial(self.pool.on_progress, None)
+        poll()
         if (data := _stored(name)) is None:
-            with store.locked(pulse):
+            with store.locked(poll):
                 if (data := _stored(name)) is None:  # another process may have built it meanwhile
                     data = build().reshape(-1).view(np.uint8)
-                    store.write(name, data.data, pulse)
+                    store.write(name, data.data, poll)
                     _arrays[store.path_of(name)] = data
         self.held.append(data)
         return data.view(dtype)

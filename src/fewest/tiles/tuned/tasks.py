@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fewest.parallel.threads import ThreadPool
 from fewest.tiles.tuned import tables
-from fewest.tiles.tuned.crew import Crew
 from fewest.tiles.tuned.kernels.records import ATTEMPT, NODE, Array, Guide, Scratch
 from fewest.tiles.tuned.plans import Plan
 
@@ -35,7 +35,7 @@ def run(task: Task, held: tables.Tables | None = None) -> Report:
     """A worker that is not handed the tables loads or builds its own."""
     from fewest.tiles.tuned.kernels.search import attempt
 
-    held = held or tables.load(task.plan, Crew())
+    held = held or tables.load(task.plan, ThreadPool())
     if not hasattr(_local, "scratch"):
         _local.scratch = Scratch.allocate()
     began, stack = perf_counter(), _local.scratch.stack

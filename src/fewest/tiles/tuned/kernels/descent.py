@@ -7,8 +7,8 @@ import numpy as np
 
 from fewest.engine.intrinsics import prefetch
 from fewest.engine.jit import inline
-from fewest.tiles.tuned.kernels.machine import pointer, signed, unsigned
-from fewest.tiles.tuned.kernels.places import bit_address, edge_address, follow, read_edge, rises
+from fewest.tiles.tuned.kernels.entries import bit_address, edge_address, follow, read_edge, rises
+from fewest.tiles.tuned.kernels.pointers import pointer, signed, unsigned
 from fewest.tiles.tuned.kernels.records import (
     BATCH,
     MOVES_PER_PATH_BYTE,
@@ -74,22 +74,22 @@ def _look_up(guide: Guide, scratch: Scratch, view: int, alive: int) -> int:
         child = scratch.children[_number(scratch, view, index)]
         parent, move = scratch.parents[child.parent], child.move
         owner = owners[parent.tiles[_new_cell(move)]]
-        pattern, place, spare = guide.patterns[owner], parent.places[owner], parent.spare[view]
-        address = edge_address(guide, pattern, place, pattern.link_of_step[_step(move)])
+        pattern, entry, spare = guide.patterns[owner], parent.entries[owner], parent.spare[view]
+        address = edge_address(guide, pattern, entry, pattern.link_of_step[_step(move)])
         prefetch(pointer(address, np.uint8), 0)
-        child.address, child.places[view], child.patterns[view], child.spare[view] = address, place, owner, spare
+        child.address, child.entries[view], child.patterns[view], child.spare[view] = address, entry, owner, spare
     for index in range(alive):
         child = scratch.children[_number(scratch, view, index)]
         pattern = guide.patterns[child.patterns[view]]
-        place = follow(guide, pattern, child.places[view], read_edge(child.address))
-        address = bit_address(pattern, place)
+        entry = follow(guide, pattern, child.entries[view], read_edge(child.address))
+        address = bit_address(pattern, entry)
         prefetch(pointer(address, np.uint8), 0)
-        child.address, child.places[view] = address, place
+        child.address, child.entries[view] = address, entry
     for index in range(alive):
         number = _number(scratch, view, index)
         child = scratch.children[number]
-        rise = rises(child.address, child.places[view])
-        child.places[view] += 2 * rise - 1
+        rise = rises(child.address, child.entries[view])
+        child.entries[view] += 2 * rise - 1
         child.spare[view] = spare = child.spare[view] - rise
         scratch.alive[unsigned(kept)] = number
         kept += spare >= 0
@@ -117,7 +117,7 @@ def _push(guide: Guide, scratch: Scratch, top: int, alive: int) -> None:
         node.depth, node.remaining = depth + 1, remaining - 1
         released = scratch.releases[remaining]
         for view in range(VIEWS):
-            node.places[child.patterns[view]], node.spare[view] = child.places[view], child.spare[view] + released
+            node.entries[child.patterns[view]], node.spare[view] = child.entries[view], child.spare[view] + released
 
 
 @inline

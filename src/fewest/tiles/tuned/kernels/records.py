@@ -41,7 +41,7 @@ NODE = np.dtype(
         ("depth", "u2"),
         ("remaining", "u2"),  # the bound less the depth
         ("path", "u1", MAX_DEPTH // MOVES_PER_PATH_BYTE),  # the blank's directions
-        ("places", "i8", MAX_PATTERNS),  # each pattern's shape, order and distance
+        ("entries", "i8", MAX_PATTERNS),  # each pattern's shape, order and distance
     ],
     align=True,
 )
@@ -84,7 +84,7 @@ CHILD = np.dtype(
         ("parent", "u4"),
         ("move", "u4"),
         ("address", "u8"),  # of what is being fetched: first an edge, and then a bit
-        ("places", "i8", VIEWS),  # of the pattern that holds the moved tile
+        ("entries", "i8", VIEWS),  # of the pattern that holds the moved tile
         ("patterns", "u4", VIEWS),
         ("spare", "i4", VIEWS),
     ],

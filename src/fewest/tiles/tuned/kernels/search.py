@@ -7,8 +7,8 @@ board it usually finds a solution if there is one within the bound, which saves 
 
 from fewest.engine.jit import inline, kernel
 from fewest.tiles.tuned.kernels.descent import descend, direction_at, slide
-from fewest.tiles.tuned.kernels.machine import signed
-from fewest.tiles.tuned.kernels.places import distance_of, locate
+from fewest.tiles.tuned.kernels.entries import distance_of, locate
+from fewest.tiles.tuned.kernels.pointers import signed
 from fewest.tiles.tuned.kernels.records import MAX_DEPTH, PRUNED, VIEWS, Array, Guide, Record, Scratch
 
 
@@ -81,7 +81,7 @@ def _root_spare(board: Record) -> int:
 def _estimate(guide: Guide, node: Record, view: int) -> int:
     total = 0
     for number in range(len(guide.patterns)):
-        total += distance_of(node.places[number]) * (guide.patterns[number].in_view == view)
+        total += distance_of(node.entries[number]) * (guide.patterns[number].in_view == view)
     return total
 
 
@@ -95,7 +95,7 @@ def _replant(guide: Guide, scratch: Scratch, board: Record, top: int) -> int:
             for cell in range(guide.cells):
                 scratch.cells[node.tiles[cell]] = cell
             for number in range(len(guide.patterns)):
-                node.places[number] = locate(guide, guide.patterns[number], scratch.cells)
+                node.entries[number] = locate(guide, guide.patterns[number], scratch.cells)
             scratch.stack[kept] = node
             kept += 1
     return kept

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fewest.engine.jit import inline, kernel
-from fewest.tiles.tuned.kernels.machine import signed, unsigned
+from fewest.tiles.tuned.kernels.pointers import signed, unsigned
 from fewest.tiles.tuned.kernels.records import CACHE_LINE, GROUP, GROUP_BYTES, NO_EDGE, Array
 from fewest.tiles.tuned.kernels.shapes import edge_reinsertion, edge_shape
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
 from fewest.limits.watch import UNMETERED_BYTES, Limits, Watch
+from fewest.parallel.threads import ThreadPool
 from fewest.tiles.tuned import tables, tasks
-from fewest.tiles.tuned.crew import Crew
 from fewest.tiles.tuned.plans import Kind, Plan, plans_for
 
 SPEEDUP_PER_TILE = 3.5  # about what one more tile in each pattern does for a search
@@ -21,7 +21,7 @@ def untimed(limits: Limits) -> Watch:
     return Watch(max_memory=limits.get("max_memory"), progress=limits.get("progress"))
 
 
-class Ladder:
+class TableSizer:
     """The plan in use for one kind of puzzle. Unless the search is `local`, the workers get the tables themselves."""
 
     def __init__(self, kind: Kind, workers: int, local: bool, limits: Limits) -> None:
@@ -44,14 +44,14 @@ class Ladder:
         with untimed(limits) as watch:
             if not all(data is not None for data in reading.result()):
                 watch.check(more_bytes=int(self.plan.memory(building=True)))
-            self.climb(self.plan, watch)
+            self.upgrade(self.plan, watch)
 
     def record(self, seconds: float, boards: int) -> None:
         self.seconds += seconds
         self.boards += boards
         _rent_paid[self.plan.kind] += seconds
 
-    def worth_climbing_to(self, boards_left: int, seconds_left: float, watch: Watch) -> Plan | None:
+    def worthwhile_upgrade(self, boards_left: int, seconds_left: float, watch: Watch) -> Plan | None:
         """The plan that would finish soonest, if the work ahead is like the work so far and no less than it."""
         if not self.prices:
             return None
@@ -70,13 +70,13 @@ class Ladder:
                 del self.prices[plan]
         return None
 
-    def climb(self, plan: Plan, watch: Watch) -> None:
-        def pulse(done: float | None) -> None:
+    def upgrade(self, plan: Plan, watch: Watch) -> None:
+        def poll(done: float | None) -> None:
             watch.check()
             watch.report(stage=f"preparing {plan.kind.grid} tables", fraction=done)
 
         if self.local:
-            self.held = tables.load(plan, Crew(self.workers, pulse))
+            self.held = tables.load(plan, ThreadPool(self.workers, poll))
         self.plan, self.seconds, self.boards = plan, 0.0, 0
         self.prices = {larger: price for larger, price in self.prices.items() if larger.size > plan.size}
 
