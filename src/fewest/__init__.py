@@ -9,6 +9,9 @@ from fewest.result import Result
 from fewest.search.solving import solve
 
 if TYPE_CHECKING:
+    from fewest import river as river
+    from fewest import show as show
+    from fewest import tiles as tiles
     from fewest.search.auditing import HeuristicCheck, check_heuristic
     from fewest.search.counting import Solutions, solutions
     from fewest.search.exploring import Space, explore
@@ -49,13 +52,17 @@ _MODULE_OF = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def _load(name: str) -> Any:
     """`fewest.tiles`, `fewest.trace` and the like work after a plain `import fewest`, and cost nothing until used."""
     if name in _SUBPACKAGES:
         return import_module(f"fewest.{name}")
     if name in _MODULE_OF:
         return getattr(import_module(f"fewest.search.{_MODULE_OF[name]}"), name)
     raise AttributeError(f"module 'fewest' has no attribute {name!r}")
+
+
+if not TYPE_CHECKING:  # or a type checker would take any misspelt name for one of these
+    __getattr__ = _load
 
 
 def __dir__() -> list[str]:

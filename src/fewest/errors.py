@@ -21,8 +21,11 @@ class CompileError(InputError):
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C during a search. It still ends the program unless caught.
 
-    `result` is what the call would have returned had a limit stopped it there.
+    `result` is what the call would have returned had a limit stopped it there. From `solutions` it is one `Result`,
+    and `solutions` holds the rest.
     """
+
+    solutions: Any = None
 
     def __init__(self, result: Any) -> None:
         super().__init__()

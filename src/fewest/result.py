@@ -1,10 +1,12 @@
 """What a solver returns."""
 
-from dataclasses import dataclass, field
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 from os import PathLike
-from typing import Any, Literal, TypeAlias
+from typing import Any, Generic, Literal, Self, TypeAlias
 
-from fewest.problem import Cost, State
+from fewest.pickling import IfPossible
+from fewest.problem import Cost, MoveT, StateT
 
 Status: TypeAlias = Literal["solved", "unsolvable", "stopped"]
 MOVES_PRINTED = 50
@@ -24,18 +26,19 @@ class Work:
 
 
 @dataclass(kw_only=True, repr=False)
-class Result(Work):
+class Result(Work, Generic[StateT, MoveT]):
     """The answer to one problem. It is true when solved."""
 
     status: Status
-    moves: list[Any] = field(default_factory=list)
-    states: list[State] = field(default_factory=list)
+    moves: list[MoveT] = field(default_factory=list)
+    states: list[StateT] = field(default_factory=list)
     cost: Cost = None  # None unless solved
     optimal: bool = False
     lower_bound: Cost = None  # None when unsolvable
     reason: str = ""  # why it is unsolvable, stopped or not optimal
     algorithm: str = ""
-    puzzle: Any = None  # what was solved, for drawing: a river or tile puzzle, or the user's own `Problem`
+    # What was solved, for drawing: a river or tile puzzle, or the user's own `Problem`.
+    puzzle: Any = field(default=None, compare=False)
 
     def __bool__(self) -> bool:
         return self.status == "solved"
@@ -49,6 +52,15 @@ class Result(Work):
 
     def __repr__(self) -> str:
         return f"<Result: {self._headline()}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"puzzle": IfPossible(self.puzzle)}
+
+    def __copy__(self) -> Self:
+        return replace(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return replace(self, moves=deepcopy(self.moves, memo), states=deepcopy(self.states, memo))
 
     def save(self, path: str | PathLike[str], *, lang: str = "en") -> None:
         """Write the solution as a player (.html), its steps (.svg), an animation (.gif) or a state graph (.dot)."""

@@ -15,7 +15,7 @@ from fewest.river.choosing import Source, describe
 from fewest.river.loads import fullest_loads
 from fewest.river.moves import direct_problem
 from fewest.river.puzzle import Group, Puzzle, State
-from fewest.search.options import SolveOptions
+from fewest.search.options import EngineName, SolveOptions
 from fewest.search.solving import solve_problem
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def solutions(
     safe_boat: bool = False,
     start: Sequence[int | str] | None = None,
     names: Sequence[str] | None = None,
-    engine: str = "auto",
+    engine: EngineName = "auto",
     **limits: Unpack[Limits],
 ) -> Solutions:
     """Every optimal solution of a puzzle that is given as for `solve`: their `count`, and on iterating each `Result`.

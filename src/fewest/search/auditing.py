@@ -15,7 +15,7 @@ from fewest.search.checks import check_problem
 from fewest.search.conclusions import conclude
 from fewest.search.driver import Driver, Run
 from fewest.search.findings import findings, plain
-from fewest.search.options import Plan, plan
+from fewest.search.options import EngineName, Plan, plan
 
 
 class Overestimate(NamedTuple):
@@ -68,7 +68,13 @@ class HeuristicCheck(Work):
 
 @checks_keywords(Limits)
 def check_heuristic(
-    start: State, moves: Moves, goal: Any, heuristic: Heuristic, *, engine: str = "auto", **limits: Unpack[Limits]
+    start: State,
+    moves: Moves,
+    goal: Any,
+    heuristic: Heuristic,
+    *,
+    engine: EngineName = "auto",
+    **limits: Unpack[Limits],
 ) -> HeuristicCheck:
     """Hold `heuristic` to the true costs, on every state that can be reached from `start`.
 
@@ -128,11 +134,12 @@ class _Audit:
 
     def _run(self, next_plan: Plan) -> Run:
         run, check = self.driver.run(next_plan), self.check
-        if run.interrupted:
-            raise Interrupted(conclude(run))
         for name in ("expanded", "generated", "seconds", "setup_seconds"):
             setattr(check, name, getattr(check, name) + getattr(run.work, name))
         check.stored, check.reason = max(check.stored, run.work.stored), run.stop_reason
         if check.engine != "native":
             check.engine, check.engine_reason = run.work.engine, run.work.engine_reason
+        if run.interrupted:
+            check.checked = check.checked or check.expanded
+            raise Interrupted(check)
         return run

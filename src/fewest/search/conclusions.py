@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from fewest.algorithms.report import FOUND
 from fewest.errors import InputError
+from fewest.messages import Message
 from fewest.problem import Cost, State
 from fewest.result import Result
 from fewest.search.driver import Run
@@ -14,12 +15,15 @@ from fewest.search.replay import OVERESTIMATES, Path, exceeds, overestimate, rep
 
 Label: TypeAlias = Callable[[list[State]], list[Any]]
 UNPROVED = {
-    "bfs": "bfs finds the fewest moves, but the moves differ in cost",
-    "iddfs": "iddfs finds the fewest moves, but the moves differ in cost",
-    "dfs": "dfs takes the first path that it finds",
-    "greedy": "greedy search ignores the cost so far",
-    "beam": "beam search drops states",
+    "bfs": Message("bfs-uneven", "bfs finds the fewest moves, but the moves differ in cost"),
+    "iddfs": Message("iddfs-uneven", "iddfs finds the fewest moves, but the moves differ in cost"),
+    "dfs": Message("dfs-unproved", "dfs takes the first path that it finds"),
+    "greedy": Message("greedy-unproved", "greedy search ignores the cost so far"),
+    "beam": Message("beam-unproved", "beam search drops states"),
 }
+BEAM_RAN_DRY = Message("beam-ran-dry", "the beam ran dry; a wider one may succeed")
+NEVER_MEET = Message("never-meet", "the searches from the start and from the goal can never meet")
+NO_GOAL_REACHED = Message("no-goal-reached", "no state that can be reached from the start is a goal")
 
 
 def conclude(run: Run, label: Label | None = None) -> Result:
@@ -30,13 +34,11 @@ def conclude(run: Run, label: Label | None = None) -> Result:
     if run.report.event == FOUND:
         return _solved(run, result(status="solved"), label)
     if run.plan.name == "beam":
-        return result(
-            status="stopped", reason="the beam ran dry; a wider one may succeed", lower_bound=bound_so_far(run)
-        )
+        return result(status="stopped", reason=BEAM_RAN_DRY, lower_bound=bound_so_far(run))
     if run.plan.name == "bidirectional":
-        return result(status="unsolvable", reason="the searches from the start and from the goal can never meet")
-    counted = "" if run.plan.name in ("iddfs", "idastar") else f" ({run.work.stored:,} in all)"
-    return result(status="unsolvable", reason=f"no state that can be reached from the start is a goal{counted}")
+        return result(status="unsolvable", reason=NEVER_MEET)
+    counted = Message("states-in-all", "{reason} ({count:,} in all)", reason=NO_GOAL_REACHED, count=run.work.stored)
+    return result(status="unsolvable", reason=NO_GOAL_REACHED if run.plan.name in ("iddfs", "idastar") else counted)
 
 
 def _solved(run: Run, result: Result, label: Label | None) -> Result:
@@ -56,9 +58,10 @@ def _solved(run: Run, result: Result, label: Label | None) -> Result:
     result.optimal = not exceeds(result.cost, bound)
     result.lower_bound = result.cost if result.optimal else bound
     if not result.optimal:
-        weight = run.plan.settings.h_weight
-        result.reason = UNPROVED.get(
-            run.plan.name, f"with a weight of {weight:g}, it may cost {weight:g} times the least"
+        result.reason = UNPROVED.get(run.plan.name) or Message(
+            "weighted-unproved",
+            "with a weight of {weight:g}, it may cost {weight:g} times the least",
+            weight=run.plan.settings.h_weight,
         )
     return result
 

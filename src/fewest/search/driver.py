@@ -17,7 +17,7 @@ from fewest.algorithms.bfs import breadth_first
 from fewest.algorithms.report import PAUSED, Report
 from fewest.algorithms.workspace import Workspace
 from fewest.errors import CompileError
-from fewest.limits.watch import SLICE_SECONDS, LimitReached, Watch
+from fewest.limits.watch import INTERRUPTED, OUT_OF_MEMORY, SLICE_SECONDS, LimitReached, Watch
 from fewest.problem import Cost
 from fewest.result import Work
 from fewest.search import tiers
@@ -67,9 +67,9 @@ class Driver:
         except LimitReached as limit:
             self._run.stop_reason = str(limit)
         except MemoryError:
-            self._run.stop_reason = "reached the memory limit of the system"
+            self._run.stop_reason = OUT_OF_MEMORY
         except KeyboardInterrupt:
-            self._run.stop_reason, self._run.interrupted = "interrupted", True
+            self._run.stop_reason, self._run.interrupted = INTERRUPTED, True
         return vars(self).pop("_run")
 
     def _interpret(self, plan: Plan) -> Program | None:

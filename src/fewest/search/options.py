@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from math import inf
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from fewest.algorithms.astar import best_first
 from fewest.algorithms.beam import beam
@@ -14,7 +14,14 @@ from fewest.algorithms.idastar import iterative_deepening
 from fewest.algorithms.workspace import Algorithm, Settings
 from fewest.errors import InputError
 from fewest.limits.watch import Limits
+from fewest.messages import Message
 from fewest.problem import Cost, Problem
+
+AlgorithmName: TypeAlias = Literal[
+    "auto", "bfs", "dfs", "iddfs", "dijkstra", "astar", "idastar", "bidirectional", "greedy", "beam", "anytime"
+]
+EngineName: TypeAlias = Literal["auto", "python", "native"]
+Ties: TypeAlias = Literal["deepest", "oldest"]
 
 TEXTS: dict[str, Algorithm] = {
     "bfs": breadth_first,
@@ -28,10 +35,10 @@ TEXTS: dict[str, Algorithm] = {
     "beam": beam,
     "anytime": best_first,
 }
-ALGORITHMS = ("auto", *TEXTS)
+ALGORITHMS: tuple[AlgorithmName, ...] = get_args(AlgorithmName)
 INFORMED = ("astar", "idastar", "greedy", "beam", "anytime")
-ENGINES = ("auto", "python", "native")
-TIES = ("deepest", "oldest")
+ENGINES: tuple[EngineName, ...] = get_args(EngineName)
+TIES: tuple[Ties, ...] = get_args(Ties)
 ANYTIME_WEIGHTS = (5, 3, 2, 1.5, 1.2, 1)
 BEAM_WIDTH = 1000
 TABLE_STATES = 1 << 19
@@ -41,9 +48,9 @@ TABLE_BYTES_PER_STATE = 1024  # generous, so that the table leaves most of `max_
 class SolveOptions(Limits, total=False):
     """The keyword arguments of `solve` that do not describe the problem."""
 
-    algorithm: str
-    engine: str
-    ties: str
+    algorithm: AlgorithmName
+    engine: EngineName
+    ties: Ties
     weight: Cost
     beam_width: int
 
@@ -80,22 +87,36 @@ def plan(
     ties: str = "deepest",
     weight: Cost = 1,
     beam_width: int = BEAM_WIDTH,
+    table_size: int | None = None,
     max_memory: float = inf,
 ) -> Plan:
     """Check the options and resolve `auto`."""
     check_choice("algorithm", algorithm, ALGORITHMS)
     check_choice("ties", ties, TIES)
     if not isinstance(weight, Real) or not 1 <= float(weight) < inf:
-        raise InputError(f"weight must be a number that is 1 or more, not {weight!r}")
-    if not isinstance(beam_width, int) or beam_width < 1:
-        raise InputError(f"beam_width must be a whole number that is 1 or more, not {beam_width!r}")
+        raise InputError(
+            Message("bad-weight-option", "weight must be a number that is 1 or more, not {given}", given=repr(weight))
+        )
+    _check_size("beam_width", beam_width)
+    if table_size is not None:
+        _check_size("table_size", table_size)
     name = _automatic(problem) if algorithm == "auto" else algorithm
     if weight != 1 and (name not in INFORMED or problem.heuristic is None):
-        raise InputError(f"weight scales the heuristic, so it needs one, and one of: {', '.join(INFORMED)}")
+        raise InputError(
+            Message(
+                "weight-needs-heuristic",
+                "weight scales the heuristic, so it needs one, and one of: {names}",
+                names=", ".join(INFORMED),
+            )
+        )
     if name in ("greedy", "beam") and problem.heuristic is None:
-        raise InputError(f"{name} search needs a heuristic")
+        raise InputError(Message("needs-heuristic", "{name} search needs a heuristic", name=name))
     if name == "bidirectional" and (problem.backward is None or callable(problem.goal)):
-        raise InputError("bidirectional search needs `backward`, and a goal that is a state and not a function")
+        raise InputError(
+            Message(
+                "needs-backward", "bidirectional search needs `backward`, and a goal that is a state and not a function"
+            )
+        )
     used = problem._replace(
         heuristic=problem.heuristic if name in INFORMED else None,
         backward=problem.backward if name == "bidirectional" else None,
@@ -105,7 +126,7 @@ def plan(
         h_weight=1 if weight == 1 else float(weight),
         deepest=ties == "deepest",
         counts_moves=name in ("bfs", "iddfs"),
-        table_size=max(1, int(min(TABLE_STATES, max_memory / TABLE_BYTES_PER_STATE))),
+        table_size=max(1, int(min(table_size or TABLE_STATES, max_memory / TABLE_BYTES_PER_STATE))),
         beam_width=min(beam_width, 1 << 62),
     )
     return Plan(name, TEXTS[name], used, settings)
@@ -113,7 +134,27 @@ def plan(
 
 def check_choice(option: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
-        raise InputError(f"unknown {option} {value!r}; choose from {', '.join(choices)}")
+        raise InputError(
+            Message(
+                "unknown-choice",
+                "unknown {option} {given}; choose from {choices}",
+                option=option,
+                given=repr(value),
+                choices=", ".join(choices),
+            )
+        )
+
+
+def _check_size(name: str, value: object) -> None:
+    if not isinstance(value, int) or value < 1:
+        raise InputError(
+            Message(
+                "bad-search-size",
+                "{name} must be a whole number that is 1 or more, not {given}",
+                name=name,
+                given=repr(value),
+            )
+        )
 
 
 def _automatic(problem: Problem) -> str:

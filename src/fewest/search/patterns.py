@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from itertools import chain, islice
 from math import inf
 from random import Random
-from typing import Protocol, Unpack, cast
+from typing import Unpack
 
 from fewest.algorithms.patterns import pattern_distances
 from fewest.algorithms.workspace import step_cost
@@ -12,27 +12,35 @@ from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits, Watch
 from fewest.problem import Cost, Heuristic, Moves, Problem, State, Step
+from fewest.result import Work
 from fewest.search.checks import check_first_steps, check_problem, checked_steps
-from fewest.search.conclusions import conclude
 from fewest.search.driver import Driver, Run
 from fewest.search.exploring import NO_GOAL
 from fewest.search.findings import findings, plain
 from fewest.search.garbage import collector_paused
-from fewest.search.options import plan
+from fewest.search.options import EngineName, plan
 from fewest.search.replay import exceeds
 
 NEAR_SAMPLES = 200
 WALKS, WALK_LENGTH = 25, 30
 
 
-class PatternHeuristic(Protocol):
-    """A plain function, so that it compiles, with these attributes and the work fields of a `Result`."""
+class PatternHeuristic(Work):
+    """Gives the distance of a state's pattern. It compiles, and can be pickled if `abstract` can."""
 
-    table: dict[Hashable, Cost]  # the distance of each pattern
-    complete: bool
-    reason: str  # the limit that cut the table short
+    __eq__, __hash__ = object.__eq__, object.__hash__
 
-    def __call__(self, state: State) -> Cost: ...
+    def __init__(
+        self, abstract: Callable[[State], Hashable], table: dict[Hashable, Cost], beyond: Cost, run: Run
+    ) -> None:
+        super().__init__(**vars(run.work))
+        self.abstract, self.table = abstract, table
+        self.beyond = beyond  # the distance of the patterns that are not in the table
+        self.complete = not run.stop_reason
+        self.reason = run.stop_reason  # the limit that cut the table short
+
+    def __call__(self, state: State) -> Cost:
+        return self.table.get(self.abstract(state), self.beyond)
 
 
 @checks_keywords(Limits)
@@ -41,7 +49,7 @@ def pattern_heuristic(
     backward: Moves,
     abstract: Callable[[State], Hashable],
     *,
-    engine: str = "auto",
+    engine: EngineName = "auto",
     **limits: Unpack[Limits],
 ) -> PatternHeuristic:
     """A heuristic that gives the cost of turning the pattern `abstract(state)` into the goal's pattern.
@@ -64,23 +72,22 @@ def pattern_heuristic(
 
         driver.on_pause = on_pause
         run = driver.run(plan(_paired(goal, backward, abstract), "dijkstra")._replace(text=pattern_distances))
-    if run.interrupted:
-        raise Interrupted(conclude(run))
     table.catch_up(run)
-    distances, beyond = table.distances, plain(max(run.priority, table.farthest)) if run.stop_reason else inf
-
-    def heuristic(state: State) -> Cost:
-        return distances.get(abstract(state), beyond)
-
+    beyond = plain(max(run.priority, table.farthest)) if run.stop_reason else inf
+    heuristic = PatternHeuristic(abstract, table.distances, beyond, run)
     _check_samples(goal, backward, heuristic, _examples(run))
-    vars(heuristic).update(vars(run.work), table=distances, complete=not run.stop_reason, reason=run.stop_reason)
-    return cast(PatternHeuristic, heuristic)
+    if run.interrupted:
+        raise Interrupted(heuristic)
+    return heuristic
 
 
 class _Table:
     def __init__(self) -> None:
         self.distances: dict[Hashable, Cost] = {}
-        self.farthest: Cost = 0
+
+    @property
+    def farthest(self) -> Cost:
+        return next(reversed(self.distances.values()), 0)
 
     def catch_up(self, run: Run) -> None:
         """A search that starts again on the other engine finishes the same patterns in the same order."""
@@ -89,7 +96,6 @@ class _Table:
             with collector_paused():
                 costs = [*map(plain, found.costs_of(handles))]
                 self.distances.update(zip([pair[0] for pair in found.states(handles)], costs, strict=True))
-            self.farthest = costs[-1]
 
 
 def _paired(goal: State, backward: Moves, abstract: Callable[[State], Hashable]) -> Problem:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from fewest.algorithms.workspace import checked_heuristic, step_cost
 from fewest.errors import InputError
+from fewest.messages import Message
 from fewest.problem import Cost, Problem, State
 
 OVERESTIMATES = "the heuristic overestimates"
@@ -51,9 +52,19 @@ def overestimate(problem: Problem, path: Path) -> str | None:
     for state, cost_before in zip(reversed(path.states), [*reversed(path.costs), 0], strict=True):
         h = estimate(state)
         if h > remaining and exceeds(h, remaining):
-            return f"{OVERESTIMATES}: it gives {h} for {state!r}, from which a goal costs {remaining}"
+            return overestimated(state, h, remaining)
         remaining += cost_before
     return None
+
+
+def overestimated(state: State, estimate: Cost, cost: Cost) -> Message:
+    return Message(
+        "overestimate",
+        "the heuristic overestimates: it gives {estimate} for {state}, from which a goal costs {cost}",
+        estimate=estimate,
+        state=repr(state),
+        cost=cost,
+    )
 
 
 def exceeds(left: Cost, right: Cost) -> bool:

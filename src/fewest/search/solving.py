@@ -1,38 +1,39 @@
 """`solve`: from a problem to a checked result."""
 
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import Any, Unpack
 
 from fewest.errors import Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits, ProgressOption, Watch
-from fewest.problem import Cost, Heuristic, Moves, Problem, State
+from fewest.problem import Cost, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
 from fewest.search.checks import check_problem
 from fewest.search.conclusions import Label, bound_so_far, conclude, merged
 from fewest.search.driver import Driver, Run
 from fewest.search.garbage import collector_paused
-from fewest.search.options import BEAM_WIDTH, Plan, Strategy, strategy
+from fewest.search.options import BEAM_WIDTH, AlgorithmName, EngineName, Plan, Strategy, Ties, strategy
 
 
 @checks_keywords()
 def solve(
-    start: State,
-    moves: Moves,
-    goal: Any,
+    start: StateT,
+    moves: MovesOf[StateT, MoveT],
+    goal: Callable[[StateT], object] | Hashable,
     *,
-    heuristic: Heuristic | None = None,
-    algorithm: str = "auto",
-    engine: str = "auto",
-    ties: str = "deepest",
+    heuristic: Callable[[StateT], Cost] | None = None,
+    algorithm: AlgorithmName = "auto",
+    engine: EngineName = "auto",
+    ties: Ties = "deepest",
     weight: Cost = 1,
-    backward: Moves | None = None,
+    backward: MovesOf[StateT, Any] | None = None,
     beam_width: int = BEAM_WIDTH,
     max_seconds: float | None = None,
     max_states: int | None = None,
     max_memory: int | None = None,
     progress: ProgressOption = None,
-) -> Result:
+) -> Result[StateT, MoveT]:
     """Find the cheapest way from `start` to `goal`, which is a state or a function from a state to a bool.
 
     `moves(state)` yields or returns `(move, next_state)` or `(move, next_state, cost)`, and `backward` does the same
@@ -64,6 +65,7 @@ def solve_problem(
     ties: str = "deepest",
     weight: Cost = 1,
     beam_width: int = BEAM_WIDTH,
+    table_size: int | None = None,
     **limits: Unpack[Limits],
 ) -> Result:
     """`solve` for the built-in puzzles.
@@ -74,7 +76,13 @@ def solve_problem(
     check_problem(problem)
     with Watch(**limits) as watch:
         plans = strategy(
-            problem, algorithm, ties=ties, weight=weight, beam_width=beam_width, max_memory=watch.max_memory
+            problem,
+            algorithm,
+            ties=ties,
+            weight=weight,
+            beam_width=beam_width,
+            table_size=table_size,
+            max_memory=watch.max_memory,
         )
         return _Solver(problem, Driver(watch, engine), label).solve(plans)
 

@@ -21,7 +21,7 @@ HEADINGS = ROW.format("Algorithm", "Heuristic", "Length", "Optimal", "Expanded",
 
 
 class Contestant(NamedTuple):
-    algorithm: str
+    algorithm: Any
     heuristic: str | None = None
 
 

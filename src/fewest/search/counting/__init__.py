@@ -1,18 +1,19 @@
 """`solutions`: every optimal solution, counted without being listed."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, fields
 from functools import cache
 from math import log10
 from time import perf_counter
-from typing import Any, Unpack
+from typing import Any, Generic, Unpack
 
 from fewest.algorithms.all_cheapest import all_cheapest
 from fewest.algorithms.report import FOUND
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Watch
-from fewest.problem import Cost, Heuristic, Moves, Problem, State
+from fewest.limits.watch import INTERRUPTED, SLICE_SECONDS, LimitReached, Limits, Watch
+from fewest.messages import Message
+from fewest.problem import Cost, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result, Status, Work
 from fewest.search.checks import check_problem
 from fewest.search.conclusions import conclude
@@ -20,7 +21,7 @@ from fewest.search.counting.graph import Edge, SolutionGraph
 from fewest.search.counting.paths import Paced, count_paths, list_paths
 from fewest.search.driver import Driver, Run
 from fewest.search.garbage import collector_paused
-from fewest.search.options import plan
+from fewest.search.options import EngineName, plan
 from fewest.search.replay import Path, overestimate, total
 
 DIGITS_PRINTED = 60
@@ -28,7 +29,7 @@ ITEMS_BETWEEN_LOOKS = 64
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class Solutions(Work):
+class Solutions(Work, Generic[StateT, MoveT]):
     """All the optimal solutions of one problem. It is true when there is any, and iterates over `Result`s."""
 
     status: Status
@@ -43,7 +44,7 @@ class Solutions(Work):
     def __bool__(self) -> bool:
         return self.cost is not None
 
-    def __iter__(self) -> Iterator[Result]:
+    def __iter__(self) -> Iterator[Result[StateT, MoveT]]:
         """In the order in which `moves` gives its steps. This works too if only the counting was stopped."""
         if self._graph:
             for path in _paths(self._graph, cache(self._graph.edges)):
@@ -65,14 +66,14 @@ class Solutions(Work):
 
 @checks_keywords(Limits)
 def solutions(
-    start: State,
-    moves: Moves,
-    goal: Any,
+    start: StateT,
+    moves: MovesOf[StateT, MoveT],
+    goal: Callable[[StateT], object] | Hashable,
     *,
-    heuristic: Heuristic | None = None,
-    engine: str = "auto",
+    heuristic: Callable[[StateT], Cost] | None = None,
+    engine: EngineName = "auto",
     **limits: Unpack[Limits],
-) -> Solutions:
+) -> Solutions[StateT, MoveT]:
     """Count the cheapest ways from `start` to `goal`, and list them on demand.
 
     A solution visits no state twice and ends at the first goal that it meets. Two solutions differ if any of their
@@ -97,7 +98,9 @@ def solutions(
         answer.count = 0 if ending.status == "unsolvable" else None
         answer.lower_bound = answer.cost if answer else ending.lower_bound
     if run.interrupted:
-        raise Interrupted(next(iter(answer), ending))
+        interruption = Interrupted(next(iter(answer), ending))
+        interruption.solutions = answer
+        raise interruption
     return answer
 
 
@@ -109,14 +112,14 @@ def _count(run: Run, answer: Solutions, watch: Watch) -> None:
         graph = SolutionGraph(run, paced)
         first = next(_paths(graph, graph.edges))
         if run.plan.problem.heuristic and (fault := overestimate(run.plan.problem, first)):
-            raise InputError(f"solutions cannot be counted, since {fault}")
+            raise InputError(Message("cannot-count", "solutions cannot be counted, since {fault}", fault=fault))
         answer._graph = graph
         answer.cost = answer.lower_bound = total(first.costs)
         answer.count, answer.status = count_paths(graph.children, graph.start, paced), "solved"
     except LimitReached as limit:
         run.stop_reason = str(limit)
     except KeyboardInterrupt:
-        run.stop_reason, run.interrupted = "interrupted", True
+        run.stop_reason, run.interrupted = INTERRUPTED, True
     answer.seconds += perf_counter() - began
 
 

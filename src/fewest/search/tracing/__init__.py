@@ -1,24 +1,26 @@
 """`trace`: a search, one expansion at a time."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Hashable, Iterator
 from time import perf_counter
 from typing import Any, Unpack
 
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Watch
-from fewest.problem import Cost, Heuristic, Moves, Problem, State
+from fewest.limits.watch import INTERRUPTED, SLICE_SECONDS, LimitReached, Limits, Watch
+from fewest.messages import Message
+from fewest.problem import Cost, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
 from fewest.search.checks import check_problem
 from fewest.search.conclusions import bound_so_far, conclude, merged
 from fewest.search.driver import Driver, Run, start
-from fewest.search.options import BEAM_WIDTH, Plan, strategy
+from fewest.search.options import BEAM_WIDTH, AlgorithmName, EngineName, Plan, Ties, strategy
 from fewest.search.tracing.recording import Log, RecordingWorkspace
 from fewest.search.tracing.steps import Node, StateList, TraceStep
 
 __all__ = ["Node", "StateList", "Trace", "TraceStep", "trace"]
 
 ALWAYS_INTERPRETED = "a trace is made of Python objects, so it is always interpreted"
+STOPPED = Message("trace-stopped", "the trace was stopped")
 
 
 class _StepWatch(Watch):
@@ -32,7 +34,7 @@ class _StepWatch(Watch):
         return self._spare
 
 
-class Trace(Iterator[TraceStep]):
+class Trace(Iterator[TraceStep[StateT, MoveT]]):
     """The steps of a search, which goes only as far as they are read."""
 
     def __init__(self, problem: Problem, driver: Driver, plans: list[Plan], if_uneven: Plan | None) -> None:
@@ -42,11 +44,11 @@ class Trace(Iterator[TraceStep]):
         self._steps = self._search(plans, if_uneven)
         driver.on_pause = self._on_pause
 
-    def __next__(self) -> TraceStep:
+    def __next__(self) -> TraceStep[StateT, MoveT]:
         return next(self._steps)
 
     @property
-    def result(self) -> Result:
+    def result(self) -> Result[StateT, MoveT]:
         """What `solve` would return. It first runs the search to its end, passing over any steps not yet read."""
         for _ in self._steps:
             pass
@@ -54,7 +56,7 @@ class Trace(Iterator[TraceStep]):
             raise InputError("this trace ended with an error, so it has no result")
         return self._best
 
-    def stop(self, reason: str = "the trace was stopped") -> Result:
+    def stop(self, reason: str = STOPPED) -> Result[StateT, MoveT]:
         """End the search where it is, and give its result."""
         self._stop_reason = reason
         return self.result
@@ -80,6 +82,7 @@ class Trace(Iterator[TraceStep]):
         try:
             for _ in self._driver.pauses(run, plan.text(run.workspace), longest_slice=1):
                 yield from self._unread()
+                self._log.bound = run.report.priority
                 if self._stop_reason:
                     raise LimitReached(self._stop_reason)
                 if until_uneven and run.workspace.uneven:
@@ -87,7 +90,7 @@ class Trace(Iterator[TraceStep]):
         except LimitReached as limit:
             run.stop_reason = str(limit)
         except KeyboardInterrupt:
-            run.stop_reason, run.interrupted = "interrupted", True
+            run.stop_reason, run.interrupted = INTERRUPTED, True
             return run
         yield from self._unread()
         return run
@@ -102,19 +105,20 @@ class Trace(Iterator[TraceStep]):
 
 @checks_keywords(Limits)
 def trace(
-    start: State,
-    moves: Moves,
-    goal: Any,
+    start: StateT,
+    moves: MovesOf[StateT, MoveT],
+    goal: Callable[[StateT], object] | Hashable,
     *,
-    heuristic: Heuristic | None = None,
-    algorithm: str = "auto",
-    engine: str = "auto",
-    ties: str = "deepest",
+    heuristic: Callable[[StateT], Cost] | None = None,
+    algorithm: AlgorithmName = "auto",
+    engine: EngineName = "auto",
+    ties: Ties = "deepest",
     weight: Cost = 1,
-    backward: Moves | None = None,
+    backward: MovesOf[StateT, Any] | None = None,
     beam_width: int = BEAM_WIDTH,
+    table_size: int | None = None,
     **limits: Unpack[Limits],
-) -> Trace:
+) -> Trace[StateT, MoveT]:
     """The search that `solve` would run, with a step for each expansion. A goal is recognised, but not expanded.
 
     It is interpreted whatever `engine` says, and shows no bar unless asked. `max_seconds` runs on between steps.
@@ -127,5 +131,13 @@ def trace(
     if limits.get("progress") is None:
         limits["progress"] = False
     watch = _StepWatch(**limits)
-    plans = strategy(problem, algorithm, ties=ties, weight=weight, beam_width=beam_width, max_memory=watch.max_memory)
+    plans = strategy(
+        problem,
+        algorithm,
+        ties=ties,
+        weight=weight,
+        beam_width=beam_width,
+        table_size=table_size,
+        max_memory=watch.max_memory,
+    )
     return Trace(problem, Driver(watch, engine), *plans)

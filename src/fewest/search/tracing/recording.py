@@ -22,6 +22,7 @@ class Log:
         self.unread: deque[TraceStep] = deque()
         self.algorithm = ""
         self.round = 0
+        self.bound: Cost = 0
         self.step_numbers, self.node_ids, self.clock = count(1), count(), count()
         self.rank = Random(0).random
 
@@ -119,6 +120,7 @@ class RecordingWorkspace(Workspace):
                 added=tuple(self._added.values()),
                 algorithm=log.algorithm,
                 round=log.round,
+                bound=log.bound,
                 backward=self._backward,
             )
         )

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any
+from typing import Any, Generic
 
-from fewest.problem import Cost, State
+from fewest.problem import Cost, MoveT, State, StateT
 from fewest.search.tracing import treap
 
 STATES_PRINTED = 8
@@ -35,7 +35,7 @@ class Node:
         return moves[::-1]
 
 
-class StateList(Sequence[State]):
+class StateList(Sequence[StateT]):
     """The open or the closed list at one moment. Its length and the states near either end are quick to get."""
 
     def __init__(self, tree: treap.Tree, length: int) -> None:
@@ -48,10 +48,10 @@ class StateList(Sequence[State]):
     def __len__(self) -> int:
         return self._length
 
-    def __iter__(self) -> Iterator[State]:
+    def __iter__(self) -> Iterator[StateT]:
         return (node.state for node in self.nodes())
 
-    def __reversed__(self) -> Iterator[State]:
+    def __reversed__(self) -> Iterator[StateT]:
         return (node.state for node in self.nodes(backwards=True))
 
     def __getitem__(self, index: int | slice) -> Any:
@@ -74,24 +74,25 @@ class StateList(Sequence[State]):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class TraceStep:
+class TraceStep(Generic[StateT, MoveT]):
     """One expansion, with the lists as they stand after it. It stays as it is when the search goes on."""
 
     number: int  # from 1
-    state: State
+    state: StateT
     g: Cost
     h: Cost
     f: Cost
-    open: StateList  # the next to be expanded comes first
-    closed: StateList  # in the order of expansion, so it ends with `state`
+    open: StateList[StateT]  # the next to be expanded comes first
+    closed: StateList[StateT]  # in the order of expansion, so it ends with `state`
     node: Node = field(repr=False)
     added: tuple[Node, ...] = field(repr=False)  # the children that went on the open list
     algorithm: str = field(repr=False)
     round: int = field(repr=False)  # from 1; it rises when the search starts afresh, as iterative deepening does
+    bound: Cost = field(repr=False)  # how far the search has got; in iterative deepening, this round's limit on f
     backward: bool = field(repr=False)  # in bidirectional search, whether all this is of the search from the goal
 
     @property
-    def moves(self) -> list[Any]:
+    def moves(self) -> list[MoveT]:
         """The moves that lead to `state`."""
         return self.node.moves()
 

@@ -1,0 +1,41 @@
+"""What a type checker makes of a user's program."""
+
+from pathlib import Path
+
+from mypy import api
+
+PROGRAM = """
+from collections.abc import Iterator
+from typing import assert_type
+
+import fewest
+
+def moves(n: int) -> Iterator[tuple[str, int]]:
+    yield "on", n + 1
+
+def priced(word: str) -> list[tuple[bool, str, float]]:
+    return [(True, word + "a", 0.5)]
+
+result = fewest.solve(0, moves, 5, heuristic=lambda n: 5 - n)
+assert_type(result.states, list[int])
+assert_type(result.moves, list[str])
+assert_type(fewest.solve("", priced, lambda word: len(word) > 2), fewest.Result[str, bool])
+assert_type(fewest.explore(0, moves).farthest, list[int])
+assert_type(next(iter(fewest.solutions(0, moves, 5))).moves, list[str])
+assert_type(next(fewest.trace(0, moves, 5)).state, int)
+assert_type(fewest.tiles.solve("1 2/0 3").optimal, bool)
+assert_type(fewest.river.solve(3, 3).optimal, bool)
+
+# Strict mode reports each of these comments unless its line is an error.
+fewest.solve(0, moves, 5, algorithm="a*")  # type: ignore[arg-type]
+fewest.explore(0, moves, engine="fast")  # type: ignore[arg-type]
+fewest.river.solve(3, 3, ties="newest")  # type: ignore[arg-type]
+fewest.sovle  # type: ignore[attr-defined]
+"""
+
+
+def test_states_and_moves_keep_their_types(tmp_path, monkeypatch):
+    (program := tmp_path / "program.py").write_text(PROGRAM)
+    monkeypatch.chdir(Path(__file__).parents[1])  # for the settings, and the cache of the project's own check
+    report, _, _ = api.run([str(program), "--follow-imports=silent"])
+    assert report.startswith("Success"), report
