@@ -34,6 +34,7 @@ class Result(Work, Generic[StateT, MoveT]):
     states: list[StateT] = field(default_factory=list)
     cost: Cost = None  # None unless solved
     optimal: bool = False
+    assumes: str = ""  # what `optimal` takes on trust, of the user's own functions
     lower_bound: Cost = None  # None when unsolvable
     reason: str = ""  # why it is unsolvable, stopped or not optimal
     algorithm: str = ""
@@ -78,4 +79,6 @@ class Result(Work, Generic[StateT, MoveT]):
             return f"{self.status.capitalize()}: {self.reason}"
         count = len(self.moves)
         length = f"{count:,} move{'' if count == 1 else 's'}" + ("" if self.cost == count else f", cost {self.cost}")
-        return f"Solved in {length} ({'optimal' if self.optimal else f'not proved optimal: {self.reason}'})"
+        if not self.optimal:
+            return f"Solved in {length} (not proved optimal: {self.reason})"
+        return f"Solved in {length} (optimal{self.assumes and f' if {self.assumes}'})"

@@ -5,6 +5,7 @@ import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import count
 
 import pytest
 
@@ -136,3 +137,48 @@ def test_searches_in_several_threads_do_not_disturb_each_other(engine):
     with ThreadPoolExecutor(4) as pool:
         assert [*pool.map(work, graphs.cases[:24])] == [*map(work, graphs.cases[:24])]
     assert gc.isenabled()
+
+
+@pytest.mark.parametrize("wide_state", [0, 20_000])
+@pytest.mark.parametrize("limit", [{"max_states": 10**6}, {"max_seconds": 0.2}, {"max_memory": 50_000_000}], ids=str)
+def test_limits_hold_inside_a_state_whose_moves_never_end(wide_state, limit):
+    def moves(n):
+        yield "on", n + 1
+        while n == wide_state:
+            yield "jump", next(numbers)
+
+    numbers = count(10**6)
+    result = fewest.solve(0, moves, -1, engine="python", **limit)
+    assert (result.status, result.reason.startswith("reached")) == ("stopped", True)
+    assert result.stored < 2 * limit.get("max_states", 1e99)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_a_wide_start_passes_the_limit_on_states_only_a_little(algorithm):
+    def moves(n):
+        return (("jump", target) for target in count(1))
+
+    options = {"heuristic": no_estimate, "backward": moves, "algorithm": algorithm}
+    result = fewest.solve(0, moves, -1, max_states=1000, **options)
+    assert (result.reason, result.stored < 12_000) == ("reached the limit of 1,000 states", True)
+
+
+def test_the_time_limit_and_ctrl_c_hold_while_a_path_is_replayed(monkeypatch):
+    def moves(n):
+        if n == 50 and found:
+            replaying()
+        yield "on", n + 1
+
+    def is_goal(n):
+        found.extend([n] * (n == 100))
+        return n == 100
+
+    monkeypatch.setattr("fewest.limits.watch.perf_counter", lambda: clock[0])
+    found, clock, replaying = [], [0], lambda: clock.insert(0, 9)
+    with monkeypatch.context() as patch:
+        patch.setattr("fewest.search.spot_checks.SpotChecks.at_end", lambda *arguments, found: None)
+        result = fewest.solve(0, moves, is_goal, max_seconds=5, engine="python")
+        assert (result.status, result.reason) == ("stopped", "reached the time limit of 5 s")
+        found, replaying = [], partial(signal.default_int_handler, signal.SIGINT, None)
+        with pytest.raises(fewest.Interrupted):
+            fewest.solve(0, moves, is_goal, engine="python")

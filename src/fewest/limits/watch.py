@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from numbers import Real
 from time import perf_counter
-from typing import TYPE_CHECKING, Self, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Self, TypeAlias, TypedDict, TypeVar
 
 from fewest.errors import Explained, InputError
 from fewest.limits.interrupts import InterruptsHeard
@@ -18,7 +18,10 @@ if TYPE_CHECKING:
     from fewest.limits.memory import MemoryGauge
     from fewest.limits.progress_bar import ProgressBar
 
+Item = TypeVar("Item")
+
 SLICE_SECONDS = 0.02  # how long a search runs between two looks at the limits and at Ctrl-C
+GRACE_SECONDS = 0.5  # past the time limit, to hand over what has been found
 BAR_DELAY_SECONDS = 1.0
 UNMETERED_BYTES = 32 << 20  # with no `max_memory`, work this small is not worth asking the system about
 UNMETERED_SECONDS = 0.05
@@ -98,10 +101,10 @@ class Watch:
     def elapsed(self) -> float:
         return perf_counter() - self._started
 
-    def check(self, states: int = 0, more_bytes: int = 0) -> None:
+    def check(self, states: int = 0, more_bytes: int = 0, *, grace_seconds: float = 0) -> None:
         """Raise `LimitReached` if time is up, `states` are too many, or `more_bytes` would not fit in memory."""
         elapsed = self.elapsed
-        if elapsed >= self.max_seconds:
+        if elapsed >= self.max_seconds + grace_seconds:
             raise LimitReached(
                 Message("time-limit", "reached the time limit of {seconds:g} s", seconds=float(self.max_seconds))
             )
@@ -112,6 +115,15 @@ class Watch:
             assert self._gauge
             size = round(self._gauge.allowance / 1e6)
             raise LimitReached(Message("memory-limit", "reached the memory limit of {megabytes:,} MB", megabytes=size))
+
+    def finishing(self, items: Iterable[Item]) -> Iterator[Item]:
+        """Pass on the items of some work on a finished search, until a limit and a little grace have run out."""
+        next_look = perf_counter() + SLICE_SECONDS
+        for item in items:
+            if perf_counter() > next_look:
+                self.check(grace_seconds=GRACE_SECONDS)
+                next_look = perf_counter() + SLICE_SECONDS
+            yield item
 
     def spare_memory(self) -> float:
         """The bytes that this call may still take."""
@@ -133,11 +145,15 @@ class Watch:
             self._gauge = None
             self.spare_memory()
 
+    @property
+    def is_shown(self) -> bool:
+        return self.elapsed > BAR_DELAY_SECONDS if self._progress is None else self._progress is not False
+
     def report(self, **fields: Cost) -> None:
         """Pass the fields of `Progress` to the callback or the bar."""
         if callable(self._progress):
             self._progress(Progress(seconds=self.elapsed, **fields))
-        elif self._progress or (self._progress is None and self.elapsed > BAR_DELAY_SECONDS):
+        elif self.is_shown:
             if self._bar is None:
                 from fewest.limits.progress_bar import ProgressBar
 

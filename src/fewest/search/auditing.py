@@ -6,16 +6,17 @@ from typing import Any, NamedTuple, Unpack
 from fewest.algorithms.audit import find_inconsistency, find_overestimate
 from fewest.algorithms.report import FOUND
 from fewest.algorithms.workspace import Algorithm, Settings, Workspace, checked_heuristic, step_cost
-from fewest.errors import InputError, Interrupted
+from fewest.errors import Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits, Watch
 from fewest.problem import Cost, Heuristic, Moves, Problem, State
 from fewest.result import Work
-from fewest.search.checks import check_problem
+from fewest.search.checks import check_function, check_problem
 from fewest.search.conclusions import conclude
 from fewest.search.driver import Driver, Run
 from fewest.search.findings import findings, plain
 from fewest.search.options import EngineName, Plan, plan
+from fewest.search.spot_checks import SpotChecks
 
 
 class Overestimate(NamedTuple):
@@ -84,12 +85,11 @@ def check_heuristic(
     >>> check_heuristic(3, lambda n: [("down", n - 1)] if n else [], 0, lambda n: n * n).counterexample
     Overestimate(state=2, estimate=4, true_cost=2)
     """
-    if heuristic is None:
-        raise InputError("heuristic must be a function of a state, not None")
+    check_function("heuristic", heuristic)
     problem = Problem(start, moves, goal, heuristic)
     check_problem(problem)
     with Watch(**limits) as watch:
-        return _Audit(Driver(watch, engine), problem).conduct()
+        return _Audit(Driver(watch, engine, SpotChecks(problem, watch)), problem).conduct()
 
 
 class _Audit:
@@ -129,7 +129,8 @@ class _Audit:
         """A cheaper path may lead through states that the audit had not come to."""
         if not known_cost:
             return 0
-        result = conclude(self._run(plan(self.problem._replace(start=state), "dijkstra")))
+        self.driver.checks = None  # they know the first steps of the other start
+        result = conclude(self._run(plan(self.problem._replace(start=state), "dijkstra")), self.driver.watch)
         return result.cost if result else plain(known_cost)
 
     def _run(self, next_plan: Plan) -> Run:

@@ -2,76 +2,183 @@
 
 from collections.abc import Iterable
 from enum import Enum
+from itertools import islice
+from numbers import Real
 from typing import Any
 
 from fewest.algorithms.workspace import step_cost
 from fewest.errors import InputError
+from fewest.messages import Message
 from fewest.problem import Moves, Problem, State, Step
 
 STEP_FORM = "(move, next_state) or (move, next_state, cost)"
+MOST_STEPS = 10_000  # of one state; there may be no end to them
+DEEPEST = 20  # nesting that is looked into
 
 
 def check_problem(problem: Problem) -> None:
     """The checks that call none of the user's functions."""
-    for name in ("moves", "heuristic", "backward"):
-        function = getattr(problem, name)
-        if not callable(function) and (function is not None or name == "moves"):
-            raise InputError(f"{name} must be a function of a state, not {type(function).__name__}")
-    _check_hashable(problem.start, "the start")
-    if not callable(problem.goal):
-        _check_hashable(problem.goal, "the goal", "; for several goals, pass a function such as `goals.__contains__`")
-
-
-def checked_steps(moves: Moves, state: State) -> list[Step]:
-    """The steps from `state`, each well formed."""
-    given = moves(state)
-    if not isinstance(given, Iterable):
-        raise InputError(f"moves must yield or return {STEP_FORM} steps, but gave {given!r} for {state!r}")
-    steps = [*given]
-    for step in steps:
-        if not isinstance(step, (tuple, list)) or len(step) not in (2, 3):
-            raise InputError(f"moves must give {STEP_FORM}, but gave {step!r}; put a name for the move before it")
-    if steps and all(_resembles(step, state) and type(step[1]) is not type(state) for step in steps):
-        raise InputError(f"moves must give {STEP_FORM}, but {steps[0]!r} is a bare state; put the move before it")
-    for step in steps:
-        _check_hashable(step[1], f"the state after the move {step[0]!r}")
-        step_cost(step)
-    return steps
-
-
-def check_first_steps(moves: Moves, state: State) -> None:
-    """Also catch states that never equal each other, on which a search would not end."""
-    children = [step[1] for step in checked_steps(moves, state)]
-    culprit = next(filter(None, map(_class_compared_by_identity, children)), None)
-    if culprit and set(children) != {step[1] for step in moves(state)}:
+    check_function("moves", problem.moves)
+    if problem.heuristic is not None:
+        check_function("heuristic", problem.heuristic)
+    if problem.backward is not None:
+        check_function("backward", problem.backward)
+    if cause := why_unhashable(problem.start):
+        raise InputError(Message("unhashable-start", "the start must be hashable {advice}", advice=_advice(cause)))
+    if problem.start != problem.start:
         raise InputError(
-            f"{culprit.__name__} objects are compared by identity, so no state is ever recognised again; "
-            "use a tuple or @dataclass(frozen=True), or define __eq__ and __hash__"
+            Message(
+                "start-unequal",
+                "the start, {start}, does not equal itself, so no search can recognise it",
+                start=repr(problem.start),
+            )
+        )
+    if not callable(problem.goal) and (cause := why_unhashable(problem.goal)):
+        raise InputError(
+            Message(
+                "unhashable-goal",
+                "the goal must be hashable {advice}; for several goals, pass a function such as `goals.__contains__`",
+                advice=_advice(cause),
+            )
         )
 
 
-def _check_hashable(state: State, what: str, hint: str = "") -> None:
-    try:
-        hash(state)
-    except TypeError as error:
+def check_function(name: str, function: object) -> None:
+    if not callable(function):
+        kind = type(function).__name__
         raise InputError(
-            f"{what} must be hashable ({error}); use a tuple for a list, a frozenset for a set, "
-            f"or @dataclass(frozen=True){hint}"
-        ) from None
+            Message("not-a-function", "{name} must be a function of a state, not {kind}", name=name, kind=kind)
+        )
 
 
-def _resembles(value: Any, state: State) -> bool:
+def checked_steps(moves: Moves, state: State, most: int = MOST_STEPS) -> list[Step]:
+    """The first steps from `state`, each well formed."""
+    given = moves(state)
+    if not isinstance(given, Iterable):
+        raise InputError(
+            Message(
+                "moves-not-steps",
+                "moves must yield or return {form} steps, but gave {given} for {state}",
+                form=STEP_FORM,
+                given=repr(given),
+                state=repr(state),
+            )
+        )
+    steps = [*islice(given, most)]
+    for step in steps:
+        if not isinstance(step, (tuple, list)) or len(step) not in (2, 3):
+            raise InputError(
+                Message(
+                    "step-unnamed",
+                    "moves must give {form}, but gave {step}; put a name for the move before it",
+                    form=STEP_FORM,
+                    step=repr(step),
+                )
+            )
+    if steps and all(type(step[1]) is not type(state) and _resembles(step, state) for step in steps):
+        raise InputError(
+            Message(
+                "step-bare",
+                "moves must give {form}, but {step} is a bare state; put the move before it",
+                form=STEP_FORM,
+                step=repr(steps[0]),
+            )
+        )
+    for step in steps:
+        if cause := why_unhashable(step[1]):
+            raise InputError(
+                Message(
+                    "unhashable-state",
+                    "the state after the move {move} must be hashable {advice}",
+                    move=repr(step[0]),
+                    advice=_advice(cause),
+                )
+            )
+        if len(step) == 3:
+            step_cost(step)
+    return steps
+
+
+def check_first_steps(moves: Moves, state: State, goal: Any = None) -> list[Step]:
+    """Also catch costs in place of states, and states that never equal each other, on which a search would not end."""
+    steps = checked_steps(moves, state)
+    if (
+        steps
+        and type(steps[0][1]) is not type(state)
+        and all(_is_priced_state(step, state, moves, goal) for step in steps)
+    ):
+        raise InputError(
+            Message(
+                "step-state-and-cost",
+                "moves must give {form}, but {step} looks like (next_state, cost); put the move, or None, before it",
+                form=STEP_FORM,
+                step=repr(steps[0]),
+            )
+        )
+    children = [step[1] for step in steps]
+    culprit = _class_compared_by_identity(children)
+    if culprit and len(steps) < MOST_STEPS and set(children) != {step[1] for step in checked_steps(moves, state)}:
+        raise InputError(
+            Message(
+                "compared-by-identity",
+                "{name} objects are compared by identity, so no state is ever recognised again; "
+                "use a tuple or @dataclass(frozen=True), or define __eq__ and __hash__",
+                name=culprit.__name__,
+            )
+        )
+    return steps
+
+
+def why_unhashable(value: object) -> str:
+    try:
+        hash(value)
+    except TypeError as error:
+        return str(error)
+    return ""
+
+
+def _advice(cause: str) -> Message:
+    return Message(
+        "hashable-advice",
+        "({cause}); use a tuple for a list, a frozenset for a set, or @dataclass(frozen=True)",
+        cause=cause,
+    )
+
+
+def _is_priced_state(step: Step, state: State, moves: Moves, goal: Any) -> bool:
+    """Whether the move is like a state, and the state a number that is no goal and that leads nowhere."""
+    if (
+        len(step) != 2
+        or not isinstance(step[1], Real)
+        or type(step[1]) is type(state)
+        or not _resembles(step[0], state)
+    ):
+        return False
+    if type(goal) is type(step[1]):
+        return False
+    try:
+        return not (goal(step[1]) if callable(goal) else goal == step[1]) and not any(True for _ in moves(step[1]))
+    except Exception:  # the functions were not written for such a state
+        return True
+
+
+def _resembles(value: Any, state: State, depth: int = DEEPEST) -> bool:
     if type(value) is not type(state):
         return False
-    return not isinstance(state, tuple) or (len(value) == len(state) and all(map(_resembles, value, state)))
+    if not isinstance(state, tuple) or not depth:
+        return True
+    return len(value) == len(state) and all(_resembles(*pair, depth - 1) for pair in zip(value, state, strict=True))
 
 
-def _class_compared_by_identity(value: Any) -> type | None:
-    if isinstance(value, (int, str, Enum)) or value is None:
-        return None
-    cls: Any = type(value)
-    if cls.__eq__ is object.__eq__:
-        return cls
-    fields = (getattr(value, name, None) for name in getattr(value, "__dataclass_fields__", ()))
-    parts = value if isinstance(value, (tuple, frozenset)) else fields
-    return next(filter(None, map(_class_compared_by_identity, parts)), None)
+def _class_compared_by_identity(values: Iterable[Any], depth: int = DEEPEST) -> type | None:
+    for value in values:
+        cls: Any = type(value)
+        if cls is int or cls is str or value is None or isinstance(value, Enum):
+            continue
+        if cls.__eq__ is object.__eq__:
+            return cls
+        if not isinstance(value, (tuple, frozenset)):
+            value = [getattr(value, name, None) for name in getattr(value, "__dataclass_fields__", ())]
+        if depth and (culprit := _class_compared_by_identity(value, depth - 1)):
+            return culprit
+    return None

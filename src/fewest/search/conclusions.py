@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from fewest.algorithms.report import FOUND
 from fewest.errors import InputError
+from fewest.limits.watch import LimitReached, Watch
 from fewest.messages import Message
 from fewest.problem import Cost, State
 from fewest.result import Result
@@ -26,13 +27,16 @@ NEVER_MEET = Message("never-meet", "the searches from the start and from the goa
 NO_GOAL_REACHED = Message("no-goal-reached", "no state that can be reached from the start is a goal")
 
 
-def conclude(run: Run, label: Label | None = None) -> Result:
+def conclude(run: Run, watch: Watch, label: Label | None = None) -> Result:
     """The result of a search that has ended."""
     result = partial(Result, algorithm=run.plan.name, **vars(run.work))
+    if run.report.event == FOUND and not run.stop_reason:
+        try:
+            return _solved(run, result(status="solved"), watch, label)
+        except LimitReached as limit:
+            run.stop_reason = str(limit)
     if run.stop_reason:
         return result(status="stopped", reason=run.stop_reason, lower_bound=bound_so_far(run))
-    if run.report.event == FOUND:
-        return _solved(run, result(status="solved"), label)
     if run.plan.name == "beam":
         return result(status="stopped", reason=BEAM_RAN_DRY, lower_bound=bound_so_far(run))
     if run.plan.name == "bidirectional":
@@ -41,16 +45,22 @@ def conclude(run: Run, label: Label | None = None) -> Result:
     return result(status="unsolvable", reason=NO_GOAL_REACHED if run.plan.name in ("iddfs", "idastar") else counted)
 
 
-def _solved(run: Run, result: Result, label: Label | None) -> Result:
+def _solved(run: Run, result: Result, watch: Watch, label: Label | None) -> Result:
     problem, states = run.plan.problem, run.workspace.path(run.report.state)
     if problem.backward:
         states += reversed(run.workspace.reverse.path(run.report.state)[:-1])
-    path = Path(label(states), states, []) if label else replay(problem, states)
+    run.path = path = Path(label(states), states, []) if label else replay(problem, states, watch)
     result.moves, result.states = path.moves, path.states
     result.cost = len(path.moves) if label else total(path.costs)
     if problem.backward and (exceeds(result.cost, run.report.priority) or exceeds(run.report.priority, result.cost)):
-        raise InputError(f"`backward` must give each move the cost that `moves` does, and differs on {path.moves!r}")
-    if problem.heuristic and not label and (fault := overestimate(problem, path)):
+        raise InputError(
+            Message(
+                "backward-cost",
+                "`backward` must give each move the cost that `moves` does, and differs on {moves}",
+                moves=repr(path.moves),
+            )
+        )
+    if problem.heuristic and not label and (fault := overestimate(problem, path, watch)):
         result.lower_bound, result.reason = 0, fault
         return result
     run.priority = run.report.priority  # not the highest at a pause, which would depend on timing

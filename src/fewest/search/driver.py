@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import traceback
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from math import inf
@@ -14,23 +13,30 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any
 
 from fewest.algorithms.bfs import breadth_first
-from fewest.algorithms.report import PAUSED, Report
+from fewest.algorithms.report import FOUND, PAUSED, Report
 from fewest.algorithms.workspace import Workspace
-from fewest.errors import CompileError
+from fewest.errors import CompileError, InputError
 from fewest.limits.watch import INTERRUPTED, OUT_OF_MEMORY, SLICE_SECONDS, LimitReached, Watch
+from fewest.messages import Message
 from fewest.problem import Cost
 from fewest.result import Work
 from fewest.search import tiers
-from fewest.search.alarm import Alarm
-from fewest.search.checks import check_first_steps, checked_steps
+from fewest.search.checks import checked_steps
 from fewest.search.garbage import collect_if_littered, collector_paused
-from fewest.search.options import ENGINES, Plan, check_choice
+from fewest.search.options import DEPTH_FIRST, ENGINES, Plan, check_choice
+from fewest.search.overrun import Watchdog, watched_moves
+from fewest.search.replay import Path
+from fewest.search.spot_checks import SpotChecks
 
 if TYPE_CHECKING:
     from fewest.compiler.program import Program
 
 UNWATCHED_SLICE = 256  # expansions; a tiny search is not worth a thread
 BRANCHING_MARGIN = 8  # a slice could bear this many times the usual children without passing `max_states`
+EXPLAINED_STEPS = 1_000_000
+TOO_DEEP = Message(
+    "nested-too-deeply-to-compare", "the states are nested too deeply for Python to compare; use flat tuples"
+)
 
 
 @dataclass
@@ -45,14 +51,15 @@ class Run:
     priority: Cost = 0  # the highest that was reported
     stop_reason: str = ""  # set if a limit or Ctrl-C ended it
     interrupted: bool = False
+    path: Path | None = None  # once it has been replayed
 
 
 class Driver:
     """Runs the searches of one call, and adds up their work."""
 
-    def __init__(self, watch: Watch, engine: str) -> None:
+    def __init__(self, watch: Watch, engine: str, checks: SpotChecks | None = None) -> None:
         check_choice("engine", engine, ENGINES)
-        self.watch, self.engine = watch, engine
+        self.watch, self.engine, self.checks = watch, engine, checks
         self._refusal = "engine='python' was asked for" if engine == "python" else ""  # why not to compile
         self.on_pause: Callable[[Run], None] = self.report_progress
 
@@ -61,15 +68,9 @@ class Driver:
         """Search until the algorithm reports anything but a pause, or a limit or Ctrl-C stops it."""
         self._began = perf_counter()
         self._run = start(plan, Workspace(plan.problem, plan.settings))
-        try:
+        with noting_stops(lambda: self._run):
             if program := self._interpret(plan):
                 self._run_compiled(plan, program)
-        except LimitReached as limit:
-            self._run.stop_reason = str(limit)
-        except MemoryError:
-            self._run.stop_reason = OUT_OF_MEMORY
-        except KeyboardInterrupt:
-            self._run.stop_reason, self._run.interrupted = INTERRUPTED, True
         return vars(self).pop("_run")
 
     def _interpret(self, plan: Plan) -> Program | None:
@@ -131,16 +132,20 @@ class Driver:
 
     def pauses(self, run: Run, reports: Iterator[Report], longest_slice: float = inf) -> Iterator[None]:
         """Advance `run` through `reports`, yielding at each pause. Raises `LimitReached`."""
-        with closing(Alarm(run.workspace.hurry)) as alarm:
-            yield from self._slices(run, reports, longest_slice, alarm)
+        problem, is_interpreted = run.plan.problem, run.work.engine == "python"
+        watchdog = Watchdog(run.workspace, self.watch, may_interrupt=is_interpreted and self.checks is not None)
+        with closing(watchdog):
+            yield from self._slices(run, reports, longest_slice, watchdog)
+        if self.checks:
+            self.checks.at_end(problem, run.workspace, run.work, found=run.report.event == FOUND)
 
-    def _slices(self, run: Run, reports: Iterator[Report], longest_slice: float, alarm: Alarm) -> Iterator[None]:
+    def _slices(self, run: Run, reports: Iterator[Report], longest_slice: float, watchdog: Watchdog) -> Iterator[None]:
         workspace, work, size = run.workspace, run.work, 1
         while True:
             began = perf_counter()
             try:
-                run.report = report = next(reports)
-            except (TypeError, IndexError, KeyError) as error:
+                run.report = report = self._slice(run, reports, size, watchdog)
+            except (TypeError, IndexError, KeyError, RecursionError) as error:
                 _explain(error, run.plan)
                 raise
             finally:
@@ -153,19 +158,49 @@ class Driver:
             held = max(work.stored, work.expanded + 1)
             collect_if_littered(work.stored if work.engine == "python" else 0)
             self.watch.check(held, workspace.growth_bytes())
-            if not work.expanded and work.engine == "python":
-                check_first_steps(run.plan.problem.moves, run.plan.problem.start)
+            if self.checks:
+                self.checks.at_pause(run.plan.problem, workspace, work)
             self.on_pause(run)
             yield
             size = max(1, min(4 * size, int(size * SLICE_SECONDS / (seconds + 1e-9))))
             headroom = (self.watch.max_states - held) / (BRANCHING_MARGIN * (1 + work.generated / (1 + work.expanded)))
             size = max(1, int(min(size, headroom, longest_slice)))
             workspace.pause_at = work.expanded + size
-            if size > UNWATCHED_SLICE:
-                alarm.reset()
+
+    def _slice(self, run: Run, reports: Iterator[Report], size: int, watchdog: Watchdog) -> Report:
+        if size > UNWATCHED_SLICE:
+            watchdog.begin_slice()
+            try:
+                return next(reports)
+            finally:
+                watchdog.end_slice()
+        if run.work.engine != "python":
+            return next(reports)
+        sides: list[Any] = [run.workspace, run.workspace.reverse] if run.plan.problem.backward else [run.workspace]
+        own_moves, lists_steps = [side.moves for side in sides], run.plan.name in DEPTH_FIRST
+        try:
+            for side in sides:
+                side.moves = watched_moves(side.moves, run.workspace, self.watch, lists_steps=lists_steps)
+            return next(reports)
+        finally:
+            for side, moves in zip(sides, own_moves, strict=True):
+                side.moves = moves
 
     def report_progress(self, run: Run, **fields: Cost) -> None:
         self.watch.report(expanded=run.work.expanded, stored=run.work.stored, **fields)
+
+
+@contextmanager
+def noting_stops(current: Callable[[], Run]) -> Iterator[None]:
+    """A limit or Ctrl-C ends the block, and becomes the reason why the current run stopped."""
+    try:
+        yield
+    except LimitReached as limit:
+        current().stop_reason = str(limit)
+    except MemoryError:
+        current().stop_reason = OUT_OF_MEMORY
+    except KeyboardInterrupt:
+        current().stop_reason, current().interrupted = INTERRUPTED, True
 
 
 def start(plan: Plan, workspace: Workspace) -> Run:
@@ -177,11 +212,16 @@ def _explain(error: Exception, plan: Plan) -> None:
     trace = error.__traceback__
     while trace and trace.tb_frame.f_code is not plan.text.__code__:
         trace = trace.tb_next
-    if trace and "state" in trace.tb_frame.f_locals and _inside_fewest(trace):
-        names = trace.tb_frame.f_locals
-        checked_steps(names.get("side", names["search"]).moves, names["state"])
+    if not trace or "state" not in (names := trace.tb_frame.f_locals) or not _inside_fewest(trace):
+        return
+    if isinstance(error, RecursionError):
+        raise InputError(TOO_DEEP) from None
+    is_backward = names.get("side", names["search"]) is not names["search"]
+    checked_steps((is_backward and plan.problem.backward) or plan.problem.moves, names["state"], EXPLAINED_STEPS)
 
 
 def _inside_fewest(trace: TracebackType) -> bool:
-    frames = traceback.walk_tb(trace)
-    return all(frame.f_globals.get("__name__", "").startswith("fewest.algorithms") for frame, _ in frames)
+    from traceback import walk_tb
+
+    inside = "fewest.algorithms", "fewest.search"
+    return all(frame.f_globals.get("__name__", "").startswith(inside) for frame, _ in walk_tb(trace))

@@ -18,6 +18,7 @@ from fewest.result import Work
 from fewest.search.checks import check_problem
 from fewest.search.driver import Driver, Run
 from fewest.search.options import EngineName, plan
+from fewest.search.spot_checks import SpotChecks
 
 NO_GOAL = object()
 UNPACKED_AT_ONCE = 1 << 14
@@ -131,7 +132,7 @@ def explore(
     problem = Problem(start, moves, NO_GOAL)
     check_problem(problem)
     with Watch(**limits) as watch:
-        run = Driver(watch, engine).run(plan(problem, "bfs"))
+        run = Driver(watch, engine, SpotChecks(problem, watch)).run(plan(problem, "bfs"))
     if run.interrupted:
         raise Interrupted(Space(run))
     return Space(run)

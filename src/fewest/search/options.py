@@ -37,6 +37,7 @@ TEXTS: dict[str, Algorithm] = {
 }
 ALGORITHMS: tuple[AlgorithmName, ...] = get_args(AlgorithmName)
 INFORMED = ("astar", "idastar", "greedy", "beam", "anytime")
+DEPTH_FIRST = ("dfs", "iddfs", "idastar")
 ENGINES: tuple[EngineName, ...] = get_args(EngineName)
 TIES: tuple[Ties, ...] = get_args(Ties)
 ANYTIME_WEIGHTS = (5, 3, 2, 1.5, 1.2, 1)

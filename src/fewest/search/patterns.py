@@ -1,6 +1,8 @@
 """`pattern_heuristic`: a heuristic from the exact distances in a smaller space."""
 
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
+from functools import cache
 from itertools import chain, islice
 from math import inf
 from random import Random
@@ -10,24 +12,32 @@ from fewest.algorithms.patterns import pattern_distances
 from fewest.algorithms.workspace import step_cost
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import Limits, Watch
+from fewest.limits.watch import LimitReached, Limits, Watch
 from fewest.problem import Cost, Heuristic, Moves, Problem, State, Step
 from fewest.result import Work
-from fewest.search.checks import check_first_steps, check_problem, checked_steps
+from fewest.search.checks import (
+    MOST_STEPS,
+    check_first_steps,
+    check_function,
+    check_problem,
+    why_unhashable,
+)
 from fewest.search.driver import Driver, Run
 from fewest.search.exploring import NO_GOAL
 from fewest.search.findings import findings, plain
 from fewest.search.garbage import collector_paused
 from fewest.search.options import EngineName, plan
 from fewest.search.replay import exceeds
+from fewest.search.spot_checks import SpotChecks
 
-NEAR_SAMPLES = 200
+NEAR_STEPS = 20_000  # around the goal; a space with no more is checked in full
 WALKS, WALK_LENGTH = 25, 30
 
 
 class PatternHeuristic(Work):
     """Gives the distance of a state's pattern. It compiles, and can be pickled if `abstract` can."""
 
+    is_pattern_table = True  # so it must be consistent, which the spot checks hold it to
     __eq__, __hash__ = object.__eq__, object.__hash__
 
     def __init__(
@@ -64,18 +74,19 @@ def pattern_heuristic(
     _check_arguments(goal, backward, abstract)
     table = _Table()
     with Watch(**limits) as watch:
-        driver = Driver(watch, engine)
+        driver = Driver(watch, engine, SpotChecks(paired := _paired(goal, backward, abstract), watch))
 
         def on_pause(run: Run) -> None:
             table.catch_up(run)  # on the way, so that the limits cover the table too
             driver.report_progress(run, stage="building a pattern table")
 
         driver.on_pause = on_pause
-        run = driver.run(plan(_paired(goal, backward, abstract), "dijkstra")._replace(text=pattern_distances))
+        run = driver.run(plan(paired, "dijkstra")._replace(text=pattern_distances))
     table.catch_up(run)
     beyond = plain(max(run.priority, table.farthest)) if run.stop_reason else inf
     heuristic = PatternHeuristic(abstract, table.distances, beyond, run)
-    _check_samples(goal, backward, heuristic, _examples(run))
+    with suppress(LimitReached):
+        _check_samples(goal, backward, heuristic, _examples(run), watch)
     if run.interrupted:
         raise Interrupted(heuristic)
     return heuristic
@@ -113,22 +124,13 @@ def _paired(goal: State, backward: Moves, abstract: Callable[[State], Hashable])
 def _check_arguments(goal: State, backward: Moves, abstract: Callable[[State], Hashable]) -> None:
     if callable(goal):
         raise InputError("a pattern table is built outward from the goal, so that must be a state and not a function")
-    for name, function in (("backward", backward), ("abstract", abstract)):
-        if not callable(function):
-            raise InputError(f"{name} must be a function of a state, not {type(function).__name__}")
+    check_function("backward", backward)
+    check_function("abstract", abstract)
     check_problem(Problem(0, backward, goal))
     check_first_steps(backward, goal)
     pattern = abstract(goal)
-    if not _is_hashable(pattern) or pattern != abstract(goal):
+    if why_unhashable(pattern) or pattern != abstract(goal):
         raise InputError(f"abstract must give a hashable value that equals its like, such as a tuple, not {pattern!r}")
-
-
-def _is_hashable(value: object) -> bool:
-    try:
-        hash(value)
-    except TypeError:
-        return False
-    return True
 
 
 def _examples(run: Run) -> list[State]:
@@ -139,31 +141,33 @@ def _examples(run: Run) -> list[State]:
     return [pair[1] for pair in found.states(found.parents_of(spread))] if spread else []
 
 
-def _check_samples(goal: State, backward: Moves, heuristic: Heuristic, examples: list[State]) -> None:
+def _check_samples(goal: State, backward: Moves, heuristic: Heuristic, examples: list[State], watch: Watch) -> None:
     """The table saw one state of each pattern. If the others move differently, it may overestimate."""
-    random = Random(0)
-    walks = (islice(_walk(state, backward, random), WALK_LENGTH) for state in examples)
-    for state in dict.fromkeys(chain(islice(_nearest(goal, backward), NEAR_SAMPLES), *walks)):
-        h = heuristic(state)
-        for step in backward(state):
-            if exceeds(heuristic(step[1]), h + step_cost(step)):
-                raise InputError(
-                    f"abstract hides something that the moves depend on: the table gives {heuristic(step[1])} for "
-                    f"{step[1]!r}, but {h} for {state!r}, which is one move on. States with one pattern must have "
-                    "moves to the same patterns, so keep what decides the moves, such as the blank of a sliding puzzle"
-                )
+    random, estimate = Random(0), cache(heuristic)
+    walks = (_walk(state, backward, random) for state in examples)
+    for state, step in watch.finishing(chain(islice(_nearest(goal, backward), NEAR_STEPS), *walks)):
+        h, child_h = estimate(state), estimate(step[1])
+        if child_h > h and exceeds(child_h, h + step_cost(step)):
+            raise InputError(
+                f"abstract hides something that the moves depend on: the table gives {child_h} for {step[1]!r}, but "
+                f"{h} for {state!r}, which is one move on. States with one pattern must have moves to the same "
+                "patterns, so keep what decides the moves, such as the blank of a sliding puzzle"
+            )
 
 
-def _nearest(goal: State, backward: Moves) -> Iterator[State]:
+def _nearest(goal: State, backward: Moves) -> Iterator[tuple[State, Step]]:
     states, seen = [goal], {goal}
     for state in states:
-        yield state
-        for step in checked_steps(backward, state):
+        for step in backward(state):
+            yield state, step
             if step[1] not in seen:
                 seen.add(step[1])
                 states.append(step[1])
 
 
-def _walk(state: State, backward: Moves, random: Random) -> Iterator[State]:
-    while steps := [*backward(state)]:
-        yield (state := random.choice(steps)[1])
+def _walk(state: State, backward: Moves, random: Random) -> Iterator[tuple[State, Step]]:
+    for _ in range(WALK_LENGTH):
+        if not (steps := [*islice(backward(state), MOST_STEPS)]):
+            return
+        yield from ((state, step) for step in steps)
+        state = random.choice(steps)[1]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from fewest.algorithms.workspace import checked_heuristic, step_cost
 from fewest.errors import InputError
+from fewest.limits.watch import Watch
 from fewest.messages import Message
 from fewest.problem import Cost, Problem, State
 
@@ -18,23 +19,38 @@ class Path(NamedTuple):
     costs: list[Cost]  # of each move
 
 
-def replay(problem: Problem, states: list[State]) -> Path:
-    """Between two states it takes the cheapest move, and of those the first."""
+def replay(problem: Problem, states: list[State], watch: Watch) -> Path:
+    """Between two states it takes the cheapest move, and of those the first. Raises `LimitReached`."""
     path = Path([], [problem.start], [])
     state = problem.start
-    for wanted in islice(states, 1, None):
+    for wanted in watch.finishing(islice(states, 1, None)):
         steps = [step for step in problem.moves(state) if step[1] == wanted]
         if not steps:
-            cause = "`backward` must give exactly the predecessors" if problem.backward else None
-            raise InputError(
-                f"no move leads from {state!r} to {wanted!r}, though the search took one: "
-                f"{cause or 'moves must give the same steps each time that it is given the same state'}"
-            )
+            raise InputError(_false_predecessor(state, wanted) if problem.backward else unrepeatable(state))
         step = steps[0] if len(steps) == 1 else min(steps, key=step_cost)
         path.moves.append(step[0])
         path.states.append(state := step[1])
         path.costs.append(step_cost(step))
     return path
+
+
+def unrepeatable(state: State) -> Message:
+    return Message(
+        "moves-unrepeatable",
+        "moves must give the same steps each time that it is given the same state, but differs for {state}; "
+        "it may use no chance, and keep no record of what it has seen",
+        state=repr(state),
+    )
+
+
+def _false_predecessor(state: State, wanted: State) -> Message:
+    return Message(
+        "backward-invents-move",
+        "no move leads from {state} to {child}, though the search took one: "
+        "`backward` must give exactly the predecessors",
+        state=repr(state),
+        child=repr(wanted),
+    )
 
 
 def total(costs: list[Cost]) -> Cost:
@@ -45,11 +61,11 @@ def total(costs: list[Cost]) -> Cost:
     return cost
 
 
-def overestimate(problem: Problem, path: Path) -> str | None:
+def overestimate(problem: Problem, path: Path, watch: Watch) -> Message | None:
     """Words for the last state on the path where the heuristic exceeds the cost that remains."""
     estimate = checked_heuristic(problem.heuristic)
     remaining = 0
-    for state, cost_before in zip(reversed(path.states), [*reversed(path.costs), 0], strict=True):
+    for state, cost_before in watch.finishing(zip(reversed(path.states), [*reversed(path.costs), 0], strict=True)):
         h = estimate(state)
         if h > remaining and exceeds(h, remaining):
             return overestimated(state, h, remaining)

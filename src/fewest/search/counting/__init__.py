@@ -23,6 +23,7 @@ from fewest.search.driver import Driver, Run
 from fewest.search.garbage import collector_paused
 from fewest.search.options import EngineName, plan
 from fewest.search.replay import Path, overestimate, total
+from fewest.search.spot_checks import SpotChecks
 
 DIGITS_PRINTED = 60
 ITEMS_BETWEEN_LOOKS = 64
@@ -86,14 +87,14 @@ def solutions(
     problem = Problem(start, moves, goal, heuristic)
     check_problem(problem)
     with Watch(**limits) as watch:
-        driver = Driver(watch, engine)
+        driver = Driver(watch, engine, checks := SpotChecks(problem, watch))
         driver.on_pause = lambda run: driver.report_progress(run, lower_bound=run.priority)
         run = driver.run(plan(problem, "dijkstra" if heuristic is None else "astar")._replace(text=all_cheapest))
         answer = Solutions(status="stopped", algorithm=run.plan.name, puzzle=problem, **vars(run.work))
         if run.report.event == FOUND and not run.stop_reason:
-            _count(run, answer, watch)
+            _count(run, answer, watch, checks)
     if run.report.event != FOUND or run.stop_reason:
-        ending = conclude(run)
+        ending = conclude(run, watch)
         answer.status, answer.reason = ending.status, ending.reason
         answer.count = 0 if ending.status == "unsolvable" else None
         answer.lower_bound = answer.cost if answer else ending.lower_bound
@@ -105,13 +106,16 @@ def solutions(
 
 
 @collector_paused()
-def _count(run: Run, answer: Solutions, watch: Watch) -> None:
+def _count(run: Run, answer: Solutions, watch: Watch, checks: SpotChecks) -> None:
     """Fill in `answer`, or note on `run` what stopped that."""
     began, paced = perf_counter(), _pacer(watch, run)
     try:
         graph = SolutionGraph(run, paced)
         first = next(_paths(graph, graph.edges))
-        if run.plan.problem.heuristic and (fault := overestimate(run.plan.problem, first)):
+        if (problem := run.plan.problem).heuristic and (
+            fault := overestimate(problem, first, watch)
+            or checks.heuristic_fault(problem, run.workspace, run.work, first, ties=True)
+        ):
             raise InputError(Message("cannot-count", "solutions cannot be counted, since {fault}", fault=fault))
         answer._graph = graph
         answer.cost = answer.lower_bound = total(first.costs)

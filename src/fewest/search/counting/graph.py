@@ -11,6 +11,7 @@ from fewest.problem import Cost, State
 from fewest.search.counting.paths import Edges, Paced
 from fewest.search.driver import Run
 from fewest.search.findings import findings
+from fewest.search.replay import unrepeatable
 
 UNPACKED_AT_ONCE = 1 << 12
 
@@ -60,7 +61,7 @@ class SolutionGraph:
                     moves_to[child].append(step[0])
                     edges.append(Edge(child, step[0], cost))
         if len(moves_to) < len(numbers):
-            raise InputError(f"moves must give the same steps each time, but differs for {self.states[node]!r}")
+            raise InputError(unrepeatable(self.states[node]))
         return edges
 
 

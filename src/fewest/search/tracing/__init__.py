@@ -4,16 +4,17 @@ from collections.abc import Callable, Generator, Hashable, Iterator
 from time import perf_counter
 from typing import Any, Unpack
 
-from fewest.errors import InputError, Interrupted
+from fewest.errors import InputError
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import INTERRUPTED, SLICE_SECONDS, LimitReached, Limits, Watch
+from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Watch
 from fewest.messages import Message
 from fewest.problem import Cost, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
 from fewest.search.checks import check_problem
-from fewest.search.conclusions import bound_so_far, conclude, merged
-from fewest.search.driver import Driver, Run, start
+from fewest.search.driver import Driver, Run, noting_stops, start
 from fewest.search.options import BEAM_WIDTH, AlgorithmName, EngineName, Plan, Ties, strategy
+from fewest.search.solver import Solver, UnevenCosts
+from fewest.search.spot_checks import SpotChecks
 from fewest.search.tracing.recording import Log, RecordingWorkspace
 from fewest.search.tracing.steps import Node, StateList, TraceStep
 
@@ -37,12 +38,10 @@ class _StepWatch(Watch):
 class Trace(Iterator[TraceStep[StateT, MoveT]]):
     """The steps of a search, which goes only as far as they are read."""
 
-    def __init__(self, problem: Problem, driver: Driver, plans: list[Plan], if_uneven: Plan | None) -> None:
-        self._problem, self._driver, self._log = problem, driver, Log()
-        self._best: Result | None = None
+    def __init__(self, solver: Solver, driver: Driver) -> None:
+        self._solver, self._driver, self._log = solver, driver, Log()
         self._stop_reason = ""
-        self._steps = self._search(plans, if_uneven)
-        driver.on_pause = self._on_pause
+        self._steps = self._search()
 
     def __next__(self) -> TraceStep[StateT, MoveT]:
         return next(self._steps)
@@ -52,55 +51,40 @@ class Trace(Iterator[TraceStep[StateT, MoveT]]):
         """What `solve` would return. It first runs the search to its end, passing over any steps not yet read."""
         for _ in self._steps:
             pass
-        if self._best is None:
+        if self._solver.best is None:
             raise InputError("this trace ended with an error, so it has no result")
-        return self._best
+        return self._solver.best
 
     def stop(self, reason: str = STOPPED) -> Result[StateT, MoveT]:
         """End the search where it is, and give its result."""
         self._stop_reason = reason
         return self.result
 
-    def _search(self, plans: list[Plan], if_uneven: Plan | None) -> Iterator[TraceStep]:
+    def _search(self) -> Iterator[TraceStep]:
         with self._driver.watch:
-            for next_plan in plans:
-                run = yield from self._run(next_plan, until_uneven=if_uneven is not None)
-                if if_uneven and run.workspace.uneven and not run.interrupted:
-                    run = yield from self._run(if_uneven)
-                latest = conclude(run)
-                self._best = merged(self._best, latest) if self._best else latest
-                self._best.puzzle = self._problem
-                if run.interrupted:
-                    raise Interrupted(self._best)
-                if not latest or self._best.optimal:
-                    return
+            for plan in self._solver.plans():
+                try:
+                    self._solver.note((yield from self._run(plan)))
+                except UnevenCosts:
+                    yield from self._unread()
 
-    def _run(self, plan: Plan, until_uneven: bool = False) -> Generator[TraceStep, None, Run]:
+    def _run(self, plan: Plan) -> Generator[TraceStep, None, Run]:
         self._log.algorithm = plan.name
         run = start(plan, RecordingWorkspace(plan.problem, plan.settings, self._log))
         run.work.engine_reason = ALWAYS_INTERPRETED
-        try:
-            for _ in self._driver.pauses(run, plan.text(run.workspace), longest_slice=1):
+        with noting_stops(lambda: run):
+            for _ in self._driver.pauses(run, run.workspace.reports(plan.text), longest_slice=1):
                 yield from self._unread()
                 self._log.bound = run.report.priority
                 if self._stop_reason:
                     raise LimitReached(self._stop_reason)
-                if until_uneven and run.workspace.uneven:
-                    break
-        except LimitReached as limit:
-            run.stop_reason = str(limit)
-        except KeyboardInterrupt:
-            run.stop_reason, run.interrupted = INTERRUPTED, True
-            return run
-        yield from self._unread()
+        if not run.interrupted:
+            yield from self._unread()
         return run
 
     def _unread(self) -> Iterator[TraceStep]:
         while self._log.unread:
             yield self._log.unread.popleft()
-
-    def _on_pause(self, run: Run) -> None:
-        self._driver.report_progress(run, lower_bound=bound_so_far(run), cost=self._best.cost if self._best else None)
 
 
 @checks_keywords(Limits)
@@ -140,4 +124,5 @@ def trace(
         table_size=table_size,
         max_memory=watch.max_memory,
     )
-    return Trace(problem, Driver(watch, engine), *plans)
+    driver = Driver(watch, engine, SpotChecks(problem, watch))
+    return Trace(Solver(problem, plans, driver), driver)

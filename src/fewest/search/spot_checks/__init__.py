@@ -1,0 +1,104 @@
+"""Tests the user's functions on a sample of a search's states, before a claim is made that rests on them.
+
+The checks read a workspace only while its search is paused or over, and are the same for both engines.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from math import inf
+from typing import Any
+
+from fewest.errors import InputError
+from fewest.limits.watch import Watch
+from fewest.messages import Message
+from fewest.problem import Cost, Problem, State
+from fewest.result import Work
+from fewest.search.checks import check_first_steps
+from fewest.search.replay import Path, unrepeatable
+from fewest.search.spot_checks.budget import FEWEST_EXPANSIONS, Budget, TrackRecord, cheapest_steps
+from fewest.search.spot_checks.goal import check_goal
+from fewest.search.spot_checks.moves import check_backward, check_repeatable
+
+FIRST_LOOK = 4096  # expansions; a long search is looked at again whenever it has grown fourfold
+MOST_PROBED = 300  # up to this many expansions, a heuristic is probed with a tenth of the search's work
+CALLS_PER_EXPANSION = 4  # of `backward`, to check the moves of one state
+
+_track_record = TrackRecord()
+
+
+class SpotChecks:
+    """For the searches of one call."""
+
+    def __init__(self, problem: Problem, watch: Watch) -> None:
+        self._watch, self._next_look = watch, FIRST_LOOK
+        self._least = 0 if _track_record.is_clean(problem) else FEWEST_EXPANSIONS
+        self._first_answer: dict[State, Cost] | None = None
+
+    def at_pause(self, problem: Problem, workspace: Any, work: Work) -> None:
+        if not work.expanded and self._first_answer is None:
+            self._first_answer = cheapest_steps(check_first_steps(problem.moves, problem.start, problem.goal))
+        elif work.expanded >= self._next_look:
+            self._next_look = 4 * work.expanded
+            self._check(problem, workspace, work, FEWEST_EXPANSIONS // 4, is_over=False)
+
+    def at_end(self, problem: Problem, workspace: Any, work: Work, *, found: bool) -> None:
+        self._check(problem, workspace, work, self._least, is_over=True, found=found)
+
+    def heuristic_fault(
+        self, problem: Problem, workspace: Any, work: Work, path: Path, *, ties: bool = False
+    ) -> Message | None:
+        """Words for an overestimate that hid a better solution than `path`, or with `ties` one as good."""
+        least = self._least and max(self._least, min(work.expanded // 10, MOST_PROBED))
+        if not (budget := Budget(least, work, self._watch)):
+            return None
+        from fewest.search.spot_checks.heuristic import Probe
+
+        probe = Probe(problem, path, partial(_known_cost, workspace, work), ties)
+        beside_path = _children(problem, path.states[:-1], Budget(budget.size // 2, Work(), self._watch))
+        open_states = [state for state, _ in islice(workspace.frontier(), budget.size)]
+        if fault := probe.find_fault(open_states, [*beside_path, *workspace.sample(budget.size)], budget):
+            _track_record.note_fault()
+        return fault
+
+    def _check(
+        self, problem: Problem, workspace: Any, work: Work, least: int, *, is_over: bool, found: bool = False
+    ) -> None:
+        try:
+            if not found:
+                is_stored = partial(_is_stored, workspace, work)
+                check_goal(problem.goal, workspace.sample(FEWEST_EXPANSIONS), is_stored, is_over=is_over)
+            budget = Budget(least, work, self._watch)
+            # Asking twice now would miss a function that remembers what it has given.
+            if self._first_answer is not None and budget.expand(problem.moves, problem.start) != self._first_answer:
+                raise InputError(unrepeatable(problem.start))
+            if not budget.size:
+                return
+            states = workspace.sample(budget.size // 2)
+            check_repeatable(problem.moves, states, budget)
+            if problem.backward:
+                states = [problem.start, *states, *workspace.reverse.sample(budget.size // 4)]
+                check_backward(problem, states, Budget(CALLS_PER_EXPANSION * least, work, self._watch))
+        except InputError:
+            _track_record.note_fault()
+            raise
+
+
+def _children(problem: Problem, states: list[State], budget: Budget) -> Iterator[State]:
+    for state in states:
+        if not budget:
+            return
+        yield from budget.expand(problem.moves, state) or ()
+
+
+def _known_cost(workspace: Any, work: Work, state: State) -> Cost:
+    if work.engine == "python":
+        return workspace.costs.get(state, inf)
+    number = workspace.number_of(state)
+    return inf if number < 0 else float(workspace.costs.values()[number])
+
+
+def _is_stored(workspace: Any, work: Work, state: State) -> bool:
+    if work.engine == "python":
+        return state in workspace.parents or state in workspace.costs
+    return workspace.number_of(state) >= 0
