@@ -149,3 +149,69 @@ def test_portuguese_names_the_built_in_travellers(fewest):
     assert "--> agricultor, cabra" in fewest("river farmer --lang pt").out
     for puzzle in map(river.built_in, river.BUILT_IN):
         assert {puzzle.title, *(kind.name for kind in puzzle.kinds)} <= set(LANGUAGES["pt"].names)
+
+
+ISLAND = """format = 2
+islands = 1
+boat.seats = 2
+travellers.porters = { count = 2, singular = "porter", trips = 4 }
+travellers.guest = { across = 1, ends = "left" }
+"""
+
+
+def test_a_table_has_columns_for_an_island_and_shows_the_trips_left(fewest):
+    Path("p.toml").write_text(ISLAND)
+    assert [re.split(r"\s{2,}", line.strip()) for line in fewest("river p.toml").lines[:4]] == [
+        ["Left bank", "Boat", "Island", "Right bank"],
+        ["0", "2 porters (4,4)", "(on the left)", "guest"],
+        ["1", "--> 2 porters (4,4) to right bank", "2 porters (3,3)", "guest"],
+        ["2", "guest", "<-- guest to left bank", "2 porters (3,3)"],
+    ]
+    assert fewest("river p.toml --count").out == "1 optimal solution of 2 crossings.\n"
+    assert fewest("river p.toml --trace").status == fewest("compare river p.toml").status == 0
+
+
+@pytest.mark.parametrize(
+    ("lang", "typed", "ending"),
+    [
+        (
+            "en",
+            "2 0 to the island\nporter to left\nporter (2) -> island\nporters (3,1) right\nguest\n",
+            "the best is 2.",
+        ),
+        ("pt", "2 porters para a ilha\n2 porters para margem direita\nguest para a esquerda\n", "Parabens!"),
+    ],
+)
+def test_a_player_says_where_to_and_which_of_a_kind(fewest, lang, typed, ending):
+    Path("p.toml").write_text(ISLAND)
+    outcome = fewest(f"play river p.toml --lang {lang}", stdin=typed)
+    assert (outcome.status, "legal" in outcome.out) == (0, False)
+    assert outcome.lines[-1].endswith(ending)
+
+
+@pytest.mark.parametrize(
+    ("typed", "reply"),
+    [
+        ("porter (3)", "not all of them have such a trip left"),
+        ("2 porters (4)", "not all of them have such a trip left"),
+        ("porter to left bank", "must go to another place"),
+        ("porter to the moon", "End with where to"),
+        ("hint", "Hint: 2 porters (4,4) to right bank"),
+    ],
+)
+def test_play_answers_in_the_terms_of_islands_and_trips(fewest, typed, reply):
+    Path("p.toml").write_text(ISLAND)
+    assert reply in fewest("play river p.toml", stdin=typed).out.split("Your move?")[1]
+
+
+@pytest.mark.parametrize(
+    ("words", "cost"),
+    [
+        ("husbands --couples 15 --boat 4", 27),
+        ("husbands --couples 1", 1),
+        ("torch --times 1,2,5,10", 17),
+        ("torch --times 0.5,.25", 0.5),
+    ],
+)
+def test_two_built_in_puzzles_can_be_resized(fewest, words, cost):
+    assert fewest(f"river {words} --json").records[0]["cost"] == cost

@@ -12,7 +12,7 @@ from support.river import assert_legal, crossings, least_time, puzzles, sheep_cr
 
 @contextmanager
 def always_in_runs():
-    with patch("fewest.river.loads.LONG_RUN", 0), patch("fewest.river.moves.LOADS_TO_THIN", 0):
+    with patch("fewest.river.loads.LONG_RUN", 0), patch("fewest.river.problems.LOADS_TO_THIN", 0):
         yield
 
 

@@ -5,8 +5,10 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from fewest import river, tiles
+from fewest.messages import Message
 from fewest.problem import Cost, State
 from fewest.result import Result
+from fewest.river.puzzle import LEFT, RIGHT, Group, Trips
 from fewest.show import river_text, tile_text
 from fewest.show.languages import Language
 from fewest.tiles.rules import DIRECTIONS, slides
@@ -37,6 +39,9 @@ class Game(ABC):
 
     @abstractmethod
     def solve(self, state: State, max_seconds: float) -> Result: ...
+
+    def is_won(self, state: State) -> bool:
+        return state == self.puzzle.goal
 
     def cost(self, moves: list[Any]) -> Cost:
         return len(moves)
@@ -84,34 +89,68 @@ class RiverGame(Game):
 
     def help(self) -> str:
         kinds = ", ".join(river_text.names(kind, self.language)[1] for kind in self.puzzle.kinds)
-        return self.language.say("river help", kinds=kinds)
+        lines = [self.language.say("river help", kinds=kinds)]
+        if self.puzzle.islands:
+            example = river_text.to_place(self.puzzle, self._name(0), 2, self.language)
+            lines.append(Message("river-help-islands", "End with where to, as in: {example}.", example=example))
+        if crowds := [kind for kind in self.puzzle.limited if self.puzzle.kinds[kind].number > 1]:
+            template = "Those with most trips go; to choose others, give the trips that they have left: {example}."
+            lines.append(Message("river-help-trips", template, example=f"{self._name(crowds[0])} (1)"))
+        return "\n".join(map(self.language.translate, lines))
+
+    def _name(self, kind: int) -> str:
+        return river_text.names(self.puzzle.kinds[kind], self.language)[0]
 
     def step(self, state: State, typed: str) -> tuple[Any, State]:
-        load = self._load(typed)
-        if breach := self.puzzle.breach(state, load):
+        who, destination = self._destination(typed)
+        load, trips = self._load(who)
+        move = self.puzzle.move(state, load, destination, trips)
+        is_whole = all(len(left) == load[kind] for kind, left in trips.items())
+        if breach := self.puzzle.breach(state, move) if is_whole else river.Breach("trips"):
             reason = river_text.breach_text(self.puzzle, breach, self.language)
             raise IllegalMove(self.language.say("illegal because", reason=reason))
-        return load, self.puzzle.after(state, load)
+        return move, self.puzzle.after(state, move)
 
-    def _load(self, typed: str) -> tuple[int, ...]:
-        """Read "1 2" as a count for each kind, or "1 sheep and 2 wolves" by name."""
+    def _destination(self, typed: str) -> tuple[str, int | None]:
+        """Take "to the island", "to left bank" or just "right" off the end."""
+        if self.puzzle.islands:
+            ways = [
+                river_text.to_place(self.puzzle, "", at, self.language).split() for at in range(2 + self.puzzle.islands)
+            ]
+            bank = set(ways[LEFT]) & set(ways[RIGHT])  # this word may be left out
+            for place, (to, *words) in enumerate(ways):
+                name = "|".join([" ?".join(words), " ".join(word for word in words if word not in bank)])
+                if found := re.search(rf"(?:\b{to} (?:the |a )?|-*>\s*|\b)(?:{name})$", typed):
+                    return typed[: found.start()], place
+        return typed, None
+
+    def _load(self, typed: str) -> tuple[Group, Trips]:
+        """Read "1 2" as a count for each kind, or "1 sheep and 2 wolves" by name, or "2 porters (3,1)" with trips."""
         counts = re.findall(r"\d+", typed)
         if re.fullmatch(r"[\d\W]*", typed) and "-" not in typed and len(counts) == len(self.puzzle.kinds):
-            return tuple(map(int, counts))
+            return tuple(map(int, counts)), {}
         names = "|".join(map(re.escape, sorted(self._kind_named, key=len, reverse=True)))
-        travellers = re.compile(rf"(?:(\d+)\s*|(?<!\w))({names})(?!\w)")
+        travellers = re.compile(rf"(?:(\d+)\s*|(?<!\w))({names})(?!\w)(?: ?\(([\d, ]+)\))?")
         if set(re.findall(r"[\w-]+", travellers.sub(" ", typed))) - {self.language.say("type and")}:
             raise IllegalMove(f"{self.language.say('illegal')}. {self.help()}")
-        load = [0] * len(self.puzzle.kinds)
-        for count, name in travellers.findall(typed):
-            load[self._kind_named[name]] += int(count or 1)
-        return tuple(load)
+        load, trips = [0] * len(self.puzzle.kinds), Trips()
+        for count, name, chosen in travellers.findall(typed):
+            kind, left = self._kind_named[name], tuple(map(int, re.findall(r"\d+", chosen)))
+            if left and kind not in self.puzzle.limited:
+                raise IllegalMove(f"{self.language.say('illegal')}. {self.help()}")
+            load[kind] += int(count or len(left) or 1)
+            if left:
+                trips[kind] = trips.get(kind, ()) + left
+        return tuple(load), trips
 
     def position(self, moves: list[Any], state: State) -> str:
         return self._layout.rows(len(moves), moves[-1:] or [()], [state])
 
     def move_text(self, move: Any) -> str:
-        return river_text.group_text(self.puzzle, move, self.language)
+        return river_text.move_text(self.puzzle, move, self.language)
+
+    def is_won(self, state: State) -> bool:
+        return self.puzzle.is_goal(state)
 
     def solve(self, state: State, max_seconds: float) -> Result:
         return river.solve(self.puzzle, start=state, max_seconds=max_seconds)

@@ -14,6 +14,7 @@ from fewest.cli import options
 from fewest.cli.output import STATUSES, answer, note_input, write, write_all
 from fewest.cli.tracing import traced
 from fewest.errors import InputError
+from fewest.messages import Message
 from fewest.result import Result
 from fewest.search.options import SolveOptions
 from fewest.show import river_text
@@ -29,9 +30,18 @@ def takes_puzzle(command: Callable[..., int]) -> Callable[..., int]:
     @click.option("--safe-boat", is_flag=True, help="The rules hold in the boat too.")
     @click.option("--start", metavar="COUNTS,SIDE", help="Who is on the left bank, and the boat's side: 0,1,left.")
     @click.option("--names", metavar="A,B", help="What to call the travellers: monks,ogres or goose/geese,fox/foxes.")
+    @click.option("--couples", type=int, metavar="N", help="For husbands: how many couples.")
+    @click.option("--times", metavar="A,B,...", help="For torch: each person's time, such as 1,2,5,10.")
     @wraps(command)
     def with_puzzle(
-        words: tuple[str, ...], boat: int | None, safe_boat: bool, start: str | None, names: str | None, **others: Any
+        words: tuple[str, ...],
+        boat: int | None,
+        safe_boat: bool,
+        start: str | None,
+        names: str | None,
+        couples: int | None,
+        times: str | None,
+        **others: Any,
     ) -> int:
         puzzle = river.describe(
             *_source(words),
@@ -39,6 +49,8 @@ def takes_puzzle(command: Callable[..., int]) -> Callable[..., int]:
             safe_boat=safe_boat,
             start=None if start is None else _values(start),
             names=None if names is None else names.split(","),
+            couples=couples,
+            times=None if times is None else [_number(word) for word in _words(times)],
         )
         return command(puzzle, **others)
 
@@ -68,7 +80,10 @@ def solve(
     if count or listed:
         if trace or save is not None or search["algorithm"] != "auto":
             raise InputError(
-                "--count and --all have a search of their own, so they take no --algorithm, --trace or --save"
+                Message(
+                    "river-own-search",
+                    "--count and --all have a search of their own, so they take no --algorithm, --trace or --save",
+                )
             )
         return _print_solutions(puzzle, search["max_seconds"], count, listed, as_json, lang)
 
@@ -106,9 +121,24 @@ def _source(words: tuple[str, ...]) -> tuple[int | str, int | None]:
             return sheep, wolves
         case _ if len(words) == 1 and not words[0].isdecimal():
             return note_input(words[0]), None
-    raise InputError(f"give two whole numbers (sheep and wolves), a puzzle's name or a file, not {' '.join(words)!r}")
+    raise InputError(
+        Message(
+            "river-bad-words",
+            "give two whole numbers (sheep and wolves), a puzzle's name or a file, not {given}",
+            given=repr(" ".join(words)),
+        )
+    )
 
 
 def _values(text: str) -> list[int | str]:
     """The numbers and words in a list such as "0,1,left"."""
-    return [int(word) if re.fullmatch(r"-?\d{1,30}", word) else word for word in re.findall(r"[^\s,;()\[\]]+", text)]
+    return [int(word) if re.fullmatch(r"-?\d{1,30}", word) else word for word in _words(text)]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\s,;()\[\]]+", text)
+
+
+def _number(word: str) -> Any:
+    """Any other word is left for the library to refuse by name."""
+    return float(word) if re.fullmatch(r"-?\d*\.?\d+", word) else word

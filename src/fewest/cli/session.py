@@ -53,7 +53,7 @@ class Session:
     def play(self, commands: Iterator[str], help_line: str) -> int:
         """Returns the exit status."""
         write(self.game.opening() + "\n" + (f"\n{help_line}" if help_line else ""))
-        while self.states[-1] != self.game.puzzle.goal:
+        while not self.game.is_won(self.states[-1]):
             write(self.language.say("prompt"))
             typed = next(commands, None)
             if typed is None:

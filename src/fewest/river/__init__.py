@@ -2,7 +2,23 @@
 
 from fewest.river.choosing import describe
 from fewest.river.puzzle import Boat, Breach, Kind, Puzzle, Rule
-from fewest.river.reading import BUILT_IN, built_in, read
+from fewest.river.reading import BUILT_IN, built_in, parse, read
 from fewest.river.solving import solutions, solve
+from fewest.river.wording import aim, rules
 
-__all__ = ["BUILT_IN", "Boat", "Breach", "Kind", "Puzzle", "Rule", "built_in", "describe", "read", "solutions", "solve"]
+__all__ = [
+    "BUILT_IN",
+    "Boat",
+    "Breach",
+    "Kind",
+    "Puzzle",
+    "Rule",
+    "aim",
+    "built_in",
+    "describe",
+    "parse",
+    "read",
+    "rules",
+    "solutions",
+    "solve",
+]

@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from math import inf
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from fewest.errors import CompileError, Interrupted
-from fewest.limits.watch import Limits
+from fewest.keywords import checks_keywords
+from fewest.limits.watch import INTERRUPTED, LimitReached, Limits, Watch
 from fewest.problem import Problem
 from fewest.result import Result, Work
+from fewest.river import wording
 from fewest.river.choosing import Source, describe
-from fewest.river.loads import fullest_loads
-from fewest.river.moves import direct_problem
+from fewest.river.problems import Problems
 from fewest.river.puzzle import Group, Puzzle, State
+from fewest.river.symmetry import Symmetry
 from fewest.search.options import EngineName, SolveOptions
 from fewest.search.solving import solve_problem
 
@@ -26,8 +29,11 @@ CROWD = 10_000  # with more travellers than this, checking the path in bulk repa
 LONG_SEARCH = 1_000_000  # loads to try; so many repay compiling, even on the first run after installing
 PROBE_STATES = 1000
 FEW_STATES = 100_000
+MOST_CELLS = 2_000_000  # in a table of loads
+MEMORY_PER_CELL = 500  # generous, so that the table leaves most of `max_memory` free
 
 
+@checks_keywords(SolveOptions)
 def solve(
     sheep: Source,
     wolves: int | None = None,
@@ -36,6 +42,8 @@ def solve(
     safe_boat: bool = False,
     start: Sequence[int | str] | None = None,
     names: Sequence[str] | None = None,
+    couples: int | None = None,
+    times: Sequence[float] | None = None,
     **options: Unpack[SolveOptions],
 ) -> Result:
     """Take everyone across in the fewest crossings, or in the least time where the travellers have times.
@@ -45,10 +53,14 @@ def solve(
     >>> solve(3, 3).cost, solve("farmer").cost
     (11, 7)
     """
-    puzzle = describe(sheep, wolves, boat=boat, safe_boat=safe_boat, start=start, names=names)
-    return _answer(puzzle, partial(_direct_first, puzzle, options), dict(options))
+    puzzle = describe(
+        sheep, wolves, boat=boat, safe_boat=safe_boat, start=start, names=names, couples=couples, times=times
+    )
+    call = _Call(puzzle, options)
+    return call.answer(call.solve, solve_problem)
 
 
+@checks_keywords(Limits)
 def solutions(
     sheep: Source,
     wolves: int | None = None,
@@ -57,6 +69,8 @@ def solutions(
     safe_boat: bool = False,
     start: Sequence[int | str] | None = None,
     names: Sequence[str] | None = None,
+    couples: int | None = None,
+    times: Sequence[float] | None = None,
     engine: EngineName = "auto",
     **limits: Unpack[Limits],
 ) -> Solutions:
@@ -65,89 +79,155 @@ def solutions(
     >>> solutions(3, 3).count
     4
     """
-    from fewest.search import counting
+    from fewest.river.counting import count_all
 
-    def count(problem: Problem) -> Solutions:
-        start, moves, goal, heuristic, _ = problem
-        return counting.solutions(start, moves, goal, heuristic=heuristic, engine=engine, **limits)
-
-    puzzle = describe(sheep, wolves, boat=boat, safe_boat=safe_boat, start=start, names=names)
-    answer = _answer(puzzle, count, {"engine": engine, **limits})
-    if answer.status == "unsolvable":
-        answer.count = 0
+    puzzle = describe(
+        sheep, wolves, boat=boat, safe_boat=safe_boat, start=start, names=names, couples=couples, times=times
+    )
+    call = _Call(puzzle, {"engine": engine, **limits})
+    answer = call.answer(call.count, count_all)
+    if answer.status != "solved":
+        answer.count = 0 if answer.status == "unsolvable" else None
     return answer
 
 
-def _direct_first(puzzle: Puzzle, options: SolveOptions, problem: Problem) -> Result:
-    """A large boat has a great many crossings from each state, but a few of them usually meet the head count."""
-    is_free = options.get("algorithm", "auto") == "auto" and problem.moves is not _nowhere
-    if is_free and (direct := direct_problem(puzzle)):
-        attempt = _search(puzzle, options, direct)
-        if attempt.status != "unsolvable":
-            return attempt
-        if (seconds := options.get("max_seconds")) is not None:
-            options = options | {"max_seconds": _left_after(attempt, seconds)}
-    return _search(puzzle, options, problem)
+class _Call:
+    """The set-up and the searches of one call, under one clock."""
 
+    def __init__(self, puzzle: Puzzle, options: Any) -> None:
+        self._puzzle, self._given = puzzle, options
+        self._watch = watch = Watch(max_seconds=options.get("max_seconds"), max_memory=options.get("max_memory"))
+        self._problems = Problems(puzzle, watch.check, int(min(MOST_CELLS, watch.max_memory / MEMORY_PER_CELL)))
+        self._symmetry: Symmetry | None = None  # if it is used
 
-def _search(puzzle: Puzzle, options: SolveOptions, problem: Problem) -> Result:
-    if puzzle.timed or sum(puzzle.everyone) <= CROWD:
-        return solve_problem(problem, **options)
-    search = partial(solve_problem, problem, label=partial(_loads_along, puzzle), **options)
-    unlimited = options.get("max_seconds") is None and options.get("max_states") is None
-    crossings = problem.heuristic(problem.start) if problem.heuristic else 0
-    if unlimited and options.get("engine", "auto") == "auto" and crossings * len(fullest_loads(puzzle)) > LONG_SEARCH:
-        # `auto` would interpret for a while to learn that the search is long. Unless it dies out at once, we know.
-        if (probe := search(engine="python", max_states=PROBE_STATES)).status != "stopped":
-            return probe
-        with suppress(CompileError):
-            return search(engine="native")
-    return search()
+    def answer(self, search: Callable[[], Answer], plain_search: Callable[..., Answer]) -> Answer:
+        puzzle = self._puzzle
 
+        def unsearched() -> Answer:
+            """With no moves to try, a search only checks the options and fills in its answer."""
+            return plain_search(self._problems.motionless(), **self._given)
 
-def _answer(puzzle: Puzzle, search: Callable[[Problem], Answer], options: dict[str, Any]) -> Answer:
-    problem, hopeless = puzzle.problem(), puzzle.unsolvable_reason()
-    try:
-        # With no moves to try, the search only checks the options and fills in its answer.
-        answer = search(problem._replace(moves=_nowhere, backward=_nowhere) if hopeless else problem)
-    except Interrupted as interruption:
-        interruption.result.puzzle = puzzle
-        raise
-    answer.puzzle = puzzle
-    if hopeless:
-        answer.status, answer.lower_bound, answer.reason = "unsolvable", None, hopeless
-    elif answer.status == "unsolvable":
         try:
-            answer.reason = _how_near(puzzle, problem, answer, options) or answer.reason
+            if hopeless := puzzle.unsolvable_reason():
+                answer = unsearched()
+                answer.status, answer.lower_bound, answer.reason = "unsolvable", None, hopeless
+            else:
+                answer = unsearched() if puzzle.is_goal(puzzle.start) else search()
+        except LimitReached as limit:
+            answer = unsearched()
+            answer.status, answer.lower_bound, answer.reason = "stopped", self._problems.first_bound(), str(limit)
+        except Interrupted as interruption:
+            interruption.result.puzzle = puzzle
+            if interruption.solutions is not None:
+                interruption.solutions.puzzle = puzzle
+            raise
         except KeyboardInterrupt:
-            raise Interrupted(Result(status="unsolvable", reason=answer.reason, puzzle=puzzle)) from None
-    return answer
+            answer = unsearched()
+            answer.status, answer.lower_bound, answer.reason = "stopped", self._problems.first_bound(), INTERRUPTED
+            raise self._interruption(answer) from None
+        answer.puzzle = puzzle
+        if getattr(answer.reason, "code", None) == "time-limit":  # it names what was left for the last search
+            try:
+                self._watch.check()
+            except LimitReached as limit:
+                answer.reason = str(limit)
+        return answer
 
+    def solve(self) -> Result:
+        self._use_symmetry()
+        if self._given.get("algorithm", "auto") == "auto" and (direct := self._problems.direct()):
+            attempt = self._search(direct)
+            if attempt.status != "unsolvable":
+                return attempt
+        problem = self._complete_problem()
+        return self._explained(self._search(problem), problem)
 
-def _how_near(puzzle: Puzzle, problem: Problem, proof: Work, options: dict[str, Any]) -> str | None:
-    """What can be reached, if that can be found within the limits and for about the cost of the proof."""
-    from fewest.search.exploring import explore
+    def count(self) -> Solutions:
+        from fewest.river.counting import count_alike, count_all
 
-    limits = {name: value for name, value in options.items() if name in Limits.__annotations__ and value is not None}
-    limits.setdefault("max_states", max(FEW_STATES, proof.generated))
-    if "max_seconds" in limits:
-        limits["max_seconds"] = _left_after(proof, limits["max_seconds"])
-    space = explore(problem.start, problem.moves, engine=options.get("engine", "auto"), **limits)
-    if not space.complete:
-        return None
-    if len(space) == 1:
-        return "no crossing can be made from the start"
-    everyone = sum(puzzle.everyone)
-    across = everyone - min(sum(state) - state[-1] for state in space)
-    return f"only {len(space):,} states can be reached, with at most {across:,} of the {everyone:,} travellers across"
+        if all(kind.time for kind in self._puzzle.kinds):  # or a path could come back to a state like its own
+            self._use_symmetry()
+        problem = self._complete_problem()
+        if self._symmetry:
+            found = count_alike(self._problems, self._symmetry, self._watch.check, **self._options())
+        else:
+            found = count_all(problem, **self._options())
+        return self._explained(found, problem)
 
+    def _interruption(self, answer: Result | Solutions) -> Interrupted:
+        answer.puzzle = self._puzzle
+        if isinstance(answer, Result):
+            return Interrupted(answer)
+        answer.count = 0 if answer.status == "unsolvable" else None
+        interruption = Interrupted(Result(status=answer.status, reason=answer.reason, puzzle=self._puzzle))
+        interruption.solutions = answer
+        return interruption
 
-def _left_after(work: Work, seconds: float) -> float:
-    return max(0, seconds - work.seconds - work.setup_seconds)
+    def _use_symmetry(self) -> None:
+        """A table of loads runs natively, which a crowd needs more than it needs symmetry."""
+        wants_table = sum(self._puzzle.everyone) > CROWD or self._given.get("engine") == "native"
+        if not (wants_table and self._problems.rows):
+            self._symmetry = self._problems.symmetry()
 
+    def _complete_problem(self) -> Problem:
+        if self._symmetry:
+            return self._problems.unalike(self._symmetry)
+        self._problems.check_size()
+        return self._problems.whole
 
-def _nowhere(state: State) -> tuple[()]:
-    return ()
+    def _options(self) -> Any:
+        """With the time that is left."""
+        left = max(0, self._watch.max_seconds - self._watch.elapsed)
+        return self._given if left == inf else self._given | {"max_seconds": left}
+
+    def _search(self, problem: Problem) -> Result:
+        puzzle, options = self._puzzle, self._options()
+        if self._symmetry:
+            try:
+                return self._symmetry.make_real(solve_problem(self._symmetry.quotient(problem), **options))
+            except Interrupted as interruption:
+                self._symmetry.make_real(interruption.result)
+                raise
+        if puzzle.timed or sum(puzzle.everyone) <= CROWD or not self._problems.rows:
+            return solve_problem(problem, **options)
+        search = partial(solve_problem, problem, label=partial(_loads_along, puzzle), **options)
+        is_free = (
+            options.get("engine", "auto") == "auto" and options.get("max_seconds") is options.get("max_states") is None
+        )
+        if is_free and self._problems.first_bound() * self._problems.rows > LONG_SEARCH:
+            # `auto` would interpret for a while to learn that the search is long. Unless it dies out at once, we know.
+            if (probe := search(engine="python", max_states=PROBE_STATES)).status != "stopped":
+                return probe
+            with suppress(CompileError):
+                return search(engine="native")
+        return search()
+
+    def _explained(self, answer: Answer, problem: Problem) -> Answer:
+        if answer.status == "unsolvable":
+            try:
+                answer.reason = self._how_near(problem, answer) or answer.reason
+            except KeyboardInterrupt:
+                raise self._interruption(answer) from None
+        return answer
+
+    def _how_near(self, problem: Problem, proof: Work) -> str | None:
+        """What can be reached, if that can be found within the limits and for about the cost of the proof."""
+        from fewest.search.exploring import explore
+
+        puzzle, symmetry = self._puzzle, self._symmetry
+        wanted = ("engine", *Limits.__annotations__)
+        options = {name: value for name, value in self._options().items() if name in wanted and value is not None}
+        options.setdefault("max_states", max(FEW_STATES, proof.generated))
+        start, moves, *_ = symmetry.quotient(problem) if symmetry else problem
+        space = explore(start, moves, **options)
+        if not space.complete:
+            return None
+        states: int | None = len(space)
+        if symmetry and len(space) > 1:  # only from a symmetric start can all the states like these be reached too
+            states = sum(map(symmetry.orbit_size, space)) if symmetry.orbit_size(start) == 1 else None
+        if puzzle.has_one_goal and not puzzle.islands:
+            return wording.dead_end(puzzle, states, sum(puzzle.everyone) - min(sum(at) - at[-1] for at in space))
+        return wording.dead_end(puzzle, states, max(map(puzzle.arrived, space)))
 
 
 def _loads_along(puzzle: Puzzle, states: list[State]) -> list[Group]:

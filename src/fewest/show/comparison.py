@@ -49,6 +49,7 @@ def contestants(puzzle: river.Puzzle | tiles.Puzzle) -> list[Contestant]:
     """What `compare` runs, in order. Where every move costs the same, dijkstra would only repeat bfs."""
     blind = [Contestant(algorithm) for algorithm in BLIND]
     if isinstance(puzzle, river.Puzzle):
+        blind = [each for each in blind if puzzle.has_one_goal or each.algorithm != "bidirectional"]
         weighted = [Contestant("dijkstra")] if puzzle.timed else []
         return blind + weighted + [Contestant(algorithm, "head-count") for algorithm in EXACT + APPROXIMATE]
     exact = [Contestant(algorithm, heuristic) for algorithm in EXACT for heuristic in HEURISTICS]

@@ -1,23 +1,25 @@
-"""River crossings as text: a row for each crossing, in which every kind of traveller keeps its column on each bank."""
+"""River crossings as text: a row for each crossing, in which every kind of traveller keeps its column in each place."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import repeat
+from itertools import chain, repeat
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
+from fewest.messages import Message
 from fewest.result import Result
-from fewest.river.loads import fullest_loads
-from fewest.river.puzzle import SIDES, Breach, Group, Kind, Puzzle, State
+from fewest.river import wording
+from fewest.river.loads import capacity, room_for
+from fewest.river.puzzle import LEFT, RIGHT, Breach, Group, Kind, Move, Puzzle, State, Trips
 from fewest.show.languages import Language
 from fewest.show.text import LINES_AT_ONCE, plain_number, printable, summary
 
 if TYPE_CHECKING:
     from fewest.search.counting import Solutions
 
-ARROWS = ("<-- ", "--> ")  # by the side that the boat arrives at
+ARROWS = ("<-- ", "--> ")  # towards the columns of the place that the boat arrives at
 GAP = "  "
 
 
@@ -57,25 +59,30 @@ def names(kind: Kind, language: Language) -> tuple[str, str]:
     return printable(one), printable(several)
 
 
-def group_text(puzzle: Puzzle, group: Group, language: Language) -> str:
-    """Such as "1 sheep, 2 wolves" or "farmer, goat"."""
-    present = ((kind, count) for kind, count in zip(puzzle.kinds, group, strict=True) if count)
-    return ", ".join(_counted(kind, [count], language)[0] for kind, count in present)
+def group_text(puzzle: Puzzle, group: Group, language: Language, trips: Trips | None = None) -> str:
+    """Such as "1 sheep, 2 wolves" or "farmer, goat"; with the trips that they have left, "2 porters (3,1)"."""
+    present = ((position, kind, group[position]) for position, kind in enumerate(puzzle.kinds) if group[position])
+    return ", ".join(
+        _counted(kind, [count], language)[0] + _trips_text((trips or {}).get(position, ()))
+        for position, kind, count in present
+    )
+
+
+def move_text(puzzle: Puzzle, move: Move, language: Language) -> str:
+    """As a player would type it: who crosses, which of their kind if their trips differ, and where to if not plain."""
+    trips = {kind: left for kind, left in puzzle.trips_aboard(move).items() if puzzle.kinds[kind].number > 1}
+    load = group_text(puzzle, move, language, trips)
+    return to_place(puzzle, load, move[len(puzzle.kinds)], language) if puzzle.islands else load
+
+
+def to_place(puzzle: Puzzle, load: str, place: int, language: Language) -> str:
+    name = language.translate(wording.place_name(puzzle, place)).lower()
+    return language.translate(Message("river-to", "{load} to {place}", load=load, place=name))
 
 
 def breach_text(puzzle: Puzzle, breach: Breach, language: Language) -> str:
     """Why a crossing is not allowed, as a clause in lower case."""
-    place = language.say(f"place {breach.place}")
-    if breach.rule is None:
-        boat = puzzle.boat
-        return language.say(f"breach {breach.what}", place=place, seats=boat.seats, weight=plain_number(boat.weight))
-    victims, threats, guards = (
-        language.say("or").join(names(puzzle.kinds[kind], language)[1] for kind in kinds)
-        for kinds in (breach.rule.victims, breach.rule.threats, breach.rule.guards)
-    )
-    unless = language.say("unless", guards=guards) if guards else ""
-    phrase = "breach outnumbered" if breach.rule.outnumbered else "breach unsafe"
-    return language.say(phrase, victims=victims, threats=threats, unless=unless, place=place)
+    return printable(language.translate(wording.refusal(puzzle, breach)))
 
 
 def _counted(kind: Kind, counts: Iterable[int], language: Language) -> list[str]:
@@ -85,41 +92,46 @@ def _counted(kind: Kind, counts: Iterable[int], language: Language) -> list[str]
     return [f"{count} {several}" if count > 1 else few[count] for count in counts]
 
 
-def _boat_text(puzzle: Puzzle, load: Group, side: int, language: Language) -> str:
-    if not load:
-        return GAP + language.say(f"boat at {SIDES[side]}")
-    return GAP + ARROWS[side] + group_text(puzzle, load, language)
+def _trips_text(left: Sequence[int]) -> str:
+    return f" ({','.join(map(str, left))})" if left else ""
 
 
 class Layout:
     """The columns of one table. Rows are made column by column, so that millions of them take only seconds."""
 
     def __init__(
-        self, puzzle: Puzzle, language: Language, loads: Iterable[Group] | None = None, last_number: int = 0
+        self, puzzle: Puzzle, language: Language, moves: Iterable[Move] | None = None, last_number: int = 0
     ) -> None:
-        """The columns fit these `loads`, or by default any."""
+        """The columns fit these `moves`, or by default any."""
         self._puzzle, self._language = puzzle, language
+        self._order = [LEFT, *range(2, 2 + puzzle.islands), RIGHT]
+        self._headings = [language.translate(wording.place_name(puzzle, place)) for place in self._order]
         self._number_width = max(2, len(str(last_number)))
-        self._widths = [
-            max(map(len, _counted(kind, [kind.number, 1], language))) + len(GAP) if kind.number else 0
-            for kind in puzzle.kinds
-        ]
-        self._widths[-1] += max(0, len(language.say("left bank") + GAP) - sum(self._widths))
-        loads = fullest_loads(puzzle) if loads is None else loads
-        boats = (_boat_text(puzzle, load, puzzle.start[-1], language) for load in [(), *loads])
-        self._boat_width = width = max(map(len, boats)) + 2 * len(GAP)
-        self._boat = cache(lambda load, side: _boat_text(puzzle, load, side, language).ljust(width))
+        self._widths = [self._width(kind, kind.number) + len(GAP) if kind.number else 0 for kind in puzzle.kinds]
+        self._widths[-1] += max(0, len(self._headings[0] + GAP) - sum(self._widths))
+        texts = [self._widest_move()] if moves is None else [move_text(puzzle, move, language) for move in moves]
+        widest = max([len(self._moored(puzzle.start[-1])), *(len(ARROWS[0] + text) for text in texts)])
+        self._boat_width = widest + 3 * len(GAP)
+        self._boat = cache(self._boat_cell)
 
     def opening(self) -> str:
         """The headings, and the row of the start."""
-        say = self._language.say
-        left = " " * self._number_width + GAP + say("left bank").ljust(sum(self._widths))
-        headings = left + (GAP + say("boat")).ljust(self._boat_width) + say("right bank")
-        return headings + "\n" + self.rows(0, [()], [self._puzzle.start])
+        left, *others = (heading.ljust(sum(self._widths)) for heading in self._headings)
+        boat = (GAP + self._language.translate(wording.boat_name(self._puzzle))).ljust(self._boat_width)
+        headings = " " * self._number_width + GAP + left + boat + "".join(others)
+        return headings.rstrip() + "\n" + self.rows(0, [()], [self._puzzle.start])
 
-    def rows(self, first: int, loads: Sequence[Group], states: Sequence[State]) -> str:
-        """A line for each load and the state that it leads to, numbered from `first`."""
-        banks: tuple[list[Iterable[str]], ...] = ([], [])
+    def rows(self, first: int, moves: Sequence[Move], states: Sequence[State]) -> str:
+        """A line for each move and the state that it leads to, numbered from `first`."""
+        is_plain = not (self._puzzle.islands or self._puzzle.limited)
+        left, *others = self._bank_columns(states) if is_plain else self._place_columns(states)
+        numbers = map(f"%{self._number_width}d{GAP}".__mod__, range(first, first + len(states)))
+        boats = map(self._boat, moves, map(itemgetter(-1), states))
+        cells = zip(numbers, *left, boats, *chain(*others), strict=True)
+        return "\n".join(map(str.rstrip, map("".join, cells)))
+
+    def _bank_columns(self, states: Sequence[State]) -> list[list[Iterable[str]]]:
+        banks: list[list[Iterable[str]]] = [[], []]
         for position, (kind, width) in enumerate(zip(self._puzzle.kinds, self._widths, strict=True)):
             waiting = list(map(itemgetter(position), states))
             lefts = list(set(waiting))
@@ -127,6 +139,40 @@ class Layout:
                 words = _counted(kind, counts, self._language)
                 cells = dict(zip(lefts, map(str.ljust, words, repeat(width)), strict=True))
                 bank.append(map(cells.__getitem__, waiting))
-        numbers = map(f"%{self._number_width}d{GAP}".__mod__, range(first, first + len(states)))
-        boats = map(self._boat, loads, map(itemgetter(-1), states))
-        return "\n".join(map(str.rstrip, map("".join, zip(numbers, *banks[0], boats, *banks[1], strict=True))))
+        return banks
+
+    def _place_columns(self, states: Sequence[State]) -> list[list[Iterable[str]]]:
+        puzzle = self._puzzle
+
+        def cells(group: Group, trips: Trips) -> Iterator[str]:
+            for position, kind in enumerate(puzzle.kinds):
+                [words] = _counted(kind, [group[position]], self._language)
+                yield (words + _trips_text(trips.get(position, ()))).ljust(self._widths[position])
+
+        rows = [
+            ["".join(cells(*place)) for place in zip(puzzle.places(state), puzzle.trips_left(state), strict=True)]
+            for state in states
+        ]
+        return [[[row[place] for row in rows]] for place in self._order]
+
+    def _boat_cell(self, move: Move, place: int) -> str:
+        text = ARROWS[place != LEFT] + move_text(self._puzzle, move, self._language) if move else self._moored(place)
+        return (GAP + text).ljust(self._boat_width)
+
+    def _moored(self, place: int) -> str:
+        sides = Message("river-at-left", "(on the left)"), Message("river-at-right", "(on the right)")
+        island = Message("river-at", "({place})", place=wording.place_name(self._puzzle, place))
+        return self._language.translate(sides[place] if place < len(sides) else island)
+
+    def _width(self, kind: Kind, most: int) -> int:
+        """Of the words for up to so many."""
+        trips = [] if kind.trips is None else [kind.trips] * most
+        return max(map(len, _counted(kind, [most, 1], self._language))) + len(_trips_text(trips))
+
+    def _widest_move(self) -> str:
+        """Blanks, as many as any move's text has letters."""
+        puzzle = self._puzzle
+        widths = [self._width(kind, room_for(puzzle, at, kind.number)) for at, kind in enumerate(puzzle.kinds)]
+        load = ", ".join(" " * width for width in sorted(widths, reverse=True)[: capacity(puzzle)])
+        ways = [to_place(puzzle, load, place, self._language) for place in self._order if puzzle.islands]
+        return max([load, *ways], key=len)

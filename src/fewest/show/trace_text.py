@@ -56,7 +56,9 @@ def _notation(puzzle: river.Puzzle | tiles.Puzzle, language: Language) -> tuple[
         return lambda board: str(tiles.Board(board, puzzle.shape)).replace(" ", gap), partial(
             tile_text.move_text, language=language
         )
-    return lambda state: _bracketed([*state[:-1], SIDES[state[-1]]]), _bracketed
+    return lambda state: _bracketed(
+        [*state[:-1], SIDES[state[-1]] if state[-1] < len(SIDES) else state[-1]]
+    ), _bracketed
 
 
 def _bracketed(values: Iterable[object]) -> str:

@@ -8,7 +8,6 @@ from fewest.limits.watch import Limits
 from fewest.result import Result
 from fewest.show import comparison, river_text
 from fewest.show.graph import state_graph
-from fewest.show.languages import Language
 from fewest.show.scene import scene, setting
 from fewest.show.story import move_text
 from fewest.show.text import plain_number
@@ -31,26 +30,13 @@ def describe(question: Question) -> Message:
     puzzle, language = question.puzzle(), question.language
     drawn = setting(puzzle, language)
     if isinstance(puzzle, river.Puzzle):
-        return {"setting": drawn, "rules": [*_rules(puzzle, language)]}
+        return {"setting": drawn, "rules": [*map(language.translate, river.rules(puzzle))]}
     goals = {name: named_goal(name, puzzle.shape) for name in GOAL_NAMES}
     return {
         "setting": drawn,
         "solvable": puzzle.unsolvable_reason() is None,
         "reachable": [name for name, goal in goals.items() if can_reach(puzzle.shape, puzzle.start, goal)],
     }
-
-
-def _rules(puzzle: river.Puzzle, language: Language) -> Iterator[str]:
-    yield river_text.breach_text(puzzle, river.Breach("seats"), language)
-    rowers = [river_text.names(kind, language)[1] for kind in puzzle.kinds if kind.rows]
-    if len(rowers) < len(puzzle.kinds):
-        yield language.say("rowers", rowers=language.say("or").join(rowers))
-    if puzzle.timed:
-        yield language.say("slowest")
-    for rule in puzzle.rules:
-        yield river_text.breach_text(puzzle, river.Breach("unsafe", "any", rule), language).rstrip()
-    if puzzle.rules:
-        yield language.say("in boat too" if puzzle.boat.safe else "on banks")
 
 
 def scramble(question: Question) -> Message:

@@ -1,0 +1,98 @@
+"""Counts a puzzle's optimal solutions; where it has symmetry, on one of each set of like states."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from graphlib import TopologicalSorter
+from itertools import chain
+from typing import Any, NamedTuple
+
+from fewest.algorithms.workspace import step_cost
+from fewest.errors import Interrupted
+from fewest.problem import Cost, Problem, Step
+from fewest.result import Result
+from fewest.river.loads import Check, paced
+from fewest.river.problems import Problems
+from fewest.river.puzzle import State
+from fewest.river.symmetry import Symmetry
+from fewest.search.counting import Solutions, solutions
+
+
+def count_all(problem: Problem, **options: Any) -> Solutions:
+    return solutions(problem.start, problem.moves, problem.goal, heuristic=problem.heuristic, **options)
+
+
+def count_alike(problems: Problems, symmetry: Symmetry, check: Check, **options: Any) -> Solutions:
+    """Each crossing that is searched counts for all those like it. Every crossing must take some time."""
+    unalike = problems.unalike(symmetry)
+    try:
+        found = count_all(symmetry.quotient(unalike), **options)
+    except Interrupted as interruption:
+        symmetry.make_real(interruption.result)
+        interruption.solutions._graph = None  # its paths are between canonical states
+        raise
+    if not (graph := found._graph):
+        return found
+    edges = ((state, graph.edges(node)) for node, state in enumerate(paced(graph.states, check)))
+    course = _Course(symmetry, {at: {graph.states[edge.child]: edge.cost for edge in out} for at, out in edges})
+    ways: dict[State, int] = {}
+    for state in paced(TopologicalSorter(course.onward).static_order(), check):
+        steps = course.keep(state, unalike.moves(state))
+        unlike = {symmetry.pattern(state, step[1]): step[1] for step in steps}.values()
+        total = sum(symmetry.orbit_size(state, other) * ways[symmetry.canonical(other)] for other in unlike)
+        ways[state] = total // symmetry.orbit_size(state) if course.onward[state] else 1
+    counted: dict[str, Any] = {
+        "status": "solved",
+        "count": ways[graph.states[graph.start]],
+        "reason": "",
+        "_graph": None,
+    }
+    return _SolutionsAlike(**vars(found) | counted, _course=course)
+
+
+class _Course(NamedTuple):
+    """The optimal solutions, in canonical states."""
+
+    symmetry: Symmetry
+    onward: dict[State, dict[State, Cost]]  # the states that may follow each, and at what cost
+
+    def keep(self, state: State, steps: Iterable[Step]) -> Iterator[Step]:
+        """Those of a real state's steps that lie on an optimal solution."""
+        canonical = self.symmetry.canonical
+        if following := self.onward[canonical(state)]:
+            yield from (step for step in steps if following.get(canonical(step[1])) == step_cost(step))
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class _SolutionsAlike(Solutions):
+    _course: _Course
+
+    def __iter__(self) -> Iterator[Result]:
+        path: list[Step] = []
+        untried = [self._steps(self.puzzle.start)]
+        while untried:
+            step = next(untried[-1], None)
+            del path[len(untried) - 1 :]
+            if step is None:
+                untried.pop()
+                continue
+            path.append(step)
+            untried.append(self._steps(step[1]))
+            if self.puzzle.is_goal(step[1]):
+                moves, states = [each[0] for each in path], [self.puzzle.start, *(each[1] for each in path)]
+                yield self._result(
+                    status="solved", moves=moves, states=states, cost=self.cost, optimal=True, lower_bound=self.cost
+                )
+
+    def _steps(self, state: State) -> Iterator[Step]:
+        """One of each sort comes first, so that the first solution does not wait for all the ways to load the boat."""
+        seen = set()
+        for step in self._course.keep(state, chain.from_iterable(problem.moves(state) for problem in self._problems)):
+            if step[0] not in seen:
+                seen.add(step[0])
+                yield step
+
+    @cached_property
+    def _problems(self) -> tuple[Problem, Problem]:
+        problems = Problems(self.puzzle)
+        return problems.unalike(self._course.symmetry), problems.whole

@@ -1,0 +1,152 @@
+"""A puzzle as a search problem: the whole of it, or a smaller one that has the same answer."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+from fewest.errors import InputError
+from fewest.messages import Message
+from fewest.problem import Cost, Heuristic, Problem, Step
+from fewest.river import bounds, loads, tables
+from fewest.river.crossings import Loads, state_by_state
+from fewest.river.loads import Check, Run
+from fewest.river.puzzle import RIGHT, Group, Puzzle, State
+from fewest.river.symmetry import Symmetry
+from fewest.river.tables import Neighbours
+
+MAX_LOADS = 1_000_000
+QUICK_CELLS = 50_000  # a table of loads with no more counts than this is made in a moment
+MANY_LOADS = 10_000  # to try more than this in one state takes long enough to overrun a limit
+LOADS_TO_THIN = 3  # if the rules allow fewer in each run, the whole search costs no more than the direct one
+LEAST_ORDER = 100  # fewer symmetries than this save less than a table of loads does
+
+
+def whole_problem(puzzle: Puzzle) -> Problem:
+    return Problems(puzzle).whole
+
+
+class Problems:
+    """Each is made when it is first asked for. Long work calls `check`, and no table passes `most_cells`."""
+
+    def __init__(self, puzzle: Puzzle, check: Check = None, most_cells: int = QUICK_CELLS) -> None:
+        self.puzzle, self._check, self._most_rows = puzzle, check, most_cells // len(puzzle.kinds)
+        self._filler, self._seats = loads.filler_of(puzzle), max(1, loads.capacity(puzzle))
+
+    @cached_property
+    def whole(self) -> Problem:
+        puzzle = self.puzzle
+        if not self.rows:
+            return self._problem(self._lazily(lambda _, waiting: loads.fitting(puzzle, waiting)), self._seats)
+        if self._filler is None:
+            table = loads.all_loads(puzzle, self._check)
+            neighbours, seats = tables.load_by_load(puzzle, table, self._check), max(map(sum, table), default=1)
+        else:
+            neighbours = tables.run_by_run(puzzle, self._filler, self._runs, self._check, ends_only=False)
+            seats = max((sum(run.others) + run.most for run in self._runs), default=1)
+        allowed = tables.judge(puzzle)
+
+        def backward(state: State) -> Iterator[Step]:
+            if allowed(state):
+                yield from neighbours(state, False)
+
+        problem = self._problem(neighbours, seats)
+        return problem._replace(backward=problem.backward and backward)
+
+    @cached_property
+    def rows(self) -> int:
+        """In the table of loads, or 0 if there is none."""
+        puzzle, filler = self.puzzle, self._filler
+        if puzzle.islands or puzzle.limited:
+            return 0
+        listed = puzzle.everyone if filler is None else loads.with_count(puzzle.everyone, filler, 0)
+        rows = loads.count_fitting(puzzle, listed, self._most_rows, self._check)
+        return rows if rows <= self._most_rows else 0
+
+    def motionless(self) -> Problem:
+        """With no crossings at all."""
+
+        def nowhere(state: State, forward: bool) -> Iterator[Step]:
+            yield from ()
+
+        return self._problem(nowhere, self._seats)
+
+    def first_bound(self) -> Cost:
+        return bounds.bound(self.puzzle, self._seats)(self.puzzle.start)
+
+    def check_size(self) -> None:
+        """Refuse a puzzle in which `whole` would not get through even a few states."""
+        if loads.count_fitting(self.puzzle, self.puzzle.everyone, MAX_LOADS, self._check) > MAX_LOADS:
+            template = "the boat can be loaded in more than {most:,} ways, which is the limit"
+            raise InputError(Message("river-too-many-loads", template, most=MAX_LOADS))
+
+    def symmetry(self) -> Symmetry | None:
+        """If there is enough of it to use."""
+        symmetry = Symmetry(self.puzzle, self._check)
+        return symmetry if symmetry.order >= LEAST_ORDER else None
+
+    def unalike(self, symmetry: Symmetry) -> Problem:
+        """With just one of each set of crossings that lead to like states."""
+        puzzle = self.puzzle
+        neighbours = self._lazily(lambda state, waiting: loads.fitting(puzzle, waiting, symmetry.twins(state)))
+        return self._problem(neighbours, self._seats)
+
+    def direct(self) -> Problem | None:
+        """With only a few likely crossings, and of those only the ones that lower the bound by their whole cost.
+
+        Any solution then meets the bound, and so is optimal for the whole puzzle. There may well be none.
+        """
+        puzzle, filler, seats = self.puzzle, self._filler, self._seats
+        if bounds.repays_pairing(puzzle, seats):
+
+            def likely(state: State, waiting: Group) -> Iterator[Group]:
+                if state[-1] == RIGHT:
+                    return loads.alike_in_speed(puzzle, waiting, 1)
+                return loads.alike_in_speed(puzzle, waiting, seats)
+
+            return self._tight(state_by_state(puzzle, likely, self._check), bounds.bound(puzzle, seats))
+        if puzzle.timed or filler is None or not self.rows:
+            return None
+        self.check_size()
+        whole = self.whole
+        if not any(islice(whole.moves(puzzle.start), LOADS_TO_THIN * len(self._runs), None)):
+            return None
+        assert whole.heuristic
+        return self._tight(tables.run_by_run(puzzle, filler, self._runs, self._check, ends_only=True), whole.heuristic)
+
+    def _tight(self, neighbours: Neighbours, bound: Heuristic) -> Problem:
+        def moves(state: State) -> Iterator[Step]:
+            remaining = bound(state)
+            for step in neighbours(state, True):
+                if bound(step[1]) + (1 if len(step) == 2 else step[2]) == remaining:
+                    yield step
+
+        return Problem(self.puzzle.start, moves, self._goal(), bound)
+
+    @cached_property
+    def _runs(self) -> list[Run]:
+        assert self._filler is not None
+        return loads.all_runs(self.puzzle, self._filler, self._check)
+
+    def _lazily(self, tried: Loads) -> Neighbours:
+        is_long = loads.count_fitting(self.puzzle, self.puzzle.everyone, MANY_LOADS) > MANY_LOADS
+        return state_by_state(self.puzzle, tried, self._check if is_long else None)
+
+    def _problem(self, neighbours: Neighbours, seats: int) -> Problem:
+        puzzle = self.puzzle
+
+        def moves(state: State) -> Iterator[Step]:
+            return neighbours(state, True)
+
+        def backward(state: State) -> Iterator[Step]:
+            return neighbours(state, False)
+
+        heuristic = bounds.bound(puzzle, seats)
+        return Problem(puzzle.start, moves, self._goal(), heuristic, backward if puzzle.has_one_goal else None)
+
+    def _goal(self) -> object:
+        puzzle = self.puzzle
+        if puzzle.has_one_goal:
+            return puzzle.goal
+        counts = puzzle.goal[: len(puzzle.kinds) * (1 + puzzle.islands)]
+        length = len(counts)
+        return lambda state: state[:length] == counts
