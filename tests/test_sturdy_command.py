@@ -12,7 +12,7 @@ import pytest
 
 import fewest
 from fewest import tiles
-from fewest.cli import run
+from fewest.cli.command import run
 
 COMMAND = [sys.executable, "-m", "fewest"]
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -117,3 +117,22 @@ def test_a_batch_goes_on_when_nobody_reads_its_errors():
     ended = subprocess.run([*COMMAND, *words], **PIPES | {"stderr": writer}, check=False)
     os.close(writer)
     assert (ended.stdout.splitlines()[-1], ended.returncode) == ("2: 1 move (optimal): 3 left", 2)
+
+
+@pytest.mark.parametrize("module", ["click", "typing", "fewest.search.driver"])
+def test_ctrl_c_during_start_up_prints_no_traceback(module):
+    script = f"""
+import runpy, sys
+
+class Interrupting:
+    def find_spec(self, name, *rest):
+        if name == {module!r}:
+            raise KeyboardInterrupt
+
+sys.modules.pop({module!r}, None)
+sys.meta_path.insert(0, Interrupting())
+sys.argv[1:] = ["river", "3", "3"]
+runpy.run_module("fewest", run_name="__main__")
+"""
+    ended = subprocess.run([sys.executable, "-c", script], **PIPES, check=False)
+    assert (ended.returncode, ended.stderr.strip()) == (130, "")

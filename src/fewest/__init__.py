@@ -1,14 +1,16 @@
-"""Find the fewest moves from one state to another, and prove that no shorter way exists."""
+"""Find the fewest moves from one state to another, and prove that no shorter way exists.
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+Each name is imported when it is first used, so a program waits only for the parts that it needs.
+"""
 
-from fewest.errors import CompileError, InputError, Interrupted
-from fewest.limits.watch import Progress
-from fewest.result import Result
-from fewest.search.solving import solve
+TYPE_CHECKING = False  # type checkers take this name for true, and `typing` is slow to import
 
 if TYPE_CHECKING:
+    from fewest import cluster as cluster
+    from fewest.errors import CompileError, InputError, Interrupted
+    from fewest.limits.watch import Progress
+    from fewest.result import Result
+    from fewest.search.solving import solve, solve_many
     from fewest import river as river
     from fewest import show as show
     from fewest import tiles as tiles
@@ -34,30 +36,32 @@ __all__ = [
     "pattern_heuristic",
     "solutions",
     "solve",
+    "solve_many",
     "trace",
 ]
 
-_SUBPACKAGES = ("river", "show", "tiles")
-_MODULE_OF = {
-    "HeuristicCheck": "auditing",
-    "check_heuristic": "auditing",
-    "Solutions": "counting",
-    "solutions": "counting",
-    "Space": "exploring",
-    "explore": "exploring",
-    "pattern_heuristic": "patterns",
-    "Trace": "tracing",
-    "TraceStep": "tracing",
-    "trace": "tracing",
+_SUBPACKAGES = ("cluster", "river", "show", "tiles")
+_NAMES_IN = {
+    "errors": ("CompileError", "InputError", "Interrupted"),
+    "limits.watch": ("Progress",),
+    "result": ("Result",),
+    "search.auditing": ("HeuristicCheck", "check_heuristic"),
+    "search.counting": ("Solutions", "solutions"),
+    "search.exploring": ("Space", "explore"),
+    "search.patterns": ("pattern_heuristic",),
+    "search.solving": ("solve", "solve_many"),
+    "search.tracing": ("Trace", "TraceStep", "trace"),
 }
 
 
-def _load(name: str) -> Any:
-    """`fewest.tiles`, `fewest.trace` and the like work after a plain `import fewest`, and cost nothing until used."""
+def _load(name: str) -> object:
+    from importlib import import_module
+
     if name in _SUBPACKAGES:
         return import_module(f"fewest.{name}")
-    if name in _MODULE_OF:
-        return getattr(import_module(f"fewest.search.{_MODULE_OF[name]}"), name)
+    for module, names in _NAMES_IN.items():
+        if name in names:
+            return globals().setdefault(name, getattr(import_module(f"fewest.{module}"), name))
     raise AttributeError(f"module 'fewest' has no attribute {name!r}")
 
 

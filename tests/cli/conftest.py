@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pytest
 
-from fewest.cli import run
+from fewest.cli.command import run
 
 
 class Outcome(NamedTuple):

@@ -1,62 +1,23 @@
 """The `fewest` command: thin shells over the library."""
 
-import gc
-import io
-import os
 import sys
-from pathlib import Path
 
-import click
-
-from fewest.cli import compare, play, river, serve, tables, tiles
-from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, error_language, warn
-from fewest.errors import InputError
-from fewest.limits.interrupts import InterruptsHeard
-from fewest.show.text import printable
-
-
-@click.group(
-    commands=[river.solve, tiles.solve, tiles.scramble, play.play, compare.compare, tables.tables, serve.serve],
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120, "show_default": True},
-)
-@click.version_option(package_name="fewest", message="%(prog)s %(version)s")
-def command() -> None:
-    """Find the fewest moves from one state to another, and prove that no shorter way exists.
-
-    Exit status: 0 solved, 2 bad input, 3 unsolvable, 4 stopped, 130 interrupted.
-    """
+INTERRUPTED = 130
 
 
 def main() -> None:
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        stream = getattr(sys, name) or Path(os.devnull).open(mode)  # noqa: SIM115 - None if the caller closed it
-        # A name that the terminal's encoding lacks, or a stray byte in a typed move, is no reason to fail.
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-        setattr(sys, name, stream)
-    # NumPy would start a thread and reserve memory on each core, for linear algebra that nothing here uses.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    with InterruptsHeard():
-        status = run()
-    gc.freeze()  # or Python would walk all of Numba's objects, several times, before it lets the process end
-    sys.exit(status)
-
-
-def run(arguments: list[str] | None = None) -> int:
-    """Run one command, which returns its exit status if that is not 0."""
-    error_language.set("en")
+    """Everything is imported in here, so that Ctrl-C during start-up prints no traceback."""
     try:
-        return command.main(arguments, "fewest", standalone_mode=False) or 0
-    except click.ClickException as error:
-        if isinstance(error, click.NoSuchOption) and error.option_name[1:].isdigit():
-            error = click.UsageError("Counts and tiles cannot be negative.", error.ctx)
-        error.show(usage := io.StringIO())
-        sys.stderr.write("\n".join(map(printable, usage.getvalue().split("\n"))))
-    except (InputError, OSError) as error:
-        warn(error)
-    except click.Abort:
-        return INTERRUPTED
-    except MemoryError:
-        warn("out of memory")
-        return STATUSES["stopped"]
-    return BAD_INPUT
+        from fewest.limits.interrupts import InterruptsHeard
+
+        with InterruptsHeard():
+            from fewest.cli.command import run_as_process
+
+            status = run_as_process()
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except RuntimeError as error:  # Python 3.11 wraps a Ctrl-C that lands in `__set_name__`
+        if not isinstance(error.__cause__, KeyboardInterrupt):
+            raise
+        status = INTERRUPTED
+    sys.exit(status)

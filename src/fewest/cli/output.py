@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from fewest import show
+from fewest.cli import INTERRUPTED as INTERRUPTED
 from fewest.errors import InputError, Interrupted
 from fewest.messages import Message
 from fewest.result import Result
@@ -18,7 +19,7 @@ from fewest.show.languages import LANGUAGES, WRITTEN, Language
 from fewest.show.records import json_line
 from fewest.show.text import printable
 
-BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+BAD_INPUT, CLOSED_PIPE = 2, 141
 STATUSES = {"solved": 0, "unsolvable": 3, "stopped": 4}
 INPUTS = "fewest.inputs"
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from math import inf
@@ -22,7 +22,7 @@ from fewest.problem import Cost
 from fewest.result import Work
 from fewest.search import tiers
 from fewest.search.checks import checked_steps
-from fewest.search.garbage import collect_if_littered, collector_paused
+from fewest.search.garbage import CollectorPaused, collect_if_littered
 from fewest.search.options import DEPTH_FIRST, ENGINES, Plan, check_choice
 from fewest.search.overrun import Watchdog, watched_moves
 from fewest.search.replay import Path
@@ -63,12 +63,11 @@ class Driver:
         self._refusal = "engine='python' was asked for" if engine == "python" else ""  # why not to compile
         self.on_pause: Callable[[Run], None] = self.report_progress
 
-    @collector_paused()
     def run(self, plan: Plan) -> Run:
         """Search until the algorithm reports anything but a pause, or a limit or Ctrl-C stops it."""
         self._began = perf_counter()
         self._run = start(plan, Workspace(plan.problem, plan.settings))
-        with noting_stops(lambda: self._run):
+        with CollectorPaused(), NotingStops(lambda: self._run):
             if program := self._interpret(plan):
                 self._run_compiled(plan, program)
         return vars(self).pop("_run")
@@ -134,8 +133,10 @@ class Driver:
         """Advance `run` through `reports`, yielding at each pause. Raises `LimitReached`."""
         problem, is_interpreted = run.plan.problem, run.work.engine == "python"
         watchdog = Watchdog(run.workspace, self.watch, may_interrupt=is_interpreted and self.checks is not None)
-        with closing(watchdog):
+        try:
             yield from self._slices(run, reports, longest_slice, watchdog)
+        finally:
+            watchdog.close()
         if self.checks:
             self.checks.at_end(problem, run.workspace, run.work, found=run.report.event == FOUND)
 
@@ -176,31 +177,38 @@ class Driver:
                 watchdog.end_slice()
         if run.work.engine != "python":
             return next(reports)
-        sides: list[Any] = [run.workspace, run.workspace.reverse] if run.plan.problem.backward else [run.workspace]
-        own_moves, lists_steps = [side.moves for side in sides], run.plan.name in DEPTH_FIRST
+        forward: Any = run.workspace
+        backward = forward.reverse if run.plan.problem.backward else forward
+        own_moves, lists_steps = (forward.moves, backward.moves), run.plan.name in DEPTH_FIRST
         try:
-            for side in sides:
-                side.moves = watched_moves(side.moves, run.workspace, self.watch, lists_steps=lists_steps)
+            forward.moves = watched_moves(forward.moves, forward, self.watch, lists_steps=lists_steps)
+            if backward is not forward:
+                backward.moves = watched_moves(backward.moves, forward, self.watch, lists_steps=lists_steps)
             return next(reports)
         finally:
-            for side, moves in zip(sides, own_moves, strict=True):
-                side.moves = moves
+            forward.moves, backward.moves = own_moves
 
     def report_progress(self, run: Run, **fields: Cost) -> None:
         self.watch.report(expanded=run.work.expanded, stored=run.work.stored, **fields)
 
 
-@contextmanager
-def noting_stops(current: Callable[[], Run]) -> Iterator[None]:
+class NotingStops:
     """A limit or Ctrl-C ends the block, and becomes the reason why the current run stopped."""
-    try:
-        yield
-    except LimitReached as limit:
-        current().stop_reason = str(limit)
-    except MemoryError:
-        current().stop_reason = OUT_OF_MEMORY
-    except KeyboardInterrupt:
-        current().stop_reason, current().interrupted = INTERRUPTED, True
+
+    def __init__(self, current: Callable[[], Run]) -> None:
+        self._current = current
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
+        if isinstance(error, (LimitReached, MemoryError)):
+            self._current().stop_reason = OUT_OF_MEMORY if isinstance(error, MemoryError) else str(error)
+        elif isinstance(error, KeyboardInterrupt):
+            self._current().stop_reason, self._current().interrupted = INTERRUPTED, True
+        else:
+            return False
+        return True
 
 
 def start(plan: Plan, workspace: Workspace) -> Run:

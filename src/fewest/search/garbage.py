@@ -1,24 +1,21 @@
 """Keeps Python's cycle collector from walking a search's states, which are not garbage, again and again."""
 
 import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 OBJECTS_PER_STATE = 4
 SPARE_OBJECTS = 100_000
 
 
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
+class CollectorPaused:
+    def __enter__(self) -> None:
+        self._was_enabled = gc.isenabled()
+        gc.disable()
+
+    def __exit__(self, *exception: object) -> None:
         if gc.get_count()[0] > SPARE_OBJECTS and not gc.get_freeze_count():
             gc.freeze()  # with the next line, this makes the states old, or the next allocation would walk them all
             gc.unfreeze()
-        if enabled:
+        if self._was_enabled:
             gc.enable()
 
 

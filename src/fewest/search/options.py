@@ -1,6 +1,7 @@
 """The options of `solve`, and the plan that they select."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 from math import inf
 from numbers import Real
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
@@ -69,7 +70,8 @@ class Strategy(NamedTuple):
     """The searches of one call. `anytime` is weighted A* with ever smaller weights."""
 
     plans: list[Plan]
-    if_uneven: Plan | None  # breadth-first search is the quickest, but whether all moves cost 1 shows only on the way
+    # Breadth-first search is the quickest, but whether all moves cost 1 shows only on the way.
+    if_uneven: Callable[[], Plan] | None
 
 
 def strategy(problem: Problem, algorithm: str, *, weight: Cost, **options: Any) -> Strategy:
@@ -78,7 +80,7 @@ def strategy(problem: Problem, algorithm: str, *, weight: Cost, **options: Any) 
         weights = ANYTIME_WEIGHTS if weight == 1 else (weight, *(less for less in ANYTIME_WEIGHTS if less < weight))
         return Strategy([plan(problem, algorithm, weight=each, **options) for each in weights], None)
     is_blind = algorithm == "auto" and first.name == "bfs"
-    return Strategy([first], plan(problem, "dijkstra", **options) if is_blind else None)
+    return Strategy([first], partial(plan, problem, "dijkstra", **options) if is_blind else None)
 
 
 def plan(
@@ -94,7 +96,7 @@ def plan(
     """Check the options and resolve `auto`."""
     check_choice("algorithm", algorithm, ALGORITHMS)
     check_choice("ties", ties, TIES)
-    if not isinstance(weight, Real) or not 1 <= float(weight) < inf:
+    if not isinstance(weight, (int, Real)) or not 1 <= float(weight) < inf:
         raise InputError(
             Message("bad-weight-option", "weight must be a number that is 1 or more, not {given}", given=repr(weight))
         )
@@ -118,9 +120,10 @@ def plan(
                 "needs-backward", "bidirectional search needs `backward`, and a goal that is a state and not a function"
             )
         )
-    used = problem._replace(
-        heuristic=problem.heuristic if name in INFORMED else None,
-        backward=problem.backward if name == "bidirectional" else None,
+    used = Problem(
+        *problem[:3],
+        problem.heuristic if name in INFORMED else None,
+        problem.backward if name == "bidirectional" else None,
     )
     settings = Settings(
         g_weight=int(name != "greedy"),

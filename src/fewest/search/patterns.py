@@ -25,7 +25,7 @@ from fewest.search.checks import (
 from fewest.search.driver import Driver, Run
 from fewest.search.exploring import NO_GOAL
 from fewest.search.findings import findings, plain
-from fewest.search.garbage import collector_paused
+from fewest.search.garbage import CollectorPaused
 from fewest.search.options import EngineName, plan
 from fewest.search.replay import exceeds
 from fewest.search.spot_checks import SpotChecks
@@ -104,7 +104,7 @@ class _Table:
         """A search that starts again on the other engine finishes the same patterns in the same order."""
         found = findings(run)
         if handles := found.queued(len(self.distances)):
-            with collector_paused():
+            with CollectorPaused():
                 costs = [*map(plain, found.costs_of(handles))]
                 self.distances.update(zip([pair[0] for pair in found.states(handles)], costs, strict=True))
 

@@ -33,11 +33,14 @@ class Solver:
 
     def plans(self) -> Iterator[Plan]:
         plans, if_uneven = self._strategy
-        for plan in [*plans, if_uneven] if if_uneven else plans:
-            self._needs_even_costs = if_uneven is not None and plan is not if_uneven
+        self._needs_even_costs = if_uneven is not None
+        for plan in plans:
             yield plan
             if self._is_done:
                 return
+        if if_uneven:
+            self._needs_even_costs = False
+            yield if_uneven()
 
     def note(self, run: Run) -> None:
         if self._needs_even_costs and run.workspace.uneven and not run.interrupted:

@@ -1,18 +1,20 @@
 """`solve`: from a problem to a checked result."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any, Unpack
 
+from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits, ProgressOption, Watch
+from fewest.messages import Message
 from fewest.problem import Cost, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
 from fewest.search.checks import check_problem
 from fewest.search.conclusions import Label
 from fewest.search.driver import Driver
-from fewest.search.garbage import collector_paused
-from fewest.search.options import BEAM_WIDTH, AlgorithmName, EngineName, Ties, strategy
+from fewest.search.garbage import CollectorPaused
+from fewest.search.options import BEAM_WIDTH, AlgorithmName, EngineName, SolveOptions, Ties, strategy
 from fewest.search.solver import Solver, UnevenCosts
 from fewest.search.spot_checks import SpotChecks
 
@@ -58,6 +60,27 @@ def solve(
     )
 
 
+@checks_keywords(SolveOptions)
+def solve_many(
+    starts: Iterable[StateT],
+    moves: MovesOf[StateT, MoveT],
+    goal: Callable[[StateT], object] | Hashable,
+    *,
+    heuristic: Callable[[StateT], Cost] | None = None,
+    backward: MovesOf[StateT, Any] | None = None,
+    **options: Unpack[SolveOptions],
+) -> Iterator[Result[StateT, MoveT]]:
+    """`solve` for each start, as the results are read. The limits apply to each, and one compilation serves all.
+
+    >>> [result.cost for result in solve_many([1, 3], lambda n: [("add 1", n + 1), ("double", 2 * n)], 12)]
+    [4, 2]
+    """
+    if not isinstance(starts, Iterable):
+        kind = type(starts).__name__
+        raise InputError(Message("starts-not-iterable", "starts must be a collection of states, not {kind}", kind=kind))
+    return (solve_problem(Problem(start, moves, goal, heuristic, backward), is_trusted=False, **options) for start in starts)
+
+
 def solve_problem(
     problem: Problem,
     *,
@@ -77,7 +100,7 @@ def solve_problem(
     moves more quickly than a replay through `problem.moves`.
     """
     check_problem(problem)
-    with Watch(**limits) as watch, collector_paused():
+    with Watch(**limits) as watch, CollectorPaused():
         plans = strategy(
             problem,
             algorithm,

@@ -11,7 +11,7 @@ from fewest.algorithms.all_cheapest import all_cheapest
 from fewest.algorithms.report import FOUND
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import INTERRUPTED, SLICE_SECONDS, LimitReached, Limits, Watch
+from fewest.limits.watch import SLICE_SECONDS, Limits, Watch
 from fewest.messages import Message
 from fewest.problem import Cost, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result, Status, Work
@@ -19,8 +19,8 @@ from fewest.search.checks import check_problem
 from fewest.search.conclusions import conclude
 from fewest.search.counting.graph import Edge, SolutionGraph
 from fewest.search.counting.paths import Paced, count_paths, list_paths
-from fewest.search.driver import Driver, Run
-from fewest.search.garbage import collector_paused
+from fewest.search.driver import Driver, NotingStops, Run
+from fewest.search.garbage import CollectorPaused
 from fewest.search.options import EngineName, plan
 from fewest.search.replay import Path, overestimate, total
 from fewest.search.spot_checks import SpotChecks
@@ -92,7 +92,8 @@ def solutions(
         run = driver.run(plan(problem, "dijkstra" if heuristic is None else "astar")._replace(text=all_cheapest))
         answer = Solutions(status="stopped", algorithm=run.plan.name, puzzle=problem, **vars(run.work))
         if run.report.event == FOUND and not run.stop_reason:
-            _count(run, answer, watch, checks)
+            with CollectorPaused():
+                _count(run, answer, watch, checks)
     if run.report.event != FOUND or run.stop_reason:
         ending = conclude(run, watch)
         answer.status, answer.reason = ending.status, ending.reason
@@ -105,11 +106,10 @@ def solutions(
     return answer
 
 
-@collector_paused()
 def _count(run: Run, answer: Solutions, watch: Watch, checks: SpotChecks) -> None:
     """Fill in `answer`, or note on `run` what stopped that."""
     began, paced = perf_counter(), _pacer(watch, run)
-    try:
+    with NotingStops(lambda: run):
         graph = SolutionGraph(run, paced)
         first = next(_paths(graph, graph.edges))
         if (problem := run.plan.problem).heuristic and (
@@ -120,10 +120,6 @@ def _count(run: Run, answer: Solutions, watch: Watch, checks: SpotChecks) -> Non
         answer._graph = graph
         answer.cost = answer.lower_bound = total(first.costs)
         answer.count, answer.status = count_paths(graph.children, graph.start, paced), "solved"
-    except LimitReached as limit:
-        run.stop_reason = str(limit)
-    except KeyboardInterrupt:
-        run.stop_reason, run.interrupted = INTERRUPTED, True
     answer.seconds += perf_counter() - began
 
 

@@ -12,12 +12,11 @@ from typing import Any
 from fewest.errors import InputError
 from fewest.limits.watch import Watch
 from fewest.messages import Message
-from fewest.problem import Cost, Problem, State
+from fewest.problem import Cost, Problem, State, Step
 from fewest.result import Work
 from fewest.search.checks import check_first_steps
 from fewest.search.replay import Path, unrepeatable
 from fewest.search.spot_checks.budget import FEWEST_EXPANSIONS, Budget, TrackRecord, cheapest_steps
-from fewest.search.spot_checks.goal import check_goal
 from fewest.search.spot_checks.moves import check_backward, check_repeatable
 
 FIRST_LOOK = 4096  # expansions; a long search is looked at again whenever it has grown fourfold
@@ -33,27 +32,28 @@ class SpotChecks:
     def __init__(self, problem: Problem, watch: Watch) -> None:
         self._watch, self._next_look = watch, FIRST_LOOK
         self._least = 0 if _track_record.is_clean(problem) else FEWEST_EXPANSIONS
-        self._first_answer: dict[State, Cost] | None = None
+        self._first_steps: list[Step] | None = None
 
     def at_pause(self, problem: Problem, workspace: Any, work: Work) -> None:
-        if not work.expanded and self._first_answer is None:
-            self._first_answer = cheapest_steps(check_first_steps(problem.moves, problem.start, problem.goal))
+        if not work.expanded and self._first_steps is None:
+            self._first_steps = check_first_steps(problem.moves, problem.start, problem.goal)
         elif work.expanded >= self._next_look:
             self._next_look = 4 * work.expanded
             self._check(problem, workspace, work, FEWEST_EXPANSIONS // 4, is_over=False)
 
     def at_end(self, problem: Problem, workspace: Any, work: Work, *, found: bool) -> None:
-        self._check(problem, workspace, work, self._least, is_over=True, found=found)
+        if not found or self._is_due(work):
+            self._check(problem, workspace, work, self._least, is_over=True, found=found)
 
     def heuristic_fault(
         self, problem: Problem, workspace: Any, work: Work, path: Path, *, ties: bool = False
     ) -> Message | None:
         """Words for an overestimate that hid a better solution than `path`, or with `ties` one as good."""
-        least = self._least and max(self._least, min(work.expanded // 10, MOST_PROBED))
-        if not (budget := Budget(least, work, self._watch)):
+        if not self._is_due(work):
             return None
         from fewest.search.spot_checks.heuristic import Probe
 
+        budget = Budget(max(self._least, min(work.expanded // 10, MOST_PROBED)), work, self._watch)
         probe = Probe(problem, path, partial(_known_cost, workspace, work), ties)
         beside_path = _children(problem, path.states[:-1], Budget(budget.size // 2, Work(), self._watch))
         open_states = [state for state, _ in islice(workspace.frontier(), budget.size)]
@@ -61,16 +61,22 @@ class SpotChecks:
             _track_record.note_fault()
         return fault
 
+    def _is_due(self, work: Work) -> bool:
+        return self._least > 0 or work.expanded >= 10 * FEWEST_EXPANSIONS
+
     def _check(
         self, problem: Problem, workspace: Any, work: Work, least: int, *, is_over: bool, found: bool = False
     ) -> None:
         try:
             if not found:
+                from fewest.search.spot_checks.goal import check_goal
+
                 is_stored = partial(_is_stored, workspace, work)
                 check_goal(problem.goal, workspace.sample(FEWEST_EXPANSIONS), is_stored, is_over=is_over)
             budget = Budget(least, work, self._watch)
             # Asking twice now would miss a function that remembers what it has given.
-            if self._first_answer is not None and budget.expand(problem.moves, problem.start) != self._first_answer:
+            first = None if self._first_steps is None else cheapest_steps(self._first_steps)
+            if first is not None and budget.expand(problem.moves, problem.start) != first:
                 raise InputError(unrepeatable(problem.start))
             if not budget.size:
                 return

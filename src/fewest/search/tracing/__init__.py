@@ -11,7 +11,7 @@ from fewest.messages import Message
 from fewest.problem import Cost, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
 from fewest.search.checks import check_problem
-from fewest.search.driver import Driver, Run, noting_stops, start
+from fewest.search.driver import Driver, NotingStops, Run, start
 from fewest.search.options import BEAM_WIDTH, AlgorithmName, EngineName, Plan, Ties, strategy
 from fewest.search.solver import Solver, UnevenCosts
 from fewest.search.spot_checks import SpotChecks
@@ -72,7 +72,7 @@ class Trace(Iterator[TraceStep[StateT, MoveT]]):
         self._log.algorithm = plan.name
         run = start(plan, RecordingWorkspace(plan.problem, plan.settings, self._log))
         run.work.engine_reason = ALWAYS_INTERPRETED
-        with noting_stops(lambda: run):
+        with NotingStops(lambda: run):
             for _ in self._driver.pauses(run, run.workspace.reports(plan.text), longest_slice=1):
                 yield from self._unread()
                 self._log.bound = run.report.priority

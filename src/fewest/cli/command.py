@@ -1,0 +1,61 @@
+"""The group of commands, and how their errors become messages and exit statuses."""
+
+import gc
+import io
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from fewest.cli import compare, play, river, serve, tables, tiles
+from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, error_language, warn
+from fewest.errors import InputError
+from fewest.messages import Message
+from fewest.show.text import printable
+
+
+@click.group(
+    commands=[river.solve, tiles.solve, tiles.scramble, play.play, compare.compare, tables.tables, serve.serve],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120, "show_default": True},
+)
+@click.version_option(package_name="fewest", message="%(prog)s %(version)s")
+def command() -> None:
+    """Find the fewest moves from one state to another, and prove that no shorter way exists.
+
+    Exit status: 0 solved, 2 bad input, 3 unsolvable, 4 stopped, 130 interrupted.
+    """
+
+
+def run_as_process() -> int:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        stream = getattr(sys, name) or Path(os.devnull).open(mode)  # noqa: SIM115 - None if the caller closed it
+        # A name that the terminal's encoding lacks, or a stray byte in a typed move, is no reason to fail.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+        setattr(sys, name, stream)
+    # NumPy would start a thread and reserve memory on each core, for linear algebra that nothing here uses.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    status = run()
+    gc.freeze()  # or Python would walk all of Numba's objects, several times, before it lets the process end
+    return status
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """Run one command, which returns its exit status if that is not 0."""
+    error_language.set("en")
+    try:
+        return command.main(arguments, "fewest", standalone_mode=False) or 0
+    except click.ClickException as error:
+        if isinstance(error, click.NoSuchOption) and error.option_name[1:].isdigit():
+            error = click.UsageError("Counts and tiles cannot be negative.", error.ctx)
+        error.show(usage := io.StringIO())
+        sys.stderr.write("\n".join(map(printable, usage.getvalue().split("\n"))))
+    except (InputError, OSError) as error:
+        warn(error)
+    except click.Abort:
+        return INTERRUPTED
+    except MemoryError:
+        warn(Message("out-of-memory", "out of memory"))
+        return STATUSES["stopped"]
+    return BAD_INPUT
