@@ -34,12 +34,12 @@ def count_up(n):
 
 
 def measure(size):
-    import fewest
+    from fewest import solve
 
     def timed(calls, *problem, **options):
         began = process_time()
         for _ in range(calls):
-            fewest.solve(*problem, **options)
+            solve(*problem, **options)
         return process_time() - began
 
     if size == "tiny":

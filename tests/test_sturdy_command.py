@@ -45,7 +45,7 @@ def cap():
         ("river /dev/zero", "", 0, "0.1 MB"),
         ("river input", "a.", 40_000, "200 dots"),
         ("river input", "a={", 30_000, "nested too deeply"),
-        ("river input", BOAT + "".join(f"kind{number} = 1\n" for number in range(65)), 1, "64 kinds"),
+        ("river input", BOAT + "".join(f"kind{number} = 1\n" for number in range(201)), 1, "200 kinds"),
     ],
     ids=lambda value: ascii(value)[:24],
 )

@@ -7,17 +7,17 @@ TYPE_CHECKING = False  # type checkers take this name for true, and `typing` is 
 
 if TYPE_CHECKING:
     from fewest import cluster as cluster
-    from fewest.errors import CompileError, InputError, Interrupted
-    from fewest.limits.watch import Progress
-    from fewest.result import Result
-    from fewest.search.solving import solve, solve_many
     from fewest import river as river
     from fewest import show as show
     from fewest import tiles as tiles
+    from fewest.errors import CompileError, InputError, Interrupted
+    from fewest.limits.watch import Progress
+    from fewest.result import Result
     from fewest.search.auditing import HeuristicCheck, check_heuristic
     from fewest.search.counting import Solutions, solutions
     from fewest.search.exploring import Space, explore
     from fewest.search.patterns import pattern_heuristic
+    from fewest.search.solving import solve, solve_many
     from fewest.search.tracing import Trace, TraceStep, trace
 
 __all__ = [

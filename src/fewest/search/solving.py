@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any, Unpack
 
-from fewest.errors import InputError, Interrupted
+from fewest.errors import InputError
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits, ProgressOption, Watch
 from fewest.messages import Message
@@ -78,7 +78,9 @@ def solve_many(
     if not isinstance(starts, Iterable):
         kind = type(starts).__name__
         raise InputError(Message("starts-not-iterable", "starts must be a collection of states, not {kind}", kind=kind))
-    return (solve_problem(Problem(start, moves, goal, heuristic, backward), is_trusted=False, **options) for start in starts)
+    return (
+        solve_problem(Problem(start, moves, goal, heuristic, backward), is_trusted=False, **options) for start in starts
+    )
 
 
 def solve_problem(
