@@ -7,6 +7,7 @@ from typing import BinaryIO
 from unicodedata import normalize
 
 from fewest.errors import InputError
+from fewest.messages import Message
 
 MAX_BYTES = 64_000_000
 
@@ -16,7 +17,7 @@ def read_text(source: str | os.PathLike[str] | bytes | BinaryIO, *, max_bytes: i
 
     Accents are joined to their letters, so that two names that look the same are the same.
     """
-    name = os.fspath(source) if isinstance(source, str | os.PathLike) else "the input"
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else Message("file-input", "the input")
     try:
         if isinstance(source, str | os.PathLike):
             with Path(source).open("rb") as file:
@@ -24,9 +25,15 @@ def read_text(source: str | os.PathLike[str] | bytes | BinaryIO, *, max_bytes: i
         else:
             data = source if isinstance(source, bytes) else source.read(max_bytes + 1)
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}") from None
+        is_missing = isinstance(error, FileNotFoundError)
+        cause = Message("file-missing", "No such file or directory") if is_missing else getattr(error, "strerror", None)
+        raise InputError(
+            Message("file-unreadable", "cannot read {name}: {cause}", name=name, cause=cause or str(error))
+        ) from None
     if len(data) > max_bytes:
-        raise InputError(f"{name} is larger than the limit of {max_bytes / 1e6:g} MB")
+        raise InputError(
+            Message("file-too-large", "{name} is larger than the limit of {size:g} MB", name=name, size=max_bytes / 1e6)
+        )
     if b"\0" not in data:  # charset-normalizer takes valid UTF-8 with a symbol or an emoji for another encoding
         with suppress(UnicodeDecodeError):
             return normalize("NFC", data.decode("utf-8-sig"))
@@ -34,5 +41,5 @@ def read_text(source: str | os.PathLike[str] | bytes | BinaryIO, *, max_bytes: i
 
     text = from_bytes(data).best()
     if text is None:
-        raise InputError(f"{name} is not a text file; save it as plain text or CSV")
+        raise InputError(Message("file-not-text", "{name} is not a text file; save it as plain text or CSV", name=name))
     return normalize("NFC", str(text))

@@ -162,3 +162,58 @@ def test_real_board_files_give_their_answers(fewest, shared):
         assert outcome.status == {"invalid": 2, "unsolvable": 3}.get(answer, 0), row
         if answer.isdigit():
             assert [(record["cost"], record["optimal"]) for record in outcome.records] == [(int(answer), True)], row
+
+
+@pytest.mark.parametrize(
+    ("board", "shown"),
+    [
+        ("[[1,2,3],[4,None,6],[7,5,8]]", "  1. 5 up"),
+        ("1,2,3,4,None,6,7,5,8", "  1. 5 up"),
+        ("1234b6758", "  1. 5 up"),
+        ("ABC/D_F/GEH", "  1. E up"),
+        ("A B C\nD _ F\nG E H", " D     F  ->  D  E  F"),
+        ("1 2 3\n4 9 6\n7 5 8", "(9 is taken for the blank)"),
+    ],
+)
+def test_a_board_in_an_argument_is_shown_as_it_was_understood(fewest, board, shown):
+    lines = fewest("tiles", board).lines
+    assert shown in lines
+    assert lines[-1].startswith("Solved in 2 moves")
+
+
+def test_a_start_and_its_goal_need_labels_and_are_told_so(fewest):
+    start, goal = "2 8 3\n1 6 4\n7 0 5\n", "1 2 3\n8 0 4\n7 6 5\n"
+    assert "second board can be reached from the first, in 5 moves" in fewest("tiles -", stdin=f"{start}\n{goal}").out
+    assert "Solved in 5 moves" in fewest("tiles -", stdin=f"start\n{start}\ngoal\n{goal}").out
+
+
+def test_a_notation_prints_only_a_line_for_each_board(fewest):
+    assert fewest("tiles 123456078 --notation tile").out == "L2\n"
+    outcome = fewest("tiles - --notation blank", stdin=BATCH)
+    assert (outcome.status, outcome.lines) == (3, ["r", "unsolvable", "invalid", "r"])
+    assert "parity" in outcome.err
+
+
+def test_variants_say_how_many_tiles_move_and_from_where(fewest):
+    assert "  1. 8 left (2 tiles)" in fewest("tiles 123456078 --metric multi").lines
+    assert "  1. 2 up from row 2 column 2" in fewest("tiles 1,0,0,2 --goal 1,2,0,0").lines
+    assert " 4  5  6  ->  ?  ?  ?" in fewest("tiles 123456078 --goal 123/???/???").lines
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "said"),
+    [
+        ("L2", 0, "2 moves, the fewest possible"),
+        ("LRLL", 0, "4 moves, 2 more than the fewest (2)"),
+        ("rr --notation blank", 0, "the fewest possible"),
+        ("LL --metric multi", 0, "1 move, the fewest possible"),
+        ("LRLL --json", 0, '"fewest": 2, "extra": 2'),
+        ("LRLL --lang pt", 0, "mais 2 do que o minimo"),
+        ("L", 4, "not reached"),
+        ("LU", 2, "move 2 (U) is illegal"),
+    ],
+)
+def test_moves_are_checked_against_the_fewest(fewest, words, status, said):
+    outcome = fewest(f"tiles 123456078 --check {words}")
+    assert outcome.status == status
+    assert said in outcome.out + outcome.err

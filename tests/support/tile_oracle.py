@@ -37,3 +37,29 @@ def played(cols, start, moves):
         assert row >= 0 and 0 <= col < cols and board[row * cols + col] == tile
         board[blank], board[row * cols + col] = tile, 0
     return tuple(board)
+
+
+def after_push(cols, board, cell, direction):
+    """The board once the tile on this cell has gone one step, and how many tiles moved; None if it cannot go."""
+    grid, (row, col) = rows_of(board, cols), divmod(cell, cols)
+    carried, grid[row][col], moved = grid[row][col], 0, 0
+    while carried:
+        row, col, moved = row - BLANK_STEP[direction][0], col - BLANK_STEP[direction][1], moved + 1
+        if not (0 <= row < len(grid) and 0 <= col < cols):
+            return None
+        carried, grid[row][col] = grid[row][col], carried
+    return (tuple(tile for line in grid for tile in line), moved) if moved else None
+
+
+def variant_distances(cols, goals, multi):
+    """The fewest moves to any of these goals, with any tiles and blanks."""
+    found, queue = dict.fromkeys(goals, 0), deque(goals)
+    while queue:
+        board = queue.popleft()
+        for cell in range(len(board)):
+            for direction in BLANK_STEP:
+                pushed = after_push(cols, board, cell, direction)
+                if pushed and (multi or pushed[1] == 1) and pushed[0] not in found:
+                    found[pushed[0]] = found[board] + 1
+                    queue.append(pushed[0])
+    return found

@@ -146,13 +146,21 @@ def test_the_snail_winds_inwards():
     assert str(tiles.scramble(3, 4, goal="snail", moves=0)) == "1 2 3 4/10 11 0 5/9 8 7 6"
 
 
-@pytest.mark.parametrize(("cols", "goal"), [GOALS[1], GOALS[3], LINES[0], LINES[2]])
-def test_scrambles_are_uniform_over_the_solvable_boards(cols, goal):
+@pytest.mark.parametrize(("cols", "goal"), [GOALS[1], GOALS[3], LINES[0]])
+def test_scrambles_are_uniform_over_the_solvable_boards_but_the_goal(cols, goal):
     random, solvable = Random(1), distances(cols, goal)
     rows = rows_of(goal, cols)
     counts = Counter(tiles.scramble(len(rows), cols, goal=rows, seed=random) for _ in range(60 * len(solvable)))
-    assert counts.keys() == solvable.keys()
+    assert counts.keys() == solvable.keys() - {goal}
     assert 30 < min(counts.values()) <= max(counts.values()) < 100
+
+
+@pytest.mark.parametrize("goal", ["1 2/3 0", "1x2: 1 0", "1 ?/? ?", "1 1/2 0", "1 2/0 0", "A B/C _"])
+def test_a_scramble_is_never_the_goal_unless_no_moves_were_asked_for(goal):
+    shape = tiles.reading.goal_shape(goal)
+    assert tiles.solve(tiles.scramble(*shape, goal=goal, moves=0), goal).cost == 0
+    for moves in (None, *range(1, 26)):
+        assert tiles.solve(tiles.scramble(*shape, goal=goal, moves=moves, seed=moves), goal).cost > 0
 
 
 def test_a_scramble_by_moves_is_repeatable_and_no_further_away():
@@ -161,7 +169,9 @@ def test_a_scramble_by_moves_is_repeatable_and_no_further_away():
     assert distances(*GOALS[7])[board] in (1, 3, 5, 7, 9)
 
 
-@pytest.mark.parametrize("bad", [{"rows": 101}, {"rows": 0}, {"cols": 2.5}, {"moves": -1}, {"moves": 10**12}])
+@pytest.mark.parametrize(
+    "bad", [{"rows": 101}, {"rows": 0}, {"rows": 1, "cols": 1}, {"cols": 2.5}, {"moves": -1}, {"moves": 10**12}]
+)
 def test_a_bad_scramble_is_refused(bad):
     with pytest.raises(InputError):
         tiles.scramble(**{"rows": 3, "cols": 3, **bad})

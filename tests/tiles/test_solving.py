@@ -184,5 +184,5 @@ def test_solve_many_does_not_take_the_letters_of_one_board_for_boards():
 
 
 def test_a_puzzle_made_by_hand_is_checked_before_it_reaches_the_kernels():
-    with pytest.raises(InputError, match="every tile once"):
+    with pytest.raises(InputError, match="the same tiles"):
         tiles.solve(tiles.Puzzle(2, 2, (1, 1, 2, 0), (1, 2, 3, 0)), engine="native")

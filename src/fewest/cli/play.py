@@ -15,7 +15,7 @@ from fewest.cli.tiles import goal_option
 from fewest.result import Result
 from fewest.show import river_text, tile_text
 from fewest.show.languages import LANGUAGES
-from fewest.tiles.parsing import goal_shape
+from fewest.tiles.reading import goal_shape
 
 
 @click.group()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -10,10 +11,12 @@ import click
 
 from fewest import tiles
 from fewest.cli import options
-from fewest.cli.boards import Entry, entries, goal_text, only_puzzle
+from fewest.cli.boards import Entry, entries, goal_text, only_puzzle, text_or_file
+from fewest.cli.checking import check
 from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, answer, lines_together, note_input, warn
 from fewest.cli.tracing import traced
 from fewest.errors import InputError, Interrupted
+from fewest.messages import Message
 from fewest.result import Result
 from fewest.show import tile_text
 from fewest.show.languages import LANGUAGES, Language
@@ -22,7 +25,9 @@ from fewest.show.text import printable
 from fewest.tiles.board import Shape
 from fewest.tiles.goals import GOAL_NAMES
 from fewest.tiles.heuristics import HEURISTICS
+from fewest.tiles.notation import NOTATIONS, Notation, needs_one_blank
 from fewest.tiles.plain import ALWAYS_EASY_CELLS, DEFAULT_HEURISTIC
+from fewest.tiles.rules import METRICS
 
 MAX_WORKERS = 1024
 QUICK_LINES_AT_ONCE = 100  # writing a line can take longer than solving its board
@@ -31,13 +36,16 @@ QUICK_LINES_AT_ONCE = 100  # writing a line can take longer than solving its boa
 def _shape(size: str) -> Shape:
     sides = re.fullmatch(r"\s*(\d{1,9})(?:\s*[xX*,\N{MULTIPLICATION SIGN}]\s*(\d{1,9}))?\s*", size)
     if not sides:
-        raise InputError(f"write the rows and the columns, such as 4x4, not {size!r}")
+        raise InputError(Message("tiles-size", "write the rows and the columns, such as 4x4, not {size!r}", size=size))
     return Shape(int(sides[1]), int(sides[2] or sides[1])).checked()
 
 
 size_argument = click.argument("shape", type=_shape, metavar="ROWSxCOLS")
 goal_option = click.option(
     "--goal", type=goal_text, default="blank-last", metavar="GOAL", help=f"A board, a file, {', '.join(GOAL_NAMES)}."
+)
+metric_option = click.option(
+    "--metric", type=options.one_of(METRICS), default="single", help="With multi, pushing a line of tiles is one move."
 )
 workers_option = click.option(
     "--workers", type=click.IntRange(1, MAX_WORKERS), metavar="N", help="Threads; by default, one a core."
@@ -47,6 +55,9 @@ workers_option = click.option(
 @click.command("tiles")
 @click.argument("boards", nargs=-1, required=True)
 @goal_option
+@metric_option
+@click.option("--notation", type=options.one_of(NOTATIONS), help="Print only the moves, as the way that this goes.")
+@click.option("--check", "moves", type=text_or_file, metavar="MOVES", help="Compare these moves with the fewest.")
 @click.option("--heuristic", type=options.one_of([*HEURISTICS, "patterns"]), help="What guides the search.")
 @options.search
 @workers_option
@@ -56,6 +67,8 @@ workers_option = click.option(
 def solve(
     boards: tuple[str, ...],
     goal: str,
+    notation: Notation | None,
+    moves: str | None,
     cluster: str | None,
     trace: bool,
     save: str | None,
@@ -69,19 +82,34 @@ def solve(
     """
     found, until_exit = entries(boards, goal), click.get_current_context().with_resource
     if trace and (cluster is not None or search["checkpoint"] is not None):
-        raise InputError("--trace follows one plain search, so it takes no checkpoint or cluster")
+        raise InputError(
+            Message("tiles-plain-trace", "--trace follows one plain search, so it takes no checkpoint or cluster")
+        )
+    if moves is not None:
+        _refuse_beside("--check", trace=trace, save=save)
+    elif notation:
+        _refuse_beside("--notation", trace=trace, json=as_json)
+        found = [_spellable(entry) for entry in found]
     if cluster is not None:
         from fewest.cluster import connect
 
         search["executor"] = until_exit(connect(cluster))
-    if len(found) > 1 and not trace and save is None:
+    if moves is not None:
+        puzzle = only_puzzle(found, goal, "--check", search["metric"])
+        return check(
+            puzzle, moves, notation or "tile", partial(tiles.solve, puzzle, **search), LANGUAGES[lang], as_json
+        )
+    if (len(found) > 1 or notation) and not trace and save is None:
         valid = [entry.board for entry in found if not isinstance(entry.board, InputError)]
         results = until_exit(closing(tiles.solve_many(valid, goal, **search)))
         is_default = (search["algorithm"], search["heuristic"], cluster) == ("auto", None, None)
         is_quick = is_default and len(valid) == len(found) and max(map(len, valid)) <= ALWAYS_EASY_CELLS
+        line_of = (
+            _json_line if as_json else partial(_letters, notation) if notation else partial(_words, LANGUAGES[lang])
+        )
         with lines_together(QUICK_LINES_AT_ONCE if is_quick else 1) as write:
-            return _print_batch(found, results, LANGUAGES[lang], as_json, write)
-    puzzle = only_puzzle(found, goal, "--trace" if trace else "--save")
+            return _print_batch(found, results, line_of, write)
+    puzzle = only_puzzle(found, goal, "--trace" if trace else "--save", search["metric"])
 
     def run() -> Result:
         if trace and not puzzle.unsolvable_reason():
@@ -89,11 +117,45 @@ def solve(
             return traced(puzzle, puzzle.problem(search["heuristic"] or DEFAULT_HEURISTIC), lang, as_json, **how)
         return tiles.solve(puzzle, **search)
 
+    if notation:
+        return answer(run, lambda result, _: [tile_text.spelled(result, notation)], lang, save=save)
     return answer(run, tile_text.transcript, lang, as_json, save)
 
 
+def _refuse_beside(option: str, **others: object) -> None:
+    for name in (name for name, value in others.items() if value):
+        raise InputError(Message("tiles-clash", "{one} cannot be used with --{other}", one=option, other=name))
+
+
+def _spellable(entry: Entry) -> Entry:
+    has_many_blanks = not isinstance(entry.board, InputError) and entry.board.count(0) > 1
+    return entry._replace(board=InputError(needs_one_blank())) if has_many_blanks else entry
+
+
+def _json_line(label: str, outcome: Result | InputError) -> str:
+    return invalid_json(outcome) if isinstance(outcome, InputError) else json_line(outcome)
+
+
+def _words(language: Language, label: str, outcome: Result | InputError) -> str:
+    if isinstance(outcome, InputError):
+        return printable(f"{label}: {language.say('invalid', reason=outcome)}")
+    return f"{printable(label)}: {tile_text.one_line(outcome, language)}"
+
+
+def _letters(notation: Notation, label: str, outcome: Result | InputError) -> str:
+    """Whatever else there is to say goes to standard error."""
+    if isinstance(outcome, InputError):
+        return "invalid"
+    for remark in filter(None, (outcome.puzzle and outcome.puzzle.remark, outcome.reason)):
+        warn(Message("tiles-at-board", "board {number}: {fault}", number=label, fault=remark))
+    return tile_text.spelled(outcome, notation)
+
+
 def _print_batch(
-    found: list[Entry], results: Iterator[Result], language: Language, as_json: bool, write: Callable[[str], None]
+    found: list[Entry],
+    results: Iterator[Result],
+    line_of: Callable[[str, Result | InputError], str],
+    write: Callable[[str], None],
 ) -> int:
     """Print a line for each entry as it becomes ready. Returns the highest exit status."""
     status = 0
@@ -101,14 +163,14 @@ def _print_batch(
         if isinstance(board, InputError):
             warn(board)
             status = max(status, BAD_INPUT)
-            write(invalid_json(board) if as_json else printable(f"{label}: {language.say('invalid', reason=board)}"))
+            write(line_of(label, board))
             continue
         try:
             result = next(results)
             status = max(status, STATUSES[result.status])
         except Interrupted as interruption:
             result, status = interruption.result, INTERRUPTED
-        write(json_line(result) if as_json else f"{printable(label)}: {tile_text.one_line(result, language)}")
+        write(line_of(label, result))
         if status == INTERRUPTED:
             break
     return status

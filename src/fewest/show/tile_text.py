@@ -6,9 +6,10 @@ from functools import cache, partial
 from fewest.result import Result
 from fewest.show.languages import Language
 from fewest.show.text import LINES_AT_ONCE, summary
-from fewest.tiles.board import Tiles
+from fewest.tiles.board import Tiles, tile_name
+from fewest.tiles.notation import Notation, spell
 from fewest.tiles.puzzle import Puzzle
-from fewest.tiles.rules import Move
+from fewest.tiles.rules import Move, Push
 
 ARROW = " -> "
 
@@ -32,32 +33,42 @@ def transcript(result: Result, language: Language) -> Iterator[str]:
 def one_line(result: Result, language: Language) -> str:
     """The answer for one board of many."""
     ending = summary(result, "moves", language, brief=True)
+    if result.puzzle and result.puzzle.remark:
+        ending = f"[{language.translate(result.puzzle.remark)}] {ending}"
     return f"{ending}: {', '.join(map(_wording(language), result.moves))}" if result.moves else ending
+
+
+def spelled(result: Result, notation: Notation) -> str:
+    """Only the moves, or the status where there are none to give."""
+    return spell(result.moves, notation) if result else result.status
 
 
 def header(puzzle: Puzzle, language: Language) -> str:
     """The start beside the goal."""
-    starts, goals = _rows(puzzle.start, puzzle.cols), _rows(puzzle.goal, puzzle.cols)
+    starts, goals = (_rows(board, puzzle.cols, puzzle.alphabet) for board in (puzzle.start, puzzle.goal))
     joints = [ARROW if row == puzzle.rows // 2 else " " * len(ARROW) for row in range(puzzle.rows)]
     lines = ["".join(parts).rstrip() for parts in zip(starts, joints, goals, strict=True)]
+    if puzzle.remark:
+        lines.append(f"({language.translate(puzzle.remark)})")
     return "\n".join([title, *lines] if (title := language.say("transformation")) else lines)
 
 
-def board_text(board: Tiles, cols: int) -> str:
-    return "\n".join(row.rstrip() for row in _rows(board, cols))
+def board_text(board: Tiles, cols: int, alphabet: str = "") -> str:
+    return "\n".join(row.rstrip() for row in _rows(board, cols, alphabet))
 
 
-def move_text(move: Move, language: Language) -> str:
-    return language.say("tile move", tile=move.tile, direction=language.say(move.direction))
+def move_text(move: Move | Push, language: Language) -> str:
+    text = language.say("tile move", tile=move.tile, direction=language.say(move.direction))
+    return language.translate(move.worded(text)) if isinstance(move, Push) else text
 
 
 @cache
-def _wording(language: Language) -> Callable[[Move], str]:
+def _wording(language: Language) -> Callable[[Move | Push], str]:
     """`move_text`, remembered. The largest board has 40,000 different moves."""
     return cache(partial(move_text, language=language))
 
 
-def _rows(board: Tiles, cols: int) -> list[str]:
-    width = len(str(len(board) - 1))
-    cells = [f" {tile or '':>{width}} " for tile in board]
+def _rows(board: Tiles, cols: int, alphabet: str) -> list[str]:
+    width = 1 if alphabet else len(str(max(len(board) - 1, *board)))
+    cells = [f" {tile_name(tile, alphabet) if tile else '':>{width}} " for tile in board]
     return ["".join(cells[first : first + cols]) for first in range(0, len(cells), cols)]

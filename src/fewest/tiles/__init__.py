@@ -2,20 +2,24 @@
 
 from typing import TYPE_CHECKING, Any
 
-from fewest.tiles.board import Board
-from fewest.tiles.parsing import read
+from fewest.tiles.board import ANY, Board
+from fewest.tiles.notation import apply, spell
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.queries import hamming, is_solvable, legal_moves, linear_conflict, manhattan
-from fewest.tiles.rules import Move
+from fewest.tiles.reading import read
+from fewest.tiles.rules import Move, Push
 from fewest.tiles.scrambling import scramble
 
 if TYPE_CHECKING:
     from fewest.tiles.solving import solve, solve_many
 
 __all__ = [
+    "ANY",
     "Board",
     "Move",
+    "Push",
     "Puzzle",
+    "apply",
     "hamming",
     "is_solvable",
     "legal_moves",
@@ -25,6 +29,7 @@ __all__ = [
     "scramble",
     "solve",
     "solve_many",
+    "spell",
 ]
 
 

@@ -1,17 +1,16 @@
-"""A board, and the checks that make one from numbers."""
+"""A board and its shape."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache, partial
-from math import isqrt
-from typing import NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from fewest.errors import InputError
+from fewest.messages import Message
 
 MAX_SIDE = 100
-TILES_NAMED = 5  # in one message
+ANY = -2  # in a goal, a cell on which any tile or the blank may end; it is written "?"
 
 Tiles: TypeAlias = tuple[int, ...]  # row by row; 0 is the blank
 
@@ -27,11 +26,18 @@ class Shape(NamedTuple):
     def cells(self) -> int:
         return self.rows * self.cols
 
+    @property
+    def upright(self) -> Shape:
+        """Turned so that it is no wider than it is tall."""
+        return Shape(max(self), min(self))
+
     def checked(self) -> Self:
         if min(self) < 1:
-            raise InputError(f"a board needs at least one row and one column, not {self}")
+            raise InputError(
+                Message("board-empty", "a board needs at least one row and one column, not {shape}", shape=self)
+            )
         if max(self) > MAX_SIDE:
-            raise InputError(f"a {self} board is larger than the limit of {MAX_SIDE}x{MAX_SIDE}")
+            raise InputError(too_large(self))
         return self
 
 
@@ -40,121 +46,63 @@ class Board(tuple[int, ...]):
 
     __slots__ = ()
     shape: Shape
+    alphabet = ""  # the name of each tile, where they were written as letters
+    written_blank = 0  # the number that stood for the blank, such as -1
+    goal: Board | None = None  # the one that was written beside it
 
-    def __new__(cls, tiles: Iterable[int], shape: Shape) -> Board:
-        return board_maker(shape)(tiles)
+    def __new__(cls, tiles: Iterable[int], shape: Shape, alphabet: str = "") -> Board:
+        return board_maker(shape, alphabet)(tiles)
 
-    def __reduce__(self) -> tuple[type[Board], tuple[Tiles, Shape]]:
-        return Board, (tuple(self), self.shape)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _noted, (tuple(self), self.shape, self.alphabet, self.written_blank, self.goal)
 
     def __str__(self) -> str:
         """One line that reads back as the same board."""
         rows, cols = self.shape
-        text = "/".join(" ".join(map(str, self[cell : cell + cols])) for cell in range(0, len(self), cols))
+        names = [str(tile_name(tile, self.alphabet)) for tile in self]
+        text = "/".join(" ".join(names[cell : cell + cols]) for cell in range(0, len(self), cols))
         return text if min(rows, cols) > 1 else f"{self.shape}: {text}"
+
+    def noting(self, *, written_blank: int = 0, goal: Board | None = None) -> Board:
+        return _noted(self, self.shape, self.alphabet, written_blank or self.written_blank, goal or self.goal)
+
+
+class _NotedBoard(Board):
+    """Only a board with something of its own to note pays for a `__dict__`."""
+
+
+def _noted(tiles: Tiles, shape: Shape, alphabet: str, written_blank: int, goal: Board | None) -> Board:
+    if not (written_blank or goal):
+        return Board(tiles, shape, alphabet)
+    board = tuple.__new__(_NotedBoard, tiles)
+    vars(board).update(shape=shape, alphabet=alphabet, written_blank=written_blank, goal=goal)
+    return board
 
 
 @cache
-def board_maker(shape: Shape) -> Callable[[Iterable[int]], Board]:
+def board_maker(shape: Shape, alphabet: str = "") -> Callable[[Iterable[int]], Board]:
     """Each shape has a class of its own, so that a board costs no more to make or keep than a tuple."""
-    return partial(tuple.__new__, type("Board", (Board,), {"__slots__": (), "shape": shape}))
+    return partial(tuple.__new__, type("Board", (Board,), {"__slots__": (), "shape": shape, "alphabet": alphabet}))
 
 
-def board_of_list(tiles: Sequence[int], shape: Shape | None = None, line: int | None = None) -> Board:
-    """Check a flat list of tiles. It takes `shape` if it fits, and is otherwise a square."""
-    count = len(tiles)
-    if shape is None or shape.cells != count:
-        shape = _square(count)
-    if shape is None:
-        raise error_at(line, _why_shapeless(tiles))
-    return _checked(tiles, shape, [line] * shape.rows)
-
-
-def board_of_rows(rows: Sequence[Sequence[int]], lines: Sequence[int | None] | None = None) -> Board:
-    """Check rows of tiles, which were written on `lines`."""
-    lines = lines or [None] * len(rows)
-    tiles = [tile for row in rows for tile in row]
-    widths = list(map(len, rows))
-    if len(set(widths)) > 1:
-        # The width that most rows have is the intended one; between two, the one that the largest tile calls for.
-        usual = max(set(widths), key=lambda width: (widths.count(width), width * len(rows) == max(tiles) + 1, width))
-        odd = next(row for row, width in enumerate(widths) if width != usual)
-        found = f"row {odd + 1} has {_count(widths[odd])}, but row {widths.index(usual) + 1} has {usual}"
-        raise error_at(lines[odd], found + ("" if 0 in tiles else "; write the blank as 0"))
-    return _checked(tiles, Shape(len(rows), widths[0]), lines)
+def tile_name(tile: int, alphabet: str = "") -> int | str:
+    """The tile as its user wrote it."""
+    if tile == ANY:
+        return "?"
+    return alphabet[tile] if 0 <= tile < len(alphabet) and not alphabet[tile].isdigit() else tile
 
 
 def is_complete(tiles: Sequence[int]) -> bool:
-    """Whether these are the tiles of a whole board, each once."""
-    return len(tiles) <= MAX_SIDE**2 and set(tiles) == _full_set(len(tiles))
-
-
-def error_at(line: int | None, message: object) -> InputError:
-    return InputError(f"line {line}: {message}" if line else str(message))
-
-
-def _checked(tiles: Sequence[int], shape: Shape, lines: Sequence[int | None]) -> Board:
-    try:
-        shape.checked()
-    except InputError as error:
-        raise error_at(lines[0] if lines else None, error) from None
-    if not is_complete(tiles):
-        cell, fault = _first_fault(tiles, f"a {shape} board")
-        raise error_at(lines[cell // shape.cols], fault)
-    return Board(tiles, shape)
-
-
-def _first_fault(tiles: Sequence[int], board: str) -> tuple[int, str]:
-    """The first cell whose tile is repeated or out of range, and what to tell the user."""
-    unseen = set(range(len(tiles)))
-    cell = 0
-    while tiles[cell] in unseen:
-        unseen.remove(tiles[cell])
-        cell += 1
-    tile = tiles[cell]
-    if 0 <= tile < len(tiles):
-        times = Counter(tiles)[tile]
-        fault = f"{_name(tile)} appears {'twice' if times == 2 else f'{times} times'}"
-    else:
-        number = f"tile {tile}" if abs(tile) < 10**18 else "so large a tile"
-        fault = f"{number} does not belong on {board}, whose tiles go up to {len(tiles) - 1}"
-    return cell, f"{fault}, and {_missing(unseen.difference(tiles))}"
-
-
-def _why_shapeless(tiles: Sequence[int]) -> str:
-    count = len(tiles)
-    if count > MAX_SIDE**2:
-        return f"a board of {count:,} tiles is larger than the limit of {MAX_SIDE}x{MAX_SIDE}"
-    found = f"{_count(count)} cannot make a square board"
-    nearest = round(count**0.5) ** 2
-    if count < nearest and len(set(tiles)) == count and not is_complete(tiles) and set(tiles) < _full_set(nearest):
-        return f"{found}: {_missing(_full_set(nearest).difference(tiles))}"
-    if not is_complete(tiles):
-        return f"{found}; also, {_first_fault(tiles, 'this board')[1]}"
-    advice = "for another shape put / between the rows, or the size first, as in '2x3: 1 2 3 4 5 0'"
-    return f"{found}: {f'tile {count} is missing, or ' if count + 1 == nearest else ''}{advice}"
-
-
-def _missing(tiles: Iterable[int]) -> str:
-    names = ["the blank (0)" if tile == 0 else _name(tile) for tile in sorted(tiles)]
-    more = f" and {len(names) - TILES_NAMED:,} more" if len(names) > TILES_NAMED else ""
-    return f"{', '.join(names[:TILES_NAMED])}{more} {'is' if len(names) == 1 else 'are'} missing"
-
-
-def _name(tile: int) -> str:
-    return f"tile {tile}" if tile else "the blank"
-
-
-def _count(tiles: int) -> str:
-    return f"{tiles} tile{'' if tiles == 1 else 's'}"
+    """Whether these are the blank and the tiles from 1 up, each once."""
+    return len(tiles) <= MAX_SIDE**2 and set(tiles) == full_set(len(tiles))
 
 
 @lru_cache(maxsize=64)
-def _square(cells: int) -> Shape | None:
-    side = isqrt(cells)
-    return Shape(side, side) if side * side == cells else None
-
-
-@lru_cache(maxsize=64)
-def _full_set(cells: int) -> frozenset[int]:
+def full_set(cells: int) -> frozenset[int]:
     return frozenset(range(cells))
+
+
+def too_large(size: object) -> Message:
+    return Message(
+        "board-too-large", "a {size} board is larger than the limit of {side}x{side}", size=size, side=MAX_SIDE
+    )

@@ -2,19 +2,19 @@
 
 from functools import lru_cache
 
-from fewest.tiles.board import Shape, Tiles
+from fewest.tiles.board import Board, Shape
 
 GOAL_NAMES = ("blank-last", "blank-first", "snail")
 
 
 @lru_cache(maxsize=64)
-def named_goal(name: str, shape: Shape) -> Tiles:
+def named_goal(name: str, shape: Shape) -> Board:
     if name == "blank-first":
-        return tuple(range(shape.cells))
+        return Board(range(shape.cells), shape)
     in_order = (*range(1, shape.cells), 0)
     if name == "blank-last":
-        return in_order
-    return tuple(tile for _, tile in sorted(zip(_spiral(shape), in_order, strict=True)))
+        return Board(in_order, shape)
+    return Board((tile for _, tile in sorted(zip(_spiral(shape), in_order, strict=True))), shape)
 
 
 def _spiral(shape: Shape) -> list[int]:

@@ -3,52 +3,59 @@
 Each is plain Python over a flat tuple, which the native engine compiles as it stands.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TypeAlias
 
 from fewest.errors import InputError
+from fewest.messages import Message
 from fewest.tiles.board import Shape, Tiles
 
 Estimate: TypeAlias = Callable[[Tiles], int]
+Homes: TypeAlias = list[list[int]]  # by tile, the cells on one of which it must end; none if it may end elsewhere
+
+NO_LINE = -1
 
 
-def hamming_to(shape: Shape, goal: Tiles) -> Estimate:
+def hamming_to(shape: Shape, goal: Tiles, homes: Homes) -> Estimate:
     """The tiles that are out of place."""
     cells = shape.cells
 
     def hamming(board: Tiles) -> int:
         misplaced = 0
         for cell in range(cells):
-            if board[cell] != 0 and board[cell] != goal[cell]:
+            if goal[cell] > 0 and board[cell] != goal[cell]:
                 misplaced += 1
         return misplaced
 
     return hamming
 
 
-def manhattan_to(shape: Shape, goal: Tiles) -> Estimate:
-    """The rows and columns between each tile and its home."""
-    cells = shape.cells
+def manhattan_to(shape: Shape, goal: Tiles, homes: Homes) -> Estimate:
+    """The rows and columns between each tile and its home, or the nearest of its homes."""
+    cells, cols = shape.cells, shape.cols
     row_of, col_of = coordinates(shape, tuple(range(cells)))
-    home_row, home_col = coordinates(shape, goal)
+    gaps = cache(lambda lines, count: tuple(min((abs(at - to) for to in lines), default=0) for at in range(count)))
+    rows_away = tuple(gaps(frozenset(cell // cols for cell in home), shape.rows) for home in homes)
+    cols_away = tuple(gaps(frozenset(cell % cols for cell in home), cols) for home in homes)
 
     def manhattan(board: Tiles) -> int:
         distance = 0
         for cell in range(cells):
             tile = board[cell]
-            if tile != 0:
-                distance += abs(row_of[cell] - home_row[tile]) + abs(col_of[cell] - home_col[tile])
+            distance += rows_away[tile][row_of[cell]] + cols_away[tile][col_of[cell]]
         return distance
 
     return manhattan
 
 
-def linear_conflict_to(shape: Shape, goal: Tiles) -> Estimate:
+def linear_conflict_to(shape: Shape, goal: Tiles, homes: Homes) -> Estimate:
     """Manhattan distance, and two moves for each tile that must leave its home row or column to let others by."""
     rows, cols = shape
-    home_row, home_col = coordinates(shape, goal)
-    manhattan = manhattan_to(shape, goal)
+    home_row = tuple(home[0] // cols if len(home) == 1 else NO_LINE for home in homes)
+    home_col = tuple(home[0] % cols if len(home) == 1 else NO_LINE for home in homes)
+    manhattan = manhattan_to(shape, goal, homes)
 
     def linear_conflict(board: Tiles) -> int:
         leavers = 0
@@ -90,8 +97,27 @@ def coordinates(shape: Shape, board: Tiles) -> tuple[Tiles, Tiles]:
 HEURISTICS = {"hamming": hamming_to, "manhattan": manhattan_to, "linear-conflict": linear_conflict_to}
 
 
+def homes_of(goal: Tiles, tiles: Tiles) -> Homes:
+    """For a board that holds these tiles. The blank has none, and nor has a tile with more copies than the goal."""
+    cells, copies = defaultdict(list), Counter(tiles)
+    for cell, tile in enumerate(goal):
+        cells[tile].append(cell)
+    return [cells[tile] if tile and len(cells[tile]) == copies[tile] else [] for tile in range(max(tiles) + 1)]
+
+
 @lru_cache(maxsize=32)  # the same function for each board of a batch, so that it is compiled once
-def named_heuristic(name: str, shape: Shape, goal: Tiles) -> Estimate:
+def named_heuristic(name: str, shape: Shape, goal: Tiles, tiles: Tiles = (), longest_push: int = 1) -> Estimate:
+    """`tiles` are the board's, where the goal does not list them all."""
     if name not in HEURISTICS:
-        raise InputError(f"the heuristic must be one of {', '.join(HEURISTICS)} here, not {name!r}")
-    return HEURISTICS[name](shape, goal)
+        names = ", ".join(HEURISTICS)
+        raise InputError(
+            Message(
+                "tiles-heuristic", "the heuristic must be one of {names} here, not {name!r}", names=names, name=name
+            )
+        )
+    steps = HEURISTICS[name](shape, goal, homes_of(goal, tiles or goal))
+
+    def pushes(board: Tiles) -> int:
+        return (steps(board) + longest_push - 1) // longest_push
+
+    return steps if longest_push == 1 else pushes

@@ -2,17 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple, cast
 
 from fewest.errors import InputError
-from fewest.problem import Problem
-from fewest.tiles.board import Shape, Tiles, board_maker
+from fewest.messages import Message
+from fewest.problem import Moves, Problem
+from fewest.tiles.board import ANY, Board, Shape, Tiles, board_maker, is_complete, tile_name
 from fewest.tiles.goals import GOAL_NAMES, named_goal
 from fewest.tiles.heuristics import named_heuristic
 from fewest.tiles.history import History
-from fewest.tiles.parsing import BoardLike, goal_name, goal_shape, parse_board, parse_goal
-from fewest.tiles.rules import Move, can_reach, moves_between, slides
+from fewest.tiles.reading import DEFAULT_GOAL, BoardLike, goal_for, parse_start
+from fewest.tiles.rules import (
+    METRICS,
+    Metric,
+    Move,
+    Push,
+    Slide,
+    can_reach,
+    direction_of,
+    line_of,
+    longest_push,
+    make_slide,
+    moves_between,
+    pushes,
+    slides,
+)
+from fewest.tiles.solvability import can_match
 
 MAX_LISTED_TILES = 2_000_000  # over all the boards of a solution; past it they are made on demand
 SNAPSHOT_INTERVAL = 50_000
@@ -22,47 +39,100 @@ class Puzzle(NamedTuple):
     rows: int
     cols: int
     start: Tiles
-    goal: Tiles
+    goal: Tiles  # it may hold `ANY`
+    metric: Metric = "single"
+    alphabet: str = ""  # as on a `Board`
+    written_blank: int = 0
 
     @classmethod
-    def of(cls, board: BoardLike, goal: BoardLike = "blank-last") -> Puzzle:
+    def of(cls, board: BoardLike, goal: BoardLike = DEFAULT_GOAL, metric: Metric = "single") -> Puzzle:
         """Read and check both. Where one is a flat list, it takes the shape of the other."""
-        start = parse_board(board, None if goal_name(goal) else goal_shape(goal))
-        return cls(*start.shape, tuple(start), parse_goal(goal, start.shape))
+        check_metric(metric)
+        start = parse_start(board, goal)
+        target = tuple(goal_for(start, goal))
+        return cls(*start.shape, tuple(start), target, metric, start.alphabet, start.written_blank)
 
     @property
     def shape(self) -> Shape:
         return Shape(self.rows, self.cols)
 
+    @property
+    def is_classic(self) -> bool:
+        """Whether each tile stands once, has one home, and moves alone."""
+        return self.metric == "single" and is_complete(self.goal)
+
+    @property
+    def remark(self) -> str:
+        """What the reader took for granted, if anything."""
+        if not self.written_blank:
+            return ""
+        return Message(
+            "tiles-taken-for-blank", "{tile} is taken for the blank", tile=str(self.name(self.written_blank))
+        )
+
+    def name(self, tile: int) -> int | str:
+        return tile_name(tile, self.alphabet)
+
+    def board(self, tiles: Sequence[int]) -> Board:
+        return Board(tiles, self.shape, self.alphabet)
+
+    def is_goal(self, board: Sequence[int]) -> bool:
+        return matcher(self.goal)(tuple(board))
+
+    @property
+    def moves(self) -> Moves:
+        """A function from a board to its `(move, next_board)` pairs."""
+        if self.is_classic:
+            return slides(self.shape, self.alphabet)
+        return _named_pushes(self.shape, self.metric, self.alphabet, self.start.count(0))
+
     def problem(self, heuristic: str | None = None) -> Problem:
         """The puzzle as the arguments of `fewest.solve`."""
         if not isinstance(heuristic, str | None):
             raise InputError(f"the heuristic of a tile puzzle is a name such as 'manhattan', not {heuristic!r}")
-        moves = slides(self.shape)
-        estimate = None if heuristic is None else named_heuristic(heuristic, self.shape, self.goal)
-        return Problem(self.start, moves, self.goal, estimate, backward=moves)
+        estimate = None if heuristic is None else self.heuristic(heuristic)
+        goal = matcher(self.goal) if ANY in self.goal else self.goal
+        return Problem(self.start, self.moves, goal, estimate, backward=self.moves)
+
+    def heuristic(self, name: str) -> Callable[[Tiles], int]:
+        if self.is_classic:
+            return named_heuristic(name, self.shape, self.goal)
+        tiles = tuple(sorted(self.start))
+        return named_heuristic(name, self.shape, self.goal, tiles, longest_push(self.shape, self.metric))
+
+    def is_solvable(self) -> bool:
+        return (can_reach if is_complete(self.goal) else can_match)(self.shape, self.start, self.goal)
 
     def unsolvable_reason(self) -> str | None:
         """Why no moves lead to the goal, or None if some do."""
-        shape = self.shape
-        if can_reach(shape, self.start, self.goal):
+        if self.is_solvable():
             return None
-        reason = "the board and the goal differ in parity, which no move changes"
-        if min(shape) == 1:
-            reason = f"tiles cannot pass each other in a single {'row' if self.rows == 1 else 'column'}"
+        shape = self.shape
+        if self.rows == 1:
+            reason = Message("tiles-one-row", "tiles cannot pass each other in a single row")
+        elif self.cols == 1:
+            reason = Message("tiles-one-column", "tiles cannot pass each other in a single column")
+        else:
+            reason = Message("tiles-parity", "the board and the goal differ in parity, which no move changes")
         goals = {name: named_goal(name, shape) for name in GOAL_NAMES}
-        others = [f"--goal {name}" for name, goal in goals.items() if can_reach(shape, self.start, goal)]
         # Someone who wrote out a goal meant it; someone who left the default may follow another convention.
-        return f"{reason}; {' or '.join(others)} can be reached" if others and self.goal in goals.values() else reason
+        if self.goal not in goals.values():
+            return reason
+        others = [f"--goal {name}" for name, goal in goals.items() if can_reach(shape, self.start, goal)]
+        if not others:
+            return reason
+        either = (
+            others[0] if len(others) == 1 else Message("tiles-or", "{one} or {other}", one=others[0], other=others[1])
+        )
+        return Message("tiles-other-goals", "{reason}; {goals} can be reached", reason=reason, goals=either)
 
     def replay(self, blank_cells: Sequence[int]) -> tuple[list[Move], list[Tiles]]:
-        """The moves and the boards as the blank goes to each of these cells, checked against the rules and the goal.
+        """The moves and boards of a classic puzzle as the blank goes to each of these cells, checked against the rules.
 
         Where a list of the boards would be huge, they come as a `History`, which reads like one.
         """
-        shape = self.shape
-        between, make_board = moves_between(shape), board_maker(shape)
-        interval = 1 if len(blank_cells) * shape.cells <= MAX_LISTED_TILES else SNAPSHOT_INTERVAL
+        between, make_board = moves_between(self.shape, self.alphabet), board_maker(self.shape, self.alphabet)
+        interval = self._snapshot_interval(len(blank_cells))
         tiles, blank = list(self.start), self.start.index(0)
         moves: list[Move] = []
         boards = [make_board(tiles)]
@@ -79,3 +149,68 @@ class Puzzle(NamedTuple):
         if tuple(tiles) != self.goal:
             raise RuntimeError("a solution does not end at the goal")
         return moves, cast("list[Tiles]", boards if interval == 1 else History(boards, interval, blank_cells))
+
+    def replay_slides(self, path: Sequence[Slide]) -> tuple[list[Move | Push], list[Tiles]]:
+        """`replay` for any puzzle."""
+        cols, longest = self.cols, longest_push(self.shape, self.metric)
+        name = _namer(self.shape, self.metric, self.alphabet, self.start.count(0))
+        interval, tiles = self._snapshot_interval(len(path)), list(self.start)
+        moves: list[Move | Push] = []
+        boards = [self.board(tiles)]
+        for slide in path:
+            line = line_of(slide, cols)
+            if tiles[slide[1]] or slide[0] not in line or len(line) > longest or not all(map(tiles.__getitem__, line)):
+                raise RuntimeError(f"move {len(moves) + 1} of a solution breaks the rules")
+            moves.append(name(tiles[slide[0]], slide))
+            make_slide(tiles, slide, cols)
+            if len(moves) % interval == 0:
+                boards.append(self.board(tiles))
+        if not self.is_goal(tiles):
+            raise RuntimeError("a solution does not end at the goal")
+        if interval == 1:
+            return moves, cast("list[Tiles]", boards)
+        return moves, cast("list[Tiles]", History(boards, interval, *zip(*path, strict=True)))
+
+    def _snapshot_interval(self, moves: int) -> int:
+        return 1 if moves * self.shape.cells <= MAX_LISTED_TILES else SNAPSHOT_INTERVAL
+
+
+def check_metric(metric: object) -> None:
+    if metric not in METRICS:
+        raise InputError(Message("tiles-metric", "unknown metric {given}; choose single or multi", given=repr(metric)))
+
+
+@lru_cache(maxsize=16)
+def matcher(goal: Tiles) -> Callable[[Tiles], bool]:
+    wanted = tuple((cell, tile) for cell, tile in enumerate(goal) if tile != ANY)
+
+    def is_goal(board: Tiles) -> bool:
+        for cell, tile in wanted:  # noqa: SIM110 - twice as quick as `all`
+            if board[cell] != tile:
+                return False
+        return True
+
+    return is_goal
+
+
+def _namer(shape: Shape, metric: Metric, alphabet: str, blanks: int) -> Callable[[int, Slide], Move | Push]:
+    cols = shape.cols
+
+    def name(tile: int, slide: Slide) -> Move | Push:
+        called, direction = tile_name(tile, alphabet), direction_of(slide, cols)
+        if blanks > 1:
+            return Push(called, direction, len(line_of(slide, cols)), slide[0] // cols, slide[0] % cols)
+        return Push(called, direction, len(line_of(slide, cols))) if metric == "multi" else Move(called, direction)
+
+    return name
+
+
+@lru_cache(maxsize=16)
+def _named_pushes(shape: Shape, metric: Metric, alphabet: str, blanks: int) -> Moves:
+    unnamed, name = pushes(shape, metric), _namer(shape, metric, alphabet, blanks)
+
+    def moves(board: Tiles) -> Iterator[tuple[Move | Push, Tiles]]:
+        for slide, after in unnamed(board):
+            yield name(board[slide[0]], slide), after
+
+    return moves

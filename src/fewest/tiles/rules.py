@@ -2,22 +2,50 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
+from fewest.messages import Message
 from fewest.problem import Moves
-from fewest.tiles.board import Shape, Tiles
+from fewest.tiles.board import Shape, Tiles, tile_name
+
+Metric: TypeAlias = Literal["single", "multi"]
+Slide: TypeAlias = tuple[int, int]  # the cell that a move empties, and the blank cell that it fills
 
 DIRECTIONS = ("up", "down", "left", "right")
+METRICS = ("single", "multi")
 
 
 class Move(NamedTuple):
     """A tile slides into the blank. The direction is the tile's."""
 
-    tile: int
+    tile: int | str
     direction: str
 
     def __str__(self) -> str:
         return f"{self.tile} {self.direction}"
+
+
+class Push(NamedTuple):
+    """A move in the multi-tile metric, or among several blanks: `tile` goes one cell, pushing those before it."""
+
+    tile: int | str
+    direction: str
+    length: int = 1  # how many tiles move
+    row: int | None = None  # where the tile stood, from 0, if there are several blanks
+    col: int | None = None
+
+    def __str__(self) -> str:
+        return self.worded(f"{self.tile} {self.direction}")
+
+    def worded(self, move: str) -> str:
+        """Add to the words for its tile and direction."""
+        if self.row is not None and self.col is not None:
+            move = Message(
+                "tiles-from", "{move} from row {row} column {col}", move=move, row=self.row + 1, col=self.col + 1
+            )
+        if self.length > 1:
+            move = Message("tiles-pushing", "{move} ({count} tiles)", move=move, count=self.length)
+        return move
 
 
 @lru_cache(maxsize=16)
@@ -36,15 +64,23 @@ def neighbours(shape: Shape) -> tuple[tuple[tuple[int, int], ...], ...]:
 
 
 @lru_cache(maxsize=16)
-def move_table(cells: int) -> tuple[tuple[Move, ...], ...]:
+def move_table(tiles: int, alphabet: str = "") -> tuple[tuple[Move, ...], ...]:
     """Every move, by direction and tile. Sharing them keeps a solution of millions of moves small."""
-    return tuple(tuple(Move(tile, direction) for tile in range(cells)) for direction in DIRECTIONS)
+    names = [tile_name(tile, alphabet) for tile in range(tiles)]
+    return tuple(tuple(Move(name, direction) for name in names) for direction in DIRECTIONS)
+
+
+@lru_cache(maxsize=16)
+def moves_between(shape: Shape, alphabet: str = "") -> tuple[dict[int, tuple[Move, ...]], ...]:
+    """The move, by the blank's cell, the tile's cell and the tile."""
+    labels = move_table(shape.cells, alphabet)
+    return tuple({cell: labels[direction] for cell, direction in beside} for beside in neighbours(shape))
 
 
 @lru_cache(maxsize=16)  # the same function for each board of a shape, so that it is compiled once
-def slides(shape: Shape) -> Moves:
-    """The `moves` function of `fewest.solve` for boards of this shape."""
-    beside, labels = neighbours(shape), move_table(shape.cells)
+def slides(shape: Shape, alphabet: str = "") -> Moves:
+    """The `moves` function of `fewest.solve` for classic boards of this shape."""
+    beside, labels = neighbours(shape), move_table(shape.cells, alphabet)
 
     def moves(board: Tiles) -> Iterator[tuple[Move, Tiles]]:
         blank = board.index(0)
@@ -56,8 +92,62 @@ def slides(shape: Shape) -> Moves:
     return moves
 
 
+@lru_cache(maxsize=16)
+def pushes(shape: Shape, metric: Metric) -> Moves:
+    """The `moves` function for any tiles and any number of blanks. Its moves are `Slide`s."""
+    rows, cols = shape
+    longest, cells = longest_push(shape, metric), shape.cells
+    rays = tuple(  # from each cell: the step to the next in a direction, and how many lie that way
+        tuple((step, min(room, longest)) for step, room in zip((cols, -cols, 1, -1), rooms, strict=True) if room)
+        for row in range(rows)
+        for col in range(cols)
+        for rooms in [(rows - 1 - row, row, cols - 1 - col, col)]
+    )
+
+    def moves(board: Tiles) -> Iterator[tuple[Slide, Tiles]]:
+        for blank in range(cells):
+            if board[blank] == 0:
+                for step, room in rays[blank]:
+                    after, cell = list(board), blank
+                    for _ in range(room):
+                        cell += step
+                        if board[cell] == 0:
+                            break
+                        after[cell - step], after[cell] = board[cell], 0
+                        yield (cell, blank), tuple(after)
+
+    return moves
+
+
+def longest_push(shape: Shape, metric: Metric) -> int:
+    return max(*shape, 2) - 1 if metric == "multi" else 1
+
+
+def line_of(slide: Slide, cols: int) -> range:
+    """The cells of the tiles that move, from the one beside the blank."""
+    source, blank = slide
+    step = (1 if source // cols == blank // cols else cols) * (1 if source > blank else -1)
+    return range(blank + step, source + step, step)
+
+
+def direction_of(slide: Slide, cols: int) -> str:
+    source, blank = slide
+    return DIRECTIONS[2 * (source // cols == blank // cols) + (source < blank)]
+
+
+def make_slide(tiles: list[int], slide: Slide, cols: int) -> None:
+    line = line_of(slide, cols)
+    for cell in line:
+        tiles[cell - line.step], tiles[cell] = tiles[cell], 0
+
+
+def slide_between(before: Tiles, after: Tiles) -> Slide:
+    changes = [(was == 0) - (now == 0) for was, now in zip(before, after, strict=True)]
+    return changes.index(-1), changes.index(1)
+
+
 def can_reach(shape: Shape, start: Tiles, goal: Tiles) -> bool:
-    """Each move swaps two cells and takes the blank one step, so the swaps and the steps have the same parity.
+    """For classic boards. Each move swaps two cells and takes the blank a step, so swaps and steps have one parity.
 
     That is the only obstacle, except in a single row or column, where tiles cannot pass each other at all.
     """
@@ -72,13 +162,6 @@ def slide_along(start: Tiles, goal: Tiles) -> list[int]:
     blank, home = start.index(0), goal.index(0)
     step = 1 if blank < home else -1
     return list(range(blank + step, home + step, step))
-
-
-@lru_cache(maxsize=16)
-def moves_between(shape: Shape) -> tuple[dict[int, tuple[Move, ...]], ...]:
-    """The move, by the blank's cell, the tile's cell and the tile."""
-    labels = move_table(shape.cells)
-    return tuple({cell: labels[direction] for cell, direction in beside} for beside in neighbours(shape))
 
 
 def _swaps_to_sort(board: Tiles) -> int:

@@ -14,15 +14,18 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Unpack, cast
 
 from fewest.errors import InputError, Interrupted
-from fewest.limits.watch import Limits, Watch
+from fewest.keywords import checks_keywords
+from fewest.limits.watch import INTERRUPTED, Limits, Watch
+from fewest.messages import Message
 from fewest.problem import Problem
 from fewest.result import Result
 from fewest.search.options import ENGINES, SolveOptions, check_choice, plan
 from fewest.tiles.board import Shape, is_complete
 from fewest.tiles.heuristics import HEURISTICS, named_heuristic
-from fewest.tiles.parsing import BoardLike
 from fewest.tiles.plain import ALWAYS_EASY_CELLS, solve_easy, solve_named
-from fewest.tiles.puzzle import Puzzle
+from fewest.tiles.puzzle import Puzzle, check_metric
+from fewest.tiles.reading import DEFAULT_GOAL, BoardLike, goal_name
+from fewest.tiles.rules import Metric
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -39,10 +42,12 @@ COMPILED_START_SECONDS = 0.5
 _easy_seconds: dict[Shape, float] = defaultdict(float)  # in this process, so that a loop of calls adds up too
 
 
+@checks_keywords(SolveOptions)
 def solve(
     board: BoardLike | Puzzle,
-    goal: BoardLike = "blank-last",
+    goal: BoardLike = DEFAULT_GOAL,
     *,
+    metric: Metric = "single",
     heuristic: str | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
@@ -51,23 +56,25 @@ def solve(
 ) -> Result:
     """Find the fewest moves from `board` to `goal`. The other options are those of `fewest.solve`.
 
-    `heuristic` is `hamming`, `manhattan`, `linear-conflict` or `patterns`. The default search runs on `workers`
-    threads, or on an `executor`, and goes on from a `checkpoint` file, which it keeps up to date.
+    In the `multi` metric, pushing several tiles in a line is one move. `heuristic` is `hamming`, `manhattan`,
+    `linear-conflict` or `patterns`. The default search of a classic puzzle runs on `workers` threads, or on an
+    `executor`, and goes on from a `checkpoint` file, which it keeps up to date.
 
     >>> solve("8 6 7/2 5 4/3 0 1").cost
     31
     """
-    results = solve_many(
-        [board], goal, heuristic=heuristic, workers=workers, executor=executor, checkpoint=checkpoint, **options
-    )
-    with closing(results):
+    batch = _Batch(goal, metric, heuristic, workers, executor, checkpoint, options)
+    batch.check_options()
+    with closing(batch.results(iter([board]))) as results:
         return next(results)
 
 
+@checks_keywords(SolveOptions)
 def solve_many(
     boards: Iterable[BoardLike | Puzzle],
-    goal: BoardLike = "blank-last",
+    goal: BoardLike = DEFAULT_GOAL,
     *,
+    metric: Metric = "single",
     heuristic: str | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
@@ -77,8 +84,9 @@ def solve_many(
     """The result for each board, in order, as it becomes ready. Sizes may differ, and limits hold for each board."""
     if isinstance(boards, str | bytes) or not isinstance(boards, Iterable):
         raise InputError("solve_many takes a list of boards; for a file of them, pass fewest.tiles.read(path)")
-    batch = _Batch(goal, heuristic, workers, executor, checkpoint, options)
+    batch = _Batch(goal, metric, heuristic, workers, executor, checkpoint, options)
     batch.check_options()
+    batch.may_be_start_and_goal = length_hint(boards) == 2 and goal_name(goal) == DEFAULT_GOAL
     return batch.results(iter(boards))
 
 
@@ -93,19 +101,20 @@ class _Entry:
 @dataclass
 class _Batch:
     goal: BoardLike
+    metric: Metric
     heuristic: str | None
     workers: int | None
     executor: Executor | None
     checkpoint: str | os.PathLike[str] | None
     options: SolveOptions
+    may_be_start_and_goal: bool = False
     prover: Prover | None = None  # made when the first board needs it, as it imports NumPy
     ahead: deque[_Entry] = field(default_factory=deque)  # read but not yet answered
 
     def check_options(self) -> None:
         """Up front, so that a mistake is reported whichever solver the boards go to."""
         options = self.options
-        if unknown := options.keys() - SolveOptions.__annotations__.keys():
-            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        check_metric(self.metric)
         if self.heuristic is not None:
             check_choice("heuristic", self.heuristic, [*HEURISTICS, "patterns"])
         check_choice("engine", options.get("engine", "auto"), ENGINES)
@@ -119,7 +128,7 @@ class _Batch:
         if self.executor is not None and not hasattr(self.executor, "submit"):
             raise InputError(f"executor must be a concurrent.futures.Executor, not {self.executor!r}")
         if self.resumes_or_spreads and not self.is_tuned:
-            raise InputError("a checkpoint or a cluster needs the default algorithm, heuristic, engine and weight")
+            raise InputError(_needs_tuned())
 
     @property
     def limits(self) -> Limits:
@@ -148,7 +157,7 @@ class _Batch:
             raise
         except KeyboardInterrupt:  # between two searches
             puzzle = self.ahead[0].puzzle if self.ahead else puzzles[0] if puzzles and not self.prover else None
-            raise Interrupted(Result(status="stopped", reason="interrupted", lower_bound=0, puzzle=puzzle)) from None
+            raise Interrupted(Result(status="stopped", reason=INTERRUPTED, lower_bound=0, puzzle=puzzle)) from None
         finally:
             if self.prover:
                 self.prover.close()
@@ -164,7 +173,9 @@ class _Batch:
                     ahead.append(_Entry(done + len(ahead), puzzle, puzzle.unsolvable_reason()))
                     self._enlist(ahead[-1])
             except InputError as error:  # the boards before it still get their results
-                fault = InputError(f"board {done + len(ahead) + 1}: {error}") if done or ahead else error
+                number = done + len(ahead) + 1
+                numbered = Message("tiles-at-board", "board {number}: {fault}", number=number, fault=str(error))
+                fault = InputError(numbered) if number > 1 else error
             if not ahead:
                 break
             yield self._result(ahead[0], boards_left=len(ahead) + length_hint(boards))
@@ -174,19 +185,29 @@ class _Batch:
             raise fault
 
     def _puzzle(self, board: BoardLike | Puzzle) -> Puzzle:
-        if not isinstance(board, Puzzle):
-            return Puzzle.of(board, self.goal)
-        if not all(len(tiles) == board.rows * board.cols and is_complete(tiles) for tiles in (board.start, board.goal)):
-            raise InputError("a Puzzle's start and goal must each hold every tile once; make it with Puzzle.of")
-        return board
+        if isinstance(board, Puzzle):
+            puzzle = _checked(board if self.metric == "single" else board._replace(metric=self.metric))
+        else:
+            puzzle = Puzzle.of(board, self.goal, self.metric)
+        if self.resumes_or_spreads and not puzzle.is_classic:
+            raise InputError(_needs_tuned())
+        return puzzle
 
     def _result(self, entry: _Entry, boards_left: int) -> Result:
         puzzle = entry.puzzle
         if entry.unsolvable:
+            if self.may_be_start_and_goal and len(self.ahead) == 2:
+                entry.unsolvable = _with_hint(entry.unsolvable, puzzle, self.ahead[1].puzzle)
             return Result(status="unsolvable", reason=entry.unsolvable, algorithm="parity", puzzle=puzzle)
         if self.heuristic == "patterns" and len(puzzle.start) > MAX_TUNED_CELLS:
-            reason = f"pattern tables are for boards of at most {MAX_TUNED_CELLS} cells"
+            reason = Message(
+                "tiles-no-tables", "pattern tables are for boards of at most {cells} cells", cells=MAX_TUNED_CELLS
+            )
             return Result(status="stopped", reason=reason, lower_bound=0, puzzle=puzzle)
+        if not puzzle.is_classic:
+            from fewest.tiles.variants import solve_variant
+
+            return solve_variant(puzzle, self.heuristic, self.options)
         if not self.is_tuned:
             return self._solve_named(puzzle)
         if not _has_tables(puzzle):
@@ -232,8 +253,50 @@ class _Batch:
         self.prover = Prover(self.workers, self.executor, checkpoint, self.limits)
 
     def _enlist(self, entry: _Entry) -> None:
-        if self.prover and not entry.unsolvable and _has_tables(entry.puzzle):
+        if self.prover and not entry.unsolvable and _has_tables(entry.puzzle) and entry.puzzle.is_classic:
             entry.proof = self.prover.add(entry.puzzle, entry.number)
+
+
+def _checked(puzzle: Puzzle) -> Puzzle:
+    """A caller may have put it together by hand."""
+    start, goal = puzzle.start, puzzle.goal
+    if not (len(start) == len(goal) == puzzle.shape.cells and is_complete(start) and is_complete(goal)):
+        try:
+            rows = [
+                [tiles[at : at + puzzle.cols] for at in range(0, len(tiles), puzzle.cols)] for tiles in (start, goal)
+            ]
+            is_sound = Puzzle.of(rows[0], rows[1])[:4] == puzzle[:4]
+        except ValueError:
+            is_sound = False
+        if not is_sound:
+            raise InputError(
+                "a Puzzle's start and goal must fill its shape with the same tiles; make it with Puzzle.of"
+            )
+    check_metric(puzzle.metric)
+    return puzzle
+
+
+def _needs_tuned() -> Message:
+    return Message(
+        "tiles-needs-default",
+        "a checkpoint or a cluster needs the default algorithm, heuristic, engine, weight and metric, and a goal that "
+        "names each tile once",
+    )
+
+
+def _with_hint(reason: str, first: Puzzle, second: Puzzle) -> str:
+    """Two boards that cannot reach the default goal are often a start and its goal."""
+    pair = first._replace(goal=second.start)
+    if first.shape != second.shape or not pair.is_classic or pair.start == pair.goal or not pair.is_solvable():
+        return reason
+    found = solve_easy(pair, progress=False)
+    return Message(
+        "tiles-second-is-goal",
+        "{reason}. The second board can be reached from the first{how}; if it is the goal, write 'goal' above it or "
+        "give it with --goal",
+        reason=reason,
+        how=Message("tiles-in-moves", ", in {count} moves", count=found.cost) if found else "",
+    )
 
 
 def _has_tables(puzzle: Puzzle) -> bool:

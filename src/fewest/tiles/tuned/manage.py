@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fewest.errors import InputError
 from fewest.limits.watch import LimitReached, ProgressOption, Watch
 from fewest.tiles.board import Shape
-from fewest.tiles.parsing import BoardLike, parse_goal
+from fewest.tiles.reading import BoardLike, parse_goal
 from fewest.tiles.tuned import store
 from fewest.tiles.tuned.grid import Grid
 from fewest.tiles.tuned.plans import MAX_CELLS, Kind

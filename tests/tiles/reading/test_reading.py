@@ -1,6 +1,7 @@
 import csv
 import json
 import pickle
+from collections import Counter
 from contextlib import suppress
 from itertools import permutations
 
@@ -11,11 +12,21 @@ from hypothesis import strategies as st
 
 from fewest import InputError, tiles
 from fewest.tiles import Puzzle
-from fewest.tiles.parsing import parse_board, read_boards
+from fewest.tiles.reading import parse_board, read_boards
 
 HARD = (8, 6, 7, 2, 5, 4, 3, 0, 1)
 ROWS = [[8, 6, 7], [2, 5, 4], [3, 0, 1]]
 EASY = (1, 2, 3, 4, 5, 6, 7, 0, 8)
+
+
+class DataFrame:
+    """Like that of pandas, it yields the labels of its columns."""
+
+    def __init__(self, rows):
+        self.to_numpy = lambda: np.array(rows)
+
+    def __iter__(self):
+        return iter(range(4))
 
 
 def found_in(text, goal="blank-last"):
@@ -83,6 +94,33 @@ def found_in(text, goal="blank-last"):
         'id,tiles\n1,"8,6,7,2,5,4,3,0,1"',
         "name,board\nA,8 6 7 2 5 4 3 0 1",
         'name,board,notes\n\u2605 t1,"8,6,7,2,5,4,3,0,1",took 3 tries',
+        "3\n" + "\n".join("867254301"),
+        "8\n-1\n" + "\n".join("867254301"),
+        "3 3\n" + "\n".join("867254301"),
+        "8\n-1\n8 6 7\n2 5 4\n3 0 1",
+        "1\n3\n8 6 7\n2 5 4\n3 0 1",
+        "9\n8 6 7 2 5 4 3 0 1",
+        "8 6 7\n2 5 4\n3 x 1",
+        "3 x 3\n8 6 7\n2 5 4\n3 x 1",
+        "3 x 3\n8 6 7\n2 5 4\n3 9 1",
+        "8672543b1",
+        "8-6-7\n2-5-4\n3-0-1",
+        "8-6-7/2-5-4/3-0-1",
+        "8 6 7\n2 5 4\n3 -1 1",
+        [8, 6, 7, 2, 5, 4, 3, 9, 1],
+        "H F G\nB E D\nC _ A",
+        "Letters\nh,f,g\nb,e,d\nc,,a",
+        "H F G/B E D/C x A",
+        "HFG/BED/C_A",
+        "HFG\nBED\nC_A",
+        "HFGBEDC_A",
+        [["H", "F", "G"], ["B", "E", "D"], ["C", None, "A"]],
+        "   0  1  2\n0  8  6  7\n1  2  5  4\n2  3  0  1",
+        "   0    1  2\n0  8  6.0  7\n1  2  5.0  4\n2  3  NaN  1",
+        "|    |   0 |   1 |   2 |\n|--:|--:|--:|--:|\n|  0 | 8 | 6 | 7 |\n|  1 | 2 | 5 | 4 |\n|  2 | 3 | 0 | 1 |",
+        "|   0 |   1 |   2 |\n|----:|----:|----:|\n| 8 | 6 | 7 |\n| 2 | 5 | 4 |\n| 3 | 0 | 1 |",
+        "| 8 | 6 | 7 |\n|---|---|---|\n| 2 | 5 | 4 |\n| 3 | 0 | 1 |",
+        DataFrame(ROWS),
         "\ufeff8\u00a06\u00a07 / 2 5 4 / 3 0 1",
     ],
 )
@@ -123,7 +161,7 @@ def test_the_shape_comes_from_the_rows_the_size_line_or_the_goal(board, goal, sh
     [
         ("1 2 3\n4 5 5\n7 8 0", "line 2: tile 5 appears twice, and tile 6 is missing"),
         ("1 2 3\n4 0 6\n7 8 0", "line 3: the blank appears twice, and tile 5 is missing"),
-        ("1 2 3\n4 5 6\n7 8 9", r"line 3: tile 9 does not belong .* the blank \(0\) is missing"),
+        ("1 2 3\n4 5 6\n7 8 10", r"line 3: tile 10 does not belong .* the blank \(0\) is missing"),
         ("1 2 3\n4 5\n7 8 0", "line 2: row 2 has 2 tiles, but row 1 has 3"),
         ("1 2 3\n4 5 0\n7 8", "line 3: row 3 has 2 tiles"),
         ("1 2 3\n4 5 0\n7 8 5", "line 3: tile 5 appears twice"),
@@ -139,11 +177,16 @@ def test_the_shape_comes_from_the_rows_the_size_line_or_the_goal(board, goal, sh
         ("1 2 3 0 a 5 6 7 8", "'a' is not a tile"),
         ("1 2 3 4 5 0;6 7 8 9 1O 11", "'1O' is not a tile"),
         ("86725430l", "is not a tile"),
-        ("1 2 3 -1", "tile -1 does not belong"),
+        ("1 2 0 -1", "tile -1 does not belong"),
         ("1 2 3 0.5", "'0.5' is not a tile"),
         ("1\n2\n3\n0", "a column or a square"),
         ("1 2 3 0\n1 2 0 3", "line 2: a second board"),
-        ("start: 1 2 3 0\ngoal: 1 2 0 3", "line 2: this is a goal"),
+        ("1 2 3/4 ? 6/7 5 8", "only a goal"),
+        ("A B C\nD _ F\nG E E", "line 3: tile E appears twice, and tile H is missing"),
+        ("1 2 3 4\n5 6 7 8\n9 A B C\nD E E 0", "line 4: tile E appears twice"),
+        ("8\n4\n1 2 3\n4 0 6\n7 5 8", "line 2 says 4x4, or 4 boards"),
+        ("1 2 3\n4 x 6\n7 5 5", "line 3: tile 5 appears twice"),
+        ("start: 1230\ngoal: 1203\ngoal: 1023", "which board this goal is for"),
         ("", "no board found"),
         ("hello", "no board found"),
         ([], "at least one row"),
@@ -165,7 +208,11 @@ def test_a_bad_board_is_refused_with_its_cause(board, message):
 
 @pytest.mark.parametrize(
     ("goal", "message"),
-    [("spiral", "blank-last, blank-first, snail"), ("1 2/3 0", "3x3 but the goal is 2x2"), ("1 1/3 0", "in the goal")],
+    [
+        ("spiral", "blank-last, blank-first, snail"),
+        ("1 2/3 0", "3x3 but the goal is 2x2"),
+        ("1 1 3/4 5 6/7 8 0", "in the goal, tile 1 appears twice"),
+    ],
 )
 def test_a_bad_goal_is_refused_with_its_cause(goal, message):
     with pytest.raises(InputError, match=message):
@@ -188,6 +235,14 @@ def test_a_bad_goal_is_refused_with_its_cause(goal, message):
         "2\n8 6 7 2 5 4 3 0 1\n1 2 3 4 5 6 7 0 8",
         "8 6 7 2 5 4 3 0 1\n1 2 3\n4 5 6\n7 0 8",
         "8 6 7\n2 5 4\n3 0 1\n1 2 3/4 5 6/7 0 8",
+        "2\n8 6 7\n2 5 4\n3 0 1\n1 2 3\n4 5 6\n7 0 8",
+        "2\n\n8 6 7\n2 5 4\n3 0 1\n\n1 2 3\n4 5 6\n7 0 8",
+        "2\n3\n8 6 7\n2 5 4\n3 0 1\n3\n1 2 3\n4 5 6\n7 0 8",
+        "\n".join("38672543013123456708"),
+        "8 6 7\n2 5 4\n3 x 1\n1 2 3\n4 5 6\n7 x 8",
+        "8 6 7\n2 5 4\n3 9 1\n1 2 3\n4 5 6\n7 9 8",
+        "H F G\nB E D\nC _ A\n\n1 2 3\n4 5 6\n7 0 8",
+        "HFGBEDC_A\nABCDEFG_H",
         json.dumps([HARD, EASY]),
         json.dumps([HARD, EASY], indent=1),
         json.dumps([ROWS, [[1, 2, 3], [4, 5, 6], [7, 0, 8]]]),
@@ -224,10 +279,16 @@ def test_a_spreadsheet_may_leave_any_cell_of_the_top_row_empty():
         (",0,1,2\n0,8,6,7\n1,2,5,4\n2,3,0,1\n", [HARD]),
         (",0,1,2\n0,8,6.0,7\n1,2,5.0,4\n2,3,,1\n", [HARD]),
         (",0,1\n0,1,2\n1,0,3\n", [(1, 2, 0, 3)]),
+        (",a,b,c\n0,8,6,7\n1,2,5,4\n2,3,0,1\n", [HARD]),
+        ("row,a,b,c\n1,8,6,7\n2,2,5,4\n3,3,0,1\n", [HARD]),
+        ('"","0","1","2"\n"0","8","6","7"\n"1","2","5","4"\n"2","3","0","1"\n', [HARD]),
+        ("0,1,2\n8,6,7\n2,5,4\n3,0,1\n", [HARD]),
+        ("1,2,3\n8,6,7\n2,5,4\n3,,1\n", [HARD]),
         # These have no heading.
         ("first,0,1,2,3,4,5,6,7,8\nhard,8,6,7,2,5,4,3,0,1\n", [tuple(range(9)), HARD]),
         (",0,1,2\n,3,4,5\n,6,7,8\n", [tuple(range(9))]),
-        ("0,1,2,3,4,5,6,7,8\n8,6,7,2,5,4,3,0,1\n", [tuple(range(9)), HARD]),
+        ("0,1,2,3,4,5,6,7,8\n\n8,6,7,2,5,4,3,0,1\n", [tuple(range(9)), HARD]),
+        ("0,1,2\n3,4,5\n6,7,8\n", [tuple(range(9))]),
     ],
 )
 def test_the_heading_and_index_of_a_data_frame_are_not_tiles(text, boards, separator):
@@ -240,11 +301,82 @@ def test_a_first_board_in_order_is_no_heading_though_the_next_line_has_a_tile_to
     assert second.startswith("line 2: 10 tiles")
 
 
+@pytest.mark.parametrize("separator", [",", ";", "\t", " ", "  ", "|"])
+def test_a_first_line_in_order_above_a_list_is_refused_with_both_readings(separator):
+    first, second = found_in("0,1,2,3,4,5,6,7,8\n8,6,7,2,5,4,3,0,1\n".replace(",", separator))
+    assert "could be a board or the heading" in first
+    assert second == HARD
+
+
 @pytest.mark.parametrize(
     "goal", ["goal\n0,1,2,3,4,5,6,7,8\n\n", "goal,0,1,2,3,4,5,6,7,8\n\n", "goal: 0,1,2,3,4,5,6,7,8\n"]
 )
-def test_a_goal_above_a_numbered_list_is_refused(goal):
-    assert "this is a goal" in found_in(goal + "1,8,6,7,2,5,4,3,0,1\n2,1,2,3,4,5,6,7,0,8\n")[0]
+def test_a_goal_above_a_list_is_that_of_every_board(goal):
+    found = found_in(goal + "1,8,6,7,2,5,4,3,0,1\n2,1,2,3,4,5,6,7,0,8\n")
+    assert [(board, board.goal) for board in found] == [(HARD, tuple(range(9))), (EASY, tuple(range(9)))]
+
+
+def test_several_boards_under_the_word_goal_are_refused():
+    assert "this is a goal" in found_in("Final\n867254301\n123456708")[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "start\n2 8 3\n1 6 4\n7 0 5\n\ngoal\n1 2 3\n8 0 4\n7 6 5",
+        "Initial state:\n2 8 3\n1 6 4\n7 0 5\nGoal state:\n1 2 3\n8 0 4\n7 6 5",
+        "goal: 123804765\nstart: 283164705",
+        "start,2,8,3,1,6,4,7,0,5\ngoal,1,2,3,8,0,4,7,6,5",
+        "3\n2 8 3\n1 6 4\n7 0 5\nGOAL\n1 2 3\n8 0 4\n7 6 5",
+        "start = [[2, 8, 3],\n [1, 6, 4],\n [7, 0, 5]]\ngoal = [[1, 2, 3],\n [8, 0, 4],\n [7, 6, 5]]",
+        "start\nB H C\nA F D\nG _ E\ngoal\nA B C\nH _ D\nG F E",
+        "start\n2 8 3\n1 6 4\n7 0 5\ngoal\n1 2 3\n8 ? 4\n? ? ?",
+    ],
+)
+def test_a_labelled_goal_replaces_the_default(text, tmp_path):
+    (tmp_path / "pair.txt").write_text(text)
+    (board,) = tiles.read(tmp_path / "pair.txt")
+    assert tiles.solve(text).cost == tiles.solve(pickle.loads(pickle.dumps(board))).cost == 5
+    with pytest.raises(InputError, match="comes with the goal"):
+        tiles.solve(text, "blank-first")
+
+
+def test_starts_and_goals_may_take_turns():
+    found = found_in("start 1: 1230\ngoal 1: 1203\nstart 2: 1032\ngoal 2: 1230")
+    assert [(board, board.goal) for board in found] == [((1, 2, 3, 0), (1, 2, 0, 3)), ((1, 0, 3, 2), (1, 2, 3, 0))]
+
+
+@pytest.mark.parametrize("count", [2, 4, 100, 250])
+def test_a_count_may_stand_above_grids_with_nothing_between_them(count):
+    written = [tiles.scramble(4, 4, seed=seed) for seed in range(count)]
+    assert found_in("\n".join([str(count), *map(str, written)]).replace("/", "\n")) == written
+
+
+@pytest.mark.parametrize(
+    ("board", "moves", "remark"),
+    [
+        ("1 2 3\n4 x 6\n7 5 8", "5 up, 8 left", ""),
+        ("1 2 3\n4 9 6\n7 5 8", "5 up, 8 left", "9 is taken for the blank"),
+        ("1 2 3\n4 -1 6\n7 5 8", "5 up, 8 left", "-1 is taken for the blank"),
+        ("A B C\nD _ F\nG E H", "E up, H left", ""),
+        ("1 2 3 4\n5 6 7 8\n9 0 B C\nD A E F", "A up, E left, F left", ""),
+        ("123456789abc0def", "d left, e left, f left", ""),
+    ],
+)
+def test_tiles_keep_their_names_and_a_guessed_blank_is_told(board, moves, remark):
+    result = tiles.solve(board)
+    assert (", ".join(map(str, result.moves)), result.puzzle.remark) == (moves, remark)
+    assert tiles.solve(str(result.states[1])).moves == result.moves[1:]
+
+
+@pytest.mark.parametrize(
+    "goal", ["1 1 1/2 2 2/3 3 0", "111222330", "1 1 1\n\n2 2 2\n\n3 3 _", "1 1 1\n? ? ?\n? ? ?", "111/???/???"]
+)
+@pytest.mark.parametrize(
+    "text", ["3 2 3\n1 2 2\n1 0 1\n" * 2, "3 2 3\n1 2 2\n1 x 1\n\n" * 2, "323122101\n3,2,3,1,2,2,1,0,1"]
+)
+def test_tiles_may_repeat_where_the_goal_has_them_so(text, goal):
+    assert found_in(text, goal) == [(3, 2, 3, 1, 2, 2, 1, 0, 1)] * 2
 
 
 def test_a_long_json_list_of_boards_may_be_on_one_line():
@@ -289,7 +421,17 @@ def test_a_board_keeps_its_shape_when_printed_or_pickled(rows):
         assert (copy, copy.shape) == (board, board.shape)
 
 
-PIECES = [*'0123456789 \n\n,;/|[]()x_-.:=#\t"a\u0663\u00b2\ud800', "10", "3x3", "goal", "size", "1 2 3 0", "]],[["]
+PIECES = [
+    *'0123456789 \n\n,;/|[]()x_-.:=#\t"aCD?\u0663\u00b2\ud800',
+    "-1",
+    "start",
+    "10",
+    "3x3",
+    "goal",
+    "size",
+    "1 2 3 0",
+    "]],[[",
+]
 
 
 @settings(max_examples=1500)
@@ -298,7 +440,7 @@ def test_any_text_gives_valid_boards_or_input_errors(text):
     entries = list(read_boards(text))
     assert entries
     for _, board in entries:
-        assert isinstance(board, InputError) or sorted(board) == list(range(board.shape.cells))
+        assert isinstance(board, InputError) or board.goal or sorted(board) == list(range(board.shape.cells))
 
 
 values = st.recursive(st.none() | st.integers() | st.integers(0, 3) | st.floats() | st.text(max_size=3), st.lists)
@@ -310,7 +452,7 @@ def test_any_value_gives_a_puzzle_or_an_input_error(board, goal):
     for arguments in ((board,), ("1 2/3 0", goal)):
         with suppress(InputError):
             puzzle = Puzzle.of(*arguments)
-            assert sorted(puzzle.start) == sorted(puzzle.goal)
+            assert not Counter(puzzle.goal) - Counter(puzzle.start) - Counter({tiles.ANY: len(puzzle.goal)})
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])

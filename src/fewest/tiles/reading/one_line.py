@@ -4,23 +4,25 @@ import re
 from collections.abc import Sequence
 from math import isqrt
 
-from fewest.tiles.board import Board, Shape, Tiles, board_of_list, board_of_rows, is_complete
-from fewest.tiles.lines import FEWEST_CELLS, Line, tiles_in
+from fewest.tiles.board import Board, Shape, Tiles, is_complete
+from fewest.tiles.reading.checks import Expected, board_of_list, board_of_rows, is_whole
+from fewest.tiles.reading.lines import FEWEST_CELLS, Line, tiles_in
 
 BETWEEN_BRACKETS = r"[\])}][\s,;]*+[\[({]"
 SINGLE_ROW = r"\s*+[\[(]\s*+[\[(]"
 MAX_OTHER_FIELDS = 4  # beside the board, in a row of a table
 
 
-def board_on(line: Line, shape: Shape | None, is_numbered: bool) -> Board:
-    """A flat list takes `shape` if it fits. A numbered line begins with a number that is not a tile."""
+def board_on(line: Line, expected: Expected, is_numbered: bool) -> Board:
+    """A numbered line begins with a number that is not a tile."""
+    shape, alphabet = expected.shape, line.alphabet
     if is_numbered and not _fits(len(line.tiles), shape):
         line = Line(line.number, re.sub(r"\d+", "", line.text, count=1).strip(" \t,;"), line.tiles[1:])
     if field := _board_field(line, shape):
         line = Line(line.number, field, tiles_in(field))
     if rows := rows_on(line):
-        return board_of_rows(rows, [line.number] * len(rows))
-    return board_of_list(with_empty_cell(line), shape, line.number)
+        return board_of_rows(rows, expected, [line.number] * len(rows), alphabet)
+    return board_of_list(with_empty_cell(line), expected, line.number, alphabet)
 
 
 def rows_on(line: Line) -> list[Tiles] | None:
@@ -44,7 +46,7 @@ def rows_on(line: Line) -> list[Tiles] | None:
 
 def with_empty_cell(line: Line) -> Tiles:
     """The line's tiles, with the blank put in where a spreadsheet or a drawn table leaves one cell empty."""
-    if 0 in line.tiles:
+    if 0 in line.tiles or -1 in line.tiles:
         return line.tiles
     cells = re.split(r"[,;\t|\u2502]", re.sub(r"^ *[|\u2502]|[|\u2502] *$", "", line.text))
     if len(cells) != len(line.tiles) + 1:
@@ -54,8 +56,9 @@ def with_empty_cell(line: Line) -> Tiles:
 
 def are_numbered(lines: Sequence[Line]) -> bool:
     """Whether most lines are a number and then a board. On one line alone, that could be a typing error."""
-    numbered = [line for line in lines if len(line.tiles) > FEWEST_CELLS and is_complete(line.tiles[1:])]
-    return len(numbered) > max(1, len(lines) / 2) and not all(is_complete(line.tiles) for line in numbered)
+    numbered = [line for line in lines if len(line.tiles) > FEWEST_CELLS and is_whole(line.tiles[1:])]
+    numbered = [line for line in numbered if 0 in line.tiles[1:] or not is_complete(line.tiles)]
+    return len(numbered) > max(1, len(lines) / 2) and not all(is_whole(line.tiles) for line in numbered)
 
 
 def _board_field(line: Line, shape: Shape | None) -> str | None:
