@@ -1,8 +1,8 @@
 """The search algorithms, each written once. Python runs these files as they are, and Numba compiles the same text.
 
-An algorithm is a generator over a `Workspace`, which holds the problem and the containers. It yields a `Report`
-whenever its driver wants a look, and a last one with the outcome. Compiled, a state is a number that stands for a
-packed state, and the containers are those of `fewest.engine`.
+An algorithm is a function of a `Workspace`, which holds the problem and all that the search knows so far. It returns a
+`Report` with the outcome, or sooner if its driver wants a look; called again, it goes on from there. Compiled, a state
+is a number that stands for a packed state, and the containers are those of `fewest.engine`.
 
 Glossary:
     step      what `moves(state)` yields: (move, child) or (move, child, cost)

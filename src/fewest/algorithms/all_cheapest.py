@@ -1,6 +1,5 @@
 """A* that goes on past the first goal, and keeps every cheapest way into each state."""
 
-from collections.abc import Iterator
 from math import inf
 
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
@@ -9,31 +8,31 @@ from fewest.algorithms.workspace import Workspace
 PRECISION = 10**12  # costs that differ by one part in this many may differ only by rounding
 
 
-def all_cheapest(search: Workspace) -> Iterator[Report]:
-    """Expand every state whose f is no more than the cheapest solution's cost, and leave the goals in `queue`.
+def all_cheapest(search: Workspace) -> Report:
+    """Expand every state whose f is no more than the cheapest solution's cost, and list the `goals`.
 
     Each move that was as cheap a way into its child as any known leaves a link: (parent, the child's g, the position of
     the child's previous link). Position 0 ends a chain of links.
     """
     costs, frontier, start = search.costs, search.heap, search.start
-    links, newest_link, goals = search.stack, search.parents, search.queue
-    costs[start], newest_link[start] = 0, 0
-    links.append((start, 0, 0))
-    frontier.push((search.estimate(start), 0, 0, 0, start))
-    best = inf
-    expanded = generated = linked = 0
+    links, newest_link, goals = search.links, search.newest_link, search.goals
+    if not search.has_begun:
+        costs[start], newest_link[start] = 0, 0
+        links.append((start, 0, 0))
+        frontier.push((search.estimate(start), 0, 0, 0, start))
+    best, expanded, generated = search.best, search.expanded, search.generated
     while frontier:
+        if expanded >= search.pause_at:
+            return search.report(PAUSED, start, min(best, frontier[0][0]), expanded, generated)
         f, _, _, g, state = frontier.pop_least()
         if f > best and (f - best) * PRECISION > best:
             break
         if g > costs[state]:
             continue  # a cheaper path has replaced this entry
         if search.is_goal(state):
-            best = min(best, g)
+            search.best = best = min(best, g)
             goals.append(state)
             continue
-        if expanded >= search.pause_at:
-            yield Report(PAUSED, state, f, expanded, generated)
         expanded += 1
         for step in search.moves(state):
             generated += 1
@@ -45,5 +44,5 @@ def all_cheapest(search: Workspace) -> Iterator[Report]:
             elif child_g == inf or (child_g - known_g) * PRECISION > known_g:
                 continue
             links.append((state, child_g, newest_link[child] if known_g < inf else 0))
-            newest_link[child] = linked = linked + 1
-    yield Report(FOUND if goals else EXHAUSTED, start, best, expanded, generated)
+            newest_link[child] = len(links) - 1
+    return search.report(FOUND if goals else EXHAUSTED, start, best, expanded, generated)

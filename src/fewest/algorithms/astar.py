@@ -1,13 +1,12 @@
 """Best-first search: A*, and by other weights Dijkstra's algorithm, weighted A* and greedy search."""
 
-from collections.abc import Iterator
 from math import inf
 
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
 from fewest.algorithms.workspace import Workspace
 
 
-def best_first(search: Workspace) -> Iterator[Report]:
+def best_first(search: Workspace) -> Report:
     """Always expand the open state of least f = g_weight * g + h_weight * h.
 
     A state that is reached more cheaply is opened again, so the heuristic need only be admissible, not consistent.
@@ -15,18 +14,18 @@ def best_first(search: Workspace) -> Iterator[Report]:
     costs, parents, frontier, start = search.costs, search.parents, search.heap, search.start
     g_weight, h_weight, deepest = search.settings.g_weight, search.settings.h_weight, search.settings.deepest
     reopens = g_weight > 0  # greedy search gains nothing from a cheaper path
-    costs[start], parents[start] = 0, start
-    frontier.push((h_weight * search.estimate(start), 0, 0, 0, start))
-    expanded = generated = 0
+    if not search.has_begun:
+        costs[start], parents[start] = 0, start
+        frontier.push((h_weight * search.estimate(start), 0, 0, 0, start))
+    expanded, generated = search.expanded, search.generated
     while frontier:
+        if expanded >= search.pause_at:
+            return search.report(PAUSED, start, frontier[0][0], expanded, generated)
         f, _, _, g, state = frontier.pop_least()
         if g > costs[state]:
             continue  # a cheaper path has replaced this entry
         if search.is_goal(state):
-            yield Report(FOUND, state, f, expanded, generated)
-            return
-        if expanded >= search.pause_at:
-            yield Report(PAUSED, state, f, expanded, generated)
+            return search.report(FOUND, state, f, expanded, generated)
         expanded += 1
         one_further = g + 1
         for step in search.moves(state):
@@ -39,4 +38,4 @@ def best_first(search: Workspace) -> Iterator[Report]:
                     frontier.push((child_f, -child_g, -generated, child_g, child))
                 else:
                     frontier.push((child_f, 0, generated, child_g, child))
-    yield Report(EXHAUSTED, start, inf, expanded, generated)
+    return search.report(EXHAUSTED, start, inf, expanded, generated)

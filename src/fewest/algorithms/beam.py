@@ -1,25 +1,23 @@
 """Beam search."""
 
-from collections.abc import Iterator
-
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
 from fewest.algorithms.workspace import Workspace
 
 
-def beam(search: Workspace) -> Iterator[Report]:
+def beam(search: Workspace) -> Report:
     """Search breadth-first, but keep only the `beam_width` states of least g + h in each layer."""
     costs, parents, layer, candidates = search.costs, search.parents, search.queue, search.heap
-    costs[search.start], parents[search.start] = 0, search.start
-    layer.append(search.start)
-    expanded = generated = 0
+    if not search.has_begun:
+        costs[search.start], parents[search.start] = 0, search.start
+        layer.append(search.start)
+    expanded, generated = search.expanded, search.generated
     while layer:
         while layer:
+            if expanded >= search.pause_at:
+                return search.report(PAUSED, search.start, 0, expanded, generated)
             state = layer.popleft()
             if search.is_goal(state):
-                yield Report(FOUND, state, 0, expanded, generated)
-                return
-            if expanded >= search.pause_at:
-                yield Report(PAUSED, state, 0, expanded, generated)
+                return search.report(FOUND, state, 0, expanded, generated)
             expanded += 1
             g = costs[state]
             for step in search.moves(state):
@@ -33,4 +31,4 @@ def beam(search: Workspace) -> Iterator[Report]:
         while candidates and len(layer) < search.settings.beam_width:
             layer.append(candidates.pop_least()[4])
         candidates.clear()
-    yield Report(EXHAUSTED, search.start, 0, expanded, generated)
+    return search.report(EXHAUSTED, search.start, 0, expanded, generated)

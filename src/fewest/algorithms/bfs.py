@@ -1,27 +1,27 @@
 """Breadth-first search."""
 
-from collections.abc import Iterator
-
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
 from fewest.algorithms.workspace import Workspace
 
 
-def breadth_first(search: Workspace) -> Iterator[Report]:
+def breadth_first(search: Workspace) -> Report:
     """Visit states in order of their number of moves from the start."""
-    parents, queue = search.parents, search.queue
-    parents[search.start] = search.start
-    queue.append(search.start)
-    depth = expanded = repeats = 0  # `parents` counts the other children for free
+    parents, queue, layers, start = search.parents, search.queue, search.layers, search.start
+    if not search.has_begun:
+        parents[start] = start
+        queue.append(start)
+    expanded, repeats = search.expanded, search.generated - (len(parents) - 1)  # `parents` counts the other children
     while queue:
-        search.layers.append(len(queue))
-        for _ in range(len(queue)):
+        if expanded == search.round_end:
+            layers.append(len(queue))
+            search.round_end += len(queue)
+        depth, first = len(layers) - 1, expanded
+        for expanded in range(first, search.round_end):
+            if expanded >= search.pause_at:
+                return search.report(PAUSED, start, depth, expanded, repeats + len(parents) - 1)
             state = queue.popleft()
             if search.is_goal(state):
-                yield Report(FOUND, state, depth, expanded, repeats + len(parents) - 1)
-                return
-            if expanded >= search.pause_at:
-                yield Report(PAUSED, state, depth, expanded, repeats + len(parents) - 1)
-            expanded += 1
+                return search.report(FOUND, state, depth, expanded, repeats + len(parents) - 1)
             for step in search.moves(state):
                 if len(step) != 2:
                     search.cost(step)  # notes that the fewest moves may not be the cheapest
@@ -31,5 +31,5 @@ def breadth_first(search: Workspace) -> Iterator[Report]:
                     queue.append(child)
                 else:
                     repeats += 1
-        depth += 1
-    yield Report(EXHAUSTED, search.start, depth, expanded, repeats + len(parents) - 1)
+        expanded = search.round_end
+    return search.report(EXHAUSTED, start, len(layers), expanded, repeats + len(parents) - 1)

@@ -1,32 +1,30 @@
 """Depth-first search."""
 
-from collections.abc import Iterator
-
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
 from fewest.algorithms.workspace import Workspace
 
 
-def depth_first(search: Workspace) -> Iterator[Report]:
+def depth_first(search: Workspace) -> Report:
     """Follow the first move that leads to an unvisited state, and back up where there is none."""
-    parents, visited, stack = search.parents, search.costs, search.stack
-    parents[search.start] = search.start
-    stack.append((search.start, 0, 0))
-    expanded = generated = 0
+    parents, costs, stack = search.parents, search.costs, search.stack  # a state gets its cost when it is visited
+    if not search.has_begun:
+        parents[search.start] = search.start
+        stack.append((search.start, 0, 0))
+    expanded, generated = search.expanded, search.generated
     while stack:
-        state, g, _ = stack.pop()
-        if state in visited:
-            continue
-        visited[state] = g
-        if search.is_goal(state):
-            yield Report(FOUND, state, 0, expanded, generated)
-            return
         if expanded >= search.pause_at:
-            yield Report(PAUSED, state, 0, expanded, generated)
+            return search.report(PAUSED, search.start, 0, expanded, generated)
+        state, g, _ = stack.pop()
+        if state in costs:
+            continue
+        costs[state] = g
+        if search.is_goal(state):
+            return search.report(FOUND, state, 0, expanded, generated)
         expanded += 1
         for step in search.moves_reversed(state):
             generated += 1
             child, child_g = step[1], g + search.cost(step)
-            if child not in visited:
+            if child not in costs:
                 parents[child] = state  # the last to push a child is the first to visit it
                 stack.append((child, child_g, 0))
-    yield Report(EXHAUSTED, search.start, 0, expanded, generated)
+    return search.report(EXHAUSTED, search.start, 0, expanded, generated)

@@ -1,13 +1,12 @@
 """Iterative deepening: IDA*, and with no heuristic and moves that all count 1, its depth-first ancestor."""
 
-from collections.abc import Iterator
 from math import inf
 
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
 from fewest.algorithms.workspace import Workspace
 
 
-def iterative_deepening(search: Workspace) -> Iterator[Report]:
+def iterative_deepening(search: Workspace) -> Report:
     """Search depth-first up to a bound on f, and raise the bound to the least f that was cut off.
 
     `costs` is a transposition table that lasts across iterations, and `parents` holds the states entered in this one.
@@ -15,14 +14,19 @@ def iterative_deepening(search: Workspace) -> Iterator[Report]:
     """
     costs, parents, stack, start = search.costs, search.parents, search.stack, search.start
     h_weight, table_size = search.settings.h_weight, search.settings.table_size
-    bound = h_weight * search.estimate(start)
-    expanded = generated = 0
-    while True:
-        next_bound, cut_off = inf, False
-        parents.clear()
-        costs[start], parents[start] = 0, start
-        stack.append((start, 0, 0))
+    if not search.has_begun:
+        search.next_bound, search.has_cut_off = h_weight * search.estimate(start), True
+    expanded, generated = search.expanded, search.generated
+    while stack or search.has_cut_off:
+        if not stack:
+            search.bound, search.next_bound, search.has_cut_off = search.next_bound, inf, False
+            parents.clear()
+            costs[start], parents[start] = 0, start
+            stack.append((start, 0, 0))
+        bound = search.bound
         while stack:
+            if expanded >= search.pause_at:
+                return search.report(PAUSED, start, bound, expanded, generated)
             state, g, size_before = stack.pop()
             if size_before:  # all below `state` has been searched
                 search.forget(size_before)
@@ -30,10 +34,7 @@ def iterative_deepening(search: Workspace) -> Iterator[Report]:
             if g > costs[state]:
                 continue  # a cheaper path has replaced this entry
             if search.is_goal(state):
-                yield Report(FOUND, state, bound, expanded, generated)
-                return
-            if expanded >= search.pause_at:
-                yield Report(PAUSED, state, bound, expanded, generated)
+                return search.report(FOUND, state, bound, expanded, generated)
             expanded += 1
             if len(costs) >= table_size:
                 stack.append((state, g, len(costs)))
@@ -45,11 +46,8 @@ def iterative_deepening(search: Workspace) -> Iterator[Report]:
                     costs[child] = child_g
                     child_f = child_g + h_weight * search.estimate(child)
                     if child_f > bound:
-                        next_bound, cut_off = min(next_bound, child_f), True
+                        search.next_bound, search.has_cut_off = min(search.next_bound, child_f), True
                     else:
                         parents[child] = state
                         stack.append((child, child_g, 0))
-        if not cut_off:
-            yield Report(EXHAUSTED, start, bound, expanded, generated)
-            return
-        bound = next_bound
+    return search.report(EXHAUSTED, start, search.bound, expanded, generated)

@@ -1,28 +1,28 @@
 """Dijkstra's algorithm over patterns, which are classes of states that are treated as alike."""
 
-from collections.abc import Iterator
 from math import inf
 
 from fewest.algorithms.report import EXHAUSTED, PAUSED, Report
 from fewest.algorithms.workspace import Workspace
 
 
-def pattern_distances(search: Workspace) -> Iterator[Report]:
-    """Put each pattern in `queue` once its cost is final. A pattern is expanded through one state that has it.
+def pattern_distances(search: Workspace) -> Report:
+    """Put each pattern in `finished` once its cost is final. A pattern is expanded through one state that has it.
 
     For each move, `moves` gives two steps: to the child, and then to the child's pattern. The start is both.
     """
-    costs, example_of, frontier, finished = search.costs, search.parents, search.heap, search.queue
+    costs, example_of, frontier, finished = search.costs, search.example_of, search.heap, search.finished
     child = start = search.start
-    costs[start], example_of[start] = 0, start
-    frontier.push((0, 0, 0, 0, start))
-    expanded = generated = 0
+    if not search.has_begun:
+        costs[start], example_of[start] = 0, start
+        frontier.push((0, 0, 0, 0, start))
+    expanded, generated = search.expanded, search.generated
     while frontier:
+        if expanded >= search.pause_at:
+            return search.report(PAUSED, start, frontier[0][0], expanded, generated)
         _, _, _, g, pattern = frontier.pop_least()
         if g > costs[pattern]:
             continue  # a cheaper path has replaced this entry
-        if expanded >= search.pause_at:
-            yield Report(PAUSED, pattern, g, expanded, generated)
         expanded += 1
         finished.append(pattern)
         leads_to_pattern = False
@@ -34,4 +34,4 @@ def pattern_distances(search: Workspace) -> Iterator[Report]:
                     costs[step[1]], example_of[step[1]] = child_g, child
                     frontier.push((child_g, 0, generated, child_g, step[1]))
             child, leads_to_pattern = step[1], not leads_to_pattern
-    yield Report(EXHAUSTED, start, inf, expanded, generated)
+    return search.report(EXHAUSTED, start, inf, expanded, generated)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from fewest.problem import Cost, State
 
-PAUSED = 0  # `state` is about to be expanded
+PAUSED = 0  # call the algorithm again to go on
 FOUND = 1  # `state` is a goal
 EXHAUSTED = 2  # nothing is left to expand
 

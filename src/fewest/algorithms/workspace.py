@@ -8,15 +8,16 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from heapq import heappop, heappush
 from itertools import islice
+from math import inf
 from numbers import Integral, Rational, Real
 from typing import Any, NamedTuple, TypeAlias
 
-from fewest.algorithms.report import Report
+from fewest.algorithms.report import PAUSED, Report
 from fewest.errors import InputError
 from fewest.problem import Cost, Heuristic, Problem, State, Step
 
 Entry: TypeAlias = tuple[Cost, Cost, int, Cost, State]  # f, two tie-breakers, g, state
-Algorithm: TypeAlias = Callable[["Workspace"], Iterator[Report]]
+Algorithm: TypeAlias = Callable[["Workspace"], Report]
 OLD_SHARE = 8  # one in this many states of a sample is old
 
 
@@ -79,6 +80,22 @@ class Heap:
 
 
 class Workspace:
+    """Each algorithm uses a few of the containers and variables. Between two calls, they are all that it knows."""
+
+    has_begun = False
+    expanded = generated = 0  # as last reported
+    round_end = 0  # the number of expansions at which the current layer or round ends
+    pushed = 0  # entries so far, where no other count gives their age
+    # Iterative deepening.
+    bound: Cost = 0
+    next_bound: Cost = 0
+    has_cut_off = False
+    # Searches that go on after a first solution.
+    best: Cost = inf
+    meeting: State = None
+    level: Cost = 0
+    is_reversed = False
+
     def __init__(self, problem: Problem, settings: Settings) -> None:
         self.start, self.moves, self.estimate = problem.start, problem.moves, checked_heuristic(problem.heuristic)
         self.is_goal = problem.goal if callable(problem.goal) else (problem.goal,).count  # the quickest `==`
@@ -88,13 +105,23 @@ class Workspace:
         self.queue: deque[State] = deque()
         self.stack: list[tuple[State, Cost, int]] = []
         self.heap = Heap()
-        self.layers: list[int] = []
+        self.layers: list[int] = []  # their sizes
+        self.links: list[tuple[State, Cost, int]] = []  # moves, chained by the state that they lead to
+        self.newest_link: dict[State, int] = {}
+        self.to_goal: dict[State, Cost] = {}
+        self.goals: list[State] = []
+        self.finished: list[State] = []  # patterns whose cost is final
+        self.example_of: dict[State, State] = {}
         self.pause_at = 0  # the driver wants a report once this many states have been expanded
         self.uneven = False  # whether a move that does not cost 1 has been seen
         self.sides = 1
         if problem.backward:
             self.reverse = Workspace(Problem(problem.goal, problem.backward, problem.start), settings)
             self.sides = 2
+
+    def report(self, event: int, state: State, priority: Cost, expanded: int, generated: int) -> Report:
+        self.has_begun, self.expanded, self.generated = True, expanded, generated
+        return Report(event, state, priority, expanded, generated)
 
     def moves_reversed(self, state: State) -> Iterable[Step]:
         """For a stack, so that the first move comes off first."""
@@ -117,20 +144,28 @@ class Workspace:
 
     def reports(self, text: Algorithm) -> Iterator[Report]:
         """The algorithm runs as these are read."""
-        return text(self)
+        return reports(text, self)
 
     def sample(self, count: int) -> list[State]:
         """Up to `count` stored states of this side: the newest, and a few of the oldest."""
-        seen = max(self.costs, self.parents, key=len)
+        seen = self._seen()
         oldest = min(count // OLD_SHARE, max(0, len(seen) - count))
         return [*islice(reversed(seen), count - oldest), *islice(seen, oldest)]
 
-    def frontier(self) -> Iterator[tuple[State, Cost]]:
+    def frontier(self, most: int | None = None) -> Iterator[tuple[State, Cost]]:
         """The open states and their g, in the order in which they would be taken. Valid until the search goes on."""
-        return open_states(self)
+        return islice(open_states(self.expanded, self.costs, self.layers, self.queue, self.stack, self.heap), most)
+
+    def has(self, state: State) -> bool:
+        """Whether this side has stored the state."""
+        return state in self.costs or state in self.parents or state in self.newest_link
+
+    def cost_of(self, state: State) -> Cost:
+        """Its g, or infinity if this side has none for it. Breadth-first search keeps none."""
+        return self.costs.get(state, inf)
 
     def stored(self) -> int:
-        return max(len(self.parents), len(self.costs)) + (self.reverse.stored() if self.sides == 2 else 0)
+        return len(self._seen()) + (self.reverse.stored() if self.sides == 2 else 0)
 
     def hurry(self) -> None:
         """Pause at the next state. Another thread may call this."""
@@ -138,7 +173,7 @@ class Workspace:
 
     def growth_bytes(self) -> int:
         """What the dicts may take at any moment: a full one is copied to one of twice the size."""
-        own = 2 * (sys.getsizeof(self.parents) + sys.getsizeof(self.costs))
+        own = 2 * sum(map(sys.getsizeof, (self.parents, self.costs, self.newest_link, self.to_goal, self.example_of)))
         return own + (self.reverse.growth_bytes() if self.sides == 2 else 0)
 
     def path(self, state: State) -> list[State]:
@@ -161,29 +196,38 @@ class Workspace:
 
     def examples(self, most: int) -> list[State]:
         """Some stored states, from the newest back to the oldest."""
-        seen = max(self.costs, self.parents, key=len)
+        seen = self._seen()
         chosen = [*islice(reversed(seen), 0, None, 1 + len(seen) // most)]
         return chosen + (self.reverse.examples(most) if self.sides == 2 else [])
 
+    def _seen(self) -> dict[State, Any]:
+        return max(self.costs, self.parents, self.newest_link, key=len)
+
     @cached_property
     def _in_order(self) -> list[State]:
-        return [*max(self.costs, self.parents, key=len)]
+        return [*self._seen()]
 
     @cached_property
     def _numbers(self) -> dict[State, int]:
         return {state: number for number, state in enumerate(self._in_order)}
 
 
-def open_states(search: Any) -> Iterator[tuple[State, Cost]]:
-    """For either kind of workspace. Breadth-first search keeps no costs, so there g is the number of moves."""
-    costs, depth, in_layer = search.costs, len(search.layers) - 1, sum(search.layers) - len(search.parents)
-    for position, state in enumerate(search.queue, -len(search.queue)):
-        yield state, costs[state] if state in costs else depth + (position >= in_layer)
-    for state, g, is_marker in reversed(search.stack):
+def reports(advance: Callable[[Any], Report], search: Any) -> Iterator[Report]:
+    while (report := advance(search)).event == PAUSED:
+        yield report
+    yield report
+
+
+def open_states(expanded: int, costs: Any, layers: Any, queue: Any, stack: Any, heap: Any) -> Iterator[Any]:
+    """For either engine's containers. Breadth-first search keeps no costs, so there g is the number of moves."""
+    depth, layer_end = len(layers) - 1, sum(layers)
+    for number, state in enumerate(queue, expanded):
+        yield state, costs[state] if state in costs else depth + (number >= layer_end)
+    for state, g, is_marker in reversed(stack):
         if not is_marker and g <= costs.get(state, g):
             yield state, g
-    for _, _, _, g, state in search.heap:
-        if g <= costs[state]:
+    for _, _, _, g, state in heap:
+        if state not in costs or g <= costs[state]:
             yield state, g
 
 
@@ -212,6 +256,11 @@ def step_cost(step: Step) -> Cost:
     if cost is None or cost < 0:
         raise InputError(f"the move {step[0]!r} costs {step[2]!r}, but a cost must be a number that is 0 or more")
     return cost
+
+
+def plain(cost: Cost) -> Cost:
+    """A whole float as an int, since a compiled search holds every cost as a float."""
+    return int(cost) if isinstance(cost, float) and cost.is_integer() else cost
 
 
 def _plain_number(value: Any) -> Cost | None:

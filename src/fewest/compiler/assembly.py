@@ -203,7 +203,7 @@ class Assembly:
         trip = Trip(cause, self.place.location)
         if trip not in self.trips:
             block = self.new_block()
-            block.end = f"ret i64 {-1 - len(self.trips)}"
+            block.end = f"ret i64 {-1 if cause is Cause.NO_ROOM else -2 - len(self.trips)}"
             self.trips[trip] = block
         return self.trips[trip]
 

@@ -4,7 +4,7 @@ import ctypes
 
 import llvmlite.binding as llvm
 
-from fewest.compiler.assembly import Trip
+from fewest.compiler.assembly import Cause, Trip
 from fewest.compiler.drafts import Translation
 
 SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64, ctypes.c_void_p)
@@ -32,4 +32,4 @@ class Compiled:
         self.call = SIGNATURE(self.address)
 
     def trip(self, status: int) -> Trip:
-        return self.translation.trips[-1 - status]
+        return Trip(Cause.NO_ROOM, "") if status == -1 else self.translation.trips[-2 - status]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -28,7 +29,7 @@ from fewest.compiler.shapes import NOTHING, Shape, filled_out, generalised, infe
 from fewest.errors import CompileError
 from fewest.problem import Problem, State
 
-__all__ = ["EXACT_COSTS", "FallBack", "Program", "compile_problem"]
+__all__ = ["EXACT_COSTS", "FallBack", "Program", "Running", "compile_problem"]
 
 ENTRIES = {
     "moves": entries.expand,
@@ -95,6 +96,56 @@ class Program:
         if _call(function, keys, repacked, len(keys)) < 0:
             raise FallBack("the states could not be repacked")
         return repacked
+
+
+class Running:
+    """A `Program` as the engine uses it, for one search."""
+
+    is_parallel = True
+    _threads = threading.local()
+
+    def __init__(self, program: Program) -> None:
+        self.program, self.problem, self.generation = program, program.problem, 0
+        self._packing, self._began = program.shape, perf_counter()
+        self._scratch = vars(self._threads).setdefault("scratch", {})
+
+    @property
+    def key_bits(self) -> int:
+        return self._packing.bits
+
+    def address(self, role: str) -> int:
+        return self.program.address(role)
+
+    def context(self, thread: int) -> int:
+        if thread not in self._scratch:
+            self._scratch[thread] = np.empty(SCRATCH_BYTES, np.uint8)
+        return self._scratch[thread].ctypes.data
+
+    def encode(self, state: State) -> bytes | None:
+        key = encode(self._packing, state)
+        return None if key is None else key.tobytes()
+
+    def decode(self, address: int, count: int) -> list[State]:
+        return decode(self._packing, self._keys(address, count))
+
+    def repair(self, role: str, status: int, key_address: int) -> None:
+        trip, elapsed = self.program.functions[role].trip(status), perf_counter() - self._began
+        if trip.cause is Cause.MISFIT:
+            self.program = self.program.widened(role, self.decode(key_address, 1), trip, elapsed)
+        else:
+            self.program = self.program.with_wider_ints(trip, elapsed)
+        self.generation += 1
+
+    def repack(self, address: int, count: int) -> Any:
+        keys = self._keys(address, count)
+        if self._packing != self.program.shape:
+            keys = self.program.repack(keys, self._packing)
+        self._packing = self.program.shape
+        return keys
+
+    def _keys(self, address: int, count: int) -> Keys:
+        content = ctypes.string_at(address, 8 * count * words(self._packing))
+        return np.frombuffer(content, np.uint64).reshape(count, -1)
 
 
 def compile_problem(problem: Problem, examples: list[State], patience: Patience) -> Program:

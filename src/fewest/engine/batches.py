@@ -1,123 +1,145 @@
-"""Expands states with the user's compiled function, ahead of the algorithm where their order is known."""
+"""Expands states with the user's compiled function, many at a time, so that their cache misses overlap."""
 
-import threading
+from math import inf
 from typing import Any
 
-import numpy as np
-
-from fewest.compiler.assembly import SCRATCH_BYTES
-from fewest.engine.intrinsics import prefetch
-from fewest.engine.jit import kernel
-from fewest.engine.pointers import advance, call_compiled, float_of
+from fewest.engine.arrays import FLOAT, WORD, zeros
+from fewest.engine.columns import CostColumn
+from fewest.engine.primitives import advance, call_compiled, float_of, prefetch
 from fewest.engine.registry import Registry
-from fewest.engine.structs import Ints, Struct, Words, native
+from fewest.engine.structs import Floats, Struct, Words, native, outlined
 
-GROUP = 16  # states whose children are looked up together, so that their cache misses overlap
-MOST_STATES = 1 << 14
-_this_thread = threading.local()
+NO_ROOM = -1  # the status of a function whose steps did not fit
+NOT_TRIED = -2
+GROUP = 16  # states whose children are looked up together
+CACHE_LINE_WORDS = 16
+
+# The steps that an algorithm would ignore, and so can be spared.
+NONE, TO_KNOWN_STATES, NO_CHEAPER = range(3)
+
+
+class Expander(Struct):
+    """What the batches of one workspace share. It seldom changes, as two threads read it."""
+
+    registry: Registry
+    moves_function: int
+    goal_function: int  # an address, or 0 if the goal is a state
+    drops: int
+    costs: CostColumn  # only for `NO_CHEAPER`
+    uneven: int  # whether the algorithm has seen a step that does not cost 1; until then, such a step is news
+    is_hurried: int  # set by another thread, to cut a fill short
 
 
 class Batch(Struct):
-    """The steps from the states `first` to `first + size`. A row is a step's cost and then its child's key."""
+    """The steps from some states. A row is a step's cost and then its child's key."""
 
-    registry: Registry
-    function: int
-    scratch: Words
+    expander: Expander
+    following: "Batch"  # in the ring of a `Lookahead`
+    stage: Words  # one word, through which threads hand the batch over
+    size: int
+    horizon: int  # the count of states when the batch was posted
+    # For each state.
+    states: Words
+    g: Floats
+    statuses: Words  # of the function: how many steps it gave, or why it tripped
+    verdicts: Words  # the status of the goal function
+    ends: Words  # the row after its last, from ends[1] on
+    # For each row.
     rows: Words
     hashes: Words
     room: int
-    ends: Ints  # for each state, the row after its last; ends[0] is 0
-    generated: Ints  # for each state, its steps, with those that were dropped
-    first: int
-    size: int
-    status: int  # of the function, on the state after the last
-    is_hurried: int  # set by another thread, to cut a fill short
 
-    def __init__(self, registry: Registry, scratch: Any) -> None:
+    def __init__(self, expander: Expander, most_states: int) -> None:
         super().__init__()
-        self.registry, self.scratch = registry, scratch
-        self.ends, self.generated = np.zeros(MOST_STATES + 1, np.int64), np.empty(MOST_STATES, np.int64)
+        self.expander, self.stage, self.g = expander, zeros(CACHE_LINE_WORDS, WORD), zeros(most_states, FLOAT)
+        self.states, self.statuses, self.verdicts, self.ends = (zeros(most_states + 1, WORD) for _ in range(4))
 
-    def reset(self, function: int, room: int) -> None:
-        self.function, self.room, self.size = function, room, 0
-        self.rows, self.hashes = np.empty(room * (1 + self.registry.words), np.uint64), np.empty(room, np.uint64)
-
-    @native
-    def has_state(self, state: int) -> bool:
-        return 0 <= state - self.first < self.size
+    def make_room(self, room: int) -> None:
+        self.room, self.hashes = room, zeros(room, WORD)
+        self.rows = zeros(room * (1 + self.expander.registry.words), WORD)
 
     @native
     def child(self, row: int) -> Any:
-        return advance(self.rows, row * (1 + self.registry.words) + 1)
-
-    @native
-    def price(self, row: int) -> float:
-        return float_of(self.child(row)[-1])
+        return advance(self.rows, row * (1 + self.expander.registry.words) + 1)
 
     @native
     def prefetch_slot(self, row: int) -> None:
-        prefetch(self.registry.table, self.registry.home(self.child(row), self.hashes[row]))
+        registry = self.expander.registry
+        prefetch(registry.table, registry.home(self.child(row), self.hashes[row]))
 
     @native
-    def start_at(self, state: int) -> None:
-        self.first, self.size, self.status = state, 0, 0
+    def call(self, index: int, context: int) -> int:
+        """Have the function write a state's rows, and return its status."""
+        key, start = self.expander.registry.key(self.states[index]), self.ends[index]
+        out = advance(self.child(start), -1)
+        return call_compiled(self.expander.moves_function, key, out, self.room - start, context)
 
     @native
-    def add_state(self) -> bool:
-        """Expand the next state, unless its function trips."""
-        start, key = self.ends[self.size], self.registry.key(self.first + self.size)
-        self.status = call_compiled(self.function, key, advance(self.child(start), -1), self.room - start, self.scratch)
-        if self.status < 0:
-            return False
-        for row in range(start, start + self.status):
-            self.hashes[row] = self.registry.hash_of(self.child(row))
+    def accept(self, index: int, status: int) -> None:
+        row = self.ends[index]
+        end = row + status if status > 0 else row
+        self.statuses[index], self.ends[index + 1] = status, end
+        while row < end:
+            self.hashes[row] = self.expander.registry.hash_of(self.child(row))
             self.prefetch_slot(row)
-        self.generated[self.size] = self.status
-        self.size += 1
-        self.ends[self.size] = start + self.status
-        return True
+            row += 1
 
     @native
-    def prefetch_keys(self, start: int, end: int) -> None:
-        registry = self.registry
-        if not registry.tag_is_key:
-            for row in range(start, end):
-                registry.prefetch_key(self.child(row), self.hashes[row])
+    def prefetch_known(self, row: int, end: int) -> None:
+        """The keys and costs of the states that these rows are likely to match."""
+        expander = self.expander
+        registry = expander.registry
+        while row < end and (expander.drops == NO_CHEAPER or not registry.tag_is_key):
+            key, hashed = self.child(row), self.hashes[row]
+            state = registry.state_in(registry.next_candidate(registry.home(key, hashed), registry.tag(key, hashed)))
+            if not registry.tag_is_key:
+                prefetch(registry.key(state), 0)
+            if expander.drops == NO_CHEAPER:
+                prefetch(expander.costs.cells, state)
+            row += 1
 
     @native
-    def drop_known(self, since: int) -> None:
-        """Breadth-first search ignores a child that it has seen, unless the step's cost is news."""
-        registry, kept = self.registry, self.ends[since]
-        row = kept
-        self.prefetch_keys(row, self.ends[self.size])
-        for state in range(since, self.size):
-            while row < self.ends[state + 1]:
-                if self.price(row) != 1 or not registry.table[registry.slot_of(self.child(row), self.hashes[row])]:
-                    registry.copy_key(self.child(kept), self.child(row))
-                    self.child(kept)[-1], self.hashes[kept] = self.child(row)[-1], self.hashes[row]
+    def is_ignored(self, row: int, g: float, context: int) -> bool:
+        """Costs only fall and states are only added, so what is ignored now would be ignored later too."""
+        expander, key = self.expander, self.child(row)
+        price = float_of(key[-1])
+        if price != 1 and not expander.uneven:
+            return False
+        state = expander.registry.state_in(expander.registry.find(key, self.hashes[row], self.horizon, context))
+        if not 0 <= state < self.horizon:
+            return False
+        return expander.drops == TO_KNOWN_STATES or expander.costs.get(state, inf) <= g + price
+
+    @native
+    def drop_ignored(self, index: int, end: int, context: int) -> None:
+        kept = row = self.ends[index]
+        while index < end:
+            while row < self.ends[index + 1]:
+                if not self.is_ignored(row, self.g[index], context):
+                    source, target = self.child(row), self.child(kept)
+                    self.expander.registry.copy_key(target, source)
+                    target[-1], self.hashes[kept] = source[-1], self.hashes[row]
                     kept += 1
                 row += 1
-            self.ends[state + 1] = kept
+            index += 1
+            self.ends[index] = kept
 
-    @native
-    def fill(self, first: int, end: int) -> None:
-        """This only reads the registry, so two threads may each fill a batch."""
-        self.start_at(first)
-        self.is_hurried = False
-        while first + self.size < end and self.status >= 0 and not (self.is_hurried and self.size):
-            since = self.size
-            while self.size < min(since + GROUP, end - first) and self.add_state():
-                pass
-            self.drop_known(since)
-
-
-@kernel
-def fill(batch: Batch, first: int, end: int) -> None:
-    batch.fill(first, end)
-
-
-def scratch_memory() -> Any:
-    """One block for each thread, kept because a fresh one would fault its pages in again for every search."""
-    if not hasattr(_this_thread, "scratch"):
-        _this_thread.scratch = np.empty(SCRATCH_BYTES // 8, np.uint64)
-    return _this_thread.scratch
+    @outlined
+    def fill(self, context: int) -> None:
+        """This writes nothing but the batch, so any thread may do it while the search goes on."""
+        expander, index = self.expander, 0
+        while index < self.size:
+            since = index
+            while index < self.size and index < since + GROUP:
+                status = verdict = NOT_TRIED
+                if not expander.is_hurried:
+                    status = self.call(index, context)
+                    if expander.goal_function:
+                        key = expander.registry.key(self.states[index])
+                        verdict = call_compiled(expander.goal_function, key, advance(self.verdicts, index), 0, context)
+                self.verdicts[index] = verdict
+                self.accept(index, status)
+                index += 1
+            self.prefetch_known(self.ends[since], self.ends[index])
+            if expander.drops != NONE:
+                self.drop_ignored(since, index, context)

@@ -1,15 +1,14 @@
 """The queue, stack and heap of a compiled search."""
 
+from collections.abc import Iterator
+from heapq import heappop, heappush
 from math import nan
 from typing import Any
 
-import numpy as np
-from numpy import uint64
-
-from fewest.engine.growth import FIRST_SIZE, double, enlarged
-from fewest.engine.pointers import bits_of
-from fewest.engine.registry import MIXERS
-from fewest.engine.structs import Floats, Ids, Ints, Struct, call_python, native
+from fewest.engine.arrays import FIRST_SIZE, FLOAT, ID, WORD, double, enlarged, zeros
+from fewest.engine.primitives import bits_of, call_python, shift_right, signed
+from fewest.engine.registry import FIRST_MIXER, SECOND_MIXER
+from fewest.engine.structs import Floats, Ids, Struct, Words, native, outlined
 from fewest.limits.watch import Watch
 
 RECENT_BITS = 12
@@ -24,16 +23,18 @@ class Queue(Struct):
 
     def __init__(self, watch: Watch, *, counts_up: bool = False) -> None:
         super().__init__()
-        self.watch, self.items, self.counts_up = watch, np.empty(0, np.uint32), counts_up
+        self.watch, self.items, self.counts_up = watch, zeros(FIRST_SIZE, ID), counts_up
+        self.room = FIRST_SIZE
 
-    def tolist(self) -> list[int]:
-        return self.items[self.head : self.tail].tolist()
+    def __iter__(self) -> Iterator[int]:
+        return iter(range(self.head, self.tail) if self.counts_up else self.items[self.head : self.tail])
 
-    def grow(self, _: int) -> None:
+    def grow(self, _: int) -> int:
         waiting = self.items[self.head : self.tail]
         room = max(64 * FIRST_SIZE, 3 * len(waiting) // 2)
         self.watch.check(more_bytes=room * waiting.itemsize)
-        self.items, self.head, self.tail, self.room = enlarged(waiting, room), 0, len(waiting), room
+        self.items, self.head, self.tail = enlarged(waiting, room), 0, len(waiting)
+        return room
 
     @native
     def __len__(self) -> int:
@@ -47,30 +48,36 @@ class Queue(Struct):
     def append(self, state: int) -> None:
         if not self.counts_up:
             if self.tail == self.room:
-                call_python(self, "grow", 0)
+                self.room = call_python(self, "grow", 0)
             self.items[self.tail] = state
         self.tail += 1
 
     @native
     def popleft(self) -> int:
         self.head += 1
-        return self.head - 1 if self.counts_up else np.int64(self.items[self.head - 1])  # type: ignore[return-value]
+        return self.head - 1 if self.counts_up else signed(self.items[self.head - 1])
 
 
 class Stack(Struct):
-    states: Ints
+    """Each entry is a state, a cost and a whole number."""
+
+    states: Words
     costs: Floats
-    sizes: Ints
+    numbers: Words
     top: int
     room: int
 
     def __init__(self, watch: Watch) -> None:
         super().__init__()
         self.watch, self.room = watch, FIRST_SIZE
-        self.states, self.costs, self.sizes = (np.empty(FIRST_SIZE, dtype) for dtype in (np.int64, float, np.int64))
+        self.states, self.costs, self.numbers = (zeros(FIRST_SIZE, item) for item in (WORD, FLOAT, WORD))
 
-    def grow(self, _: int) -> None:
-        self.room = double(self.watch, self, "states", "costs", "sizes")
+    def grow(self, _: int) -> int:
+        return double(self.watch, self, "states", "costs", "numbers")
+
+    @native
+    def __len__(self) -> int:
+        return self.top
 
     @native
     def __bool__(self) -> bool:
@@ -78,13 +85,13 @@ class Stack(Struct):
 
     @native
     def __getitem__(self, position: int) -> Any:
-        return self.states[position], self.costs[position], self.sizes[position]
+        return self.states[position], self.costs[position], self.numbers[position]
 
     @native
     def append(self, entry: Any) -> None:
         if self.top == self.room:
-            call_python(self, "grow", 0)
-        self.states[self.top], self.costs[self.top], self.sizes[self.top] = entry
+            self.room = call_python(self, "grow", 0)
+        self.states[self.top], self.costs[self.top], self.numbers[self.top] = entry
         self.top += 1
 
     @native
@@ -100,15 +107,16 @@ class Heap(Struct):
     rank. `recent` finds that bucket. If it has forgotten it, a new one is made, which ranks rightly by its own age.
     """
 
-    # For each bucket. Those in `order[buckets:]` are free.
+    # For each bucket. Those in `order[buckets:buckets_used]` are free.
     f: Floats
     depth_rank: Floats
-    age_rank: Ints
+    age_rank: Words
     g: Floats
     first: Ids
     last: Ids
     order: Ids
     buckets: int
+    buckets_used: int
     recent: Ids
     bucket_room: int
     # For each link. Link 0 ends a list.
@@ -122,17 +130,33 @@ class Heap(Struct):
     def __init__(self, watch: Watch) -> None:
         super().__init__()
         self.watch, self.bucket_room, self.link_room = watch, FIRST_SIZE, FIRST_SIZE
-        self.f, self.depth_rank, self.g = np.full((3, FIRST_SIZE), nan)
-        self.first, self.last, self.states, self.following = np.zeros((4, FIRST_SIZE), np.uint32)
-        self.age_rank, self.order = np.zeros(FIRST_SIZE, np.int64), np.arange(FIRST_SIZE, dtype=np.uint32)
-        self.recent = np.zeros(1 << RECENT_BITS, np.uint32)
+        self.f, self.depth_rank, self.g = (zeros(FIRST_SIZE, FLOAT) for _ in range(3))
+        self.first, self.last, self.order, self.states, self.following = (zeros(FIRST_SIZE, ID) for _ in range(5))
+        self.age_rank, self.recent = zeros(FIRST_SIZE, WORD), zeros(1 << RECENT_BITS, ID)
+        self.f[0] = nan  # as for any free bucket, so that `recent` does not match it
 
-    def grow_buckets(self, _: int) -> None:
-        self.bucket_room = double(self.watch, self, "f", "depth_rank", "age_rank", "g", "first", "last", "order")
-        self.order[self.buckets :] = np.arange(self.buckets, self.bucket_room)
+    def __iter__(self) -> Iterator[tuple[float, float, int, float, int]]:
+        """From the least entry on."""
+        pending = [self._rank(0)] if self.buckets else []
+        while pending:
+            f, depth_rank, age_rank, position = heappop(pending)
+            for child in range(2 * position + 1, min(2 * position + 3, self.buckets)):
+                heappush(pending, self._rank(child))
+            bucket = self.order[position]
+            link = self.first[bucket]
+            while link:
+                yield f, depth_rank, age_rank, self.g[bucket], self.states[link]
+                link = self.following[link]
 
-    def grow_links(self, _: int) -> None:
-        self.link_room = double(self.watch, self, "states", "following")
+    def _rank(self, position: int) -> tuple[float, float, int, int]:
+        bucket = self.order[position]
+        return self.f[bucket], self.depth_rank[bucket], self.age_rank[bucket], position
+
+    def grow_buckets(self, _: int) -> int:
+        return double(self.watch, self, "f", "depth_rank", "age_rank", "g", "first", "last", "order")
+
+    def grow_links(self, _: int) -> int:
+        return double(self.watch, self, "states", "following")
 
     @native
     def __len__(self) -> int:
@@ -145,31 +169,39 @@ class Heap(Struct):
     @native
     def __getitem__(self, position: int) -> Any:
         bucket = self.order[position]
-        state = np.int64(self.states[self.first[bucket]])
+        state = signed(self.states[self.first[bucket]])
         return self.f[bucket], self.depth_rank[bucket], self.age_rank[bucket], self.g[bucket], state
 
     @native
     def push(self, entry: Any) -> None:
         f, depth_rank, age_rank, g, state = entry
-        self.insert(float(f), float(depth_rank) + 0.0, np.int64(age_rank), float(g), state)  # adding 0.0 undoes -0.0
+        self.insert(f + 0.0, depth_rank + 0.0, age_rank, g + 0.0, state)  # makes floats, and undoes -0.0
 
     @native
     def insert(self, f: float, depth_rank: float, age_rank: Any, g: float, state: int) -> None:
         link = self.new_link(state)
-        hashed = ((bits_of(f) * MIXERS[0]) >> uint64(32) ^ bits_of(depth_rank)) * MIXERS[1] >> uint64(64 - RECENT_BITS)
+        mixed = (shift_right(bits_of(f) * FIRST_MIXER, 32) ^ bits_of(depth_rank)) * SECOND_MIXER
+        hashed = shift_right(mixed, 64 - RECENT_BITS)
         bucket = self.recent[hashed]
         if self.f[bucket] != f or self.depth_rank[bucket] != depth_rank or self.g[bucket] != g:
-            if self.buckets == self.bucket_room:
-                call_python(self, "grow_buckets", 0)
-            self.recent[hashed] = bucket = self.order[self.buckets]
-            self.f[bucket], self.depth_rank[bucket], self.age_rank[bucket], self.g[bucket] = f, depth_rank, age_rank, g
-            self.first[bucket] = self.last[bucket] = link
-            self.buckets += 1
-            self.sift_up(self.buckets - 1, bucket)
+            self.recent[hashed] = self.new_bucket(f, depth_rank, age_rank, g, link)
         elif age_rank < self.age_rank[bucket]:
             self.following[link], self.first[bucket] = self.first[bucket], link
         else:
             self.following[self.last[bucket]] = self.last[bucket] = link
+
+    @outlined
+    def new_bucket(self, f: float, depth_rank: float, age_rank: int, g: float, link: int) -> int:
+        if self.buckets == self.buckets_used:
+            if self.buckets == self.bucket_room:
+                self.bucket_room = call_python(self, "grow_buckets", 0)
+            self.order[self.buckets], self.buckets_used = self.buckets, self.buckets + 1
+        bucket = self.order[self.buckets]
+        self.f[bucket], self.depth_rank[bucket], self.age_rank[bucket], self.g[bucket] = f, depth_rank, age_rank, g
+        self.first[bucket] = self.last[bucket] = link
+        self.buckets += 1
+        self.sift_up(self.buckets - 1, bucket)
+        return bucket
 
     @native
     def pop_least(self) -> Any:
@@ -195,11 +227,11 @@ class Heap(Struct):
     def new_link(self, state: int) -> int:
         link = self.free_link
         if link:
-            self.free_link = self.following[link]
+            self.free_link = signed(self.following[link])
         else:
             self.links_used = link = self.links_used + 1
             if link == self.link_room:
-                call_python(self, "grow_links", 0)
+                self.link_room = call_python(self, "grow_links", 0)
         self.states[link], self.following[link] = state, 0
         self.length += 1
         return link

@@ -1,13 +1,14 @@
-"""Numba decorators for the library's own kernels, with a disk cache that cannot go stale."""
+"""Numba decorators for the kernels of sliding tiles, with a disk cache that cannot go stale."""
 
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
-from fewest.engine.sources import kernel_folder
+from fewest.engine.sources import is_private, kernel_folder, make_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,9 +35,11 @@ class _SourceKeyedCache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         self._folder = kernel_folder(function)
-        self._cache_file = IndexDataCacheFile(str(self._folder), self._impl.filename_base, self._folder.name)
+        self._cache_file = IndexDataCacheFile(self._folder, self._impl.filename_base, Path(self._folder).name)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        if not is_private(self._folder):
+            return None
         # Numba would first register its whole library with the compiler, which is most of a warm start.
         with suppress(Exception):  # a damaged file is compiled afresh
             key = self._index_key(signature, context.codegen())
@@ -50,5 +53,5 @@ class _SourceKeyedCache(FunctionCache):  # type: ignore[misc]
             return
         key = self._index_key(signature, compiled.codegen)
         with suppress(Exception):  # a full disk or a damaged index only costs the next start some time
-            self._folder.mkdir(parents=True, exist_ok=True)
+            make_folder(self._folder)
             self._cache_file.save(key, (key, self._impl.reduce(compiled)))

@@ -1,23 +1,29 @@
 """Numbers packed states in the order in which they are first seen."""
 
+from math import ceil
 from typing import Any
 
-import numpy as np
-from numpy import uint64
-
-from fewest.engine.growth import FIRST_SIZE, enlarged, zeros
-from fewest.engine.intrinsics import multiply_high, prefetch
-from fewest.engine.jit import kernel
-from fewest.engine.pointers import advance
-from fewest.engine.structs import Struct, Words, native
-from fewest.limits.watch import LimitReached, Watch
+from fewest.compiler.errors import FallBack
+from fewest.engine.arrays import WORD, Array, enlarged, zeros
+from fewest.engine.kernels import Kernels
+from fewest.engine.primitives import advance, call_compiled, multiply_high, prefetch, shift_right
+from fewest.engine.structs import Struct, Words, native, outlined
+from fewest.limits.watch import LimitReached, Watch, too_many_states
 
 MOST_STATES = (1 << 32) - 2
 FULLEST, EMPTIEST = 0.8, 0.5  # shares of the table's slots in use; the lower sets the memory that a state takes
+SPARE_STATES = 1 << 16  # beyond `max_states`, before the search is stopped without waiting for its pause
+FIRST_SLOTS = 1 << 10
 SMALL_TABLE_SLOTS = 1 << 21  # up to here, saving the time of rebuilding matters more than memory
 REBUILD_STEP = 1 << 20
 LOOK_AHEAD = 16
-MIXERS = uint64(0x9E3779B97F4A7C15), uint64(0xD6E8FEB86659FD93)
+FIRST_MIXER, SECOND_MIXER = 0x9E3779B97F4A7C15 - (1 << 64), 0xD6E8FEB86659FD93 - (1 << 64)
+
+
+class Size(Struct):
+    """Apart from the registry's other fields, as one thread keeps writing it while another reads those."""
+
+    count: int
 
 
 class Registry(Struct):
@@ -25,161 +31,200 @@ class Registry(Struct):
 
     If it fits, the tag is the key itself, and a look-up touches nothing else. Otherwise it is part of the hash, and a
     match is confirmed in `keys`. Once there are as many slots as possible keys, a key is its own position.
+
+    With an `equal_function`, keys that differ may stand for one state. A key's first word is then its hash.
     """
 
     keys: Words
     words: int
-    count: int
+    hashed_words: int
+    size: Size
     limit: int  # the count that the arrays have room for
+    full_at: int  # the count at which to call Python before a look-up that may add a state
     table: Words
     slots: int
     id_bits: int
     tag_is_key: int
     position_is_key: int
+    equal_function: int
+    equal_tripped: int
 
-    def __init__(self, key_bits: int, watch: Watch) -> None:
+    def __init__(self, kernels: Kernels, watch: Watch) -> None:
         super().__init__()
-        self.watch = watch
-        self.adopt(np.zeros((0, max(1, -(-key_bits // 64))), uint64), key_bits)
+        self.kernels, self.watch, self.size = kernels, watch, Size()
 
-    def adopt(self, keys: Any, key_bits: int) -> None:
-        """Take over these rows as the keys. `resize` must follow."""
-        self.key_bits, self.words, self.keys = key_bits, keys.shape[1], keys.reshape(-1)
-        self.is_built = self.tag_is_key = self.position_is_key = False
-
-    def rows(self) -> Any:
-        return self.keys[: self.count * self.words].reshape(-1, self.words)
+    def adopt(self, keys: Any, key_bits: int, equal_function: int) -> None:
+        """Take the keys in this buffer for those of the states so far. `resize` must follow."""
+        self.table, self.is_built = zeros(0, WORD), False
+        self.key_bits, self.words, self.equal_function = key_bits, max(1, -(-key_bits // 64)), equal_function
+        self.hashed_words = 1 if equal_function else self.words
+        self.keys = enlarged(memoryview(keys).cast("B").cast("q"), self.reserved() * self.words)
 
     def resize(self, needed: int, column_bytes: int) -> None:
         """Make room for `needed` states, each of which takes `column_bytes` elsewhere. `rebuild` must follow."""
         if needed > MOST_STATES:
-            raise LimitReached(f"reached the limit of {MOST_STATES:,} states")
-        slots = max(FIRST_SIZE, min(8 * needed, SMALL_TABLE_SLOTS), int(needed / EMPTIEST))
-        direct = slots >= 1 << self.key_bits
-        slots = 1 << self.key_bits if direct else slots
-        limit = min(max(slots, needed) if direct else int(slots * FULLEST), MOST_STATES)
-        self.watch.check(more_bytes=8 * (slots - self.slots) + (limit - self.count) * (8 * self.words + column_bytes))
-        self.table = zeros(0, uint64)  # freed first, to make room for the copying
-        self.is_built = False
-        self.slots, self.limit, self.position_is_key, self.id_bits = slots, limit, direct, limit.bit_length()
-        self.tag_is_key = self.key_bits + self.id_bits <= 64
+            raise LimitReached(too_many_states(MOST_STATES))
+        slots, limit, _ = layout = self._layout(needed)
+        more_states = limit - self.size.count
+        self.watch.check(more_bytes=8 * (slots - self.slots) + more_states * (8 * self.words + column_bytes))
+        self._lay_out(*layout)
         if len(self.keys) < limit * self.words:
-            self.keys = enlarged(self.keys[: self.count * self.words], self.reserved() * self.words)
+            self.keys = enlarged(self.keys[: self.size.count * self.words], self.reserved() * self.words)
 
     def reserved(self) -> int:
         """How long to make an array with an item for each state. Untouched pages cost nothing, and save a copy."""
-        return self.limit if self.position_is_key else min(3 * self.limit, MOST_STATES)
+        return self.limit if self.position_is_key or self.slots == FIRST_SLOTS else min(3 * self.limit, MOST_STATES)
 
     def rebuild(self, *, within_limits: bool = True) -> None:
-        self.table = zeros(self.slots, uint64)
-        for first in range(
-            0, self.count + 1, REBUILD_STEP
-        ):  # once even if empty, so the kernel loads before the search
-            _insert_all(self, first, min(first + REBUILD_STEP, self.count))
+        self.table = zeros(self.slots, WORD)
+        for first in range(0, self.size.count, REBUILD_STEP):
+            self.kernels.insert_all(self.address, first, min(first + REBUILD_STEP, self.size.count))
             if within_limits and first:
                 self.watch.check()
         self.is_built = True
 
-    def number_of(self, key: Any, *, add: bool = False) -> int:
+    def number_of(self, key: bytes, context: int, *, add: bool = False) -> int:
         """-1 if the key is absent and is not to be added."""
         if not self.is_built:  # a limit stopped the search while the table was growing
+            self._lay_out(*self._layout(self.size.count))
             self.rebuild(within_limits=False)
-        return _number_of(self, key, add)
+        number = (self.kernels.add if add else self.kernels.look_up)(self.address, key, context)
+        self.check_comparisons()
+        return number
+
+    def keys_of(self, states: Any) -> Array:
+        """For a range or a list of numbers that is not empty."""
+        keys, words = self.keys, self.words
+        if isinstance(states, range):
+            return keys[states.start * words : states.stop * words]
+        return memoryview(bytearray().join([keys[state * words : (state + 1) * words] for state in states]))
+
+    def check_comparisons(self) -> None:
+        if self.equal_tripped:
+            raise FallBack("compiled code could not tell whether two states are equal")
+
+    def _layout(self, needed: int) -> tuple[int, int, bool]:
+        """The slots, the states that they serve, and whether a key is its own position."""
+        slots = max(FIRST_SLOTS, min(8 * needed, SMALL_TABLE_SLOTS), int(needed / EMPTIEST))
+        if slots >> self.key_bits and not self.equal_function:
+            return 1 << self.key_bits, min(max(1 << self.key_bits, needed), MOST_STATES), True
+        return slots, min(int(slots * FULLEST), MOST_STATES), False
+
+    def _lay_out(self, slots: int, limit: int, position_is_key: bool) -> None:
+        self.table, self.is_built = zeros(0, WORD), False  # freed first, to make room for any copying
+        self.slots, self.limit, self.position_is_key, self.id_bits = slots, limit, position_is_key, limit.bit_length()
+        self.full_at = ceil(min(limit + position_is_key, self.watch.max_states + SPARE_STATES))
+        self.tag_is_key = self.key_bits + self.id_bits <= 64 and not self.equal_function
 
     @native
     def key(self, state: int) -> Any:
         return advance(self.keys, state * self.words)
 
     @native
-    def hash_of(self, key: Any) -> Any:
-        mixed = key[0] * MIXERS[0]
-        if self.words > 1:  # LLVM unrolls such loops, and the usual case should not pay for that
-            for word in range(1, self.words):
-                mixed = (mixed ^ mixed >> uint64(32) ^ key[word]) * MIXERS[0]
-        return (mixed ^ mixed >> uint64(32)) * MIXERS[1]
+    def hash_of(self, key: Any) -> int:
+        mixed, word = key[0] * FIRST_MIXER, 1
+        while word < self.hashed_words:
+            mixed, word = (mixed ^ shift_right(mixed, 32) ^ key[word]) * FIRST_MIXER, word + 1
+        return (mixed ^ shift_right(mixed, 32)) * SECOND_MIXER
 
     @native
-    def home(self, key: Any, hashed: Any) -> int:
-        return np.int64(key[0] if self.position_is_key else multiply_high(hashed, self.slots))  # type: ignore[return-value]
+    def home(self, key: Any, hashed: int) -> int:
+        return key[0] if self.position_is_key else multiply_high(hashed, self.slots)
 
     @native
-    def tag(self, key: Any, hashed: Any) -> Any:
-        return (key[0] if self.tag_is_key else hashed) << uint64(self.id_bits)
+    def tag(self, key: Any, hashed: int) -> int:
+        return (key[0] if self.tag_is_key else hashed) << self.id_bits
 
     @native
     def state_in(self, slot: int) -> int:
         """-1 if the slot is empty."""
-        return (np.int64(self.table[slot]) & (1 << self.id_bits) - 1) - 1  # type: ignore[return-value]
+        return (self.table[slot] & (1 << self.id_bits) - 1) - 1
 
     @native
-    def matches(self, state: int, key: Any) -> bool:
+    def matches(self, state: int, key: Any, context: int) -> bool:
         stored, word = self.key(state), 0
         while stored[word] == key[word]:
             word += 1
             if word == self.words:
                 return True
-        return False
+        if not (word and self.equal_function):
+            return False
+        status = call_compiled(self.equal_function, stored, key, 0, context)
+        if status < 0:
+            self.equal_tripped = 1
+        return status > 0
 
     @native
     def copy_key(self, target: Any, source: Any) -> None:
-        target[0] = source[0]
-        if self.words > 1:
-            for word in range(1, self.words):
-                target[word] = source[word]
+        target[0], word = source[0], 1
+        while word < self.words:
+            target[word], word = source[word], word + 1
 
     @native
-    def next_candidate(self, slot: int, tag: Any) -> int:
+    def next_candidate(self, slot: int, tag: int) -> int:
         """The first slot from this one on that is empty or has the tag."""
-        while self.table[slot] and (self.table[slot] ^ tag) >> uint64(self.id_bits):
+        while self.table[slot] and (self.table[slot] ^ tag) >> self.id_bits:
             slot = slot + 1 if slot + 1 < self.slots else 0
         return slot
 
     @native
-    def prefetch_key(self, key: Any, hashed: Any) -> None:
-        slot = self.next_candidate(self.home(key, hashed), self.tag(key, hashed))
-        prefetch(self.key(self.state_in(slot)), 0)
+    def find(self, key: Any, hashed: int, horizon: int, context: int) -> int:
+        """The slot that holds this key, or the empty one where it belongs.
 
-    @native
-    def slot_of(self, key: Any, hashed: Any) -> int:
-        """The slot that holds this key, or the empty one where it belongs."""
+        It stops short at a state numbered `horizon` or more, which another thread may be in the middle of adding.
+        """
         slot, tag = self.home(key, hashed), self.tag(key, hashed)
         while True:
             slot = self.next_candidate(slot, tag)
-            if self.tag_is_key or not self.table[slot] or self.matches(self.state_in(slot), key):
+            state = self.state_in(slot)
+            if self.tag_is_key or not 0 <= state < horizon or self.matches(state, key, context):
                 return slot
             slot = slot + 1 if slot + 1 < self.slots else 0
 
     @native
-    def intern(self, key: Any, hashed: Any) -> int:
+    def intern(self, key: Any, hashed: int, context: int) -> int:
         """The number of this key, which is added if it is new. There must be room."""
-        slot = self.slot_of(key, hashed)
-        if self.table[slot]:
-            return self.state_in(slot)
-        state = self.count
-        self.copy_key(self.key(state), key)
-        self.count = state + 1
-        self.table[slot] = self.tag(key, hashed) | uint64(state + 1)
+        slot = self.find(key, hashed, MOST_STATES, context)
+        state = self.state_in(slot)
+        if state < 0:
+            state = self.size.count
+            self.copy_key(self.key(state), key)
+            self.size.count = state + 1
+            self.table[slot] = self.tag(key, hashed) | state + 1
         return state
 
+    @outlined
+    def slot_of(self, key: Any, context: int) -> int:
+        return self.find(key, self.hash_of(key), MOST_STATES, context)
+
     @native
-    def drop_newest(self) -> None:
+    def drop_newest(self, context: int) -> None:
         """No key was placed after it, so no probe sequence passes through its slot."""
-        self.count -= 1
-        key = self.key(self.count)
-        self.table[self.slot_of(key, self.hash_of(key))] = 0
+        self.size.count -= 1
+        self.table[self.slot_of(self.key(self.size.count), context)] = 0
 
 
-@kernel
-def _insert_all(registry: Registry, first: int, end: int) -> None:
-    for state in range(first, end):
-        ahead = registry.key(min(state + LOOK_AHEAD, end - 1))
-        prefetch(registry.table, registry.home(ahead, registry.hash_of(ahead)))
+# Python calls these, through `Kernels`.
+
+
+def insert_all(registry: Registry, first: int, end: int) -> int:
+    table, state = registry.table, first
+    while state < end:
+        if state + LOOK_AHEAD < end:
+            ahead = registry.key(state + LOOK_AHEAD)
+            prefetch(table, registry.home(ahead, registry.hash_of(ahead)))
         key = registry.key(state)
         hashed = registry.hash_of(key)
-        registry.table[registry.slot_of(key, hashed)] = registry.tag(key, hashed) | uint64(state + 1)
+        slot, state = registry.home(key, hashed), state + 1
+        while table[slot]:
+            slot = slot + 1 if slot + 1 < registry.slots else 0
+        table[slot] = registry.tag(key, hashed) | state
+    return 0
 
 
-@kernel
-def _number_of(registry: Registry, key: Any, add: bool) -> int:
-    hashed = registry.hash_of(key)
-    return registry.intern(key, hashed) if add else registry.state_in(registry.slot_of(key, hashed))
+def add(registry: Registry, key: Words, context: int) -> int:
+    return registry.intern(key, registry.hash_of(key), context)
+
+
+def look_up(registry: Registry, key: Words, context: int) -> int:
+    return registry.state_in(registry.slot_of(key, context))

@@ -1,33 +1,112 @@
-"""Where compiled kernels are kept. This module is cheap to import, unlike Numba."""
+"""Where compiled kernels are kept: in a folder whose name changes with anything that they rest on.
 
-import hashlib
+Every compiled search comes through here, so it does without `pathlib`, `hashlib` and `platformdirs`, which are slow to
+import.
+"""
+
 import os
+import re
+import stat
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cache
-from pathlib import Path
+from importlib.machinery import EXTENSION_SUFFIXES
+from importlib.util import find_spec, source_hash
 from typing import Any
 
-import platformdirs
+PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+IMPORT = re.compile(rb"\nfrom fewest([\w.]*) import (\([^)]*|.*)")
+OWN_FOLDER = re.compile(r"(?P<family>\w+-\w+-\d+)-[0-9a-f]{16}")
+VERSIONS_KEPT = 8  # of each family, as several installations may share the cache
 
-ENGINE = Path(__file__).parent
-ALGORITHMS = ENGINE.parent / "algorithms"
+
+def kernel_folder(function: Callable[..., Any], *builders: str) -> str:
+    """Numba watches only a kernel's own file. This name covers its folder, `builders` and all that those import."""
+    root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_folder("fewest-kernels")
+    return os.path.join(root, _fingerprint(os.path.dirname(function.__code__.co_filename), *builders))
 
 
-def kernel_folder(function: Callable[..., Any]) -> Path:
-    """Numba watches only a kernel's own file, and so misses changes to its helpers. This name covers those too."""
-    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("fewest-kernels", appauthor=False)
-    return Path(root) / _fingerprint(Path(function.__code__.co_filename).parent)
+def user_cache_folder(name: str) -> str:
+    """The same as `platformdirs.user_cache_dir(name, appauthor=False)`."""
+    if sys.platform == "linux":
+        return os.path.join(os.environ.get("XDG_CACHE_HOME", "").strip() or os.path.expanduser("~/.cache"), name)
+    import platformdirs
+
+    return platformdirs.user_cache_dir(name, appauthor=False)
 
 
 def is_compiled(function: Callable[..., Any]) -> bool:
-    return any(kernel_folder(function).glob(f"*.{function.__name__}-*.nbc"))
+    """Whether Numba has cached this `jit.kernel`."""
+    with suppress(OSError):
+        names = os.listdir(kernel_folder(function))
+        return any(f".{function.__name__}-" in name and name.endswith(".nbc") for name in names)
+    return False
+
+
+def is_private(folder: str) -> bool:
+    """Kernels are machine code, so they are taken only from a folder that no other user can write to."""
+    with suppress(OSError):
+        status = os.stat(folder)
+        is_shared = status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
+        return os.name == "nt" or (status.st_uid in (0, os.getuid()) and not is_shared)
+    return False
+
+
+def make_folder(folder: str) -> None:
+    """Make a `kernel_folder`, and remove the oldest of those that it supersedes."""
+    from shutil import rmtree
+
+    root, name = os.path.split(folder)
+    os.makedirs(root, mode=0o700, exist_ok=True)
+    os.makedirs(folder, mode=0o700, exist_ok=True)
+    family = name.rpartition("-")[0]
+    matches = (OWN_FOLDER.fullmatch(other) for other in os.listdir(root) if other != name)
+    others = [os.path.join(root, match[0]) for match in matches if match and match["family"] == family]
+    with suppress(OSError):  # another process is removing them too
+        for old in sorted(others, key=os.path.getmtime, reverse=True)[VERSIONS_KEPT - 1 :]:
+            rmtree(old, ignore_errors=True)
 
 
 @cache
-def _fingerprint(folder: Path) -> str:
-    sources = [*folder.glob("*.py"), ENGINE / "jit.py", ENGINE / "intrinsics.py"]
-    if folder == ALGORITHMS:
-        sources += ENGINE.glob("*.py")
-    text = b"".join(source.read_bytes() for source in sorted(sources))
-    return f"{folder.name}-{sys.implementation.cache_tag}-{hashlib.sha256(text).hexdigest()[:16]}"
+def _fingerprint(folder: str, *builders: str) -> str:
+    """The processor's model is left out: object code suits any of its family, and Numba's cache has its own check."""
+    own = (os.path.join(folder, name) for name in os.listdir(folder) if name.endswith(".py"))
+    sources = sorted(_with_imports([*own, *builders]).values())
+    platform = [sys.version, sys.platform, EXTENSION_SUFFIXES[0], os.uname().machine if os.name == "posix" else ""]
+    digest = source_hash(b"\0".join([*sources, *_versions(), *map(str.encode, platform)]))
+    return f"{os.path.basename(folder)}-{sys.implementation.cache_tag}-{digest.hex()}"
+
+
+def _with_imports(paths: list[str]) -> dict[str, bytes]:
+    """The text of these files, and of all in this package that they import from, however indirectly."""
+    texts: dict[str, bytes] = {}
+    seen: set[tuple[bytes, bytes]] = set()
+    for path in paths:  # the list grows as it is read
+        if path not in texts:
+            texts[path] = _read(path)
+            imports = {*IMPORT.findall(b"\n" + texts[path])} - seen
+            seen |= imports
+            paths += [file for module, names in imports for file in _files_of(module.decode(), names.decode())]
+    return texts
+
+
+def _files_of(module: str, names: str) -> Iterable[str]:
+    """For `from fewest{module} import {names}`, where the names may be modules too."""
+    stem = PACKAGE + module.replace(".", os.sep)
+    if os.path.isfile(f"{stem}.py"):
+        return [f"{stem}.py"]
+    files = (os.path.join(stem, f"{name}.py") for name in ["__init__", *re.findall(r"\w+", names)])
+    return filter(os.path.isfile, files)
+
+
+def _versions() -> Iterator[bytes]:
+    """Read without importing the packages."""
+    for package in ("numba", "llvmlite"):
+        if (spec := find_spec(package)) and spec.origin:
+            yield _read(os.path.join(os.path.dirname(spec.origin), "_version.py"))
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.read()

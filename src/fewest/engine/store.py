@@ -1,82 +1,152 @@
-"""Keeps a search's packed states in step with its compiled program, which may have to change as it runs."""
+"""Keeps a search's packed states in step with its compiled program, which may have to change as it runs.
 
-from __future__ import annotations
+No other part of the engine touches a program.
+"""
 
-import weakref
-from itertools import chain
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from time import perf_counter
+from typing import Any, NamedTuple, Protocol
 
-import numpy as np
-
-from fewest.compiler.assembly import Cause
-from fewest.compiler.codec import decode, encode
-from fewest.compiler.program import Program
-from fewest.engine.columns import Costs, Parents, reserve
+from fewest.compiler.errors import FallBack
+from fewest.engine.arrays import WORD, Array, address_of, enlarged, zeros
+from fewest.engine.columns import CostColumn, NumberColumn, reserve
+from fewest.engine.kernels import Kernels
 from fewest.engine.registry import Registry
 from fewest.limits.watch import Watch
-from fewest.problem import State
+from fewest.problem import Problem, State
 
-if TYPE_CHECKING:
-    from fewest.engine.workspace import NativeWorkspace
-
-FIRST_ROOM_WORDS = 1 << 17
 DECODED_WORDS = 1 << 14  # at a time, which stays in the processor's cache and lets Ctrl-C be heard
-RECENT_EXAMPLES = 64
+
+
+class Program(Protocol):
+    """A problem's functions in machine code. Each is `status = f(key, out, room, context)`; a key is a packed state.
+
+        role        writes to `out`                                          status
+        moves       for each step, its cost as a double and its child's key  the number of steps, at most `room`
+        backward    the same                                                 the same
+        goal        nothing                                                  1 for a goal, else 0
+        heuristic   the estimate, as a double                                0
+        equal       nothing; `out` is a second key                           1 if both are one state, else 0
+
+    A negative status is a trip: the function cannot answer for this state. -1 means only that `room` was too small,
+    which the engine sees to. A function may be called on a state more than once, and on one that is never expanded.
+
+    If there is an `equal`, a key's first word is its hash, and `equal` is asked about keys that share only that.
+    """
+
+    @property
+    def problem(self) -> Problem: ...
+
+    @property
+    def key_bits(self) -> int:
+        """A key takes whole 64-bit words, at least one, and its other bits are 0."""
+
+    @property
+    def generation(self) -> int:
+        """It rises, within `repair`, when the packing or an address changes."""
+
+    @property
+    def is_parallel(self) -> bool:
+        """Whether two threads may run the functions at once."""
+
+    def address(self, role: str) -> int:
+        """0 if there is no such function."""
+
+    def context(self, thread: int) -> int:
+        """The address of the working memory for thread 0, 1 and so on."""
+
+    def encode(self, state: State) -> bytes | None:
+        """None for a state that cannot be stored, and so has never been seen."""
+
+    def decode(self, address: int, count: int) -> list[State]: ...
+
+    def repair(self, role: str, status: int, key_address: int) -> bytes | bool | float | None:
+        """Python's own answer for a state that has just tripped on thread 0, or None to have it tried again.
+
+        The answer for moves is their rows. No compiled code is running meanwhile. It may raise `FallBack`.
+        """
+
+    def repack(self, address: int, count: int) -> Any:
+        """A buffer of these keys, converted from the generation before. Only after this is `key_bits` final."""
+
+
+class Functions(NamedTuple):
+    moves: int
+    goal: int
+    heuristic: int
+    context: int
 
 
 class Store:
-    def __init__(self, program: Program, watch: Watch) -> None:
-        self.program, self.watch = program, watch
-        self.registry = Registry(program.shape.bits, watch)
+    def __init__(self, program: Program, kernels: Kernels, watch: Watch) -> None:
+        self._program, self.problem, self.kernels, self.watch = program, program.problem, kernels, watch
+        self.generation = program.generation  # of the stored keys
         self.recompiling_seconds = 0.0
-        self._columns: list[Parents | Costs] = []
-        self._workspaces: list[weakref.ref[NativeWorkspace]] = []  # a cycle would keep gigabytes until a collection
-        self._room = max(16, FIRST_ROOM_WORDS // (1 + self.registry.words))
-
-    def attach(self, workspace: NativeWorkspace, columns: list[Parents | Costs]) -> None:
-        self._workspaces.append(weakref.ref(workspace))
-        self._columns += columns
-        workspace.link(self._room)
+        self.columns: list[NumberColumn | CostColumn] = []
+        self.registry = Registry(kernels, watch)
+        self.registry.adopt(b"", program.key_bits, program.address("equal"))
         self.grow(2)
 
+    def functions(self, role: str) -> Functions:
+        """For the workspace whose moves have this role."""
+        program = self._program
+        return Functions(
+            program.address(role), program.address("goal"), program.address("heuristic"), program.context(0)
+        )
+
+    def second_context(self) -> int | None:
+        """None if only one thread may run the functions."""
+        return self._program.context(1) if self._program.is_parallel else None
+
+    def goal_key(self) -> "Array | None":
+        key = None if callable(self.problem.goal) else self._program.encode(self.problem.goal)
+        return None if key is None else enlarged(memoryview(key).cast("q"), self.registry.words)
+
     def add(self, state: State) -> int:
-        return self.registry.number_of(encode(self.program.shape, state), add=True)
+        if (key := self._program.encode(state)) is None:
+            raise FallBack(f"compiled code cannot hold the state {state!r}")
+        return self.registry.number_of(key, self._program.context(0), add=True)
 
     def number_of(self, state: State) -> int:
         """-1 for a state that has not been seen."""
-        key = encode(self.program.shape, state)
-        return -1 if key is None else self.registry.number_of(key)
+        self._repack()
+        key = self._program.encode(state)
+        return -1 if key is None else self.registry.number_of(key, self._program.context(0))
 
-    def states(self, numbers: Any) -> list[State]:
-        """For an array or a slice of numbers."""
-        keys, step = self.registry.rows()[numbers], 1 + DECODED_WORDS // self.registry.words
-        chunks = (decode(self.program.shape, keys[start : start + step]) for start in range(0, len(keys), step))
-        return [*chain.from_iterable(chunks)]
+    def states(self, numbers: Sequence[int]) -> list[State]:
+        self._repack()
+        states, step = [], 1 + DECODED_WORDS // self.registry.words
+        for start in range(0, len(numbers), step):
+            keys = self.registry.keys_of(part := numbers[start : start + step])
+            states += self._program.decode(address_of(keys), len(part))
+        return states
 
     def grow(self, more: int) -> None:
-        self.registry.resize(self.registry.count + more, sum(column.cells.itemsize for column in self._columns))
-        for column in self._columns:
-            reserve(column)
-        self.registry.rebuild()
+        registry = self.registry
+        registry.resize(registry.size.count + more, sum(column.cells.itemsize for column in self.columns))
+        for column in self.columns:
+            reserve(column, registry)
+        registry.rebuild()
 
-    def repair(self, role: str, status: int, state: int = 0) -> None:
-        """Remove the cause of a trip, or raise `FallBack`."""
-        began, trip = self.watch.elapsed, self.program.functions[role].trip(status)
-        if trip.cause is Cause.NO_ROOM:
-            self.watch.check(more_bytes=64 * self._room * (2 + self.registry.words))
-            self._room *= 2
-        elif trip.cause is Cause.MISFIT:
-            count = self.registry.count
-            examples = self.states(np.array([state, *range(max(0, count - RECENT_EXAMPLES), count)]))
-            self._repack(self.program.widened(role, examples, trip, began))
-        else:
-            self.program = self.program.with_wider_ints(trip, began)
-        for workspace in filter(None, (reference() for reference in self._workspaces)):
-            workspace.link(self._room)
-        self.recompiling_seconds += self.watch.elapsed - began
+    def repair(self, role: str, status: int, state: int) -> Any:
+        """Python's answer for a state that tripped, or None to try again, perhaps in a new `generation`."""
+        began = perf_counter()
+        answer = self._program.repair(role, status, address_of(self.registry.keys) + 8 * self.registry.words * state)
+        if self._repack():
+            answer = None
+            self.grow(0)
+            self.recompiling_seconds += perf_counter() - began
+        elif answer is None:
+            self.watch.check()
+        return answer
 
-    def _repack(self, wider: Program) -> None:
-        self.watch.check(more_bytes=self.registry.count * (8 + wider.shape.bits // 8))
-        self.registry.adopt(wider.repack(self.registry.rows(), self.program.shape), wider.shape.bits)
-        self.program = wider
-        self.grow(0)
+    def _repack(self) -> bool:
+        """Whether there was need to. Ctrl-C may have cut a repair short, so all that reads keys comes here first."""
+        program, registry = self._program, self.registry
+        if program.generation == self.generation:
+            return False
+        registry.table, registry.is_built = zeros(0, WORD), False  # makes room for the second copy of the keys
+        keys = program.repack(address_of(registry.keys), registry.size.count)
+        registry.adopt(keys, program.key_bits, program.address("equal"))
+        self.generation = program.generation
+        return True

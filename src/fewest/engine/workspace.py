@@ -1,29 +1,62 @@
 """The compiled twin of `Workspace`."""
 
+import os
+import weakref
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
-from types import FunctionType
+from itertools import islice
+from math import inf
+from threading import Thread
+from time import perf_counter
 from typing import Any
 
-import numpy as np
-from numba import config
-
+from fewest.algorithms.astar import best_first
+from fewest.algorithms.bfs import breadth_first
+from fewest.algorithms.bidirectional import bidirectional
 from fewest.algorithms.report import Report
-from fewest.algorithms.workspace import OLD_SHARE, Algorithm, Settings
-from fewest.compiler.program import Program
-from fewest.engine.batches import GROUP, MOST_STATES, Batch, fill, scratch_memory
-from fewest.engine.columns import Costs, Parents
+from fewest.algorithms.workspace import OLD_SHARE, Algorithm, Settings, open_states, plain, reports
+from fewest.compiler.errors import FallBack
+from fewest.engine import kernels
+from fewest.engine.arrays import FLOAT, WORD, address_of, zeros
+from fewest.engine.batches import CACHE_LINE_WORDS, NO_CHEAPER, NO_ROOM, NONE, TO_KNOWN_STATES, Batch, Expander
+from fewest.engine.columns import CostColumn, NumberColumn
 from fewest.engine.frontiers import Heap, Queue, Stack
-from fewest.engine.jit import inline, kernel
-from fewest.engine.pointers import CHILD, COST, STEP_WORDS, advance, bits_of, call_compiled, steps_at
-from fewest.engine.registry import LOOK_AHEAD, Registry
-from fewest.engine.store import Store
-from fewest.engine.structs import Floats, Struct, Words, call_python, native
-from fewest.limits.watch import Watch
+from fewest.engine.lookahead import BY_HEAP, BY_NUMBER, UNKNOWN, Lookahead
+from fewest.engine.primitives import CHILD, COST, STEP_WORDS, advance, call_compiled, call_python, steps_at
+from fewest.engine.registry import LOOK_AHEAD, SPARE_STATES, Registry
+from fewest.engine.store import Program, Store
+from fewest.engine.structs import Floats, Struct, Words, native, outlined
+from fewest.limits.watch import SLICE_SECONDS, Watch
 from fewest.problem import Cost, State, Step
 
-FEWEST_STATES_TO_SHARE = 4096  # between two threads; fewer would not repay waking one
+# For the algorithms that gain from a `Lookahead`: the order of their states, and the steps that they ignore.
+FORESEEN: dict[Algorithm, tuple[int, int]] = {
+    breadth_first: (BY_NUMBER, TO_KNOWN_STATES),
+    best_first: (BY_HEAP, NO_CHEAPER),
+    bidirectional: (BY_HEAP, NO_CHEAPER),
+}
+COLUMNS = {
+    "parents": NumberColumn,
+    "newest_link": NumberColumn,
+    "example_of": NumberColumn,
+    "costs": CostColumn,
+    "to_goal": CostColumn,
+}
+LISTS = {
+    "queue": Queue,
+    "layers": Queue,
+    "goals": Queue,
+    "finished": Queue,
+    "stack": Stack,
+    "links": Stack,
+    "heap": Heap,
+}
+FIRST_ROWS = 64  # for one state
+BATCH_ROWS, BATCH_WORDS = 1 << 12, 1 << 17
+FEWEST_TO_FORESEE = 512  # expansions in a slice; fewer would not repay making the batches
+FEWEST_SECONDS_TO_SHARE = 0.0005  # in a slice; less would not repay starting a thread
+TRY_AGAIN = -1
 
 
 class NativeSettings(Struct):
@@ -36,153 +69,262 @@ class NativeSettings(Struct):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
-        for name, value in settings._asdict().items():
+        for name, value in zip(settings._fields, settings, strict=True):
             setattr(self, name, value)
 
 
 class NativeWorkspace(Struct):
+    """The first fields are those of `Workspace`. Of the containers, only the ones that the algorithm names are made."""
+
     start: int
     settings: NativeSettings
-    parents: Parents
-    costs: Costs
-    queue: Queue
-    stack: Stack
-    heap: Heap
-    layers: Queue
-    pause_at: int
-    uneven: int
     reverse: "NativeWorkspace"
+    pause_at: int
+    parents: NumberColumn
+    newest_link: NumberColumn
+    example_of: NumberColumn
+    costs: CostColumn
+    to_goal: CostColumn
+    queue: Queue
+    layers: Queue
+    goals: Queue
+    finished: Queue
+    stack: Stack
+    links: Stack
+    heap: Heap
+    has_begun: int
+    expanded: int
+    generated: int
+    round_end: int
+    pushed: int
+    bound: float
+    next_bound: float
+    has_cut_off: int
+    best: float
+    meeting: int
+    level: float
+    is_reversed: int
+
+    # Of the last report.
+    reported_state: int
+    priority: float
 
     registry: Registry
-    batch: Batch
-    next_batch: Batch
+    expander: Expander
+    lookahead: Lookahead
+    single: Batch  # for a state that was not foreseen
     steps: Words  # from the state that was last expanded
-    looks_ahead: int  # whether states are expanded in the order of their numbers, as in breadth-first search
-    shares_work: int
     dropped: int  # steps that were generated, but that the algorithm was spared
-    goal_function: int  # an address, or 0 to compare with `goal_key`
     goal_key: Words
     has_goal_key: int
     heuristic_function: int
+    context: int
+    status: int  # of the function that has tripped
     answer: Floats
 
-    def __init__(self, store: Store, role: str, start: State, settings: Settings, *, looks_ahead: bool = False) -> None:
+    def __init__(self, store: Store, text: Algorithm, role: str, start: State, settings: Settings) -> None:
         """`role` is the function of the problem that gives this workspace's moves."""
         super().__init__()
-        self.store, self.role, self.registry, self.looks_ahead = store, role, store.registry, looks_ahead
-        self.helper: ThreadPoolExecutor | None = None
-        self.settings, self.answer = NativeSettings(settings), np.zeros(1)
-        self.steps = np.empty(0, np.uint64)
-        self.parents, self.costs = Parents(self.registry), Costs(self.registry)
-        self.queue, self.layers = Queue(store.watch, counts_up=looks_ahead), Queue(store.watch)
-        self.stack, self.heap = Stack(store.watch), Heap(store.watch)
-        self.batch, self.next_batch = Batch(self.registry, scratch_memory()), Batch(self.registry, scratch_memory())
-        self.batches = self.batch, self.next_batch  # the kernel swaps the two fields
-        store.attach(self, [self.parents] if looks_ahead else [self.parents, self.costs])
-        self.start = store.add(start)
+        self.store, self.text, self.role, self.registry = store, text, role, store.registry
+        self.settings, self.answer, self.best = NativeSettings(settings), zeros(1, FLOAT), inf
+        self._sides = [weakref.ref(self)]
+        self._shares_work = False
+        order, drops = FORESEEN.get(text, (UNKNOWN, NONE))
+        self._make_containers(counts_up=order == BY_NUMBER)
+        self.expander = expander = Expander()
+        expander.registry, expander.drops = self.registry, drops
+        self.lookahead, self.single = Lookahead(expander, order), Batch(expander, 1)
+        if order == BY_HEAP:
+            self.lookahead.heap, expander.costs = self.heap, self.costs
+        self.steps = zeros(0, WORD)
+        self._link()
+        self.start = self.meeting = store.add(start)
 
-    def link(self, room: int) -> None:
-        """Point at the store's current program, with buffers for `room` steps."""
-        program = self.store.program
-        for batch in self.batches:
-            batch.reset(program.address(self.role), room)
-        if room * STEP_WORDS > len(self.steps):  # on any other repair an algorithm may be reading them
-            self.steps = np.empty(room * STEP_WORDS, np.uint64)
-        self._states_per_batch = MOST_STATES
-        self.goal_function, self.heuristic_function = program.address("goal"), program.address("heuristic")
-        self.has_goal_key = (key := program.goal_key()) is not None
-        self.goal_key = np.zeros(1, np.uint64) if key is None else key
+    def _make_containers(self, *, counts_up: bool) -> None:
+        self._columns: list[NumberColumn | CostColumn] = []
+        for name in self.text.__code__.co_names:
+            if name in COLUMNS:
+                setattr(self, name, COLUMNS[name](self.registry))
+                self._columns.append(getattr(self, name))
+            elif name in LISTS:
+                setattr(self, name, LISTS[name](self.store.watch))
+        self.store.columns += self._columns
+        if counts_up:
+            self.queue.counts_up = True
 
-    def reports(self, text: Algorithm, helper: ThreadPoolExecutor) -> Iterator[Report]:
-        """Compile or load the algorithm now; it runs as the reports are read."""
-        self.helper, self.shares_work = helper, config.NUMBA_NUM_THREADS > 1
-        if self.looks_ahead:
-            fill(self.batch, 0, 0)
-        reports = _compiled(text)(self)
-        return (Report._make([*fields, generated + self.dropped]) for *fields, generated in reports)
+    def _link(self) -> None:
+        """Point at the store's current program."""
+        expander = self.expander
+        functions = self.store.functions(self.role)
+        expander.moves_function, expander.goal_function, self.heuristic_function, self.context = functions
+        if (key := self.store.goal_key()) is not None:
+            self.goal_key = key
+        self.has_goal_key = key is not None
+        self._make_room(self.single.room or FIRST_ROWS)
+        if self.lookahead.ring:
+            self.lookahead.reset(self.lookahead.ring[0].room)
 
-    def sample(self, count: int) -> list[State]:
-        """Up to `count` stored states: the newest, and a few of the oldest."""
-        stored = self.stored()
-        oldest = min(count // OLD_SHARE, max(0, stored - count))
-        return self.states(max(0, stored - count + oldest), stored)[::-1] + self.states(0, oldest)
+    def _make_room(self, rows: int) -> None:
+        self.single.make_room(rows)
+        self._make_steps(rows)
 
-    def frontier(self) -> Iterator[tuple[State, Cost]]:
-        """The open states and their g, in the order in which they would be taken. Valid until the search goes on."""
-        queue, stack, heap, costs = self.queue, self.stack, self.heap, self.costs.values()
-        layers = self.layer_sizes()
-        for position in range(queue.head, queue.tail):
-            state = position if queue.counts_up else int(queue.items[position])
-            g = len(layers) - (state < sum(layers)) if queue.counts_up else float(costs[state])
-            yield self.states(state, state + 1)[0], g
-        for position in reversed(range(stack.top)):
-            state, g = int(stack.states[position]), float(stack.costs[position])
-            if not stack.sizes[position] and g <= costs[state]:
-                yield self.states(state, state + 1)[0], g
-        for bucket in sorted(
-            heap.order[: heap.buckets], key=lambda b: (heap.f[b], heap.depth_rank[b], heap.age_rank[b])
-        ):
-            link = heap.first[bucket]
-            while link:
-                state, link = int(heap.states[link]), heap.following[link]
-                if heap.g[bucket] <= costs[state]:
-                    yield self.states(state, state + 1)[0], float(heap.g[bucket])
+    def _make_steps(self, rows: int) -> None:
+        if rows * STEP_WORDS > len(self.steps):  # otherwise an algorithm may be reading them
+            self.steps = zeros(rows * STEP_WORDS, WORD)
+
+    def add_reverse(self, settings: Settings) -> None:
+        self.reverse = NativeWorkspace(self.store, self.text, "backward", self.store.problem.goal, settings)
+        self._sides = self.reverse._sides = [weakref.ref(self), weakref.ref(self.reverse)]
+
+    def _each_side(self) -> Iterator["NativeWorkspace"]:
+        return filter(None, (reference() for reference in self._sides))
+
+    # The driver calls these.
+
+    def reports(self, text: Algorithm) -> Iterator[Report]:
+        assert text is self.text
+        return reports(NativeWorkspace._run_slice, self)
+
+    def _run_slice(self) -> Report:
+        for side in self._each_side():
+            side._foresee(self.pause_at - self.expanded)
+        began, before, self.lookahead.shared = perf_counter(), self.expanded, 0
+        context = self.store.second_context() if self._shares_work else None
+        event = self.store.kernels.run(self.address, 0, 0) if context is None else self._run_with_helper(context)
+        self.registry.check_comparisons()
+        is_wide = 2 * self.lookahead.shared > self.expanded - before and len(self._sides) == 1
+        self._shares_work = is_wide and perf_counter() - began > FEWEST_SECONDS_TO_SHARE and _has_second_core()
+        dropped = sum(side.dropped for side in self._each_side())
+        return Report(event, self.reported_state, plain(self.priority), self.expanded, self.generated + dropped)
+
+    def _foresee(self, expansions: int) -> None:
+        lookahead, self.expander.is_hurried = self.lookahead, False
+        if lookahead.order != UNKNOWN and not lookahead.ring and expansions >= FEWEST_TO_FORESEE:
+            rows = max(1, min(BATCH_ROWS, BATCH_WORDS // (1 + self.registry.words)))
+            lookahead.reset(rows)
+            self._make_steps(rows)
+        lookahead.allowance = min(expansions, 1 << 62) if lookahead.ring else 0
+
+    def _run_with_helper(self, context: int) -> int:
+        """The helper lasts for one slice, so none spins during a pause or outlives its search."""
+        is_dismissed = zeros(2 * CACHE_LINE_WORDS, WORD)[CACHE_LINE_WORDS:]
+        helper = Thread(target=self._assist, args=(is_dismissed, context), daemon=True)
+        try:
+            with suppress(RuntimeError):  # the system has no thread to spare
+                helper.start()
+            return self.store.kernels.run(self.address, 0, 0)
+        finally:
+            is_dismissed[0] = True
+            if helper.is_alive():
+                helper.join()
+
+    def _assist(self, is_dismissed: Words, context: int) -> None:
+        self.store.kernels.assist(self.lookahead.address, address_of(is_dismissed), context)
+
+    @property
+    def uneven(self) -> bool:
+        return bool(self.expander.uneven)
 
     def stored(self) -> int:
-        return self.registry.count
+        return self.registry.size.count
 
     def hurry(self) -> None:
         self.pause_at = 0
-        for batch in self.batches:
-            batch.is_hurried = True
+        for side in self._each_side():
+            side.expander.is_hurried = True
 
     def growth_bytes(self) -> int:
         """Nothing grows here without asking first."""
         return 0
 
     def path(self, state: int) -> list[State]:
-        return self.store.states(self.parents.path(state, self.start))
+        numbers, cells, start = [state], self.parents.cells, self.start
+        while state != start:
+            numbers.append(state := cells[state] - 1)
+        return self.store.states(numbers[::-1])
 
     def states(self, start: int = 0, stop: int | None = None) -> list[State]:
-        return self.store.states(slice(start, stop))
+        return self.store.states(range(self.stored())[start:stop])
 
     def number_of(self, state: State) -> int:
         return self.store.number_of(state)
 
     def layer_sizes(self) -> list[int]:
-        return self.layers.tolist()
+        return [*self.layers]
 
-    # Kernels call these through `call_python`.
+    def sample(self, count: int) -> list[State]:
+        """Up to `count` stored states, of either side: the newest, and a few of the oldest."""
+        stored = self.stored()
+        oldest = min(count // OLD_SHARE, max(0, stored - count))
+        return self.states(max(0, stored - count + oldest))[::-1] + self.states(0, oldest)
 
-    def grow(self, more: int) -> None:
+    def frontier(self, most: int | None = None) -> Iterator[tuple[State, Cost]]:
+        """The open states and their g, in the order in which they would be taken. Valid until the search goes on."""
+        made = {name: vars(self).get(name, ()) for name in ("costs", "layers", "queue", "stack", "heap")}
+        for state, g in islice(open_states(self.expanded, **made), most):
+            yield self.store.states([state])[0], plain(g)
+
+    def has(self, state: State) -> bool:
+        """Whether this side has stored the state."""
+        return (number := self.number_of(state)) >= 0 and any(number in column for column in self._columns)
+
+    def cost_of(self, state: State) -> Cost:
+        """Its g, or infinity if this side has none for it. Breadth-first search keeps none."""
+        number = self.number_of(state) if "costs" in vars(self) else -1
+        return inf if number < 0 else plain(self.costs.get(number, inf))
+
+    # Kernels call these through `call_python`, with the lookahead settled.
+
+    def grow(self, more: int) -> int:
+        if self.stored() >= self.store.watch.max_states + SPARE_STATES:
+            self.store.watch.check(self.stored())
         self.store.grow(more)
+        return 0
 
-    def repair_moves(self, state: int) -> None:
-        status = next(batch.status for batch in self.batches if batch.first == state and batch.status < 0)
-        self.store.repair(self.role, status, state)
+    def repair_moves(self, state: int) -> int:
+        """Returns the number of rows that Python has put in `single`."""
+        row_bytes = 8 * (1 + self.registry.words)
+        if self.status == NO_ROOM:
+            self._enlarge(2 * self.single.room)
+        elif (rows := self._repair(self.role, state)) is not None:
+            if len(rows) > self.single.room * row_bytes:
+                self._enlarge(len(rows) // row_bytes)
+            self.single.rows.cast("B")[: len(rows)] = rows
+            return len(rows) // row_bytes
+        return TRY_AGAIN
 
-    def repair_goal(self, status: int) -> None:
-        self.store.repair("goal", status)
+    def repair_goal(self, state: int) -> int:
+        verdict = self._repair("goal", state)
+        return TRY_AGAIN if verdict is None else int(bool(verdict))
 
-    def repair_heuristic(self, status: int) -> None:
-        self.store.repair("heuristic", status)
+    def repair_heuristic(self, state: int) -> int:
+        if (estimate := self._repair("heuristic", state)) is None:
+            return TRY_AGAIN
+        self.answer[0] = estimate
+        return 0
 
-    def fill_both(self, state: int) -> None:
-        """Two threads expand the next states and drop their known children. The order of work stays the same."""
-        assert self.helper
-        mine, other = self.batches
-        count = min((self.registry.count - state) // 2, self._states_per_batch)
-        mine.scratch = scratch_memory()
-        pending = self.helper.submit(_fill_with_own_scratch, other, state + count, state + 2 * count)
-        try:
-            fill(mine, state, state + count)
-        finally:
-            pending.result()
-        if mine.status < 0:  # its rows ran out, which leaves a gap before the other's states
-            self._states_per_batch = max(GROUP, 3 * mine.size // 4)
-        other.scratch, self.batch, self.next_batch = mine.scratch, mine, other
+    def _enlarge(self, rows: int) -> None:
+        if rows > self.store.watch.max_states + SPARE_STATES:
+            raise FallBack("one state has more moves than `max_states`, and compiled code lists them all at once")
+        self.store.watch.check(more_bytes=8 * rows * (2 + self.registry.words + STEP_WORDS))
+        self._make_room(rows)
+
+    def _repair(self, role: str, state: int) -> Any:
+        generation = self.store.generation
+        answer = self.store.repair(role, self.status, state)
+        if self.store.generation != generation:
+            self._shares_work = False
+            for side in self._each_side():
+                side._link()
+        return answer
 
     # The algorithms call these.
+
+    @native
+    def report(self, event: int, state: int, priority: float, expanded: int, generated: int) -> int:
+        self.has_begun, self.expanded, self.generated = True, expanded, generated
+        self.reported_state, self.priority = state, priority
+        return event
 
     @native
     def moves(self, state: int) -> Iterable[Step]:
@@ -196,91 +338,95 @@ class NativeWorkspace(Struct):
 
     @native
     def cost(self, step: Any) -> float:
-        if step[2] != 1:
-            self.uneven = True
+        if step[2] != 1 and not self.expander.uneven:
+            self.expander.uneven = True
         return 1.0 if self.settings.counts_moves else step[2]
 
     @native
     def is_goal(self, state: int) -> bool:
-        while self.goal_function:
-            status = call_compiled(self.goal_function, self.registry.key(state), self.answer, 0, self.batch.scratch)
-            if status >= 0:
-                return status > 0
-            call_python(self, "repair_goal", status)
-        return self.has_goal_key != 0 and self.registry.matches(state, self.goal_key)
+        if not self.expander.goal_function:
+            return self.has_goal_key != 0 and self.registry.matches(state, self.goal_key, self.context)
+        lookahead = self.lookahead
+        verdict = lookahead.batch.verdicts[lookahead.index] if lookahead.holds(state, self.context) else TRY_AGAIN
+        while verdict < 0:
+            verdict = call_compiled(self.expander.goal_function, self.registry.key(state), self.answer, 0, self.context)
+            if verdict < 0:
+                self.note_trip(verdict)
+                verdict = call_python(self, "repair_goal", state)
+        return verdict > 0
 
     @native
     def estimate(self, state: int) -> float:
         while self.heuristic_function:
-            status = call_compiled(
-                self.heuristic_function, self.registry.key(state), self.answer, 0, self.batch.scratch
-            )
+            status = call_compiled(self.heuristic_function, self.registry.key(state), self.answer, 0, self.context)
+            if status < 0:
+                self.note_trip(status)
+                status = call_python(self, "repair_heuristic", state)
             if status >= 0:
                 return self.answer[0] if self.answer[0] > 0 else 0.0
-            call_python(self, "repair_heuristic", status)
         return 0.0
 
     @native
     def forget(self, size: int) -> None:
-        while self.registry.count > size:
-            self.registry.drop_newest()
-            self.parents.cells[self.registry.count] = self.costs.cells[self.registry.count] = 0
+        stored = self.registry.size
+        while stored.count > size:
+            self.registry.drop_newest(self.context)
+            self.parents.cells[stored.count], self.costs.cells[stored.count] = 0, 0.0
+
+    @native
+    def note_trip(self, status: int) -> None:
+        self.status = status
+        self.lookahead.settle(self.context)
 
     @native
     def expand(self, state: int) -> int:
         """Put a state's steps in `steps`, and return how many there are."""
-        if not (self.looks_ahead and self.batch.has_state(state)):
-            self.prepare(state)
-        batch, registry = self.batch, self.registry
-        start, end = batch.ends[state - batch.first], batch.ends[state - batch.first + 1]
-        self.dropped += batch.generated[state - batch.first] - (end - start)
-        if registry.count + end - start > registry.limit and not registry.position_is_key:
-            call_python(self, "grow", end - start)
-        for row in range(start, end):
-            if row + LOOK_AHEAD < batch.ends[batch.size]:
+        lookahead, registry = self.lookahead, self.registry
+        if lookahead.holds(state, self.context) and lookahead.take():
+            batch, index = lookahead.batch, lookahead.index - 1
+        else:
+            batch, index = self.expand_alone(state), 0
+        row, end, step = batch.ends[index], batch.ends[index + 1], self.steps
+        count, last = end - row, batch.ends[batch.size]
+        self.dropped += batch.statuses[index] - count
+        while row < end:
+            if registry.size.count >= registry.full_at:
+                lookahead.settle(self.context)
+                call_python(self, "grow", 1)
+            if row + LOOK_AHEAD < last:
                 batch.prefetch_slot(row + LOOK_AHEAD)
-            step = advance(self.steps, (row - start) * STEP_WORDS)
-            step[CHILD], step[COST] = registry.intern(batch.child(row), batch.hashes[row]), bits_of(batch.price(row))
-        return end - start
+            key = batch.child(row)
+            step[CHILD], step[COST] = registry.intern(key, batch.hashes[row], self.context), key[-1]
+            row, step = row + 1, advance(step, STEP_WORDS)
+        return count
 
-    @native
-    def prepare(self, state: int) -> None:
-        """Have `batch` hold this state's steps."""
-        while True:
-            if not self.looks_ahead:
-                self.batch.start_at(state)
-                self.batch.add_state()
-                self.batch.prefetch_keys(0, self.batch.ends[self.batch.size])
-            elif self.next_batch.has_state(state):
-                self.batch, self.next_batch = self.next_batch, self.batch
-            elif self.shares_work and self.registry.count - state >= FEWEST_STATES_TO_SHARE:
-                call_python(self, "fill_both", state)
-            else:
-                self.batch.fill(state, min(state + GROUP, self.registry.count))
-            if self.batch.size:
-                return
-            call_python(self, "repair_moves", state)
+    @outlined
+    def expand_alone(self, state: int) -> Batch:
+        single, status = self.single, TRY_AGAIN
+        single.states[0], single.size = state, 1
+        while status < 0:
+            status = single.call(0, self.context)
+            if status < 0:
+                self.note_trip(status)
+                status = call_python(self, "repair_moves", state)
+        single.accept(0, status)
+        single.prefetch_known(0, status)
+        return single
 
 
-def open_workspace(program: Program, settings: Settings, watch: Watch, *, looks_ahead: bool) -> NativeWorkspace:
-    store, problem = Store(program, watch), program.problem
-    workspace = NativeWorkspace(store, "moves", problem.start, settings, looks_ahead=looks_ahead)
-    if problem.backward:
-        workspace.reverse = NativeWorkspace(store, "backward", problem.goal, settings)
+def open_workspace(program: Program, text: Algorithm, settings: Settings, watch: Watch) -> NativeWorkspace:
+    """This waits, within the limits, for any kernels that have yet to be built. It may raise `CompileError`."""
+    while not kernels.wait(text, SLICE_SECONDS):
+        watch.check()
+        watch.report(stage="compiling")
+    store = Store(program, kernels.load(text), watch)
+    workspace = NativeWorkspace(store, text, "moves", store.problem.start, settings)
+    if store.problem.backward:
+        workspace.add_reverse(settings)
     return workspace
 
 
-def _fill_with_own_scratch(batch: Batch, first: int, end: int) -> None:
-    batch.scratch = scratch_memory()
-    fill(batch, first, end)
-
-
 @cache
-def _compiled(text: Algorithm) -> Any:
-    """Numba crashes if Ctrl-C is pending while it builds a named tuple, so here a report is a plain one."""
-    return kernel(FunctionType(text.__code__, {**text.__globals__, "Report": _plain_report}))
-
-
-@inline
-def _plain_report(event: int, state: int, priority: Any, expanded: int, generated: int) -> Any:
-    return event, state, priority, expanded, generated
+def _has_second_core() -> bool:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return cores > 1 and os.environ.get("NUMBA_NUM_THREADS") != "1"

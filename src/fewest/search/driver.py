@@ -12,7 +12,6 @@ from time import perf_counter
 from types import TracebackType
 from typing import TYPE_CHECKING, Any
 
-from fewest.algorithms.bfs import breadth_first
 from fewest.algorithms.report import FOUND, PAUSED, Report
 from fewest.algorithms.workspace import Workspace
 from fewest.errors import CompileError, InputError
@@ -76,7 +75,7 @@ class Driver:
         """Run to the end, unless compiling comes to pay first; then return the program."""
         run = self._run
         run.work.engine_reason = self._refusal or "the search ended before compiling would have paid"
-        pauses = self.pauses(run, plan.text(run.workspace))
+        pauses = self.pauses(run, run.workspace.reports(plan.text))
         if self.engine == "native" and not self._refusal:
             with suppress(LimitReached):  # the compiled search will meet it again
                 deque(takewhile(lambda _: tiers.needs_examples(plan, run.work), pauses), maxlen=0)
@@ -95,30 +94,29 @@ class Driver:
 
     def _run_compiled(self, plan: Plan, program: Program) -> None:
         """Start again: redoing what the interpreter did takes a moment, and keeps both engines' results the same."""
-        from concurrent.futures import ThreadPoolExecutor
-
-        from fewest.compiler.program import FallBack
+        from fewest.compiler.program import FallBack, Running
         from fewest.engine.workspace import open_workspace
 
         interpreted = self._run.work if self.engine == "auto" else None
         self._restart(plan, Workspace(plan.problem, plan.settings))  # lets go of the interpreter's states
         try:
-            with ThreadPoolExecutor(1) as helper:
-                workspace = open_workspace(program, plan.settings, self.watch, looks_ahead=plan.text is breadth_first)
-                reports = workspace.reports(plan.text, helper)
-                self.watch.discount_memory()
-                work = self._restart(plan, workspace).work
-                work.engine = "native"
-                try:
-                    for _ in self.pauses(self._run, reports):
-                        searching = work.seconds - workspace.store.recompiling_seconds
-                        if interpreted and tiers.is_losing(work.expanded, searching, interpreted):
-                            raise FallBack("compiled, these functions ran slower than interpreted")
-                finally:
-                    work.seconds -= workspace.store.recompiling_seconds
-                    work.setup_seconds += workspace.store.recompiling_seconds
+            workspace = open_workspace(Running(program), plan.text, plan.settings, self.watch)
+            reports = workspace.reports(plan.text)
+            self.watch.discount_memory()
+            work = self._restart(plan, workspace).work
+            work.engine = "native"
+            try:
+                for _ in self.pauses(self._run, reports):
+                    searching = work.seconds - workspace.store.recompiling_seconds
+                    if interpreted and tiers.is_losing(work.expanded, searching, interpreted):
+                        raise FallBack("compiled, these functions ran slower than interpreted")
+            finally:
+                work.seconds -= workspace.store.recompiling_seconds
+                work.setup_seconds += workspace.store.recompiling_seconds
             return
-        except FallBack as cause:
+        except (FallBack, CompileError) as cause:
+            if isinstance(cause, CompileError) and self.engine == "native":
+                raise
             self._refusal = str(cause)
         workspace = reports = None  # type: ignore[assignment]
         self._restart(plan, Workspace(plan.problem, plan.settings))
@@ -142,6 +140,9 @@ class Driver:
 
     def _slices(self, run: Run, reports: Iterator[Report], longest_slice: float, watchdog: Watchdog) -> Iterator[None]:
         workspace, work, size = run.workspace, run.work, 1
+        goal, first = run.plan.problem.goal, run.plan.problem.start
+        if (goal if callable(goal) else (goal,).count)(first):
+            workspace.pause_at = 1  # no pause may stand between a search and an answer that takes no work
         while True:
             began = perf_counter()
             try:

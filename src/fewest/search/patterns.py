@@ -103,7 +103,7 @@ class _Table:
     def catch_up(self, run: Run) -> None:
         """A search that starts again on the other engine finishes the same patterns in the same order."""
         found = findings(run)
-        if handles := found.queued(len(self.distances)):
+        if handles := found.finished(len(self.distances)):
             with CollectorPaused():
                 costs = [*map(plain, found.costs_of(handles))]
                 self.distances.update(zip([pair[0] for pair in found.states(handles)], costs, strict=True))
@@ -136,9 +136,9 @@ def _check_arguments(goal: State, backward: Moves, abstract: Callable[[State], H
 def _examples(run: Run) -> list[State]:
     """States whose patterns are spread through the table, from the farthest inward."""
     found = findings(run)
-    finished = found.queued()
+    finished = found.finished()
     spread = finished[:: -1 - len(finished) // WALKS]
-    return [pair[1] for pair in found.states(found.parents_of(spread))] if spread else []
+    return [pair[1] for pair in found.states(found.examples_of(spread))] if spread else []
 
 
 def _check_samples(goal: State, backward: Moves, heuristic: Heuristic, examples: list[State], watch: Watch) -> None:

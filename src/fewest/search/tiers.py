@@ -26,8 +26,8 @@ COMPILER, ENGINE = "fewest.compiler.program", "fewest.engine.workspace"
 # What each part of starting a compiled search takes, roughly.
 STARTING_SECONDS = 0.003
 COMPILING_SECONDS = 0.1
-IMPORTING_SECONDS = {"numpy": 0.06, COMPILER: 0.06, "numba": 0.17, ENGINE: 0.03}
-FIRST_USE_SECONDS = 3.0  # Numba compiles each algorithm once after installing
+IMPORTING_SECONDS = {"numpy": 0.06, COMPILER: 0.06, ENGINE: 0.01}
+FIRST_USE_SECONDS = 2.0  # Numba compiles each algorithm once after installing
 LENIENCE = 1.2  # setting up may take this many times as long as the interpreter has run
 MOST_EXAMPLES = 2000
 EXAMPLE_BYTES = 500_000
@@ -99,6 +99,6 @@ def _importing_seconds() -> float:
 
 
 def _is_compiled(plan: Plan) -> bool:
-    from fewest.engine.sources import is_compiled
+    from fewest.engine.kernels import is_ready
 
-    return is_compiled(plan.text)
+    return is_ready(plan.text)

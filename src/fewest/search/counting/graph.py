@@ -28,7 +28,7 @@ class SolutionGraph:
     def __init__(self, run: Run, paced: Paced) -> None:
         found, self._moves = findings(run), run.plan.problem.moves
         costs = found.all_costs()
-        handles = [goal for goal in dict.fromkeys(found.queued()) if _ties(costs[goal], run.report.priority)]
+        handles = [goal for goal in dict.fromkeys(found.goals()) if _ties(costs[goal], run.report.priority)]
         numbers = {handle: number for number, handle in enumerate(handles)}
         self.children: Edges = [[] for _ in handles]
         self.states: list[State] = []

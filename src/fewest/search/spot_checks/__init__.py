@@ -4,9 +4,6 @@ The checks read a workspace only while its search is paused or over, and are the
 """
 
 from collections.abc import Iterator
-from functools import partial
-from itertools import islice
-from math import inf
 from typing import Any
 
 from fewest.errors import InputError
@@ -54,9 +51,9 @@ class SpotChecks:
         from fewest.search.spot_checks.heuristic import Probe
 
         budget = Budget(max(self._least, min(work.expanded // 10, MOST_PROBED)), work, self._watch)
-        probe = Probe(problem, path, partial(_known_cost, workspace, work), ties)
+        probe = Probe(problem, path, workspace.cost_of, ties)
         beside_path = _children(problem, path.states[:-1], Budget(budget.size // 2, Work(), self._watch))
-        open_states = [state for state, _ in islice(workspace.frontier(), budget.size)]
+        open_states = [state for state, _ in workspace.frontier(budget.size)]
         if fault := probe.find_fault(open_states, [*beside_path, *workspace.sample(budget.size)], budget):
             _track_record.note_fault()
         return fault
@@ -71,8 +68,7 @@ class SpotChecks:
             if not found:
                 from fewest.search.spot_checks.goal import check_goal
 
-                is_stored = partial(_is_stored, workspace, work)
-                check_goal(problem.goal, workspace.sample(FEWEST_EXPANSIONS), is_stored, is_over=is_over)
+                check_goal(problem.goal, workspace.sample(FEWEST_EXPANSIONS), workspace.has, is_over=is_over)
             budget = Budget(least, work, self._watch)
             # Asking twice now would miss a function that remembers what it has given.
             first = None if self._first_steps is None else cheapest_steps(self._first_steps)
@@ -95,16 +91,3 @@ def _children(problem: Problem, states: list[State], budget: Budget) -> Iterator
         if not budget:
             return
         yield from budget.expand(problem.moves, state) or ()
-
-
-def _known_cost(workspace: Any, work: Work, state: State) -> Cost:
-    if work.engine == "python":
-        return workspace.costs.get(state, inf)
-    number = workspace.number_of(state)
-    return inf if number < 0 else float(workspace.costs.values()[number])
-
-
-def _is_stored(workspace: Any, work: Work, state: State) -> bool:
-    if work.engine == "python":
-        return state in workspace.parents or state in workspace.costs
-    return workspace.number_of(state) >= 0

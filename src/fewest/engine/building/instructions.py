@@ -1,0 +1,168 @@
+"""The machine code of `primitives`."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import infer_global, make_intrinsic_template
+from numba.extending import models, register_model
+
+from fewest.engine import intrinsics, primitives
+
+WORD = ir.IntType(64)
+YIELD = "SwitchToThread" if os.name == "nt" else "sched_yield"
+
+
+class StepsType(types.Buffer):  # type: ignore[misc]
+    """Iterates like an array, which a function compiled without Numba's runtime may not return."""
+
+
+register_model(StepsType)(models.ArrayModel)
+STEPS = StepsType(types.Tuple([types.int64, types.int64, types.float64]), 1, "A")
+
+
+def instruction(define: Callable[..., Any]) -> None:
+    """Implements the primitive of the same name. `define` is written as for Numba's `intrinsic`."""
+    primitive = getattr(primitives, define.__name__)
+    takes_name = primitive is primitives.call_python
+    template = make_intrinsic_template(primitive, define, define.__name__, prefer_literal=takes_name, kwargs={})
+    infer_global(primitive, types.Function(template))
+
+
+def _emitting(emit: Callable[..., Any]) -> Callable[..., Any]:
+    """For code that needs only the builder and the arguments."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        result = emit(builder, *arguments)
+        return context.get_dummy_value() if signature.return_type == types.void else result
+
+    return generate
+
+
+instruction(intrinsics.prefetch.__wrapped__)
+
+
+@instruction
+def multiply_high(typing_context: Any, left: Any, right: Any) -> Any:
+    _, generate = intrinsics.multiply_high.__wrapped__(typing_context, left, right)
+    return types.int64(types.int64, types.int64), generate
+
+
+@instruction
+def signed(typing_context: Any, number: Any) -> Any:
+    return types.int64(types.int64), _emitting(lambda builder, number: number)
+
+
+@instruction
+def bits_of(typing_context: Any, number: Any) -> Any:
+    return types.int64(types.float64), _emitting(lambda builder, number: builder.bitcast(number, WORD))
+
+
+@instruction
+def float_of(typing_context: Any, bits: Any) -> Any:
+    return types.float64(types.int64), _emitting(lambda builder, bits: builder.bitcast(bits, ir.DoubleType()))
+
+
+@instruction
+def shift_right(typing_context: Any, word: Any, bits: Any) -> Any:
+    return types.int64(types.int64, types.int64), _emitting(ir.IRBuilder.lshr)
+
+
+@instruction
+def advance(typing_context: Any, pointer: Any, items: Any) -> Any:
+    return pointer(pointer, types.int64), _emitting(lambda builder, pointer, items: builder.gep(pointer, [items]))
+
+
+@instruction
+def steps_at(typing_context: Any, pointer: Any, count: Any, direction: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        steps, step_bytes = context.make_array(STEPS)(context, builder), WORD(8 * primitives.STEP_WORDS)
+        data, strides = builder.bitcast(arguments[0], steps.data.type), [builder.mul(arguments[2], step_bytes)]
+        context.populate_array(
+            steps, data=data, shape=[arguments[1]], strides=strides, itemsize=step_bytes, meminfo=None
+        )
+        return steps._getvalue()
+
+    return STEPS(pointer, types.int64, types.int64), generate
+
+
+@instruction
+def call_compiled(typing_context: Any, address: Any, key: Any, out: Any, room: Any, context: Any) -> Any:
+    def emit(builder: Any, address: Any, *arguments: Any) -> Any:
+        kind = ir.FunctionType(WORD, [argument.type for argument in arguments])
+        return builder.call(builder.inttoptr(address, kind.as_pointer()), arguments)
+
+    return types.int64(types.int64, key, out, types.int64, types.int64), _emitting(emit)
+
+
+@instruction
+def call_python(typing_context: Any, owner: Any, method: Any, number: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        name = context.insert_const_string(builder.module, method.literal_value)
+        kind = ir.FunctionType(WORD, [arguments[0].type, name.type, WORD])
+        callback = cgutils.get_or_insert_function(builder.module, kind, "call_python")
+        result = builder.call(callback, [arguments[0], name, arguments[2]])
+        with builder.if_then(builder.icmp_signed("==", result, WORD(RAISED)), likely=False):
+            context.call_conv.return_exc(builder)
+        return result
+
+    return types.int64(owner, method, types.int64), generate
+
+
+RAISED = -(1 << 63)
+CALL_PYTHON = f"""
+@one_word = private constant [2 x i8] c"L\\00"
+declare i32 @PyGILState_Ensure()
+declare void @PyGILState_Release(i32)
+declare ptr @PyObject_CallMethod(ptr, ptr, ptr, ...)
+declare i64 @PyLong_AsLongLong(ptr)
+declare void @Py_DecRef(ptr)
+define i64 @call_python(ptr %struct, ptr %name, i64 %number) cold noinline {{
+start:
+    %gil = call i32 @PyGILState_Ensure()
+    %owner = load ptr, ptr %struct
+    %object = call ptr (ptr, ptr, ptr, ...) @PyObject_CallMethod(ptr %owner, ptr %name, ptr @one_word, i64 %number)
+    %raised = icmp eq ptr %object, null
+    br i1 %raised, label %end, label %returned
+returned:
+    %word = call i64 @PyLong_AsLongLong(ptr %object)
+    call void @Py_DecRef(ptr %object)
+    br label %end
+end:
+    %result = phi i64 [{RAISED}, %start], [%word, %returned]
+    call void @PyGILState_Release(i32 %gil)
+    ret i64 %result
+}}
+"""
+
+
+@instruction
+def load_acquire(typing_context: Any, pointer: Any) -> Any:
+    return types.int64(pointer), _emitting(lambda builder, pointer: builder.load_atomic(pointer, "acquire", 8))
+
+
+@instruction
+def store_release(typing_context: Any, pointer: Any, word: Any) -> Any:
+    def emit(builder: Any, pointer: Any, word: Any) -> None:
+        builder.store_atomic(word, pointer, "release", 8)
+
+    return types.void(pointer, types.int64), _emitting(emit)
+
+
+@instruction
+def compare_and_swap(typing_context: Any, pointer: Any, expected: Any, word: Any) -> Any:
+    def emit(builder: Any, *arguments: Any) -> Any:
+        return builder.extract_value(builder.cmpxchg(*arguments, "acquire", "monotonic"), 1)
+
+    return types.boolean(pointer, types.int64, types.int64), _emitting(emit)
+
+
+@instruction
+def yield_processor(typing_context: Any) -> Any:
+    def emit(builder: Any) -> None:
+        builder.call(cgutils.get_or_insert_function(builder.module, ir.FunctionType(ir.IntType(32), []), YIELD), [])
+
+    return types.void(), _emitting(emit)

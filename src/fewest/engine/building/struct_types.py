@@ -1,0 +1,97 @@
+"""Teaches Numba the fields and methods of each `Struct`."""
+
+import inspect
+import operator
+from collections.abc import Callable
+from functools import cache
+from typing import Any, get_args
+
+from numba import types
+from numba.core import cgutils, imputils
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.extending import models, overload, overload_method, register_model
+
+from fewest.engine.arrays import FLOAT, ID, WORD
+from fewest.engine.jit import INLINE_OPTIONS
+from fewest.engine.structs import Struct
+
+ITEMS = {WORD: types.int64, ID: types.uint32, FLOAT: types.float64}
+SPECIAL_METHODS = {
+    "__len__": len,
+    "__bool__": bool,
+    "__contains__": operator.contains,
+    "__getitem__": operator.getitem,
+    "__setitem__": operator.setitem,
+}
+
+
+class StructType(types.Type):  # type: ignore[misc]
+    """Named after its class."""
+
+
+register_model(StructType)(models.OpaqueModel)
+
+
+def numba_type(annotation: Any) -> Any:
+    if annotation in (int, float):
+        return types.int64 if annotation is int else types.float64
+    if isinstance(annotation, (str, type)):
+        return StructType(getattr(annotation, "__name__", annotation))
+    return types.CPointer(ITEMS[get_args(annotation)[1]])
+
+
+def register_methods() -> None:
+    """Of every struct that has been imported. Numba takes one overload for each name, which chooses by the struct."""
+    methods: dict[tuple[str, bool], dict[str, Callable[..., Any]]] = {}
+    for struct in Struct.__subclasses__():
+        for name, member in vars(struct).items():
+            if hasattr(member, "is_inlined"):
+                methods.setdefault((name, member.is_inlined), {})[struct.__name__] = member
+    for (name, is_inlined), choices in methods.items():
+        _register(name, choices, is_inlined=is_inlined)
+
+
+def _register(name: str, choices: dict[str, Callable[..., Any]], *, is_inlined: bool) -> None:
+    def choose(struct: Any, *arguments: Any) -> Any:
+        return choices.get(struct.name) if isinstance(struct, StructType) else None
+
+    choose.__signature__ = inspect.signature(next(iter(choices.values())))  # type: ignore[attr-defined]
+    # Not `inline="always"`: the clean-up that follows it deletes stores through pointers that it cannot trace.
+    options = {"jit_options": {**INLINE_OPTIONS, "forceinline": is_inlined, "no_rewrites": True}, "strict": False}
+    if name in SPECIAL_METHODS:
+        overload(SPECIAL_METHODS[name], **options)(choose)
+    else:
+        overload_method(StructType, name, **options)(choose)
+
+
+@cache
+def _fields(struct_name: str) -> dict[str, Any]:
+    (struct,) = (struct for struct in Struct.__subclasses__() if struct.__name__ == struct_name)
+    return {name: numba_type(annotation) for name, annotation in struct.fields.items()}
+
+
+@infer_getattr
+class _FieldTypes(AttributeTemplate):  # type: ignore[misc]
+    key = StructType
+
+    def generic_resolve(self, struct: Any, name: str) -> Any:
+        return _fields(struct.name).get(name)
+
+
+def _field_address(context: Any, builder: Any, struct: Any, pointer: Any, name: str) -> Any:
+    fields = _fields(struct.name)
+    return cgutils.pointer_add(
+        builder, pointer, 8 * (1 + [*fields].index(name)), context.get_value_type(fields[name]).as_pointer()
+    )
+
+
+@imputils.lower_getattr_generic(StructType)
+def _read_field(context: Any, builder: Any, struct: Any, pointer: Any, name: str) -> Any:
+    return builder.load(_field_address(context, builder, struct, pointer, name))
+
+
+@imputils.lower_setattr_generic(StructType)
+def _write_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
+    struct, given = signature.args
+    value = context.cast(builder, arguments[1], given, _fields(struct.name)[name])
+    builder.store(value, _field_address(context, builder, struct, arguments[0], name))

@@ -1,0 +1,174 @@
+"""Expands the states that an algorithm will take next, in batches, which a second thread may share.
+
+The algorithm still takes each state itself, in its own order, so no result depends on the guesses or the threads.
+"""
+
+from fewest.engine.batches import NO_ROOM, Batch, Expander
+from fewest.engine.frontiers import Heap
+from fewest.engine.primitives import compare_and_swap, load_acquire, prefetch, signed, store_release, yield_processor
+from fewest.engine.registry import LOOK_AHEAD
+from fewest.engine.structs import Struct, Words, native, outlined
+
+RING = 8  # batches
+FEWEST_STATES, MOST_STATES = 8, 128  # in a batch
+WASTE_SHARE = 16  # wrong guesses are given up once they amount to only one in this many of the expansions since
+SPINS = 64  # looks at the ring, between two offers of the core to other threads
+
+# The stages of a batch.
+IDLE, POSTED, CLAIMED = range(3)
+
+# The orders in which states can be foreseen.
+UNKNOWN, BY_NUMBER, BY_HEAP = range(3)
+
+
+class Lookahead(Struct):
+    expander: Expander
+    order: int
+    heap: Heap  # only for `BY_HEAP`
+    cursor: int  # the next state to post, or its link in the heap
+    # The batches from `batch` up to `vacant` are in use.
+    batch: Batch  # being read
+    vacant: Batch
+    waiting: int  # batches after the one being read
+    index: int  # of the next state in `batch`
+    size: int  # of `batch`
+    outstanding: int  # states that have been posted and not yet taken
+    allowance: int  # states that may still be posted; none are expanded far beyond the next pause
+    states_per_batch: int
+    misses: int  # in a row
+    shared: int  # states that were posted with enough before them for another thread to be of use
+
+    def __init__(self, expander: Expander, order: int) -> None:
+        super().__init__()
+        self.expander, self.order = expander, order
+        self.ring: list[Batch] = []
+
+    def reset(self, room: int) -> None:
+        """Start afresh, with room for so many rows in each batch. No other thread may be filling one."""
+        self.ring = self.ring or [Batch(self.expander, MOST_STATES) for _ in range(RING)]
+        for position, batch in enumerate(self.ring):
+            batch.make_room(room)
+            batch.stage[0] = IDLE
+            self.ring[position - 1].refer("following", batch)
+        self.batch, self.vacant, self.states_per_batch = self.ring[0], self.ring[1], MOST_STATES
+        self.waiting = self.index = self.size = self.outstanding = 0
+
+    @native
+    def holds(self, state: int, context: int) -> bool:
+        """Whether `batch` has this state, which is about to be expanded, at `index`."""
+        if self.index < self.size and self.batch.states[self.index] == state:
+            return True
+        return (self.outstanding > 0 or self.allowance > 0) and self.move_on(state, context)
+
+    @native
+    def take(self) -> bool:
+        """Pass the state that is held. False if its rows are of no use."""
+        batch, index = self.batch, self.index
+        self.index, self.outstanding, self.misses = index + 1, self.outstanding - 1, 0
+        if batch.statuses[index] == NO_ROOM and index < self.states_per_batch:
+            self.states_per_batch = index
+        is_current = self.order == BY_NUMBER or batch.g[index] == self.expander.costs[batch.states[index]]
+        return is_current and batch.statuses[index] >= 0
+
+    @outlined
+    def move_on(self, state: int, context: int) -> bool:
+        is_next = self.index == self.size and self.waiting > 0 and self.batch.following.states[0] == state
+        if is_next:
+            self.batch, self.waiting = self.batch.following, self.waiting - 1
+            self.index, self.size = 0, self.batch.size
+            self.states_per_batch += self.states_per_batch < MOST_STATES
+        else:
+            self.misses += 1  # A* turns to a promising child first, and comes back
+            if self.misses <= WASTE_SHARE * self.outstanding:
+                return False
+            self.restart(state, context)
+        self.post()
+        if is_next:
+            self.finish(self.batch, context)
+            row = 0
+            while row < LOOK_AHEAD and row < self.batch.ends[self.size]:
+                self.batch.prefetch_slot(row)
+                row += 1
+        return is_next
+
+    @native
+    def restart(self, state: int, context: int) -> None:
+        """Give up what has been posted, and go on from the state after this one."""
+        if self.outstanding:
+            self.settle(context)
+            self.vacant, self.index = self.batch.following, self.size
+            self.waiting = self.outstanding = 0
+        self.misses, self.cursor = 0, state + 1
+        if self.order == BY_HEAP:
+            heap = self.heap
+            is_tied = heap.length > 0 and heap.g[heap.order[0]] == self.expander.costs[state]
+            self.cursor = signed(heap.first[heap.order[0]]) if is_tied else 0
+
+    @native
+    def post(self) -> None:
+        """Hand out the next states. Batches start small, so that even a narrow search makes several."""
+        registry = self.expander.registry
+        while self.waiting < RING - 1:
+            batch, size = self.vacant, 0
+            most = min(FEWEST_STATES + (self.outstanding >> 2), self.states_per_batch + 1, MOST_STATES, self.allowance)
+            if self.order == BY_NUMBER:
+                while size < most and self.cursor < registry.size.count:
+                    batch.states[size], self.cursor, size = self.cursor, self.cursor + 1, size + 1
+            else:
+                size = self.list_tied(batch, most)
+            if not size:
+                return
+            batch.size, batch.horizon = size, registry.size.count
+            store_release(batch.stage, POSTED)
+            self.shared += size if self.outstanding >= 2 * FEWEST_STATES else 0
+            self.vacant, self.waiting = batch.following, self.waiting + 1
+            self.outstanding, self.allowance = self.outstanding + size, self.allowance - size
+
+    @native
+    def list_tied(self, batch: Batch, most: int) -> int:
+        """List the next states of the heap's bucket, without the entries that cheaper paths have replaced."""
+        heap, costs, size = self.heap, self.expander.costs, 0
+        g = heap.g[heap.order[0]]
+        while size < most and self.cursor:
+            state, self.cursor = signed(heap.states[self.cursor]), signed(heap.following[self.cursor])
+            prefetch(self.expander.registry.key(state), 0)
+            batch.states[size], batch.g[size] = state, g
+            size += costs[state] == g
+        return size
+
+    @outlined
+    def finish(self, batch: Batch, context: int) -> None:
+        """Fill this batch. If the other thread is at it, fill later ones meanwhile."""
+        other, spins = batch, 0
+        while load_acquire(batch.stage) != IDLE:
+            spins = self.try_filling(other, spins, context)
+            other = other.following
+
+    @native
+    def try_filling(self, batch: Batch, spins: int, context: int) -> int:
+        """Returns how many looks in a row have found nothing to do."""
+        if load_acquire(batch.stage) == POSTED and compare_and_swap(batch.stage, POSTED, CLAIMED):
+            batch.fill(context)
+            store_release(batch.stage, IDLE)
+            return 0
+        if spins < SPINS * RING:
+            return spins + 1
+        yield_processor()
+        return 0
+
+    @outlined
+    def settle(self, context: int) -> None:
+        """Finish all that is posted. The other thread then touches nothing until more is, so Python may change it."""
+        batch, left = self.batch, self.waiting
+        while left:
+            batch, left = batch.following, left - 1
+            self.finish(batch, context)
+
+
+def assist(lookahead: Lookahead, is_dismissed: Words, context: int) -> int:
+    """The second thread's work."""
+    batch, spins = lookahead.batch, 0
+    while not load_acquire(is_dismissed):
+        batch = batch.following
+        spins = lookahead.try_filling(batch, spins, context)
+    return 0

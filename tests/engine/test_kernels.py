@@ -1,0 +1,144 @@
+"""Building, keeping and loading kernels. Most of this is about processes, so it runs scripts."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+import psutil
+import pytest
+
+import fewest
+from fewest.algorithms.dfs import depth_first
+from fewest.engine import kernels, sources
+from fewest.errors import CompileError
+
+PRELUDE = """
+import sys
+from fewest.algorithms.dfs import depth_first
+from fewest.engine import kernels
+"""
+SEARCH = """
+from fewest.problem import Problem
+from fewest.search.options import plan
+from support.fake_program import compiled, outcome
+search = plan(Problem(1, lambda n: [("double", 2 * n)], 8), "dfs")
+print(outcome(compiled(search), search)[4])
+"""
+
+
+def script(source, roots=(), **variables):
+    paths = os.pathsep.join(map(str, [*roots, Path(__file__).parents[1]]))
+    environment = os.environ | {"PYTHONPATH": paths} | {name: str(value) for name, value in variables.items()}
+    return subprocess.Popen(
+        [sys.executable, "-c", PRELUDE + source], env=environment, stdout=subprocess.PIPE, text=True
+    )
+
+
+def output(source, **options):
+    return script(source, **options).communicate(timeout=100)[0].strip()
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    """This process with an empty cache, as if it had just started."""
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    for name in ("_object_code", "_builds"):
+        monkeypatch.setattr(kernels, name, {})
+    yield tmp_path
+    kernels.cancel()
+
+
+def test_a_warm_search_imports_nothing_heavy_and_starts_no_process():
+    assert kernels.wait(depth_first)
+    heavy = {"numba", "numpy", "llvmlite.binding", "subprocess", "concurrent.futures"}
+    assert output(f"{SEARCH}print({heavy} & set(sys.modules))") == "[1, 2, 4, 8]\nset()"
+
+
+def test_two_processes_rebuild_a_damaged_file_at_once(cache):
+    file = Path(kernels.path_of(depth_first))
+    file.parent.mkdir(mode=0o700)
+    file.write_bytes(kernels.sealed(depth_first, b"some code")[:-1])
+    assert not kernels.is_ready(depth_first)
+    both = [script(SEARCH), script(SEARCH)]
+    assert [process.communicate(timeout=100)[0] for process in both] == ["[1, 2, 4, 8]\n"] * 2
+    assert [*file.parent.iterdir()] == [file]
+    assert kernels.is_ready(depth_first)
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path):
+    (tmp_path / "file").touch()
+    assert output(SEARCH, NUMBA_CACHE_DIR=tmp_path / "file" / "kernels") == "[1, 2, 4, 8]"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_code_is_taken_only_from_a_folder_that_others_cannot_write(cache):
+    file = Path(kernels.path_of(depth_first))
+    sources.make_folder(str(file.parent))
+    assert file.parent.stat().st_mode & 0o077 == 0
+    file.write_bytes(kernels.sealed(depth_first, b"some code"))
+    file.parent.chmod(0o777)
+    assert not kernels.is_ready(depth_first)
+    file.parent.chmod(0o755)
+    assert kernels.is_ready(depth_first)
+
+
+def test_a_build_can_be_waited_for_briefly_and_cancelled(cache):
+    before = set(psutil.Process().children())
+    assert not kernels.wait(depth_first, 0.01)
+    (builder,) = set(psutil.Process().children()) - before
+    kernels.cancel()
+    assert not builder.is_running()
+    assert not kernels.is_ready(depth_first)
+
+
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_a_build_ends_with_its_parent(cache, is_killed):
+    with script(
+        "import psutil, time\nkernels.start_building(depth_first)\n"
+        f"print(psutil.Process().children()[0].pid, flush=True)\ntime.sleep({100 * is_killed})"
+    ) as parent:
+        builder = int(parent.stdout.readline())
+        if is_killed:
+            parent.kill()
+    with suppress(psutil.NoSuchProcess):
+        while psutil.Process(builder).status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.01)
+    assert not [*cache.iterdir()]  # as it would be, had the build gone on
+
+
+def test_a_frozen_program_is_never_run_again(cache, monkeypatch):
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    with pytest.raises(CompileError, match="no Python interpreter"):
+        kernels.wait(depth_first)
+
+
+def test_the_fingerprint_follows_imports_into_other_folders(tmp_path):
+    package = Path(shutil.copytree(Path(fewest.__file__).parent, tmp_path / "fewest"))
+    paths = [output("print(kernels.path_of(depth_first))", roots=[tmp_path])]
+    assert paths == [kernels.path_of(depth_first)]
+    for name in ("cli/__init__.py", "engine/columns.py", "engine/building/instructions.py", "problem.py"):
+        with (package / name).open("a") as file:
+            file.write("\nEDITED = 1\n")
+        paths.append(output("print(kernels.path_of(depth_first))", roots=[tmp_path]))
+    assert paths[0] == paths[1]
+    assert len(set(paths)) == 4
+
+
+def test_only_old_kernels_of_the_same_kind_are_removed(tmp_path):
+    versions = [tmp_path / f"algorithms-cpython-311-{number:016x}" for number in range(sources.VERSIONS_KEPT + 3)]
+    others = [tmp_path / "algorithms-cpython-311-notes", tmp_path / f"kernels-cpython-311-{0:016x}"]
+    for age, folder in enumerate([*others, *versions]):
+        sources.make_folder(str(folder))
+        os.utime(folder, (age, age))
+    assert {*tmp_path.iterdir()} == {*others, *versions[3:]}
+
+
+@pytest.mark.parametrize("chosen", ["", "/somewhere/else"])
+def test_the_cache_is_where_the_platform_wants_it(chosen, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", chosen)
+    assert sources.user_cache_folder("name") == platformdirs.user_cache_dir("name", appauthor=False)

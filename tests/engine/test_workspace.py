@@ -1,0 +1,151 @@
+"""The compiled workspace against the interpreted one, through every turn that a program may take."""
+
+import gc
+import threading
+import weakref
+from math import inf
+
+import pytest
+
+from fewest.algorithms.report import EXHAUSTED, FOUND
+from fewest.compiler.errors import FallBack
+from fewest.engine import workspace as native
+from fewest.limits.watch import LimitReached
+from fewest.problem import Problem
+from fewest.search.options import plan
+from support.fake_program import LEFT_TO_PYTHON, FakeProgram, compiled, interpreted, outcome, pause_after
+
+SIZE, GOAL = 6007, 4321
+FACTORS = (2, 3, 7)
+
+
+def tolled(n):
+    return [(None, (n * factor + 1) % SIZE, (n + factor) % 4) for factor in FACTORS]
+
+
+def tolled_backward(n):
+    parents = [((n - 1) * pow(factor, -1, SIZE) % SIZE, factor) for factor in FACTORS]
+    return [(None, parent, (parent + factor) % 4) for parent, factor in parents]
+
+
+def planned(algorithm, goal=GOAL, moves=tolled):
+    return plan(Problem(1, moves, goal, lambda n: n % 3 * (n != GOAL), tolled_backward), algorithm, beam_width=50)
+
+
+@pytest.mark.parametrize("algorithm", ["bfs", "dfs", "dijkstra", "astar", "greedy", "idastar", "beam", "bidirectional"])
+def test_a_search_resumes_wherever_it_paused(algorithm):
+    search = planned(algorithm)
+    expected = outcome(interpreted(search), search, 10**9)
+    for workspace, expansions in [(interpreted(search), 1), (compiled(search), 7), (compiled(search), 600)]:
+        assert outcome(workspace, search, expansions) == expected
+
+
+@pytest.mark.parametrize("algorithm", ["bfs", "astar"])
+def test_python_answers_for_the_states_that_trip(algorithm):
+    search = planned(algorithm, goal=lambda n: n == GOAL)
+    program = FakeProgram(search.problem, trips=lambda n: n % 29 == 0)
+    assert outcome(compiled(search, program), search) == outcome(interpreted(search), search)
+    assert {("moves", LEFT_TO_PYTHON), ("goal", LEFT_TO_PYTHON)} <= program.repaired
+    assert program.generation == 0
+
+
+@pytest.mark.parametrize("algorithm", ["bfs", "dijkstra", "bidirectional"])
+def test_keys_are_repacked_as_states_outgrow_them(algorithm):
+    def moves(n):
+        return [(None, 2 * n), (None, 2 * n + 1)] if n < 1024 else [(None, n << 30)] * (n < 1 << 100)
+
+    goal = 1 if algorithm == "bidirectional" else 2000 << 90  # not one that the first packing can hold
+    search = plan(Problem(3, moves, goal, backward=moves), algorithm)
+    program = FakeProgram(search.problem, bits=3)
+    assert outcome(compiled(search, program), search) == outcome(interpreted(search), search)
+    assert algorithm == "bidirectional" or program.key_bits > 64
+
+
+@pytest.mark.parametrize("trips", [lambda n: False, lambda n: n == 600])
+def test_a_state_may_have_more_moves_than_any_buffer_had_room_for(trips):
+    def moves(n):
+        return [(None, (n + more) % SIZE) for more in range(5000 if n == 600 else 200 if 900 < n < 990 else 3)]
+
+    search = plan(Problem(1, moves, -1), "bfs")
+    program = FakeProgram(search.problem, trips=trips)
+    assert outcome(compiled(search, program), search) == outcome(interpreted(search), search)
+
+
+@pytest.mark.parametrize("algorithm", ["bfs", "dijkstra"])
+def test_keys_that_are_equal_count_as_the_first_one_seen(algorithm):
+    def moves(n):
+        return [(None, n * factor + 1) for factor in FACTORS]
+
+    search = plan(Problem(1, moves, lambda n: False), algorithm)
+    workspace = compiled(search, FakeProgram(search.problem, bits=8, canonical=lambda n: n % 1009))
+    assert outcome(workspace, search)[0] == EXHAUSTED
+    first_seen = {1: 1}
+    for state in (queue := [1]):
+        queue += [n for _, n in moves(state) if first_seen.setdefault(n % 1009, n) is n]
+    assert sorted(n % 1009 for n in workspace.states()) == sorted(first_seen)
+    assert algorithm != "bfs" or workspace.states() == [*first_seen.values()]
+    assert workspace.number_of(1010) == 0
+
+    search = plan(Problem(1, moves, 1009 + 15), algorithm)
+    workspace = compiled(search, FakeProgram(search.problem, canonical=lambda n: n % 1009))
+    event, *_, path, _ = outcome(workspace, search)
+    assert (event, path[-1]) == (FOUND, 15)
+
+
+def test_a_comparison_that_trips_ends_the_compiled_search():
+    search = planned("bfs")
+    program = FakeProgram(search.problem, canonical=lambda n: n)
+    program.can_compare = False
+    with pytest.raises(FallBack, match="equal"):
+        outcome(compiled(search, program), search)
+
+
+@pytest.mark.parametrize("algorithm", ["bfs", "dijkstra"])
+@pytest.mark.parametrize("is_parallel", [True, False])
+def test_a_second_thread_changes_nothing_and_ends_with_its_slice(algorithm, is_parallel, monkeypatch):
+    monkeypatch.setattr(native, "_has_second_core", lambda: True)
+    search, threads = planned(algorithm, goal=-1), threading.active_count()
+    program = FakeProgram(search.problem, trips=lambda n: n % 500 == 0)
+    program.is_parallel = is_parallel
+    assert outcome(compiled(search, program), search) == outcome(interpreted(search), search)
+    assert program.contexts == ({1, 2} if is_parallel else {1})
+    assert threading.active_count() <= threads
+
+
+@pytest.mark.parametrize("algorithm", ["bfs", "dfs", "astar", "beam"])
+def test_both_engines_show_the_same_paused_search(algorithm):
+    search = planned(algorithm)
+    python, machine = interpreted(search), compiled(search)
+    for workspace in (python, machine):
+        pause_after(workspace, search, 40)
+        assert len(set(workspace.sample(16))) == 16
+        assert all(map(workspace.has, workspace.sample(10**6)))
+        assert (workspace.has(-5), workspace.cost_of(-5)) == (False, inf)
+    assert [*python.frontier()] == [*machine.frontier()] != []
+    assert [*machine.frontier(3)] == [*python.frontier()][:3]
+    for state, g in python.frontier():
+        assert python.cost_of(state) == machine.cost_of(state)
+        assert algorithm != "bfs" or g == len(python.path(state)) - 1
+        assert algorithm != "astar" or g == python.cost_of(state)
+
+
+def test_max_states_holds_within_one_slice():
+    search = plan(Problem(1, lambda n: [(None, 1000 * n + more) for more in range(1000)], 0), "bfs")
+    workspace = compiled(search, FakeProgram(search.problem, bits=40), max_states=10)
+    with pytest.raises(LimitReached):
+        pause_after(workspace, search, 400)
+    assert workspace.stored() < 100_000
+    assert workspace.number_of(1000) == 1
+
+
+def test_a_workspace_is_freed_without_a_collection():
+    search = planned("bidirectional")
+    workspace = compiled(search)
+    outcome(workspace, search)
+    registry = weakref.ref(workspace.registry)
+    gc.disable()
+    try:
+        del workspace
+        assert registry() is None
+    finally:
+        gc.enable()
