@@ -9,7 +9,7 @@ from typing import Any
 from fewest.errors import InputError
 from fewest.limits.watch import Watch
 from fewest.messages import Message
-from fewest.problem import Cost, Problem, State, Step
+from fewest.problem import Problem, State, Step
 from fewest.result import Work
 from fewest.search.checks import check_first_steps
 from fewest.search.replay import Path, unrepeatable
