@@ -28,6 +28,11 @@ def misplaced(board):
     return sum(1 for cell, tile in enumerate(board, 1) if tile and tile != cell)
 
 
+def walk(at):
+    x, y = at
+    return [("east", (x + 1, y)), ("west", (x - 1, y)), ("north", (x, y + 1)), ("south", (x, y - 1))]
+
+
 def count_up(n):
     yield "add 1", n + 1
     yield "double", 2 * n
@@ -51,7 +56,8 @@ def measure(size):
     return {
         "large, blind": timed(1, HARD, slide, GOAL, engine="python"),
         "large, heuristic": timed(1, HARD, slide, GOAL, heuristic=misplaced, engine="python"),
-        "large, backward": timed(1, ODD, slide, GOAL, backward=slide, engine="python"),
+        "large, backward": timed(1, (0, 0), walk, (400, 400), backward=walk, engine="python"),
+        "large, unsolvable": timed(1, ODD, slide, GOAL, backward=slide, engine="python"),
     }
 
 

@@ -161,6 +161,8 @@ def test_a_wide_start_passes_the_limit_on_states_only_a_little(algorithm):
     options = {"heuristic": no_estimate, "backward": moves, "algorithm": algorithm}
     result = fewest.solve(0, moves, -1, max_states=1000, **options)
     assert (result.reason, result.stored < 12_000) == ("reached the limit of 1,000 states", True)
+    if algorithm in ("bfs", "dfs"):
+        assert fewest.trace(0, moves, -1, max_states=1000, **options).result.reason == result.reason
 
 
 def test_the_time_limit_and_ctrl_c_hold_while_a_path_is_replayed(monkeypatch):

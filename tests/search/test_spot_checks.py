@@ -134,6 +134,21 @@ def test_a_one_way_move_is_named(engine):
         fewest.solve("S", moves, "G", backward=moves, engine=engine)
 
 
+def test_the_backward_side_running_dry_proves_nothing(engine):
+    def moves(n):
+        if 0 < n < 3000:
+            yield "back", n - 1
+        if 0 <= n < 3000:
+            yield "on", n + 1 if n < 2999 else -1
+        if n in (0, -5):
+            yield "aside", -5 - n
+
+    try:
+        assert fewest.solve(0, moves, -1, backward=moves, engine=engine).cost == 3000
+    except fewest.InputError as error:
+        assert "from 2999 to -1" in str(error)
+
+
 def test_a_wrong_backward_is_caught_in_a_search_with_no_end():
     with pytest.raises(fewest.InputError, match="`backward` does not give"):
         fewest.solve(1, count_up, -1, backward=lambda n: [("down", n - 1)], engine="python")

@@ -17,7 +17,7 @@ from fewest.search.spot_checks.budget import FEWEST_EXPANSIONS, Budget, TrackRec
 from fewest.search.spot_checks.moves import check_backward, check_repeatable
 
 FIRST_LOOK = 4096  # expansions; a long search is looked at again whenever it has grown fourfold
-MOST_PROBED = 300  # up to this many expansions, a heuristic is probed with a tenth of the search's work
+MOST_EXTRA = 300  # expansions
 CALLS_PER_EXPANSION = 4  # of `backward`, to check the moves of one state
 
 _track_record = TrackRecord()
@@ -36,7 +36,7 @@ class SpotChecks:
             self._first_steps = check_first_steps(problem.moves, problem.start, problem.goal)
         elif work.expanded >= self._next_look:
             self._next_look = 4 * work.expanded
-            self._check(problem, workspace, work, FEWEST_EXPANSIONS // 4, is_over=False)
+            self._check(problem, workspace, work, 0, is_over=False)
 
     def at_end(self, problem: Problem, workspace: Any, work: Work, *, found: bool) -> None:
         if not found or self._is_due(work):
@@ -50,10 +50,10 @@ class SpotChecks:
             return None
         from fewest.search.spot_checks.heuristic import Probe
 
-        budget = Budget(max(self._least, min(work.expanded // 10, MOST_PROBED)), work, self._watch)
+        budget = Budget(max(self._least, _extra(work.expanded // 10, work)), work, self._watch)
         probe = Probe(problem, path, workspace.cost_of, ties)
         beside_path = _children(problem, path.states[:-1], Budget(budget.size // 2, Work(), self._watch))
-        open_states = [state for state, _ in workspace.frontier(budget.size)]
+        open_states = dict(workspace.frontier(budget.size))
         if fault := probe.find_fault(open_states, [*beside_path, *workspace.sample(budget.size)], budget):
             _track_record.note_fault()
         return fault
@@ -80,10 +80,16 @@ class SpotChecks:
             check_repeatable(problem.moves, states, budget)
             if problem.backward:
                 states = [problem.start, *states, *workspace.reverse.sample(budget.size // 4)]
-                check_backward(problem, states, Budget(CALLS_PER_EXPANSION * least, work, self._watch))
+                expansions = least and max(least, _extra(2 * work.expanded, work))
+                check_backward(problem, states, Budget(CALLS_PER_EXPANSION * expansions, work, self._watch))
         except InputError:
             _track_record.note_fault()
             raise
+
+
+def _extra(expansions: int, work: Work) -> int:
+    """A search of middling size can spare a larger share than a long one. It is too short to have been compiled."""
+    return min(expansions, MOST_EXTRA) if work.engine == "python" else 0
 
 
 def _children(problem: Problem, states: list[State], budget: Budget) -> Iterator[State]:

@@ -39,10 +39,10 @@ class Probe:
         self._ages = count()
         self._costs: dict[State, Cost] = {}
 
-    def find_fault(self, frontier: list[State], others: list[State], budget: Budget) -> Message | None:
-        """Some of the search's open states, and some that may be open or closed."""
-        for state, is_open in (dict.fromkeys(others, False) | dict.fromkeys(frontier, True)).items():
-            g = self._known_cost(state)
+    def find_fault(self, frontier: dict[State, Cost], others: list[State], budget: Budget) -> Message | None:
+        """Some of the search's open states with their g, and some that may be open or closed."""
+        for state in dict.fromkeys([*others, *frontier]):
+            g = frontier[state] if (is_open := state in frontier) else self._known_cost(state)
             if budget and self._is_promising(g) and (lead := self._lead(state, g)):
                 is_ruled_out = is_open or not (self._is_promising(g + lead.h) or state in self._remaining)
                 if is_ruled_out or (self._is_table and len(self._costs) < budget.size // 2):

@@ -13,6 +13,7 @@ from fewest.result import Result
 from fewest.search.checks import check_problem
 from fewest.search.driver import Driver, NotingStops, Run, start
 from fewest.search.options import BEAM_WIDTH, AlgorithmName, EngineName, Plan, Ties, strategy
+from fewest.search.overrun import watched_moves
 from fewest.search.solver import Solver, UnevenCosts
 from fewest.search.spot_checks import SpotChecks
 from fewest.search.tracing.recording import Log, RecordingWorkspace
@@ -70,7 +71,9 @@ class Trace(Iterator[TraceStep[StateT, MoveT]]):
 
     def _run(self, plan: Plan) -> Generator[TraceStep, None, Run]:
         self._log.algorithm = plan.name
-        run = start(plan, RecordingWorkspace(plan.problem, plan.settings, self._log))
+        workspace = RecordingWorkspace(plan.problem, plan.settings, self._log)
+        workspace.listed_moves = watched_moves(workspace.listed_moves, workspace, self._driver.watch, lists_steps=True)
+        run = start(plan, workspace)
         run.work.engine_reason = ALWAYS_INTERPRETED
         with NotingStops(lambda: run):
             for _ in self._driver.pauses(run, run.workspace.reports(plan.text), longest_slice=1):

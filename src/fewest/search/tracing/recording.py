@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from fewest.algorithms.workspace import Entry, Heap, Settings, Workspace
-from fewest.problem import Cost, Problem, State, Step
+from fewest.problem import Cost, Moves, Problem, State, Step
 from fewest.search.checks import checked_steps
 from fewest.search.tracing import treap
 from fewest.search.tracing.steps import Node, StateList, TraceStep
@@ -56,6 +56,7 @@ class RecordingWorkspace(Workspace):
         super().__init__(problem, settings)
         self._problem, self._log, self._backward = problem, log, backward
         self.queue, self.stack, self.heap = _Queue(self), _Stack(self), _Heap(self)
+        self.listed_moves: Moves = self._steps  # for the algorithms that list all of a state's steps first
         self.moves = lambda state: self._expand(self._steps(state))
         self._taken: Node | None = None  # the last to leave the open list
         self._step: Step | None = None  # the one that the algorithm is looking at
@@ -66,7 +67,7 @@ class RecordingWorkspace(Workspace):
             self.reverse = RecordingWorkspace(mirrored, settings, log, backward=True)
 
     def moves_reversed(self, state: State) -> Iterable[Step]:
-        return self._expand(reversed([*self._steps(state)]))
+        return self._expand(reversed([*self.listed_moves(state)]))
 
     def note_opened(self, state: State, order: tuple[Any, ...]) -> None:
         """`state` went into a container. The open list is sorted by `order`, and then by age."""
