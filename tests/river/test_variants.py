@@ -94,3 +94,18 @@ def test_a_mistake_in_format_2_is_named(data, message):
 
 def test_pasted_text_may_have_a_byte_order_mark():
     assert river.parse("\ufeffformat = 2\r\nislands = 1\r\nboat.seats = 2\r\ntravellers.a = 1").start == (1, 0, 0)
+
+
+def test_a_puzzle_that_trips_do_not_spoil_fails_without_counting_them():
+    pairs = {"monks": {"count": 4, "trips": 50}, "ogres": {"count": 4, "trips": 50}}
+    result = river.solve(with_two_seats(pairs, {"unsafe": "monks", "with": "ogres", "outnumbered": True}))
+    assert (result.status, result.reason[:46]) == ("unsolvable", "even with no limit on trips, only 11 states ca")
+
+
+def test_too_few_trips_to_bring_the_boat_back_are_seen_at_once():
+    result = river.solve(with_two_seats({f"p{number}": {"trips": 1 + number % 4} for number in range(12)}))
+    assert (result.status, result.expanded, result.reason) == (
+        "unsolvable",
+        1,
+        "there is no way within the limits on trips",
+    )

@@ -40,7 +40,8 @@ def random_puzzle(random):
     names = ["a", "b", "c"][: random.randint(2, 3)]
     travellers = {name: random_kind(random, 2) for name in names}
     rules = [random_rule(random, names) for _ in range(random.randint(0, 2))]
-    return random_frame(random) | {"travellers": travellers, "rules": rules}
+    is_crowded = sum(kind["count"] for kind in travellers.values()) > 4
+    return random_frame(random) | {"travellers": travellers, "rules": rules} | ({"islands": 0} if is_crowded else {})
 
 
 def symmetric_puzzle(random):

@@ -26,7 +26,7 @@ def count_alike(problems: Problems, symmetry: Symmetry, check: Check, **options:
     """Each crossing that is searched counts for all those like it. Every crossing must take some time."""
     unalike = problems.unalike(symmetry)
     try:
-        found = count_all(symmetry.quotient(unalike), **options)
+        found = count_all(symmetry.quotient(problems.pruned(unalike)), **options)
     except Interrupted as interruption:
         symmetry.make_real(interruption.result)
         interruption.solutions._graph = None  # its paths are between canonical states

@@ -1,7 +1,7 @@
 """A puzzle as a search problem: the whole of it, or a smaller one that has the same answer."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from fewest.errors import InputError
@@ -18,6 +18,8 @@ MAX_LOADS = 1_000_000
 QUICK_CELLS = 50_000  # a table of loads with no more counts than this is made in a moment
 MANY_LOADS = 10_000  # to try more than this in one state takes long enough to overrun a limit
 LOADS_TO_THIN = 3  # if the rules allow fewer in each run, the whole search costs no more than the direct one
+BOUNDS_REMEMBERED = 1 << 14
+SLOW_PAIRING = 100  # travellers times seats; beyond this even a few hundred bounds can overrun a limit
 LEAST_ORDER = 100  # fewer symmetries than this save less than a table of loads does
 
 
@@ -68,16 +70,19 @@ class Problems:
         def nowhere(state: State, forward: bool) -> Iterator[Step]:
             yield from ()
 
-        return self._problem(nowhere, self._seats)
+        return self._problem(nowhere, self._seats)._replace(heuristic=lambda state: 0)
 
     def first_bound(self) -> Cost:
         return bounds.bound(self.puzzle, self._seats)(self.puzzle.start)
 
     def check_size(self) -> None:
         """Refuse a puzzle in which `whole` would not get through even a few states."""
-        if loads.count_fitting(self.puzzle, self.puzzle.everyone, MAX_LOADS, self._check) > MAX_LOADS:
+        if self._has_too_many_loads():
             template = "the boat can be loaded in more than {most:,} ways, which is the limit"
             raise InputError(Message("river-too-many-loads", template, most=MAX_LOADS))
+
+    def _has_too_many_loads(self) -> bool:
+        return loads.count_fitting(self.puzzle, self.puzzle.everyone, MAX_LOADS, self._check) > MAX_LOADS
 
     def symmetry(self) -> Symmetry | None:
         """If there is enough of it to use."""
@@ -90,30 +95,45 @@ class Problems:
         neighbours = self._lazily(lambda state, waiting: loads.fitting(puzzle, waiting, symmetry.twins(state)))
         return self._problem(neighbours, self._seats)
 
-    def direct(self) -> Problem | None:
-        """With only a few likely crossings, and of those only the ones that lower the bound by their whole cost.
+    def pruned(self, problem: Problem) -> Problem:
+        """Without the crossings after which the trips that are left cannot be enough."""
+        if not self.puzzle.limited:
+            return problem
+        suffice = bounds.returns_suffice(self.puzzle, self._seats)
+        return problem._replace(moves=lambda state: (step for step in problem.moves(state) if suffice(step[1])))
 
-        Any solution then meets the bound, and so is optimal for the whole puzzle. There may well be none.
-        """
-        puzzle, filler, seats = self.puzzle, self._filler, self._seats
-        if bounds.repays_pairing(puzzle, seats):
+    def paired_by_speed(self) -> Problem | None:
+        """For many different times: the `_direct` problem in which the quickest row and the slow sit together."""
+        puzzle, seats = self.puzzle, self._seats
+        if not bounds.repays_pairing(puzzle, seats):
+            return None
 
-            def likely(state: State, waiting: Group) -> Iterator[Group]:
-                if state[-1] == RIGHT:
-                    return loads.alike_in_speed(puzzle, waiting, 1)
-                return loads.alike_in_speed(puzzle, waiting, seats)
+        def likely(state: State, waiting: Group) -> Iterator[Group]:
+            return loads.alike_in_speed(puzzle, waiting, 1 if state[-1] == RIGHT else seats)
 
-            return self._tight(state_by_state(puzzle, likely, self._check), bounds.bound(puzzle, seats))
+        # The search, and the replay after it, ask again for each bound that was met.
+        bound = lru_cache(BOUNDS_REMEMBERED)(self._bound(seats))
+        return self._direct(state_by_state(puzzle, likely, self._check), bound)
+
+    def full_and_light(self) -> Problem | None:
+        """For a large boat: the `_direct` problem in which it goes over full and comes back light."""
+        puzzle, filler = self.puzzle, self._filler
         if puzzle.timed or filler is None or not self.rows:
             return None
-        self.check_size()
+        if self._has_too_many_loads():
+            return None
         whole = self.whole
         if not any(islice(whole.moves(puzzle.start), LOADS_TO_THIN * len(self._runs), None)):
             return None
         assert whole.heuristic
-        return self._tight(tables.run_by_run(puzzle, filler, self._runs, self._check, ends_only=True), whole.heuristic)
+        return self._direct(tables.run_by_run(puzzle, filler, self._runs, self._check, ends_only=True), whole.heuristic)
 
-    def _tight(self, neighbours: Neighbours, bound: Heuristic) -> Problem:
+    def _direct(self, neighbours: Neighbours, bound: Heuristic) -> Problem:
+        """With only a few likely crossings, and of those only the ones that lower the bound by their whole cost.
+
+        Any solution then meets the bound, and so is optimal for the whole puzzle. There may well be none.
+        """
+
         def moves(state: State) -> Iterator[Step]:
             remaining = bound(state)
             for step in neighbours(state, True):
@@ -140,8 +160,20 @@ class Problems:
         def backward(state: State) -> Iterator[Step]:
             return neighbours(state, False)
 
-        heuristic = bounds.bound(puzzle, seats)
+        heuristic = self._bound(seats)
         return Problem(puzzle.start, moves, self._goal(), heuristic, backward if puzzle.has_one_goal else None)
+
+    def _bound(self, seats: int) -> Heuristic:
+        bound, check = bounds.bound(self.puzzle, seats), self._check
+        is_slow = bounds.repays_pairing(self.puzzle, seats) and sum(self.puzzle.everyone) * seats > SLOW_PAIRING
+        if check is None or not is_slow:
+            return bound
+
+        def checked(state: State) -> Cost:
+            check()
+            return bound(state)
+
+        return checked
 
     def _goal(self) -> object:
         puzzle = self.puzzle

@@ -29,6 +29,7 @@ CROWD = 10_000  # with more travellers than this, checking the path in bulk repa
 LONG_SEARCH = 1_000_000  # loads to try; so many repay compiling, even on the first run after installing
 PROBE_STATES = 1000
 FEW_STATES = 100_000
+FEW_SLOW_STATES = 5000  # with no table of loads
 MOST_CELLS = 2_000_000  # in a table of loads
 MEMORY_PER_CELL = 500  # generous, so that the table leaves most of `max_memory` free
 
@@ -108,7 +109,7 @@ class _Call:
             return plain_search(self._problems.motionless(), **self._given)
 
         try:
-            if hopeless := puzzle.unsolvable_reason():
+            if hopeless := puzzle.unsolvable_reason() or self._fault_with_any_trips():
                 answer = unsearched()
                 answer.status, answer.lower_bound, answer.reason = "unsolvable", None, hopeless
             else:
@@ -134,24 +135,29 @@ class _Call:
         return answer
 
     def solve(self) -> Result:
-        self._use_symmetry()
-        if self._given.get("algorithm", "auto") == "auto" and (direct := self._problems.direct()):
+        problems, is_free = self._problems, self._given.get("algorithm", "auto") == "auto"
+        direct = problems.full_and_light() if is_free else None
+        if not self._keeps_to_table():
+            self._symmetry = problems.symmetry()
+            direct = direct or (problems.paired_by_speed() if is_free else None)
+        if direct:
             attempt = self._search(direct)
             if attempt.status != "unsolvable":
                 return attempt
         problem = self._complete_problem()
-        return self._explained(self._search(problem), problem)
+        return self._explained(self._search(problems.pruned(problem)), problem)
 
     def count(self) -> Solutions:
         from fewest.river.counting import count_alike, count_all
 
-        if all(kind.time for kind in self._puzzle.kinds):  # or a path could come back to a state like its own
-            self._use_symmetry()
+        # With a crossing that takes no time, an optimal path could come back to a state like its own.
+        if all(kind.time for kind in self._puzzle.kinds) and not self._keeps_to_table():
+            self._symmetry = self._problems.symmetry()
         problem = self._complete_problem()
         if self._symmetry:
             found = count_alike(self._problems, self._symmetry, self._watch.check, **self._options())
         else:
-            found = count_all(problem, **self._options())
+            found = count_all(self._problems.pruned(problem), **self._options())
         return self._explained(found, problem)
 
     def _interruption(self, answer: Result | Solutions) -> Interrupted:
@@ -163,11 +169,25 @@ class _Call:
         interruption.solutions = answer
         return interruption
 
-    def _use_symmetry(self) -> None:
+    def _fault_with_any_trips(self) -> str | None:
+        """Trips multiply the states, so a puzzle that fails even with no limit on them is best found out without."""
+        puzzle = self._puzzle
+        if not puzzle.limited:
+            return None
+        counts = puzzle.start[: len(puzzle.kinds) * (1 + puzzle.islands)]
+        kinds = tuple(kind._replace(trips=None, time=1) for kind in puzzle.kinds)
+        limits = {name: value for name, value in self._options().items() if name in Limits.__annotations__}
+        limits["max_states"] = min(FEW_STATES, limits.get("max_states") or FEW_STATES)
+        try:
+            freed = solve(puzzle._replace(kinds=kinds, start=(*counts, puzzle.start[-1])), **limits)
+        except Interrupted:
+            raise KeyboardInterrupt from None  # its result is not about this puzzle
+        return wording.even_with_any_trips(freed.reason) if freed.status == "unsolvable" else None
+
+    def _keeps_to_table(self) -> bool:
         """A table of loads runs natively, which a crowd needs more than it needs symmetry."""
         wants_table = sum(self._puzzle.everyone) > CROWD or self._given.get("engine") == "native"
-        if not (wants_table and self._problems.rows):
-            self._symmetry = self._problems.symmetry()
+        return wants_table and bool(self._problems.rows)
 
     def _complete_problem(self) -> Problem:
         if self._symmetry:
@@ -215,9 +235,11 @@ class _Call:
         from fewest.search.exploring import explore
 
         puzzle, symmetry = self._puzzle, self._symmetry
+        if puzzle.limited:  # a count of states that differ in trips would say little
+            return wording.TOO_FEW_TRIPS
         wanted = ("engine", *Limits.__annotations__)
         options = {name: value for name, value in self._options().items() if name in wanted and value is not None}
-        options.setdefault("max_states", max(FEW_STATES, proof.generated))
+        options.setdefault("max_states", max(FEW_STATES if self._problems.rows else FEW_SLOW_STATES, proof.generated))
         start, moves, *_ = symmetry.quotient(problem) if symmetry else problem
         space = explore(start, moves, **options)
         if not space.complete:

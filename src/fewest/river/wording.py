@@ -12,6 +12,7 @@ BUILT_IN_NOUNS = frozenset(
     {"sheep", "wolves", "missionaries", "cannibals", "farmer", "wolf", "goat", "cabbage", "father", "mother"}
     | {"sons", "daughters", "officer", "thief", "runner", "hiker", "child", "elder"}
 )
+TOO_FEW_TRIPS = Message("river-few-trips", "there is no way within the limits on trips")
 
 
 def aim(puzzle: Puzzle) -> Message:
@@ -109,6 +110,10 @@ def broken_goal(puzzle: Puzzle, rule: Rule) -> Message:
     if puzzle.one_way:
         return Message("river-goal", "the goal itself breaks a rule: with everyone across, {fault}", fault=fault)
     return Message("river-goal-both", "the goal itself breaks a rule: at the end, {fault}", fault=fault)
+
+
+def even_with_any_trips(reason: str) -> Message:
+    return Message("river-any-trips", "even with no limit on trips, {reason}", reason=reason)
 
 
 def dead_end(puzzle: Puzzle, states: int | None, most_arrived: int) -> Message:
