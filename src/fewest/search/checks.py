@@ -1,6 +1,6 @@
 """Turns the usual mistakes in a user's problem into errors that say what to change."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import Enum
 from itertools import islice
 from numbers import Real
@@ -13,6 +13,7 @@ from fewest.problem import Moves, Problem, State, Step
 
 STEP_FORM = "(move, next_state) or (move, next_state, cost)"
 MOST_STEPS = 10_000  # of one state; there may be no end to them
+PLAIN_TYPES = frozenset({int, str, bool, float, type(None)})
 DEEPEST = 20  # nesting that is looked into
 
 
@@ -170,10 +171,12 @@ def _resembles(value: Any, state: State, depth: int = DEEPEST) -> bool:
     return len(value) == len(state) and all(_resembles(*pair, depth - 1) for pair in zip(value, state, strict=True))
 
 
-def _class_compared_by_identity(values: Iterable[Any], depth: int = DEEPEST) -> type | None:
+def _class_compared_by_identity(values: Collection[Any], depth: int = DEEPEST) -> type | None:
+    if PLAIN_TYPES.issuperset(map(type, values)):
+        return None
     for value in values:
         cls: Any = type(value)
-        if cls is int or cls is str or value is None or isinstance(value, Enum):
+        if cls in PLAIN_TYPES or isinstance(value, Enum):
             continue
         if cls.__eq__ is object.__eq__:
             return cls

@@ -1,7 +1,7 @@
 """The options of `solve`, and the plan that they select."""
 
 from collections.abc import Callable, Collection
-from functools import partial
+from functools import lru_cache, partial
 from math import inf
 from numbers import Real
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
@@ -125,15 +125,24 @@ def plan(
         problem.heuristic if name in INFORMED else None,
         problem.backward if name == "bidirectional" else None,
     )
-    settings = Settings(
+    return Plan(
+        name,
+        TEXTS[name],
+        used,
+        _settings(name, ties, float(weight), beam_width, table_size or TABLE_STATES, max_memory),
+    )
+
+
+@lru_cache(maxsize=32)
+def _settings(name: str, ties: str, weight: float, beam_width: int, table_size: int, max_memory: float) -> Settings:
+    return Settings(
         g_weight=int(name != "greedy"),
-        h_weight=1 if weight == 1 else float(weight),
+        h_weight=1 if weight == 1 else weight,
         deepest=ties == "deepest",
         counts_moves=name in ("bfs", "iddfs"),
-        table_size=max(1, int(min(table_size or TABLE_STATES, max_memory / TABLE_BYTES_PER_STATE))),
+        table_size=max(1, int(min(table_size, max_memory / TABLE_BYTES_PER_STATE))),
         beam_width=min(beam_width, 1 << 62),
     )
-    return Plan(name, TEXTS[name], used, settings)
 
 
 def check_choice(option: str, value: object, choices: Collection[str]) -> None:

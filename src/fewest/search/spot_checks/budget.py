@@ -14,7 +14,7 @@ FEWEST_EXPANSIONS = 50
 EXPANSIONS_PER_CHECK = {"python": 400, "native": 100_000}  # checks are interpreted, whatever the search was
 STEPS_PER_EXPANSION = 500  # on average, so that a few wide states use up the budget
 MOST_SECONDS = 1.0  # beyond a tenth of the search's own time
-SEARCHES_TO_EARN_TRUST = 100
+SEARCHES_TO_EARN_TRUST = 64
 
 
 class Budget:
