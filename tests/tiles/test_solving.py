@@ -95,6 +95,7 @@ def test_easy_and_unsolvable_boards_import_and_build_nothing(tmp_path, monkeypat
         ({"algorithm": "astar", "heuristic": "manhattan", "engine": "python"}, "astar", "python"),
         ({"algorithm": "idastar", "heuristic": "patterns"}, "idastar", "native"),
         ({"algorithm": "astar", "heuristic": "patterns"}, "astar", "python"),
+        ({"algorithm": "astar", "heuristic": "patterns", "engine": "native"}, "astar", "native"),
         ({"engine": "python"}, "astar", "python"),
         ({"engine": "native"}, "idastar", "native"),
     ],

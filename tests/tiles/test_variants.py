@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from fewest import InputError, tiles
-from fewest.tiles import Puzzle
+from fewest.tiles import Puzzle, patterns, variants
 from fewest.tiles import puzzle as puzzle_module
 from support.tile_oracle import after_push, rows_of, variant_distances
 
@@ -70,6 +70,37 @@ def test_every_variant_agrees_with_exhaustive_search(seed):
             assert tiles.apply(result.states[0], result.moves) == result.states[-1]
 
 
+@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("completions", [0, 1000])
+def test_the_searches_for_large_spaces_agree_with_exhaustive_search(seed, completions, monkeypatch):
+    for name, value in {"TWO_ENDED_STATES": 0, "QUICK_TILES": 0, "MAX_COMPLETIONS": completions}.items():
+        monkeypatch.setattr(variants, name, value)
+    monkeypatch.setattr(variants, "ASTAR_STATES", 5 if seed % 2 else 10**6)
+    monkeypatch.setattr(variants, "FIRST_NODES", 2)
+    monkeypatch.setattr(patterns, "SMALL", 30)
+    monkeypatch.setattr(patterns, "LARGE", 120)
+    goal, metric, _, exact = small_case(seed)
+    start = list(exact)[-1]
+    result = tiles.solve(rows_of(start, len(goal[0])), goal, metric=metric)
+    assert (result.cost, result.optimal) == (exact[start], True)
+    check_solution(result, start, goal, metric)
+    if min(result.puzzle.shape) > 1:
+        estimate = patterns.heuristic_for(result.puzzle, 120, dict)
+        assert all(estimate(board) <= moves for board, moves in exact.items())
+
+
+@pytest.mark.parametrize(
+    ("size", "goal", "metric"),
+    [(6, "blank-last", "multi"), (6, [*range(1, 19), *"?" * 18], "single"), (6, [*range(1, 35), 0, 0], "multi")],
+)
+def test_a_limit_leaves_a_solution_and_a_true_bound(size, goal, metric):
+    board, goal = tiles.scramble(size, size, goal=goal, seed=2), tiles.reading.parse_goal(goal, tiles.board.Shape(6, 6))
+    result = tiles.solve(board, goal, metric=metric, max_states=12_000)
+    assert (result.status, result.optimal, result.reason) == ("solved", False, "reached the limit of 12,000 states")
+    assert 0 < result.lower_bound < result.cost
+    check_solution(result, board, rows_of(["?" if tile == tiles.ANY else tile for tile in goal], size), metric)
+
+
 @pytest.mark.parametrize(
     ("board", "goal", "message"),
     [
@@ -98,8 +129,8 @@ def test_a_variant_takes_no_checkpoint_and_no_other_metric(tmp_path):
 
 
 def test_a_batch_may_mix_classic_puzzles_and_variants():
-    puzzles = [Puzzle.of(HARD), Puzzle.of(HARD, metric="multi"), Puzzle.of(HARD, "1 2 3/? ? ?/? ? ?")]
-    assert [result.cost for result in tiles.solve_many(puzzles, engine="native")][::2] == [31, 21]
+    puzzles = [Puzzle.of(HARD), Puzzle.of("1 2 3/0 4 5", metric="multi"), Puzzle.of("2 0/1 3", "1 ?/? ?")]
+    assert [result.cost for result in tiles.solve_many(puzzles, heuristic="patterns")] == [31, 1, 2]
 
 
 def test_the_boards_of_a_huge_solution_are_made_on_demand(monkeypatch):

@@ -9,8 +9,7 @@ from fewest.result import Result
 from fewest.show.records import record
 from fewest.show.text import plain_number
 from fewest.tiles.heuristics import HEURISTICS
-from fewest.tiles.plain import ALWAYS_EASY_CELLS
-from fewest.tiles.solving import MAX_TUNED_CELLS
+from fewest.tiles.plain import ALWAYS_EASY_CELLS, MAX_TUNED_CELLS
 
 SECONDS_EACH = 2.0
 BLIND = ("bfs", "dfs", "iddfs", "bidirectional")

@@ -15,13 +15,18 @@ from fewest.tiles.puzzle import Puzzle
 
 DEFAULT_HEURISTIC = "linear-conflict"
 ALWAYS_EASY_CELLS = 9
+MAX_TUNED_CELLS = 25
 EASY_STATES = 30_000  # about a fifth of the time that loading the compiled solvers takes
+
+
+def has_tables(puzzle: Puzzle) -> bool:
+    return len(puzzle.start) <= MAX_TUNED_CELLS and min(puzzle.rows, puzzle.cols) > 1
 
 
 def solve_named(puzzle: Puzzle, heuristic: str | None, **options: Unpack[SolveOptions]) -> Result:
     """Run exactly this algorithm and heuristic. An algorithm that needs a heuristic gets linear conflict by default."""
     problem = puzzle.problem(DEFAULT_HEURISTIC if heuristic is None else heuristic)
-    return solve_on_boards(puzzle, problem, lambda board: board.index(0), options)
+    return _solve_on_boards(puzzle, problem, lambda board: board.index(0), options)
 
 
 def solve_easy(puzzle: Puzzle, *, budget: int = EASY_STATES, **options: Unpack[SolveOptions]) -> Result | None:
@@ -36,13 +41,13 @@ def solve_easy(puzzle: Puzzle, *, budget: int = EASY_STATES, **options: Unpack[S
     attempt: SolveOptions = {**options, "algorithm": "astar", "engine": "python"}
     if gives_up:
         attempt["max_states"] = budget
-    result = solve_on_boards(puzzle, incremental.problem(puzzle), incremental.blank_of, attempt)
+    result = _solve_on_boards(puzzle, incremental.problem(puzzle), incremental.blank_of, attempt)
     if options.get("engine") != "python":
         result.engine_reason = "the search was too short to repay compiled code"
     return None if gives_up and not result and max(result.stored, result.expanded + 1) > budget else result
 
 
-def solve_on_boards(
+def _solve_on_boards(
     puzzle: Puzzle, problem: Problem, blank_of: Callable[[State], int], options: SolveOptions
 ) -> Result:
     """Search any encoding of the puzzle, and give the answer as checked moves and boards."""

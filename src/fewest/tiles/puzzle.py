@@ -77,7 +77,7 @@ class Puzzle(NamedTuple):
         return Board(tiles, self.shape, self.alphabet)
 
     def is_goal(self, board: Sequence[int]) -> bool:
-        return matcher(self.goal)(tuple(board))
+        return matcher(self.goal)(board)
 
     @property
     def moves(self) -> Moves:
@@ -181,10 +181,10 @@ def check_metric(metric: object) -> None:
 
 
 @lru_cache(maxsize=16)
-def matcher(goal: Tiles) -> Callable[[Tiles], bool]:
+def matcher(goal: Tiles) -> Callable[[Sequence[int]], bool]:
     wanted = tuple((cell, tile) for cell, tile in enumerate(goal) if tile != ANY)
 
-    def is_goal(board: Tiles) -> bool:
+    def is_goal(board: Sequence[int]) -> bool:
         for cell, tile in wanted:  # noqa: SIM110 - twice as quick as `all`
             if board[cell] != tile:
                 return False

@@ -8,6 +8,7 @@ from collections import defaultdict, deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from operator import length_hint
 from time import perf_counter
@@ -22,7 +23,7 @@ from fewest.result import Result
 from fewest.search.options import ENGINES, SolveOptions, check_choice, plan
 from fewest.tiles.board import Shape, is_complete
 from fewest.tiles.heuristics import HEURISTICS, named_heuristic
-from fewest.tiles.plain import ALWAYS_EASY_CELLS, solve_easy, solve_named
+from fewest.tiles.plain import ALWAYS_EASY_CELLS, MAX_TUNED_CELLS, has_tables, solve_easy, solve_named
 from fewest.tiles.puzzle import Puzzle, check_metric
 from fewest.tiles.reading import DEFAULT_GOAL, BoardLike, goal_name
 from fewest.tiles.rules import Metric
@@ -33,7 +34,6 @@ if TYPE_CHECKING:
     from fewest.tiles.tuned.proof import Proof
     from fewest.tiles.tuned.prover import Prover
 
-MAX_TUNED_CELLS = 25
 FIRST_BOARDS_AHEAD, MAX_BOARDS_AHEAD = 64, 1024
 MAX_WORKERS = 10_000
 LARGE_BATCH = 32  # boards; so many repay the compiled solver's start, even if each is easy
@@ -204,13 +204,14 @@ class _Batch:
                 "tiles-no-tables", "pattern tables are for boards of at most {cells} cells", cells=MAX_TUNED_CELLS
             )
             return Result(status="stopped", reason=reason, lower_bound=0, puzzle=puzzle)
-        if not puzzle.is_classic:
+        if not puzzle.is_classic or (self.heuristic == "patterns" and not self.is_tuned):
             from fewest.tiles.variants import solve_variant
 
-            return solve_variant(puzzle, self.heuristic, self.options)
+            tuned = partial(solve, heuristic="patterns", workers=self.workers)
+            return solve_variant(puzzle, self.heuristic, self.options, tuned)
         if not self.is_tuned:
-            return self._solve_named(puzzle)
-        if not _has_tables(puzzle):
+            return solve_named(puzzle, self.heuristic, **self.options)
+        if not has_tables(puzzle):
             from fewest.tiles.large import solve_large
 
             return solve_large(puzzle, **self.options)
@@ -222,13 +223,6 @@ class _Batch:
                 self._enlist(waiting)
         assert self.prover and entry.proof
         return self.prover.result(entry.proof, boards_left)
-
-    def _solve_named(self, puzzle: Puzzle) -> Result:
-        if self.heuristic != "patterns" or not _has_tables(puzzle):
-            return solve_named(puzzle, None if self.heuristic == "patterns" else self.heuristic, **self.options)
-        from fewest.tiles.tuned.heuristic import solve_with_patterns
-
-        return solve_with_patterns(puzzle, self.options)
 
     def _try_easy(self, puzzle: Puzzle, boards_left: int) -> Result | None:
         """Plain Python, for as long as that is quicker than starting the compiled solver would be."""
@@ -253,7 +247,7 @@ class _Batch:
         self.prover = Prover(self.workers, self.executor, checkpoint, self.limits)
 
     def _enlist(self, entry: _Entry) -> None:
-        if self.prover and not entry.unsolvable and _has_tables(entry.puzzle) and entry.puzzle.is_classic:
+        if self.prover and not entry.unsolvable and has_tables(entry.puzzle) and entry.puzzle.is_classic:
             entry.proof = self.prover.add(entry.puzzle, entry.number)
 
 
@@ -297,7 +291,3 @@ def _with_hint(reason: str, first: Puzzle, second: Puzzle) -> str:
         reason=reason,
         how=Message("tiles-in-moves", ", in {count} moves", count=found.cost) if found else "",
     )
-
-
-def _has_tables(puzzle: Puzzle) -> bool:
-    return len(puzzle.start) <= MAX_TUNED_CELLS and min(puzzle.rows, puzzle.cols) > 1

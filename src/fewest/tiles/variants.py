@@ -1,56 +1,247 @@
-"""Puzzles that are not classic, on the general search core. The puzzle must be one that can be solved.
+"""Puzzles and heuristics that the tuned solver does not take as they are.
 
 Tiles that the goal does not name are all made alike, which shrinks the space. A small space is then searched from both
-ends, and a large one with pattern tables.
+ends. A puzzle that is nearly classic is as short as the shortest of its few completions. Any other gets a rough
+solution, and then A* with ever larger pattern tables.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import fields, replace
 from functools import lru_cache
-from itertools import combinations, pairwise
-from math import factorial, prod
+from heapq import heapify, heappop, heappush
+from itertools import pairwise
+from math import inf
+from time import perf_counter
 
-from fewest.errors import Interrupted
+from fewest.errors import InputError, Interrupted
+from fewest.limits.watch import INTERRUPTED, LimitReached, Limits, Watch
+from fewest.messages import Message
 from fewest.problem import Problem, Step
-from fewest.result import Result
+from fewest.result import Result, Work
 from fewest.search.options import SolveOptions
 from fewest.search.solving import solve_problem
 from fewest.tiles.board import ANY, Shape, Tiles
-from fewest.tiles.plain import DEFAULT_HEURISTIC
+from fewest.tiles.heuristics import Estimate
+from fewest.tiles.large import DEFAULT_SECONDS, solve_large
+from fewest.tiles.plain import DEFAULT_HEURISTIC, MAX_TUNED_CELLS, has_tables
 from fewest.tiles.puzzle import Puzzle, matcher
-from fewest.tiles.rules import Metric, pushes, slide_between
+from fewest.tiles.rules import DIRECTIONS, Metric, Slide, direction_of, make_slide, pushes, slide_between
+from fewest.tiles.solvability import a_completion, arrangements, completion_count, completions, goal_count, goals
 
 MAX_GOALS = 20_000  # that a search from both ends starts with
 TWO_ENDED_STATES = 1e10
+MAX_COMPLETIONS = 1_000
+FIRST_NODES, NODES_GROWTH = 3_000_000, 8  # that a completion is given, each time that its bound is the lowest
+QUICK_TILES = 400_000  # in all the boards of a first attempt, which loads no tables
+ROUGH_STATES = 100_000
+ASTAR_STATES = 60_000_000  # they take about as long as the large tables take to build, and as much memory
+
+_states_with_small_tables: Counter[object] = Counter()  # in this process, so that the boards of a batch add up
 
 
-def solve_variant(puzzle: Puzzle, heuristic: str | None, options: SolveOptions) -> Result:
-    merged = _merged(puzzle)
-    algorithm = options.get("algorithm", "auto")
-    is_open = (algorithm, heuristic, options.get("weight", 1)) == ("auto", None, 1)
-    is_small = _arrangements(merged.start) <= TWO_ENDED_STATES
-    if (algorithm == "bidirectional" or (is_open and is_small)) and _arrangements(_unplaced(merged)) <= MAX_GOALS:
-        return _search(puzzle, _from_both_ends(merged), options)
-    moves = pushes(puzzle.shape, puzzle.metric)
-    problem = Problem(merged.start, moves, matcher(puzzle.goal), merged.heuristic(heuristic or DEFAULT_HEURISTIC))
-    return _search(puzzle, problem, options)
-
-
-def _search(puzzle: Puzzle, problem: Problem, options: SolveOptions) -> Result:
-    def on_boards(result: Result) -> Result:
-        result.puzzle = puzzle
-        if result:
-            result.moves, result.states = puzzle.replay_slides(result.moves)
-        return result
-
-    def label(states: list[Tiles]) -> list[tuple[int, int]]:
-        return [slide_between(before, after) for before, after in pairwise(states) if any(after)]
-
+def solve_variant(
+    puzzle: Puzzle, heuristic: str | None, options: SolveOptions, solve_classic: Callable[..., Result]
+) -> Result:
+    """The puzzle must be one that can be solved. `solve_classic` takes a puzzle and limits."""
+    is_open = (options.get("algorithm", "auto"), heuristic, options.get("weight", 1)) == ("auto", None, 1)
+    if is_open and len(puzzle.start) > MAX_TUNED_CELLS and options.get("max_seconds") is None:
+        options = {**options, "max_seconds": DEFAULT_SECONDS}
+    attempts = _Attempts(puzzle, options)
     try:
-        return on_boards(solve_problem(problem, label=label, **options))
-    except Interrupted as interruption:
-        on_boards(interruption.result)
-        raise
+        if is_open:
+            attempts.choose(solve_classic)
+        else:
+            attempts.run_named(heuristic or DEFAULT_HEURISTIC)
+    except LimitReached as limit:
+        attempts.best.reason = str(limit)
+    except KeyboardInterrupt:
+        attempts.best.reason = INTERRUPTED
+        raise Interrupted(attempts.concluded()) from None
+    return attempts.concluded()
+
+
+class _Attempts:
+    """Searches of one puzzle that share the caller's limits. `best` has the best solution, as slides, and bound."""
+
+    def __init__(self, puzzle: Puzzle, options: SolveOptions) -> None:
+        self.puzzle, self.merged, self.options = puzzle, _merged(puzzle), options
+        self.watch = Watch(max_seconds=options.get("max_seconds"), max_states=options.get("max_states"))
+        self.best = Result(status="stopped", lower_bound=0, puzzle=puzzle)
+
+    def run_named(self, heuristic: str) -> None:
+        if self.options.get("algorithm") == "bidirectional":
+            self._search(_from_both_ends(self.merged))
+        elif heuristic == "patterns" and has_tables(self.puzzle):
+            from fewest.tiles.patterns import LARGE, SMALL, are_cached
+
+            self._search(self._guided(self._tables(LARGE if are_cached(self.merged, LARGE) else SMALL)))
+        else:
+            self._search(
+                self._guided(self.merged.heuristic(DEFAULT_HEURISTIC if heuristic == "patterns" else heuristic))
+            )
+
+    def choose(self, solve_classic: Callable[..., Result]) -> None:
+        cells = len(self.puzzle.start)
+        is_small = arrangements(Counter(self.merged.start)) <= TWO_ENDED_STATES and _has_few_goals(self.merged)
+        plain = self._guided(self.merged.heuristic(DEFAULT_HEURISTIC))
+        if not (is_small and cells <= MAX_TUNED_CELLS):
+            if self._search(plain, QUICK_TILES // cells):
+                return
+            if not is_small and _is_nearly_classic(self.merged) and self.options.get("engine") != "python":
+                self._solve_completions(solve_classic)
+                return
+            self._solve_roughly()
+        if is_small:
+            self._search(_from_both_ends(self.merged))
+        elif has_tables(self.puzzle):
+            self._search_with_tables()
+        elif not self._search(plain, ASTAR_STATES):
+            self._search(plain, algorithm="idastar")
+
+    def concluded(self) -> Result:
+        best = self.best
+        if best:
+            best.moves, best.states = self.puzzle.replay_slides(best.moves)
+            best.optimal = best.cost == best.lower_bound
+            best.reason = "" if best.optimal else best.reason
+        return best
+
+    def _search_with_tables(self) -> None:
+        from fewest.tiles.patterns import LARGE, SMALL, are_cached
+
+        kind = self.merged._replace(start=())
+        if not are_cached(self.merged, LARGE) and (budget := ASTAR_STATES - _states_with_small_tables[kind]) > 0:
+            is_done = self._search(self._guided(self._tables(SMALL)), budget)
+            _states_with_small_tables[kind] += self.best.stored
+            if is_done:
+                return
+        try:
+            problem = self._guided(self._tables(LARGE))
+        except LimitReached:  # if it was memory that ran out, the small tables will have to do
+            problem = self._guided(self._tables(SMALL))
+        if not self._search(problem, ASTAR_STATES):
+            self._search(problem, algorithm="idastar")
+
+    def _guided(self, heuristic: Estimate) -> Problem:
+        puzzle = self.merged
+        goal = matcher(puzzle.goal) if ANY in puzzle.goal else puzzle.goal
+        return Problem(puzzle.start, pushes(puzzle.shape, puzzle.metric), goal, heuristic)
+
+    def _tables(self, entries: int) -> Estimate:
+        from fewest.tiles.patterns import heuristic_for
+
+        began = perf_counter()
+        try:
+            return heuristic_for(self.merged, entries, self._limits_left)
+        except LimitReached:
+            self.watch.check()
+            raise
+        finally:
+            self.best.setup_seconds += perf_counter() - began
+
+    def _limits_left(self) -> Limits:
+        seconds = max(0, self.watch.max_seconds - self.watch.elapsed)
+        options = self.options
+        return {"max_seconds": seconds, "max_memory": options.get("max_memory"), "progress": options.get("progress")}
+
+    def _search(self, problem: Problem, budget: float = inf, **how: str) -> bool:
+        """Whether it found a solution. It raises `LimitReached` if the caller's time or states are used up."""
+        states = min(budget, self.watch.max_states)
+        options = {**self.options, **self._limits_left(), "max_states": states, **how}
+        try:
+            result = solve_problem(problem, label=_slides_along, **options)  # type: ignore[arg-type]
+        except Interrupted as interruption:
+            self._keep(interruption.result)
+            raise
+        self._keep(result)
+        self._check_limits(result, states)
+        return bool(result)
+
+    def _check_limits(self, result: Result, states: float) -> None:
+        limit = getattr(result.reason, "code", None)
+        if limit == "time-limit":
+            self.watch.check()  # which names the caller's limit, and not what was left of it
+        if limit == "state-limit" and states == self.watch.max_states:
+            raise LimitReached(result.reason)
+
+    def _keep(self, latest: Result) -> None:
+        best = self.best
+        work = {part.name: getattr(latest, part.name) for part in fields(Work)}
+        work |= {
+            name: work[name] + getattr(best, name) for name in ("expanded", "generated", "seconds", "setup_seconds")
+        }
+        shortest = best if best and not (latest and latest.cost <= best.cost) else latest
+        bound = max(best.lower_bound, latest.lower_bound)
+        self.best = replace(shortest, lower_bound=bound, reason=latest.reason, puzzle=self.puzzle, **work)
+
+    def _solve_completions(self, solve_classic: Callable[..., Result]) -> None:
+        """Work on the one whose lower bound is the least, until none can beat the best solution."""
+        puzzle = self.merged
+        classics = [Puzzle(*puzzle.shape, *pair) for pair in completions(puzzle.shape, puzzle.start, puzzle.goal)]
+        nodes: float = FIRST_NODES if len(classics) > 1 else inf
+        waiting = [(classic.heuristic(DEFAULT_HEURISTIC)(classic.start), nodes, classic) for classic in classics]
+        heapify(waiting)
+        while not (self.best and self.best.cost <= waiting[0][0]):
+            bound, nodes, classic = heappop(waiting)
+            states, interruption = min(nodes, self.watch.max_states), None
+            try:
+                result = solve_classic(classic, **self._limits_left(), max_states=states)
+            except Interrupted as error:
+                result, interruption = error.result, error
+            heappush(waiting, (max(bound, result.lower_bound), nodes * NODES_GROWTH, classic))
+            self._keep_classic(result, lower_bound=waiting[0][0])
+            if interruption:
+                raise interruption
+            self._check_limits(result, states)
+            if not result.optimal and getattr(result.reason, "code", None) != "state-limit":
+                return
+
+    def _keep_classic(self, result: Result, lower_bound: int) -> None:
+        path = _slides_of(self.merged, [move.direction for move in result.moves])
+        self._keep(replace(result, moves=path, cost=len(path) if result else None, lower_bound=lower_bound))
+
+    def _solve_roughly(self) -> None:
+        """A solution of any completion will do, so that a limit leaves something to give."""
+        puzzle = self.merged
+        if not (classic := a_completion(puzzle.shape, puzzle.start, puzzle.goal)):
+            return
+        limits = self._limits_left()
+        limits["max_seconds"] = (limits["max_seconds"] or 0) / 2
+        limits |= {"max_states": ROUGH_STATES, "progress": False}
+        if rough := solve_large(Puzzle(*puzzle.shape, *classic), engine="native", **limits):
+            self._keep_classic(rough, lower_bound=0)
+
+
+def _slides_along(states: list[Tiles]) -> list[Slide]:
+    return [slide_between(before, after) for before, after in pairwise(states) if any(after)]
+
+
+def _slides_of(puzzle: Puzzle, directions: list[str]) -> list[Slide]:
+    """What it comes to when tiles go these ways into the first blank, until the goal is reached."""
+    cols, tiles, is_goal = puzzle.cols, list(puzzle.start), matcher(puzzle.goal)
+    steps, blank = dict(zip(DIRECTIONS, (cols, -cols, 1, -1), strict=True)), tiles.index(0)
+    may_end_early = ANY in puzzle.goal
+    path: list[Slide] = []
+    for direction in directions:
+        source = blank + steps[direction]
+        if tiles[source]:  # and not another blank
+            make_slide(tiles, (source, blank), cols)
+            goes_on = path and path[-1][0] == blank and direction_of(path[-1], cols) == direction
+            path.append((source, path.pop()[1] if goes_on and puzzle.metric == "multi" else blank))
+            if may_end_early and is_goal(tiles):
+                break
+        blank = source
+    return path
+
+
+def _is_nearly_classic(puzzle: Puzzle) -> bool:
+    is_alike = puzzle.metric == "single" and puzzle.start.count(0) == 1 and has_tables(puzzle)
+    return is_alike and completion_count(puzzle.start, puzzle.goal) <= MAX_COMPLETIONS
+
+
+def _has_few_goals(puzzle: Puzzle) -> bool:
+    return goal_count(puzzle.start, puzzle.goal) <= MAX_GOALS
 
 
 def _merged(puzzle: Puzzle) -> Puzzle:
@@ -59,31 +250,32 @@ def _merged(puzzle: Puzzle) -> Puzzle:
     return puzzle._replace(start=tuple(other if tile in unnamed else tile for tile in puzzle.start))
 
 
-def _unplaced(puzzle: Puzzle) -> Tiles:
-    """The tiles that end on the goal's wildcards."""
-    return tuple((Counter(puzzle.start) - Counter(puzzle.goal)).elements())
-
-
-def _arrangements(tiles: Tiles) -> int:
-    return factorial(len(tiles)) // prod(map(factorial, Counter(tiles).values()))
-
-
 def _from_both_ends(puzzle: Puzzle) -> Problem:
-    return _two_ended(puzzle.shape, puzzle.metric, puzzle.goal, _unplaced(puzzle))._replace(start=puzzle.start)
+    if not _has_few_goals(puzzle):
+        raise InputError(
+            Message(
+                "tiles-many-goals",
+                "bidirectional search takes at most {most:,} boards that fit the goal",
+                most=MAX_GOALS,
+            )
+        )
+    return _two_ended(puzzle.shape, puzzle.metric, puzzle.goal, tuple(sorted(puzzle.start)))._replace(
+        start=puzzle.start
+    )
 
 
 @lru_cache(maxsize=8)
-def _two_ended(shape: Shape, metric: Metric, goal: Tiles, unplaced: Tiles) -> Problem:
+def _two_ended(shape: Shape, metric: Metric, goal: Tiles, tiles: Tiles) -> Problem:
     """The goals all lie at no cost from one more state, a board of blanks."""
-    moves, goals, beyond = pushes(shape, metric), tuple(_filled(goal, unplaced)), (0,) * shape.cells
-    if len(goals) == 1:
-        return Problem((), moves, goals[0], backward=moves)
+    moves, boards, beyond = pushes(shape, metric), tuple(goals(tiles, goal)), (0,) * shape.cells
+    if len(boards) == 1:
+        return Problem((), moves, boards[0], backward=moves)
 
     is_goal = matcher(goal)
 
     def either_way(board: Tiles) -> Iterator[Step]:
         if board == beyond:
-            for each in goals:
+            for each in boards:
                 yield None, each, 0
         elif is_goal(board):
             yield None, beyond, 0
@@ -91,14 +283,3 @@ def _two_ended(shape: Shape, metric: Metric, goal: Tiles, unplaced: Tiles) -> Pr
             yield None, after, 1
 
     return Problem((), either_way, beyond, backward=either_way)
-
-
-def _filled(goal: Tiles, unplaced: Tiles) -> Iterator[Tiles]:
-    """Every way to put these tiles on the wildcards."""
-    if not unplaced:
-        yield goal
-        return
-    tile, others = unplaced[0], tuple(each for each in unplaced if each != unplaced[0])
-    free = [cell for cell, wanted in enumerate(goal) if wanted == ANY]
-    for cells in map(set, combinations(free, len(unplaced) - len(others))):
-        yield from _filled(tuple(tile if cell in cells else wanted for cell, wanted in enumerate(goal)), others)

@@ -12,8 +12,8 @@ from fewest.show.scene import scene, setting
 from fewest.show.story import move_text
 from fewest.show.text import plain_number
 from fewest.tiles.goals import GOAL_NAMES, named_goal
+from fewest.tiles.plain import MAX_TUNED_CELLS
 from fewest.tiles.rules import can_reach
-from fewest.tiles.solving import MAX_TUNED_CELLS
 from fewest.web.asking import MAX_SIDE, Question
 from fewest.web.searches import Job, Message
 
