@@ -90,7 +90,7 @@ def about_board(name, cells, random):
 
 
 def about_river(name, sheep, random):
-    return [asking(name, **flock(sheep), load=[1, 1])]
+    return [asking(name, **flock(sheep), moves=[[1, 1, 1]])]
 
 
 def scrambling(cells, random):
@@ -119,6 +119,6 @@ CASES = [
     Case("Hint, while another tab compares", "cells", (9,), beside_a_comparison, is_linear=False),
     Case("Step through a search", "sheep", SHEEP, partial(about_river, "trace")),
     Case("Cross", "sheep", SHEEP, partial(about_river, "cross")),
-    Case("State graph", "sheep", (3, 6, 60), partial(about_river, "graph")),
+    Case("State graph", "sheep", (3, 12, 48), partial(about_river, "graph")),
     Case("Compare", "sheep", (3, 10, 30), partial(about_river, "compare"), is_linear=False),
 ]

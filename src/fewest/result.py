@@ -1,5 +1,6 @@
 """What a solver returns."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from os import PathLike
@@ -63,16 +64,25 @@ class Result(Work, Generic[StateT, MoveT]):
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return replace(self, moves=deepcopy(self.moves, memo), states=deepcopy(self.states, memo))
 
-    def save(self, path: str | PathLike[str], *, lang: str = "en") -> None:
-        """Write the solution as a player (.html), its steps (.svg), an animation (.gif) or a state graph (.dot)."""
+    def save(
+        self, path: str | PathLike[str], *, lang: str = "en", draw: Callable[[StateT], object] | None = None
+    ) -> None:
+        """Write the solution as a player (.html), its steps (.svg), an animation (.gif) or a state graph (.dot).
+
+        `draw` gives a state as text or as rows of cells.
+        """
         from fewest.show import save
 
-        save(self, path, lang=lang)
+        save(self, path, lang=lang, draw=draw)
+
+    def player(self, *, lang: str = "en", draw: Callable[[StateT], object] | None = None) -> Any:
+        """The player that a notebook shows for this result, with the options of `save`."""
+        from fewest.show.notebook import player
+
+        return player(self, lang, draw)
 
     def _repr_html_(self) -> str:
-        from fewest.show.notebook import result_html
-
-        return result_html(self)
+        return self.player().html
 
     def _headline(self) -> str:
         if not self:

@@ -33,3 +33,9 @@ def test_each_run_is_held_to_the_time_limit(fewest):
 
 def test_an_unsolvable_puzzle_has_its_exit_status(fewest):
     assert fewest("compare tiles 123456870").status == fewest("compare river 5 5").status == 3
+
+
+def test_the_tile_variants_are_compared(fewest):
+    for words, fewest_moves in [("--metric multi", 1), ("--goal ?,?,?/?,?,?/7,8,?", 2)]:
+        records = fewest(f"compare tiles 1,2,3/4,5,6/0,7,8 {words} --json --max-seconds 0.2").records
+        assert {record["length"] for record in records if record["optimal"]} == {fewest_moves}

@@ -94,3 +94,24 @@ def test_a_timed_crossing_is_judged_by_its_time(fewest):
 )
 def test_an_illegal_crossing_names_the_rule(fewest, puzzle, typed, reason):
     assert reason in fewest(f"play river {puzzle}", stdin=typed).lines[-2]
+
+
+@pytest.mark.parametrize(
+    ("words", "typed"),
+    [
+        ("1,2,3/4,5,6/0,7,8 --metric multi", "8"),
+        ("1,2,3/4,5,6/0,7,8 --goal ?,?,?/?,?,?/7,?,?", "l"),
+        ("A,B,C/0,D,F/G,E,H", "d left\ne\nh left"),
+        ("0,1,0/2,2,2 --goal 0,0,1/2,2,2", "1 r"),
+    ],
+)
+def test_the_tile_variants_are_played(fewest, words, typed):
+    outcome = fewest(f"play tiles {words}", stdin=typed)
+    assert (outcome.status, "Illegal" in outcome.out) == (0, False)
+    assert outcome.lines[-1].endswith("the fewest possible.")
+
+
+def test_a_move_that_could_be_several_is_asked_again(fewest):
+    outcome = fewest("play tiles 0,1,0/2,2,2 --goal 1,0,2/2,2,0", stdin="1\n1 left\n2 up from row 2 column 3")
+    assert "Which one? 1 left from row 1 column 2, 1 right from row 1 column 2" in outcome.lines
+    assert outcome.status == 0

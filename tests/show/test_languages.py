@@ -1,6 +1,8 @@
 import pickle
 from string import Formatter
 
+import pytest
+
 from fewest import InputError, river
 from fewest.messages import Message
 from fewest.show import river_text
@@ -35,9 +37,17 @@ def test_text_without_a_translation_stays_as_it_is():
 
 def test_portuguese_has_every_phrase_and_asks_for_no_other_field():
     found = catalogue("pt")
-    assert found.phrases.keys() == ENGLISH.keys()
-    for key, phrase in [*found.phrases.items(), *found.transcript.items()]:
+    assert found["phrases"].keys() == ENGLISH.keys()
+    for key, phrase in [*found["phrases"].items(), *found["transcript"].items()]:
         assert placeholders(phrase) <= placeholders(ENGLISH[key])
+
+
+@pytest.mark.parametrize("table", ["algorithms", "player", "page"])
+def test_the_page_has_the_same_phrases_and_fields_in_both_languages(table):
+    english, portuguese = (
+        {key: placeholders(text) for key, text in catalogue(code)[table].items()} for code in WRITTEN
+    )
+    assert english == portuguese != {}
 
 
 def test_the_transcript_drops_its_own_accents_and_keeps_those_of_users():

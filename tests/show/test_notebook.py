@@ -6,14 +6,13 @@ import pytest
 from nbclient import NotebookClient
 
 import fewest
-from fewest.show.notebook import result_html, space_html
 from support.pictures import MARKUP, counting, worded
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def bars_in(space):
-    return [int(count.replace(",", "")) for count in re.findall(r": ([\d,]+)</title>", space_html(space))]
+    return [int(count.replace(",", "")) for count in re.findall(r": ([\d,]+)</title>", space._repr_html_())]
 
 
 def test_the_example_notebook_runs_and_shows_players_and_a_chart(tmp_path):
@@ -38,10 +37,17 @@ def test_a_chart_of_very_many_layers_groups_them_and_loses_none(states):
 
 
 def test_a_long_solution_is_small_in_a_notebook():
-    assert len(result_html(counting(100_000))) < 150_000
+    assert len(counting(100_000)._repr_html_()) < 150_000
 
 
 def test_markup_stays_text_in_a_notebook():
     stopped = fewest.Result(status="stopped", reason=MARKUP)
-    assert result_html(stopped) == "<p>Stopped: &lt;/script&gt;&lt;b&gt;&quot;&amp;</p>"
-    assert re.findall("<[^/]", result_html(worded(MARKUP))) == ["<p", "<i"]
+    assert stopped._repr_html_() == "<p>Stopped: &lt;/script&gt;&lt;b&gt;&quot;&amp;</p>"
+    assert re.findall("<[^/]", worded(MARKUP)._repr_html_()) == ["<p", "<i"]
+
+
+def test_a_player_takes_a_drawing_and_a_language():
+    player = counting(2).player(draw=lambda number: "*" * (number + 5), lang="pt")
+    assert "*******" in player._repr_html_()
+    assert "Resolvido em 2 movimentos" in player._repr_html_()
+    assert repr(player) == "<Result: Solved in 2 moves (optimal)>"

@@ -1,9 +1,10 @@
 import json
 import re
 import subprocess
-from itertools import pairwise
+from itertools import pairwise, repeat
 from xml.etree import ElementTree
 
+import numpy
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,8 +13,8 @@ from PIL import Image, ImageChops
 import fewest
 from fewest import river, tiles
 from fewest.show import check_destination, save
-from fewest.show.story import chosen_steps
-from support.pictures import MARKUP, counting, program, worded
+from fewest.show.scene import chosen_steps
+from support.pictures import ISLAND, MARKUP, PORTERS, SWAP, counting, program, worded
 
 SUFFIXES = ["html", "svg", "gif", "dot"]
 SVG = "{http://www.w3.org/2000/svg}"
@@ -170,3 +171,74 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatc
     with pytest.raises(fewest.InputError, match="No space left"):
         save(counting(2), path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def dial(number):
+    return [[MARKUP[9:] if cell == number else None for cell in range(3)], "ab"]
+
+
+@pytest.mark.parametrize(
+    ("draw", "last"),
+    [
+        (dial, [["", "", MARKUP[9:]], ["a", "b"]]),
+        (lambda number: f" {number}\n#", " 2\n#"),
+        (lambda number: (number, 7), [["2", "7"]]),
+        (lambda number: numpy.eye(2, dtype=int) * number, [["2", "0"], ["0", "2"]]),
+        (lambda number: "start" if number == 0 else [[number]], [["2"]]),
+    ],
+)
+def test_draw_gives_text_or_cells_to_every_kind_of_file(saved, draw, last):
+    assert scene_in(saved(counting(2), "html", draw=draw))["frames"][-1][1] == last
+    words = set(last.split("\n")) if isinstance(last, str) else {cell for row in last for cell in row if cell}
+    assert words <= set(texts_in(saved(counting(2), "svg", draw=draw).read_bytes()))
+    labels = "".join(texts_in(drawn_by_graphviz(saved(counting(2), "dot", draw=draw), "svg")))
+    assert all(word.strip() in labels for word in words)
+    with Image.open(saved(counting(2), "gif", draw=draw)) as gif:
+        assert gif.n_frames == 3
+
+
+def test_a_huge_drawing_is_cut(saved):
+    frames = scene_in(saved(counting(50), "html", draw=lambda number: repeat(repeat("x"))))["frames"]
+    assert (len(frames), len(frames[0][1]), len(frames[0][1][0])) == (12, 100, 100)
+
+
+@pytest.mark.parametrize(
+    ("draw", "complaint"), [("cells", "must be a function"), (lambda number: None, "gave None for 0")]
+)
+def test_a_bad_draw_is_named(saved, draw, complaint):
+    with pytest.raises(fewest.InputError, match=complaint):
+        saved(counting(2), "svg", draw=draw)
+
+
+def test_a_cost_is_called_a_time_only_on_a_river(saved):
+    own = fewest.solve(0, lambda state: [] if state else [("go", 1, 5)], 1)
+    assert "1 move, at a cost of 5 (optimal); Dijkstra expanded" in scene_in(saved(own, "html"))["summary"]
+    assert "5 crossings, in 17 minutes (optimal)" in scene_in(saved(river.solve("torch"), "html"))["summary"]
+
+
+@pytest.mark.parametrize(("text", "everyone"), [(ISLAND, 5), (SWAP, 5), (PORTERS, 4)], ids=["island", "swap", "trips"])
+def test_river_variants_show_everyone_in_each_step_of_every_kind_of_file(saved, text, everyone):
+    result = river.solve(river.parse(text))
+    for panel in ElementTree.parse(saved(result, "svg")).findall(f"{SVG}g"):
+        labels = [label.text for label in panel.iter(f"{SVG}text")][:-1]
+        assert sum(int(label[0]) if label[0].isdigit() else 1 for label in labels if label[-1].isalpha()) == everyone
+    assert saved(result, "dot").read_text().count("penwidth") == 2 * len(result.moves) + 1
+    with Image.open(saved(result, "gif")) as gif:
+        assert gif.n_frames > len(result.states)
+
+
+@pytest.mark.parametrize(
+    ("board", "options"),
+    [
+        ("A B C/_ D F/G E H", {}),
+        ("1 2 3/4 5 6/0 7 8", {"metric": "multi"}),
+        ("0 1 0/2 2 2", {"goal": "1 ? ?/2 2 0"}),
+    ],
+)
+def test_tile_variants_are_drawn_with_their_own_names(saved, board, options):
+    result = tiles.solve(board, **options)
+    panels = ElementTree.parse(saved(result, "svg")).findall(f"{SVG}g")
+    shown = [[text.text for text in panel.iter(f"{SVG}text")][:-1] for panel in panels]
+    assert shown == [[str(result.puzzle.name(tile)) for tile in state if tile] for state in result.states]
+    with Image.open(saved(result, "gif")) as gif:
+        assert gif.n_frames > len(result.states)

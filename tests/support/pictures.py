@@ -8,6 +8,29 @@ import pytest
 import fewest
 
 MARKUP = '</script><b>"&'
+SWAP = """format = 2
+boat.seats = 2
+[travellers]
+hens = 3
+foxes = { count = 2, across = 2, ends = "left" }"""
+PORTERS = """format = 2
+boat.seats = 2
+[travellers]
+porters = { count = 2, trips = 3, singular = "porter" }
+guests = { count = 2, trips = 1, singular = "guest" }"""
+# It has no solution without its island.
+ISLAND = """format = 2
+islands = 1
+boat.seats = 2
+[travellers]
+farmer = 1
+goat = { rows = false }
+wolves = { count = 3, rows = false, singular = "wolf" }
+[[rules]]
+unsafe = "goat"
+with = "wolves"
+unless = "farmer"
+"""
 
 
 def program(*names):

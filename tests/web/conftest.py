@@ -1,5 +1,6 @@
 import threading
 import time
+from functools import cache
 from typing import NamedTuple
 
 import httpx
@@ -8,9 +9,18 @@ from playwright.sync_api import expect, sync_playwright
 
 from fewest.web.searches import Searches
 from fewest.web.server import Server, listen
+from support.browser import IS_FIREFOX
 from support.pictures import program
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+QUIET_FIREFOX = {
+    "app.update.enabled": False,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "network.dns.disabled": True,
+    "services.settings.server": "data:,",
+    "dom.events.testing.asyncClipboard": True,
+}
 PATIENCE_SECONDS = 90  # a first search may have to compile
 
 
@@ -44,25 +54,47 @@ def client(site):
 
 
 @pytest.fixture(scope="module")  # Playwright keeps an event loop running, which other modules' tests must not meet
-def browser():
-    path = program("chromium", "chromium-browser", "google-chrome")
+def new_context():
+    """Makes a fresh profile in Chromium, or with FEWEST_BROWSER=firefox in Firefox, over WebDriver BiDi."""
     expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 3)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+        @cache
+        def firefox(reduced_motion, color_scheme):
+            """It cannot emulate these settings, so each pair gets a browser."""
+            media = {
+                "ui.prefersReducedMotion": int(reduced_motion == "reduce"),
+                "layout.css.prefers-color-scheme.content-override": int(color_scheme != "dark"),
+            }
+            path = program("firefox-esr", "firefox")
+            return playwright.firefox.launch(
+                channel="moz-firefox", executable_path=path, firefox_user_prefs=QUIET_FIREFOX | media
+            )
+
+        def in_firefox(reduced_motion, color_scheme="light", permissions=(), **options):
+            unset = dict.fromkeys(["reduced_motion", "color_scheme", "forced_colors", "contrast"], "null")
+            return firefox(reduced_motion, color_scheme).new_context(**unset, **options)
+
+        if IS_FIREFOX:
+            yield in_firefox
+        else:
+            path = program("chromium", "chromium-browser", "google-chrome")
+            yield playwright.chromium.launch(executable_path=path, args=QUIET).new_context
 
 
 @pytest.fixture
-def visit(browser, site):
+def visit(new_context, site):
     """Opens an address in a new tab. The test fails if any tab logs an error or asks another site for anything."""
     faults, contexts = [], []
 
     def open_tab(address, **options):
-        contexts.append(context := browser.new_context(base_url=site.url, **{"reduced_motion": "reduce", **options}))
+        contexts.append(context := new_context(base_url=site.url, **{"reduced_motion": "reduce", **options}))
         context.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
         context.on("weberror", lambda fault: faults.append(fault.error))
-        context.on("request", lambda sent: sent.url.startswith((site.url, "file:")) or faults.append(sent.url))
+        context.on("request", lambda sent: sent.url.startswith((site.url, "file:", "data:")) or faults.append(sent.url))
         page = context.new_page()
         page.goto(address)
+        page.locator("main > :not(noscript), iframe").first.wait_for()
         return page
 
     yield open_tab

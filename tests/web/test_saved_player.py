@@ -2,16 +2,14 @@ import pytest
 from playwright.sync_api import expect
 
 from fewest import river, tiles
-from fewest.show import save
-from fewest.show.notebook import result_html
 from support.browser import button, expect_board, expect_text, press
-from support.pictures import MARKUP, counting, worded
+from support.pictures import ISLAND, MARKUP, counting, worded
 
 
 @pytest.fixture
 def open_saved(visit, tmp_path):
-    def open_offline(result):
-        save(result, path := tmp_path / "solution.html")
+    def open_offline(result, **options):
+        result.save(path := tmp_path / "solution.html", **options)
         return visit(path.as_uri(), offline=True)
 
     return open_offline
@@ -57,10 +55,39 @@ def test_markup_in_names_stays_text(open_saved, solve):
 def test_players_in_one_notebook_are_independent_and_fit_their_frames(visit, tmp_path):
     results = [tiles.solve("8 6 7/2 5 4/3 0 1"), river.solve("family"), counting(3)]
     (path := tmp_path / "notebook.html").write_text(
-        "<meta charset=utf-8>" + "".join(map(result_html, results)), "utf-8"
+        "<meta charset=utf-8>" + "".join(result._repr_html_() for result in results), "utf-8"
     )
     frames = visit(path.as_uri(), viewport={"width": 900, "height": 1700}).main_frame.child_frames
     press(frames[1], "Last step")
     for frame, counter in zip(frames, ["0 / 31", "17 / 17", "0 / 3"], strict=True):
         expect(frame.locator(".counter")).to_have_text(counter)
         assert frame.evaluate("document.documentElement.scrollHeight <= innerHeight")
+
+
+def test_after_a_click_anywhere_or_a_pick_of_speed_an_arrow_steps(open_saved):
+    page = open_saved(tiles.solve("4 1 2/5 0 3"))
+    page.locator(".board").click()
+    page.keyboard.press("ArrowRight")
+    page.get_by_label("Speed").focus()
+    page.get_by_label("Speed").select_option("2")
+    page.keyboard.press("ArrowRight")
+    expect_text(page, "2 / 5")
+    page.get_by_label("Step", exact=True).press("ArrowRight")
+    expect_text(page, "3 / 5")
+
+
+def test_a_users_own_states_are_drawn_as_cells(open_saved):
+    page = open_saved(counting(2), draw=lambda number: [[MARKUP[9:] if cell == number else None for cell in range(3)]])
+    press(page, "Next step")
+    expect(page.locator("td")).to_have_text(["", MARKUP[9:], ""])
+    expect(page.locator("td.changed")).to_have_count(2)
+
+
+def test_an_island_is_drawn_with_those_on_it_in_portuguese(open_saved):
+    result = river.solve(river.parse(ISLAND))
+    step = next(
+        step for step, state in enumerate(result.states) if state[-1] < 2 and any(result.puzzle.places(state)[2])
+    )
+    page = open_saved(result, lang="pt")
+    press(page, *["Passo seguinte"] * step)
+    expect(page.get_by_role("group", name="Ilha").locator(".figure")).to_have_count(1)

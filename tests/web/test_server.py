@@ -37,16 +37,16 @@ def test_a_solve_gives_the_librarys_own_answer(client):
     for question, result in [(EASY, tiles.solve(EASY["board"])), ({"river": "torch"}, river.solve("torch"))]:
         answer = last_message(client, "solve", question)
         assert (answer["cost"], answer["optimal"]) == (result.cost, True)
-        assert [tuple(frame[1]) for frame in answer["scene"]["frames"]] == result.states
+        assert len(answer["moves"]) == len(result.moves)
 
 
 def test_a_long_trace_is_cut_short_and_claims_no_result(client):
     answer = last_message(client, "trace", {"board": HARD, "algorithm": "bfs"})
-    assert (len(answer["steps"]), answer["summary"], answer["path"]) == (250, None, [])
+    assert (len(answer["steps"]), answer["verdict"]) == (251, None)
 
 
 def test_a_large_state_graph_is_left_out(client):
-    assert last_message(client, "graph", {"sheep": 100, "wolves": 50, "boat": 3}) == {"states": None}
+    assert last_message(client, "graph", {"sheep": 100, "wolves": 50, "boat": 20})["states"] is None
 
 
 def test_it_listens_on_loopback_only():
@@ -82,7 +82,7 @@ def test_the_page_may_load_nothing_from_elsewhere(client):
 
 @pytest.mark.parametrize(
     ("content", "status"),
-    [(b"[1]", 400), (b"{", 400), (b"\xff", 400), (b"[" * 9000, 400), (b" " * 20_000, 413), ([b" " * 9000] * 3, 413)],
+    [(b"[1]", 400), (b"{", 400), (b"\xff", 400), (b"[" * 9000, 400), (b" " * 140_000, 413), ([b" " * 50_000] * 3, 413)],
     ids=["list", "unfinished", "not text", "deep", "long", "long in pieces"],
 )
 def test_a_malformed_or_long_request_is_refused(client, content, status):
@@ -92,7 +92,13 @@ def test_a_malformed_or_long_request_is_refused(client, content, status):
 def test_no_field_is_taken_for_a_path(client, tmp_path):
     (board := tmp_path / "board.txt").write_text("1 2/3 0")
     (puzzle := tmp_path / "puzzle.toml").write_text("[boat]\nseats = 2\n[travellers]\nhens = 2")
-    questions = [{"board": board}, {"board": "1 2/0 3", "goal": board}, {"river": puzzle}, {"sheep": puzzle}]
+    questions = [
+        {"board": board},
+        {"board": "1 2/0 3", "goal": board},
+        {"river": puzzle},
+        {"sheep": puzzle},
+        {"file": puzzle},
+    ]
     for question in questions:
         assert "error" in last_message(client, "describe", {name: str(value) for name, value in question.items()})
     assert client.get("%2e%2e/app.py").status_code == 404
@@ -104,6 +110,7 @@ def test_no_field_is_taken_for_a_path(client, tmp_path):
         ({"board": str(tiles.scramble(11, 2))}, "up to 10x10"),
         ({"sheep": 101, "wolves": 1, "boat": 2}, "sheep must be a whole number from 0 to 100"),
         ({"sheep": 3, "wolves": 3, "boat": 21}, "boat must be a whole number from 1 to 20"),
+        ({"file": "format = 2\nboat.seats = 2\ntravellers.hens = 101"}, "up to 100 travellers of each kind"),
         ({"river": "farmer", "state": [2, 1, 1, 1, 0]}, "farmer must be a whole number from 0 to 1"),
     ],
 )
@@ -111,8 +118,9 @@ def test_a_puzzle_past_the_limits_is_refused(client, question, complaint):
     assert complaint in last_message(client, "solve", question)["error"]
 
 
-SOUND = {"board": "1 2/0 3", "sheep": 2, "wolves": 2, "boat": 2, "load": [1, 1], "rows": 2, "cols": 2}
+SOUND = {"board": "1 2/0 3", "sheep": 2, "wolves": 2, "boat": 2, "rows": 2, "cols": 2}
 FIELDS = [*SOUND, "goal", "river", "safe", "state", "moves", "lang", "algorithm", "heuristic", "ties", "search"]
+FIELDS += ["file", "edges", "estimates", "from", "to", "oneway", "metric"]
 ODD_VALUES = st.recursive(st.none() | st.booleans() | st.integers(-2, 4) | st.floats() | st.text(max_size=5), st.lists)
 
 
@@ -141,17 +149,17 @@ def test_one_search_too_many_is_turned_away_until_another_ends(client, site):
     with ExitStack() as stack:
         for _ in range(MAX_SEARCHES):
             start_long_search(client, stack)
-        assert last_message(client, "solve", EASY)["busy"]
+        assert "already running" in last_message(client, "solve", EASY)["error"]
         assert last_message(client, "describe", EASY)["solvable"]
     site.wait_for_searches(0)
     assert last_message(client, "solve", EASY)["cost"] == 5
 
 
 def test_a_search_keeps_to_its_time_and_memory(client, site, monkeypatch):
-    monkeypatch.setattr("fewest.web.answers.SOLVE_SECONDS", 0.2)
-    assert "time limit of 0.2 s" in last_message(client, "solve", {"board": HARD})["scene"]["summary"]
+    monkeypatch.setattr("fewest.web.subjects.tiles.SOLVE_SECONDS", 0.2)
+    assert "time limit of 0.2 s" in last_message(client, "solve", {"board": HARD})["reason"]
     monkeypatch.setattr(site.searches, "_max_memory", 0)
-    assert "memory limit" in last_message(client, "solve", {"river": "family"})["scene"]["summary"]
+    assert "memory limit" in last_message(client, "solve", {"river": "family"})["reason"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")

@@ -9,8 +9,9 @@ from fewest.cli import options
 from fewest.cli.boards import entries, only_puzzle
 from fewest.cli.output import STATUSES, warn, write
 from fewest.cli.river import takes_puzzle
-from fewest.cli.tiles import goal_option
+from fewest.cli.tiles import goal_option, metric_option
 from fewest.show import comparison
+from fewest.tiles.rules import Metric
 
 seconds_each = click.option(
     "--max-seconds",
@@ -38,11 +39,12 @@ def compare_river(puzzle: river.Puzzle, max_seconds: float, as_json: bool) -> in
 @compare.command("tiles")
 @click.argument("board", nargs=-1, required=True, metavar="BOARD")
 @goal_option
+@metric_option
 @seconds_each
 @options.as_json
-def compare_tiles(board: tuple[str, ...], goal: str, max_seconds: float, as_json: bool) -> int:
+def compare_tiles(board: tuple[str, ...], goal: str, metric: Metric, max_seconds: float, as_json: bool) -> int:
     """Compare the algorithms and heuristics on one board."""
-    return _tabulate(only_puzzle(entries(board, goal), goal, "compare"), max_seconds, as_json)
+    return _tabulate(only_puzzle(entries(board, goal), goal, "compare", metric), max_seconds, as_json)
 
 
 def _tabulate(puzzle: river.Puzzle | tiles.Puzzle, max_seconds: float, as_json: bool) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from typing import Any
 
 from fewest import river, tiles
@@ -11,7 +12,9 @@ from fewest.result import Result
 from fewest.river.puzzle import LEFT, RIGHT, Group, Trips
 from fewest.show import river_text, tile_text
 from fewest.show.languages import Language
-from fewest.tiles.rules import DIRECTIONS, slides
+from fewest.tiles.rules import DIRECTIONS
+
+COMMANDS = ("undo", "hint", "quit")
 
 
 class IllegalMove(Exception):
@@ -41,7 +44,7 @@ class Game(ABC):
     def solve(self, state: State, max_seconds: float) -> Result: ...
 
     def is_won(self, state: State) -> bool:
-        return state == self.puzzle.goal
+        return self.puzzle.is_goal(state)
 
     def cost(self, moves: list[Any]) -> Cost:
         return len(moves)
@@ -55,14 +58,29 @@ class TileGame(Game):
         return tile_text.header(self.puzzle, self.language)
 
     def step(self, state: State, typed: str) -> tuple[Any, State]:
-        direction = self.language.meaning(typed, DIRECTIONS)
-        for move, board in slides(self.puzzle.shape)(state):
-            if move.direction == direction or typed in (str(move.tile), str(move)):
-                return move, board
-        raise IllegalMove(self.language.say("illegal"))
+        legal = dict(self.puzzle.moves(state))
+        meant = self._meant(legal, typed)
+        if len(meant) > 1:
+            choices = ", ".join(map(self.move_text, meant))
+            raise IllegalMove(self.language.translate(Message("play-which", "Which one? {moves}", moves=choices)))
+        if not meant:
+            raise IllegalMove(self.language.say("illegal"))
+        return meant[0], legal[meant[0]]
+
+    def _meant(self, moves: Collection[Any], typed: str) -> list[Any]:
+        """A direction alone moves one tile. A letter that is a command names its tile only with a direction."""
+        if direction := self.language.meaning(typed, DIRECTIONS):
+            return [move for move in moves if move.direction == direction and getattr(move, "length", 1) == 1]
+        if self.language.meaning(typed, COMMANDS):
+            return []
+        exact = [move for move in moves if typed in (str(move).casefold(), self.move_text(move).casefold())]
+        tile, _, way = typed.partition(" ")
+        direction = self.language.meaning(way, DIRECTIONS)
+        named = [move for move in moves if str(move.tile).casefold() == tile]
+        return exact or [move for move in named if not way or move.direction == direction]
 
     def position(self, moves: list[Any], state: State) -> str:
-        return tile_text.board_text(state, self.puzzle.cols)
+        return tile_text.board_text(state, self.puzzle.cols, self.puzzle.alphabet)
 
     def move_text(self, move: Any) -> str:
         return tile_text.move_text(move, self.language)
@@ -148,9 +166,6 @@ class RiverGame(Game):
 
     def move_text(self, move: Any) -> str:
         return river_text.move_text(self.puzzle, move, self.language)
-
-    def is_won(self, state: State) -> bool:
-        return self.puzzle.is_goal(state)
 
     def solve(self, state: State, max_seconds: float) -> Result:
         return river.solve(self.puzzle, start=state, max_seconds=max_seconds)

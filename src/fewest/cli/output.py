@@ -16,6 +16,7 @@ from fewest.errors import InputError, Interrupted
 from fewest.messages import Message
 from fewest.result import Result
 from fewest.show.languages import LANGUAGES, WRITTEN, Language
+from fewest.show.presenter import Draw
 from fewest.show.records import json_line
 from fewest.show.text import printable
 
@@ -74,6 +75,7 @@ def answer(
     lang: str,
     as_json: bool = False,
     save: str | None = None,
+    draw: Draw | None = None,
 ) -> int:
     """Print the result of a search, or after Ctrl-C its best so far. Returns the exit status."""
     if save is not None:
@@ -89,7 +91,7 @@ def answer(
         write_all([json_line(result)] if as_json else transcript(result, LANGUAGES[lang]))
     finally:  # the file is wanted even if the reader of a pipe has had enough
         if save is not None:
-            show.save(result, save, lang=lang)
+            show.save(result, save, lang=lang, draw=draw)
     # The assignment's transcript has no place for a reason. Whoever asks for dfs expects no proof.
     if result.reason and not as_json and lang != "en" and not (result and result.algorithm == "dfs"):
         warn(result.reason)

@@ -11,11 +11,12 @@ from fewest.cli.games import RiverGame, TileGame
 from fewest.cli.output import answer
 from fewest.cli.river import takes_puzzle
 from fewest.cli.session import HINT_SECONDS, Session, pressed_keys, typed_lines
-from fewest.cli.tiles import goal_option
+from fewest.cli.tiles import goal_option, metric_option
 from fewest.result import Result
 from fewest.show import river_text, tile_text
 from fewest.show.languages import LANGUAGES
 from fewest.tiles.reading import goal_shape
+from fewest.tiles.rules import Metric
 
 
 @click.group()
@@ -38,17 +39,18 @@ def play_river(puzzle: river.Puzzle, lang: str) -> int:
 @play.command("tiles")
 @click.argument("board", nargs=-1, metavar="[BOARD]")
 @goal_option
+@metric_option
 @options.lang
-def play_tiles(board: tuple[str, ...], goal: str, lang: str) -> int:
+def play_tiles(board: tuple[str, ...], goal: str, metric: Metric, lang: str) -> int:
     """Play sliding tiles, on a random board unless you give one.
 
     Use the arrow keys, or pipe in a move a line.
     """
     board = board or (str(tiles.scramble(*goal_shape(goal) or (3, 3), goal=goal)),)
-    puzzle, language = only_puzzle(entries(board, goal), goal, "play"), LANGUAGES[lang]
+    puzzle, language = only_puzzle(entries(board, goal), goal, "play", metric), LANGUAGES[lang]
     if reason := puzzle.unsolvable_reason():
         return answer(lambda: Result(status="unsolvable", reason=reason, puzzle=puzzle), tile_text.transcript, lang)
     session = Session(TileGame(puzzle, language))
-    if sys.stdin.isatty():
+    if sys.stdin.isatty() and metric == "single" and puzzle.start.count(0) == 1:  # an arrow names no other move
         return session.play(pressed_keys(language), language.say("keys help"))
     return session.play(typed_lines(), language.say("tiles help"))

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from fewest.cli.games import Game, IllegalMove
+from fewest.cli.games import COMMANDS, Game, IllegalMove
 from fewest.cli.output import STATUSES, write
 from fewest.show.languages import Language
 from fewest.show.text import length, plain_number
@@ -61,7 +61,7 @@ class Session:
             try:
                 write(self._move(typed))  # tried first, since a traveller's name may be a command too
             except IllegalMove as refusal:
-                command = self.language.meaning(typed, ("undo", "hint", "quit"))
+                command = self.language.meaning(typed, COMMANDS)
                 if command == "quit":
                     return 0
                 write(self._undo() if command == "undo" else self._hint() if command == "hint" else str(refusal))

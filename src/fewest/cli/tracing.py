@@ -5,20 +5,20 @@ from typing import Any
 import click
 
 import fewest
-from fewest import river, tiles
 from fewest.cli.output import write
 from fewest.errors import Interrupted
 from fewest.problem import Problem
 from fewest.result import Result
+from fewest.show.choosing import presenter_of
 from fewest.show.languages import LANGUAGES
 from fewest.show.trace_text import steps_text
 
 
-def traced(puzzle: river.Puzzle | tiles.Puzzle, problem: Problem, lang: str, as_json: bool, **options: Any) -> Result:
+def traced(puzzle: Any, problem: Problem, lang: str, as_json: bool, **options: Any) -> Result:
     """Search, printing each expansion. Beside JSON the steps go to standard error, so that the output stays JSON."""
     trace, interrupted = fewest.trace(**problem._asdict(), **options), False
     try:
-        for text in steps_text(trace, puzzle, LANGUAGES[lang]):
+        for text in steps_text(trace, presenter_of(puzzle, LANGUAGES[lang])):
             if as_json:
                 click.echo(text, err=True)
             else:
@@ -26,7 +26,8 @@ def traced(puzzle: river.Puzzle | tiles.Puzzle, problem: Problem, lang: str, as_
     except KeyboardInterrupt:
         interrupted = True
     result = trace.stop("interrupted")  # a trace that has ended keeps its own result
-    result.puzzle = puzzle
+    if puzzle is not problem:  # a built-in puzzle, whose heuristics are known to be admissible
+        result.puzzle, result.assumes = puzzle, ""
     if interrupted:
         raise Interrupted(result)
     return result

@@ -93,7 +93,7 @@ class Space(Work, Generic[StateT, MoveT]):
     def _repr_html_(self) -> str:
         from fewest.show.notebook import space_html
 
-        return space_html(self)
+        return space_html(repr(self).removeprefix("<Space: ").removesuffix(">"), self.layers)
 
     @cached_property
     def _layer_ends(self) -> list[int]:

@@ -51,8 +51,9 @@ def contestants(puzzle: river.Puzzle | tiles.Puzzle) -> list[Contestant]:
         blind = [each for each in blind if puzzle.has_one_goal or each.algorithm != "bidirectional"]
         weighted = [Contestant("dijkstra")] if puzzle.timed else []
         return blind + weighted + [Contestant(algorithm, "head-count") for algorithm in EXACT + APPROXIMATE]
+    blind = [each for each in blind if tiles.ANY not in puzzle.goal or each.algorithm != "bidirectional"]
     exact = [Contestant(algorithm, heuristic) for algorithm in EXACT for heuristic in HEURISTICS]
-    if min(puzzle.shape) > 1 and ALWAYS_EASY_CELLS < len(puzzle.start) <= MAX_TUNED_CELLS:
+    if puzzle.is_classic and min(puzzle.shape) > 1 and ALWAYS_EASY_CELLS < len(puzzle.start) <= MAX_TUNED_CELLS:
         exact.append(Contestant("idastar", "patterns"))
     return blind + exact + [Contestant(algorithm, "manhattan") for algorithm in APPROXIMATE] + [Contestant("auto")]
 

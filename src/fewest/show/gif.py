@@ -8,10 +8,10 @@ from textwrap import wrap
 from anyascii import anyascii
 from PIL import Image, ImageDraw, ImageFont
 
-from fewest.result import Result
-from fewest.show.languages import WRITTEN
 from fewest.show.panels import CAPTION_HEIGHT, FAINT, LETTER_WIDTH, PAPER, Box, Label, Panel, Shape, panel_for
-from fewest.show.story import Frame, story_of
+from fewest.show.presenter import Presenter
+from fewest.show.scene import Frame, scene_of
+from fewest.show.text import Answer
 
 MOST_FRAMES, MOST_CELLS = 150, 20_000
 MOST_GLIDES = 90  # a longer solution jumps from step to step
@@ -22,11 +22,11 @@ SMOOTHING = 4  # round corners are drawn this much larger, and then reduced
 COLOURS = 64
 
 
-def render(result: Result, lang: str) -> bytes:
-    story = story_of(result, WRITTEN[lang], MOST_FRAMES, MOST_CELLS)
-    panel = panel_for(story, WRITTEN[lang], BOARD_SIZE)
+def render(answer: Answer, presenter: Presenter) -> bytes:
+    scene = scene_of(answer, presenter, MOST_FRAMES, MOST_CELLS)
+    panel = panel_for(scene, BOARD_SIZE)
     width, top = max(NARROWEST, panel.width) + 2 * MARGIN, MARGIN + panel.height + CAPTION_HEIGHT
-    footer = [line for text in (story.title, story.summary, story.note) for line in wrap(text, int(width / 6.5))]
+    footer = [line for text in (scene.title, scene.summary, scene.note) for line in wrap(text, int(width / 6.5))]
     backdrop = Image.new("RGB", (width, top + len(footer) * FOOTER_LINE + MARGIN), PAPER)
     for number, line in enumerate(footer):
         _paint(backdrop, Label(width / 2, top + (number + 0.5) * FOOTER_LINE, line, 12, FAINT), 0, 0)
@@ -39,10 +39,10 @@ def render(result: Result, lang: str) -> bytes:
 
     # One palette, from the first and last pictures, keeps colours steady and lets each frame store only what changed.
     ends = Image.new("RGB", (width, 2 * backdrop.height))
-    for half, frame in enumerate(story.frames[:1] + story.frames[-1:]):
+    for half, frame in enumerate(scene.frames[:1] + scene.frames[-1:]):
         ends.paste(picture(frame, 0), (0, half * backdrop.height))
-    palette = (ends if story.frames else backdrop).quantize(COLOURS, Image.Quantize.MAXCOVERAGE)
-    moments = list(_moments(story.frames, panel))
+    palette = (ends if scene.frames else backdrop).quantize(COLOURS, Image.Quantize.MAXCOVERAGE)
+    moments = list(_moments(scene.frames, panel))
     pictures = (picture(frame, to_go) for frame, to_go, _ in moments) if moments else iter([backdrop])
     first, *others = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in pictures)
     durations = [milliseconds for _, _, milliseconds in moments] if others else END_MS
@@ -58,7 +58,7 @@ def _moments(frames: list[Frame], panel: Panel) -> Iterator[tuple[Frame, float, 
     for frame in frames:
         if glides and frame.step:
             yield from ((frame, to_go, GLIDE_MS) for to_go in GLIDE)
-        pause = STEP_MS if hasattr(frame.move, "tile") else READING_MS
+        pause = READING_MS if panel.needs_reading else STEP_MS
         yield frame, 0, END_MS if frame is frames[-1] else pause
 
 
@@ -67,12 +67,16 @@ def _paint(image: Image.Image, shape: Shape, left: int, top: int) -> None:
     if isinstance(shape, Box):
         image.paste(shape.fill, (round(x), round(y)), _rounded(round(shape.width), round(shape.height), shape.radius))
         return
-    # Pillow's own font has little but ASCII.
-    pieces = [anyascii(letter).strip(":")[:1] for letter in shape.text] if shape.typed else [anyascii(shape.text)]
+    pieces = [_ascii(letter)[:1] for letter in shape.text] if shape.typed else [_ascii(shape.text)]
     for place, piece in enumerate(pieces):
         mask = _lettering(piece, shape.size)
         middle = x + (place + 0.5) * shape.size * LETTER_WIDTH if shape.typed else x
         image.paste(shape.fill, (round(middle - mask.width / 2), round(y - mask.height / 2)), mask)
+
+
+def _ascii(text: str) -> str:
+    """Pillow's own font has little else. An emoji comes as a long `:name:`, of which the first letters must do."""
+    return "".join(letter if letter.isascii() else anyascii(letter).strip(":")[:2] for letter in text)
 
 
 @lru_cache(maxsize=128)

@@ -1,10 +1,9 @@
 """The whole state graph of a small puzzle, with its states numbered."""
 
-from typing import Any, NamedTuple, Unpack
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
-from fewest.limits.watch import Limits
 from fewest.problem import Cost, Problem, State
-from fewest.search.exploring import explore
 
 
 class Edge(NamedTuple):
@@ -17,15 +16,23 @@ class Edge(NamedTuple):
 class Graph(NamedTuple):
     numbers: dict[State, int]  # nearest to the start first
     layers: list[int]  # how many states lie at each distance
-    edges: list[Edge]  # without the moves that change nothing
+    edges: list[Edge]  # in the order of their sources, and without the moves that change nothing
 
 
-def state_graph(problem: Problem, **limits: Unpack[Limits]) -> Graph | None:
-    """None if the limits do not allow all of it."""
-    space = explore(problem.start, problem.moves, engine="python", **limits)
-    if not space.complete:
-        return None
-    numbers = {state: number for number, state in enumerate(space)}
-    changes = (edge for edge in space.edges() if edge[0] != edge[2])
-    edges = [Edge(numbers[state], numbers[child], move, cost) for state, move, child, cost in changes]
-    return Graph(numbers, space.layers, edges)
+def state_graph(problem: Problem, most_states: int, on_state: Callable[[], object] = lambda: None) -> Graph | None:
+    """None if it has more than `most_states`. `on_state` may end the work by raising."""
+    graph, layer = Graph({problem.start: 0}, [], []), [problem.start]
+    while layer:
+        graph.layers.append(len(layer))
+        parents, layer = layer, []
+        for state in parents:
+            on_state()
+            for move, child, *cost in problem.moves(state):
+                if child not in graph.numbers:
+                    if len(graph.numbers) == most_states:
+                        return None
+                    graph.numbers[child] = len(graph.numbers)
+                    layer.append(child)
+                if child != state:
+                    graph.edges.append(Edge(graph.numbers[state], graph.numbers[child], move, cost[0] if cost else 1))
+    return graph

@@ -1,16 +1,18 @@
 """Wording in each language: the phrases of transcripts and pictures, and the translator of `Message`s.
 
-English is written in the code. Another language is a folder of TOML files under `locales/`, whose top-level keys are
-the codes of messages. In a phrase, a bar parts a singular from its plural.
+Each language has a folder of TOML files under `locales/`, whose top-level keys are the codes of messages. English
+messages and phrases are in the code, so that a command need read no file. A bar parts a singular from its plural.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 from numbers import Number
 from pathlib import Path
 from string import Formatter
-from typing import Any, NamedTuple
+from typing import Any
 
+from fewest.errors import InputError
 from fewest.messages import Message
 
 LOCALES = Path(__file__).parent / "locales"
@@ -22,6 +24,7 @@ ENGLISH = {
     "work": "; {algorithm} expanded {states}",
     "solved briefly": "{length} ({quality})",
     "optimal": "optimal",
+    "optimal if": "optimal if {assumes}",
     "not optimal": "not proved optimal: {reason}",
     "not optimal with bound": "not proved optimal, at least {bound:,}: {reason}",
     "unsolvable": "Unsolvable: {reason}.",
@@ -29,6 +32,8 @@ ENGLISH = {
     "stopped with bound": "Stopped: {reason}. No solution takes less than {bound:,}.",
     "invalid": "Invalid: {reason}",
     "with time": "{length}, in a time of {time:,}",
+    "with duration": "{length}, in {time}",
+    "with cost": "{length}, at a cost of {cost:,}",
     "moves": "{count:,} move|{count:,} moves",
     "crossings": "{count:,} crossing|{count:,} crossings",
     "states": "{count:,} state|{count:,} states",
@@ -82,26 +87,19 @@ ENGLISH = {
 }
 
 
-class Catalogue(NamedTuple):
-    messages: dict[str, str]
-    phrases: dict[str, str]
-    names: dict[str, str]
-    transcript: dict[str, str]  # the phrases that differ on the terminal
-
-
 @cache
-def catalogue(code: str) -> Catalogue:
-    if code == "en":
-        return Catalogue({}, ENGLISH, {}, {})
+def catalogue(code: str) -> dict[str, dict[str, str]]:
+    """The tables of all a language's files. The keys outside any table make up "messages"."""
     import tomllib
 
-    whole = Catalogue({}, {}, {}, {})
+    tables: dict[str, dict[str, str]] = defaultdict(dict)
     for path in sorted((LOCALES / code).glob("*.toml")):
-        entries = tomllib.loads(path.read_text("utf-8"))
-        for name in ("phrases", "names", "transcript"):
-            getattr(whole, name).update(entries.pop(name, {}))
-        whole.messages.update(entries)
-    return whole
+        for key, entry in tomllib.loads(path.read_text("utf-8")).items():
+            if isinstance(entry, dict):
+                tables[key].update(entry)
+            else:
+                tables["messages"][key] = entry
+    return tables
 
 
 class Language:
@@ -112,16 +110,29 @@ class Language:
 
     @cached_property
     def phrases(self) -> dict[str, str]:
-        found = catalogue(self.code)
-        return self._spelled(found.phrases | found.transcript if self._is_transcript else found.phrases)
+        if self.code == "en":
+            return ENGLISH
+        return self.table("phrases") | (self.table("transcript") if self._is_transcript else {})
 
     @cached_property
     def names(self) -> dict[str, str]:
-        return self._spelled(catalogue(self.code).names)
+        return {} if self.code == "en" else self.table("names")
 
     @cached_property
     def _messages(self) -> dict[str, str]:
-        return self._spelled(catalogue(self.code).messages)
+        return self.table("messages")
+
+    def table(self, name: str) -> dict[str, str]:
+        entries = catalogue(self.code)[name]
+        if not self._is_transcript:
+            return entries
+        from anyascii import anyascii
+
+        return {key: anyascii(text) for key, text in entries.items()}
+
+    def algorithm_name(self, algorithm: str) -> str:
+        """A terminal keeps the name that `--algorithm` takes."""
+        return algorithm if self._is_transcript else self.table("algorithms").get(algorithm, algorithm)
 
     def translate(self, text: object) -> str:
         """A `Message`, or an error that holds one, in this language. Any other text stays as it is."""
@@ -159,13 +170,6 @@ class Language:
     def _worded(self, value: object) -> object:
         return self.translate(value) if isinstance(value, Message | Exception) else value
 
-    def _spelled(self, table: dict[str, str]) -> dict[str, str]:
-        if not self._is_transcript or self.code == "en":
-            return table
-        from anyascii import anyascii
-
-        return {key: anyascii(text) for key, text in table.items()}
-
 
 class _Translation(Formatter):
     """Fills a template with values that are themselves translated, and numbers that have a decimal comma."""
@@ -180,3 +184,9 @@ class _Translation(Formatter):
 
 WRITTEN = {code: Language(code) for code in ("en", "pt")}  # for pages, pictures and errors
 LANGUAGES = {code: Language(code, is_transcript=True) for code in WRITTEN}
+
+
+def written(code: str) -> Language:
+    if not isinstance(code, str) or code not in WRITTEN:
+        raise InputError(f"unknown language {code!r}; choose from {', '.join(WRITTEN)}")
+    return WRITTEN[code]

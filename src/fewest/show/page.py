@@ -8,12 +8,22 @@ from hashlib import sha256
 from html import escape
 from pathlib import Path
 
-from fewest.result import Result
-from fewest.show.languages import WRITTEN
-from fewest.show.scene import scene
+from fewest.show.presenter import Presenter
+from fewest.show.scene import scene_of
+from fewest.show.text import Answer
 
+MOST_FRAMES, MOST_CELLS = 2_000, 120_000
 PLAYER = Path(__file__).parent / "player"
-MODULES = ("dom", "words", "board", "river", "transport", "player", "standalone")  # each after those that it imports
+MODULES = (
+    "dom",
+    "words",
+    "board",
+    "river",
+    "plain",
+    "transport",
+    "player",
+    "standalone",
+)  # each after those that it imports
 MODULE_SYNTAX = re.compile(r"^import .*;\n|^export ", re.MULTILINE)
 PAGE = """<!doctype html>
 <html lang="{lang}">
@@ -31,12 +41,13 @@ script-src 'sha256-{digest}'">
 """
 
 
-def render(result: Result, lang: str) -> str:
-    shown = scene(result, WRITTEN[lang])
+def render(answer: Answer, presenter: Presenter) -> str:
+    scene, language = scene_of(answer, presenter, MOST_FRAMES, MOST_CELLS), presenter.language
+    shown = scene._asdict() | {"words": language.table("player")}
     return PAGE.format(
-        lang=lang,
-        title=escape(shown["title"] or shown["summary"]),
-        summary=escape(shown["summary"]),
+        lang=language.code,
+        title=escape(scene.title or scene.summary),
+        summary=escape(scene.summary),
         # With no "<" in it, no text can end the script element or open a comment.
         scene=json.dumps(shown, separators=(",", ":")).replace("<", "\\u003c"),
         **_player(),

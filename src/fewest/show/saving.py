@@ -6,31 +6,28 @@ from pathlib import Path
 
 from fewest.errors import InputError
 from fewest.messages import Message
-from fewest.result import Result
-from fewest.search.options import check_choice
+from fewest.show.languages import written
+from fewest.show.presenter import Draw
+from fewest.show.text import Answer
 
 WRITERS = {".html": "page", ".htm": "page", ".svg": "svg", ".gif": "gif", ".dot": "dot", ".gv": "dot"}
 
 
-def save(result: Result, path: str | os.PathLike[str], *, lang: str = "en") -> None:
+def save(result: Answer, path: str | os.PathLike[str], *, lang: str = "en", draw: Draw | None = None) -> None:
     """Write a player (.html), the steps (.svg), an animation (.gif) or the state graph (.dot).
 
     A file that is already there is replaced only once the new one is whole.
     """
-    from fewest.show.languages import WRITTEN
+    from fewest.show.choosing import presenter_of
     from fewest.wholefile import write_whole
 
-    if not isinstance(result, Result):
-        raise InputError(f"save takes a Result, not a {type(result).__name__}")
-    check_choice("language", lang, WRITTEN)
-    target = check_destination(path)
-    content = import_module(f"fewest.show.{WRITERS[target.suffix.lower()]}").render(result, lang)
+    presenter, target = presenter_of(result.puzzle, written(lang), draw), check_destination(path)
+    content = import_module(f"fewest.show.{WRITERS[target.suffix.lower()]}").render(result, presenter)
     try:
         write_whole(target.resolve(), content.encode() if isinstance(content, str) else content)
     except OSError as error:
-        raise InputError(
-            Message("save-failed", "cannot save {path}: {cause}", path=target, cause=error.strerror)
-        ) from None
+        failure = Message("save-failed", "cannot save {path}: {cause}", path=target, cause=error.strerror)
+        raise InputError(failure) from None
 
 
 def check_destination(path: str | os.PathLike[str]) -> Path:

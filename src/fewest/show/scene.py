@@ -1,75 +1,48 @@
-"""Puzzles and results as the JSON values that the player reads."""
+"""An answer as a title, a summary and a bounded number of frames: what every kind of picture is made from."""
 
-import re
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from fewest import river, tiles
-from fewest.result import Result
-from fewest.show import river_text
-from fewest.show.languages import Language
-from fewest.show.story import plain_text, story_of
-from fewest.show.text import plain_number
+from fewest.show.presenter import Picture, Presenter, Setting
+from fewest.show.text import Answer
 
-MOST_FRAMES = 2_000
-MOST_CELLS = 120_000
-ICONS = {
-    "sheep": "🐑",
-    "wolf|wolves": "🐺",
-    "goats?": "🐐",
-    "cabbages?": "🥬",
-    "fox|foxes": "🦊",
-    "farmers?": "🧑‍🌾",
-    "missionary|missionaries": "😇",
-    "cannibals?": "😈",
-    "father|mr .*": "👨",
-    "mother|mrs .*": "👩",
-    "sons?": "👦",
-    "daughters?": "👧",
-    "officer": "👮",
-    "thief": "🦹",
-    "runner": "🏃",
-    "hiker": "🚶",
-    "child|children": "🧒",
-    "elder": "🧓",
-}
+FEWEST_FRAMES = 8
 
 
-def scene(
-    result: Result, language: Language, most_frames: int = MOST_FRAMES, most_cells: int = MOST_CELLS
-) -> dict[str, Any]:
-    """A frame is `[step, state, caption]`, and on a river also who is in the boat."""
-    story = story_of(result, language, most_frames, most_cells)
-    drawn = setting(story.puzzle, language)
-    frames = [
-        [step, plain_text(state) if drawn["kind"] == "plain" else state, caption]
-        + ([move] if drawn["kind"] == "river" else [])
-        for step, state, move, caption in story.frames
-    ]
-    return {"setting": drawn, "title": story.title, "summary": story.summary, "note": story.note, "frames": frames}
+class Frame(NamedTuple):
+    step: int
+    picture: Picture
+    caption: str
 
 
-def setting(puzzle: Any, language: Language) -> dict[str, Any]:
-    """What stays the same from frame to frame."""
-    if isinstance(puzzle, tiles.Puzzle):
-        return {"kind": "tiles", **puzzle._asdict()}
-    if not isinstance(puzzle, river.Puzzle):
-        return {"kind": "plain"}
-    return {
-        "kind": "river",
-        "travellers": [_traveller(puzzle, kind, language) for kind in puzzle.kinds],
-        "places": [language.say(place) for place in ("left bank", "right bank", "boat")],
-        "start": puzzle.start,
-        "goal": puzzle.goal,
-    }
+class Scene(NamedTuple):
+    setting: Setting
+    title: str
+    summary: str
+    note: str  # says so if steps were left out
+    frames: list[Frame]
 
 
-def _traveller(puzzle: river.Puzzle, kind: river.Kind, language: Language) -> dict[str, Any]:
-    one, several = river_text.names(kind, language)
-    icons = (icon for names, icon in ICONS.items() if re.fullmatch(names, kind.name, re.IGNORECASE))
-    return {
-        "one": one,
-        "several": several,
-        "number": kind.number,
-        "icon": next(icons, one[0].upper()),
-        "time": plain_number(kind.time) if puzzle.timed else None,
-    }
+def scene_of(answer: Answer, presenter: Presenter, most_frames: int, most_cells: int) -> Scene:
+    """`most_cells` holds for all the frames together, so large puzzles get fewer frames."""
+    language = presenter.language
+    states = answer.states or ([presenter.puzzle.start] if presenter.puzzle else [])
+    most = min(most_frames, most_cells // presenter.cells(states[0])) if states else 0
+    steps = chosen_steps(len(states), max(FEWEST_FRAMES, most))
+    frames = [Frame(0, presenter.picture(states[0]), language.say("start"))] if steps else []
+    for step in steps[1:]:
+        move = answer.moves[step - 1]
+        frames.append(Frame(step, presenter.picture(states[step], move), presenter.move_text(move)))
+    is_whole = len(steps) == len(states)
+    note = "" if is_whole else language.say("some steps", shown=len(steps) - 1, total=len(answer.moves))
+    return Scene(presenter.setting(), presenter.title(), presenter.summary(answer), note, frames)
+
+
+def chosen_steps(count: int, most: int) -> Sequence[int]:
+    """All of `range(count)`, or else its opening, its ending and an even spread between them."""
+    if count <= most:
+        return range(count)
+    end = most // 4
+    spread = most - 2 * end
+    middle = [end + (count - 2 * end) * (2 * place + 1) // (2 * spread) for place in range(spread)]
+    return [*range(end), *middle, *range(count - end, count)]

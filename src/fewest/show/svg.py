@@ -3,10 +3,10 @@
 from html import escape
 from textwrap import wrap
 
-from fewest.result import Result
-from fewest.show.languages import WRITTEN
 from fewest.show.panels import CAPTION_HEIGHT, LINE, PAPER, Box, Shape, panel_for
-from fewest.show.story import story_of
+from fewest.show.presenter import Presenter
+from fewest.show.scene import scene_of
+from fewest.show.text import Answer
 
 MOST_FRAMES, MOST_CELLS = 200, 6_000
 BOARD_SIZE = 126
@@ -14,24 +14,24 @@ PAGE_WIDTH, NARROWEST, MARGIN = 1000, 440, 18
 NOT_XML = {0xFFFE: "\ufffd", 0xFFFF: "\ufffd"}
 
 
-def render(result: Result, lang: str) -> str:
-    story = story_of(result, WRITTEN[lang], MOST_FRAMES, MOST_CELLS)
-    panel = panel_for(story, WRITTEN[lang], BOARD_SIZE)
+def render(answer: Answer, presenter: Presenter) -> str:
+    scene = scene_of(answer, presenter, MOST_FRAMES, MOST_CELLS)
+    panel = panel_for(scene, BOARD_SIZE)
     across, down = panel.width + MARGIN, panel.height + CAPTION_HEIGHT + MARGIN // 2
-    columns = max(1, min(len(story.frames), PAGE_WIDTH // across))
+    columns = max(1, min(len(scene.frames), PAGE_WIDTH // across))
     width = max(NARROWEST, MARGIN + columns * across)
-    heading = [line for text in (story.title, story.summary, story.note) for line in wrap(text, width // 9)]
+    heading = [line for text in (scene.title, scene.summary, scene.note) for line in wrap(text, width // 9)]
     top = 2 * MARGIN + len(heading) * LINE
-    height = top + -(-len(story.frames) // columns) * down
+    height = top + -(-len(scene.frames) // columns) * down
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
-        f' font-family="system-ui, sans-serif" xml:lang="{lang}">',
-        f"<title>{_text(story.summary)}</title>",
+        f' font-family="system-ui, sans-serif" xml:lang="{presenter.language.code}">',
+        f"<title>{_text(scene.summary)}</title>",
         _element(Box(0, 0, width, height, PAPER)),
     ]
     for number, line in enumerate(heading, 1):
         parts.append(f'<text x="{MARGIN}" y="{MARGIN - 4 + number * LINE}" font-size="15">{_text(line)}</text>')
-    for number, frame in enumerate(story.frames):
+    for number, frame in enumerate(scene.frames):
         x, y = MARGIN + number % columns * across, top + number // columns * down
         shapes = "".join(map(_element, panel.shapes(frame)))
         parts.append(f'<g transform="translate({x} {y})" text-anchor="middle">{shapes}</g>')

@@ -1,15 +1,35 @@
 """What all text output shares."""
 
 import re
+from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
+from typing import Any, Protocol
 
-from fewest.problem import Cost
-from fewest.result import Result
+from fewest.problem import Cost, State
 from fewest.show.languages import Language
 
 LINES_AT_ONCE = 20_000
 # Control codes, line breaks, the marks that reorder text, and the stand-ins for bytes that were not text.
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Answer(Protocol):
+    """What is shown of a result. It is true when solved."""
+
+    moves: list[Any]
+    states: list[State]
+    cost: Cost
+    optimal: bool
+    assumes: str
+    lower_bound: Cost
+    reason: str
+    algorithm: str
+    expanded: int
+    puzzle: Any
+
+    @property
+    def status(self) -> str: ...
 
 
 def printable(text: str) -> str:
@@ -30,18 +50,26 @@ def length(count: int, cost: Cost, unit: str, language: Language) -> str:
     return counted if cost == count else language.say("with time", length=counted, time=plain_number(cost))
 
 
-def summary(result: Result, unit: str, language: Language, *, brief: bool = False) -> str:
+def summary(result: Answer, unit: str, language: Language, *, brief: bool = False) -> str:
+    return outcome(result, partial(length, unit=unit, language=language), language, brief=brief)
+
+
+def outcome(result: Answer, length_text: Callable[[int, Cost], str], language: Language, *, brief: bool = False) -> str:
     """One line that says how a search ended."""
     reason, bound = printable(language.translate(result.reason)), plain_number(result.lower_bound or 0)
     if not result:
         return language.say("stopped with bound" if bound else result.status, reason=reason, bound=bound)
-    quality = "optimal" if result.optimal else "not optimal with bound" if bound else "not optimal"
+    if result.optimal:
+        quality = "optimal if" if result.assumes else "optimal"
+    else:
+        quality = "not optimal with bound" if bound else "not optimal"
     work = ""
     if result.expanded and not brief:
-        work = language.say("work", algorithm=result.algorithm, states=language.count_of("states", result.expanded))
+        states = language.count_of("states", result.expanded)
+        work = language.say("work", algorithm=language.algorithm_name(result.algorithm), states=states)
     return language.say(
         "solved briefly" if brief else "solved",
-        length=length(len(result.moves), result.cost, unit, language),
-        quality=language.say(quality, reason=reason, bound=bound),
+        length=length_text(len(result.moves), result.cost),
+        quality=language.say(quality, reason=reason, bound=bound, assumes=result.assumes),
         work=work,
     )

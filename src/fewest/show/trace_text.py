@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from fewest import river, tiles
-from fewest.river.puzzle import SIDES
-from fewest.show import tile_text
-from fewest.show.languages import Language
+from fewest.show.presenter import MORE, Presenter
 from fewest.show.text import plain_number
 
 if TYPE_CHECKING:
@@ -18,12 +15,15 @@ if TYPE_CHECKING:
 
 STATES_SHOWN = 6
 MOVES_SHOWN = 12
-MORE = "..."
 
 
-def steps_text(steps: Iterable[TraceStep], puzzle: river.Puzzle | tiles.Puzzle, language: Language) -> Iterator[str]:
+def steps_text(steps: Iterable[TraceStep], presenter: Presenter) -> Iterator[str]:
     """A paragraph for each expansion. Long lists keep the end that matters: the next to open, the last closed."""
-    state_text, move_text = (lru_cache(1024)(text) for text in _notation(puzzle, language))
+    state_text, move_text, language = (
+        lru_cache(1024)(presenter.state_notation),
+        presenter.move_notation,
+        presenter.language,
+    )
     current_round = 1
     for step in steps:
         if step.round != current_round:
@@ -47,19 +47,3 @@ def steps_text(steps: Iterable[TraceStep], puzzle: river.Puzzle | tiles.Puzzle, 
 
 def _listed(first: Iterable[str], then: Iterable[str]) -> str:
     return ", ".join([*first, *then]) or "-"
-
-
-def _notation(puzzle: river.Puzzle | tiles.Puzzle, language: Language) -> tuple[Callable[[Any], str], ...]:
-    """How to write a state and a move."""
-    if isinstance(puzzle, tiles.Puzzle):
-        gap = "" if len(puzzle.start) <= 10 and min(puzzle.shape) > 1 else " "  # single digits need none
-        return lambda board: str(tiles.Board(board, puzzle.shape)).replace(" ", gap), partial(
-            tile_text.move_text, language=language
-        )
-    return lambda state: _bracketed(
-        [*state[:-1], SIDES[state[-1]] if state[-1] < len(SIDES) else state[-1]]
-    ), _bracketed
-
-
-def _bracketed(values: Iterable[object]) -> str:
-    return f"({','.join(map(str, values))})"

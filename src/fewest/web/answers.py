@@ -1,111 +1,86 @@
 """What the page may ask. Those that search check the question at once, and return a job for `Searches` to run."""
 
 from collections.abc import Iterator
-from typing import Any
+from functools import cache, partial
 
-from fewest import river, tiles
-from fewest.limits.watch import Limits
-from fewest.result import Result
-from fewest.show import comparison, river_text
-from fewest.show.graph import state_graph
-from fewest.show.scene import scene, setting
-from fewest.show.story import move_text
-from fewest.show.text import plain_number
-from fewest.tiles.goals import GOAL_NAMES, named_goal
-from fewest.tiles.plain import MAX_TUNED_CELLS
-from fewest.tiles.rules import can_reach
-from fewest.web.asking import MAX_SIDE, Question
-from fewest.web.searches import Job, Message
+from fewest import tiles
+from fewest.limits.watch import Limits, Watch
+from fewest.show.graph import Graph, state_graph
+from fewest.web.asking import Question, blaming
+from fewest.web.searches import Job, Record
+from fewest.web.subjects import playable, subject
+from fewest.web.subjects.rivers import RiverSubject
+from fewest.web.subjects.subject import Playable
+from fewest.web.subjects.tiles import MAX_SIDE
 
-SOLVE_SECONDS, LARGE_BOARD_SECONDS = 60, 10
 ADVICE_SECONDS = 0.5
-COMPARE_SECONDS = 1.0  # for each algorithm
-MAX_GRAPH_STATES = 400
-MAX_FRAMES = 5_000
+GRAPH_SECONDS = 10
+MAX_GRAPH_STATES = 5_000
+MAX_GRAPH_LINES = 15_000
 MAX_SCRAMBLE_MOVES = 1_000
 
 
-def describe(question: Question) -> Message:
+def describe(question: Question) -> Record:
     """A puzzle as the page draws it, and what is known of it without a search."""
-    puzzle, language = question.puzzle(), question.language
-    drawn = setting(puzzle, language)
-    if isinstance(puzzle, river.Puzzle):
-        return {"setting": drawn, "rules": [*map(language.translate, river.rules(puzzle))]}
-    goals = {name: named_goal(name, puzzle.shape) for name in GOAL_NAMES}
-    return {
-        "setting": drawn,
-        "solvable": puzzle.unsolvable_reason() is None,
-        "reachable": [name for name, goal in goals.items() if can_reach(puzzle.shape, puzzle.start, goal)],
-    }
+    shown = subject(question)
+    return shown.facts() | {"setting": shown.presenter.setting(), "algorithms": shown.algorithms()}
 
 
-def scramble(question: Question) -> Message:
+def scramble(question: Question) -> Record:
     rows, cols = (question.count(name, 1, MAX_SIDE) for name in ("rows", "cols"))
     moves = question.count("moves", 0, MAX_SCRAMBLE_MOVES) if question.has("moves") else None
-    return {"board": str(tiles.scramble(rows, cols, goal=question.text("goal", "blank-last"), moves=moves))}
+    with blaming("goal"):
+        return {"board": str(tiles.scramble(rows, cols, goal=question.text("goal", "blank-last"), moves=moves))}
 
 
-def cross(question: Question) -> Message:
-    """Where carrying `load` leads from `state`, or the rule that forbids it."""
-    puzzle = question.river_puzzle()
-    load = question.counts("load", len(puzzle.kinds))
-    if breach := puzzle.breach(puzzle.start, load):
-        return {"breach": river_text.breach_text(puzzle, breach, question.language), "place": breach.place}
-    return {"state": puzzle.after(puzzle.start, load), "cost": plain_number(puzzle.time(load))}
+def cross(question: Question) -> Record:
+    return RiverSubject(question).follow(question.rows_of_counts("moves"))
 
 
 def solve(question: Question) -> Job:
-    puzzle, language = question.puzzle(), question.language
-    seconds = LARGE_BOARD_SECONDS if len(puzzle.start) > MAX_TUNED_CELLS else SOLVE_SECONDS
-
-    def job(limits: Limits) -> Iterator[Message]:
-        result = _solved(puzzle, limits | {"max_seconds": seconds})
-        yield _verdict(result) | {"scene": scene(result, language, MAX_FRAMES, MAX_FRAMES * MAX_SIDE**2)}
-
-    return job
+    puzzle = playable(question)
+    return _way_on(puzzle, puzzle.seconds)
 
 
 def advise(question: Question) -> Job:
     """The best way on that a moment's search finds: for hints, and for the distance still to go."""
-    puzzle, language = question.puzzle(), question.language
+    return _way_on(playable(question), ADVICE_SECONDS)
 
-    def job(limits: Limits) -> Iterator[Message]:
-        result = _solved(puzzle, limits | {"max_seconds": ADVICE_SECONDS})
-        wording = {move: move_text(puzzle, move, language) for move in set(result.moves)}
-        yield _verdict(result) | {"moves": [[move, wording[move]] for move in result.moves]}
+
+def _way_on(puzzle: Playable, seconds: float) -> Job:
+    def job(limits: Limits) -> Iterator[Record]:
+        result = puzzle.solve(limits | {"max_seconds": seconds})
+        captions = map(cache(puzzle.presenter.move_text), result.moves)
+        yield puzzle.verdict(result) | {"moves": list(zip(puzzle.numbered_moves(result), captions, strict=True))}
 
     return job
 
 
 def graph(question: Question) -> Job:
     """The states of a river puzzle in layers, and the pairs that a crossing joins. They are null if too many."""
-    puzzle = question.river_puzzle()
+    puzzle = RiverSubject(question)
 
-    def job(limits: Limits) -> Iterator[Message]:
-        found = state_graph(puzzle.problem(), **limits | {"max_states": MAX_GRAPH_STATES, "max_seconds": SOLVE_SECONDS})
+    def job(limits: Limits) -> Iterator[Record]:
+        with Watch(**limits | {"max_seconds": GRAPH_SECONDS}) as watch:
+            found = state_graph(puzzle.problem(), MAX_GRAPH_STATES, partial(_keep_to, watch))
         if found is None:
-            yield {"states": None}
+            yield {"states": None, "most": MAX_GRAPH_STATES}
         else:
-            pairs = sorted({(min(edge[:2]), max(edge[:2])) for edge in found.edges})
-            yield {"states": list(found.numbers), "layers": found.layers, "pairs": pairs}
+            states = [(state, puzzle.presenter.picture(state)) for state in found.numbers]
+            yield {"states": states, "layers": found.layers} | _lines(found)
 
     return job
 
 
-def compare(question: Question) -> Job:
-    puzzle = question.puzzle()
-
-    def job(limits: Limits) -> Iterator[Message]:
-        yield {"contestants": comparison.contestants(puzzle)}
-        for row in comparison.compare(puzzle, **limits | {"max_seconds": COMPARE_SECONDS}):
-            yield {"row": row.record()}
-
-    return job
+def _keep_to(watch: Watch) -> None:
+    watch.check()
+    watch.report()  # which is where a cancel is heard
 
 
-def _solved(puzzle: river.Puzzle | tiles.Puzzle, limits: Limits) -> Result:
-    return river.solve(puzzle, **limits) if isinstance(puzzle, river.Puzzle) else tiles.solve(puzzle, **limits)
-
-
-def _verdict(result: Result) -> dict[str, Any]:
-    return {name: getattr(result, name) for name in ("status", "cost", "optimal", "lower_bound", "seconds")}
+def _lines(found: Graph) -> Record:
+    """Where all the crossings would be a blot, only the one that first reaches each state."""
+    pairs = {(min(edge[:2]), max(edge[:2])) for edge in found.edges}
+    if len(pairs) <= MAX_GRAPH_LINES:
+        return {"pairs": sorted(pairs), "whole": True}
+    parents = {edge.target: edge.source for edge in reversed(found.edges) if edge.target}
+    return {"pairs": sorted((parent, child) for child, parent in parents.items()), "whole": False}

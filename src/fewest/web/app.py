@@ -2,9 +2,8 @@
 
 import json
 import mimetypes
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Any
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -19,13 +18,14 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fewest.errors import InputError
+from fewest.show.languages import WRITTEN
 from fewest.show.page import PLAYER
-from fewest.web import answers, lesson
+from fewest.web import answers, comparison, lesson
 from fewest.web.asking import Question
-from fewest.web.searches import Job, Searches
+from fewest.web.searches import Job, Record, Searches, json_line
 
 STATIC = Path(__file__).parent / "static"
-MAX_REQUEST_BYTES = 16_384
+MAX_REQUEST_BYTES = 131_072
 HEADERS = {
     "content-security-policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "x-content-type-options": "nosniff",
@@ -38,34 +38,34 @@ def create_app(searches: Searches) -> Starlette:
     """Every request under /api/ is a POST of one JSON object, and every answer is one JSON object a line."""
     mimetypes.add_type("text/javascript", ".js")  # Windows often registers it as plain text, which no browser runs
 
-    def quick(answer: Callable[[Question], dict[str, Any]]) -> Route:
-        async def endpoint(request: Request) -> Response:
-            return JSONResponse(await run_in_threadpool(answer, await _question(request)))
+    def quick(answer: Callable[[Question], Record]) -> Route:
+        async def respond(question: Question) -> Response:
+            return Response(json_line(await run_in_threadpool(answer, question)), media_type="application/json")
 
-        return Route(f"/api/{answer.__name__}", endpoint, methods=["POST"])
+        return _route(answer.__name__, respond)
 
     def searching(prepare: Callable[[Question], Job]) -> Route:
-        async def endpoint(request: Request) -> Response:
-            question = await _question(request)
-            lines = searches.stream(prepare(question), question.text("search", ""))
+        async def respond(question: Question) -> Response:
+            job = await run_in_threadpool(prepare, question)
+            lines = searches.stream(job, question.text("search", ""), question.language)
             return StreamingResponse(lines, media_type="application/x-ndjson")
 
-        return Route(f"/api/{prepare.__name__}", endpoint, methods=["POST"])
+        return _route(prepare.__name__, respond)
 
-    async def stop(request: Request) -> Response:
-        searches.stop((await _question(request)).text("search"))
+    async def stop(question: Question) -> Response:
+        searches.stop(question.text("search"))
         return JSONResponse({})
 
     return Starlette(
         routes=[
             *map(quick, [answers.describe, answers.scramble, answers.cross]),
-            *map(searching, [answers.solve, answers.advise, answers.graph, answers.compare, lesson.trace]),
-            Route("/api/stop", stop, methods=["POST"]),
+            *map(searching, [answers.solve, answers.advise, answers.graph, comparison.compare, lesson.trace]),
+            _route("stop", stop),
+            Route("/words.json", _words),
             Mount("/player", StaticFiles(directory=PLAYER)),
             Mount("/", StaticFiles(directory=STATIC, html=True)),
         ],
         middleware=[Middleware(TrustedHostMiddleware, ["127.0.0.1", "localhost"]), Middleware(OwnPageOnly)],
-        exception_handlers={InputError: _refuse},
         max_body_size=MAX_REQUEST_BYTES,
     )
 
@@ -102,6 +102,23 @@ async def _question(request: Request) -> Question:
     return Question(fields)
 
 
-async def _refuse(request: Request, error: Exception) -> Response:
-    """A half-typed board is an ordinary event, and browsers log an error status as a fault of the page."""
-    return Response(json.dumps({"error": str(error)}), media_type="application/json")
+def _route(name: str, respond: Callable[[Question], Awaitable[Response]]) -> Route:
+    async def endpoint(request: Request) -> Response:
+        question = await _question(request)
+        try:
+            return await respond(question)
+        except InputError as error:
+            # A half-typed board is an ordinary event, and browsers log an error status as a fault of the page.
+            refusal = {"error": question.language.translate(error), "field": getattr(error, "field", None)}
+            return Response(json_line(refusal), media_type="application/json")
+
+    return Route(f"/api/{name}", endpoint, methods=["POST"])
+
+
+async def _words(request: Request) -> Response:
+    return JSONResponse(
+        {
+            code: language.phrases | language.table("algorithms") | language.table("player") | language.table("page")
+            for code, language in WRITTEN.items()
+        }
+    )

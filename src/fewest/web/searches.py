@@ -12,20 +12,25 @@ from typing import Any, TypeAlias
 from fewest.errors import InputError
 from fewest.limits.memory import SAFE_SHARE, free_memory
 from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Progress
+from fewest.messages import Message
+from fewest.show.languages import Language
 from fewest.show.text import plain_number
 
 MAX_SEARCHES = 4
 MAX_MEMORY = 2_000_000_000  # for each
 WAIT_SECONDS = 2.0  # for a search to make way; one that was cancelled takes a moment to go
 PROGRESS_SECONDS = 0.1
+CANCELLED = Message("page-cancelled", "it was cancelled")
+FAILED = Message("page-failed", "the search failed; the terminal that runs fewest says why")
+BUSY = Message("page-busy", "{count} searches are already running; try again in a moment", count=MAX_SEARCHES)
 
-Message: TypeAlias = dict[str, Any]
-Job: TypeAlias = Callable[[Limits], Iterator[Message]]
+Record: TypeAlias = dict[str, Any]
+Job: TypeAlias = Callable[[Limits], Iterator[Record]]
 
 
 class _Search:
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, name: str, language: Language) -> None:
+        self.name, self._language = name, language
         self.lines: asyncio.Queue[str | None] = asyncio.Queue()  # None ends them
         self.stopped = False  # it is to give its best so far
         self.abandoned = False  # nobody listens any more
@@ -39,23 +44,23 @@ class _Search:
                 if self.stopped or self.abandoned:
                     break
         except (InputError, LimitReached) as error:
-            self._send({"error": str(error)})
+            self._send({"error": self._language.translate(error)})
         except Exception:
             logging.getLogger("fewest").exception("a search failed")
-            self._send({"error": "the search failed; the terminal that runs fewest says why"})
+            self._send({"error": self._language.translate(FAILED)})
         finally:
             self._on_loop(on_end)
             self._on_loop(self.lines.put_nowait, None)
 
     def _on_progress(self, progress: Progress) -> None:
         if self.stopped or self.abandoned:
-            raise LimitReached("cancelled")
+            raise LimitReached(CANCELLED)
         if perf_counter() - self._last_report >= PROGRESS_SECONDS:
             self._last_report = perf_counter()
             self._send({"progress": vars(progress)})
 
-    def _send(self, message: Message) -> None:
-        self._on_loop(self.lines.put_nowait, _line(message))
+    def _send(self, message: Record) -> None:
+        self._on_loop(self.lines.put_nowait, json_line(message))
 
     def _on_loop(self, function: Callable[..., None], *arguments: object) -> None:
         with suppress(RuntimeError):  # the server has gone
@@ -70,15 +75,15 @@ class Searches:
         self._places = asyncio.Semaphore(MAX_SEARCHES)
         self._max_memory = int(min(MAX_MEMORY, free_memory() * SAFE_SHARE / MAX_SEARCHES))
 
-    async def stream(self, job: Job, name: str) -> AsyncIterator[str]:
+    async def stream(self, job: Job, name: str, language: Language) -> AsyncIterator[str]:
         """The job's messages. When the reader goes away, as it does when a tab is closed, the job ends."""
         try:
             async with asyncio.timeout(WAIT_SECONDS):
                 await self._places.acquire()
         except TimeoutError:
-            yield _line({"error": f"{MAX_SEARCHES} searches are already running", "busy": True})
+            yield json_line({"error": language.translate(BUSY)})
             return
-        search = _Search(name)
+        search = _Search(name, language)
         self.running.add(search)
 
         def on_end() -> None:
@@ -106,5 +111,5 @@ class Searches:
             await asyncio.sleep(SLICE_SECONDS)
 
 
-def _line(message: Message) -> str:
+def json_line(message: Record) -> str:
     return json.dumps(message, separators=(",", ":"), default=plain_number) + "\n"

@@ -2,33 +2,29 @@
 
 import { boardView } from "./board.js";
 import { element } from "./dom.js";
+import { plainView } from "./plain.js";
 import { riverView } from "./river.js";
 import { transport } from "./transport.js";
 
 const KINDS = {
   tiles: { view: boardView, milliseconds: 400 },
   river: { view: riverView, milliseconds: 1200 },
-  plain: { view: textView, milliseconds: 900 },
+  plain: { view: plainView, milliseconds: 900 },
 };
 
-/** `onState(state)` follows what is shown. */
-export function player({ setting, frames, summary, note }, onState = () => {}) {
+/** A frame is `[step, picture, caption]`. `onFrame(place)` follows what is shown. */
+export function player({ setting, frames, summary, note = "" }, onFrame = () => {}) {
   const { view, milliseconds } = KINDS[setting.kind];
   const stage = view(setting);
   const caption = element("p.caption", { "aria-live": "polite" });
   const showFrame = (place) => {
-    const [, state, words, aboard] = frames[place];
-    stage.show(state, aboard);
+    const [, picture, words] = frames[place];
+    stage.show(picture);
     caption.textContent = words;
-    onState(state);
+    onFrame(place);
   };
-  const controls = frames.length
-    ? transport(
-        frames.map(([step]) => step),
-        milliseconds,
-        showFrame,
-      )
-    : null;
+  const steps = frames.map(([step]) => step);
+  const controls = frames.length ? transport(steps, milliseconds, showFrame) : null;
   const node = element(
     "div.player",
     {},
@@ -36,10 +32,5 @@ export function player({ setting, frames, summary, note }, onState = () => {}) {
     frames.length > 1 && controls.node,
     element("p.summary", {}, `${summary} ${note}`.trim()),
   );
-  return { node, focus: () => controls?.focus() };
-}
-
-function textView() {
-  const node = element("pre.state");
-  return { node, show: (text) => (node.textContent = text) };
+  return { node, focus: () => controls?.focus(), onKey: (event) => controls?.onKey(event) };
 }

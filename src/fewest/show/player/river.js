@@ -1,65 +1,91 @@
-// Two banks and a boat. A state is the count of each kind on the left bank, and then the boat's side.
+// Two banks, any islands, and a boat; or two ends of a bridge, and a torch.
 
 import { element, fill } from "./dom.js";
-import { playerSays, written } from "./words.js";
+import { say, written } from "./words.js";
 
 const MOST_DRAWN = 6; // of one kind; a larger kind is one figure with a count
 
-/** With `onPick(kind, change)`, those beside the boat can be pressed to get in (1), and those in it to get out (-1). */
-export function riverView({ travellers, places, goal }, onPick = null) {
-  const [left, right, boat] = ["div.bank", "div.bank", "div.boat"].map((selector, place) =>
-    element(selector, { role: "group", "aria-label": places[place] }),
-  );
-  const node = element("div.river", {}, left, element("div.water", {}, boat), right);
-  const nobody = travellers.map(() => 0);
+/** A party is `[kind, count, trips left or null]`. This adds up those that are alike, and leaves out the empty. */
+export function joined(parties) {
+  const alike = Map.groupBy(parties, ([kind, , trips]) => `${kind} ${trips}`);
+  const total = (same) =>
+    same[0].with(
+      1,
+      same.reduce((sum, [, count]) => sum + count, 0),
+    );
+  const present = [...alike.values()].map(total).filter(([, count]) => count > 0);
+  return present.sort((one, two) => one[0] - two[0] || two[2] - one[2]);
+}
+
+/** With `onPick(party)`, travellers can be pressed to get in the boat (a count of 1) or out of it (-1). */
+export function riverView({ travellers, places, vessel, bridge }, onPick = null) {
+  const last = places.length - 1;
+  const group = (selector, name) => element(selector, { role: "group", "aria-label": name });
+  const lands = places.map((name, place) => group(place % last ? "div.land.island" : "div.land.bank", name));
+  const boat = group("div.boat", vessel);
+  const lane = element("div.lane", {}, boat);
+  lands.forEach((land, place) => (land.style.order = place % last ? 2 * place : ""));
+  const water = element("div.water", {}, lands.slice(1, -1), lane);
+  const node = element(bridge ? "div.river.bridge" : "div.river", {}, lands[0], water, lands[last]);
   let latest = null;
 
-  function figure(kind, count, change, isEnabled) {
-    const { one, several, icon, time, number } = travellers[kind];
-    const name = count === 1 ? one : several;
-    const pressable = { "data-kind": kind, disabled: !isEnabled, onclick: () => onPick(kind, change) };
+  function figure([kind, count, trips], change, isEnabled) {
+    const { one, several, icon, detail, number } = travellers[kind];
+    const pressable = { "data-kind": kind, disabled: !isEnabled, onclick: () => onPick([kind, change, trips]) };
+    const details = [detail, trips !== null && say("trips left", { count: trips })].filter(Boolean);
     return element(
       onPick ? "button.figure" : "span.figure",
-      { title: name, ...(onPick && pressable) },
+      onPick ? pressable : {},
       element("span.face", { "aria-hidden": "true" }, icon),
       number > MOST_DRAWN && element("span.count", {}, written(count)),
-      element("span.name", {}, name),
-      time !== null && element("span.name", {}, playerSays("time", { time })),
+      element("span.name", {}, count === 1 ? one : several),
+      details.map((text) => element("span.detail", {}, text)),
     );
   }
 
-  function crowd(group, change, isEnabled) {
-    return group.flatMap((count, kind) => {
-      const sizes = travellers[kind].number > MOST_DRAWN ? [count].filter(Boolean) : Array(count).fill(1);
-      return sizes.map((size) => figure(kind, size, change, isEnabled));
+  function crowd(parties, change, isEnabled) {
+    return parties.flatMap(([kind, count, trips]) => {
+      const sizes = travellers[kind].number > MOST_DRAWN ? [count] : Array(count).fill(1);
+      return sizes.map((size) => figure([kind, size, trips], change, isEnabled));
     });
   }
 
-  function draw(state, aboard) {
+  function draw({ groups, boat: mooring }, aboard) {
     // It never shrinks as a bank empties, or the buttons below would move from under the pointer.
     if (node.offsetHeight) node.style.minHeight = `${node.offsetHeight}px`;
-    const side = state.at(-1);
-    const banks = [state.slice(0, -1), travellers.map(({ number }, kind) => number - state[kind])];
-    banks[side] = banks[side].map((count, kind) => count - aboard[kind]);
     const focused = node.contains(document.activeElement) && document.activeElement;
     const home = focused && focused.parentElement;
-    [left, right].forEach((bank, place) => fill(bank, crowd(banks[place], 1, place === side)));
+    lands.forEach((land, place) => {
+      const isHere = place === mooring;
+      const boarded = isHere ? aboard.map(([kind, count, trips]) => [kind, -count, trips]) : [];
+      fill(land, crowd(joined([...groups[place], ...boarded]), 1, isHere));
+    });
     fill(boat, crowd(aboard, -1, true));
-    boat.classList.toggle("across", side === 1);
+    const isAtIsland = mooring % last > 0;
+    boat.style.setProperty("--way", isAtIsland ? 0.5 : mooring / last);
+    lane.style.order = isAtIsland ? 2 * mooring + 1 : 2 * last;
     if (focused) {
       const alike = `[data-kind="${focused.dataset.kind}"]:enabled`;
       (home.querySelector(alike) ?? node.querySelector(alike))?.focus();
     }
   }
 
-  /** Those `aboard` count as being on the boat's side. At the goal they step ashore once the boat has arrived. */
-  async function show(state, aboard = null) {
+  /** At the goal, those aboard step ashore once the boat has arrived. */
+  async function show(picture) {
     const call = (latest = {});
-    draw(state, aboard ?? nobody);
-    if (String(state) !== String(goal)) return;
+    draw(picture, picture.aboard);
+    if (!picture.done) return;
     await Promise.allSettled(boat.getAnimations().map((sailing) => sailing.finished));
-    if (latest === call) draw(state, nobody);
+    if (latest === call) draw(picture, []);
   }
 
-  return { node, show };
+  /** Tints "left", "right", "island", "boat" or nothing. */
+  function blame(wanted) {
+    lands.forEach((land, place) =>
+      land.classList.toggle("blamed", wanted === ({ 0: "left", [last]: "right" }[place] ?? "island")),
+    );
+    boat.classList.toggle("blamed", wanted === "boat");
+  }
+
+  return { node, show, blame };
 }

@@ -1,7 +1,7 @@
 // The buttons and the slider that move through numbered steps.
 
-import { element, fill, icon } from "./dom.js";
-import { playerSays, written } from "./words.js";
+import { element, fill, icon, menu } from "./dom.js";
+import { say, written } from "./words.js";
 
 const OUTLINES = {
   first: "M6 6v12M18 6l-7 6 7 6",
@@ -14,30 +14,30 @@ const OUTLINES = {
 const SPEEDS = [0.5, 1, 2, 4, 16];
 
 /** Calls `onStep(place)` for each place in `steps` that is gone to. At normal speed one lasts `milliseconds`. */
-export function transport(steps, milliseconds, onStep) {
+export function transport(steps, milliseconds, onStep, first = 0) {
   const end = steps.length - 1;
   let place = 0;
   let timer = null;
 
   const button = (name, onclick) =>
-    element("button.round", { title: playerSays(name), "aria-label": playerSays(name), onclick }, icon(OUTLINES[name]));
+    element("button.round", { title: say(name), "aria-label": say(name), onclick }, icon(OUTLINES[name]));
   const toggle = button("play", () => (timer ? pause() : play()));
   toggle.classList.add("primary");
   const slider = element("input", {
     type: "range",
     max: end,
-    "aria-label": playerSays("step"),
+    "aria-label": say("step"),
     oninput: () => jump(slider.valueAsNumber),
   });
   const counter = element("span.counter");
-  const speed = element(
-    "select",
-    { "aria-label": playerSays("speed") },
-    SPEEDS.map((value) => element("option", { value, selected: value === 1 }, `${written(value)}×`)),
+  const speed = menu(
+    SPEEDS.map((value) => [value, `${written(value)}×`]),
+    1,
   );
+  speed.ariaLabel = say("speed");
   const node = element(
     "div.transport",
-    { onkeydown },
+    { onkeydown: (event) => event.target === slider && !event.altKey && onKey(event) },
     element(
       "div.buttons",
       {},
@@ -50,9 +50,9 @@ export function transport(steps, milliseconds, onStep) {
     element("div.track", {}, slider, counter, speed),
   );
 
-  function onkeydown(event) {
+  function onKey(event) {
     const wanted = { ArrowLeft: place - 1, ArrowRight: place + 1, Home: 0, End: end }[event.key];
-    if (wanted === undefined || event.target === speed || event.altKey || event.metaKey) return;
+    if (wanted === undefined) return;
     event.preventDefault();
     jump(wanted);
   }
@@ -82,11 +82,11 @@ export function transport(steps, milliseconds, onStep) {
   }
 
   function showToggleAs(name) {
-    if (toggle.title === playerSays(name)) return; // a new icon between a press and its release would lose the click
-    toggle.title = toggle.ariaLabel = playerSays(name);
+    if (toggle.title === say(name)) return; // a new icon between a press and its release would lose the click
+    toggle.title = toggle.ariaLabel = say(name);
     fill(toggle, icon(OUTLINES[name]));
   }
 
-  go(0);
-  return { node, jump, focus: () => toggle.focus({ preventScroll: true }) };
+  go(first);
+  return { node, onKey, focus: () => toggle.focus({ preventScroll: true }) };
 }

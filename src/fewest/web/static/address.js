@@ -1,45 +1,102 @@
-// The address holds the view, the puzzle and the language, as in #tiles?board=8,6,7/2,5,4/3,0,1&lang=pt
+// The page's one state. The forms and the games read it and write it, and the address shows it, as in
+// #tiles?board=8,6,7/2,5,4/3,0,1&moves=8-7&lang=pt. A field holds what was typed, whether or not that is valid.
 
+export const CHOICES = {
+  view: ["tiles", "river", "learn"],
+  lang: ["en", "pt"],
+  metric: ["single", "multi"],
+  level: ["easy", "medium", "random"],
+  river: ["sheep", "missionaries", "farmer", "husbands", "family", "torch", "file"],
+  safe: ["no", "yes"],
+  study: ["tiles", "river", "graph"],
+  oneway: ["no", "yes"],
+  algorithm: ["astar", "greedy", "idastar", "bfs", "dfs", "iddfs", "dijkstra", "bidirectional"],
+  heuristic: ["manhattan", "hamming", "linear-conflict"],
+  ties: ["deepest", "oldest"],
+};
 const DEFAULTS = {
+  ...Object.fromEntries(Object.entries(CHOICES).map(([name, [first]]) => [name, first])),
+  lang: navigator.language.startsWith("pt") ? "pt" : "en",
+  level: "medium",
   board: "4,1,5/7,0,2/8,3,6",
   goal: "blank-last",
-  river: "",
+  kept: "", // a goal of one's own, while the board has another size or another goal
+  moves: "",
   sheep: "3",
   wolves: "3",
   boat: "2",
-  safe: "no",
-  study: "tiles",
-  algorithm: "astar",
-  heuristic: "manhattan",
-  ties: "deepest",
-  lang: navigator.language.startsWith("pt") ? "pt" : "en",
+  file: `format = 2
+title = "Two dogs and a cat"
+
+[boat]
+seats = 2
+
+[travellers]
+farmer = 1
+dogs = { count = 2, singular = "dog", rows = false }
+cat = { rows = false }
+
+[[rules]]
+unsafe = "cat"
+with = "dogs"
+unless = "farmer"`,
+  crossings: "",
+  edges: "S A 1\nS B 4\nA B 2\nA C 5\nB C 2\nC G 3",
+  estimates: "",
+  from: "",
+  to: "",
+  step: "0",
 };
+// Browsers ignore or refuse a page that rewrites its address without pause.
+const MOST_WRITES = 80;
+const WRITES_MILLISECONDS = 10_000;
 
-function parts() {
-  const [view, query] = location.hash.slice(1).split("?");
-  return { view, fields: new URLSearchParams(query) };
-}
+let fields = {};
+let recentWrites = 0;
+let isBehind = false;
 
-export function currentView() {
-  return parts().view;
-}
-
-/** One field. If it is not among `choices`, it has its default. */
-export function recall(name, choices = null) {
-  const value = parts().fields.get(name);
-  return value === null || (choices && !choices.includes(value)) ? DEFAULTS[name] : value;
-}
-
-export function remember(changes) {
-  history.replaceState(null, "", linkTo(currentView(), changes));
-}
-
-export function linkTo(view, changes = {}) {
-  const { fields } = parts();
-  for (const [name, value] of Object.entries(changes)) {
-    if (String(value) === DEFAULTS[name] && name !== "lang") fields.delete(name);
-    else fields.set(name, value);
+/** Takes the state from the address. Returns the `[name, value]` of each field that it cannot use. */
+export function readAddress() {
+  const [, view, query] = location.hash.match(/^#?([^?]*)\??(.*)/s);
+  const faults = [];
+  fields = {};
+  for (const [name, value] of [["view", view || DEFAULTS.view], ...new URLSearchParams(query)]) {
+    const choice = value.trim().toLowerCase();
+    if (!Object.hasOwn(DEFAULTS, name) || CHOICES[name]?.includes(choice) === false) faults.push([name, value]);
+    else fields[name] = CHOICES[name] ? choice : value;
   }
-  const query = String(fields).replaceAll("%2C", ",").replaceAll("%2F", "/");
-  return `#${view}${query && "?"}${query}`;
+  return faults;
+}
+
+export function recall(name) {
+  return fields[name] ?? DEFAULTS[name];
+}
+
+/** With `isNew`, the browser's Back button returns to the state before. */
+export function remember(changes, { isNew = false } = {}) {
+  const before = linkTo();
+  for (const [name, value] of Object.entries(changes)) {
+    if (String(value) === DEFAULTS[name] && name !== "lang") delete fields[name];
+    else fields[name] = String(value);
+  }
+  if (isNew && linkTo() !== before) {
+    if (isBehind) history.replaceState(null, "", before);
+    history.pushState(null, "", linkTo());
+  } else if (linkTo() !== before) rewrite();
+}
+
+export function linkTo(view = recall("view")) {
+  const query = new URLSearchParams(fields);
+  query.delete("view");
+  return `#${view}${query.size ? "?" : ""}${String(query).replace(/%2C|%2F|%3A|%3F/g, decodeURIComponent)}`;
+}
+
+function rewrite() {
+  if ((isBehind = recentWrites >= MOST_WRITES)) return;
+  recentWrites++;
+  history.replaceState(null, "", linkTo());
+  setTimeout(() => {
+    recentWrites--;
+    if (isBehind) rewrite();
+  }, WRITES_MILLISECONDS);
 }

@@ -1,9 +1,14 @@
 // Questions to the server. Each answer is a stream of JSON lines, and aborting its signal ends the search behind it.
 
-import { say } from "./words.js";
+import { say } from "./player/words.js";
 
-/** What the server would not or could not do, in words for the reader. */
-export class Refusal extends Error {}
+/** What cannot be done, in words for the reader. It `isFinal` if more typing in the `field` at fault cannot mend it. */
+export class Refusal extends Error {
+  constructor(message, { field = null, isFinal = false } = {}) {
+    super(message);
+    Object.assign(this, { field, isFinal });
+  }
+}
 
 export async function* messages(name, fields, signal) {
   const body = JSON.stringify({ ...fields, lang: document.documentElement.lang });
@@ -15,7 +20,7 @@ export async function* messages(name, fields, signal) {
     for await (const line of lines(response.body)) {
       signal?.throwIfAborted();
       const message = JSON.parse(line);
-      if (message.error) throw new Refusal(message.busy ? say("busy") : message.error);
+      if (message.error) throw new Refusal(message.error, { field: message.field });
       yield message;
     }
   } catch (error) {

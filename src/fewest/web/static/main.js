@@ -1,37 +1,49 @@
 // The header, and which view is showing.
 
-import { currentView, linkTo, recall, remember } from "./address.js";
+import { CHOICES, linkTo, readAddress, recall, remember } from "./address.js";
 import { Refusal, successive } from "./api.js";
-import { learnPage } from "./learn.js";
-import { element, fill } from "./player/dom.js";
-import { riverPage } from "./river.js";
-import { tilesPage } from "./tiles.js";
-import { button, menu } from "./widgets.js";
-import { say } from "./words.js";
+import { learnPage } from "./learn/learn.js";
+import { riverPage } from "./play/river.js";
+import { tilesPage } from "./play/tiles.js";
+import { element, fill, menu } from "./player/dom.js";
+import { say, speak } from "./player/words.js";
+import { button, sentence } from "./widgets.js";
 
+// Each gives `{ cards, ready() }`, where `ready` settles with the puzzle once its form has a valid one, or with null.
 const PAGES = { tiles: tilesPage, river: riverPage, learn: learnPage };
 const LANGUAGES = { en: "English", pt: "Português" };
 const COPIED_MILLISECONDS = 1500;
+const WORDS = await (await fetch("words.json")).json();
 const nextSignal = successive(new AbortController().signal);
 
-function open() {
-  const view = Object.hasOwn(PAGES, currentView()) ? currentView() : "tiles";
-  const lang = (document.documentElement.lang = recall("lang", Object.keys(LANGUAGES)));
-  history.replaceState(null, "", linkTo(view));
-  document.title = `${say(view)} · fewest`;
+function open(faults = []) {
+  const [view, lang] = [recall("view"), recall("lang")];
+  speak(lang, WORDS[lang]);
+  document.title = `${say(`view ${view}`)} · fewest`;
   const focused = document.activeElement.closest("header [id]");
-  fill(document.querySelector("header"), header(view, lang));
-  fill(document.querySelector("main"), PAGES[view](nextSignal()));
+  const page = PAGES[view](nextSignal());
+  fill(document.querySelector("header"), header(view, lang, page));
+  fill(document.querySelector("main"), page.cards);
+  announce("bad-address", faults.map(faultText).join(" "));
   if (focused) document.getElementById(focused.id).focus();
 }
 
-function header(view, lang) {
-  const tabs = Object.keys(PAGES).map((name) => {
-    const refresh = () => (tab.href = linkTo(name)); // the puzzle may have changed since the link was made
+function faultText([name, value]) {
+  if (!Object.hasOwn(CHOICES, name)) return say("unknown field", { name });
+  return say("bad choice", { name, value, choices: CHOICES[name].join(", "), chosen: recall(name) });
+}
+
+function announce(id, text) {
+  fill(document.getElementById(id), text).hidden = !text;
+}
+
+function header(view, lang, page) {
+  const tabs = CHOICES.view.map((name) => {
+    const refresh = () => (tab.href = linkTo(name)); // the state may have changed since the link was made
     const events = { onclick: refresh, onfocus: refresh, onpointerenter: refresh };
     const tab = element("a", { id: `${name}-tab`, "aria-current": name === view && "page", ...events });
     refresh();
-    return fill(tab, say(name));
+    return fill(tab, say(`view ${name}`));
   });
   const language = menu(Object.entries(LANGUAGES), lang, (chosen) => {
     remember({ lang: chosen });
@@ -39,8 +51,14 @@ function header(view, lang) {
   });
   Object.assign(language, { id: "language", ariaLabel: say("language") });
   const share = button("share", async () => {
-    await navigator.clipboard.writeText(location.href);
-    share.textContent = say("copied");
+    if (!(await page.ready())) return;
+    const copying = navigator.clipboard.writeText(new URL(linkTo(), location).href);
+    share.textContent = say(
+      await copying.then(
+        () => "copied",
+        () => "not copied",
+      ),
+    );
     setTimeout(() => (share.textContent = say("share")), COPIED_MILLISECONDS);
   });
   return [
@@ -51,8 +69,8 @@ function header(view, lang) {
 }
 
 addEventListener("unhandledrejection", (event) => {
-  if (event.reason instanceof Refusal) fill(document.getElementById("trouble"), event.reason.message).hidden = false;
+  if (event.reason instanceof Refusal) announce("trouble", sentence(event.reason.message));
   if (event.reason instanceof Refusal || event.reason?.name === "AbortError") event.preventDefault();
 });
-addEventListener("hashchange", open);
-open();
+addEventListener("hashchange", () => open(readAddress()));
+open(readAddress());

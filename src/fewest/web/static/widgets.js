@@ -1,31 +1,25 @@
-// Small controls. A `key` is looked up in words.js.
+// Small controls. A `key` is looked up in the catalogue.
 
-import { recall, remember } from "./address.js";
+import { CHOICES, recall } from "./address.js";
 import { Refusal } from "./api.js";
-import { element, fill } from "./player/dom.js";
-import { written } from "./player/words.js";
-import { say } from "./words.js";
+import { element, menu } from "./player/dom.js";
+import { say, written } from "./player/words.js";
 
 export function button(key, onclick, { primary = false } = {}) {
   return element(primary ? "button.primary" : "button", { type: "button", onclick }, say(key));
 }
 
-/** `options` are `[value, text]` pairs. */
-export function menu(options, chosen, onChoose = () => {}) {
-  const items = options.map(([value, text]) => element("option", { value, selected: value === chosen }, text));
-  return element("select", { onchange: (event) => onChoose(event.target.value) }, items);
+/** A menu that shows a field of the address. Its options are worded by the keys `name value`. */
+export function fieldMenu(name, onChoose, wording = (value) => say(`${name} ${value}`)) {
+  const options = CHOICES[name].map((value) => [value, wording(value)]);
+  return menu(options, recall(name), (value) => onChoose({ [name]: value }));
 }
 
-export function worded(keys) {
-  return keys.map((key) => [key, say(key)]);
-}
-
-/** A menu that the address keeps under `name`. */
-export function rememberedMenu(name, keys, onChoose) {
-  return menu(worded(keys), recall(name, keys), (value) => {
-    remember({ [name]: value });
-    onChoose();
-  });
+/** A checkbox that shows a field of the address. */
+export function fieldCheck(name, onChoose) {
+  const onchange = ({ target }) => onChoose({ [name]: target.checked ? "yes" : "no" });
+  const box = element("input", { type: "checkbox", checked: recall(name) === "yes", onchange });
+  return element("label.check", {}, box, say(`check ${name}`));
 }
 
 export function field(key, control) {
@@ -44,7 +38,7 @@ export function sideCard(key, ...children) {
   return node;
 }
 
-/** A line that screen readers announce. Its tone is "good", "bad" or none. */
+/** A line that screen readers announce. Its tone is "good", "bad", "hint" or none. */
 export function notice() {
   const node = element("p.notice", { role: "status" });
   function tell(text = "", tone = "") {
@@ -54,17 +48,26 @@ export function notice() {
   /** Show a refusal here; any other error goes on its way. */
   function blame(error) {
     if (!(error instanceof Refusal)) throw error;
-    tell(say("refused", { reason: sentence(error.message) }), "bad");
+    tell(sentence(error.message), "bad");
   }
   return { node, tell, blame };
 }
 
 /** A large number, or text in its place, and what it counts. */
-export function stat(key) {
-  const node = element("div.stat");
-  return { node, show: (count) => fill(node, element("strong", {}, written(count)), " ", say(key, { count })) };
+export function stat(key, count) {
+  return element("div.stat", {}, element("strong", {}, written(count)), " ", say(key, { count }));
+}
+
+/** A key to a drawing, from `[sign, meaning]` pairs. */
+export function legend(entries) {
+  const items = entries.map(([sign, meaning]) => element("li", {}, sign, " ", meaning));
+  return element("ul.key", { "aria-label": say("key") }, items);
+}
+
+export function swatch(tone) {
+  return [element(`i.box.${tone}`), say(`key ${tone}`)];
 }
 
 export function sentence(clause) {
-  return clause[0].toUpperCase() + clause.slice(1).replace(/\.?$/, ".");
+  return clause.replace(/^./, (letter) => letter.toUpperCase()).replace(/[.?!]?$/, (mark) => mark || ".");
 }

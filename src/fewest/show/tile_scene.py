@@ -1,0 +1,43 @@
+"""Sliding tiles in words and pictures."""
+
+from typing import Any
+
+from fewest.problem import Problem
+from fewest.show import tile_text
+from fewest.show.presenter import Picture, Presenter, Setting, rectangle
+from fewest.tiles.board import ANY, Tiles
+from fewest.tiles.puzzle import Puzzle
+
+
+class TilePresenter(Presenter):
+    puzzle: Puzzle
+
+    def problem(self) -> Problem:
+        return self.puzzle.problem()
+
+    def setting(self) -> Setting:
+        puzzle = self.puzzle
+        return {
+            "kind": "tiles",
+            "rows": puzzle.rows,
+            "cols": puzzle.cols,
+            "goal": [None if tile == ANY else tile for tile in puzzle.goal],
+            "labels": {tile: str(puzzle.name(tile)) for tile in puzzle.start if tile},
+        }
+
+    def picture(self, state: Tiles, move: Any = None) -> Picture:
+        return tuple(state)
+
+    def cells(self, state: Tiles) -> int:
+        return len(state)
+
+    def state_text(self, state: Tiles) -> str:
+        return rectangle(tile_text.board_text(state, self.puzzle.cols, self.puzzle.alphabet))
+
+    def move_text(self, move: Any) -> str:
+        return tile_text.move_text(move, self.language)
+
+    def state_notation(self, state: Tiles) -> str:
+        text = str(self.puzzle.board(state))
+        needs_gaps = (max(state) > 9 and not self.puzzle.alphabet) or min(self.puzzle.shape) == 1
+        return text if needs_gaps else text.replace(" ", "")

@@ -1,0 +1,118 @@
+// The puzzle that a form's fields describe. An edit goes into the address at once, and the server then reads it.
+
+import { recall, remember } from "../address.js";
+import { ask, Refusal, successive } from "../api.js";
+import { element } from "../player/dom.js";
+import { say } from "../player/words.js";
+import { notice, sentence } from "../widgets.js";
+
+const PAUSE_MILLISECONDS = 250; // in typing, before the text is read
+
+/**
+ * `form.question()` gives the request for the address's fields, or throws a `Refusal`. `form.show(puzzle)` follows each
+ * valid one. `form.progress` holds the fields, as they start, that belong to one puzzle and go when it does.
+ * `onPuzzle(puzzle)` gets null while there is no valid puzzle, and the same object again if an edit changed nothing.
+ */
+export function choice(form, signal, onPuzzle) {
+  const nextSignal = successive(signal);
+  const verdict = notice();
+  const editors = new Map();
+  let known = null; // the last valid puzzle
+  let held = null; // its progress, while an edit is being read
+  let fault = null;
+  let isTyping = false;
+  let timer = null;
+  let reading = null;
+
+  function edit(changes, isNew) {
+    held ??= Object.fromEntries(Object.keys(form.progress).map((name) => [name, recall(name)]));
+    remember({ ...changes, ...form.progress }, { isNew });
+    nextSignal();
+    onPuzzle(null);
+  }
+
+  /** `prepare(signal)` may first fetch the changes, as a scramble does. */
+  function read(prepare = null) {
+    clearTimeout(timer);
+    timer = null;
+    return (reading = (async () => {
+      try {
+        if (prepare) edit(await prepare(nextSignal()), true);
+        const question = form.question();
+        accept(await ask("describe", question, nextSignal()), question);
+      } catch (error) {
+        if (error instanceof Refusal) refuse(error);
+        else if (error.name !== "AbortError") throw error;
+      }
+    })());
+  }
+
+  function accept(answer, asked) {
+    const question = { ...asked, ...answer.fields };
+    const isSame = JSON.stringify(question) === JSON.stringify(known?.question);
+    known = Object.assign(isSame ? known : {}, answer, { question });
+    remember({ ...answer.fields, ...(isSame && held) });
+    held = fault = null;
+    complain();
+    form.show(known);
+    onPuzzle(known);
+  }
+
+  function refuse(refusal) {
+    fault = refusal;
+    verdict.tell();
+    if (!isTyping || refusal.isFinal) complain();
+    onPuzzle(null);
+  }
+
+  function complain() {
+    for (const [name, node] of editors) node.ariaInvalid = String(name === fault?.field);
+    const name = editors.get(fault?.field)?.ariaLabel;
+    const reason = fault && sentence(fault.message);
+    verdict.tell(name ? say("bad field", { name, reason }) : (reason ?? ""), fault ? "bad" : "");
+  }
+
+  /** Whatever acts on the puzzle waits for this. If there is none, the field at fault says why and takes the focus. */
+  async function ready({ pointsAtFault = true } = {}) {
+    if (timer) read();
+    for (let awaited = null; awaited !== reading;) await (awaited = reading);
+    signal.throwIfAborted();
+    if (fault) complain();
+    if (fault && pointsAtFault) editors.get(fault.field)?.focus();
+    return fault ? null : known;
+  }
+
+  /** A control for a typed field. One visit to it is one step for the Back button. */
+  function editor(name, selector, attributes = {}) {
+    const node = element(selector, {
+      spellcheck: "false",
+      autocapitalize: "off",
+      autocomplete: "off",
+      ...attributes,
+      oninput() {
+        edit({ [name]: node.value }, !isTyping);
+        isTyping = true;
+        node.ariaInvalid = "false";
+        verdict.tell();
+        clearTimeout(timer);
+        timer = setTimeout(read, PAUSE_MILLISECONDS);
+      },
+      onkeydown: ({ key }) => key === "Enter" && node.matches("input") && ready(),
+      async onblur() {
+        isTyping = false;
+        if (await ready({ pointsAtFault: false })) form.show(known);
+      },
+    });
+    node.value = recall(name);
+    editors.set(name, node);
+    return node;
+  }
+
+  function choose(changes) {
+    edit(changes, true);
+    read();
+  }
+
+  signal.addEventListener("abort", () => clearTimeout(timer));
+  return { verdict, editor, choose, read, ready };
+}

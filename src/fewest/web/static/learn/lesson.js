@@ -1,0 +1,93 @@
+// One traced search: its tree, its lists, and a sentence for each step.
+
+import { recall, remember } from "../address.js";
+import { labelling } from "../diagrams/labels.js";
+import { element, fill } from "../player/dom.js";
+import { transport } from "../player/transport.js";
+import { say, written } from "../player/words.js";
+import { summary } from "../summary.js";
+import { legend, swatch } from "../widgets.js";
+import { searchTree } from "./search-tree.js";
+
+export const INFORMED = ["astar", "greedy", "idastar"];
+const DEEPENING = ["iddfs", "idastar"];
+const COUNTING_MOVES = ["bfs", "iddfs"];
+const MOST_LISTED = 30;
+const STEP_MILLISECONDS = 900;
+
+export function showLesson(holder, puzzle, algorithm, { nodes, steps, verdict }) {
+  const { label, signs, note } = labelling(puzzle.setting);
+  const [deepens, isTwoWay] = [DEEPENING.includes(algorithm), algorithm === "bidirectional"];
+  const tree = searchTree(nodes, steps, nodeBox);
+  const caption = element("p.caption", { "aria-live": "polite" });
+  const limit = element("p.limit", { hidden: !deepens });
+  const lists = element("div.lists");
+  const tones = [
+    "current",
+    "open",
+    deepens ? "held" : "closed",
+    !deepens && "lineage",
+    deepens ? "forgotten" : "replaced",
+    isTwoWay && "meeting",
+  ];
+
+  /** A node's state and costs, as the tree and the lists both show it. */
+  function nodeBox(number) {
+    const { picture, g, h, f } = nodes[number];
+    const costs = !INFORMED.includes(algorithm)
+      ? say(COUNTING_MOVES.includes(algorithm) ? "depth is" : "g is", { g })
+      : algorithm === "greedy"
+        ? [`g${written(g)} `, element("b", {}, `h${written(h)}`)]
+        : [`g${written(g)} h${written(h)} `, element("b", {}, `f${written(f)}`)];
+    return element("div.box", {}, element("pre", {}, label(picture)), element("small", {}, costs));
+  }
+
+  function list(tone, side, numbers) {
+    const entries = numbers.slice(0, MOST_LISTED).map((number) => element(`li.${tone}`, {}, nodeBox(number)));
+    const more = numbers.length - entries.length;
+    if (more) entries.push(element("li.help", {}, say("and more", { count: more })));
+    const name = say(`list ${tone}`) + (isTwoWay ? say(side ? "from goal" : "from start") : "");
+    const order = element("span.help", {}, say(`order ${tone}`));
+    const heading = element("h3", {}, `${name} (${written(numbers.length)}) `, order);
+    return element("div", {}, heading, element("ol.scrolls", { tabindex: 0, "aria-label": name }, entries));
+  }
+
+  function stepText(number) {
+    const { node, added, round, meeting } = steps[number];
+    if (verdict && number === steps.length - 1) {
+      const reason = verdict.status === "solved" ? say(`unproved ${algorithm}`) : verdict.reason;
+      return summary(puzzle, { ...verdict, reason, lower_bound: 0 });
+    }
+    if (!number) return say(isTwoWay ? "before both searches" : "before search");
+    const before = steps[number - 1];
+    const parts = [
+      round > before.round && say("new round"),
+      say(nodes[node].side ? "expands backward" : "expands", { number, count: added }),
+      String(meeting) !== String(before.meeting) &&
+        say("they meet", { cost: nodes[meeting[0]].g + nodes[meeting[1]].g }),
+      number === steps.length - 1 && say("cut short", { count: number }),
+    ];
+    return parts.filter(Boolean).join(" ");
+  }
+
+  function show(number) {
+    const step = steps[number];
+    remember({ step: number });
+    tree.show(number, deepens);
+    const closed = (side) =>
+      deepens ? list("held", side, step.closed[side]) : list("closed", side, step.closed[side].toReversed());
+    fill(
+      lists,
+      step.open.flatMap((open, side) => [list("open", side, open), closed(side)]),
+    );
+    if (deepens) limit.textContent = say(`limit ${algorithm}`, step);
+    caption.textContent = stepText(number);
+  }
+
+  // The tree measures its boxes, so it must be in the page before its first step.
+  const key = [legend([...tones.filter(Boolean).map(swatch), ...signs]), note ? element("p.help", {}, note) : null];
+  fill(holder, limit, tree.node, caption, lists, key);
+  const controls = transport([...steps.keys()], STEP_MILLISECONDS, show, parseInt(recall("step")) || 0);
+  caption.before(controls.node);
+  return controls;
+}

@@ -1,0 +1,64 @@
+// The tree that a search has grown by one of its steps. A search from the goal grows upwards, to meet the other.
+
+import { diagram } from "../diagrams/diagram.js";
+import { say } from "../player/words.js";
+
+export function searchTree(nodes, steps, nodeBox) {
+  const pane = diagram(say("search tree"));
+  const lineage = (number) => (number === null ? [] : [...lineage(nodes[number].parent), number]);
+
+  /** A node's colour comes from the step's lists, so that the two agree. One on neither has been let go. */
+  function show(number, deepens) {
+    const { node: current, round, open, closed, meeting, path = lineage(current) } = steps[number];
+    const [waiting, expanded] = [new Set(open.flat()), new Set(closed.flat())];
+    const boxes = new Map();
+    nodes.forEach(({ born, round: ownRound, parent, side }, id) => {
+      if (born > number || ownRound !== round) return;
+      const node = nodeBox(id);
+      const [kept, dropped] = deepens ? ["held", "forgotten"] : ["closed", "replaced"];
+      node.classList.add(id === current ? "current" : waiting.has(id) ? "open" : expanded.has(id) ? kept : dropped);
+      node.classList.toggle("path", path.includes(id));
+      node.classList.toggle("meeting", Boolean(meeting?.includes(id)));
+      boxes.set(id, { node, parent, side, isMarked: path.includes(id), children: [] });
+    });
+    const [links, roots] = arrange(boxes);
+    const ends = meeting?.map((id) => boxes.get(id));
+    if (roots.length === 2) oppose([...boxes.values()], ends ?? roots);
+    if (ends) links.push({ from: ends[0], to: ends[1], tone: "meeting" });
+    pane.draw([...boxes.values()], links);
+    const between = ends && { row: (ends[0].row + ends[1].row) / 2, column: ends[0].column };
+    const isMeetingNews = ends && (current === null || String(meeting) !== String(steps[number - 1].meeting));
+    pane.centre(isMeetingNews ? between : (boxes.get(current) ?? roots[0]));
+  }
+
+  return { node: pane.node, show };
+}
+
+/** Gives each leaf a column of its own, and puts each parent over the middle of its children. */
+function arrange(boxes) {
+  const [roots, links] = [[], []];
+  let leaves = 0;
+  for (const box of boxes.values()) (boxes.get(box.parent)?.children ?? roots).push(box);
+
+  function place(box, row) {
+    for (const child of box.children) {
+      place(child, row + 1);
+      links.push({ from: box, to: child, tone: box.isMarked && child.isMarked ? "path" : null });
+    }
+    box.row = row;
+    box.column = box.children.length ? (box.children[0].column + box.children.at(-1).column) / 2 : leaves++;
+  }
+
+  roots.forEach((root) => place(root, 0));
+  return [links, roots];
+}
+
+/** Turns the goal's tree upside down and puts it under the start's, with these two boxes in one column. */
+function oppose(boxes, [upper, lower]) {
+  const [forward, backward] = [0, 1].map((wanted) => boxes.filter(({ side }) => side === wanted));
+  const depth = (tree) => Math.max(...tree.map(({ row }) => row));
+  const [lastRow, shift] = [depth(forward) + 1.5 + depth(backward), upper.column - lower.column];
+  for (const box of backward) Object.assign(box, { row: lastRow - box.row, column: box.column + shift });
+  const leftmost = Math.min(...boxes.map(({ column }) => column));
+  for (const box of boxes) box.column -= leftmost;
+}

@@ -1,0 +1,55 @@
+"""What the page needs of anything that it shows."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from fewest.limits.watch import Limits
+from fewest.problem import Problem
+from fewest.result import Result
+from fewest.search.options import INFORMED
+from fewest.show.presenter import Presenter
+from fewest.web.searches import Record
+
+UNINFORMED = ("bfs", "dfs", "iddfs", "dijkstra", "bidirectional")
+
+
+class Subject(ABC):
+    presenter: Presenter
+    heuristics: Sequence[str]  # the default first
+    is_admissible = True
+
+    @abstractmethod
+    def problem(self, heuristic: str | None = None) -> Problem: ...
+
+    @abstractmethod
+    def facts(self) -> Record:
+        """What is known without a search. `fields` are those of the question, in their usual form."""
+
+    def algorithms(self) -> list[str]:
+        problem = self.problem()
+        has_one_goal = problem.backward is not None and not callable(problem.goal)
+        return ["astar", "greedy", "idastar", *(name for name in UNINFORMED if has_one_goal or name != "bidirectional")]
+
+    def verdict(self, result: Result) -> Record:
+        """How a search ended. With estimates that overestimate, an informed search proves nothing."""
+        is_misled = not self.is_admissible and result.algorithm in INFORMED
+        fields = {name: getattr(result, name) for name in ("status", "cost", "algorithm", "expanded")}
+        return fields | {
+            "length": len(result.moves),
+            "optimal": result.optimal and not is_misled,
+            "lower_bound": 0 if is_misled else result.lower_bound,
+            "reason": self.presenter.language.translate(result.reason),
+        }
+
+
+class Playable(Subject):
+    """A puzzle. The page knows a move as a list of numbers, which it keeps in the address."""
+
+    seconds: float  # for a solve
+
+    @abstractmethod
+    def solve(self, limits: Limits) -> Result: ...
+
+    @abstractmethod
+    def numbered_moves(self, result: Result) -> list[Any]: ...
