@@ -11,7 +11,7 @@ from fewest.engine.structs import Floats, Struct, Words, native, outlined
 
 NO_ROOM = -1  # the status of a function whose steps did not fit
 NOT_TRIED = -2
-GROUP = 16  # states whose children are looked up together
+DISTANCE = 8  # in rows, from prefetching a slot to prefetching what it leads to, and from there to the look-up
 CACHE_LINE_WORDS = 16
 
 # The steps that an algorithm would ignore, and so can be spared.
@@ -85,18 +85,17 @@ class Batch(Struct):
             row += 1
 
     @native
-    def prefetch_known(self, row: int, end: int) -> None:
-        """The keys and costs of the states that these rows are likely to match."""
+    def prefetch_known(self, row: int) -> None:
+        """The key and the cost of the state that this row is likely to match."""
         expander = self.expander
         registry = expander.registry
-        while row < end and (expander.drops == NO_CHEAPER or not registry.tag_is_key):
+        if expander.drops == NO_CHEAPER or not registry.tag_is_key:
             key, hashed = self.child(row), self.hashes[row]
             state = registry.state_in(registry.next_candidate(registry.home(key, hashed), registry.tag(key, hashed)))
             if not registry.tag_is_key:
                 prefetch(registry.key(state), 0)
             if expander.drops == NO_CHEAPER:
                 prefetch(expander.costs.cells, state)
-            row += 1
 
     @native
     def is_ignored(self, row: int, g: float, context: int) -> bool:
@@ -111,11 +110,16 @@ class Batch(Struct):
         return expander.drops == TO_KNOWN_STATES or expander.costs.get(state, inf) <= g + price
 
     @native
-    def drop_ignored(self, index: int, end: int, context: int) -> None:
-        kept = row = self.ends[index]
-        while index < end:
+    def drop_ignored(self, context: int) -> None:
+        """Prefetches go out one for each row read, as a processor discards those that come in a burst."""
+        last, index, kept, row = self.ends[self.size], 0, 0, -2 * DISTANCE
+        while index < self.size:
             while row < self.ends[index + 1]:
-                if not self.is_ignored(row, self.g[index], context):
+                if row + 2 * DISTANCE < last:
+                    self.prefetch_slot(row + 2 * DISTANCE)
+                if 0 <= row + DISTANCE < last:
+                    self.prefetch_known(row + DISTANCE)
+                if row >= 0 and not self.is_ignored(row, self.g[index], context):
                     source, target = self.child(row), self.child(kept)
                     self.expander.registry.copy_key(target, source)
                     target[-1], self.hashes[kept] = source[-1], self.hashes[row]
@@ -129,17 +133,13 @@ class Batch(Struct):
         """This writes nothing but the batch, so any thread may do it while the search goes on."""
         expander, index = self.expander, 0
         while index < self.size:
-            since = index
-            while index < self.size and index < since + GROUP:
-                status = verdict = NOT_TRIED
-                if not expander.is_hurried:
-                    status = self.call(index, context)
-                    if expander.goal_function:
-                        key = expander.registry.key(self.states[index])
-                        verdict = call_compiled(expander.goal_function, key, advance(self.verdicts, index), 0, context)
-                self.verdicts[index] = verdict
-                self.accept(index, status)
-                index += 1
-            self.prefetch_known(self.ends[since], self.ends[index])
-            if expander.drops != NONE:
-                self.drop_ignored(since, index, context)
+            status = verdict = NOT_TRIED
+            if not expander.is_hurried:
+                status = self.call(index, context)
+                if expander.goal_function:
+                    key = expander.registry.key(self.states[index])
+                    verdict = call_compiled(expander.goal_function, key, advance(self.verdicts, index), 0, context)
+            self.verdicts[index] = verdict
+            self.accept(index, status)
+            index += 1
+        self.drop_ignored(context)

@@ -410,7 +410,10 @@ class NativeWorkspace(Struct):
                 self.note_trip(status)
                 status = call_python(self, "repair_moves", state)
         single.accept(0, status)
-        single.prefetch_known(0, status)
+        row = 0
+        while row < status:
+            single.prefetch_known(row)
+            row += 1
         return single
 
 
