@@ -12,11 +12,12 @@ def best_first(search: Workspace) -> Report:
     A state that is reached more cheaply is opened again, so the heuristic need only be admissible, not consistent.
     """
     costs, parents, frontier, start = search.costs, search.parents, search.heap, search.start
+    moves, is_goal, estimate = search.moves, search.is_goal, search.estimate
     g_weight, h_weight, deepest = search.settings.g_weight, search.settings.h_weight, search.settings.deepest
     reopens = g_weight > 0  # greedy search gains nothing from a cheaper path
     if not search.has_begun:
         costs[start], parents[start] = 0, start
-        frontier.push((h_weight * search.estimate(start), 0, 0, 0, start))
+        frontier.push((h_weight * estimate(start), 0, 0, 0, start))
     expanded, generated = search.expanded, search.generated
     while frontier:
         if expanded >= search.pause_at:
@@ -24,16 +25,16 @@ def best_first(search: Workspace) -> Report:
         f, _, _, g, state = frontier.pop_least()
         if g > costs[state]:
             continue  # a cheaper path has replaced this entry
-        if search.is_goal(state):
+        if is_goal(state):
             return search.report(FOUND, state, f, expanded, generated)
         expanded += 1
         one_further = g + 1
-        for step in search.moves(state):
+        for step in moves(state):
             generated += 1
             child, child_g = step[1], one_further if len(step) == 2 else g + search.cost(step)
             if child_g < costs.get(child, inf) and (reopens or child not in costs):
                 costs[child], parents[child] = child_g, state
-                child_f = g_weight * child_g + h_weight * search.estimate(child)
+                child_f = g_weight * child_g + h_weight * estimate(child)
                 if deepest:
                     frontier.push((child_f, -child_g, -generated, child_g, child))
                 else:

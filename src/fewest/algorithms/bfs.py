@@ -7,6 +7,7 @@ from fewest.algorithms.workspace import Workspace
 def breadth_first(search: Workspace) -> Report:
     """Visit states in order of their number of moves from the start."""
     parents, queue, layers, start = search.parents, search.queue, search.layers, search.start
+    moves, is_goal = search.moves, search.is_goal
     if not search.has_begun:
         parents[start] = start
         queue.append(start)
@@ -20,9 +21,9 @@ def breadth_first(search: Workspace) -> Report:
             if expanded >= search.pause_at:
                 return search.report(PAUSED, start, depth, expanded, repeats + len(parents) - 1)
             state = queue.popleft()
-            if search.is_goal(state):
+            if is_goal(state):
                 return search.report(FOUND, state, depth, expanded, repeats + len(parents) - 1)
-            for step in search.moves(state):
+            for step in moves(state):
                 if len(step) != 2:
                     search.cost(step)  # notes that the fewest moves may not be the cheapest
                 child = step[1]

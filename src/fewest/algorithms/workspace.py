@@ -40,7 +40,7 @@ class Heap:
     """
 
     def __init__(self) -> None:
-        self._ranks: list[tuple[Cost, Cost]] = []
+        self._ranks: list[tuple[Cost, Cost, Any]] = []  # each with its bucket
         self._buckets: dict[tuple[Cost, Cost], Any] = {}  # the least entry is last
         self._length = 0
 
@@ -48,13 +48,13 @@ class Heap:
         return self._length
 
     def __getitem__(self, position: int) -> Entry:
-        return self._buckets[self._ranks[position]][-1]
+        return self._ranks[position][2][-1]
 
     def __iter__(self) -> Iterator[Entry]:
         """From the least entry on."""
         ranks = self._ranks.copy()
         while ranks:
-            yield from reversed(self._buckets[heappop(ranks)])
+            yield from reversed(heappop(ranks)[2])
 
     def clear(self) -> None:
         self._ranks, self._buckets, self._length = [], {}, 0
@@ -64,18 +64,18 @@ class Heap:
         bucket = self._buckets.get(rank)
         self._length += 1
         if bucket is None:
-            self._buckets[rank] = [entry] if entry[2] < 0 else deque([entry])  # a list is far smaller
-            heappush(self._ranks, rank)
+            self._buckets[rank] = bucket = [entry] if entry[2] < 0 else deque([entry])  # a list is far smaller
+            heappush(self._ranks, (*rank, bucket))
         elif entry[2] < 0:
             bucket.append(entry)
         else:
             bucket.appendleft(entry)
 
     def pop_least(self) -> Entry:
-        bucket = self._buckets[self._ranks[0]]
+        bucket = self._ranks[0][2]
         self._length -= 1
         if len(bucket) == 1:
-            del self._buckets[heappop(self._ranks)]
+            del self._buckets[heappop(self._ranks)[:2]]
         return bucket.pop()
 
 
@@ -99,7 +99,7 @@ class Workspace:
     def __init__(self, problem: Problem, settings: Settings) -> None:
         self.start, self.moves, self.estimate = problem.start, problem.moves, checked_heuristic(problem.heuristic)
         self.is_goal = problem.goal if callable(problem.goal) else (problem.goal,).count  # the quickest `==`
-        self.settings = settings
+        self.settings, self._counts_moves = settings, settings.counts_moves
         self.parents: dict[State, State] = {}
         self.costs: dict[State, Cost] = {}
         self.queue: deque[State] = deque()
@@ -129,10 +129,12 @@ class Workspace:
 
     def cost(self, step: Step) -> Cost:
         """The cost of a step that states one."""
-        cost = step_cost(step)
-        if cost != 1:
+        cost = step[2] if len(step) == 3 else None
+        if type(cost) is not int or cost < 0:
+            cost = cost if type(cost) is float and cost >= 0 else step_cost(step)  # that call is dearer than the rest
+        if not self.uneven and cost != 1:
             self.uneven = True
-        return 1 if self.settings.counts_moves else cost
+        return 1 if self._counts_moves else cost
 
     def forget(self, size: int) -> None:
         """Drop the newest states until `size` are left."""
@@ -234,12 +236,13 @@ def open_states(expanded: int, costs: Any, layers: Any, queue: Any, stack: Any, 
 def checked_heuristic(heuristic: Heuristic | None) -> Heuristic:
     """An estimate below 0 counts as 0."""
     if heuristic is None:
-        return lambda state: 0
+        return ().count  # the quickest function that always gives 0
 
     def estimate(state: State) -> Cost:
         given = heuristic(state)
-        h = given if type(given) is int else _plain_number(given)
-        if h is None:
+        if type(given) is int and given >= 0:
+            return given
+        if (h := _plain_number(given)) is None:
             raise InputError(f"the heuristic must give a number, but gave {given!r} for {state!r}")
         return h if h > 0 else 0
 

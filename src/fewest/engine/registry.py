@@ -108,7 +108,7 @@ class Registry(Struct):
         slots = max(FIRST_SLOTS, min(8 * needed, SMALL_TABLE_SLOTS), int(needed / EMPTIEST))
         if slots >> self.key_bits and not self.equal_function:
             return 1 << self.key_bits, min(max(1 << self.key_bits, needed), MOST_STATES), True
-        return slots, min(int(slots * FULLEST), MOST_STATES), False
+        return slots, min(int(slots * (EMPTIEST if slots < SMALL_TABLE_SLOTS else FULLEST)), MOST_STATES), False
 
     def _lay_out(self, slots: int, limit: int, position_is_key: bool) -> None:
         self.table, self.is_built = zeros(0, WORD), False  # freed first, to make room for any copying
