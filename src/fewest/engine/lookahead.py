@@ -3,14 +3,20 @@
 The algorithm still takes each state itself, in its own order, so no result depends on the guesses or the threads.
 """
 
-from fewest.engine.batches import NO_ROOM, Batch, Expander
+from contextlib import suppress
+from threading import Thread
+
+from fewest.engine.arrays import WORD, address_of, zeros
+from fewest.engine.batches import CACHE_LINE_WORDS, NO_ROOM, Batch, Expander
 from fewest.engine.frontiers import Heap
+from fewest.engine.kernels import Kernels
 from fewest.engine.primitives import compare_and_swap, load_acquire, prefetch, signed, store_release, yield_processor
 from fewest.engine.registry import LOOK_AHEAD
 from fewest.engine.structs import Struct, Words, native, outlined
 
 RING = 8  # batches
 FEWEST_STATES, MOST_STATES = 8, 128  # in a batch
+MOST_LOOKS = 4 * MOST_STATES  # at a heap's entries for one batch, as nearly all may have been replaced
 WASTE_SHARE = 16  # wrong guesses are given up once they amount to only one in this many of the expansions since
 SPINS = 64  # looks at the ring, between two offers of the core to other threads
 
@@ -128,12 +134,12 @@ class Lookahead(Struct):
     def list_tied(self, batch: Batch, most: int) -> int:
         """List the next states of the heap's bucket, without the entries that cheaper paths have replaced."""
         heap, costs, size = self.heap, self.expander.costs, 0
-        g = heap.g[heap.order[0]]
-        while size < most and self.cursor:
+        g, looks = heap.g[heap.order[0]], MOST_LOOKS
+        while size < most and self.cursor and looks:
             state, self.cursor = signed(heap.states[self.cursor]), signed(heap.following[self.cursor])
             prefetch(self.expander.registry.key(state), 0)
             batch.states[size], batch.g[size] = state, g
-            size += costs[state] == g
+            size, looks = size + (costs[state] == g), looks - 1
         return size
 
     @outlined
@@ -163,6 +169,27 @@ class Lookahead(Struct):
         while left:
             batch, left = batch.following, left - 1
             self.finish(batch, context)
+
+
+class Helper:
+    """The second thread. One lasts for a single slice, so none spins during a pause or outlives its search."""
+
+    def __init__(self, kernels: Kernels, lookahead: Lookahead, context: int) -> None:
+        self._lookahead = lookahead  # stays alive for as long as the thread does
+        self._is_dismissed = zeros(2 * CACHE_LINE_WORDS, WORD)[CACHE_LINE_WORDS:]
+        self._thread = Thread(target=self._assist, args=(kernels, context), daemon=True)
+
+    def start(self) -> None:
+        with suppress(RuntimeError):  # the system has no thread to spare
+            self._thread.start()
+
+    def dismiss(self) -> None:
+        self._is_dismissed[0] = True
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def _assist(self, kernels: Kernels, context: int) -> None:
+        kernels.assist(self._lookahead.address, address_of(self._is_dismissed), context)
 
 
 def assist(lookahead: Lookahead, is_dismissed: Words, context: int) -> int:

@@ -53,7 +53,7 @@ class Program(Protocol):
         """0 if there is no such function."""
 
     def context(self, thread: int) -> int:
-        """The address of the working memory for thread 0, 1 and so on."""
+        """The address of the working memory for thread 0, 1 and so on, valid for this generation."""
 
     def encode(self, state: State) -> bytes | None:
         """None for a state that cannot be stored, and so has never been seen."""

@@ -3,11 +3,9 @@
 import os
 import weakref
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import cache
 from itertools import islice
 from math import inf
-from threading import Thread
 from time import perf_counter
 from typing import Any
 
@@ -18,11 +16,11 @@ from fewest.algorithms.report import Report
 from fewest.algorithms.workspace import OLD_SHARE, Algorithm, Settings, open_states, plain, reports
 from fewest.compiler.errors import FallBack
 from fewest.engine import kernels
-from fewest.engine.arrays import FLOAT, WORD, address_of, zeros
-from fewest.engine.batches import CACHE_LINE_WORDS, NO_CHEAPER, NO_ROOM, NONE, TO_KNOWN_STATES, Batch, Expander
+from fewest.engine.arrays import FLOAT, WORD, zeros
+from fewest.engine.batches import NO_CHEAPER, NO_ROOM, NONE, TO_KNOWN_STATES, Batch, Expander
 from fewest.engine.columns import CostColumn, NumberColumn
 from fewest.engine.frontiers import Heap, Queue, Stack
-from fewest.engine.lookahead import BY_HEAP, BY_NUMBER, UNKNOWN, Lookahead
+from fewest.engine.lookahead import BY_HEAP, BY_NUMBER, UNKNOWN, Helper, Lookahead
 from fewest.engine.primitives import CHILD, COST, STEP_WORDS, advance, call_compiled, call_python, steps_at
 from fewest.engine.registry import LOOK_AHEAD, SPARE_STATES, Registry
 from fewest.engine.store import Program, Store
@@ -129,6 +127,7 @@ class NativeWorkspace(Struct):
         self.settings, self.answer, self.best = NativeSettings(settings), zeros(1, FLOAT), inf
         self._sides = [weakref.ref(self)]
         self._shares_work = False
+        self._helper: Helper | None = None
         order, drops = FORESEEN.get(text, (UNKNOWN, NONE))
         self._make_containers(counts_up=order == BY_NUMBER)
         self.expander = expander = Expander()
@@ -189,8 +188,13 @@ class NativeWorkspace(Struct):
         for side in self._each_side():
             side._foresee(self.pause_at - self.expanded)
         began, before, self.lookahead.shared = perf_counter(), self.expanded, 0
-        context = self.store.second_context() if self._shares_work else None
-        event = self.store.kernels.run(self.address, 0, 0) if context is None else self._run_with_helper(context)
+        try:
+            if self._shares_work and (context := self.store.second_context()) is not None:
+                self._helper = Helper(self.store.kernels, self.lookahead, context)
+                self._helper.start()
+            event = self.store.kernels.run(self.address, 0, 0)
+        finally:
+            self._dismiss_helper()
         self.registry.check_comparisons()
         is_wide = 2 * self.lookahead.shared > self.expanded - before and len(self._sides) == 1
         self._shares_work = is_wide and perf_counter() - began > FEWEST_SECONDS_TO_SHARE and _has_second_core()
@@ -205,21 +209,10 @@ class NativeWorkspace(Struct):
             self._make_steps(rows)
         lookahead.allowance = min(expansions, 1 << 62) if lookahead.ring else 0
 
-    def _run_with_helper(self, context: int) -> int:
-        """The helper lasts for one slice, so none spins during a pause or outlives its search."""
-        is_dismissed = zeros(2 * CACHE_LINE_WORDS, WORD)[CACHE_LINE_WORDS:]
-        helper = Thread(target=self._assist, args=(is_dismissed, context), daemon=True)
-        try:
-            with suppress(RuntimeError):  # the system has no thread to spare
-                helper.start()
-            return self.store.kernels.run(self.address, 0, 0)
-        finally:
-            is_dismissed[0] = True
-            if helper.is_alive():
-                helper.join()
-
-    def _assist(self, is_dismissed: Words, context: int) -> None:
-        self.store.kernels.assist(self.lookahead.address, address_of(is_dismissed), context)
+    def _dismiss_helper(self) -> None:
+        if self._helper:
+            self._helper.dismiss()
+            self._helper = None
 
     @property
     def uneven(self) -> bool:
@@ -313,7 +306,7 @@ class NativeWorkspace(Struct):
         generation = self.store.generation
         answer = self.store.repair(role, self.status, state)
         if self.store.generation != generation:
-            self._shares_work = False
+            self._dismiss_helper()  # its context was for the program as it was
             for side in self._each_side():
                 side._link()
         return answer
