@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from fewest.cli import compare, play, river, serve, tables, tiles
+from fewest.cli import compare, play, river, serve, solve, tables, tiles
 from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, error_language, warn
 from fewest.errors import InputError
 from fewest.messages import Message
@@ -16,7 +16,16 @@ from fewest.show.text import printable
 
 
 @click.group(
-    commands=[river.solve, tiles.solve, tiles.scramble, play.play, compare.compare, tables.tables, serve.serve],
+    commands=[
+        solve.solve,
+        river.solve,
+        tiles.solve,
+        tiles.scramble,
+        play.play,
+        compare.compare,
+        tables.tables,
+        serve.serve,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120, "show_default": True},
 )
 @click.version_option(package_name="fewest", message="%(prog)s %(version)s")

@@ -1,0 +1,64 @@
+import json
+from pathlib import Path
+
+import pytest
+
+NUMBERS = """
+start, goal = 1, 10
+
+def moves(n):
+    yield "add 1", n + 1
+    yield "double", 2 * n
+
+if __name__ == "__main__":
+    raise SystemExit("not to be run")
+"""
+
+
+def test_a_file_is_solved(fewest):
+    Path("p.py").write_text("\N{ZERO WIDTH NO-BREAK SPACE}" + NUMBERS, encoding="utf-8", newline="\r\n")
+    outcome = fewest("solve p.py")
+    assert (outcome[0], outcome.lines[:4]) == (0, ["  1. add 1", "  2. double", "  3. add 1", "  4. double"])
+    assert outcome.lines[4].startswith("Solved in 4 moves (optimal); bfs")
+    assert "Step 1: 1" in fewest("solve p.py --trace").out
+
+
+def test_the_optional_names_are_used(fewest):
+    Path("p.py").write_text(NUMBERS + "heuristic = lambda n: n != 10\ndraw = lambda n: '#' * n\n")
+    assert "(optimal if the heuristic never overestimates); astar" in fewest("solve p.py --save p.svg").out
+    assert "#" * 10 in Path("p.svg").read_text(encoding="utf-8")
+
+
+def test_json_holds_any_move_and_nothing_that_the_file_prints(fewest):
+    Path("p.py").write_text("print('hello')\nstart, goal = 0, 1\nmoves = lambda n: [([range(n)], n + 1)]")
+    assert json.loads(fewest("solve p.py --json").out)["moves"] == [["range(0, 0)"]]
+
+
+def test_the_exit_status_tells_the_outcome(fewest):
+    Path("p.py").write_text("start, goal = 0, 1\nmoves = lambda n: []")
+    assert (fewest("solve p.py")[0], fewest("solve p.py --max-seconds 0")[0]) == (3, 4)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("start = (", "SyntaxError"),
+        ("open('missing')", "FileNotFoundError"),
+        ("start, goal = 1, 5\nmoves = lambda n: [('on', 1 // (n - 1))]", "ZeroDivisionError"),
+    ],
+)
+def test_an_error_in_the_file_shows_only_its_own_traceback(fewest, text, words):
+    Path("p.py").write_text(text)
+    outcome = fewest("solve p.py")
+    assert (outcome[0], words in outcome.err, outcome.err.count('File "'), 'File "p.py"' in outcome.err) == (
+        2,
+        True,
+        1,
+        True,
+    )
+
+
+def test_a_missing_name_is_named(fewest):
+    Path("p.py").write_text("start = 0")
+    outcome = fewest("solve p.py")
+    assert (outcome[0], "lacks moves, goal" in outcome.err, "Traceback" in outcome.err) == (2, True, False)
