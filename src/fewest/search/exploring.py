@@ -12,6 +12,7 @@ from fewest.algorithms.workspace import step_cost
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits, Watch
+from fewest.messages import Message
 from fewest.pickling import IfPossible
 from fewest.problem import Cost, Moves, MovesOf, MoveT, Problem, StateT
 from fewest.result import Work
@@ -70,7 +71,12 @@ class Space(Work, Generic[StateT, MoveT]):
     def edges(self) -> Iterator[tuple[StateT, MoveT, StateT, Cost]]:
         """Each `(state, move, next_state, cost)` within the space."""
         if self._moves is None:
-            raise InputError("this space was pickled without its moves; define that function at the top of a module")
+            raise InputError(
+                Message(
+                    "space-lacks-moves",
+                    "this space was pickled without its moves; define that function at the top of a module",
+                )
+            )
         for state in self:
             for step in self._moves(state):
                 if self.complete or step[1] in self:
@@ -81,7 +87,7 @@ class Space(Work, Generic[StateT, MoveT]):
         try:
             import networkx
         except ImportError:
-            raise InputError("to_networkx needs the networkx package; install it") from None
+            raise InputError(Message("needs-networkx", "to_networkx needs the networkx package; install it")) from None
         graph = networkx.DiGraph()
         distances = (depth for depth, size in enumerate(self.layers) for _ in range(size))
         graph.add_nodes_from((state, {"distance": depth}) for state, depth in zip(self, distances, strict=True))

@@ -13,6 +13,7 @@ from fewest.algorithms.workspace import step_cost
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import LimitReached, Limits, Watch
+from fewest.messages import Message
 from fewest.problem import Cost, Heuristic, Moves, Problem, State, Step
 from fewest.result import Work
 from fewest.search.checks import (
@@ -123,14 +124,25 @@ def _paired(goal: State, backward: Moves, abstract: Callable[[State], Hashable])
 
 def _check_arguments(goal: State, backward: Moves, abstract: Callable[[State], Hashable]) -> None:
     if callable(goal):
-        raise InputError("a pattern table is built outward from the goal, so that must be a state and not a function")
+        raise InputError(
+            Message(
+                "pattern-goal",
+                "a pattern table is built outward from the goal, so that must be a state and not a function",
+            )
+        )
     check_function("backward", backward)
     check_function("abstract", abstract)
     check_problem(Problem(0, backward, goal))
     check_first_steps(backward, goal)
     pattern = abstract(goal)
     if why_unhashable(pattern) or pattern != abstract(goal):
-        raise InputError(f"abstract must give a hashable value that equals its like, such as a tuple, not {pattern!r}")
+        raise InputError(
+            Message(
+                "pattern-unhashable",
+                "abstract must give a hashable value that equals its like, such as a tuple, not {given}",
+                given=repr(pattern),
+            )
+        )
 
 
 def _examples(run: Run) -> list[State]:
@@ -149,9 +161,16 @@ def _check_samples(goal: State, backward: Moves, heuristic: Heuristic, examples:
         h, child_h = estimate(state), estimate(step[1])
         if child_h > h and exceeds(child_h, h + step_cost(step)):
             raise InputError(
-                f"abstract hides something that the moves depend on: the table gives {child_h} for {step[1]!r}, but "
-                f"{h} for {state!r}, which is one move on. States with one pattern must have moves to the same "
-                "patterns, so keep what decides the moves, such as the blank of a sliding puzzle"
+                Message(
+                    "pattern-unsound",
+                    "abstract hides something that the moves depend on: the table gives {far_estimate} for {far}, but "
+                    "{estimate} for {state}, which is one move on. States with one pattern must have moves to the same "
+                    "patterns, so keep what decides the moves, such as the blank of a sliding puzzle",
+                    far_estimate=child_h,
+                    far=repr(step[1]),
+                    estimate=h,
+                    state=repr(state),
+                )
             )
 
 

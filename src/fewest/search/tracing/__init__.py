@@ -53,7 +53,7 @@ class Trace(Iterator[TraceStep[StateT, MoveT]]):
         for _ in self._steps:
             pass
         if self._solver.best is None:
-            raise InputError("this trace ended with an error, so it has no result")
+            raise InputError(Message("trace-failed", "this trace ended with an error, so it has no result"))
         return self._solver.best
 
     def stop(self, reason: str = STOPPED) -> Result[StateT, MoveT]:
