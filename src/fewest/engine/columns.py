@@ -7,7 +7,7 @@ from fewest.compiler.errors import FallBack
 from fewest.engine.arrays import FLOAT, ID, enlarged, zeros
 from fewest.engine.primitives import bits_of, call_python, signed
 from fewest.engine.registry import Registry, Size
-from fewest.engine.structs import Floats, Ids, Struct, native
+from fewest.engine.structs import Floats, Ids, Struct, Words, native
 
 EXACT_COSTS = 1 << 52  # costs are added as floats, and the sum of two such integers is exact
 
@@ -85,3 +85,17 @@ def reserve(column: NumberColumn | CostColumn, registry: Registry) -> None:
     """Keep up with the registry."""
     if len(column.cells) < registry.limit:
         column.cells = enlarged(column.cells[: registry.size.count], registry.reserved())
+
+
+def walk_back(parents: NumberColumn, path: Words, length: int) -> int:
+    """`path` holds a last state, and gets the `length` states up to it. Returns the true length, which may be more.
+
+    Python calls this, through `Kernels`. The start is its own parent.
+    """
+    state, found = path[0], 1
+    while True:
+        if found <= length:
+            path[length - found] = state
+        if parents[state] == state:
+            return found
+        state, found = parents[state], found + 1

@@ -30,6 +30,8 @@ class Kernels(NamedTuple):
     insert_all: Kernel
     add: Kernel
     look_up: Kernel
+    gather: Kernel
+    walk_back: Kernel
 
 
 _object_code: dict[Algorithm, bytes] = {}

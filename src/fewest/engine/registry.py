@@ -1,10 +1,12 @@
 """Numbers packed states in the order in which they are first seen."""
 
+from array import array
+from collections.abc import Sequence
 from math import ceil
 from typing import Any
 
 from fewest.compiler.errors import FallBack
-from fewest.engine.arrays import WORD, Array, enlarged, zeros
+from fewest.engine.arrays import WORD, Array, address_of, enlarged, zeros
 from fewest.engine.kernels import Kernels
 from fewest.engine.primitives import advance, call_compiled, multiply_high, prefetch, shift_right
 from fewest.engine.structs import Struct, Words, native, outlined
@@ -92,12 +94,14 @@ class Registry(Struct):
         self.check_comparisons()
         return number
 
-    def keys_of(self, states: Any) -> Array:
-        """For a range or a list of numbers that is not empty."""
-        keys, words = self.keys, self.words
+    def keys_of(self, states: Sequence[int]) -> Array:
+        """There must be at least one."""
         if isinstance(states, range):
-            return keys[states.start * words : states.stop * words]
-        return memoryview(bytearray().join([keys[state * words : (state + 1) * words] for state in states]))
+            return self.keys[states.start * self.words : states.stop * self.words]
+        keys = zeros(len(states) * self.words, WORD)
+        keys[: len(states)] = states if isinstance(states, memoryview) else array(WORD, states)
+        self.kernels.gather(self.address, address_of(keys), len(states))
+        return keys
 
     def check_comparisons(self) -> None:
         if self.equal_tripped:
@@ -228,3 +232,11 @@ def add(registry: Registry, key: Words, context: int) -> int:
 
 def look_up(registry: Registry, key: Words, context: int) -> int:
     return registry.state_in(registry.slot_of(key, context))
+
+
+def gather(registry: Registry, words: Words, count: int) -> int:
+    """Replace the numbers of states by their keys, from the last one on, as a key may be the longer."""
+    while count:
+        count -= 1
+        registry.copy_key(advance(words, count * registry.words), registry.key(words[count]))
+    return 0

@@ -16,7 +16,7 @@ from fewest.algorithms.report import Report
 from fewest.algorithms.workspace import OLD_SHARE, Algorithm, Settings, open_states, plain, reports
 from fewest.compiler.errors import FallBack
 from fewest.engine import kernels
-from fewest.engine.arrays import FLOAT, WORD, zeros
+from fewest.engine.arrays import FLOAT, WORD, address_of, enlarged, zeros
 from fewest.engine.batches import NO_CHEAPER, NO_ROOM, NONE, TO_KNOWN_STATES, Batch, Expander
 from fewest.engine.columns import CostColumn, NumberColumn
 from fewest.engine.frontiers import Heap, Queue, Stack
@@ -231,10 +231,11 @@ class NativeWorkspace(Struct):
         return 0
 
     def path(self, state: int) -> list[State]:
-        numbers, cells, start = [state], self.parents.cells, self.start
-        while state != start:
-            numbers.append(state := cells[state] - 1)
-        return self.store.states(numbers[::-1])
+        walk_back, last = self.store.kernels.walk_back, zeros(1, WORD)
+        last[0] = state
+        path = enlarged(last, walk_back(self.parents.address, address_of(last), 0))
+        walk_back(self.parents.address, address_of(path), len(path))
+        return self.store.states(path)
 
     def states(self, start: int = 0, stop: int | None = None) -> list[State]:
         return self.store.states(range(self.stored())[start:stop])

@@ -9,13 +9,21 @@ import numba
 from numba.core import codegen
 
 from fewest.algorithms.workspace import Algorithm
-from fewest.engine import lookahead, registry
+from fewest.engine import columns, lookahead, registry
 from fewest.engine.building.instructions import CALL_PYTHON
 from fewest.engine.building.struct_types import numba_type, register_methods
 from fewest.engine.jit import INLINE_OPTIONS
 from fewest.engine.kernels import Kernels
 from fewest.engine.workspace import NativeWorkspace
 
+SHARED_KERNELS: list[Callable[..., int]] = [
+    lookahead.assist,
+    registry.insert_all,
+    registry.add,
+    registry.look_up,
+    registry.gather,
+    columns.walk_back,
+]
 DECLARATIONS = """
 declare ptr @PyEval_SaveThread()
 declare void @PyEval_RestoreThread(ptr)
@@ -38,8 +46,7 @@ define i64 @{name}({three_parameters}) {{
 def object_code(text: Algorithm) -> bytes:
     libraries = _keep_numba_from_llvm()
     register_methods()
-    functions = Kernels(text, lookahead.assist, registry.insert_all, registry.add, registry.look_up)  # type: ignore[arg-type]
-    entries = [_entry(name, function) for name, function in functions._asdict().items()]
+    entries = [_entry("run", text), *(_entry(function.__name__, function) for function in SHARED_KERNELS)]
     module = llvm.parse_assembly("".join([DECLARATIONS, CALL_PYTHON, *entries]))
     machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(reloc="pic", codemodel="small")
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
