@@ -1,6 +1,7 @@
 import csv
 import json
 import pickle
+import re
 from collections import Counter
 from contextlib import suppress
 from itertools import permutations
@@ -346,10 +347,12 @@ def test_starts_and_goals_may_take_turns():
     assert [(board, board.goal) for board in found] == [((1, 2, 3, 0), (1, 2, 0, 3)), ((1, 0, 3, 2), (1, 2, 3, 0))]
 
 
-@pytest.mark.parametrize("count", [2, 4, 100, 250])
-def test_a_count_may_stand_above_grids_with_nothing_between_them(count):
-    written = [tiles.scramble(4, 4, seed=seed) for seed in range(count)]
-    assert found_in("\n".join([str(count), *map(str, written)]).replace("/", "\n")) == written
+@pytest.mark.parametrize(("side", "blank"), [(4, "0"), (3, "0"), (3, "x"), (3, "9"), (4, "-1")])
+@pytest.mark.parametrize("count", [2, 4, 100, 725])
+def test_a_count_may_stand_above_grids_with_nothing_between_them(count, side, blank):
+    written = [tiles.scramble(side, side, seed=seed) for seed in range(count)]
+    text = re.sub(r"\b0\b", blank, "\n".join(map(str, written)).replace("/", "\n"))
+    assert found_in(f"{count}\n{text}") == written
 
 
 @pytest.mark.parametrize(

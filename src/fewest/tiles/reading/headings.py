@@ -33,7 +33,8 @@ def _rows_below(lines: list[Line], at: int) -> list[Line]:
     names_index = not lines[at + 1].tiles and len(lines[at + 1].text.split()) == 1  # `to_string` gives that a line
     below = (lines[row] for row in range(at + 1 + names_index, len(lines)))
     if re.match(EMPTY_CORNER, lines[at].text):  # surely a table, so empty rows do not end it
-        return list(takewhile(lambda row: row.tiles and not re.match(EMPTY_CORNER, row.text), below))
+        rows = takewhile(lambda row: (row.tiles or row.fault) and not re.match(EMPTY_CORNER, row.text), below)
+        return [row for row in rows if row.tiles]
     return list(takewhile(lambda row: row.tiles and (row.adjoins or row.name), below))
 
 

@@ -31,7 +31,9 @@ def number_letters(lines: list[Line], any_tiles: bool) -> None:
 
 def _symbols(line: Line) -> str:
     """The characters of a line that could each be a tile, if its words are all as long as each other."""
-    words = re.findall(WORD, line.text.upper()) if len(line.text) < LONGEST_LINE else []
+    text = line.text.upper()
+    is_one_case = line.text.islower() or line.text.replace("x", "X") == text
+    words = re.findall(WORD, text) if is_one_case and len(text) < LONGEST_LINE else []
     symbols = "".join(words)
     return symbols if len(set(map(len, words))) == 1 and SYMBOLS.issuperset(symbols) else ""
 

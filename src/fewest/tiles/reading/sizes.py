@@ -1,13 +1,12 @@
 """The lines that announce boards: a size, or a lone number such as the side or how many boards follow."""
 
-from itertools import takewhile
-
 from fewest.tiles.board import MAX_SIDE, Shape, is_complete
 from fewest.tiles.reading.checks import is_whole, square
 from fewest.tiles.reading.lines import FEWEST_CELLS, Line, joined
 from fewest.tiles.reading.one_line import with_empty_cell
 
 MOST_LONE_NUMBERS = 3  # one above another
+ROWS_SEEN = 12
 
 
 def find_sizes(lines: list[Line]) -> None:
@@ -36,18 +35,26 @@ def _begins(lines: list[Line], at: int) -> bool:
 
 def _is_row(lines: list[Line], at: int) -> bool:
     """Whether "4 x 6" has the blank that the rows of three around it lack."""
-    above = list(takewhile(_has_three, lines[max(0, at - MAX_SIDE) : at][::-1]))[::-1]
-    below = list(takewhile(_has_three, lines[at + 1 : at + 1 + MAX_SIDE]))
-    run, size = [*above, lines[at], *below], lines[at].size
-    if size and len(joined(below)) >= size.cells > 3 and is_whole(joined(below)[: size.cells]):
+    above, below = _rows_from(lines, at, -1)[::-1], _rows_from(lines, at, 1)
+    size, run = lines[at].size, [*above, lines[at], *below]
+    heads_board = size and 3 < size.cells <= 3 * len(below) and is_whole(joined(below)[: size.cells])
+    if heads_board and not above:
         return False
-    starts = [row for row, line in enumerate(run) if row and not line.adjoins]
-    top = max((row for row in starts if row <= len(above)), default=0)
-    table = run[top : min((row for row in starts if row > len(above)), default=len(run))]
-    if any(len(rows) > 1 and joined(rows).count(0) == 1 for rows in (run, table)):
+    if len(run) > 1 and joined(run).count(0) == 1 and not heads_board:
         return True
-    windows = (run[max(0, len(above) - up) :][:height] for height in (2, 3, 4) for up in range(height))
-    return any(len(rows) > 1 and is_complete(joined(rows)) for rows in windows)  # one of several boards
+    windows = (lines[max(0, at - up) : at - up + height] for height in (2, 3, 4) for up in range(height))
+    return any(len(rows) > 1 and all(map(_has_three, rows)) and is_complete(joined(rows)) for rows in windows)
+
+
+def _rows_from(lines: list[Line], at: int, step: int) -> list[Line]:
+    """The next few rows of three, up or down, as far as an empty line."""
+    rows: list[Line] = []
+    while len(rows) < ROWS_SEEN and 0 <= at + step < len(lines) and _has_three(lines[at + step]):
+        if not lines[max(at, at + step)].adjoins and (rows or step < 0):
+            break
+        at += step
+        rows.append(lines[at])
+    return rows
 
 
 def _has_three(line: Line) -> bool:
@@ -80,12 +87,13 @@ def _is_column(lines: list[Line], cells: int) -> bool:
 
 def _stands_above_rows(lines: list[Line], at: int) -> bool:
     (number,) = lines[at].tiles
+    begins = _begins(lines, at) or (len(lines[at - 1].tiles) > 1 and joined(lines[at + 1 : at + 2]) == [-1])
     for below in range(at + 1, min(at + 1 + MOST_LONE_NUMBERS, len(lines))):
         width = len(lines[below].tiles)
-        if lines[below].size or (width == 1 and _begins(lines, at) and _column_below(lines, below)):
-            return _begins(lines, at)
+        if lines[below].size or (width == 1 and begins and _column_below(lines, below)):
+            return begins
         if width != 1:
-            return width > 1 and (_begins(lines, at) or width in (number, number * number))
+            return width > 1 and (begins or width in (number, number * number))
     return False
 
 
