@@ -1,6 +1,6 @@
 """Sliding-tile puzzles: any rectangle, from any start to any goal."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from fewest.tiles.board import ANY, Board
 from fewest.tiles.notation import apply, spell
@@ -12,6 +12,16 @@ from fewest.tiles.scrambling import scramble
 
 if TYPE_CHECKING:
     from fewest.tiles.solving import solve, solve_many
+else:
+
+    def __getattr__(name: str) -> object:
+        """The solvers are imported on first use: reading and scrambling need none of them."""
+        if name not in ("solve", "solve_many"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from fewest.tiles import solving
+
+        return getattr(solving, name)
+
 
 __all__ = [
     "ANY",
@@ -31,12 +41,3 @@ __all__ = [
     "solve_many",
     "spell",
 ]
-
-
-def __getattr__(name: str) -> Any:
-    """The solvers are imported on first use: reading and scrambling need none of them."""
-    if name not in ("solve", "solve_many"):
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from fewest.tiles import solving
-
-    return getattr(solving, name)

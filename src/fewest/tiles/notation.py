@@ -18,7 +18,18 @@ from fewest.tiles.board import Board, tile_name
 from fewest.tiles.puzzle import check_metric
 from fewest.tiles.reading import BoardLike, parse_board
 from fewest.tiles.reading.checks import Expected
-from fewest.tiles.rules import DIRECTIONS, Metric, Move, Push, Slide, direction_of, line_of, longest_push, make_slide
+from fewest.tiles.rules import (
+    DIRECTIONS,
+    Metric,
+    Move,
+    Push,
+    Slide,
+    direction_of,
+    line_of,
+    longest_push,
+    make_slide,
+    rays_from,
+)
 
 Notation: TypeAlias = Literal["blank", "tile"]
 MovesLike: TypeAlias = str | Iterable[Any]
@@ -95,12 +106,10 @@ def play(board: Board, moves: MovesLike, notation: Notation, metric: Metric) -> 
 
 def _slides_into(blank: int, order: _Order, tiles: list[int], board: Board, metric: Metric) -> Iterator[Slide]:
     """Those that fit the order."""
-    (rows, cols), (row, col) = board.shape, divmod(blank, board.shape.cols)
-    rays = zip(DIRECTIONS, (cols, -cols, 1, -1), (rows - 1 - row, row, cols - 1 - col, col), strict=True)
-    for direction, step, room in rays:
+    cols = board.shape.cols
+    for direction, ray in zip(DIRECTIONS, rays_from(blank, board.shape), strict=True):
         if order.direction in (None, direction):
-            for length in range(1, min(room, order.length or longest_push(board.shape, metric)) + 1):
-                source = blank + step * length
+            for length, source in enumerate(ray[: order.length or longest_push(board.shape, metric)], 1):
                 if tiles[source] == 0:
                     break
                 is_tile = order.tile in (None, tiles[source], str(tile_name(tiles[source], board.alphabet)).lower())

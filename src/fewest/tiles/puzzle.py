@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple, cast
 
 from fewest.errors import InputError
@@ -24,7 +24,6 @@ from fewest.tiles.rules import (
     direction_of,
     line_of,
     longest_push,
-    make_slide,
     moves_between,
     pushes,
     slides,
@@ -57,6 +56,10 @@ class Puzzle(NamedTuple):
         return Shape(self.rows, self.cols)
 
     @property
+    def blanks(self) -> int:
+        return self.start.count(0)
+
+    @property
     def is_classic(self) -> bool:
         """Whether each tile stands once, has one home, and moves alone."""
         return self.metric == "single" and is_complete(self.goal)
@@ -84,7 +87,7 @@ class Puzzle(NamedTuple):
         """A function from a board to its `(move, next_board)` pairs."""
         if self.is_classic:
             return slides(self.shape, self.alphabet)
-        return _named_pushes(self.shape, self.metric, self.alphabet, self.start.count(0))
+        return _named_pushes(self.shape, self.metric, self.alphabet, self.blanks)
 
     def problem(self, heuristic: str | None = None) -> Problem:
         """The puzzle as the arguments of `fewest.solve`."""
@@ -150,26 +153,41 @@ class Puzzle(NamedTuple):
             raise RuntimeError("a solution does not end at the goal")
         return moves, cast("list[Tiles]", boards if interval == 1 else History(boards, interval, blank_cells))
 
-    def replay_slides(self, path: Sequence[Slide]) -> tuple[list[Move | Push], list[Tiles]]:
-        """`replay` for any puzzle."""
-        cols, longest = self.cols, longest_push(self.shape, self.metric)
-        name = _namer(self.shape, self.metric, self.alphabet, self.start.count(0))
-        interval, tiles = self._snapshot_interval(len(path)), list(self.start)
+    def replay_slides(
+        self, path: Sequence[Slide], poll: Callable[[], object] = lambda: None
+    ) -> tuple[list[Move | Push], list[Tiles]]:
+        """`replay` for any puzzle. It calls `poll` now and then."""
+        longest, name = (
+            longest_push(self.shape, self.metric),
+            _namer(self.shape, self.metric, self.alphabet, self.blanks),
+        )
+        line_for = cache(partial(line_of, cols=self.cols))
+        interval, tiles, has_many_blanks = self._snapshot_interval(len(path)), list(self.start), self.blanks > 1
+        named: dict[Tiles, Move | Push] = {}  # sharing moves keeps a solution of millions of them small
         moves: list[Move | Push] = []
         boards = [self.board(tiles)]
-        for slide in path:
-            line = line_of(slide, cols)
-            if tiles[slide[1]] or slide[0] not in line or len(line) > longest or not all(map(tiles.__getitem__, line)):
-                raise RuntimeError(f"move {len(moves) + 1} of a solution breaks the rules")
-            moves.append(name(tiles[slide[0]], slide))
-            make_slide(tiles, slide, cols)
-            if len(moves) % interval == 0:
-                boards.append(self.board(tiles))
+        for done in range(0, len(path), interval):
+            for slide in path[done : done + interval]:
+                (source, hole), line = slide, line_for(slide)
+                is_legal = tiles[hole] == 0 and source in line and len(line) <= longest
+                key = (tiles[source], source - hole, source if has_many_blanks else 0)
+                moves.append(named.get(key) or named.setdefault(key, name(tiles[source], slide)))
+                for cell in line:
+                    is_legal = is_legal and tiles[cell] != 0
+                    tiles[hole], hole = tiles[cell], cell
+                tiles[hole] = 0
+                if not is_legal:
+                    raise RuntimeError(f"move {len(moves)} of a solution breaks the rules")
+            boards.append(self.board(tiles))
+            if interval > 1:
+                poll()
         if not self.is_goal(tiles):
             raise RuntimeError("a solution does not end at the goal")
         if interval == 1:
             return moves, cast("list[Tiles]", boards)
-        return moves, cast("list[Tiles]", History(boards, interval, *zip(*path, strict=True)))
+        return moves, cast(
+            "list[Tiles]", History(boards, interval, *([slide[end] for slide in path] for end in (0, 1)))
+        )
 
     def _snapshot_interval(self, moves: int) -> int:
         return 1 if moves * self.shape.cells <= MAX_LISTED_TILES else SNAPSHOT_INTERVAL

@@ -51,15 +51,9 @@ class Push(NamedTuple):
 @lru_cache(maxsize=16)
 def neighbours(shape: Shape) -> tuple[tuple[tuple[int, int], ...], ...]:
     """For each cell of the blank, `(cell, direction)` of the tiles that can slide, in the order of `DIRECTIONS`."""
-    rows, cols = shape
     return tuple(
-        tuple(
-            (r * cols + c, direction)
-            for direction, (r, c) in enumerate([(row + 1, col), (row - 1, col), (row, col + 1), (row, col - 1)])
-            if 0 <= r < rows and 0 <= c < cols
-        )
-        for row in range(rows)
-        for col in range(cols)
+        tuple((ray[0], direction) for direction, ray in enumerate(rays_from(cell, shape)) if ray)
+        for cell in range(shape.cells)
     )
 
 
@@ -95,28 +89,29 @@ def slides(shape: Shape, alphabet: str = "") -> Moves:
 @lru_cache(maxsize=16)
 def pushes(shape: Shape, metric: Metric) -> Moves:
     """The `moves` function for any tiles and any number of blanks. Its moves are `Slide`s."""
-    rows, cols = shape
-    longest, cells = longest_push(shape, metric), shape.cells
-    rays = tuple(  # from each cell: the step to the next in a direction, and how many lie that way
-        tuple((step, min(room, longest)) for step, room in zip((cols, -cols, 1, -1), rooms, strict=True) if room)
-        for row in range(rows)
-        for col in range(cols)
-        for rooms in [(rows - 1 - row, row, cols - 1 - col, col)]
-    )
+    longest = longest_push(shape, metric)
+    rays = tuple(tuple(tuple(ray[:longest]) for ray in rays_from(cell, shape) if ray) for cell in range(shape.cells))
 
     def moves(board: Tiles) -> Iterator[tuple[Slide, Tiles]]:
-        for blank in range(cells):
-            if board[blank] == 0:
-                for step, room in rays[blank]:
-                    after, cell = list(board), blank
-                    for _ in range(room):
-                        cell += step
-                        if board[cell] == 0:
-                            break
-                        after[cell - step], after[cell] = board[cell], 0
-                        yield (cell, blank), tuple(after)
+        blank = -1
+        for _ in range(board.count(0)):
+            blank = board.index(0, blank + 1)
+            for ray in rays[blank]:
+                after, hole = list(board), blank
+                for cell in ray:
+                    if board[cell] == 0:
+                        break
+                    after[hole], after[cell], hole = board[cell], 0, cell
+                    yield (cell, blank), tuple(after)
 
     return moves
+
+
+def rays_from(cell: int, shape: Shape) -> tuple[range, ...]:
+    """The cells from which tiles come to this one, nearest first, in the order of `DIRECTIONS`."""
+    cols, first = shape.cols, cell - cell % shape.cols
+    below, above = range(cell + cols, shape.cells, cols), range(cell - cols, -1, -cols)
+    return below, above, range(cell + 1, first + cols), range(cell - 1, first - 1, -1)
 
 
 def longest_push(shape: Shape, metric: Metric) -> int:
@@ -136,9 +131,10 @@ def direction_of(slide: Slide, cols: int) -> str:
 
 
 def make_slide(tiles: list[int], slide: Slide, cols: int) -> None:
-    line = line_of(slide, cols)
-    for cell in line:
-        tiles[cell - line.step], tiles[cell] = tiles[cell], 0
+    hole = slide[1]
+    for cell in line_of(slide, cols):
+        tiles[hole], hole = tiles[cell], cell
+    tiles[hole] = 0
 
 
 def slide_between(before: Tiles, after: Tiles) -> Slide:

@@ -6,7 +6,7 @@ solution, and then A* with ever larger pattern tables.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields, replace
 from functools import lru_cache
 from heapq import heapify, heappop, heappush
@@ -26,7 +26,7 @@ from fewest.tiles.heuristics import Estimate
 from fewest.tiles.large import DEFAULT_SECONDS, solve_large
 from fewest.tiles.plain import DEFAULT_HEURISTIC, MAX_TUNED_CELLS, has_tables
 from fewest.tiles.puzzle import Puzzle, matcher
-from fewest.tiles.rules import DIRECTIONS, Metric, Slide, direction_of, make_slide, pushes, slide_between
+from fewest.tiles.rules import DIRECTIONS, Metric, Slide, pushes, slide_between
 from fewest.tiles.solvability import a_completion, arrangements, completion_count, completions, goal_count, goals
 
 MAX_GOALS = 20_000  # that a search from both ends starts with
@@ -62,7 +62,7 @@ def solve_variant(
 
 
 class _Attempts:
-    """Searches of one puzzle that share the caller's limits. `best` has the best solution, as slides, and bound."""
+    """Searches of one puzzle that share the caller's limits. `best` has the best solution and the best bound."""
 
     def __init__(self, puzzle: Puzzle, options: SolveOptions) -> None:
         self.puzzle, self.merged, self.options = puzzle, _merged(puzzle), options
@@ -102,7 +102,6 @@ class _Attempts:
     def concluded(self) -> Result:
         best = self.best
         if best:
-            best.moves, best.states = self.puzzle.replay_slides(best.moves)
             best.optimal = best.cost == best.lower_bound
             best.reason = "" if best.optimal else best.reason
         return best
@@ -166,12 +165,15 @@ class _Attempts:
             raise LimitReached(result.reason)
 
     def _keep(self, latest: Result) -> None:
+        """Its moves are slides. Replaying a long solution takes a while, so that is done now and not after a limit."""
         best = self.best
         work = {part.name: getattr(latest, part.name) for part in fields(Work)}
         work |= {
             name: work[name] + getattr(best, name) for name in ("expanded", "generated", "seconds", "setup_seconds")
         }
         shortest = best if best and not (latest and latest.cost <= best.cost) else latest
+        if shortest is latest and latest:
+            latest.moves, latest.states = self.puzzle.replay_slides(latest.moves, self.watch.check)
         bound = max(best.lower_bound, latest.lower_bound)
         self.best = replace(shortest, lower_bound=bound, reason=latest.reason, puzzle=self.puzzle, **work)
 
@@ -198,7 +200,7 @@ class _Attempts:
                 return
 
     def _keep_classic(self, result: Result, lower_bound: int) -> None:
-        path = _slides_of(self.merged, [move.direction for move in result.moves])
+        path = _slides_of(self.merged, (move.direction for move in self.watch.finishing(result.moves)))
         self._keep(replace(result, moves=path, cost=len(path) if result else None, lower_bound=lower_bound))
 
     def _solve_roughly(self) -> None:
@@ -207,7 +209,7 @@ class _Attempts:
         if not (classic := a_completion(puzzle.shape, puzzle.start, puzzle.goal)):
             return
         limits = self._limits_left()
-        limits["max_seconds"] = (limits["max_seconds"] or 0) / 2
+        limits["max_seconds"] = (limits["max_seconds"] or 0) / 4
         limits |= {"max_states": ROUGH_STATES, "progress": False}
         if rough := solve_large(Puzzle(*puzzle.shape, *classic), engine="native", **limits):
             self._keep_classic(rough, lower_bound=0)
@@ -217,20 +219,22 @@ def _slides_along(states: list[Tiles]) -> list[Slide]:
     return [slide_between(before, after) for before, after in pairwise(states) if any(after)]
 
 
-def _slides_of(puzzle: Puzzle, directions: list[str]) -> list[Slide]:
+def _slides_of(puzzle: Puzzle, directions: Iterable[str]) -> list[Slide]:
     """What it comes to when tiles go these ways into the first blank, until the goal is reached."""
     cols, tiles, is_goal = puzzle.cols, list(puzzle.start), matcher(puzzle.goal)
     steps, blank = dict(zip(DIRECTIONS, (cols, -cols, 1, -1), strict=True)), tiles.index(0)
-    may_end_early = ANY in puzzle.goal
+    may_end_early, pushing = ANY in puzzle.goal, None
     path: list[Slide] = []
     for direction in directions:
         source = blank + steps[direction]
         if tiles[source]:  # and not another blank
-            make_slide(tiles, (source, blank), cols)
-            goes_on = path and path[-1][0] == blank and direction_of(path[-1], cols) == direction
-            path.append((source, path.pop()[1] if goes_on and puzzle.metric == "multi" else blank))
+            tiles[blank], tiles[source] = tiles[source], 0
+            path.append((source, path.pop()[1] if direction == pushing else blank))
+            pushing = direction if puzzle.metric == "multi" else None
             if may_end_early and is_goal(tiles):
                 break
+        else:
+            pushing = None
         blank = source
     return path
 

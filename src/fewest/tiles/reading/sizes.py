@@ -50,7 +50,7 @@ def _rows_from(lines: list[Line], at: int, step: int) -> list[Line]:
     """The next few rows of three, up or down, as far as an empty line."""
     rows: list[Line] = []
     while len(rows) < ROWS_SEEN and 0 <= at + step < len(lines) and _has_three(lines[at + step]):
-        if not lines[max(at, at + step)].adjoins and (rows or step < 0):
+        if not lines[max(at, at + step)].adjoins:
             break
         at += step
         rows.append(lines[at])
