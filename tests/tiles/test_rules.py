@@ -170,7 +170,7 @@ def test_a_scramble_by_moves_is_repeatable_and_no_further_away():
 
 
 @pytest.mark.parametrize(
-    "bad", [{"rows": 101}, {"rows": 0}, {"rows": 1, "cols": 1}, {"cols": 2.5}, {"moves": -1}, {"moves": 10**12}]
+    "bad", [{"rows": 101}, {"rows": 0}, {"goal": "???/???/???"}, {"cols": 2.5}, {"moves": -1}, {"moves": 10**12}]
 )
 def test_a_bad_scramble_is_refused(bad):
     with pytest.raises(InputError):

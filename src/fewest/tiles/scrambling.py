@@ -13,7 +13,7 @@ from fewest.tiles.reading import DEFAULT_GOAL, BoardLike, goal_for, parse_goal
 from fewest.tiles.rules import can_reach, neighbours
 
 MAX_MOVES = 10_000_000
-MOST_RETRIES = 10_000  # to get away from the goal, which on a 1x1 board, say, cannot be done
+MOST_RETRIES = 10_000  # to get away from the goal, which with a goal such as "1 ? ?" in one row may be rare
 
 
 @checks_keywords()
@@ -22,7 +22,7 @@ def scramble(
 ) -> Board:
     """A uniformly random board that can reach the goal, or one made from the goal by `moves` random moves.
 
-    It is never the goal itself, unless `moves` is 0: a walk that ends there goes on.
+    It is never the goal itself, unless `moves` is 0 or there is one cell: a walk that ends there goes on.
     For a repeatable series of boards, pass one `random.Random` as the seed of each call.
     """
     shape = Shape(_whole("rows", rows), _whole("cols", cols)).checked()
@@ -34,7 +34,7 @@ def scramble(
         raise InputError(
             Message("tiles-many-moves", "moves must be from 0 to {most:,}, not {given}", most=MAX_MOVES, given=moves)
         )
-    if moves == 0:
+    if moves == 0 or shape.cells == 1:
         return solved
     board = _shuffled(puzzle, random) if moves is None else _walked(shape, solved, moves, random)
     for _ in range(MOST_RETRIES):
