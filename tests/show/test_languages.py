@@ -1,12 +1,17 @@
+import ast
 import pickle
+import tomllib
+from collections import Counter
+from pathlib import Path
 from string import Formatter
 
 import pytest
 
+import fewest
 from fewest import InputError, river
 from fewest.messages import Message
 from fewest.show import river_text
-from fewest.show.languages import ENGLISH, LANGUAGES, WRITTEN, catalogue
+from fewest.show.languages import ENGLISH, LANGUAGES, LOCALES, WRITTEN, catalogue
 
 PORTUGUESE = WRITTEN["pt"]
 
@@ -55,3 +60,24 @@ def test_the_transcript_drops_its_own_accents_and_keeps_those_of_users():
     text = "\n".join(river_text.transcript(river.solve(1, 1, names=["cães", "wolves"]), LANGUAGES["pt"]))
     assert "cães" in text
     assert "(otimo)" in text
+
+
+def messages_in_source():
+    """The code and the English template of each `Message`, which must both be literal."""
+    for path in Path(fewest.__file__).parent.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "Message":
+                assert all(isinstance(part, ast.Constant) for part in node.args), f"{path}, line {node.lineno}"
+                yield node.args[0].value, node.args[1].value
+
+
+def test_every_message_has_portuguese_with_the_same_placeholders_and_none_is_left_over():
+    english = {(code, frozenset(placeholders(template))) for code, template in messages_in_source() if code != "name"}
+    assert english == {(code, frozenset(placeholders(text))) for code, text in catalogue("pt")["messages"].items()}
+
+
+def test_a_code_means_one_thing():
+    in_source = Counter(code for code, _ in set(messages_in_source()))
+    files = [tomllib.loads(path.read_text("utf-8")) for path in (LOCALES / "pt").glob("*.toml")]
+    in_files = Counter(code for entries in files for code, text in entries.items() if isinstance(text, str))
+    assert [code for counts in (in_source, in_files) for code, count in counts.items() if count > 1] == []

@@ -72,8 +72,7 @@ def new_context():
             )
 
         def in_firefox(reduced_motion, color_scheme="light", permissions=(), **options):
-            unset = dict.fromkeys(["reduced_motion", "color_scheme", "forced_colors", "contrast"], "null")
-            return firefox(reduced_motion, color_scheme).new_context(**unset, **options)
+            return firefox(reduced_motion, color_scheme).new_context(**options)
 
         if IS_FIREFOX:
             yield in_firefox

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fewest import tiles
-from support.browser import FIFTEEN, HARD, button, control, expect_board, expect_text, press
+from support.browser import FIFTEEN, HARD, IS_FIREFOX, button, control, expect_board, expect_text, press
 
 
 def test_a_board_is_played_to_the_end_by_click_and_keys_with_undo(visit):
@@ -19,6 +19,7 @@ def test_a_board_is_played_to_the_end_by_click_and_keys_with_undo(visit):
     expect_text(page, "Solved in 3 moves, the best possible!")
 
 
+@pytest.mark.skipif(IS_FIREFOX, reason="Playwright cannot tap over WebDriver BiDi")
 def test_a_board_is_played_by_touch_on_a_phone(visit):
     page = visit("#tiles?board=1,2,3/4,5,6/0,7,8", viewport={"width": 320, "height": 640}, has_touch=True)
     button(page, "Tile 8").tap()

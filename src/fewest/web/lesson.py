@@ -54,6 +54,7 @@ class _Lesson:
 
     def __init__(self, presenter: Presenter, problem: Problem, algorithm: str) -> None:
         self._presenter, self._deepens = presenter, algorithm in DEEPENING
+        self._has_stack = self._deepens or algorithm == "dfs"
         self.nodes: list[Record] = []
         self._numbers: dict[int, int] = {}  # by the trace's id
         self._latest: dict[tuple[int, State], int] = {}  # by side and state
@@ -65,7 +66,8 @@ class _Lesson:
 
     def add(self, step: TraceStep) -> None:
         side = int(step.backward)
-        number, *added = (self._number(node, step) for node in (step.node, *step.added))
+        children = step.added[::-1] if self._has_stack else step.added  # so that the first to be tried is drawn first
+        number, *added = (self._number(node, step) for node in (step.node, *children))
         lists = {name: list(self.steps[-1][name]) for name in ("open", "closed")}
         lists["open"][side] = [self._numbers[node.id] for node in step.open.nodes()]
         closed = self._lineage(number) if self._deepens else [self._numbers[node.id] for node in step.closed.nodes()]

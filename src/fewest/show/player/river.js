@@ -57,6 +57,7 @@ export function riverView({ travellers, places, vessel, bridge }, onPick = null)
     const home = focused && focused.parentElement;
     lands.forEach((land, place) => {
       const isHere = place === mooring;
+      land.classList.toggle("moored", isHere);
       const boarded = isHere ? aboard.map(([kind, count, trips]) => [kind, -count, trips]) : [];
       fill(land, crowd(joined([...groups[place], ...boarded]), 1, isHere));
     });
@@ -66,7 +67,7 @@ export function riverView({ travellers, places, vessel, bridge }, onPick = null)
     lane.style.order = isAtIsland ? 2 * mooring + 1 : 2 * last;
     if (focused) {
       const alike = `[data-kind="${focused.dataset.kind}"]:enabled`;
-      (home.querySelector(alike) ?? node.querySelector(alike))?.focus();
+      (home.querySelector(alike) ?? home.querySelector(":enabled") ?? node.querySelector(alike))?.focus();
     }
   }
 

@@ -51,10 +51,10 @@ export function successive(parent) {
 }
 
 async function* lines(body) {
-  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  const [reader, decoder] = [body.getReader(), new TextDecoder()]; // Firefox would log the abort of a piped stream
   let unfinished = "";
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const pieces = (unfinished + chunk.value).split("\n");
+    const pieces = (unfinished + decoder.decode(chunk.value, { stream: true })).split("\n");
     unfinished = pieces.pop();
     yield* pieces;
   }

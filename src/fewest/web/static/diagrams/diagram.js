@@ -34,16 +34,13 @@ export function diagram(label, gaps = [8, 20]) {
     const most = (measure) => boxes.reduce((found, box) => Math.max(found, measure(box)), 0);
     const [width, height] = [most((box) => box.node.offsetWidth + 1), most((box) => box.node.offsetHeight)];
     cell = { width, height, across: width + gaps[0], down: height + gaps[1] };
-    size = {
-      width: (most((box) => box.column) + 1) * cell.across,
-      height: (most((box) => box.row) + 1) * cell.down + (links.some(({ from, to }) => from.row === to.row) ? 20 : 0),
-    };
+    size = { width: (most((box) => box.column) + 1) * cell.across, height: (most((box) => box.row) + 1) * cell.down };
     for (const box of boxes) {
       const [x, y] = middle(box);
       Object.assign(box.node.style, { left: `${x}px`, top: `${y}px`, minWidth: `${width}px` });
     }
     // One element for the lines of each row: thousands of elements are slow to make, and one alone is slow to paint.
-    const bundles = Map.groupBy(links, ({ from, tone }) => `${from.row} ${tone}`);
+    const bundles = Map.groupBy(links, ({ from, tone }) => `${Math.round(from.row)} ${tone}`);
     const lines = [...bundles.values()].map((bundle) =>
       element("path", { class: bundle[0].tone ?? null, d: bundle.map(outline).join("") }),
     );
@@ -65,36 +62,38 @@ export function diagram(label, gaps = [8, 20]) {
     return [(column + 0.5) * cell.across, (row + 0.5) * cell.down];
   }
 
-  /** The four points of a link's curve. One that must pass other boxes of its row, or a link back, hangs below them. */
-  function curve({ from, to, label, isOneWay }) {
-    const [[x1, y1], [x2, y2]] = [middle(from), middle(to)];
-    const [across, down] = [Math.sign(x2 - x1), Math.sign(y2 - y1)];
-    const straight = (x, y, endX, endY) =>
-      [0, 1 / 3, 2 / 3, 1].flatMap((t) => [x + t * (endX - x), y + t * (endY - y)]);
-    const [reach, inset] = [(down * cell.height) / 2, (across * cell.width) / 4];
-    const aside = isOneWay ? down * 6 : 0; // so that a link each way does not share one line
-    if (down && label) return straight(x1 + inset + aside, y1 + reach, x2 - inset + aside, y2 - reach);
-    if (down) return [x1, y1 + reach, x1, (y1 + y2) / 2, x2, (y1 + y2) / 2, x2, y2 - reach];
-    if (to.column - from.column === 1) return straight(x1 + 2 * inset, y1, x2 - 2 * inset, y2);
-    const [y, depth] = [y1 + cell.height / 2, gaps[1] * 0.45];
-    return [x1 + inset, y, x1 + inset, y + depth, x2 - inset, y + depth, x2 - inset, y];
-  }
-
+  /** A link within a row hangs below it. */
   function outline(link) {
-    const [x1, y1, ...rest] = curve(link);
-    const [fromX, fromY, x2, y2] = rest.slice(2);
-    const heading = Math.atan2(y2 - fromY, x2 - fromX);
-    const barb = (turn) => `M${x2} ${y2}l${-8 * Math.cos(heading + turn)} ${-8 * Math.sin(heading + turn)}`;
-    return `M${x1} ${y1}C${rest.join(" ")}${link.isOneWay ? barb(0.45) + barb(-0.45) : ""}`;
+    if (link.label) return arrow(link);
+    const [[x1, y1], [x2, y2]] = [middle(link.from), middle(link.to)];
+    const [reach, bend] = [(Math.sign(y2 - y1) * cell.height) / 2, (y1 + y2) / 2];
+    if (reach) return `M${x1} ${y1 + reach}C${x1} ${bend} ${x2} ${bend} ${x2} ${y2 - reach}`;
+    const [y, depth] = [y1 + cell.height / 2, cell.height / 2 + gaps[1] / 2];
+    return `M${x1} ${y}C${x1} ${y1 + depth} ${x2} ${y1 + depth} ${x2} ${y}`;
   }
 
-  /** Between rows it is off the middle, where links cross. */
+  /** A labelled link is straight, from border to border. One-way links keep to the right, so that two can pass. */
+  function segment({ from, to, isOneWay }) {
+    const [[x1, y1], [x2, y2]] = [middle(from), middle(to)];
+    const heading = Math.atan2(y2 - y1, x2 - x1);
+    const [across, down, aside] = [Math.cos(heading), Math.sin(heading), isOneWay ? 6 : 0];
+    const border = Math.min(cell.width / Math.abs(across), cell.height / Math.abs(down)) / 2 + 2;
+    const point = (x, y, along) => [x + along * across - aside * down, y + along * down + aside * across];
+    return [point(x1, y1, border), point(x2, y2, -border), heading];
+  }
+
+  function arrow(link) {
+    const [tail, head, heading] = segment(link);
+    const barb = (turn) => `M${head}l${-9 * Math.cos(heading + turn)} ${-9 * Math.sin(heading + turn)}`;
+    return `M${tail}L${head}${link.isOneWay ? barb(0.4) + barb(-0.4) : ""}`;
+  }
+
+  /** It is off the middle, where links tend to cross. */
   function linkLabel(link) {
-    const [points, t] = [curve(link), link.from.row === link.to.row ? 0.5 : 0.62];
-    const weights = [(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t ** 3];
-    const along = (axis) => weights.reduce((sum, weight, place) => sum + weight * points[2 * place + axis], 0);
+    const [tail, head] = segment(link);
+    const [x, y] = tail.map((start, axis) => start + (link.isOneWay ? 0.3 : 0.42) * (head[axis] - start));
     const text = element("span.link-label", {}, link.label);
-    Object.assign(text.style, { left: `${along(0)}px`, top: `${along(1)}px` });
+    Object.assign(text.style, { left: `${x}px`, top: `${y}px` });
     return text;
   }
 
@@ -143,12 +142,4 @@ export function diagram(label, gaps = [8, 20]) {
     if (pointerType === "mouse" && buttons === 1) pane.scrollBy(-movementX, -movementY);
   });
   return { node, draw, emphasise, centre: (box) => scrollTo(middle((focus = box))) };
-}
-
-/** The column and row of each of these counts of boxes, row by row, with every row centred. */
-export function centredRows(sizes) {
-  const widest = sizes.reduce((most, size) => Math.max(most, size), 0);
-  return sizes.flatMap((size, row) =>
-    Array.from({ length: size }, (_, place) => ({ row, column: place + (widest - size) / 2 })),
-  );
 }

@@ -4,7 +4,7 @@ import { ask } from "../api.js";
 import { element, fill } from "../player/dom.js";
 import { say } from "../player/words.js";
 import { legend, notice, swatch } from "../widgets.js";
-import { centredRows, diagram } from "./diagram.js";
+import { diagram } from "./diagram.js";
 import { description, labelling } from "./labels.js";
 
 const MOST_BESIDE = 4; // states in one row; a wider graph takes the page's whole width
@@ -64,4 +64,9 @@ export function stateGraph(puzzle, signal) {
   caption.tell(say("drawing"));
   ask("graph", question, signal).then(draw, caption.blame);
   return { node, puzzle, mark: (...place) => paint(...(marked = place)) };
+}
+
+function centredRows(sizes) {
+  const widest = Math.max(...sizes);
+  return sizes.flatMap((size, row) => Array.from({ length: size }, (_, place) => ({ row, column: place + (widest - size) / 2 })));
 }

@@ -28,14 +28,16 @@ export function learnPage(signal) {
     remember({ ...changes, step: 0 }, { isNew: true });
     openForm();
   });
-  const [formHolder, drawing, lessonHolder] = ["div", "div.typed-graph", "div.form.lesson"].map((tag) => element(tag));
+  const [formHolder, drawing, lessonHolder] = ["div", "div", "div.form.lesson"].map((tag) => element(tag));
   const [about, trouble, chart] = [element("p.help"), notice(), comparison(ready, signal)];
+  const drawingCard = card("typed graph", drawing);
   let [form, puzzle, lesson] = [null, null, null];
   let isValid = false;
 
   function openForm() {
     onPuzzle((puzzle = lesson = null));
     [lessonHolder, drawing].forEach((holder) => fill(holder));
+    drawingCard.hidden = recall("study") !== "graph";
     form = FORMS[recall("study")](nextForm(), onPuzzle);
     fill(formHolder, form.node);
     showOptions();
@@ -84,7 +86,8 @@ export function learnPage(signal) {
   openForm();
   const cards = [
     card("step through", element("div.fields.options", {}, fields), about, trouble.node, waiting),
-    sideCard("puzzle", field("study", study), formHolder, drawing),
+    sideCard("puzzle", field("study", study), formHolder),
+    drawingCard,
     card("compare algorithms", chart.node),
   ];
   return { cards, ready };

@@ -10,6 +10,8 @@ import { say } from "../player/words.js";
 import { sideCard } from "../widgets.js";
 import { stage } from "./game.js";
 
+const DOUBLE_CLICK_MILLISECONDS = 500;
+
 export function riverPage(signal) {
   const nextSignal = successive(signal);
   const graphHolder = element("div");
@@ -36,10 +38,13 @@ function riverTable({ setting, start, question }, session, signal) {
     .map(() => element("button.primary", { type: "button", onclick, onkeydown }));
   let aboard = [];
   let latest = start;
+  let lastClick = -Infinity; // with this load
 
-  function onclick({ detail, currentTarget }) {
-    const isSecondClick = detail > 1;
-    if (!isSecondClick) session.act((now) => now === table && cross(Number(currentTarget.value)));
+  /** Those who cross stay aboard, so the second half of a double click or tap would bring them straight back. */
+  function onclick({ detail, timeStamp, currentTarget }) {
+    if (detail > 1 || timeStamp - lastClick < DOUBLE_CLICK_MILLISECONDS) return;
+    lastClick = timeStamp;
+    session.act((now) => now === table && cross(Number(currentTarget.value)));
   }
 
   function onkeydown(event) {
@@ -48,8 +53,13 @@ function riverTable({ setting, start, question }, session, signal) {
 
   function pick(party) {
     if (latest.done) return;
-    seat(joined([...aboard, party]));
+    changeLoad(joined([...aboard, party]));
     session.tell(help);
+  }
+
+  function changeLoad(load) {
+    lastClick = -Infinity;
+    seat(load);
   }
 
   function seat(load) {
@@ -84,7 +94,7 @@ function riverTable({ setting, start, question }, session, signal) {
       });
     },
     suggest(move) {
-      seat(partiesOf(setting, move));
+      changeLoad(partiesOf(setting, move));
       for (const button of crossings)
         button.classList.toggle("hinted", Number(button.value) === move[setting.travellers.length]);
     },
