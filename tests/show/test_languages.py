@@ -73,7 +73,10 @@ def messages_in_source():
 
 def test_every_message_has_portuguese_with_the_same_placeholders_and_none_is_left_over():
     english = {(code, frozenset(placeholders(template))) for code, template in messages_in_source() if code != "name"}
-    assert english == {(code, frozenset(placeholders(text))) for code, text in catalogue("pt")["messages"].items()}
+    portuguese = {(code, frozenset(placeholders(text))) for code, text in catalogue("pt")["messages"].items()}
+    assert {code for code, _ in english} == {code for code, _ in portuguese}
+    # These two quote tomllib in English. Portuguese gives the place of the fault instead.
+    assert {code for code, _ in english ^ portuguese} == {"river-toml-line", "river-toml-end"}
 
 
 def test_a_code_means_one_thing():

@@ -112,8 +112,13 @@ class RiverGame(Game):
             example = river_text.to_place(self.puzzle, self._name(0), 2, self.language)
             lines.append(Message("river-help-islands", "End with where to, as in: {example}.", example=example))
         if crowds := [kind for kind in self.puzzle.limited if self.puzzle.kinds[kind].number > 1]:
-            template = "Those with most trips go; to choose others, give the trips that they have left: {example}."
-            lines.append(Message("river-help-trips", template, example=f"{self._name(crowds[0])} (1)"))
+            lines.append(
+                Message(
+                    "river-help-trips",
+                    "Those with most trips go; to choose others, give the trips that they have left: {example}.",
+                    example=f"{self._name(crowds[0])} (1)",
+                )
+            )
         return "\n".join(map(self.language.translate, lines))
 
     def _name(self, kind: int) -> str:

@@ -78,8 +78,13 @@ class Problems:
     def check_size(self) -> None:
         """Refuse a puzzle in which `whole` would not get through even a few states."""
         if self._has_too_many_loads():
-            template = "the boat can be loaded in more than {most:,} ways, which is the limit"
-            raise InputError(Message("river-too-many-loads", template, most=MAX_LOADS))
+            raise InputError(
+                Message(
+                    "river-too-many-loads",
+                    "the boat can be loaded in more than {most:,} ways, which is the limit",
+                    most=MAX_LOADS,
+                )
+            )
 
     def _has_too_many_loads(self) -> bool:
         return loads.count_fitting(self.puzzle, self.puzzle.everyone, MAX_LOADS, self._check) > MAX_LOADS

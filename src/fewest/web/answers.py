@@ -6,6 +6,7 @@ from functools import cache, partial
 from fewest import tiles
 from fewest.limits.watch import Limits, Watch
 from fewest.show.graph import Graph, state_graph
+from fewest.tiles.board import Shape
 from fewest.web.asking import Question, blaming
 from fewest.web.searches import Job, Record
 from fewest.web.subjects import playable, subject
@@ -29,6 +30,7 @@ def describe(question: Question) -> Record:
 def scramble(question: Question) -> Record:
     rows, cols = (question.count(name, 1, MAX_SIDE) for name in ("rows", "cols"))
     moves = question.count("moves", 0, MAX_SCRAMBLE_MOVES) if question.has("moves") else None
+    Shape(rows, cols).checked()
     with blaming("goal"):
         return {"board": str(tiles.scramble(rows, cols, goal=question.text("goal", "blank-last"), moves=moves))}
 

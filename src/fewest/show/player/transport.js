@@ -52,7 +52,8 @@ export function transport(steps, milliseconds, onStep, first = 0) {
 
   function onKey(event) {
     const wanted = { ArrowLeft: place - 1, ArrowRight: place + 1, Home: 0, End: end }[event.key];
-    if (wanted === undefined) return;
+    const isScrolling = !event.key.startsWith("Arrow") && !node.contains(event.target) && pageScrolls();
+    if (wanted === undefined || isScrolling) return;
     event.preventDefault();
     jump(wanted);
   }
@@ -89,4 +90,8 @@ export function transport(steps, milliseconds, onStep, first = 0) {
 
   go(first);
   return { node, onKey, focus: () => toggle.focus({ preventScroll: true }) };
+}
+
+function pageScrolls() {
+  return document.documentElement.scrollHeight > innerHeight;
 }

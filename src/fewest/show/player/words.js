@@ -18,3 +18,7 @@ export function written(value) {
   const locale = document.documentElement.lang === "pt" ? "pt-PT" : "en";
   return typeof value === "number" ? value.toLocaleString(locale, { maximumFractionDigits: 6 }) : value;
 }
+
+export function sentence(clause) {
+  return clause.replace(/^./, (letter) => letter.toUpperCase()).replace(/[.?!]?$/, (mark) => mark || ".");
+}

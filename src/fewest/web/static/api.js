@@ -1,6 +1,7 @@
 // Questions to the server. Each answer is a stream of JSON lines, and aborting its signal ends the search behind it.
 
-import { say } from "./player/words.js";
+import { fill } from "./player/dom.js";
+import { say, sentence } from "./player/words.js";
 
 /** What cannot be done, in words for the reader. It `isFinal` if more typing in the `field` at fault cannot mend it. */
 export class Refusal extends Error {
@@ -40,6 +41,16 @@ export async function ask(name, fields, signal, onProgress = () => {}) {
   return answer;
 }
 
+/** For work that nobody awaits. An abort ends it quietly, and a refusal goes to the top of the page. */
+export async function unattended(work) {
+  try {
+    await work;
+  } catch (error) {
+    if (error instanceof Refusal) fill(document.getElementById("trouble"), sentence(error.message)).hidden = false;
+    else if (error.name !== "AbortError") throw error;
+  }
+}
+
 /** Makes signals that end with `parent`, each of which also ends the one before, so that no stale answer lands. */
 export function successive(parent) {
   let controller = null;
@@ -51,10 +62,10 @@ export function successive(parent) {
 }
 
 async function* lines(body) {
-  const [reader, decoder] = [body.getReader(), new TextDecoder()]; // Firefox would log the abort of a piped stream
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const pieces = (unfinished + decoder.decode(chunk.value, { stream: true })).split("\n");
+    const pieces = (unfinished + chunk.value).split("\n");
     unfinished = pieces.pop();
     yield* pieces;
   }

@@ -1,13 +1,13 @@
 // The header, and which view is showing.
 
 import { CHOICES, linkTo, readAddress, recall, remember } from "./address.js";
-import { Refusal, successive } from "./api.js";
+import { successive } from "./api.js";
 import { learnPage } from "./learn/learn.js";
 import { riverPage } from "./play/river.js";
 import { tilesPage } from "./play/tiles.js";
 import { element, fill, menu } from "./player/dom.js";
 import { say, speak } from "./player/words.js";
-import { button, sentence } from "./widgets.js";
+import { button } from "./widgets.js";
 
 // Each gives `{ cards, ready() }`, where `ready` settles with the puzzle once its form has a valid one, or with null.
 const PAGES = { tiles: tilesPage, river: riverPage, learn: learnPage };
@@ -24,17 +24,13 @@ function open(faults = []) {
   const page = PAGES[view](nextSignal());
   fill(document.querySelector("header"), header(view, lang, page));
   fill(document.querySelector("main"), page.cards);
-  announce("bad-address", faults.map(faultText).join(" "));
+  fill(document.getElementById("bad-address"), faults.map(faultText).join(" ")).hidden = !faults.length;
   if (focused) document.getElementById(focused.id).focus();
 }
 
 function faultText([name, value]) {
   if (!Object.hasOwn(CHOICES, name)) return say("unknown field", { name });
   return say("bad choice", { name, value, choices: CHOICES[name].join(", "), chosen: recall(name) });
-}
-
-function announce(id, text) {
-  fill(document.getElementById(id), text).hidden = !text;
 }
 
 function header(view, lang, page) {
@@ -68,9 +64,5 @@ function header(view, lang, page) {
   ];
 }
 
-addEventListener("unhandledrejection", (event) => {
-  if (event.reason instanceof Refusal) announce("trouble", sentence(event.reason.message));
-  if (event.reason instanceof Refusal || event.reason?.name === "AbortError") event.preventDefault();
-});
 addEventListener("hashchange", () => open(readAddress()));
 open(readAddress());

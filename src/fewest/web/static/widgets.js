@@ -1,11 +1,12 @@
 // Small controls. A `key` is looked up in the catalogue.
 
 import { CHOICES, recall } from "./address.js";
-import { Refusal } from "./api.js";
+import { Refusal, unattended } from "./api.js";
 import { element, menu } from "./player/dom.js";
-import { say, written } from "./player/words.js";
+import { say, sentence, written } from "./player/words.js";
 
-export function button(key, onclick, { primary = false } = {}) {
+export function button(key, action, { primary = false } = {}) {
+  const onclick = () => unattended(action());
   return element(primary ? "button.primary" : "button", { type: "button", onclick }, say(key));
 }
 
@@ -66,8 +67,4 @@ export function legend(entries) {
 
 export function swatch(tone) {
   return [element(`i.box.${tone}`), say(`key ${tone}`)];
-}
-
-export function sentence(clause) {
-  return clause.replace(/^./, (letter) => letter.toUpperCase()).replace(/[.?!]?$/, (mark) => mark || ".");
 }

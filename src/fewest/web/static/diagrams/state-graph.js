@@ -1,6 +1,6 @@
 // Every state of a river puzzle, a row for each distance from the start, with the way taken marked.
 
-import { ask } from "../api.js";
+import { ask, unattended } from "../api.js";
 import { element, fill } from "../player/dom.js";
 import { say } from "../player/words.js";
 import { legend, notice, swatch } from "../widgets.js";
@@ -62,11 +62,13 @@ export function stateGraph(puzzle, signal) {
   }
 
   caption.tell(say("drawing"));
-  ask("graph", question, signal).then(draw, caption.blame);
+  unattended(ask("graph", question, signal).then(draw, caption.blame));
   return { node, puzzle, mark: (...place) => paint(...(marked = place)) };
 }
 
 function centredRows(sizes) {
   const widest = Math.max(...sizes);
-  return sizes.flatMap((size, row) => Array.from({ length: size }, (_, place) => ({ row, column: place + (widest - size) / 2 })));
+  return sizes.flatMap((size, row) =>
+    Array.from({ length: size }, (_, place) => ({ row, column: place + (widest - size) / 2 })),
+  );
 }

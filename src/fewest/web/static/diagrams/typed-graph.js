@@ -25,7 +25,7 @@ export function drawTypedGraph(holder, { nodes, edges, start }) {
   pane.centre(boxes[start]);
 }
 
-/** The fewest edges between each two nodes, in either direction. Parts that are not joined count as a little further. */
+/** The fewest edges between each two nodes, in either direction. Separate parts count as a little further. */
 function hopsBetween(count, edges) {
   const hops = Array.from({ length: count }, (_, node) => Array(count).fill(Infinity).with(node, 0));
   for (const [from, to] of edges) hops[from][to] = hops[to][from] = Number(from !== to);

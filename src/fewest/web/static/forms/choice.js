@@ -1,10 +1,10 @@
 // The puzzle that a form's fields describe. An edit goes into the address at once, and the server then reads it.
 
 import { recall, remember } from "../address.js";
-import { ask, Refusal, successive } from "../api.js";
+import { ask, Refusal, successive, unattended } from "../api.js";
 import { element } from "../player/dom.js";
-import { say } from "../player/words.js";
-import { notice, sentence } from "../widgets.js";
+import { say, sentence } from "../player/words.js";
+import { notice } from "../widgets.js";
 
 const PAUSE_MILLISECONDS = 250; // in typing, before the text is read
 
@@ -97,15 +97,17 @@ export function choice(form, signal, onPuzzle) {
         clearTimeout(timer);
         timer = setTimeout(read, PAUSE_MILLISECONDS);
       },
-      onkeydown: ({ key }) => key === "Enter" && node.matches("input") && ready(),
-      async onblur() {
-        isTyping = false;
-        if (await ready({ pointsAtFault: false })) form.show(known);
-      },
+      onkeydown: ({ key }) => key === "Enter" && node.matches("input") && unattended(ready()),
+      onblur: () => unattended(leave()),
     });
     node.value = recall(name);
     editors.set(name, node);
     return node;
+  }
+
+  async function leave() {
+    isTyping = false;
+    if (await ready({ pointsAtFault: false })) form.show(known);
   }
 
   function choose(changes) {

@@ -3,8 +3,8 @@
 import { recall, remember } from "../address.js";
 import { ask } from "../api.js";
 import { element, menu } from "../player/dom.js";
-import { say } from "../player/words.js";
-import { button, field, fieldMenu, sentence } from "../widgets.js";
+import { say, sentence } from "../player/words.js";
+import { button, field, fieldMenu } from "../widgets.js";
 import { choice } from "./choice.js";
 
 const SIDES = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map((side) => [side, side]);
@@ -52,14 +52,12 @@ export function tileForm(signal, onPuzzle) {
     const [board, goal] = kept();
     [editors.board.value, editors.goal.value] = [board, goal];
     chosen.choose({ board, goal, kept: "" });
-    layout.focus();
   }
 
   function chooseLayout(name) {
     if (name !== "custom") return chosen.choose(putAside(name));
     if (recall("kept")) return restoreGoal();
     if (shown) chosen.choose({ goal: shown.texts.goal });
-    editors.goal.focus();
   }
 
   function resize() {

@@ -1,7 +1,7 @@
 // The Learn view: one search step by step, and all the algorithms side by side.
 
 import { recall, remember } from "../address.js";
-import { ask, successive } from "../api.js";
+import { ask, successive, unattended } from "../api.js";
 import { drawTypedGraph } from "../diagrams/typed-graph.js";
 import { graphForm } from "../forms/graph.js";
 import { riverForm } from "../forms/river.js";
@@ -51,14 +51,13 @@ export function learnPage(signal) {
     if (!chosen) return nextTrace();
     if (chosen !== puzzle && chosen.edges) drawTypedGraph(drawing, chosen);
     puzzle = chosen;
-    trace();
+    unattended(trace());
   }
 
-  async function chooseOption(changes) {
+  function chooseOption(changes) {
     remember({ ...changes, step: 0 });
     showOptions();
-    if (isValid) trace();
-    else ready();
+    unattended(isValid ? trace() : ready());
   }
 
   function showOptions() {
@@ -81,7 +80,7 @@ export function learnPage(signal) {
   }
 
   // A click on a lesson that is waiting asks the form why.
-  const waiting = element("div", { onclick: () => isValid || ready() }, lessonHolder);
+  const waiting = element("div", { onclick: () => isValid || unattended(ready()) }, lessonHolder);
   onKeys((event) => lessonHolder.inert || lesson?.onKey(event), signal);
   openForm();
   const cards = [

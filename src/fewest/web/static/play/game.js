@@ -1,6 +1,6 @@
 // What playing either puzzle has: counters, undo, hints, and a solution to watch.
 
-import { successive } from "../api.js";
+import { successive, unattended } from "../api.js";
 import { element, fill, onKeys } from "../player/dom.js";
 import { player } from "../player/player.js";
 import { say, written } from "../player/words.js";
@@ -23,7 +23,7 @@ export function stage({ field, tableFor, ready, onPath = () => {} }, signal) {
   const act = (action) => async () => {
     if (!(await ready())) return;
     await game.loaded;
-    action();
+    await action();
   };
   const buttons = {
     undo: button(
@@ -49,13 +49,13 @@ export function stage({ field, tableFor, ready, onPath = () => {} }, signal) {
     if (!puzzle) return game && (buttons.solve.disabled = buttons.hint.disabled = false);
     if (puzzle === game?.puzzle) return game.history.extend([]);
     const own = nextSignal();
-    const session = { act: (action) => act(() => isPlaying() && action(game.table))(), tell: message.tell };
+    const session = { act: (action) => unattended(act(() => isPlaying() && action(game.table))()), tell: message.tell };
     const table = tableFor(puzzle, session, own);
     const history = (session.history = gameHistory(puzzle, table.start, field, own, refresh));
     game = { puzzle, table, history, signal: own, shown: null };
     fill(tableHolder, table.node);
     resume();
-    game.loaded = replay(recallMoves(field));
+    game.loaded = unattended(replay(recallMoves(field)));
   }
 
   async function replay(moves) {
@@ -100,7 +100,7 @@ export function stage({ field, tableFor, ready, onPath = () => {} }, signal) {
       history.positions.map(({ state }) => state),
       position.state,
     );
-    history.advised();
+    unattended(history.advised());
   }
 
   async function hint() {
@@ -119,27 +119,29 @@ export function stage({ field, tableFor, ready, onPath = () => {} }, signal) {
 
   async function solve() {
     if (!isPlaying() || game.puzzle.solvable === false) return;
-    const { puzzle, table, history, signal: own } = game;
+    const { puzzle, history, signal: own } = game;
     const origin = history.origin();
     const search = solving({ ...puzzle.question, state: origin.state }, () => origin.advice, own);
     fill(actions, search.node);
     tableHolder.inert = true;
     search.focus();
-    const answer = await search.answer.catch(message.blame);
-    if (answer) history.learn(origin, answer);
-    const best = answer && origin.advice;
-    const way =
-      best?.status === "solved" &&
-      (await table.follow(
-        origin,
-        best.moves.map(([move]) => move),
-      ));
+    const way = await bestWay(origin, search.answer).catch((error) => error);
     own.throwIfAborted();
     resume();
     refresh();
-    if (way) return watch(origin, best, way.positions);
+    if (way.positions) return watch(origin, way.verdict, way.positions);
     buttons.solve.focus({ preventScroll: true });
-    if (best) message.tell(summary(puzzle, best), "bad");
+    if (way instanceof Error) message.blame(way);
+    else message.tell(summary(puzzle, way.verdict), "bad");
+  }
+
+  /** The search's answer, unless an earlier one was better, with the positions along it. */
+  async function bestWay(origin, answer) {
+    const { table, history } = game;
+    history.learn(origin, await answer);
+    const verdict = origin.advice;
+    const moves = verdict.moves.map(([move]) => move);
+    return { verdict, ...(verdict.status === "solved" && (await table.follow(origin, moves))) };
   }
 
   function watch(origin, verdict, further) {

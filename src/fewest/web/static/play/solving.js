@@ -20,7 +20,7 @@ export function solving(question, known, signal) {
   const cancel = button("cancel", () => {
     cancel.disabled = true;
     setTimeout(() => impatience.abort(), PATIENCE_MILLISECONDS);
-    ask("stop", { search }, signal);
+    return ask("stop", { search }, signal);
   });
 
   function onProgress(progress) {
