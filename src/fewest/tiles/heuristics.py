@@ -69,11 +69,17 @@ def linear_conflict_to(shape: Shape, goal: Tiles, homes: Homes) -> Estimate:
 
 
 def must_leave(board: Tiles, first: int, step: int, length: int, line: int, home_line: Tiles, place: Tiles) -> int:
+    return count_leavers(board, first, step, length, line, home_line, place, [0] * length)
+
+
+def count_leavers(
+    board: Tiles, first: int, step: int, length: int, line: int, home_line: Tiles, place: Tiles, ends: list[int]
+) -> int:
     """Of the tiles whose home is this line, those outside a longest run that is already in order.
 
-    Counting reversed pairs instead would overestimate, as one tile that leaves can settle several.
+    Counting reversed pairs instead would overestimate, as one tile that leaves can settle several. `ends[k]` becomes
+    the least place at which an ordered run of k + 1 tiles can end; a kernel, which cannot make a list, passes an array.
     """
-    ends = [0] * length  # ends[k] is the least place at which an ordered run of k + 1 tiles can end
     at_home = longest = 0
     for cell in range(first, first + step * length, step):
         tile = board[cell]

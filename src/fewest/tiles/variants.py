@@ -86,7 +86,9 @@ class _Attempts:
         is_small = arrangements(Counter(self.merged.start)) <= TWO_ENDED_STATES and _has_few_goals(self.merged)
         plain = self._guided(self.merged.heuristic(DEFAULT_HEURISTIC))
         if not (is_small and cells <= MAX_TUNED_CELLS):
-            if self._search(plain, QUICK_TILES // cells):
+            # Interpreted, so that the code that is compiled for the tables lasts from one board to the next.
+            engine = "native" if self.options.get("engine") == "native" else "python"
+            if self._search(plain, QUICK_TILES // cells, engine=engine):
                 return
             if not is_small and _is_nearly_classic(self.merged) and self.options.get("engine") != "python":
                 self._solve_completions(solve_classic)
