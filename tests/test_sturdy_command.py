@@ -70,7 +70,7 @@ def test_ctrl_c_just_after_a_checkpoint_is_opened_leaves_it_whole_and_alone(tmp_
         finally:
             process.kill()
     assert (errors.strip(), process.returncode in (130, -signal.SIGINT)) == ("", True)
-    assert (list(tmp_path.iterdir()), json.loads(file.read_text())["version"]) == ([file], 1)
+    assert (list(tmp_path.iterdir()), json.loads(file.read_text())["version"]) == ([file], 2)
 
 
 def test_ctrl_c_before_the_search_has_a_puzzle_ends_quietly(monkeypatch, tmp_path, capsys):

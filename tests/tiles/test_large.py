@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 from fewest import Interrupted, tiles
 from fewest.limits.watch import Watch
 from fewest.tiles import Puzzle
-from fewest.tiles.approximate import attempts, improving_solutions
+from fewest.tiles.approximate import attempt as attempt_in_slices
+from fewest.tiles.approximate import improving_solutions, peeled, widening
 from fewest.tiles.approximate.field import solution_of
 from fewest.tiles.approximate.proof import deepen, proof_for
+from fewest.tiles.compiling import interpreted
 from fewest.tiles.large import solve_large
 from fewest.tiles.plain import solve_easy
 from support.tile_oracle import distances, played
@@ -27,8 +29,12 @@ def solves(puzzle, blank_cells):
 
 
 def attempt(puzzle, width):
-    *_, found = attempts._attempt(puzzle, width, attempts.POWER, 10**6)
-    return found
+    work = attempt_in_slices(puzzle, lambda moves: width, widening.POWER, 10**6)
+    try:
+        while True:
+            next(work)
+    except StopIteration as ended:
+        return ended.value
 
 
 @settings(max_examples=300)
@@ -53,6 +59,29 @@ def test_long_and_large_boards_get_shorter_solutions(shape):
     assert solves(puzzle, second)
 
 
+@pytest.mark.parametrize("shape", [(16, 16), (17, 45), (45, 16), (40, 40)])
+@pytest.mark.parametrize("width", [1, 16])
+def test_sweeps_solve_large_boards_for_any_goal(shape, width):
+    puzzle = random_puzzle(*shape, seed=width)
+    found = attempt(puzzle, width)
+    assert solves(puzzle, found)
+    assert width == 1 or len(found) < 0.8 * len(peeled(puzzle))
+
+
+def test_with_little_time_left_only_the_end_of_a_solution_is_tried_again():
+    puzzle = random_puzzle(8, 8, seed=1)
+    solutions = improving_solutions(puzzle, Watch(), seconds_left=lambda: 0.002)
+    found = list(filter(None, islice(solutions, 60)))
+    assert len(found) > 2
+    assert all(len(later) < len(earlier) and solves(puzzle, later) for earlier, later in pairwise(found))
+
+
+@pytest.mark.parametrize("shape", [(2, 2), (2, 7), (5, 5), (9, 4)])
+def test_peeling_gives_the_same_moves_without_the_compiler(shape):
+    puzzle = random_puzzle(*shape, seed=3)
+    assert interpreted(peeled)(puzzle) == peeled(puzzle)
+
+
 def test_each_solution_is_shorter_than_the_last():
     puzzle = random_puzzle(7, 7, seed=1)
     found = list(islice(filter(None, improving_solutions(puzzle, Watch())), 4))
@@ -68,8 +97,8 @@ def test_a_modest_beam_comes_close_to_the_published_optima(shared):
 def test_the_beam_stops_widening_at_the_memory_limit():
     watch, width = Watch(max_memory=2_000_000), 6
     for _ in range(20):
-        width = attempts._wider(width, watch, 3)
-    assert 6 < width < 2_000_000 / attempts.BYTES_PER_STATE
+        width = widening._fitting(3 * width, watch, width)
+    assert 6 < width < 2_000_000 / widening.BYTES_PER_STATE
 
 
 @pytest.mark.parametrize(("cols", "goal"), [(4, (7, 2, 5, 4, 3, 0, 1, 6)), (3, (1, 2, 3, 8, 0, 4, 7, 6, 5))])

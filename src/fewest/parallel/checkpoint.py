@@ -22,7 +22,7 @@ SAVE_SHARE = 0.02  # of the time, at most, for a search so large that saving is 
 
 class Format(NamedTuple):
     name: str  # starts with "fewest"
-    version: int
+    version: int  # that is written; every earlier one must still be understood
     subject: str  # the key of the digest that tells one problem from another
     other_subject: Message  # "other boards", as in "is a checkpoint for other boards"
 
@@ -81,13 +81,13 @@ class CheckpointFile:
             saved = None
         if not isinstance(saved, dict) or "format" not in saved:
             fault = Message("not-a-checkpoint", "is not a checkpoint of fewest")
-        elif saved["format"] == kind.name and saved.get("version") != kind.version:
+        elif saved["format"] == kind.name and saved.get("version") not in range(1, kind.version + 1):
             fault = Message(
                 "checkpoint-version",
                 "is a checkpoint in another version of the format than {version}",
                 version=kind.version,
             )
-        elif any(saved.get(key) != value for key, value in self._header.items()):
+        elif any(saved.get(key) != self._header[key] for key in ("format", kind.subject)):
             fault = Message("checkpoint-for-other", "is a checkpoint for {other}", other=kind.other_subject)
         elif saved.get("checksum") != _digest(saved.get("progress")):
             fault = Message("checkpoint-damaged", "is a damaged checkpoint")

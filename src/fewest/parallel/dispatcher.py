@@ -53,17 +53,17 @@ class Dispatcher(Generic[AnyJob]):
     def step(self, next_job: Callable[[], AnyJob | None], merge: Callable[[AnyJob, Any], object], wait: float) -> None:
         """Fill the free slots, and merge the results that are in, waiting `wait` seconds at most for the first.
 
-        A job that was cancelled is merged with None. A failed executor is a limit, so the best so far is not lost.
+        A job that is cancelled or fails is merged with None. A failed executor is a limit, so the best so far is kept.
         """
         if not self._executor:
             if wait and (job := next_job()):
                 merge(job, job.task())
             return
         try:
-            self._submit(self._executor, next_job)
+            self._submit(self._executor, next_job, merge)
             self._collect(merge, wait)
             self._ping_if_silent(self._executor)
-            self._submit(self._executor, next_job)
+            self._submit(self._executor, next_job, merge)
         except Exception as error:
             if self.is_local:
                 raise
@@ -79,9 +79,15 @@ class Dispatcher(Generic[AnyJob]):
         if self._threads:
             self._threads.shutdown(cancel_futures=True)
 
-    def _submit(self, executor: Executor, next_job: Callable[[], AnyJob | None]) -> None:
+    def _submit(
+        self, executor: Executor, next_job: Callable[[], AnyJob | None], merge: Callable[[AnyJob, Any], object]
+    ) -> None:
         while len(self._jobs) < self.slots and (job := next_job()):
-            future = executor.submit(job.task)
+            try:
+                future = executor.submit(job.task)
+            except Exception:
+                merge(job, None)
+                raise
             self._jobs[future] = job
             future.add_done_callback(self._done.put)
 

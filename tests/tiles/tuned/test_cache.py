@@ -11,8 +11,8 @@ import pytest
 
 from fewest import InputError, Interrupted, tiles
 from fewest.limits.watch import Watch
+from fewest.tiles.board import Shape
 from fewest.tiles.tuned import manage, store, tables
-from fewest.tiles.tuned.grid import Grid
 from fewest.tiles.tuned.plans import Kind
 from fewest.tiles.tuned.sizing import TableSizer
 from fewest.wholefile import is_draft
@@ -164,7 +164,7 @@ def test_an_ordinary_board_builds_only_small_tables(cache):
     ],
 )
 def test_table_size_follows_the_work_ahead_within_the_limits(cache, boards_left, limits, size):
-    sizer, watch = TableSizer(Kind(Grid(4, 4), 0), 1, True, {}), Watch(**limits)
+    sizer, watch = TableSizer(Kind(Shape(4, 4), 0), 1, True, {}), Watch(**limits)
     sizer.record(seconds=0.2, boards=50)
     plan = sizer.worthwhile_upgrade(boards_left, watch.max_seconds, watch)
     assert (plan and plan.size) == size
@@ -177,7 +177,7 @@ def test_a_search_goes_on_when_larger_tables_arrive_midway(cache, monkeypatch):
     monkeypatch.setattr(TableSizer, "worthwhile_upgrade", upgrade_once_under_way)
     result = tiles.solve(ANTIPODE, GOAL, workers=2)
     assert (result.cost, result.optimal) == (80, True)
-    assert tables.in_memory(Kind(Grid(4, 4), 0)).plan.size == 7
+    assert tables.in_memory(Kind(Shape(4, 4), 0)).plan.size == 7
 
 
 def test_the_format_of_the_files_changes_only_with_its_version(cache):

@@ -97,7 +97,7 @@ def test_a_batch_that_is_closed_early_keeps_what_it_solved(file):
 @pytest.mark.parametrize(
     ("change", "fault"),
     [
-        (lambda text: text.replace('"version": 1', '"version": 99'), "another version"),
+        (lambda text: text.replace('"version": 2', '"version": 99'), "another version"),
         (lambda text: text.replace('"pass": [57', '"pass": [59'), "damaged"),
         (lambda text: text[:-20], "not a checkpoint"),
         (lambda text: "my thesis", "not a checkpoint"),

@@ -8,20 +8,22 @@ import numpy as np
 import pytest
 
 from fewest.parallel.threads import ThreadPool
+from fewest.tiles.board import Shape
 from fewest.tiles.puzzle import Puzzle
-from fewest.tiles.tuned import tables
-from fewest.tiles.tuned.grid import Grid
-from fewest.tiles.tuned.kernels.records import ATTEMPT, MAX_PATTERNS, PRUNED, STATE_SHIFT
+from fewest.tiles.tuned import tables, tasks
+from fewest.tiles.tuned.collection import Collection
+from fewest.tiles.tuned.kernels.records import ATTEMPT, MAX_PATTERNS, MAX_SLOTS, MAX_VIEWS, PRUNED, STATE_SHIFT
 from fewest.tiles.tuned.plans import Kind, plan_of_size, plans_for
 from fewest.tiles.tuned.proof import Proof, directions
 from fewest.tiles.tuned.pruning import automaton
 from fewest.tiles.tuned.tasks import Task, run
 from support.tile_oracle import distances
 
-SMALL_KINDS = [Kind(Grid(*sides), blank) for sides in [(2, 2), (2, 3), (3, 2)] for blank in range(sides[0] * sides[1])]
-SMALL_KINDS += [Kind(Grid(2, 4), 0), Kind(Grid(2, 4), 6), Kind(Grid(4, 2), 1), Kind(Grid(4, 2), 4)]
-SQUARE_KINDS = [Kind(Grid(3, 3), blank) for blank in (8, 3, 4)]  # a corner, an edge and the centre
+SMALL_KINDS = [Kind(Shape(*sides), blank) for sides in [(2, 2), (2, 3), (3, 2)] for blank in range(sides[0] * sides[1])]
+SMALL_KINDS += [Kind(Shape(2, 4), 0), Kind(Shape(2, 4), 6), Kind(Shape(4, 2), 1), Kind(Shape(4, 2), 4)]
+SQUARE_KINDS = [Kind(Shape(3, 3), blank) for blank in (8, 3, 4)]  # a corner, an edge and the centre
 STEPS = (-1, 0), (0, -1), (0, 1), (1, 0)
+DOMINOES = Collection(Shape(3, 3), "## -#/-#")
 ENDLESS = 1 << 60
 
 
@@ -70,8 +72,8 @@ def pattern_distances(kind, tiles):
     [
         *product(SMALL_KINDS, [2, 4]),
         *product(SQUARE_KINDS, [3, 5]),
-        *((Kind(Grid(3, 4), blank), 3) for blank in (0, 2, 7, 6)),
-        (Kind(Grid(4, 4), 6), 3),
+        *((Kind(Shape(3, 4), blank), 3) for blank in (0, 2, 7, 6)),
+        (Kind(Shape(4, 4), 6), 3),
     ],
     ids=name,
 )
@@ -133,7 +135,7 @@ def test_a_pass_that_is_cut_into_pieces_loses_and_repeats_nothing(stale):
 
 @pytest.mark.parametrize(("sides", "depth"), [((2, 2), 14), ((2, 3), 30), ((4, 2), 22), ((3, 3), 16), ((4, 4), 13)])
 def test_pruning_keeps_a_shortest_path_to_every_board(sides, depth):
-    grid = Grid(*sides)
+    grid = Shape(*sides)
     moves = automaton(grid, 12, lambda: None).tolist()
     for blank in {0, 1, grid.cols + 1}:
         start = tuple(range(grid.cells))
@@ -163,8 +165,9 @@ def test_pruning_keeps_a_shortest_path_to_every_board(sides, depth):
 def test_every_plan_of_every_rectangle_splits_all_the_tiles():
     for rows, cols in product(range(2, 13), repeat=2):
         for blank in range(rows * cols if rows * cols <= 25 else 0):
-            for plan in plans_for(Kind(Grid(rows, cols), blank)):
-                assert sum(map(len, plan.views)) <= MAX_PATTERNS
+            for plan in plans_for(Kind(Shape(rows, cols), blank)):
+                assert sum(sorted(map(len, plan.views))[-2:]) <= MAX_SLOTS
+                assert 2 <= len(plan.views) <= MAX_VIEWS and len(set().union(*plan.views)) <= MAX_PATTERNS
                 for view in plan.views:
                     assert sorted([blank, *(tile for tiles in view for tile in tiles)]) == list(range(rows * cols))
                     assert max(map(len, view)) == plan.size
@@ -173,7 +176,7 @@ def test_every_plan_of_every_rectangle_splits_all_the_tiles():
 def test_threads_build_the_same_table_as_one_does(cache, monkeypatch):
     from fewest.tiles.tuned import building, manage
 
-    plan = plan_of_size(Kind(Grid(3, 4), 0), 6)
+    plan = plan_of_size(Kind(Shape(3, 4), 0), 6)
     alone = tables.load(plan, ThreadPool(1)).arrays
     manage.clear()
     tables.forget()
@@ -181,6 +184,29 @@ def test_threads_build_the_same_table_as_one_does(cache, monkeypatch):
     monkeypatch.setattr(building, "SHAPES_PER_SLICE", 100)
     together = tables.load(plan, ThreadPool(3)).arrays
     assert [array.tobytes() for array in alone] == [array.tobytes() for array in together]
+
+
+def with_dominoes(blank):
+    return plan_of_size(Kind(Shape(3, 3), blank), 2)._replace(collection=DOMINOES)
+
+
+@pytest.mark.parametrize("blank", [0, 4, 8])
+@pytest.mark.parametrize("backward", [False, True])
+def test_a_collection_gives_true_lengths_and_paths_in_either_direction(blank, backward):
+    plan = with_dominoes(blank)
+    goal, selections = goal_of(plan.kind), 0
+    assert len(plan.views) > 2 or blank == 4
+    for board, moves in list(distances(3, goal).items())[::-499]:
+        if board.index(0) % 2:  # dominoes cannot cover the other cells
+            continue
+        batch = attempts(plan.kind, [board])
+        batch["backward"] = backward
+        (solved,) = run(Task(plan, batch, ENDLESS)).boards
+        proof = Proof(Puzzle(3, 3, board, goal))
+        proof.offer_path(solved["path"].tobytes(), solved["bound"], backward)
+        assert len(proof.puzzle.replay(proof.best)[0]) == moves
+        selections += tasks._local.scratch.serial[0]
+    assert selections > 500
 
 
 def test_a_path_is_read_two_bits_a_move():

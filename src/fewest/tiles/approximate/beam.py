@@ -2,9 +2,10 @@
 
 No board is ever copied. The paths to the beam's states form a tree, kept as a *tour*: the steps of a walk round it.
 Each layer walks one board along the tour, and writes the next tour on the way. Moves that all paths share are made for
-good. States are ranked by their *strain*, which is 0 only at the goal and is no lower bound.
+good. States are ranked by their *energy*, which is 0 only at the goal and is no lower bound.
 """
 
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -12,21 +13,31 @@ import numpy as np
 
 from fewest.engine.intrinsics import multiply_high
 from fewest.engine.jit import inline, kernel
-from fewest.tiles.approximate.field import BLANK, Array, Field, blank_of, opposite, slide, undo
-from fewest.tiles.approximate.strain import Strain, is_placed, pull_change, strain_change
+from fewest.tiles.approximate.energy import Energy, energy_change, is_placed, pull_change, straying
+from fewest.tiles.approximate.field import BLANK, Array, Field, as_cell, blank_of, opposite, slide, undo, unsigned
 
 BACK, LEAF = 4, 5  # in a tour, beside the four directions
-PATIENCE = 30  # the layers that may pass without a new least strain
+LAYERS_PER_NOTE = 32  # of the best state, on a route
 BINS = 1024
 TOUR_PER_STATE, TOUR_SPARE = 128, 1 << 14
 MAX_DEPTH = 1 << 12  # of the tree
 SEEN_PER_STATE = 16
 
+# A `score` ranks a child: its energy, with what only the blank's cell adds.
 # A `key` is a hash of the board that is 0 at the goal. `parent` counts the leaves of the tour.
 NODE = np.dtype(
-    [("key", np.uint64), ("strain", np.int64), ("parent", np.int32), ("focus", np.int16), ("direction", np.int16)]
+    [
+        ("key", np.uint64),
+        ("energy", np.int64),
+        ("score", np.int64),
+        ("parent", np.int32),
+        ("focus", np.int16),
+        ("direction", np.int16),
+        ("blank", np.uint16),
+    ],
+    align=True,
 )
-STATUS_FIELDS = "nodes tour_start tour_end first_move layers stale_layers least_strain best_from best_length"
+STATUS_FIELDS = "nodes tour_start tour_end first_move layers stale_layers least_energy best_from best_length"
 STATUS = np.dtype([(name, np.int64) for name in STATUS_FIELDS.split()])
 BYTES_PER_STATE = 5 * NODE.itemsize + 2 * TOUR_PER_STATE + 4 * SEEN_PER_STATE
 
@@ -37,27 +48,35 @@ class Beam(NamedTuple):
     nodes: Array  # the beam, in the order of the tour
     children: Array
     tours: Array  # two, which take turns
-    best: Array  # the cells on the way to the least strain so far, after the first `best_from` moves
+    best: Array  # the cells on the way to the least energy so far, after the first `best_from` moves
     seen: Array  # the keys of recent states; a newer one may take the place of an older
     counts: Array
+    least_at: Array  # the least score among the children whose blank is in each cell
     tile_keys: Array
     cell_keys: Array
+    patience: int = -1  # the layers that may pass without a new least energy
+    diversity: float = 0.0  # how far a child is ranked among those with the same blank, from 0 to 1
 
 
 def beam_for(field: Field, width: int) -> Beam:
     tour_size = TOUR_PER_STATE * width + TOUR_SPARE
-    keys = np.frombuffer(Random(width).randbytes(16 * len(field.tiles)), np.uint64).reshape(2, -1)
     return Beam(
         width,
         np.zeros(1, STATUS),
-        np.empty(width, NODE),
+        np.empty(width + 1, NODE),
         np.empty(4 * width, NODE),
         np.empty((2, tour_size), np.uint8),
         np.empty(MAX_DEPTH, np.int16),
         np.zeros(SEEN_PER_STATE * width + 1024, np.uint32),
         np.empty(BINS, np.int32),
-        *keys,
+        np.empty(len(field.tiles), np.int64),
+        *_keys(len(field.tiles)),
     )
+
+
+@lru_cache(maxsize=2)
+def _keys(cells: int) -> Array:
+    return np.frombuffer(Random(0).randbytes(16 * cells), np.uint64).reshape(2, -1)
 
 
 def begin(field: Field, beam: Beam, focus: int = BLANK) -> None:
@@ -71,23 +90,23 @@ def begin(field: Field, beam: Beam, focus: int = BLANK) -> None:
     beam.status["tour_end"] = 1
     beam.status["first_move"] = beam.status["best_from"] = field.moves_made[0]
     beam.tours[0, 0] = LEAF
-    beam.nodes[0] = (key, 0, 0, focus, BACK)
+    beam.nodes[0] = (key, 0, 0, 0, focus, BACK, 0)
     beam.seen[:] = 0
 
 
 @kernel
-def advance(field: Field, strain: Strain, beam: Beam, work: int, max_moves: int) -> bool:
-    """Search about `work` states. At the goal, or if the strain stops falling, move to the best board and say so."""
+def advance(field: Field, energy: Energy, beam: Beam, work: int, max_moves: int) -> bool:
+    """Search about `work` states. At the goal, or if the energy stops falling, move to the best board and say so."""
     status = beam.status[0]
     if status.layers == 0:
-        _keep_best(beam, _list_children(field, strain, beam, 0, 0))
+        _keep_best(beam, _list_children(field, energy, beam, 0, 0))
     while work > 0:
         work -= status.nodes + 1
-        child_count, at_goal = _grow(field, strain, beam)
+        child_count, at_goal = _grow(field, energy, beam)
         _keep_best(beam, child_count)
         depth = status.layers - (field.moves_made[0] - status.first_move)
         is_full = status.tour_end + 3 * beam.width > beam.tours.shape[1] or depth + 1 >= MAX_DEPTH
-        is_stuck = status.nodes == 0 or status.stale_layers > PATIENCE
+        is_stuck = status.nodes == 0 or (status.layers >= len(energy.route) and status.stale_layers > beam.patience)
         if at_goal or is_full or is_stuck or field.moves_made[0] >= max_moves:
             while field.moves_made[0] > status.best_from:
                 undo(field)
@@ -98,7 +117,7 @@ def advance(field: Field, strain: Strain, beam: Beam, work: int, max_moves: int)
 
 
 @inline
-def _grow(field: Field, strain: Strain, beam: Beam) -> tuple[int, bool]:
+def _grow(field: Field, energy: Energy, beam: Beam) -> tuple[int, bool]:
     """Hang the beam's nodes on the tour, drop the branches that got none, and list the nodes' children."""
     status, root = beam.status[0], field.moves_made[0]
     old, new = beam.tours[status.layers % 2], beam.tours[1 - status.layers % 2]
@@ -107,6 +126,9 @@ def _grow(field: Field, strain: Strain, beam: Beam) -> tuple[int, bool]:
     at_goal = False
     status.layers += 1
     status.stale_layers += 1
+    if status.layers <= len(energy.route):  # a route is followed even uphill
+        is_noted = (len(energy.route) - status.layers) % LAYERS_PER_NOTE == 0
+        status.least_energy = 1 << 62 if is_noted else -1 << 62
     for token in old[status.tour_start : status.tour_end]:
         if token < BACK:
             slide(field, blank_of(field) + field.steps[token])
@@ -127,10 +149,11 @@ def _grow(field: Field, strain: Strain, beam: Beam) -> tuple[int, bool]:
                 slide(field, blank_of(field) + field.steps[node.direction])
                 new[length], new[length + 1], new[length + 2] = node.direction, LEAF, BACK
                 length += 3
-                if node.strain < status.least_strain:
-                    _note_best(field, beam, root, node.strain)
-                    at_goal = node.focus == strain.edge.corner if strain.pull else node.key == 0
-                child_count = _list_children(field, strain, beam, next_node, child_count)
+                is_goal = node.focus == energy.edge.corner if energy.pull else node.key == 0
+                if not at_goal and (is_goal or node.energy < status.least_energy):
+                    _note_best(field, beam, root, node.energy)
+                    at_goal = is_goal
+                child_count = _list_children(field, energy, beam, next_node, child_count)
                 undo(field)
                 next_node += 1
             leaf += 1
@@ -142,56 +165,70 @@ def _grow(field: Field, strain: Strain, beam: Beam) -> tuple[int, bool]:
 
 
 @inline
-def _note_best(field: Field, beam: Beam, root: int, strain: int) -> None:
+def _note_best(field: Field, beam: Beam, root: int, energy: int) -> None:
     status = beam.status[0]
-    status.least_strain, status.stale_layers = strain, 0
+    status.least_energy, status.stale_layers = energy, 0
     status.best_from, status.best_length = root, field.moves_made[0] - root
     for move in range(status.best_length):
         beam.best[move] = field.path[root + 1 + move]
 
 
 @inline
-def _list_children(field: Field, strain: Strain, beam: Beam, parent: int, count: int) -> int:
+def _list_children(field: Field, energy: Energy, beam: Beam, parent: int, count: int) -> int:
     node, blank = beam.nodes[parent], blank_of(field)
     for direction in range(4):
-        cell = blank + field.steps[direction]
+        cell = as_cell(blank + field.steps[direction])
         if field.locked[cell] or direction == opposite(node.direction):
             continue
-        if strain.pull and is_placed(field, strain.edge, node.focus, cell):
+        if energy.pull and is_placed(field, energy.edge, node.focus, cell):
             continue
-        key = node.key + beam.tile_keys[field.tiles[cell]] * (beam.cell_keys[blank] - beam.cell_keys[cell])
+        key = node.key + beam.tile_keys[unsigned(field.tiles[cell])] * (beam.cell_keys[blank] - beam.cell_keys[cell])
         slot, mark = multiply_high(key, np.uint64(len(beam.seen))), np.uint32(key) | np.uint32(1)
         if beam.seen[slot] != mark:
             beam.seen[slot] = mark
-            child = beam.children[count]
-            pull, child.focus = pull_change(field, strain, node.focus, cell, blank) if strain.pull else (0, BLANK)
+            child = beam.children[unsigned(count)]
+            pull, child.focus = pull_change(field, energy, node.focus, cell, blank) if energy.pull else (0, BLANK)
             child.key, child.parent, child.direction = key, parent, direction
-            child.strain = node.strain + strain_change(field, strain, cell, blank) + pull
+            child.energy = node.energy + energy_change(field, energy, cell, blank) + pull
+            child.blank, child.score = cell, child.energy + straying(field, energy, cell, beam.status[0].layers)
             count += 1
     return count
 
 
 @inline
 def _keep_best(beam: Beam, count: int) -> None:
-    """The children of least strain become the beam, in their order. A histogram finds where to draw the line."""
+    """The children of least energy become the beam, in their order. A histogram finds where to draw the line."""
     children, counts = beam.children[:count], beam.counts[: min(BINS, 4 * count)]
+    if beam.diversity:
+        _favour_rare_blanks(beam, children)
     least, most = 1 << 62, -1 << 62
     for child in children:
-        least, most = min(least, child.strain), max(most, child.strain)
+        least, most = min(least, child.score), max(most, child.score)
     scale = (len(counts) - 1) / max(1, most - least)
     for at in range(len(counts)):
         counts[at] = 0
     for child in children:
-        counts[int((child.strain - least) * scale)] += 1
+        child.score = int((child.score - least) * scale)
+        counts[unsigned(child.score)] += 1
     last_bin, room = 0, beam.width
     while last_bin < len(counts) and counts[last_bin] <= room:
         room -= counts[last_bin]
         last_bin += 1
     kept = 0
     for child in children:
-        its_bin = int((child.strain - least) * scale)
-        if its_bin < last_bin or (its_bin == last_bin and room > 0):
-            room -= its_bin == last_bin
-            beam.nodes[kept] = child
-            kept += 1
+        beam.nodes[unsigned(kept)] = child
+        is_last = (child.score == last_bin) & (room > 0)
+        room -= is_last
+        kept += is_last | (child.score < last_bin)
     beam.status[0].nodes = kept
+
+
+@inline
+def _favour_rare_blanks(beam: Beam, children: Array) -> None:
+    """Measure each child partly against those with the same blank, or the beam would crowd into one spot."""
+    for child in children:
+        beam.least_at[child.blank] = 1 << 62
+    for child in children:
+        beam.least_at[child.blank] = min(beam.least_at[child.blank], child.score)
+    for child in children:
+        child.score -= int(beam.diversity * beam.least_at[child.blank])

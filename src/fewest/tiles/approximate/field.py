@@ -12,6 +12,9 @@ from fewest.engine.jit import inline, kernel
 from fewest.tiles.puzzle import Puzzle
 
 Array: TypeAlias = np.ndarray[Any, Any]
+unsigned: Any = np.uint64  # an unsigned index skips Numba's test for a negative one
+signed: Any = np.int64
+as_cell: Any = np.uint16
 BLANK = 0  # a cell of the wall, so no tile's home
 
 
@@ -47,15 +50,30 @@ def field_of(puzzle: Puzzle, max_moves: int) -> Field:
     return Field(rows, cols, stride, steps, row_of, col_of, tiles, where, ~is_inside, path, np.zeros(1, np.int64))
 
 
+def inner_cells(field: Field) -> Array:
+    """Those of the board itself, by row and column."""
+    return np.arange(len(field.tiles)).reshape(-1, field.stride)[1:-1, 1 : field.cols + 1]
+
+
+def blank_point(field: Field) -> tuple[int, int]:
+    """Its row and column on the board itself."""
+    return divmod(int(field.path[field.moves_made[0]]) - field.stride - 1, field.stride)
+
+
+def manhattan(field: Field) -> int:
+    cells = np.flatnonzero(field.tiles)
+    return sum(int(np.abs(line[cells] - line[field.tiles[cells]]).sum()) for line in (field.row_of, field.col_of))
+
+
 def solution_of(field: Field) -> list[int]:
     """The blank's path in the puzzle's own cell numbers."""
-    _drop_backtracks(field.path, field.moves_made)
+    drop_backtracks(field.path, field.moves_made)
     numbers = (field.row_of - 1) * field.cols + field.col_of - 1
     return numbers.astype(object)[field.path[1 : field.moves_made[0] + 1]].tolist()  # equal numbers share one object
 
 
 @kernel
-def _drop_backtracks(path: Array, moves_made: Array) -> None:
+def drop_backtracks(path: Array, moves_made: Array) -> None:
     kept = 0
     for move in range(1, moves_made[0] + 1):
         if kept > 0 and path[kept - 1] == path[move]:
@@ -68,15 +86,15 @@ def _drop_backtracks(path: Array, moves_made: Array) -> None:
 
 @inline
 def blank_of(field: Field) -> int:
-    return field.path[field.moves_made[0]]
+    return as_cell(field.path[unsigned(field.moves_made[0])])
 
 
 @inline
 def slide(field: Field, cell: int) -> None:
     """Move the blank to a neighbouring cell."""
-    _shift(field, cell, blank_of(field))
+    _shift(field, unsigned(cell), blank_of(field))
     field.moves_made[0] += 1
-    field.path[field.moves_made[0]] = cell
+    field.path[unsigned(field.moves_made[0])] = cell
 
 
 @inline
@@ -89,7 +107,7 @@ def undo(field: Field) -> None:
 @inline
 def _shift(field: Field, cell: int, blank: int) -> None:
     tile = field.tiles[cell]
-    field.tiles[blank], field.tiles[cell], field.where[tile] = tile, BLANK, blank
+    field.tiles[blank], field.tiles[cell], field.where[unsigned(tile)] = tile, BLANK, blank
 
 
 @inline

@@ -1,14 +1,28 @@
 """Solving as people do: finish one outer row or column, lock it, and go on with the smaller board."""
 
 from collections.abc import Iterator
+from functools import partial
+from math import dist
 from typing import NamedTuple
 
 import numpy as np
 
 from fewest.engine.jit import inline, kernel
-from fewest.tiles.approximate.field import BLANK, Array, Field, blank_of, distance, slide
+from fewest.tiles.approximate.field import (
+    BLANK,
+    Array,
+    Field,
+    blank_of,
+    blank_point,
+    distance,
+    field_of,
+    slide,
+    solution_of,
+)
+from fewest.tiles.puzzle import Puzzle
 
 UNSEEN = -1
+STRIP_ROWS = 10
 NEAR = 2  # the blank heads straight for a tile until it is this close, and then looks for a way round
 
 # The last tile of an edge cannot just slide in. It waits in W, and these cells, visited by the blank from B, turn it
@@ -41,32 +55,49 @@ def scratch_for(field: Field) -> Scratch:
     return Scratch(np.full_like(field.tiles, UNSEEN), np.empty_like(field.tiles))
 
 
+def peeled(puzzle: Puzzle) -> list[int]:
+    """The blank's cells in a solution that is long, but found at once."""
+    field = field_of(puzzle, most_moves(*puzzle.shape))
+    scratch = scratch_for(field)
+    for edge in edges(field, divmod(puzzle.goal.index(0), puzzle.cols)):
+        peel(field, scratch, edge, edge.corner)
+    finish_square(field)
+    return solution_of(field)
+
+
 def most_moves(rows: int, cols: int) -> int:
     """For peeling a whole board. For each tile the blank crosses it once, and each step of the tile takes five."""
     return rows * cols * (6 * (rows + cols) + 40)
 
 
 def edges(field: Field, blank_home: tuple[int, int]) -> Iterator[Edge]:
-    """The order of work, down to a last square of four cells: a short side, far from where the blank must end."""
+    """The order of work, down to a last square of four cells: a side that is far from where the blank must end.
 
-    def cell(row: int, col: int) -> int:
-        return (row + 1) * field.stride + col + 1
+    Each begins at the end that is nearer to the blank at that time. A large board loses only rows until it is a strip,
+    so that the blank need not cross it between edges. After that the shorter side goes first.
+    """
 
-    top, left, bottom, right, down = 0, 0, field.rows - 1, field.cols - 1, field.stride
+    def edge(one: tuple[int, int], other: tuple[int, int], inward: int) -> Edge:
+        ends = sorted((one, other), key=partial(dist, blank_point(field)))
+        first, corner = ((row + 1) * field.stride + col + 1 for row, col in ends)
+        length = max(abs(one[0] - other[0]), abs(one[1] - other[1]))
+        return Edge(first, corner, (corner - first) // length, inward, max(height, width) + 1)
+
+    top, left, bottom, right = 0, 0, field.rows - 1, field.cols - 1
     row, col = blank_home
-    while bottom - top > 1 or right - left > 1:
-        height, width = bottom - top, right - left
-        if height >= width and row - top >= bottom - row:
-            yield Edge(cell(top, left), cell(top, right), 1, down, height + 1)
+    while max(height := bottom - top, width := right - left) > 1:
+        by_rows = height >= min(width, STRIP_ROWS)
+        if by_rows and row - top >= bottom - row:
+            yield edge((top, left), (top, right), field.stride)
             top += 1
-        elif height >= width:
-            yield Edge(cell(bottom, left), cell(bottom, right), 1, -down, height + 1)
+        elif by_rows:
+            yield edge((bottom, left), (bottom, right), -field.stride)
             bottom -= 1
         elif col - left >= right - col:
-            yield Edge(cell(top, left), cell(bottom, left), down, 1, width + 1)
+            yield edge((top, left), (bottom, left), 1)
             left += 1
         else:
-            yield Edge(cell(top, right), cell(bottom, right), down, -1, width + 1)
+            yield edge((top, right), (bottom, right), -1)
             right -= 1
 
 

@@ -50,6 +50,10 @@ def proof_for(puzzle: Puzzle, max_moves: int) -> tuple[Field, Proof]:
     return field, Proof(status, frames, np.array(leavers), np.empty(max(rows, cols), np.int64))
 
 
+def warm_up() -> None:
+    deepen(*proof_for(Puzzle(2, 2, (1, 2, 3, 0), (1, 2, 3, 0)), 0), 0, 0)
+
+
 @kernel
 def deepen(field: Field, proof: Proof, nodes: int, known_length: int) -> bool:
     """Expand up to `nodes` boards, in search of a solution below `known_length`. True once the field holds one."""

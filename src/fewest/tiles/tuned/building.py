@@ -6,11 +6,12 @@ from math import comb
 import numpy as np
 
 from fewest.parallel.threads import ThreadPool
-from fewest.tiles.tuned.grid import Grid, links
+from fewest.tiles.board import Shape
+from fewest.tiles.tuned.grid import links
 from fewest.tiles.tuned.kernels.records import GROUP, TURN_BITS, Array
 from fewest.tiles.tuned.kernels.shapes import link_shapes, list_shapes
 from fewest.tiles.tuned.kernels.spreading import Wave, spread, transpose
-from fewest.tiles.tuned.orders import regroup, turned_bytes
+from fewest.tiles.tuned.orders import first_shapes_of, regroup, turned_bytes
 from fewest.tiles.tuned.plans import Table
 
 WORDS_PER_SLICE = 1 << 20
@@ -18,12 +19,22 @@ SHAPES_PER_SLICE = 1 << 15
 MAX_REGIONS = 9  # for each set of occupied cells, on average; room that is not used is never touched
 
 
-def build_shapes(grid: Grid, size: int) -> Array:
+KERNELS = list_shapes, link_shapes, spread, transpose
+
+
+def warm_up() -> None:
+    """Compile the kernels, by building a tiny table."""
+    table = Table(Shape(3, 2), (0, 1, 2, 3), 4)
+    shapes = build_shapes(table.grid, len(table.cells))
+    build_bits(table, shapes, build_edges(table.grid, shapes, first_shapes_of(shapes), ThreadPool()), ThreadPool())
+
+
+def build_shapes(grid: Shape, size: int) -> Array:
     shapes = np.empty(comb(grid.cells, size) * MAX_REGIONS, np.int64)
     return shapes[: list_shapes(*grid, size, shapes)].copy()
 
 
-def build_edges(grid: Grid, shapes: Array, first_shapes: Array, pool: ThreadPool) -> Array:
+def build_edges(grid: Shape, shapes: Array, first_shapes: Array, pool: ThreadPool) -> Array:
     edges = np.empty((len(shapes), len(links(grid))), np.int32)
     pool.map_ranges(
         partial(link_shapes, shapes, first_shapes, np.array(links(grid)), edges), len(shapes), SHAPES_PER_SLICE

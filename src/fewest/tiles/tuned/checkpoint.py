@@ -11,7 +11,8 @@ from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned.kernels.records import MOVES_PER_PATH_BYTE, NODE, Array
 from fewest.tiles.tuned.proof import Bundle, Pass, Proof
 
-FORMAT = Format("fewest tiles checkpoint", 1, "boards", Message("other-boards", "other boards, or for another goal"))
+OTHER_BOARDS = Message("other-boards", "other boards, or for another goal")
+FORMAT = Format("fewest tiles checkpoint", 2, "boards", OTHER_BOARDS)  # in version 1, every pass goes forward
 
 
 class Checkpoint:

@@ -2,44 +2,28 @@
 
 from functools import cache
 from itertools import product
-from typing import NamedTuple
+
+from fewest.tiles.board import Shape
 
 DIRECTIONS = ((-1, 0), (0, -1), (0, 1), (1, 0))  # of the blank
 NO_CELL = -1
 
 
-class Grid(NamedTuple):
-    rows: int
-    cols: int
-
-    @property
-    def cells(self) -> int:
-        return self.rows * self.cols
-
-    @property
-    def upright(self) -> "Grid":
-        """The way round in which tables are kept, so that 3x4 and 4x3 share them."""
-        return Grid(max(self), min(self))
-
-    def __str__(self) -> str:
-        return f"{self.rows}x{self.cols}"
-
-
 @cache
-def neighbours(grid: Grid) -> list[list[int]]:
+def neighbours(grid: Shape) -> list[list[int]]:
     """`neighbours(grid)[cell][direction]` is a cell, or `NO_CELL` past the rim."""
     number = {point: cell for cell, point in enumerate(_coordinates(grid))}
     return [[number.get((row + down, col + right), NO_CELL) for down, right in DIRECTIONS] for row, col in number]
 
 
 @cache
-def links(grid: Grid) -> list[tuple[int, int]]:
+def links(grid: Shape) -> list[tuple[int, int]]:
     """Every pair of adjacent cells, the lower one first."""
     return [(cell, other) for cell, beside in enumerate(neighbours(grid)) for other in beside if other > cell]
 
 
 @cache
-def symmetries(grid: Grid, onto: Grid) -> list[tuple[int, ...]]:
+def symmetries(grid: Shape, onto: Shape) -> list[tuple[int, ...]]:
     """Every way to turn or flip `grid` onto the other, each as the image of every cell."""
     images = []
     for flip_rows, flip_cols, transpose in product((False, True), repeat=3):
@@ -52,7 +36,7 @@ def symmetries(grid: Grid, onto: Grid) -> list[tuple[int, ...]]:
     return images
 
 
-def free_region(grid: Grid, occupied: frozenset[int], blank: int) -> frozenset[int]:
+def free_region(grid: Shape, occupied: frozenset[int], blank: int) -> frozenset[int]:
     """The cells that the blank can reach without moving a tile off `occupied`."""
     region = [blank]
     for cell in region:
@@ -60,5 +44,5 @@ def free_region(grid: Grid, occupied: frozenset[int], blank: int) -> frozenset[i
     return frozenset(region)
 
 
-def _coordinates(grid: Grid) -> list[tuple[int, int]]:
+def _coordinates(grid: Shape) -> list[tuple[int, int]]:
     return list(product(range(grid.rows), range(grid.cols)))

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from fewest.errors import InputError
 from fewest.limits.watch import LimitReached, ProgressOption, Watch
+from fewest.messages import Message
 from fewest.tiles.board import Shape
 from fewest.tiles.reading import BoardLike, parse_goal
 from fewest.tiles.tuned import store
-from fewest.tiles.tuned.grid import Grid
 from fewest.tiles.tuned.plans import MAX_CELLS, Kind
 from fewest.tiles.tuned.store import folder
 
@@ -40,23 +40,38 @@ def build(
 ) -> list[CachedFile]:
     """Put the largest tables for a goal that fit in memory into the cache. Returns the files that are new."""
     from fewest.parallel.threads import core_count
-    from fewest.tiles.tuned import fallback, tables, tasks
+    from fewest.tiles import approximate, compiling
+    from fewest.tiles.tuned import tables, tasks
     from fewest.tiles.tuned.sizing import TableSizer
 
     shape = Shape(rows, cols).checked()
     if shape.cells > MAX_CELLS or min(shape) < 2:
-        raise InputError(f"tables are for boards of at least 2x2 and at most {MAX_CELLS} cells, not {shape}")
-    kind, before = Kind(Grid(rows, cols), parse_goal(goal, shape).index(0)), cached()
+        raise InputError(
+            Message(
+                "no-tables-for-size",
+                "tables are for boards of at least 2x2 and at most {cells} cells, not {shape}",
+                cells=MAX_CELLS,
+                shape=shape,
+            )
+        )
+    kind, before = Kind(Shape(rows, cols), parse_goal(goal, shape).index(0)), cached()
     tables.forget()  # what is in memory may no longer be on the disk, or be damaged there
     with Watch(progress=progress) as watch:
         sizer = TableSizer(kind, workers or core_count(), True, {})
         plan = next((plan for plan in reversed(sizer.plans) if sizer.fits(plan, watch)), sizer.plan)
         try:
+            tasks.compile_kernels(watch)
+            if not compiling.is_ready(*approximate.KERNELS):
+                compiling.compile_within(watch, approximate.warm_up)
             sizer.upgrade(plan, watch)
         except LimitReached as limit:
             raise MemoryError(str(limit)) from None
     tasks.warm_up()
-    fallback.warm_up()
+    approximate.warm_up()
     if not tables.is_cached(plan):
-        raise InputError(f"cannot keep the tables in {folder()}: it is full or read-only")
+        raise InputError(
+            Message(
+                "tables-not-kept", "cannot keep the tables in {folder}: it is full or read-only", folder=str(folder())
+            )
+        )
     return [file for file in cached() if file not in before]

@@ -42,6 +42,11 @@ def turned_bytes() -> Array:
     return origins.reshape(GROUP, GROUP_BYTES, 8) @ bits_of_value
 
 
+def first_shapes_of(shapes: Array) -> Array:
+    """Where the shapes of each set of occupied cells begin."""
+    return np.flatnonzero(np.diff(shapes >> 32, prepend=0)).astype(np.int32)
+
+
 def _composed_turns() -> Array:
     turns = np.array(list(permutations(range(GROUP_TILES))))
     return _ranks(turns[:, turns])

@@ -3,10 +3,11 @@
 Patterns should be compact, so that their tiles get in each other's way, and one should wall in the goal's blank.
 """
 
-from functools import partial
+from functools import cache, partial
 from typing import TypeAlias
 
-from fewest.tiles.tuned.grid import Grid, symmetries
+from fewest.tiles.board import Shape
+from fewest.tiles.tuned.grid import symmetries
 
 Tiles: TypeAlias = frozenset[int]  # named by their goal cells
 View: TypeAlias = tuple[Tiles, ...]
@@ -14,11 +15,11 @@ View: TypeAlias = tuple[Tiles, ...]
 # The best views that were measured on the two classic boards, by their largest pattern. The dot is the goal's blank.
 # A layout serves wherever a symmetry takes its dot, and twice where that is on a diagonal.
 MEASURED = {
-    (Grid(4, 4), 6): ".aaa/aaac/bbbc/bbbc  a.aa/aaac/bbbc/bbbc a.ab/aabb/aabb/ccbc  accc/a.bb/aabb/aabb",
-    (Grid(4, 4), 7): ".aaa/aaaa/bbbb/bbbc  a.aa/aaaa/bbbb/bbbc a.bb/aabb/aabb/aabc  aaaa/a.aa/bbbb/bbbc",
-    (Grid(4, 4), 8): ".aaa/aaaa/bbbb/bbbb  a.aa/aaaa/bbbb/bbbb a.bb/aabb/aabb/aabb  aaaa/a.aa/bbbb/bbbb",
+    (Shape(4, 4), 6): ".aaa/aaac/bbbc/bbbc  a.aa/aaac/bbbc/bbbc a.ab/aabb/aabb/ccbc  accc/a.bb/aabb/aabb",
+    (Shape(4, 4), 7): ".aaa/aaaa/bbbb/bbbc  a.aa/aaaa/bbbb/bbbc a.bb/aabb/aabb/aabc  aaaa/a.aa/bbbb/bbbc",
+    (Shape(4, 4), 8): ".aaa/aaaa/bbbb/bbbb  a.aa/aaaa/bbbb/bbbb a.bb/aabb/aabb/aabb  aaaa/a.aa/bbbb/bbbb",
     # Korf and Felner's pinwheel, in which the centre joins the block that holds the blank.
-    (Grid(5, 5), 6): """
+    (Shape(5, 5), 6): """
         .aabb/aaabb/ccabb/ccddd/ccddd  aaabb/a.abb/ccabb/ccddd/ccddd  aaabb/aaabb/cc.bb/ccddd/ccddd
         a.abb/aaabb/ccabb/ccddd/ccddd  a.ccc/aaccc/aaadd/bbbdd/bbbdd
         aa.bb/aaabb/ccabb/ccddd/ccddd  aaabb/aa.bb/ccabb/ccddd/ccddd
@@ -26,7 +27,8 @@ MEASURED = {
 }
 
 
-def views_for(grid: Grid, blank: int, size: int) -> tuple[View, View]:
+@cache
+def views_for(grid: Shape, blank: int, size: int) -> tuple[View, View]:
     """Two views whose patterns have at most `size` tiles."""
     layouts = MEASURED.get((grid, size), "").replace("/", "").split()
     views = {
@@ -48,7 +50,7 @@ def _drawn(layout: str, image: tuple[int, ...]) -> View:
     return tuple(frozenset(cell for cell, mark in zip(image, layout, strict=True) if mark == one) for one in letters)
 
 
-def _grown(grid: Grid, blank: int, size: int, by_rows: bool) -> View:
+def _grown(grid: Shape, blank: int, size: int, by_rows: bool) -> View:
     """One pattern around the blank, and then one after another from the far end. Ties favour rows or columns."""
     distance = partial(_distance, grid, by_rows)
     left = sorted(set(range(grid.cells)) - {blank}, key=partial(distance, blank))
@@ -62,6 +64,6 @@ def _grown(grid: Grid, blank: int, size: int, by_rows: bool) -> View:
     return tuple(map(frozenset, patterns))
 
 
-def _distance(grid: Grid, by_rows: bool, cell: int, other: int) -> float:
+def _distance(grid: Shape, by_rows: bool, cell: int, other: int) -> float:
     down, across = cell // grid.cols - other // grid.cols, cell % grid.cols - other % grid.cols
     return 1.5 * down**2 + across**2 if by_rows else down**2 + 1.5 * across**2

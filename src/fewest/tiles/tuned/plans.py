@@ -1,10 +1,13 @@
 """The plans for a rectangle and goal, from the quickest to build to the quickest to search, and what each costs."""
 
 from functools import cache
+from itertools import chain
 from math import perm
 from typing import NamedTuple
 
-from fewest.tiles.tuned.grid import Grid, free_region, links, symmetries
+from fewest.tiles.board import Shape
+from fewest.tiles.tuned.collection import FIVE_BY_FIVE, Collection, views_of
+from fewest.tiles.tuned.grid import free_region, links, symmetries
 from fewest.tiles.tuned.partitions import Tiles, View, views_for
 
 MAX_CELLS = 25
@@ -20,14 +23,14 @@ PRUNING_DEPTHS = ((FREE_ENTRIES, 10), (MAX_ENTRIES, 12))  # by the entries of th
 class Kind(NamedTuple):
     """All that tables need to know about a puzzle."""
 
-    grid: Grid
+    grid: Shape
     blank: int  # at the goal
 
 
 class Table(NamedTuple):
     """A table of distances. Patterns that are turned or flipped copies of each other share one."""
 
-    grid: Grid
+    grid: Shape
     cells: tuple[int, ...]  # of the tiles, at the goal
     blank: int  # the lowest cell of the blank's region, at the goal
 
@@ -47,12 +50,27 @@ class Table(NamedTuple):
 class Plan(NamedTuple):
     kind: Kind
     size: int  # of the largest pattern
-    views: tuple[View, ...]
     pruning_depth: int
+    collection: Collection | None = None  # without one, there are just two views
+
+    @property
+    def strength(self) -> int:
+        """A collection does about as much for a search as one more tile in each pattern."""
+        return self.size + bool(self.collection)
+
+    @property
+    def views(self) -> tuple[View, ...]:
+        return views_of(self.collection, self.kind.blank) if self.collection else views_for(*self.kind, self.size)
 
     @property
     def tables(self) -> set[Table]:
-        return {table_for(self.kind, tiles)[0] for view in self.views for tiles in view}
+        grid, blank = self.kind
+        own = self.collection.patterns() if self.collection else ((tiles, blank) for tiles in chain(*self.views))
+        return {table_for(Kind(grid, blank), tiles)[0] for tiles, blank in own}
+
+    def towards(self, blank: int) -> "Plan":
+        """The same for a goal that has its blank elsewhere."""
+        return self._replace(kind=Kind(self.kind.grid, blank))
 
     def memory(self, building: bool) -> float:
         """About the most bytes that it takes."""
@@ -67,13 +85,15 @@ def plans_for(kind: Kind) -> list[Plan]:
     sizes = [size for size in SIZES if _entries(kind.grid, size) <= MAX_ENTRIES and 2 * size <= kind.grid.cells + 1]
     smallest = max((size for size in sizes if _entries(kind.grid, size) <= FREE_ENTRIES), default=SIZES[0])
     plans = [plan_of_size(kind, size) for size in range(smallest, max(sizes, default=smallest) + 1)]
+    if kind.grid == FIVE_BY_FIVE.grid:
+        plans.append(plan_of_size(kind, 6)._replace(collection=FIVE_BY_FIVE))
     return [plan for plan in plans if plan.memory(building=False) <= MAX_PLAN_BYTES]
 
 
 def plan_of_size(kind: Kind, size: int) -> Plan:
     size = min(size, kind.grid.cells - 1)
     depth = next(depth for entries, depth in PRUNING_DEPTHS if _entries(kind.grid, size) <= entries)
-    return Plan(kind, size, views_for(*kind, size), depth)
+    return Plan(kind, size, depth)
 
 
 @cache
@@ -86,6 +106,6 @@ def table_for(kind: Kind, tiles: Tiles) -> tuple[Table, tuple[int, ...]]:
     )
 
 
-def _entries(grid: Grid, size: int) -> float:
+def _entries(grid: Shape, size: int) -> float:
     """An estimate: the fuller and the narrower a board, the more regions the tiles cut it into."""
     return perm(grid.cells, size) * (1 + 28 * (size / grid.cells) ** 2 / min(grid))

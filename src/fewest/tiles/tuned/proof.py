@@ -6,8 +6,9 @@ from functools import lru_cache
 from itertools import accumulate, chain
 from typing import NamedTuple
 
+from fewest.tiles.board import Shape
 from fewest.tiles.puzzle import Puzzle
-from fewest.tiles.tuned.grid import DIRECTIONS, Grid
+from fewest.tiles.tuned.grid import DIRECTIONS
 from fewest.tiles.tuned.kernels.records import MAX_CELLS, MAX_DEPTH, MOVES_PER_PATH_BYTE, Array
 from fewest.tiles.tuned.plans import Kind, Plan
 
@@ -20,6 +21,7 @@ class Pass(NamedTuple):
     bound: int = 0  # no solution is shorter
     probes: int = 0
     estimate: int = 0
+    backward: bool = False
 
 
 class Bundle(NamedTuple):
@@ -58,9 +60,11 @@ class Proof:
     def searchable(self) -> bool:
         return not self.proved and self.bound <= MAX_DEPTH
 
-    def offer_path(self, path: bytes, length: int) -> None:
+    def offer_path(self, path: bytes, length: int, backward: bool = False) -> None:
         steps = [down * self.puzzle.cols + right for down, right in DIRECTIONS]
-        moves = map(steps.__getitem__, directions(path, length))
+        moves = [steps[direction] for direction in directions(path, length)]
+        if backward:
+            moves = [-step for step in reversed(moves)]
         self.offer(list(accumulate(moves, initial=self.puzzle.start.index(0)))[1:])
 
     def offer(self, blank_cells: list[int]) -> None:
@@ -88,4 +92,4 @@ def named_by_home(board: tuple[int, ...], homes: bytes) -> bytes:
 
 @lru_cache(maxsize=16)
 def goal_of(rows: int, cols: int, goal: tuple[int, ...]) -> tuple[Kind, bytes]:
-    return Kind(Grid(rows, cols), goal.index(0)), bytes.maketrans(bytes(goal), bytes(range(len(goal))))
+    return Kind(Shape(rows, cols), goal.index(0)), bytes.maketrans(bytes(goal), bytes(range(len(goal))))

@@ -6,19 +6,21 @@ from contextlib import contextmanager, suppress
 from time import perf_counter
 
 from fewest.errors import Interrupted
-from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Watch
+from fewest.limits.watch import INTERRUPTED, OUT_OF_MEMORY, SLICE_SECONDS, LimitReached, Limits, Watch
 from fewest.messages import Message
 from fewest.result import Result
+from fewest.tiles.fallback import Fallback
 from fewest.tiles.heuristics import named_heuristic
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned.checkpoint import Checkpoint
-from fewest.tiles.tuned.fallback import PARTING_SECONDS, Fallback
 from fewest.tiles.tuned.kernels.records import MAX_DEPTH
 from fewest.tiles.tuned.proof import Proof
 from fewest.tiles.tuned.scheduler import Scheduler
 from fewest.tiles.tuned.sizing import TableSizer, untimed
 
-INTERRUPTED = "interrupted"
+HEAD_START_SECONDS, HEAD_START_SHARE = 1.0, 0.05  # the proof is alone for this long, or for this share of a time limit
+FALLBACK_SHARE = 0.03
+PARTING_SECONDS = 3 * SLICE_SECONDS  # of work in all, before a solution is given for Ctrl-C
 
 
 class Prover:
@@ -48,16 +50,16 @@ class Prover:
 
     def result(self, proof: Proof, boards_left: int) -> Result:
         """`boards_left`, this one included, tells how much larger tables would be worth."""
-        began, fallback, reason = perf_counter() - proof.seconds, Fallback(proof), ""
+        began, fallback, reason = perf_counter() - proof.seconds, Fallback(proof.puzzle, proof.offer), ""
         try:
             try:
                 if not proof.proved:
-                    self._prepare(proof, boards_left)
-                    self._prove(proof, fallback)
+                    compile_seconds = self._prepare(proof, boards_left)
+                    self._prove(proof, fallback, compile_seconds)
             except LimitReached as limit:
-                (reason,) = limit.args
+                reason = str(limit)
             except MemoryError:
-                reason = "reached the memory limit of the system"
+                reason = OUT_OF_MEMORY
             self._scheduler.drop(proof)
             self._save_if_due()
             with suppress(LimitReached):  # a failed cluster is the concern of the next board
@@ -66,24 +68,25 @@ class Prover:
         except KeyboardInterrupt:
             raise Interrupted(self._conclude(proof, INTERRUPTED, began, fallback)) from None
 
-    def _prepare(self, proof: Proof, boards_left: int) -> None:
-        """Tables that the whole batch pays for are not charged to this board's time."""
-        scheduler = self._scheduler
+    def _prepare(self, proof: Proof, boards_left: int) -> float:
+        """Returns the seconds spent compiling. Those count against this board's time; tables for the batch do not."""
+        scheduler, compile_seconds = self._scheduler, 0.0
         if 0 in (scheduler.limits.max_seconds, scheduler.limits.max_states):
             scheduler.limits.check(1)
         if proof.kind not in scheduler.sizers:
             with self._setting_up():
                 sizer = TableSizer(proof.kind, scheduler.workers, scheduler.dispatcher.is_local, self._limits)
-                sizer.start(self._limits)
+                compile_seconds = sizer.start(self._limits)
                 scheduler.sizers[proof.kind] = sizer
         with untimed(self._limits) as watch:
             self._upgrade(scheduler.sizers[proof.kind], boards_left, scheduler.limits.max_seconds * boards_left, watch)
+        return compile_seconds
 
-    def _prove(self, proof: Proof, fallback: Fallback) -> None:
+    def _prove(self, proof: Proof, fallback: Fallback, seconds_used: float) -> None:
         scheduler, sizer = self._scheduler, self._scheduler.sizers[proof.kind]
         with Watch(**self._limits) as watch:
             while not proof.proved:
-                watch.check(proof.expanded + 1)
+                watch.check(proof.expanded + 1, grace_seconds=-seconds_used)
                 if not proof.searchable:
                     raise LimitReached(
                         Message(
@@ -96,7 +99,10 @@ class Prover:
                 watch.report(expanded=proof.expanded, lower_bound=proof.bound, cost=cost)
                 self._upgrade(sizer, 0, watch.max_seconds - watch.elapsed, watch)
                 scheduler.step(proof, wait=min(SLICE_SECONDS, watch.max_seconds))
-                fallback.take_turn(watch)
+                if not proof.proved:
+                    fallback.take_turn(
+                        watch, FALLBACK_SHARE, min(HEAD_START_SECONDS, HEAD_START_SHARE * watch.max_seconds)
+                    )
                 self._save_if_due()
 
     def _save_if_due(self) -> None:
@@ -117,8 +123,11 @@ class Prover:
             self._setup_seconds += perf_counter() - began
 
     def _conclude(self, proof: Proof, reason: str, began: float, fallback: Fallback) -> Result:
-        if proof.kind in self._scheduler.sizers:  # if not, it was stopped before any work, perhaps amid an import
-            fallback.make_sure(PARTING_SECONDS if reason == INTERRUPTED else 0)
+        least_seconds = PARTING_SECONDS if reason == INTERRUPTED else 0
+        # Without tables it was stopped before any work, perhaps amid an import, or else the kernels came too late.
+        has_begun = proof.kind in self._scheduler.sizers or (reason != INTERRUPTED and self._setup_seconds > 0)
+        if has_begun and not proof.proved and (proof.best is None or fallback.seconds < least_seconds):
+            fallback.make_sure(least_seconds)
         setup_seconds, self._setup_seconds = self._setup_seconds + fallback.setup_seconds, 0.0
         result = Result(
             status="stopped",

@@ -10,14 +10,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from fewest.tiles.tuned.grid import NO_CELL, Grid, neighbours
+from fewest.tiles.board import Shape
+from fewest.tiles.tuned.grid import NO_CELL, neighbours
 from fewest.tiles.tuned.kernels.records import NEW_CELL_SHIFT, OLD_CELL_SHIFT, PRUNED, STATE_SHIFT, Array
 
 NONE = NO_CELL  # no path and no state, as well
 TILE_BITS, TILES_PER_WORD, WORDS = 5, 12, 3
 
 
-def automaton(grid: Grid, depth: int, poll: Callable[[], object]) -> Array:
+def automaton(grid: Shape, depth: int, poll: Callable[[], object]) -> Array:
     """`[state, direction]` is a move, for paths of up to `depth`. State `c` starts with the blank on cell `c`."""
     beside = np.array(neighbours(grid))
     following, cells = _merge_equivalent(*_states(beside, depth, poll), poll)

@@ -19,6 +19,7 @@ from fewest.tiles.tuned.tasks import Report, Task, run
 NODES_PER_SECOND = 25e6  # roughly, which is enough to size a task
 SHARED_TASK_SHARE = 0.4  # for part of a board, as that work is wasted once another part holds the solution
 SHORT_TASK_SHARE = 0.025  # for a task whose open nodes idle workers are waiting for
+TRIAL_SHARE, LEAST_TRIAL_NODES, MOST_TRIAL_NODES = 0.05, 20_000, 500_000  # before each bound, in each direction
 BOARDS_PER_TASK_SECOND = 4000
 LONG_BOARD_TASKS = 3  # a board that has had this many is shared out, even though other boards are waiting
 
@@ -63,14 +64,19 @@ class Scheduler:
         shared = self._is_shared(proof)
         if shared:
             budget *= SHORT_TASK_SHARE if len(proof.bundles) < self.workers else SHARED_TASK_SHARE
-        budget = max(1, int(min(budget, (self.limits.max_states - proof.expanded) / self._slots)))
+        allowed = (self.limits.max_states - proof.expanded) / self._slots
+        budget = max(1, int(min(budget, allowed)))
         if proof.bundles:
             key = next(key for key in proof.bundles if key not in proof.running)
             nodes, made_by = proof.bundles[key]
             return self._job(Task(plan, _attempts([proof]), budget, nodes, made_by != plan), [proof], key)
-        count = 0 if shared else self._boards_per_task()
-        others = (other for other in islice(waiting, count) if other.kind == proof.kind and not other.bundles)
-        proofs = [proof, *others]
+        if plan.collection and not proof.current.probes:
+            trial = min(max(LEAST_TRIAL_NODES, TRIAL_SHARE * proof.generated), MOST_TRIAL_NODES, allowed / 8)
+            task = Task(plan, _attempts([proof]), max(1, int(min(budget, allowed / 2))), trial_nodes=int(trial))
+            return self._job(task, [proof])
+        count = 0 if shared or plan.collection or proof.current.backward else self._boards_per_task()
+        alike = (other for other in islice(waiting, count) if other.kind == proof.kind and not other.current.backward)
+        proofs = [proof, *(other for other in alike if not other.bundles)]
         return self._job(Task(plan, _attempts(proofs), budget), proofs)
 
     def _boards_per_task(self) -> int:
@@ -105,10 +111,11 @@ class Scheduler:
             proof.seconds += (generated + 1) * seconds_per_node
             if proof not in self.unfinished:
                 continue
+            current = Pass(*reached)
             if solved:
-                proof.offer_path(boards["path"][index].tobytes(), Pass(*reached).bound)
+                proof.offer_path(boards["path"][index].tobytes(), current.bound, current.backward)
             left = report.nodes if index == len(boards) - 1 else report.nodes[:0]
-            proof.advance(job.bundle, Pass(*reached), [Bundle(nodes, plan) for nodes in self._dealt(proof, left)])
+            proof.advance(job.bundle, current, [Bundle(nodes, plan) for nodes in self._dealt(proof, left)])
             if not proof.searchable:
                 self.drop(proof)
         if plan == (sizer := self.sizers[plan.kind]).plan:

@@ -29,22 +29,27 @@ class TableSizer:
         self.held = tables.in_memory(kind) if local else None
         self.plans = plans_for(kind)
         watch = untimed(limits)
-        ready = [plan for plan in self.plans if (self.held and plan == self.held.plan) or tables.is_cached(plan)]
+        ready = [plan for plan in self.plans if self._is_ready(plan)]
         self.plan = next((plan for plan in reversed(ready) if self.fits(plan, watch)), self.plans[0])
         self.seconds, self.boards = 0.0, 0  # searched, and finished, with this plan
-        self.prices = {plan: self._price(plan) for plan in self.plans if plan.size > self.plan.size}
+        self.prices = {plan: self._price(plan) for plan in self.plans if plan.strength > self.plan.strength}
 
-    def start(self, limits: Limits) -> None:
-        """Get the search and the first tables. Files are read while Numba is imported, as reading needs no GIL."""
+    def start(self, limits: Limits) -> float:
+        """Get the search and the first tables, and return the seconds that went to compiling, within the limits.
+
+        Files are read while Numba is imported, as reading needs no GIL.
+        """
         if not self.local or (self.held and self.held.plan == self.plan):
-            return
-        with ThreadPoolExecutor(1, "fewest-load") as pool:
+            return 0
+        with ThreadPoolExecutor(1, "fewest-load") as pool, Watch(**limits) as timed:
             reading = pool.submit(tables.read_ahead, self.plan)  # the future keeps them in memory
+            compile_seconds = timed.elapsed if tasks.compile_kernels(timed) else 0
             tasks.warm_up()
         with untimed(limits) as watch:
             if not all(data is not None for data in reading.result()):
                 watch.check(more_bytes=int(self.plan.memory(building=True)))
             self.upgrade(self.plan, watch)
+        return compile_seconds
 
     def record(self, seconds: float, boards: int) -> None:
         self.seconds += seconds
@@ -59,7 +64,7 @@ class TableSizer:
         work = max(_rent_paid[self.plan.kind], self.seconds / (self.boards + 8) * boards_left)
         work = min(work, seconds_left * self.workers)
         totals = {
-            plan: price + work / SPEEDUP_PER_TILE ** (plan.size - self.plan.size)
+            plan: price + work / SPEEDUP_PER_TILE ** (plan.strength - self.plan.strength)
             for plan, price in self.prices.items()
             if price < work and price < seconds_left * self.workers / 2
         }
@@ -78,7 +83,12 @@ class TableSizer:
         if self.local:
             self.held = tables.load(plan, ThreadPool(self.workers, poll))
         self.plan, self.seconds, self.boards = plan, 0.0, 0
-        self.prices = {larger: price for larger, price in self.prices.items() if larger.size > plan.size}
+        self.prices = {larger: price for larger, price in self.prices.items() if larger.strength > plan.strength}
+
+    def _is_ready(self, plan: Plan) -> bool:
+        """Most boards are solved in less time than a collection takes to read, so that too must pay first."""
+        is_held = self.held is not None and self.held.plan == plan
+        return is_held or (not (plan.collection and self.local) and tables.is_cached(plan))
 
     def _price(self, plan: Plan) -> float:
         """In seconds of one worker. Local workers share a build, but each remote one makes its own."""

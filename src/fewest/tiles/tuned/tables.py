@@ -10,13 +10,13 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from fewest.parallel.threads import ThreadPool
+from fewest.tiles.board import Shape
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned import store
-from fewest.tiles.tuned.grid import Grid, links, neighbours
-from fewest.tiles.tuned.kernels.records import GROUP, MAX_CELLS, PATTERN, Array, Guide
-from fewest.tiles.tuned.orders import regroup, turn_changes
-from fewest.tiles.tuned.partitions import Tiles
-from fewest.tiles.tuned.plans import Kind, Plan, Table, table_for
+from fewest.tiles.tuned.guides import guide_for
+from fewest.tiles.tuned.kernels.records import Array, Guide
+from fewest.tiles.tuned.orders import first_shapes_of, regroup
+from fewest.tiles.tuned.plans import Kind, Plan, Table
 
 KINDS_KEPT = 4
 LOCK_POLL_SECONDS = 0.02
@@ -26,10 +26,17 @@ class Tables(NamedTuple):
     plan: Plan
     guide: Guide
     arrays: list[Array]  # keeps alive what the guide's addresses point to
+    others: dict[int, "Tables"]  # by the goal's blank
+
+    def towards(self, blank: int) -> "Tables":
+        """For a search backward, to a start that has its blank there. A collection has the tables for that already."""
+        if blank not in self.others:
+            self.others.setdefault(blank, _Loader(self.plan.towards(blank), ThreadPool()).tables())
+        return self.others[blank]
 
 
 _recent: dict[tuple[object, Kind], Tables] = {}  # by cache folder and kind, the latest last
-_arrays: WeakValueDictionary[object, Array] = WeakValueDictionary()  # by path, so that plans share them
+_arrays: WeakValueDictionary[object, Array] = WeakValueDictionary()  # so that plans share them
 _loading = Lock()
 
 
@@ -38,7 +45,7 @@ def in_memory(kind: Kind) -> Tables | None:
 
 
 def serves(puzzle: Puzzle) -> bool:
-    return in_memory(Kind(Grid(puzzle.rows, puzzle.cols), puzzle.goal.index(0))) is not None
+    return in_memory(Kind(Shape(puzzle.rows, puzzle.cols), puzzle.goal.index(0))) is not None
 
 
 def forget() -> None:
@@ -92,35 +99,15 @@ class _Loader:
             done += table.entries
         build = partial(automaton, grid, plan.pruning_depth, partial(self.pool.on_progress, None))
         pruning = self._fetch(f"{grid}-pruning-{plan.pruning_depth}", np.uint32, build)
-        owners = np.zeros((len(plan.views), MAX_CELLS), np.uint8)
-        patterns = np.zeros(sum(map(len, plan.views)), PATTERN)
-        members = [(view, tiles) for view, partition in enumerate(plan.views) for tiles in partition]
-        for number, (view, tiles) in enumerate(members):
-            owners[view, list(tiles)] = number
-            self._describe(patterns[number], view, tiles)
-        dark_cells = sum(sum(divmod(cell, grid.cols)) % 2 << cell for cell in range(grid.cells))
-        guide = Guide(
-            patterns, owners, pruning, turn_changes(), len(links(grid)), grid.cells, dark_cells, plan.kind.blank
-        )
-        return Tables(plan, guide, self.held + [array for parts in self.parts.values() for array in parts.values()])
-
-    def _describe(self, pattern: Array, view: int, tiles: Tiles) -> None:
-        table, frame = table_for(self.plan.kind, tiles)
-        for field, array in self.parts[table].items():
-            pattern[field] = array.ctypes.data
-        pattern["in_view"], pattern["tile_count"], pattern["groups"] = view, len(tiles), regroup(len(tiles)).shape[1]
-        pattern["row_bytes"] = len(self.parts[table]["bits"]) // (pattern["groups"] * GROUP)
-        pattern["frame"][: len(frame)] = frame
-        pattern["tiles"][: len(tiles)] = sorted(tiles, key=frame.__getitem__)
-        numbers = {frozenset(link): number for number, link in enumerate(links(table.grid))}
-        steps = [{frame[cell], frame[other]} for cell, beside in enumerate(neighbours(self.grid)) for other in beside]
-        pattern["link_of_step"][: len(steps)] = [numbers.get(frozenset(step), 0) for step in steps]
+        arrays = self.held + [array for parts in self.parts.values() for array in parts.values()]
+        return Tables(plan, guide_for(plan, self.parts, pruning), arrays, {})
 
     def _parts(self, table: Table, pool: ThreadPool) -> dict[str, Array]:
         """The arrays of a table, named as the fields of `PATTERN` that point to them."""
         grid, size = table.grid, len(table.cells)
         shapes = self._fetch(f"{grid}-shapes-{size}", np.int64, lambda: _building().build_shapes(grid, size))
-        first_shapes = np.flatnonzero(np.diff(shapes >> 32, prepend=0)).astype(np.int32)
+        if (first_shapes := _arrays.get((grid, size))) is None:
+            first_shapes = _arrays[grid, size] = first_shapes_of(shapes)
         edges = self._fetch(
             f"{grid}-edges-{size}", np.int32, lambda: _building().build_edges(grid, shapes, first_shapes, pool)
         )

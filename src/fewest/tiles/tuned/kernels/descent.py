@@ -8,19 +8,22 @@ import numpy as np
 from fewest.engine.intrinsics import prefetch
 from fewest.engine.jit import inline
 from fewest.tiles.tuned.kernels.entries import bit_address, edge_address, follow, read_edge, rises
+from fewest.tiles.tuned.kernels.moves import new_cell, slide, step_of
 from fewest.tiles.tuned.kernels.pointers import pointer, signed, unsigned
 from fewest.tiles.tuned.kernels.records import (
     BATCH,
+    MAX_VIEWS,
     MOVES_PER_PATH_BYTE,
-    NEW_CELL_SHIFT,
-    OLD_CELL_SHIFT,
     PRUNED,
     STATE_SHIFT,
-    VIEWS,
+    TRACKS,
     Guide,
     Record,
     Scratch,
 )
+from fewest.tiles.tuned.kernels.selection import select_views, slot_on
+
+SPARE_TO_SELECT = 3  # about one node in a thousand has so many
 
 # A wide batch is quicker for each node, but looks at more of them before it gets down to a solution.
 SHORT_SEARCH_NODES, SHORT_SEARCH_BATCH = 20_000, 16
@@ -42,6 +45,8 @@ def descend(guide: Guide, scratch: Scratch, board: Record, top: int, budget: int
                 for byte in range(len(node.path)):
                     board.path[byte] = node.path[byte]
                 return 0
+            if len(guide.views) > TRACKS and min(node.spare[0], node.spare[1]) >= SPARE_TO_SELECT:
+                select_views(guide, scratch, board, node)
             scratch.parents[index] = node
         alive = _list_children(guide, scratch, count)
         board.expanded += count
@@ -67,39 +72,41 @@ def _list_children(guide: Guide, scratch: Scratch, parents: int) -> int:
 
 
 @inline
-def _look_up(guide: Guide, scratch: Scratch, view: int, alive: int) -> int:
+def _look_up(guide: Guide, scratch: Scratch, track: int, alive: int) -> int:
     """Keep the children that a view leaves within the bound. Each loop starts the fetches that the next one needs."""
-    owners, kept = guide.owners[view], 0
+    kept = 0
     for index in range(alive):
-        child = scratch.children[_number(scratch, view, index)]
+        child = scratch.children[_number(scratch, track, index)]
         parent, move = scratch.parents[child.parent], child.move
-        owner = owners[parent.tiles[_new_cell(move)]]
-        pattern, entry, spare = guide.patterns[owner], parent.entries[owner], parent.spare[view]
-        address = edge_address(guide, pattern, entry, pattern.link_of_step[_step(move)])
+        owner = guide.owners[unsigned(signed(parent.tiles[new_cell(move)]) * MAX_VIEWS + parent.views[track])]
+        number, slot, spare = owner.pattern, slot_on(track, owner.place), parent.spare[track]
+        pattern, entry = guide.patterns[number], parent.entries[slot]
+        address = edge_address(guide, pattern, entry, pattern.link_of_step[step_of(move)])
         prefetch(pointer(address, np.uint8), 0)
-        child.address, child.entries[view], child.patterns[view], child.spare[view] = address, entry, owner, spare
+        child.address, child.pattern = address, number
+        child.entries[track], child.slots[track], child.spare[track] = entry, slot, spare
     for index in range(alive):
-        child = scratch.children[_number(scratch, view, index)]
-        pattern = guide.patterns[child.patterns[view]]
-        entry = follow(guide, pattern, child.entries[view], read_edge(child.address))
+        child = scratch.children[_number(scratch, track, index)]
+        pattern = guide.patterns[child.pattern]
+        entry = follow(guide, pattern, child.entries[track], read_edge(child.address))
         address = bit_address(pattern, entry)
         prefetch(pointer(address, np.uint8), 0)
-        child.address, child.entries[view] = address, entry
+        child.address, child.entries[track] = address, entry
     for index in range(alive):
-        number = _number(scratch, view, index)
+        number = _number(scratch, track, index)
         child = scratch.children[number]
-        rise = rises(child.address, child.entries[view])
-        child.entries[view] += 2 * rise - 1
-        child.spare[view] = spare = child.spare[view] - rise
+        rise = rises(child.address, child.entries[track])
+        child.entries[track] += 2 * rise - 1
+        child.spare[track] = spare = child.spare[track] - rise
         scratch.alive[unsigned(kept)] = number
         kept += spare >= 0
     return kept
 
 
 @inline
-def _number(scratch: Scratch, view: int, index: int) -> int:
+def _number(scratch: Scratch, track: int, index: int) -> int:
     """All children are alive until the first view has seen them."""
-    return unsigned(scratch.alive[index]) if view else unsigned(index)
+    return unsigned(scratch.alive[index]) if track else unsigned(index)
 
 
 @inline
@@ -116,28 +123,5 @@ def _push(guide: Guide, scratch: Scratch, top: int, alive: int) -> None:
         node.path[byte] = parent.path[byte] & (1 << shift) - 1 | (move & 3) << shift
         node.depth, node.remaining = depth + 1, remaining - 1
         released = scratch.releases[remaining]
-        for view in range(VIEWS):
-            node.entries[child.patterns[view]], node.spare[view] = child.entries[view], child.spare[view] + released
-
-
-@inline
-def slide(guide: Guide, node: Record, parent: Record, move: int) -> None:
-    node.tiles[_step(move) >> OLD_CELL_SHIFT] = parent.tiles[_new_cell(move)]
-    node.tiles[_new_cell(move)] = guide.blank
-    node.state = move >> STATE_SHIFT
-
-
-@inline
-def direction_at(node: Record, depth: int) -> int:
-    return node.path[depth // MOVES_PER_PATH_BYTE] >> depth % MOVES_PER_PATH_BYTE * 2 & 3
-
-
-@inline
-def _step(move: int) -> int:
-    """The blank's old cell and its direction."""
-    return signed(move) & (1 << NEW_CELL_SHIFT) - 1
-
-
-@inline
-def _new_cell(move: int) -> int:
-    return (signed(move) & (1 << STATE_SHIFT) - 1) >> NEW_CELL_SHIFT
+        for track in range(TRACKS):
+            node.entries[child.slots[track]], node.spare[track] = child.entries[track], child.spare[track] + released

@@ -9,12 +9,16 @@ Array: TypeAlias = NDArray[Any]
 Record: TypeAlias = Any  # one item of a structured array
 
 MAX_CELLS = 25
-VIEWS = 2  # more would save fewer nodes than their look-ups cost
-MAX_PATTERNS = 11  # in both views; it makes a node three cache lines long
-MAX_DEPTH = 256  # no 5x5 board needs more than 205 moves
+TRACKS = 2  # the views that a node follows; more would save fewer nodes than their look-ups cost
+MAX_SLOTS = 11  # for the patterns of both; it makes a node three cache lines long
+MAX_VIEWS = MAX_PATTERNS = 128  # in a plan
+MAX_DEPTH = 255  # no 5x5 board needs more than 205 moves
 MOVES_PER_PATH_BYTE = 4
 CACHE_LINE = 64
 BATCH = 40  # nodes expanded together, so that their cache misses overlap
+SNAPSHOTS = 256  # that a thread keeps, besides the root's
+ROOT = 0
+SCORE_PER_MOVE = 64
 
 # The orders of a shape come in groups of 24 that differ only in the last four tiles. A move keeps a group together.
 GROUP = 24
@@ -35,13 +39,15 @@ PRUNED = 0
 
 NODE = np.dtype(
     [
-        ("tiles", "u1", MAX_CELLS),  # the goal cell of whatever stands on each cell
-        ("spare", "i1", VIEWS),  # how many more moves may raise each view's distance, within the bound
+        ("entries", "i8", MAX_SLOTS),  # each pattern's shape, order and distance
         ("state", "u4"),  # of the pruning automaton
-        ("depth", "u2"),
-        ("remaining", "u2"),  # the bound less the depth
-        ("path", "u1", MAX_DEPTH // MOVES_PER_PATH_BYTE),  # the blank's directions
-        ("entries", "i8", MAX_PATTERNS),  # each pattern's shape, order and distance
+        ("snapshot", "u4"),  # the serial number of its nearest ancestor's
+        ("path", "u1", MAX_DEPTH // MOVES_PER_PATH_BYTE + 1),  # the blank's directions
+        ("tiles", "u1", MAX_CELLS),  # the goal cell of whatever stands on each cell
+        ("spare", "i1", TRACKS),  # how many more moves may raise each view's distance, within the bound
+        ("views", "u1", TRACKS),
+        ("depth", "u1"),
+        ("remaining", "u1"),  # the bound less the depth
     ],
     align=True,
 )
@@ -54,6 +60,8 @@ ATTEMPT = np.dtype(
         ("bound", "i8"),  # no solution is shorter
         ("probes", "i8"),  # those finished at this bound
         ("estimate", "i8"),  # the root's distance, which sets their pace
+        ("backward", "?"),  # whether the pass goes from the goal to the start; the kernel is given it turned round
+        ("bound_cost", "i8"),  # the nodes that had been generated when the bound last rose
         ("expanded", "i8"),
         ("generated", "i8"),
         ("path", *NODE["path"].subdtype),  # type: ignore[misc]
@@ -74,7 +82,20 @@ PATTERN = np.dtype(
         ("frame", "u1", MAX_CELLS),  # each cell of the board, turned or flipped to match the table
         ("tiles", "u1", MAX_PATTERN_SIZE),
         ("tile_count", "u1"),
-        ("in_view", "u1"),
+    ],
+    align=True,
+)
+
+VIEW = np.dtype([("size", "u1"), ("patterns", "u1", MAX_SLOTS)])
+OWNER = np.dtype([("pattern", "u1"), ("place", "u1")])  # the pattern that holds a tile, and its place in the view
+
+SNAPSHOT = np.dtype(
+    [
+        ("tiles", "u1", MAX_CELLS),
+        ("depth", "u1"),
+        ("state", "u4"),
+        ("estimates", "i2", MAX_VIEWS),
+        ("entries", "i8", MAX_PATTERNS),
     ],
     align=True,
 )
@@ -84,9 +105,10 @@ CHILD = np.dtype(
         ("parent", "u4"),
         ("move", "u4"),
         ("address", "u8"),  # of what is being fetched: first an edge, and then a bit
-        ("entries", "i8", VIEWS),  # of the pattern that holds the moved tile
-        ("patterns", "u4", VIEWS),
-        ("spare", "i4", VIEWS),
+        ("entries", "i8", TRACKS),  # of the pattern that holds the moved tile
+        ("pattern", "u2"),
+        ("slots", "u2", TRACKS),
+        ("spare", "i4", TRACKS),
     ],
     align=True,
 )
@@ -96,7 +118,11 @@ class Guide(NamedTuple):
     """A plan's tables, as the search reads them."""
 
     patterns: Array  # PATTERN[pattern]
-    owners: Array  # uint8[view, tile], the pattern that holds a tile
+    views: Array  # VIEW[view]
+    owners: Array  # OWNER[tile * MAX_VIEWS + view]
+    holders: Array  # uint8, the patterns that hold each tile in turn
+    first_holders: Array  # int64[tile], where they begin
+    penalties: Array  # int32[the view that is chosen, another]; the last row is for no choice yet
     pruning: Array  # uint32[state * 4 + direction]
     turn_changes: Array
     links: int
@@ -106,8 +132,10 @@ class Guide(NamedTuple):
 
     @classmethod
     def empty(cls) -> "Guide":
-        patterns, owners, pruning = np.empty(0, PATTERN), np.empty((0, 0), np.uint8), np.empty(0, np.uint32)
-        return cls(patterns, owners, pruning, np.empty(0, np.uint8), 0, 0, 0, 0)
+        """Of the same types as any other."""
+        views, owners, numbers = np.empty(0, VIEW), np.empty(0, OWNER), np.empty(0, np.uint8)
+        selection = views, owners, numbers, np.empty(0, np.int64), np.empty((0, 0), np.int32)
+        return cls(np.empty(0, PATTERN), *selection, np.empty(0, np.uint32), numbers, 0, 0, 0, 0)
 
 
 class Scratch(NamedTuple):
@@ -118,7 +146,10 @@ class Scratch(NamedTuple):
     children: Array  # CHILD
     alive: Array  # the numbers of the children that are still within the bound
     cells: Array  # [tile], where it stands
-    root: Array  # NODE
+    snapshots: Array  # SNAPSHOT, the root's and then a ring
+    serial: Array  # one number, that of the latest snapshot
+    addresses: Array  # [pattern], of what is being fetched for a snapshot
+    changes: Array  # [pattern], of its distance in a snapshot's last move
     releases: Array  # [remaining moves], the spare move that a probe then stops holding back
 
     @classmethod
@@ -130,7 +161,10 @@ class Scratch(NamedTuple):
             np.empty(brood, CHILD),
             np.empty(brood, np.uint32),
             np.empty(MAX_CELLS, np.uint8),
-            np.empty(1, NODE),
+            np.empty(1 + SNAPSHOTS, SNAPSHOT),
+            np.empty(1, np.int64),
+            np.empty(MAX_PATTERNS, np.uint64),
+            np.empty(MAX_PATTERNS, np.int8),
             np.empty(MAX_DEPTH + 1, np.int8),
         )
 

@@ -1,0 +1,63 @@
+"""Short solutions, found in turns with a proof, so that a search which is cut off still has an answer."""
+
+import math
+from collections.abc import Callable, Iterator
+from time import perf_counter
+
+from fewest.limits.watch import SLICE_SECONDS, Watch
+from fewest.tiles.puzzle import Puzzle
+
+EARLY_SECONDS, EARLY_SHARE = 0.3, 0.5  # the first slices shorten a solution the most
+LONGEST_SLICE_SECONDS = 1.5 * SLICE_SECONDS  # what the first takes beyond this went to loading or compiling
+MOST_CELLS_INTERPRETED = 150
+
+
+class Fallback:
+    """Gives each better solution to `offer`, as the blank's cells. NumPy and Numba are imported on its first turn."""
+
+    def __init__(self, puzzle: Puzzle, offer: Callable[[list[int]], object]) -> None:
+        self.seconds = self.setup_seconds = 0.0
+        self._puzzle, self._offer, self._share = puzzle, offer, 1.0
+        self._solutions: Iterator[list[int] | None] | None = None
+
+    def take_turn(self, watch: Watch, share: float, head_start: float = 0) -> bool:
+        """Work for one slice, and say so, unless that would pass `share` of the time since the proof's head start."""
+        since, self._share = watch.elapsed - head_start, share
+        if is_due := self.seconds < max(share * since, min(EARLY_SHARE * since, EARLY_SECONDS)):
+            self._advance(watch)
+        return is_due
+
+    def make_sure(self, least_seconds: float = 0) -> None:
+        """Offer some solution at once, and work on it until it has had `least_seconds`. This compiles nothing."""
+        from fewest.tiles import approximate, compiling
+
+        if compiling.is_ready(*approximate.KERNELS):
+            self._solutions = None  # Ctrl-C may have ended it
+            while not self._solutions or self.seconds < least_seconds:
+                self._advance(Watch(progress=False))
+        elif len(self._puzzle.start) <= MOST_CELLS_INTERPRETED:
+            self._offer(compiling.interpreted(approximate.peeled)(self._puzzle))
+
+    def _advance(self, watch: Watch) -> None:
+        began, is_first = perf_counter(), self._solutions is None
+        try:
+            self._solutions = self._solutions or self._start(watch)
+            if (found := next(self._solutions)) is not None:
+                self._offer(found)
+        finally:
+            seconds = perf_counter() - began
+            own = min(seconds, LONGEST_SLICE_SECONDS if is_first else math.inf)
+            self.seconds, self.setup_seconds = self.seconds + own, self.setup_seconds + seconds - own
+
+    def _start(self, watch: Watch) -> Iterator[list[int] | None]:
+        from fewest.tiles import approximate, compiling
+
+        if not compiling.is_ready(*approximate.KERNELS):
+            compiling.compile_within(watch, approximate.warm_up)
+        approximate.warm_up()
+
+        def seconds_left() -> float:
+            left = watch.max_seconds - watch.elapsed
+            return max(self._share * left, min(EARLY_SHARE * left, EARLY_SECONDS - self.seconds))
+
+        return approximate.improving_solutions(self._puzzle, watch, seconds_left)
