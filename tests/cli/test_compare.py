@@ -1,5 +1,5 @@
 from fewest import tiles
-from fewest.show.comparison import contestants
+from fewest.cli.compare import tile_contestants
 
 
 def test_every_algorithm_that_claims_the_fewest_agrees_and_better_heuristics_expand_less(fewest):
@@ -21,7 +21,7 @@ def test_the_table_tells_the_fewest_crossings_from_the_least_time(fewest):
 
 def test_pattern_tables_compete_only_on_boards_that_they_serve():
     def heuristics(rows, cols):
-        return {heuristic for _, heuristic in contestants(tiles.Puzzle.of(tiles.scramble(rows, cols, seed=1)))}
+        return {heuristic for _, heuristic in tile_contestants(tiles.Puzzle.of(tiles.scramble(rows, cols, seed=1)))}
 
     assert "patterns" in heuristics(4, 4) - heuristics(6, 6) - heuristics(1, 12)
 

@@ -22,7 +22,7 @@ def test_each_crossing_is_shown_with_both_banks_and_the_boat(fewest):
 
 
 def test_a_table_printed_in_pieces_shows_every_state(fewest, monkeypatch):
-    monkeypatch.setattr("fewest.show.river_text.LINES_AT_ONCE", 7)
+    monkeypatch.setattr("fewest.river.text.LINES_AT_ONCE", 7)
     heading, *rows, _, _ = fewest("river 120 60 --names s,w").lines
     boat, right = heading.index("Boat"), heading.index("Right")
 

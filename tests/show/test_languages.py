@@ -10,7 +10,7 @@ import pytest
 import fewest
 from fewest import InputError, river
 from fewest.messages import Message
-from fewest.show import river_text
+from fewest.river import text as river_text
 from fewest.show.languages import ENGLISH, LANGUAGES, LOCALES, WRITTEN, catalogue
 
 PORTUGUESE = WRITTEN["pt"]

@@ -1,9 +1,10 @@
 import pytest
 
 from fewest import Result, river, tiles
-from fewest.show import river_text, tile_text
+from fewest.river import text as river_text
 from fewest.show.languages import LANGUAGES
 from fewest.show.text import summary
+from fewest.tiles import text as tile_text
 
 ENGLISH = LANGUAGES["en"]
 

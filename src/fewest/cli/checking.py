@@ -7,8 +7,8 @@ from fewest.cli.output import INTERRUPTED, STATUSES, write
 from fewest.errors import Interrupted
 from fewest.messages import Message
 from fewest.result import Result
-from fewest.show import tile_text
 from fewest.show.languages import Language
+from fewest.tiles import text as tile_text
 from fewest.tiles.notation import Notation, play
 from fewest.tiles.puzzle import Puzzle
 

@@ -9,9 +9,10 @@ from fewest import river, tiles
 from fewest.messages import Message
 from fewest.problem import Cost, State
 from fewest.result import Result
+from fewest.river import text as river_text
 from fewest.river.puzzle import LEFT, RIGHT, Group, Trips
-from fewest.show import river_text, tile_text
 from fewest.show.languages import Language
+from fewest.tiles import text as tile_text
 from fewest.tiles.rules import DIRECTIONS
 
 COMMANDS = ("undo", "hint", "quit")

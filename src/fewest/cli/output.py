@@ -12,12 +12,12 @@ import click
 
 from fewest import show
 from fewest.cli import INTERRUPTED as INTERRUPTED
+from fewest.cli.records import json_line
 from fewest.errors import InputError, Interrupted
 from fewest.messages import Message
 from fewest.result import Result
 from fewest.show.languages import LANGUAGES, WRITTEN, Language
 from fewest.show.presenter import Draw
-from fewest.show.records import json_line
 from fewest.show.text import printable
 
 BAD_INPUT, CLOSED_PIPE = 2, 141

@@ -13,8 +13,9 @@ from fewest.cli.river import takes_puzzle
 from fewest.cli.session import HINT_SECONDS, Session, pressed_keys, typed_lines
 from fewest.cli.tiles import goal_option, metric_option
 from fewest.result import Result
-from fewest.show import river_text, tile_text
+from fewest.river import text as river_text
 from fewest.show.languages import LANGUAGES
+from fewest.tiles import text as tile_text
 from fewest.tiles.reading import goal_shape
 from fewest.tiles.rules import Metric
 

@@ -12,14 +12,14 @@ import click
 from fewest import river
 from fewest.cli import options
 from fewest.cli.output import STATUSES, answer, note_input, write, write_all
+from fewest.cli.records import json_line
 from fewest.cli.tracing import traced
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.result import Result
+from fewest.river import text as river_text
 from fewest.search.options import SolveOptions
-from fewest.show import river_text
 from fewest.show.languages import LANGUAGES
-from fewest.show.records import json_line
 
 
 def takes_puzzle(command: Callable[..., int]) -> Callable[..., int]:

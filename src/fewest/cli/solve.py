@@ -13,15 +13,15 @@ import click
 import fewest
 from fewest.cli import options
 from fewest.cli.output import BAD_INPUT, answer, note_input
+from fewest.cli.records import record
 from fewest.cli.tracing import traced
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.problem import Problem
 from fewest.result import Result
 from fewest.search.options import SolveOptions
-from fewest.show.choosing import presenter_of
 from fewest.show.languages import Language
-from fewest.show.records import record
+from fewest.show.presenter import presenter_of
 
 MODULE = "__fewest__"  # not `__main__`, so that the file's own call of `solve` under that name does not run
 REQUIRED = ("start", "moves", "goal")

@@ -14,14 +14,14 @@ from fewest.cli import options
 from fewest.cli.boards import Entry, entries, goal_text, only_puzzle, text_or_file
 from fewest.cli.checking import check
 from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, answer, lines_together, note_input, warn
+from fewest.cli.records import invalid_json, json_line
 from fewest.cli.tracing import traced
 from fewest.errors import InputError, Interrupted
 from fewest.messages import Message
 from fewest.result import Result
-from fewest.show import tile_text
 from fewest.show.languages import LANGUAGES, Language
-from fewest.show.records import invalid_json, json_line
 from fewest.show.text import printable
+from fewest.tiles import text as tile_text
 from fewest.tiles.board import Shape
 from fewest.tiles.goals import GOAL_NAMES
 from fewest.tiles.heuristics import HEURISTICS

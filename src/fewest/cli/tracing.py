@@ -6,12 +6,12 @@ import click
 
 import fewest
 from fewest.cli.output import write
+from fewest.cli.trace_text import steps_text
 from fewest.errors import Interrupted
 from fewest.problem import Problem
 from fewest.result import Result
-from fewest.show.choosing import presenter_of
 from fewest.show.languages import LANGUAGES
-from fewest.show.trace_text import steps_text
+from fewest.show.presenter import presenter_of
 
 
 def traced(puzzle: Any, problem: Problem, lang: str, as_json: bool, **options: Any) -> Result:

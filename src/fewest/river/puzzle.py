@@ -16,10 +16,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import chain, islice
 from operator import add, mul, sub
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from fewest.messages import Message
 from fewest.problem import Problem
+
+if TYPE_CHECKING:
+    from fewest.river.presenter import RiverPresenter
+    from fewest.show.languages import Language
 
 LEFT, RIGHT = 0, 1
 SIDES = ("left", "right")
@@ -250,6 +254,12 @@ class Puzzle(NamedTuple):
 
         breach = None if self.is_goal(self.start) else self.breach_on_banks(self.goal)
         return broken_goal(self, breach.rule) if breach and breach.rule else None
+
+    def presenter(self, language: Language) -> RiverPresenter:
+        """What puts it in words and pictures."""
+        from fewest.river.presenter import RiverPresenter
+
+        return RiverPresenter(self, language)
 
     def problem(self) -> Problem:
         """The puzzle as plain functions, with every state and move that it has."""

@@ -1,4 +1,4 @@
-"""Results as text, JSON and pictures."""
+"""Words, scenes, pictures and the player. It knows no puzzle: each gives a `Presenter` of its own."""
 
 from fewest.show.saving import check_destination, save
 

@@ -56,9 +56,6 @@ ENGLISH = {
     "right": "right",
     "after moves": "\n{summary}",
     # Rivers
-    "left bank": "Left bank",
-    "right bank": "Right bank",
-    "boat": "Boat",
     # Pictures
     "start": "Start",
     "some steps": "{shown:,} of its {total:,} steps are shown.",

@@ -5,9 +5,8 @@ from html import escape
 from typing import NamedTuple
 
 from fewest.show import page
-from fewest.show.choosing import presenter_of
 from fewest.show.languages import written
-from fewest.show.presenter import Draw, Presenter, plain_text
+from fewest.show.presenter import Draw, Presenter, plain_text, presenter_of
 from fewest.show.text import Answer
 
 PLAYER_HEIGHT, PLAIN_HEIGHT = 520, 400

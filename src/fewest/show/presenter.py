@@ -121,6 +121,12 @@ class DrawnPresenter(Presenter):
         return rectangle("\n".join(" ".join(cell.rjust(width) for cell in row) for row in picture))
 
 
+def presenter_of(puzzle: Any, language: Language, draw: Draw | None = None) -> Presenter:
+    """A built-in puzzle gives its own."""
+    own = puzzle.presenter(language) if hasattr(puzzle, "presenter") else Presenter(puzzle, language)
+    return own if draw is None else DrawnPresenter(own, draw)
+
+
 def plain_text(value: object) -> str:
     """A user's own state or move, shortened. Line breaks stay, since many states print as a grid."""
     return "\n".join(map(printable, clipped(str(value), MAX_CHARACTERS).splitlines()))

@@ -7,7 +7,7 @@ from pathlib import Path
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.show.languages import written
-from fewest.show.presenter import Draw
+from fewest.show.presenter import Draw, presenter_of
 from fewest.show.text import Answer
 
 WRITERS = {".html": "page", ".htm": "page", ".svg": "svg", ".gif": "gif", ".dot": "dot", ".gv": "dot"}
@@ -18,7 +18,6 @@ def save(result: Answer, path: str | os.PathLike[str], *, lang: str = "en", draw
 
     A file that is already there is replaced only once the new one is whole.
     """
-    from fewest.show.choosing import presenter_of
     from fewest.wholefile import write_whole
 
     presenter, target = presenter_of(result.puzzle, written(lang), draw), check_destination(path)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache, partial
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from fewest.errors import InputError
 from fewest.messages import Message
@@ -29,6 +29,10 @@ from fewest.tiles.rules import (
     slides,
 )
 from fewest.tiles.solvability import can_match
+
+if TYPE_CHECKING:
+    from fewest.show.languages import Language
+    from fewest.tiles.presenter import TilePresenter
 
 MAX_LISTED_TILES = 2_000_000  # over all the boards of a solution; past it they are made on demand
 SNAPSHOT_INTERVAL = 50_000
@@ -88,6 +92,12 @@ class Puzzle(NamedTuple):
         if self.is_classic:
             return slides(self.shape, self.alphabet)
         return _named_pushes(self.shape, self.metric, self.alphabet, self.blanks)
+
+    def presenter(self, language: Language) -> TilePresenter:
+        """What puts it in words and pictures."""
+        from fewest.tiles.presenter import TilePresenter
+
+        return TilePresenter(self, language)
 
     def problem(self, heuristic: str | None = None) -> Problem:
         """The puzzle as the arguments of `fewest.solve`."""

@@ -12,8 +12,8 @@ from fewest.limits.watch import Limits
 from fewest.messages import Message
 from fewest.problem import Problem, State
 from fewest.result import Result
-from fewest.show import river_text
-from fewest.show.river_scene import RiverPresenter
+from fewest.river import text as river_text
+from fewest.river.presenter import RiverPresenter
 from fewest.web.asking import Question, blaming
 from fewest.web.searches import Record
 from fewest.web.subjects.subject import Playable
@@ -31,7 +31,7 @@ class RiverSubject(Playable):
         """`state`, if given, replaces the start."""
         puzzle = _read(question)
         self.puzzle = river.describe(puzzle, start=question.counts("state")) if question.has("state") else puzzle
-        self.presenter = RiverPresenter(self.puzzle, question.language)
+        self.presenter = self.puzzle.presenter(question.language)
 
     def problem(self, heuristic: str | None = None) -> Problem:
         return self.puzzle.problem()

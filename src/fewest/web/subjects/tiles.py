@@ -10,7 +10,6 @@ from fewest.limits.watch import Limits
 from fewest.messages import Message
 from fewest.problem import Problem
 from fewest.result import Result
-from fewest.show.choosing import presenter_of
 from fewest.tiles.board import Tiles
 from fewest.tiles.goals import GOAL_NAMES, named_goal
 from fewest.tiles.reading import DEFAULT_GOAL, goal_name, parse_start
@@ -34,7 +33,7 @@ class TileSubject(Playable):
             if sorted(state := question.counts("state")) != sorted(puzzle.start):
                 raise InputError("state must hold the tiles of the board")
             puzzle = puzzle._replace(start=state)
-        self.puzzle, self.presenter = puzzle, presenter_of(puzzle, question.language)
+        self.puzzle, self.presenter = puzzle, puzzle.presenter(question.language)
         self.seconds = SOLVE_SECONDS if len(puzzle.start) < LARGE_BOARD_CELLS else LARGE_BOARD_SECONDS
 
     def problem(self, heuristic: str | None = None) -> Problem:

@@ -3,8 +3,8 @@
 from typing import Any
 
 from fewest.problem import Problem
-from fewest.show import tile_text
 from fewest.show.presenter import Picture, Presenter, Setting, rectangle
+from fewest.tiles import text
 from fewest.tiles.board import ANY, Tiles
 from fewest.tiles.puzzle import Puzzle
 
@@ -32,12 +32,12 @@ class TilePresenter(Presenter):
         return len(state)
 
     def state_text(self, state: Tiles) -> str:
-        return rectangle(tile_text.board_text(state, self.puzzle.cols, self.puzzle.alphabet))
+        return rectangle(text.board_text(state, self.puzzle.cols, self.puzzle.alphabet))
 
     def move_text(self, move: Any) -> str:
-        return tile_text.move_text(move, self.language)
+        return text.move_text(move, self.language)
 
     def state_notation(self, state: Tiles) -> str:
-        text = str(self.puzzle.board(state))
+        written = str(self.puzzle.board(state))
         needs_gaps = (max(state) > 9 and not self.puzzle.alphabet) or min(self.puzzle.shape) == 1
-        return text if needs_gaps else text.replace(" ", "")
+        return written if needs_gaps else written.replace(" ", "")

@@ -7,9 +7,8 @@ from typing import Any
 
 from fewest.messages import Message
 from fewest.problem import Cost, Problem
-from fewest.river import wording
+from fewest.river import text, wording
 from fewest.river.puzzle import LEFT, RIGHT, SIDES, Group, Kind, Move, Puzzle, State, Trips
-from fewest.show import river_text
 from fewest.show.presenter import Picture, Presenter, Setting
 from fewest.show.text import length, plain_number
 
@@ -49,7 +48,7 @@ class RiverPresenter(Presenter):
         return [LEFT, *range(2, 2 + self.puzzle.islands), RIGHT]
 
     def title(self) -> str:
-        return river_text.title(self.puzzle, self.language)
+        return text.title(self.puzzle, self.language)
 
     def length_text(self, count: int, cost: Cost) -> str:
         if not self.puzzle.timed or not self.puzzle.time_unit:
@@ -92,13 +91,13 @@ class RiverPresenter(Presenter):
     def state_text(self, state: State) -> str:
         puzzle, language = self.puzzle, self.language
         groups = zip(puzzle.places(state), puzzle.trips_left(state), strict=True)
-        lines = [river_text.group_text(puzzle, group, language, trips) or "-" for group, trips in groups]
+        lines = [text.group_text(puzzle, group, language, trips) or "-" for group, trips in groups]
         vessel = Message("torch", "torch") if puzzle.boat.bridge else wording.boat_name(puzzle)
         lines[state[-1]] += f" + {language.translate(vessel).lower()}"
         return "\n~~~\n".join(lines[place] for place in self.places)
 
     def move_text(self, move: Move) -> str:
-        return river_text.move_text(self.puzzle, move, self.language)
+        return text.move_text(self.puzzle, move, self.language)
 
     def state_notation(self, state: State) -> str:
         return _bracketed([*state[:-1], SIDES[state[-1]] if state[-1] < len(SIDES) else state[-1]])
@@ -107,7 +106,7 @@ class RiverPresenter(Presenter):
         return _bracketed(move)
 
     def _traveller(self, kind: Kind) -> dict[str, Any]:
-        one, several = river_text.names(kind, self.language)
+        one, several = text.names(kind, self.language)
         icons = (icon for names, icon in ICONS.items() if re.fullmatch(names, kind.name, re.IGNORECASE))
         return {
             "one": one,
