@@ -112,6 +112,15 @@ def test_after_a_pick_from_a_menu_an_arrow_moves_a_tile(visit):
     expect(control(page, "Layout of the goal")).to_have_value("blank-first")
 
 
+def test_after_a_menu_is_closed_unchanged_an_arrow_moves_a_tile(visit):
+    page = visit("#tiles?board=1,2,3/4,0,5/7,8,6")
+    expect_text(page, "2 to go")
+    control(page, "Difficulty").dispatch_event("pointerdown")
+    control(page, "Difficulty").press("ArrowDown")
+    expect_board(page, "1 0 3 / 4 2 5 / 7 8 6")
+    expect(control(page, "Difficulty")).to_have_value("medium")
+
+
 def test_arrows_still_step_through_a_menu_that_was_reached_by_keys(visit):
     page = visit("#tiles")
     expect_text(page, "12 to go")

@@ -30,20 +30,28 @@ export function icon(outline) {
  */
 export function menu(options, chosen, onChoose = () => {}) {
   const items = options.map(([value, text]) => element("option", { value, selected: value === chosen }, text));
-  let isStepping = false;
-  const node = element(
-    "select",
-    {
-      onkeydown: ({ key, altKey }) => (isStepping = !altKey && key !== "Enter" && key !== " "),
-      onkeyup: () => (isStepping = false),
-      onblur: () => (isStepping = false),
-      onchange() {
-        if (!isStepping) node.blur();
-        onChoose(node.value);
-      },
-    },
-    items,
-  );
+  const node = element("select", { onkeydown, onchange }, items);
+  let use = null; // "pointer" from a press until the focus leaves, or "step" while a key changes it in place
+  node.addEventListener("pointerdown", () => (use = "pointer"));
+  node.addEventListener("keyup", () => use === "step" && (use = null));
+  node.addEventListener("blur", () => (use = null));
+
+  /** A list that closes with no change sends no event, so the arrow that comes next is passed on. */
+  function onkeydown(event) {
+    const { key, altKey } = event;
+    if (use !== "pointer") use = altKey || key === "Enter" || key === " " ? null : "step";
+    else if (key.startsWith("Arrow") && !altKey && CSS.supports("selector(:open)") && !node.matches(":open")) {
+      event.preventDefault();
+      node.blur();
+      document.body.dispatchEvent(new KeyboardEvent("keydown", event));
+    }
+  }
+
+  function onchange() {
+    if (use !== "step") node.blur();
+    onChoose(node.value);
+  }
+
   return node;
 }
 

@@ -62,12 +62,13 @@ export function diagram(label, gaps = [8, 20]) {
     return [(column + 0.5) * cell.across, (row + 0.5) * cell.down];
   }
 
-  /** A link within a row hangs below it. */
+  /** A link within a row hangs below it. An end without a `node` is only a point on the way. */
   function outline(link) {
     if (link.label) return arrow(link);
     const [[x1, y1], [x2, y2]] = [middle(link.from), middle(link.to)];
     const [reach, bend] = [(Math.sign(y2 - y1) * cell.height) / 2, (y1 + y2) / 2];
-    if (reach) return `M${x1} ${y1 + reach}C${x1} ${bend} ${x2} ${bend} ${x2} ${y2 - reach}`;
+    const [top, bottom] = [y1 + (link.from.node ? reach : 0), y2 - (link.to.node ? reach : 0)];
+    if (reach) return `M${x1} ${top}C${x1} ${bend} ${x2} ${bend} ${x2} ${bottom}`;
     const [y, depth] = [y1 + cell.height / 2, cell.height / 2 + gaps[1] / 2];
     return `M${x1} ${y}C${x1} ${y1 + depth} ${x2} ${y1 + depth} ${x2} ${y}`;
   }

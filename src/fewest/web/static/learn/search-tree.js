@@ -21,12 +21,17 @@ export function searchTree(nodes, steps, nodeBox) {
       node.classList.toggle("meeting", Boolean(meeting?.includes(id)));
       boxes.set(id, { node, parent, side, isMarked: path.includes(id), children: [] });
     });
-    const [links, roots] = arrange(boxes);
     const ends = meeting?.map((id) => boxes.get(id));
-    if (roots.length === 2) oppose([...boxes.values()], ends ?? roots);
-    if (ends) links.push({ from: ends[0], to: ends[1], tone: "meeting" });
+    // The line between the two gets a column of its own, as if it were one more child of each.
+    const waypoints = ends?.map(({ side }, end) => ({ parent: meeting[end], side, children: [] })) ?? [];
+    const needed = waypoints.filter(({ parent }) => [...boxes.values()].some((box) => box.parent === parent));
+    const all = [...boxes.values(), ...needed];
+    const [links, roots] = arrange(all, boxes);
+    const passed = ends?.map((box, end) => (needed.includes(waypoints[end]) ? waypoints[end] : box));
+    if (roots.length === 2) oppose(all, passed ?? roots);
+    if (passed) links.push({ from: passed[0], to: passed[1], tone: "meeting" });
     pane.draw([...boxes.values()], links);
-    const between = ends && { row: (ends[0].row + ends[1].row) / 2, column: ends[0].column };
+    const between = ends && { row: (ends[0].row + ends[1].row) / 2, column: passed[0].column };
     const isMeetingNews = ends && (current === null || String(meeting) !== String(steps[number - 1].meeting));
     pane.centre(isMeetingNews ? between : (boxes.get(current) ?? roots[0]));
   }
@@ -35,15 +40,16 @@ export function searchTree(nodes, steps, nodeBox) {
 }
 
 /** Gives each leaf a column of its own, and puts each parent over the middle of its children. */
-function arrange(boxes) {
+function arrange(boxes, byNumber) {
   const [roots, links] = [[], []];
   let leaves = 0;
-  for (const box of boxes.values()) (boxes.get(box.parent)?.children ?? roots).push(box);
+  for (const box of boxes) (byNumber.get(box.parent)?.children ?? roots).push(box);
 
   function place(box, row) {
     for (const child of box.children) {
       place(child, row + 1);
-      links.push({ from: box, to: child, tone: box.isMarked && child.isMarked ? "path" : null });
+      const tone = !child.node ? "meeting" : box.isMarked && child.isMarked ? "path" : null;
+      links.push({ from: box, to: child, tone });
     }
     box.row = row;
     box.column = box.children.length ? (box.children[0].column + box.children.at(-1).column) / 2 : leaves++;
