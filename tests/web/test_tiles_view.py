@@ -102,6 +102,14 @@ def test_a_scramble_of_the_smallest_board_is_never_the_goal(visit):
     expect_text(page, re.compile(r"[1-6] to go"))
 
 
+def test_a_scramble_that_is_refused_leaves_the_puzzle_as_it_was(visit):
+    page = visit("#tiles?board=1,2/0,3&goal=?,?/?,?")
+    press(page, "Scramble")
+    expect_text(page, "No board was found that is not already this goal.")
+    press(page, "Solve")
+    expect_text(page, "Solved in 0 moves")
+
+
 def test_after_a_pick_from_a_menu_an_arrow_moves_a_tile(visit):
     page = visit("#tiles?board=1,2,3/4,0,5/7,8,6")
     expect_text(page, "2 to go")

@@ -41,6 +41,14 @@ export async function ask(name, fields, signal, onProgress = () => {}) {
   return answer;
 }
 
+/** Makes a handler for `catch`, past which any other error goes on its way. */
+export function onRefusal(handle) {
+  return (error) => {
+    if (!(error instanceof Refusal)) throw error;
+    return handle(error);
+  };
+}
+
 /** For work that nobody awaits. An abort ends it quietly, and a refusal goes to the top of the page. */
 export async function unattended(work) {
   try {

@@ -1,7 +1,7 @@
 // Small controls. A `key` is looked up in the catalogue.
 
 import { CHOICES, recall } from "./address.js";
-import { Refusal, unattended } from "./api.js";
+import { onRefusal, unattended } from "./api.js";
 import { element, menu } from "./player/dom.js";
 import { say, sentence, written } from "./player/words.js";
 
@@ -46,11 +46,7 @@ export function notice() {
     node.textContent = text;
     node.dataset.tone = tone;
   }
-  /** Show a refusal here; any other error goes on its way. */
-  function blame(error) {
-    if (!(error instanceof Refusal)) throw error;
-    tell(sentence(error.message), "bad");
-  }
+  const blame = onRefusal(({ message }) => tell(sentence(message), "bad"));
   return { node, tell, blame };
 }
 

@@ -1,7 +1,7 @@
 // The puzzle that a form's fields describe. An edit goes into the address at once, and the server then reads it.
 
 import { recall, remember } from "../address.js";
-import { ask, Refusal, successive, unattended } from "../api.js";
+import { ask, onRefusal, successive, unattended } from "../api.js";
 import { element } from "../player/dom.js";
 import { say, sentence } from "../player/words.js";
 import { notice } from "../widgets.js";
@@ -31,20 +31,22 @@ export function choice(form, signal, onPuzzle) {
     onPuzzle(null);
   }
 
-  /** `prepare(signal)` may first fetch the changes, as a scramble does. */
+  /** `prepare(signal)` may first fetch some changes, as a scramble does. */
   function read(prepare = null) {
     clearTimeout(timer);
     timer = null;
-    return (reading = (async () => {
-      try {
-        if (prepare) edit(await prepare(nextSignal()), true);
-        const question = form.question();
-        accept(await ask("describe", question, nextSignal()), question);
-      } catch (error) {
-        if (error instanceof Refusal) refuse(error);
-        else if (error.name !== "AbortError") throw error;
-      }
-    })());
+    reading = unattended(describe(prepare).catch(onRefusal(refuse)));
+  }
+
+  /** If `prepare` is refused, the puzzle stays as it was. */
+  async function describe(prepare) {
+    const setback = await prepare?.(nextSignal()).then(
+      (changes) => edit(changes, true),
+      onRefusal((refusal) => refusal),
+    );
+    const question = form.question();
+    accept(await ask("describe", question, nextSignal()), question);
+    if (setback) verdict.blame(setback);
   }
 
   function accept(answer, asked) {
