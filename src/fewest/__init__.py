@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from fewest.limits.watch import Progress
     from fewest.result import Result
     from fewest.search.auditing import HeuristicCheck, check_heuristic
+    from fewest.search.checks import any_of
     from fewest.search.counting import Solutions, solutions
     from fewest.search.exploring import Space, explore
     from fewest.search.patterns import pattern_heuristic
@@ -31,6 +32,7 @@ __all__ = [
     "Space",
     "Trace",
     "TraceStep",
+    "any_of",
     "check_heuristic",
     "explore",
     "pattern_heuristic",
@@ -46,6 +48,7 @@ _NAMES_IN = {
     "limits.watch": ("Progress",),
     "result": ("Result",),
     "search.auditing": ("HeuristicCheck", "check_heuristic"),
+    "search.checks": ("any_of",),
     "search.counting": ("Solutions", "solutions"),
     "search.exploring": ("Space", "explore"),
     "search.patterns": ("pattern_heuristic",),

@@ -1,13 +1,14 @@
 """The words that describe a search problem."""
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
+from collections.abc import Callable, Hashable, Iterable
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 State: TypeAlias = Any  # anything hashable
 Cost: TypeAlias = Any  # an int, float or Fraction, not negative
 Step: TypeAlias = Any  # (move, next_state) or (move, next_state, cost)
 Moves: TypeAlias = Callable[[State], Iterable[Step]]
 Heuristic: TypeAlias = Callable[[State], Cost]
+Key: TypeAlias = Callable[[State], Hashable]
 
 # The user's own types of state and move. Left out, they are `Any`, which `typing` can say only from Python 3.13 on.
 if TYPE_CHECKING:
@@ -21,11 +22,45 @@ else:
 MovesOf: TypeAlias = Callable[[StateT], Iterable[tuple[MoveT, StateT] | tuple[MoveT, StateT, Cost] | list[Any]]]
 
 
+class AnyOf(Generic[StateT]):
+    """Several states, as a start or as a goal. `fewest.any_of` makes it."""
+
+    def __init__(self, states: tuple[StateT, ...]) -> None:
+        self.states, self._tests = states, dict[Key | None, Callable[[State], bool]]()
+
+    def __repr__(self) -> str:
+        return f"any_of({[*self.states]!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return AnyOf, (self.states,)
+
+    def test(self, key: Key | None) -> Callable[[State], bool]:
+        """Whether a state is one of these. It is the same function each time, and so is compiled once."""
+        if key not in self._tests:
+            keys = frozenset(map(key, self.states) if key else self.states)
+            self._tests[key] = (lambda state: key(state) in keys) if key else (lambda state: state in keys)
+        return self._tests[key]
+
+
 class Problem(NamedTuple):
     """The arguments of `fewest.solve` that say what to search: `fewest.solve(**problem._asdict())`."""
 
-    start: State
+    start: State  # or `AnyOf`
     moves: Moves
-    goal: Any  # a state, or a function from a state to a bool
+    goal: Any  # a state, `AnyOf`, or a function from a state to a bool
     heuristic: Heuristic | None = None
     backward: Moves | None = None
+    key: Key | None = None  # states with equal keys count as one
+
+
+def each_of(start_or_goal: Any) -> tuple[State, ...]:
+    return start_or_goal.states if type(start_or_goal) is AnyOf else (start_or_goal,)
+
+
+def goal_test(problem: Problem) -> Callable[[State], object]:
+    goal, key = problem.goal, problem.key
+    if callable(goal):
+        return goal
+    if key or type(goal) is AnyOf:
+        return (goal if type(goal) is AnyOf else AnyOf((goal,))).test(key)
+    return (goal,).count  # the quickest `==`

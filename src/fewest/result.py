@@ -41,6 +41,8 @@ class Result(Work, Generic[StateT, MoveT]):
     algorithm: str = ""
     # What was solved, for drawing: a river or tile puzzle, or the user's own `Problem`.
     puzzle: Any = field(default=None, compare=False)
+    # Where a search with a heuristic found no solution.
+    nearest: "Nearest[StateT, MoveT] | None" = field(default=None, compare=False)
 
     def __bool__(self) -> bool:
         return self.status == "solved"
@@ -62,7 +64,7 @@ class Result(Work, Generic[StateT, MoveT]):
         return replace(self)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return replace(self, moves=deepcopy(self.moves, memo), states=deepcopy(self.states, memo))
+        return replace(self, **{name: deepcopy(getattr(self, name), memo) for name in ("moves", "states", "nearest")})
 
     def save(
         self, path: str | PathLike[str], *, lang: str = "en", draw: Callable[[StateT], object] | None = None
@@ -87,8 +89,17 @@ class Result(Work, Generic[StateT, MoveT]):
     def _headline(self) -> str:
         if not self:
             return f"{self.status.capitalize()}: {self.reason}"
-        count = len(self.moves)
-        length = f"{count:,} move{'' if count == 1 else 's'}" + ("" if self.cost == count else f", cost {self.cost}")
         if not self.optimal:
-            return f"Solved in {length} (not proved optimal: {self.reason})"
-        return f"Solved in {length} (optimal{self.assumes and f' if {self.assumes}'})"
+            return f"Solved in {self._length()} (not proved optimal: {self.reason})"
+        return f"Solved in {self._length()} (optimal{self.assumes and f' if {self.assumes}'})"
+
+    def _length(self) -> str:
+        count = len(self.moves)
+        return f"{count:,} move{'' if count == 1 else 's'}" + ("" if self.cost == count else f", cost {self.cost}")
+
+
+class Nearest(Result[StateT, MoveT]):
+    """A way to the state with the least estimate, which stands in for the goal."""
+
+    def _headline(self) -> str:
+        return f"Came nearest at {self.states[-1]!r}, in {self._length()}"

@@ -2,10 +2,9 @@
 
 from math import inf
 
+from fewest.algorithms.notes import PRECISION
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
 from fewest.algorithms.workspace import Workspace
-
-PRECISION = 10**12  # costs that differ by one part in this many may differ only by rounding
 
 
 def all_cheapest(search: Workspace) -> Report:
@@ -17,9 +16,10 @@ def all_cheapest(search: Workspace) -> Report:
     costs, frontier, start = search.costs, search.heap, search.start
     links, newest_link, goals = search.links, search.newest_link, search.goals
     if not search.has_begun:
-        costs[start], newest_link[start] = 0, 0
         links.append((start, 0, 0))
-        frontier.push((search.estimate(start), 0, 0, 0, start))
+        for state in search.starts():
+            costs[state], newest_link[state] = 0, 0
+            frontier.push((search.estimate(state), 0, 0, 0, state))
     best, expanded, generated = search.best, search.expanded, search.generated
     while frontier:
         if expanded >= search.pause_at:

@@ -2,6 +2,7 @@
 
 from math import inf
 
+from fewest.algorithms.notes import cut_off, note_nearest
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
 from fewest.algorithms.workspace import Workspace
 
@@ -14,10 +15,12 @@ def best_first(search: Workspace) -> Report:
     costs, parents, frontier, start = search.costs, search.parents, search.heap, search.start
     moves, is_goal, estimate = search.moves, search.is_goal, search.estimate
     g_weight, h_weight, deepest = search.settings.g_weight, search.settings.h_weight, search.settings.deepest
-    reopens = g_weight > 0  # greedy search gains nothing from a cheaper path
+    is_capped, finds_nearest = search.settings.max_cost < inf, search.settings.finds_nearest
+    reopens = g_weight > 0 or is_capped  # otherwise greedy search gains nothing from a cheaper path
     if not search.has_begun:
-        costs[start], parents[start] = 0, start
-        frontier.push((h_weight * estimate(start), 0, 0, 0, start))
+        for state in search.starts():
+            costs[state], parents[state] = 0, state
+            frontier.push((h_weight * estimate(state), 0, 0, 0, state))
     expanded, generated = search.expanded, search.generated
     while frontier:
         if expanded >= search.pause_at:
@@ -25,8 +28,12 @@ def best_first(search: Workspace) -> Report:
         f, _, _, g, state = frontier.pop_least()
         if g > costs[state]:
             continue  # a cheaper path has replaced this entry
+        if is_capped and cut_off(search, g, estimate(state)):
+            continue
         if is_goal(state):
             return search.report(FOUND, state, f, expanded, generated)
+        if finds_nearest and f - g_weight * g < search.least_estimate:
+            note_nearest(search, state, f - g_weight * g)
         expanded += 1
         one_further = g + 1
         for step in moves(state):

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from fewest.algorithms.all_cheapest import PRECISION
+from fewest.algorithms.notes import PRECISION
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
 from fewest.algorithms.workspace import Workspace
 
@@ -11,8 +11,9 @@ def find_inconsistency(search: Workspace) -> Report:
     """Visit every state, until one is a goal with h above 0 or has a move along which h falls by more than the cost."""
     parents, queue = search.parents, search.queue
     if not search.has_begun:
-        parents[search.start] = search.start
-        queue.append(search.start)
+        for state in search.starts():
+            parents[state] = state
+            queue.append(state)
     expanded, generated = search.expanded, search.generated
     while queue:
         if expanded >= search.pause_at:
@@ -43,8 +44,9 @@ def find_overestimate(search: Workspace) -> Report:
     links, newest_link = search.links, search.newest_link
     if not search.has_begun:
         links.append((start, 0, 0))
-        newest_link[start] = 0
-        queue.append(start)
+        for state in search.starts():
+            newest_link[state] = 0
+            queue.append(state)
     expanded, generated = search.expanded, search.generated
     while queue or frontier:
         while queue and expanded <= search.round_end:

@@ -1,5 +1,8 @@
 """Breadth-first search."""
 
+from math import inf
+
+from fewest.algorithms.notes import cut_off
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
 from fewest.algorithms.workspace import Workspace
 
@@ -7,13 +10,16 @@ from fewest.algorithms.workspace import Workspace
 def breadth_first(search: Workspace) -> Report:
     """Visit states in order of their number of moves from the start."""
     parents, queue, layers, start = search.parents, search.queue, search.layers, search.start
-    moves, is_goal = search.moves, search.is_goal
+    moves, is_goal, is_capped = search.moves, search.is_goal, search.settings.max_cost < inf
     if not search.has_begun:
-        parents[start] = start
-        queue.append(start)
+        for state in search.starts():
+            parents[state] = state
+            queue.append(state)
     expanded, repeats = search.expanded, search.generated - (len(parents) - 1)  # `parents` counts the other children
     while queue:
         if expanded == search.round_end:
+            if is_capped and cut_off(search, len(layers), 0):
+                break
             layers.append(len(queue))
             search.round_end += len(queue)
         depth, first = len(layers) - 1, expanded

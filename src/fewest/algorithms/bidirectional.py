@@ -2,6 +2,7 @@
 
 from math import inf
 
+from fewest.algorithms.notes import cut_off
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
 from fewest.algorithms.workspace import Workspace
 
@@ -14,16 +15,21 @@ def bidirectional(search: Workspace) -> Report:
     """
     if not search.has_begun:
         for side in (search, search.reverse):
-            side.costs[side.start], side.parents[side.start] = 0, side.start
-            side.heap.push((0, 0, 0, 0, side.start))
-        search.best, search.meeting = (0 if search.start == search.reverse.start else inf), search.start
+            for state in side.starts():
+                side.costs[state], side.parents[state] = 0, state
+                side.heap.push((0, 0, 0, 0, state))
+        for state in search.starts():
+            if state in search.reverse.costs and search.best > 0:
+                search.best, search.meeting = 0, state
     side, other = (search.reverse, search) if search.is_reversed else (search, search.reverse)
     expanded, generated = search.expanded, search.generated
-    forward, backward = search.heap, search.reverse.heap
+    forward, backward, is_capped = search.heap, search.reverse.heap, search.settings.max_cost < inf
     while forward:
-        bound = forward[0][0] + (backward[0][0] if backward else inf if search.start in search.reverse.costs else 0)
+        bound = forward[0][0] + (backward[0][0] if backward else inf if _has_reached_start(search) else 0)
         if bound >= search.best:
             break
+        if is_capped and cut_off(search, 0, bound):
+            return search.report(EXHAUSTED, search.start, bound, expanded, generated)
         if expanded >= search.pause_at:
             return search.report(PAUSED, search.start, bound, expanded, generated)
         if not side.heap or side.heap[0][0] > search.level:  # only a finished level raises the bound, so switch then
@@ -43,3 +49,12 @@ def bidirectional(search: Workspace) -> Report:
                 if child in other.costs and child_g + other.costs[child] < search.best:
                     search.best, search.meeting = child_g + other.costs[child], child
     return search.report(FOUND if search.best < inf else EXHAUSTED, search.meeting, search.best, expanded, generated)
+
+
+def _has_reached_start(search: Workspace) -> bool:
+    """Whether the backward side has met the forward one at a start, in which case a meeting is known."""
+    if search.best < inf:
+        for state in search.starts():
+            if state in search.reverse.costs:
+                return True
+    return False

@@ -2,6 +2,7 @@
 
 from math import inf
 
+from fewest.algorithms.notes import cut_off, note_nearest
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
 from fewest.algorithms.workspace import Workspace
 
@@ -14,21 +15,23 @@ def iterative_deepening(search: Workspace) -> Report:
     """
     costs, parents, stack, start = search.costs, search.parents, search.stack, search.start
     h_weight, table_size = search.settings.h_weight, search.settings.table_size
+    is_capped, finds_nearest = search.settings.max_cost < inf, search.settings.finds_nearest
     if not search.has_begun:
-        search.next_bound, search.has_cut_off = h_weight * search.estimate(start), True
+        search.next_bound, search.has_cut_off = inf, True
+        for state in search.starts():
+            search.next_bound = min(search.next_bound, h_weight * search.estimate(state))
     expanded, generated = search.expanded, search.generated
     while stack or search.has_cut_off:
         if not stack:
-            search.bound, search.next_bound, search.has_cut_off = search.next_bound, inf, False
-            parents.clear()
-            costs[start], parents[start] = 0, start
-            stack.append((start, 0, 0))
+            _begin_iteration(search)
         bound = search.bound
         while stack:
             if expanded >= search.pause_at:
                 return search.report(PAUSED, start, bound, expanded, generated)
             state, g, size_before = stack.pop()
             if size_before:  # all below `state` has been searched
+                if search.is_nearest_new:
+                    search.keep_nearest()
                 search.forget(size_before)
                 continue
             if g > costs[state]:
@@ -44,10 +47,31 @@ def iterative_deepening(search: Workspace) -> Report:
                 known_g = costs.get(child, inf)
                 if child_g < known_g or (child_g == known_g < inf and child not in parents):
                     costs[child] = child_g
-                    child_f = child_g + h_weight * search.estimate(child)
+                    h = search.estimate(child)
+                    if is_capped and cut_off(search, child_g, h):
+                        continue
+                    child_f = child_g + h_weight * h
                     if child_f > bound:
                         search.next_bound, search.has_cut_off = min(search.next_bound, child_f), True
                     else:
                         parents[child] = state
                         stack.append((child, child_g, 0))
+                        if finds_nearest and h < search.least_estimate:
+                            note_nearest(search, child, h)
     return search.report(EXHAUSTED, start, search.bound, expanded, generated)
+
+
+def _begin_iteration(search: Workspace) -> None:
+    search.bound, search.next_bound, search.has_cut_off = search.next_bound, inf, False
+    if search.is_nearest_new:
+        search.keep_nearest()
+    search.parents.clear()
+    for state in search.starts():
+        search.costs[state], h = 0, search.estimate(state)
+        if search.settings.h_weight * h > search.bound:
+            search.next_bound, search.has_cut_off = min(search.next_bound, search.settings.h_weight * h), True
+        else:
+            search.parents[state] = state
+            search.stack.append((state, 0, 0))
+            if search.settings.finds_nearest and h < search.least_estimate:
+                note_nearest(search, state, h)

@@ -13,8 +13,9 @@ from numbers import Integral, Rational, Real
 from typing import Any, NamedTuple, TypeAlias
 
 from fewest.algorithms.report import PAUSED, Report
+from fewest.algorithms.representatives import Representatives
 from fewest.errors import InputError
-from fewest.problem import Cost, Heuristic, Problem, State, Step
+from fewest.problem import Cost, Heuristic, Problem, State, Step, goal_test
 
 Entry: TypeAlias = tuple[Cost, Cost, int, Cost, State]  # f, two tie-breakers, g, state
 Algorithm: TypeAlias = Callable[["Workspace"], Report]
@@ -30,6 +31,11 @@ class Settings(NamedTuple):
     counts_moves: bool = False  # treat every move as costing 1
     table_size: int = 0  # the states that iterative deepening remembers
     beam_width: int = 0
+    max_cost: Cost = inf
+    finds_nearest: bool = False
+    # Where there are several. The problem holds only the first.
+    starts: tuple[State, ...] = ()
+    goals: tuple[State, ...] = ()  # from which a backward search starts
 
 
 class Heap:
@@ -95,10 +101,23 @@ class Workspace:
     meeting: State = None
     level: Cost = 0
     is_reversed = False
+    # Whether `max_cost` has dropped a path, and the least g + h of those.
+    is_cut_short = False
+    least_cut_off: Cost = inf
+    # The state of least estimate so far, and whether it has changed since `keep_nearest`.
+    nearest: State = None
+    least_estimate: Cost = inf
+    is_nearest_new = False
 
-    def __init__(self, problem: Problem, settings: Settings) -> None:
-        self.start, self.moves, self.estimate = problem.start, problem.moves, checked_heuristic(problem.heuristic)
-        self.is_goal = problem.goal if callable(problem.goal) else (problem.goal,).count  # the quickest `==`
+    def __init__(self, problem: Problem, settings: Settings, representatives: Representatives | None = None) -> None:
+        self.moves, self.is_goal = problem.moves, goal_test(problem)
+        self.estimate, self._starts = checked_heuristic(problem.heuristic), settings.starts or (problem.start,)
+        self.representatives = representatives = problem.key and (representatives or Representatives(problem.key))
+        if representatives:
+            self.moves = representatives.merging(problem.moves)
+            self._starts = (*dict.fromkeys(map(representatives.add, self._starts)),)
+        self.start = self._starts[0]
+        self._nearest_path = [self.start]
         self.settings, self._counts_moves = settings, settings.counts_moves
         self.parents: dict[State, State] = {}
         self.costs: dict[State, Cost] = {}
@@ -116,8 +135,11 @@ class Workspace:
         self.uneven = False  # whether a move that does not cost 1 has been seen
         self.sides = 1
         if problem.backward:
-            self.reverse = Workspace(Problem(problem.goal, problem.backward, problem.start), settings)
+            self.reverse = Workspace(*mirrored(problem, settings), representatives)
             self.sides = 2
+
+    def starts(self) -> Iterable[State]:
+        return self._starts
 
     def report(self, event: int, state: State, priority: Cost, expanded: int, generated: int) -> Report:
         self.has_begun, self.expanded, self.generated = True, expanded, generated
@@ -141,6 +163,12 @@ class Workspace:
         while len(self.costs) > size:
             state, _ = self.costs.popitem()
             self.parents.pop(state, None)
+            if self.representatives:
+                self.representatives.remove(state)
+
+    def keep_nearest(self) -> None:
+        """Before the parents that lead to it are lost."""
+        self._nearest_path, self.is_nearest_new = self.path(self.nearest), False
 
     # The rest serves the driver.
 
@@ -160,11 +188,15 @@ class Workspace:
 
     def has(self, state: State) -> bool:
         """Whether this side has stored the state."""
+        state = self.representative(state)
         return state in self.costs or state in self.parents or state in self.newest_link
 
     def cost_of(self, state: State) -> Cost:
         """Its g, or infinity if this side has none for it. Breadth-first search keeps none."""
-        return self.costs.get(state, inf)
+        return self.costs.get(self.representative(state), inf)
+
+    def representative(self, state: State) -> State:
+        return self.representatives.find(state) if self.representatives else state
 
     def stored(self) -> int:
         return len(self._seen()) + (self.reverse.stored() if self.sides == 2 else 0)
@@ -176,14 +208,18 @@ class Workspace:
     def growth_bytes(self) -> int:
         """What the dicts may take at any moment: a full one is copied to one of twice the size."""
         own = 2 * sum(map(sys.getsizeof, (self.parents, self.costs, self.newest_link, self.to_goal, self.example_of)))
+        own += 2 * sys.getsizeof(self.representatives.by_key) if self.representatives else 0
         return own + (self.reverse.growth_bytes() if self.sides == 2 else 0)
 
     def path(self, state: State) -> list[State]:
-        """The states from the start to `state`."""
+        """The states from a start, which is its own parent, to `state`."""
         states = [state]
-        while state != self.start:
-            states.append(state := self.parents[state])
+        while (parent := self.parents[state]) != state:
+            states.append(state := parent)
         return states[::-1]
+
+    def nearest_path(self) -> Iterable[State]:
+        return self.path(self.nearest) if self.is_nearest_new else self._nearest_path
 
     def states(self, start: int = 0, stop: int | None = None) -> list[State]:
         """States are numbered in the order in which they were first seen. Use this once the search is over."""
@@ -191,7 +227,7 @@ class Workspace:
 
     def number_of(self, state: State) -> int:
         """-1 for a state that was not stored."""
-        return self._numbers.get(state, -1)
+        return self._numbers.get(self.representative(state), -1)
 
     def layer_sizes(self) -> list[int]:
         return self.layers
@@ -199,7 +235,7 @@ class Workspace:
     def examples(self, most: int) -> list[State]:
         """Some stored states, from the newest back to the oldest."""
         seen = self._seen()
-        chosen = [*islice(reversed(seen), 0, None, 1 + len(seen) // most)]
+        chosen = [*islice(reversed(seen), 0, None, 1 + len(seen) // most), *self._starts[1:]]
         return chosen + (self.reverse.examples(most) if self.sides == 2 else [])
 
     def _seen(self) -> dict[State, Any]:
@@ -212,6 +248,14 @@ class Workspace:
     @cached_property
     def _numbers(self) -> dict[State, int]:
         return {state: number for number, state in enumerate(self._in_order)}
+
+
+def mirrored(problem: Problem, settings: Settings) -> tuple[Problem, Settings]:
+    """For the search from the goal."""
+    assert problem.backward
+    return Problem(problem.goal, problem.backward, problem.start, key=problem.key), (
+        settings._replace(starts=settings.goals) if settings.starts or settings.goals else settings
+    )
 
 
 def reports(advance: Callable[[Any], Report], search: Any) -> Iterator[Report]:
@@ -242,7 +286,7 @@ def checked_heuristic(heuristic: Heuristic | None) -> Heuristic:
         given = heuristic(state)
         if type(given) is int and given >= 0:
             return given
-        if (h := _plain_number(given)) is None:
+        if (h := plain_number(given)) is None:
             raise InputError(f"the heuristic must give a number, but gave {given!r} for {state!r}")
         return h if h > 0 else 0
 
@@ -255,7 +299,7 @@ def step_cost(step: Step) -> Cost:
         return 1
     if len(step) != 3:
         raise InputError(f"moves must give (move, next_state) or (move, next_state, cost), but gave {step!r}")
-    cost = step[2] if type(step[2]) is int else _plain_number(step[2])
+    cost = step[2] if type(step[2]) is int else plain_number(step[2])
     if cost is None or cost < 0:
         raise InputError(f"the move {step[0]!r} costs {step[2]!r}, but a cost must be a number that is 0 or more")
     return cost
@@ -266,12 +310,12 @@ def plain(cost: Cost) -> Cost:
     return int(cost) if isinstance(cost, float) and cost.is_integer() else cost
 
 
-def _plain_number(value: Any) -> Cost | None:
+def plain_number(value: Any) -> Cost | None:
     """An int, float or Fraction, or None for NaN and all else. NumPy's scalars are unwrapped, as their sums wrap."""
     if type(value) is float:
         return value if value == value else None
     if isinstance(value, Rational):
         return int(value) if isinstance(value, Integral) else value
     if isinstance(value, Real):
-        return _plain_number(float(value))
-    return _plain_number(value.item()) if getattr(value, "shape", None) == () else None
+        return plain_number(float(value))
+    return plain_number(value.item()) if getattr(value, "shape", None) == () else None

@@ -10,11 +10,12 @@ from fewest.result import Result, Work
 from fewest.show.text import plain_number
 
 _WORK = [field.name for field in fields(Work)]
-_SCALARS = [field.name for field in fields(Result) if field.name not in ("moves", "states", "puzzle", *_WORK)] + _WORK
+_APART = ("moves", "states", "puzzle", "nearest", *_WORK)
+_SCALARS = [field.name for field in fields(Result) if field.name not in _APART] + _WORK
 
 
 def record(result: Result) -> dict[str, Any]:
-    """The fields of a result but for `states` and `puzzle`, as values that JSON can hold."""
+    """The fields of a result but for `states`, `puzzle` and `nearest`, as values that JSON can hold."""
     return _scalars(result) | {"moves": list(map(move_record, result.moves))}
 
 

@@ -34,7 +34,7 @@ REQUIRED = ("start", "moves", "goal")
 def solve(file: str, trace: bool, save: str | None, as_json: bool, lang: str, **search: Unpack[SolveOptions]) -> int:
     """Solve your own problem.
 
-    The file is run as Python. It defines start, moves and goal, and may define heuristic, backward and draw.
+    The file is run as Python. It defines start, moves and goal, and may define heuristic, backward, key and draw.
     """
     try:
         names = _run_file(note_input(file), as_json)

@@ -9,7 +9,9 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from importlib.util import find_spec, source_hash
+from types import FunctionType
 from typing import Any, NamedTuple, TypeAlias
 
 from fewest.algorithms.workspace import Algorithm
@@ -82,6 +84,16 @@ def load(text: Algorithm) -> Kernels:
         signature, library = PYFUNCTYPE(c_int64, c_void_p, c_void_p, c_int64), Library(_object_code[text])
         _loaded.setdefault(text, (Kernels(*(signature(library.address(name)) for name in Kernels._fields)), library))
     return _loaded[text][0]
+
+
+@cache
+def parts_of(text: Algorithm) -> list[Any]:
+    """The algorithm and the functions that it calls, however indirectly."""
+    parts: list[Any] = [text]
+    for part in parts:  # the list grows as it is read
+        called = (part.__globals__.get(name) for name in part.__code__.co_names)
+        parts += [function for function in called if isinstance(function, FunctionType) and function not in parts]
+    return parts
 
 
 def path_of(text: Algorithm) -> str:

@@ -3,7 +3,7 @@
 No other part of the engine touches a program.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from time import perf_counter
 from typing import Any, NamedTuple, Protocol
 
@@ -105,6 +105,8 @@ class Store:
     def add(self, state: State) -> int:
         if (key := self._program.encode(state)) is None:
             raise FallBack(f"compiled code cannot hold the state {state!r}")
+        if self.registry.size.count + 1 >= self.registry.limit:
+            self.grow(2)
         return self.registry.number_of(key, self._program.context(0), add=True)
 
     def number_of(self, state: State) -> int:
@@ -114,12 +116,17 @@ class Store:
         return -1 if key is None else self.registry.number_of(key, self._program.context(0))
 
     def states(self, numbers: Sequence[int]) -> list[State]:
+        states: list[State] = []
+        for batch in self.batches(numbers):
+            states += batch
+        return states
+
+    def batches(self, numbers: Sequence[int]) -> Iterator[list[State]]:
         self._repack()
-        states, step = [], 1 + DECODED_WORDS // self.registry.words
+        step = 1 + DECODED_WORDS // self.registry.words
         for start in range(0, len(numbers), step):
             keys = self.registry.keys_of(part := numbers[start : start + step])
-            states += self._program.decode(address_of(keys), len(part))
-        return states
+            yield self._program.decode(address_of(keys), len(part))
 
     def grow(self, more: int) -> None:
         registry = self.registry

@@ -1,11 +1,12 @@
 """The compiled twin of `Workspace`."""
 
 import os
+import sys
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import islice
-from math import inf
+from itertools import chain, islice
+from math import inf, nextafter
 from time import perf_counter
 from typing import Any
 
@@ -64,17 +65,20 @@ class NativeSettings(Struct):
     counts_moves: int
     table_size: int
     beam_width: int
+    max_cost: float
+    finds_nearest: int
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
-        for name, value in zip(settings._fields, settings, strict=True):
-            setattr(self, name, value)
+        for name in self.fields:
+            setattr(self, name, _rounded_down(settings.max_cost) if name == "max_cost" else getattr(settings, name))
 
 
 class NativeWorkspace(Struct):
     """The first fields are those of `Workspace`. Of the containers, only the ones that the algorithm names are made."""
 
     start: int
+    start_count: int
     settings: NativeSettings
     reverse: "NativeWorkspace"
     pause_at: int
@@ -102,6 +106,11 @@ class NativeWorkspace(Struct):
     meeting: int
     level: float
     is_reversed: int
+    is_cut_short: int
+    least_cut_off: float
+    nearest: int
+    least_estimate: float
+    is_nearest_new: int
 
     # Of the last report.
     reported_state: int
@@ -120,7 +129,7 @@ class NativeWorkspace(Struct):
     status: int  # of the function that has tripped
     answer: Floats
 
-    def __init__(self, store: Store, text: Algorithm, role: str, start: State, settings: Settings) -> None:
+    def __init__(self, store: Store, text: Algorithm, role: str, starts: Sequence[State], settings: Settings) -> None:
         """`role` is the function of the problem that gives this workspace's moves."""
         super().__init__()
         self.store, self.text, self.role, self.registry = store, text, role, store.registry
@@ -137,11 +146,19 @@ class NativeWorkspace(Struct):
             self.lookahead.heap, expander.costs = self.heap, self.costs
         self.steps = zeros(0, WORD)
         self._link()
-        self.start = self.meeting = store.add(start)
+        self.least_cut_off = self.least_estimate = inf
+        self._add_starts(starts)
+
+    def _add_starts(self, starts: Sequence[State]) -> None:
+        """Their numbers run on, unless a goal of a backward search is a start too. Then no other is of use."""
+        before = self.stored()
+        self.start = self.meeting = min(map(self.store.add, starts))
+        self.start_count = 1 if self.start < before else self.stored() - before
+        self._nearest_path: Iterable[State] = starts[:1]
 
     def _make_containers(self, *, counts_up: bool) -> None:
         self._columns: list[NumberColumn | CostColumn] = []
-        for name in self.text.__code__.co_names:
+        for name in dict.fromkeys(name for part in kernels.parts_of(self.text) for name in part.__code__.co_names):
             if name in COLUMNS:
                 setattr(self, name, COLUMNS[name](self.registry))
                 self._columns.append(getattr(self, name))
@@ -172,7 +189,8 @@ class NativeWorkspace(Struct):
             self.steps = zeros(rows * STEP_WORDS, WORD)
 
     def add_reverse(self, settings: Settings) -> None:
-        self.reverse = NativeWorkspace(self.store, self.text, "backward", self.store.problem.goal, settings)
+        goals = settings.goals or [self.store.problem.goal]
+        self.reverse = NativeWorkspace(self.store, self.text, "backward", goals, settings)
         self._sides = self.reverse._sides = [weakref.ref(self), weakref.ref(self.reverse)]
 
     def _each_side(self) -> Iterator["NativeWorkspace"]:
@@ -231,11 +249,20 @@ class NativeWorkspace(Struct):
         return 0
 
     def path(self, state: int) -> list[State]:
+        return self.store.states(self._numbers_to(state))
+
+    def nearest_path(self) -> Iterable[State]:
+        """Unpacked as it is read, since a limit may leave no time for all of it."""
+        if not self.is_nearest_new:
+            return self._nearest_path
+        return chain.from_iterable(self.store.batches(self._numbers_to(self.nearest)))
+
+    def _numbers_to(self, state: int) -> Sequence[int]:
         walk_back, last = self.store.kernels.walk_back, zeros(1, WORD)
         last[0] = state
         path = enlarged(last, walk_back(self.parents.address, address_of(last), 0))
         walk_back(self.parents.address, address_of(path), len(path))
-        return self.store.states(path)
+        return path
 
     def states(self, start: int = 0, stop: int | None = None) -> list[State]:
         return self.store.states(range(self.stored())[start:stop])
@@ -273,6 +300,10 @@ class NativeWorkspace(Struct):
         if self.stored() >= self.store.watch.max_states + SPARE_STATES:
             self.store.watch.check(self.stored())
         self.store.grow(more)
+        return 0
+
+    def copy_nearest(self, state: int) -> int:
+        self._nearest_path, self.is_nearest_new = self.path(state), False
         return 0
 
     def repair_moves(self, state: int) -> int:
@@ -319,6 +350,14 @@ class NativeWorkspace(Struct):
         self.has_begun, self.expanded, self.generated = True, expanded, generated
         self.reported_state, self.priority = state, priority
         return event
+
+    @native
+    def starts(self) -> Iterable[int]:
+        return range(self.start, self.start + self.start_count)
+
+    @native
+    def keep_nearest(self) -> None:
+        call_python(self, "copy_nearest", self.nearest)
 
     @native
     def moves(self, state: int) -> Iterable[Step]:
@@ -417,10 +456,17 @@ def open_workspace(program: Program, text: Algorithm, settings: Settings, watch:
         watch.check()
         watch.report(stage="compiling")
     store = Store(program, kernels.load(text), watch)
-    workspace = NativeWorkspace(store, text, "moves", store.problem.start, settings)
+    workspace = NativeWorkspace(store, text, "moves", settings.starts or [store.problem.start], settings)
     if store.problem.backward:
         workspace.add_reverse(settings)
     return workspace
+
+
+def _rounded_down(cost: Cost) -> float:
+    if cost == inf:
+        return inf
+    near = float(min(cost, sys.float_info.max))
+    return near if near <= cost else nextafter(near, 0)
 
 
 @cache

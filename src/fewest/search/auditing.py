@@ -5,11 +5,11 @@ from typing import Any, NamedTuple, Unpack
 
 from fewest.algorithms.audit import find_inconsistency, find_overestimate
 from fewest.algorithms.report import FOUND
-from fewest.algorithms.workspace import Algorithm, Settings, Workspace, checked_heuristic, step_cost
+from fewest.algorithms.workspace import Algorithm, checked_heuristic, step_cost
 from fewest.errors import Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits, Watch
-from fewest.problem import Cost, Heuristic, Moves, Problem, State
+from fewest.problem import Cost, Heuristic, Moves, Problem, State, goal_test
 from fewest.result import Work
 from fewest.search.checks import check_function, check_problem
 from fewest.search.conclusions import conclude
@@ -105,7 +105,7 @@ class _Audit:
         if not suspects:
             return self.check if self.check.reason else replace(self.check, admissible=True, consistent=True)
         (state, _), self.check.consistent = suspects[0], False
-        if not Workspace(self.problem, Settings()).is_goal(state) or not self.estimate(state):
+        if not goal_test(self.problem)(state) or not self.estimate(state):
             self.check.counterexample = self._inconsistency(state)
             suspects = self._suspects(find_overestimate)
         if not suspects:

@@ -9,7 +9,7 @@ from typing import Any
 from fewest.algorithms.workspace import step_cost
 from fewest.errors import InputError
 from fewest.messages import Message
-from fewest.problem import Moves, Problem, State, Step
+from fewest.problem import AnyOf, Moves, Problem, State, StateT, Step, each_of
 
 STEP_FORM = "(move, next_state) or (move, next_state, cost)"
 MOST_STEPS = 10_000  # of one state; there may be no end to them
@@ -17,8 +17,24 @@ PLAIN_TYPES = frozenset({int, str, bool, float, type(None)})
 DEEPEST = 20  # nesting that is looked into
 
 
+def any_of(states: Iterable[StateT]) -> AnyOf[StateT]:
+    """Several states, to be given as a start or as a goal.
+
+    >>> import fewest
+    >>> fewest.solve(any_of([1, 7]), lambda n: [("double", 2 * n)], any_of([16, 28])).states
+    [7, 14, 28]
+    """
+    if not isinstance(states, Iterable):
+        kind = type(states).__name__
+        raise InputError(Message("any-of-not-iterable", "any_of takes a collection of states, not {kind}", kind=kind))
+    listed = [*states]
+    if cause := why_unhashable(tuple(listed)):
+        raise InputError(Message("unhashable-member", "each state must be hashable {advice}", advice=_advice(cause)))
+    return AnyOf((*dict.fromkeys(listed),))
+
+
 def check_problem(problem: Problem) -> None:
-    """The checks that call none of the user's functions."""
+    """The checks that call none of the user's functions but `key`."""
     check_function("moves", problem.moves)
     if problem.heuristic is not None:
         check_function("heuristic", problem.heuristic)
@@ -26,19 +42,32 @@ def check_problem(problem: Problem) -> None:
         check_function("backward", problem.backward)
     if cause := why_unhashable(problem.start):
         raise InputError(Message("unhashable-start", "the start must be hashable {advice}", advice=_advice(cause)))
-    if problem.start != problem.start:
-        raise InputError(
-            Message(
-                "start-unequal",
-                "the start, {start}, does not equal itself, so no search can recognise it",
-                start=repr(problem.start),
+    if not (starts := each_of(problem.start)):
+        raise InputError(Message("no-start", "there must be at least one start"))
+    for start in starts:
+        if start != start:
+            raise InputError(
+                Message(
+                    "start-unequal",
+                    "the start, {start}, does not equal itself, so no search can recognise it",
+                    start=repr(start),
+                )
             )
-        )
+    if problem.key is not None:
+        check_function("key", problem.key)
+        if why_unhashable(given := problem.key(starts[0])) or given != problem.key(starts[0]):
+            raise InputError(
+                Message(
+                    "key-unhashable",
+                    "key must give a hashable value that equals its like, such as a tuple, not {given}",
+                    given=repr(given),
+                )
+            )
     if not callable(problem.goal) and (cause := why_unhashable(problem.goal)):
         raise InputError(
             Message(
                 "unhashable-goal",
-                "the goal must be hashable {advice}; for several goals, pass a function such as `goals.__contains__`",
+                "the goal must be hashable {advice}; for several goals, pass `fewest.any_of(goals)`",
                 advice=_advice(cause),
             )
         )

@@ -6,13 +6,14 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from fewest.algorithms.report import FOUND
+from fewest.algorithms.workspace import plain
 from fewest.errors import InputError
 from fewest.limits.watch import LimitReached, Watch
 from fewest.messages import Message
 from fewest.problem import Cost, State
-from fewest.result import Result
+from fewest.result import Nearest, Result
 from fewest.search.driver import Run
-from fewest.search.replay import OVERESTIMATES, Path, exceeds, overestimate, replay, total
+from fewest.search.replay import OVERESTIMATES, Path, exceeds, overestimate, replay, total, unlike
 
 Label: TypeAlias = Callable[[list[State]], list[Any]]
 UNPROVED = {
@@ -24,6 +25,7 @@ UNPROVED = {
 }
 BEAM_RAN_DRY = Message("beam-ran-dry", "the beam ran dry; a wider one may succeed")
 NEVER_MEET = Message("never-meet", "the searches from the start and from the goal can never meet")
+NOT_A_GOAL = Message("not-a-goal", "it ends at the state with the least estimate, which is no goal")
 NO_GOAL_REACHED = Message("no-goal-reached", "no state that can be reached from the start is a goal")
 
 
@@ -32,11 +34,17 @@ def conclude(run: Run, watch: Watch, label: Label | None = None) -> Result:
     result = partial(Result, algorithm=run.plan.name, **vars(run.work))
     if run.report.event == FOUND and not run.stop_reason:
         try:
-            return _solved(run, result(status="solved"), watch, label)
+            if (solved := _solved(run, result(status="solved"), watch, label)).cost <= run.plan.settings.max_cost:
+                return solved
+            return result(status="stopped", reason=too_dear(run), lower_bound=solved.lower_bound)
         except LimitReached as limit:
             run.stop_reason = str(limit)
     if run.stop_reason:
         return result(status="stopped", reason=run.stop_reason, lower_bound=bound_so_far(run))
+    if run.workspace.is_cut_short:
+        is_thorough = run.plan.name not in ("dfs", "beam")
+        bound = plain(run.workspace.least_cut_off) if is_thorough else bound_so_far(run)
+        return result(status="stopped", reason=too_dear(run), lower_bound=bound)
     if run.plan.name == "beam":
         return result(status="stopped", reason=BEAM_RAN_DRY, lower_bound=bound_so_far(run))
     if run.plan.name == "bidirectional":
@@ -45,11 +53,27 @@ def conclude(run: Run, watch: Watch, label: Label | None = None) -> Result:
     return result(status="unsolvable", reason=NO_GOAL_REACHED if run.plan.name in ("iddfs", "idastar") else counted)
 
 
+def too_dear(run: Run) -> Message:
+    return Message("cost-limit", "reached the cost limit of {cost}", cost=run.plan.settings.max_cost)
+
+
+def nearest(run: Run, watch: Watch) -> Nearest | None:
+    """None if the limits leave no time to replay the way there."""
+    try:
+        path = replay(run.plan.problem, run.workspace.nearest_path(), watch)
+    except (LimitReached, MemoryError):
+        return None
+    work: dict[str, Any] = vars(run.work) | {"algorithm": run.plan.name, "reason": NOT_A_GOAL, "lower_bound": 0}
+    return Nearest(status="solved", moves=path.moves, states=path.states, cost=total(path.costs), **work)
+
+
 def _solved(run: Run, result: Result, watch: Watch, label: Label | None) -> Result:
     problem, states = run.plan.problem, run.workspace.path(run.report.state)
     if problem.backward:
         states += reversed(run.workspace.reverse.path(run.report.state)[:-1])
     run.path = path = Path(label(states), states, []) if label else replay(problem, states, watch)
+    if problem.key and callable(problem.goal) and not problem.goal(path.states[-1]):
+        raise InputError(unlike(path.states[-1]))
     result.moves, result.states = path.moves, path.states
     result.cost = len(path.moves) if label else total(path.costs)
     if problem.backward and (exceeds(result.cost, run.report.priority) or exceeds(run.report.priority, result.cost)):
@@ -86,8 +110,7 @@ def bound_so_far(run: Run) -> Cost:
     else:
         # Some open state lies on a cheapest path, and its weighted f is at most `h_weight` times that path's cost.
         reached = run.priority if settings.h_weight == 1 else run.priority / settings.h_weight
-    bound = max(reached, run.first_estimate)
-    return int(bound) if isinstance(bound, float) and bound.is_integer() else bound
+    return plain(max(min(reached, run.workspace.least_cut_off), run.first_estimate))
 
 
 def merged(best: Result, latest: Result) -> Result:

@@ -17,7 +17,7 @@ from fewest.algorithms.workspace import Workspace
 from fewest.errors import CompileError, InputError
 from fewest.limits.watch import INTERRUPTED, OUT_OF_MEMORY, SLICE_SECONDS, LimitReached, Watch
 from fewest.messages import Message
-from fewest.problem import Cost
+from fewest.problem import Cost, goal_test
 from fewest.result import Work
 from fewest.search import tiers
 from fewest.search.checks import checked_steps
@@ -46,7 +46,7 @@ class Run:
     workspace: Workspace  # or its compiled twin
     report: Report
     work: Work
-    first_estimate: Cost  # the heuristic's value for the start
+    first_estimate: Cost  # the heuristic's least value for a start
     priority: Cost = 0  # the highest that was reported
     stop_reason: str = ""  # set if a limit or Ctrl-C ended it
     interrupted: bool = False
@@ -140,8 +140,7 @@ class Driver:
 
     def _slices(self, run: Run, reports: Iterator[Report], longest_slice: float, watchdog: Watchdog) -> Iterator[None]:
         workspace, work, size = run.workspace, run.work, 1
-        goal, first = run.plan.problem.goal, run.plan.problem.start
-        if (goal if callable(goal) else (goal,).count)(first):
+        if goal_test(run.plan.problem)(run.plan.problem.start):
             workspace.pause_at = 1  # no pause may stand between a search and an answer that takes no work
         while True:
             began = perf_counter()
@@ -213,7 +212,8 @@ class NotingStops:
 
 
 def start(plan: Plan, workspace: Workspace) -> Run:
-    return Run(plan, workspace, Report(PAUSED, workspace.start, 0, 0, 0), Work(), workspace.estimate(workspace.start))
+    first_estimate = min(map(workspace.estimate, workspace.starts()))
+    return Run(plan, workspace, Report(PAUSED, workspace.start, 0, 0, 0), Work(), first_estimate)
 
 
 def _explain(error: Exception, plan: Plan) -> None:

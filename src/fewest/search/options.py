@@ -12,11 +12,11 @@ from fewest.algorithms.bfs import breadth_first
 from fewest.algorithms.bidirectional import bidirectional
 from fewest.algorithms.dfs import depth_first
 from fewest.algorithms.idastar import iterative_deepening
-from fewest.algorithms.workspace import Algorithm, Settings
+from fewest.algorithms.workspace import Algorithm, Settings, plain_number
 from fewest.errors import InputError
 from fewest.limits.watch import Limits
 from fewest.messages import Message
-from fewest.problem import Cost, Problem
+from fewest.problem import AnyOf, Cost, Problem, each_of, goal_test
 
 AlgorithmName: TypeAlias = Literal[
     "auto", "bfs", "dfs", "iddfs", "dijkstra", "astar", "idastar", "bidirectional", "greedy", "beam", "anytime"
@@ -57,12 +57,18 @@ class SolveOptions(Limits, total=False):
     beam_width: int
 
 
+class OwnOptions(SolveOptions, total=False):
+    """With those that only the user's own problems take."""
+
+    max_cost: Cost
+
+
 class Plan(NamedTuple):
     """One search to run."""
 
     name: str
     text: Algorithm
-    problem: Problem  # without the parts that the algorithm does not use
+    problem: Problem  # without `AnyOf`, or the parts that the algorithm does not use
     settings: Settings
 
 
@@ -79,8 +85,10 @@ def strategy(problem: Problem, algorithm: str, *, weight: Cost, **options: Any) 
     if algorithm == "anytime" and problem.heuristic:
         weights = ANYTIME_WEIGHTS if weight == 1 else (weight, *(less for less in ANYTIME_WEIGHTS if less < weight))
         return Strategy([plan(problem, algorithm, weight=each, **options) for each in weights], None)
-    is_blind = algorithm == "auto" and first.name == "bfs"
-    return Strategy([first], partial(plan, problem, "dijkstra", **options) if is_blind else None)
+    if first.settings.counts_moves and (algorithm == "auto" or first.settings.max_cost < inf):
+        sequel = "dijkstra" if first.name == "bfs" else "idastar"
+        return Strategy([first], partial(plan, problem._replace(heuristic=None), sequel, **options))
+    return Strategy([first], None)
 
 
 def plan(
@@ -92,6 +100,8 @@ def plan(
     beam_width: int = BEAM_WIDTH,
     table_size: int | None = None,
     max_memory: float = inf,
+    max_cost: Cost = None,
+    finds_nearest: bool = False,
 ) -> Plan:
     """Check the options and resolve `auto`."""
     check_choice("algorithm", algorithm, ALGORITHMS)
@@ -114,27 +124,31 @@ def plan(
         )
     if name in ("greedy", "beam") and problem.heuristic is None:
         raise InputError(Message("needs-heuristic", "{name} search needs a heuristic", name=name))
-    if name == "bidirectional" and (problem.backward is None or callable(problem.goal)):
+    if name == "bidirectional" and not _can_go_backward(problem):
         raise InputError(
             Message(
                 "needs-backward", "bidirectional search needs `backward`, and a goal that is a state and not a function"
             )
         )
-    used = Problem(
-        *problem[:3],
-        problem.heuristic if name in INFORMED else None,
-        problem.backward if name == "bidirectional" else None,
-    )
-    return Plan(
-        name,
-        TEXTS[name],
-        used,
-        _settings(name, ties, float(weight), beam_width, table_size or TABLE_STATES, max_memory),
-    )
+    start, moves, goal, heuristic, backward, key = problem
+    heuristic, backward = heuristic if name in INFORMED else None, backward if name == "bidirectional" else None
+    finds_nearest = finds_nearest and heuristic is not None
+    settings = _settings(name, ties, float(weight), beam_width, table_size or TABLE_STATES, max_memory, finds_nearest)
+    if max_cost is not None:
+        settings = settings._replace(max_cost=_checked_max_cost(max_cost))
+    if type(start) is AnyOf:
+        start, settings = start.states[0], settings._replace(starts=start.states)
+    if type(goal) is AnyOf and backward:
+        goal, settings = goal.states[0], settings._replace(goals=goal.states)
+    elif type(goal) is AnyOf:
+        goal = goal_test(problem)
+    return Plan(name, TEXTS[name], Problem(start, moves, goal, heuristic, backward, key), settings)
 
 
 @lru_cache(maxsize=32)
-def _settings(name: str, ties: str, weight: float, beam_width: int, table_size: int, max_memory: float) -> Settings:
+def _settings(
+    name: str, ties: str, weight: float, beam_width: int, table_size: int, max_memory: float, finds_nearest: bool
+) -> Settings:
     return Settings(
         g_weight=int(name != "greedy"),
         h_weight=1 if weight == 1 else weight,
@@ -142,6 +156,7 @@ def _settings(name: str, ties: str, weight: float, beam_width: int, table_size: 
         counts_moves=name in ("bfs", "iddfs"),
         table_size=max(1, int(min(table_size, max_memory / TABLE_BYTES_PER_STATE))),
         beam_width=min(beam_width, 1 << 62),
+        finds_nearest=finds_nearest,
     )
 
 
@@ -170,9 +185,26 @@ def _check_size(name: str, value: object) -> None:
         )
 
 
+def _checked_max_cost(given: object) -> Cost:
+    if (cost := plain_number(given)) is None or cost < 0:
+        raise InputError(
+            Message(
+                "bad-limit",
+                "{name} must be a number that is 0 or more, not {given}",
+                name="max_cost",
+                given=repr(given),
+            )
+        )
+    return cost
+
+
+def _can_go_backward(problem: Problem) -> bool:
+    return problem.backward is not None and not callable(problem.goal) and bool(each_of(problem.goal))
+
+
 def _automatic(problem: Problem) -> str:
     if problem.heuristic is not None:
         return "astar"
-    if problem.backward is not None and not callable(problem.goal):
+    if _can_go_backward(problem):
         return "bidirectional"
     return "bfs"

@@ -14,7 +14,7 @@ from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import LimitReached, Limits, Watch
 from fewest.messages import Message
-from fewest.problem import Cost, Heuristic, Moves, Problem, State, Step
+from fewest.problem import Cost, Heuristic, Moves, Problem, State, Step, each_of
 from fewest.result import Work
 from fewest.search.checks import (
     MOST_STEPS,
@@ -73,9 +73,14 @@ def pattern_heuristic(
     3
     """
     _check_arguments(goal, backward, abstract)
+    goal, *other_goals = each_of(goal)
     table = _Table()
     with Watch(**limits) as watch:
-        driver = Driver(watch, engine, SpotChecks(paired := _paired(goal, backward, abstract), watch))
+        driver = Driver(
+            watch,
+            engine,
+            SpotChecks(paired := _paired(goal, _with_free_steps(backward, goal, other_goals), abstract), watch),
+        )
 
         def on_pause(run: Run) -> None:
             table.catch_up(run)  # on the way, so that the limits cover the table too
@@ -110,6 +115,20 @@ class _Table:
                 self.distances.update(zip([pair[0] for pair in found.states(handles)], costs, strict=True))
 
 
+def _with_free_steps(backward: Moves, goal: State, others: list[State]) -> Moves:
+    """All the goals are at distance 0, as if they led to the first at no cost."""
+    targets = (*others,)
+
+    def moves(state: State) -> Iterator[Step]:
+        if state == goal:
+            for target in targets:
+                yield None, target, 0
+        for step in backward(state):
+            yield None, step[1], 1 if len(step) == 2 else step[2]
+
+    return moves if others else backward
+
+
 def _paired(goal: State, backward: Moves, abstract: Callable[[State], Hashable]) -> Problem:
     """A compiled search holds values of one shape, so a pattern and a state are each padded out to a pair."""
     goal_pattern = abstract(goal)
@@ -123,7 +142,7 @@ def _paired(goal: State, backward: Moves, abstract: Callable[[State], Hashable])
 
 
 def _check_arguments(goal: State, backward: Moves, abstract: Callable[[State], Hashable]) -> None:
-    if callable(goal):
+    if callable(goal) or not each_of(goal):
         raise InputError(
             Message(
                 "pattern-goal",
@@ -133,7 +152,7 @@ def _check_arguments(goal: State, backward: Moves, abstract: Callable[[State], H
     check_function("backward", backward)
     check_function("abstract", abstract)
     check_problem(Problem(0, backward, goal))
-    check_first_steps(backward, goal)
+    check_first_steps(backward, goal := each_of(goal)[0])
     pattern = abstract(goal)
     if why_unhashable(pattern) or pattern != abstract(goal):
         raise InputError(

@@ -1,6 +1,6 @@
 """Plays a path through the user's own functions, which recovers the moves and checks the search."""
 
-from itertools import islice
+from collections.abc import Iterable
 from math import isclose
 from typing import Any, NamedTuple
 
@@ -19,13 +19,25 @@ class Path(NamedTuple):
     costs: list[Cost]  # of each move
 
 
-def replay(problem: Problem, states: list[State], watch: Watch) -> Path:
-    """Between two states it takes the cheapest move, and of those the first. Raises `LimitReached`."""
-    path = Path([], [problem.start], [])
-    state = problem.start
-    for wanted in watch.finishing(islice(states, 1, None)):
-        steps = [step for step in problem.moves(state) if step[1] == wanted]
+def replay(problem: Problem, states: Iterable[State], watch: Watch) -> Path:
+    """Between two states it takes the cheapest move, and of those the first. Raises `LimitReached`.
+
+    With a `key`, the path goes through real states that are like these.
+    """
+    states, key = iter(states), problem.key
+    if (state := next(states)) == problem.start:
+        state = problem.start  # the user's own object, and not one that was unpacked
+    path = Path([], [state], [])
+    for wanted in watch.finishing(states):
+        if key:
+            wanted_key = key(wanted)
+            steps = [step for step in problem.moves(state) if key(step[1]) == wanted_key]
+            steps.sort(key=lambda step: step[1] != wanted)
+        else:
+            steps = [step for step in problem.moves(state) if step[1] == wanted]
         if not steps:
+            if key:
+                raise InputError(unlike(state))
             raise InputError(_false_predecessor(state, wanted) if problem.backward else unrepeatable(state))
         step = steps[0] if len(steps) == 1 else min(steps, key=step_cost)
         path.moves.append(step[0])
@@ -39,6 +51,15 @@ def unrepeatable(state: State) -> Message:
         "moves-unrepeatable",
         "moves must give the same steps each time that it is given the same state, but differs for {state}; "
         "it may use no chance, and keep no record of what it has seen",
+        state=repr(state),
+    )
+
+
+def unlike(state: State) -> Message:
+    return Message(
+        "key-merges-unlike",
+        "key makes {state} one with a state that behaves differently; states with equal keys must have moves to the "
+        "same keys at the same costs, and be goals alike",
         state=repr(state),
     )
 

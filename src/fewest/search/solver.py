@@ -8,7 +8,7 @@ from fewest.limits.watch import INTERRUPTED
 from fewest.messages import Message
 from fewest.problem import Problem
 from fewest.result import Result
-from fewest.search.conclusions import Label, bound_so_far, conclude, merged
+from fewest.search.conclusions import Label, bound_so_far, conclude, merged, nearest
 from fewest.search.driver import Driver, Run
 from fewest.search.options import Plan, Strategy
 from fewest.search.replay import Path
@@ -47,11 +47,15 @@ class Solver:
             raise UnevenCosts
         try:
             latest = conclude(run, self._driver.watch, self._label)
+            if not latest and self.best is None and run.plan.settings.finds_nearest:
+                latest.nearest = nearest(run, self._driver.watch)
         except KeyboardInterrupt:
             run.stop_reason, run.interrupted = INTERRUPTED, True
             latest = conclude(run, self._driver.watch)
         self.best = best = merged(self.best, latest) if self.best else latest
         best.puzzle = self._problem
+        if best.nearest:
+            best.nearest.puzzle = self._problem
         if run.path and run.path.states is best.states:
             self._path = run.path
         self._is_done = not latest or best.optimal or self._needs_even_costs

@@ -8,20 +8,20 @@ from fewest.errors import InputError
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits, ProgressOption, Watch
 from fewest.messages import Message
-from fewest.problem import Cost, MovesOf, MoveT, Problem, StateT
+from fewest.problem import AnyOf, Cost, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
 from fewest.search.checks import check_problem
 from fewest.search.conclusions import Label
 from fewest.search.driver import Driver
 from fewest.search.garbage import CollectorPaused
-from fewest.search.options import BEAM_WIDTH, AlgorithmName, EngineName, SolveOptions, Ties, strategy
+from fewest.search.options import BEAM_WIDTH, AlgorithmName, EngineName, OwnOptions, Ties, strategy
 from fewest.search.solver import Solver, UnevenCosts
 from fewest.search.spot_checks import SpotChecks
 
 
 @checks_keywords()
 def solve(
-    start: StateT,
+    start: StateT | AnyOf[StateT],
     moves: MovesOf[StateT, MoveT],
     goal: Callable[[StateT], object] | Hashable,
     *,
@@ -31,7 +31,9 @@ def solve(
     ties: Ties = "deepest",
     weight: Cost = 1,
     backward: MovesOf[StateT, Any] | None = None,
+    key: Callable[[StateT], Hashable] | None = None,
     beam_width: int = BEAM_WIDTH,
+    max_cost: Cost = None,
     max_seconds: float | None = None,
     max_states: int | None = None,
     max_memory: int | None = None,
@@ -41,18 +43,20 @@ def solve(
 
     `moves(state)` yields or returns `(move, next_state)` or `(move, next_state, cost)`, and `backward` does the same
     for predecessors. A state is any hashable. `heuristic(state)` must never exceed the cost that remains.
+    States with equal `key(state)` count as one. Only solutions within `max_cost` are looked for.
 
     >>> solve(1, lambda n: [("add 1", n + 1), ("double", 2 * n)], 10).moves
     ['add 1', 'double', 'add 1', 'double']
     """
     return solve_problem(
-        Problem(start, moves, goal, heuristic, backward),
+        Problem(start, moves, goal, heuristic, backward, key),
         is_trusted=False,
         algorithm=algorithm,
         engine=engine,
         ties=ties,
         weight=weight,
         beam_width=beam_width,
+        max_cost=max_cost,
         max_seconds=max_seconds,
         max_states=max_states,
         max_memory=max_memory,
@@ -60,7 +64,7 @@ def solve(
     )
 
 
-@checks_keywords(SolveOptions)
+@checks_keywords(OwnOptions)
 def solve_many(
     starts: Iterable[StateT],
     moves: MovesOf[StateT, MoveT],
@@ -68,7 +72,8 @@ def solve_many(
     *,
     heuristic: Callable[[StateT], Cost] | None = None,
     backward: MovesOf[StateT, Any] | None = None,
-    **options: Unpack[SolveOptions],
+    key: Callable[[StateT], Hashable] | None = None,
+    **options: Unpack[OwnOptions],
 ) -> Iterator[Result[StateT, MoveT]]:
     """`solve` for each start, as the results are read. The limits apply to each, and one compilation serves all.
 
@@ -79,7 +84,8 @@ def solve_many(
         kind = type(starts).__name__
         raise InputError(Message("starts-not-iterable", "starts must be a collection of states, not {kind}", kind=kind))
     return (
-        solve_problem(Problem(start, moves, goal, heuristic, backward), is_trusted=False, **options) for start in starts
+        solve_problem(Problem(start, moves, goal, heuristic, backward, key), is_trusted=False, **options)
+        for start in starts
     )
 
 
@@ -94,6 +100,8 @@ def solve_problem(
     weight: Cost = 1,
     beam_width: int = BEAM_WIDTH,
     table_size: int | None = None,
+    max_cost: Cost = None,
+    finds_nearest: bool = False,
     **limits: Unpack[Limits],
 ) -> Result:
     """`solve` for the built-in puzzles, whose functions are trusted and so get no spot checks.
@@ -111,6 +119,8 @@ def solve_problem(
             beam_width=beam_width,
             table_size=table_size,
             max_memory=watch.max_memory,
+            max_cost=max_cost,
+            finds_nearest=finds_nearest or not is_trusted,
         )
         driver = Driver(watch, engine, None if is_trusted else SpotChecks(problem, watch))
         solver = Solver(problem, plans, driver, label)

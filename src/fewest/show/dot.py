@@ -18,7 +18,7 @@ ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;", "\n": "\\n"})
 def render(answer: Answer, presenter: Presenter) -> str:
     if presenter.puzzle is None:
         raise InputError("this result does not hold its problem, so it has no state graph")
-    graph = state_graph(presenter.problem(), MOST_STATES)
+    graph = state_graph(problem := presenter.problem(), MOST_STATES)
     if graph is None:
         raise InputError(
             Message(
@@ -27,7 +27,9 @@ def render(answer: Answer, presenter: Presenter) -> str:
                 most=MOST_STATES,
             )
         )
-    path = [graph.numbers[state] for state in answer.states]
+    key = problem.key or (lambda state: state)
+    numbers = {key(state): number for state, number in graph.numbers.items()}
+    path = [numbers[key(state)] for state in answer.states]
     taken = {pair: presenter.move_text(move) for pair, move in zip(pairwise(path), answer.moves, strict=True)}
     heading = _quoted(presenter.title(), presenter.summary(answer))
     lines = [
@@ -36,7 +38,8 @@ def render(answer: Answer, presenter: Presenter) -> str:
         f'edge [color="{FAINT}", fontcolor="{FAINT}", fontname="Helvetica", fontsize=10]',
     ]
     for state, number in graph.numbers.items():
-        marks = (f", {MARKED}" if number in path else "") + (", peripheries=2" if number in (0, *path[-1:]) else "")
+        is_end = number < graph.layers[0] or number in path[-1:]
+        marks = (f", {MARKED}" if number in path else "") + (", peripheries=2" if is_end else "")
         lines.append(f"{number} [label={_quoted(presenter.state_text(state))}{marks}]")
     for source, target, move, cost in graph.edges:
         text = presenter.move_text(move)

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from fewest.problem import Cost, Problem, State
+from fewest.algorithms.representatives import Representatives
+from fewest.problem import Cost, Problem, State, each_of
 
 
 class Edge(NamedTuple):
@@ -21,15 +22,19 @@ class Graph(NamedTuple):
 
 def state_graph(problem: Problem, most_states: int, on_state: Callable[[], object] = lambda: None) -> Graph | None:
     """None if it has more than `most_states`. `on_state` may end the work by raising."""
-    graph, layer = Graph({problem.start: 0}, [], []), [problem.start]
+    layer, moves = [*each_of(problem.start)], problem.moves
+    if problem.key:
+        representatives = Representatives(problem.key)
+        layer, moves = [*dict.fromkeys(map(representatives.add, layer))], representatives.merging(moves)
+    graph = Graph({state: number for number, state in enumerate(layer)}, [], [])
     while layer:
         graph.layers.append(len(layer))
         parents, layer = layer, []
         for state in parents:
             on_state()
-            for move, child, *cost in problem.moves(state):
+            for move, child, *cost in moves(state):
                 if child not in graph.numbers:
-                    if len(graph.numbers) == most_states:
+                    if len(graph.numbers) >= most_states:
                         return None
                     graph.numbers[child] = len(graph.numbers)
                     layer.append(child)

@@ -7,13 +7,14 @@ from typing import Any
 import llvmlite.binding as llvm
 import numba
 from numba.core import codegen
+from numba.extending import register_jitable
 
 from fewest.algorithms.workspace import Algorithm
 from fewest.engine import columns, lookahead, registry
 from fewest.engine.building.instructions import CALL_PYTHON
 from fewest.engine.building.struct_types import numba_type, register_methods
 from fewest.engine.jit import INLINE_OPTIONS
-from fewest.engine.kernels import Kernels
+from fewest.engine.kernels import Kernels, parts_of
 from fewest.engine.workspace import NativeWorkspace
 
 SHARED_KERNELS: list[Callable[..., int]] = [
@@ -46,6 +47,8 @@ define i64 @{name}({three_parameters}) {{
 def object_code(text: Algorithm) -> bytes:
     libraries = _keep_numba_from_llvm()
     register_methods()
+    for helper in parts_of(text)[1:]:
+        register_jitable(no_rewrites=True, **INLINE_OPTIONS)(helper)
     entries = [_entry("run", text), *(_entry(function.__name__, function) for function in SHARED_KERNELS)]
     module = llvm.parse_assembly("".join([DECLARATIONS, CALL_PYTHON, *entries]))
     machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(reloc="pic", codemodel="small")

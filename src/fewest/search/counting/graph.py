@@ -4,7 +4,7 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from fewest.algorithms.all_cheapest import PRECISION
+from fewest.algorithms.notes import PRECISION
 from fewest.algorithms.workspace import step_cost
 from fewest.errors import InputError
 from fewest.problem import Cost, State

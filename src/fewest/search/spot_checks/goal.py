@@ -32,8 +32,8 @@ def check_goal(goal: Any, states: list[State], is_stored: Callable[[State], bool
         raise InputError(
             Message(
                 "goal-is-collection",
-                "the goal is a {kind} of states, and no state equals that; for any one of them, pass a function such "
-                "as `lambda state: state in goals`",
+                "the goal is a {kind} of states, and no state equals that; for any one of them, pass "
+                "`fewest.any_of(goals)` or a function such as `lambda state: state in goals`",
                 kind=type(goal).__name__,
             )
         )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fewest.algorithms.workspace import checked_heuristic
 from fewest.messages import Message
-from fewest.problem import Cost, Problem, State
+from fewest.problem import Cost, Problem, State, goal_test
 from fewest.search.replay import Path, exceeds, overestimated
 from fewest.search.spot_checks.budget import Budget
 
@@ -29,7 +29,7 @@ class Probe:
 
     def __init__(self, problem: Problem, path: Path, known_cost: Callable[[State], Cost], ties: bool) -> None:
         self._moves, self._estimate = problem.moves, checked_heuristic(problem.heuristic)
-        self._is_goal = problem.goal if callable(problem.goal) else (problem.goal,).count
+        self._is_goal = goal_test(problem)
         self._known_cost, self._ties = known_cost, ties
         self._is_table = getattr(problem.heuristic, "is_pattern_table", False)
         remaining = [*accumulate(reversed(path.costs), initial=0)]

@@ -8,7 +8,7 @@ from fewest.errors import InputError
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Watch
 from fewest.messages import Message
-from fewest.problem import Cost, MovesOf, MoveT, Problem, StateT
+from fewest.problem import AnyOf, Cost, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
 from fewest.search.checks import check_problem
 from fewest.search.driver import Driver, NotingStops, Run, start
@@ -92,7 +92,7 @@ class Trace(Iterator[TraceStep[StateT, MoveT]]):
 
 @checks_keywords(Limits)
 def trace(
-    start: StateT,
+    start: StateT | AnyOf[StateT],
     moves: MovesOf[StateT, MoveT],
     goal: Callable[[StateT], object] | Hashable,
     *,
@@ -102,7 +102,9 @@ def trace(
     ties: Ties = "deepest",
     weight: Cost = 1,
     backward: MovesOf[StateT, Any] | None = None,
+    key: Callable[[StateT], Hashable] | None = None,
     beam_width: int = BEAM_WIDTH,
+    max_cost: Cost = None,
     table_size: int | None = None,
     **limits: Unpack[Limits],
 ) -> Trace[StateT, MoveT]:
@@ -113,7 +115,7 @@ def trace(
     >>> [(step.state, step.open) for step in trace(1, lambda n: [("add 1", n + 1), ("double", 2 * n)], 4)]
     [(1, [2]), (2, [3, 4]), (3, [4, 6])]
     """
-    problem = Problem(start, moves, goal, heuristic, backward)
+    problem = Problem(start, moves, goal, heuristic, backward, key)
     check_problem(problem)
     if limits.get("progress") is None:
         limits["progress"] = False
@@ -126,6 +128,8 @@ def trace(
         beam_width=beam_width,
         table_size=table_size,
         max_memory=watch.max_memory,
+        max_cost=max_cost,
+        finds_nearest=True,
     )
     driver = Driver(watch, engine, SpotChecks(problem, watch))
     return Trace(Solver(problem, plans, driver), driver)

@@ -8,7 +8,8 @@ from itertools import count
 from random import Random
 from typing import Any
 
-from fewest.algorithms.workspace import Entry, Heap, Settings, Workspace
+from fewest.algorithms.representatives import Representatives
+from fewest.algorithms.workspace import Entry, Heap, Settings, Workspace, mirrored
 from fewest.problem import Cost, Moves, Problem, State, Step
 from fewest.search.checks import checked_steps
 from fewest.search.tracing import treap
@@ -52,9 +53,19 @@ class NodeList:
 
 
 class RecordingWorkspace(Workspace):
-    def __init__(self, problem: Problem, settings: Settings, log: Log, backward: bool = False) -> None:
-        super().__init__(problem, settings)
-        self._problem, self._log, self._backward = problem, log, backward
+    def __init__(
+        self,
+        problem: Problem,
+        settings: Settings,
+        log: Log,
+        representatives: Representatives | None = None,
+        *,
+        backward: bool = False,
+    ) -> None:
+        super().__init__(problem, settings, representatives)
+        self._own_moves, self._log, self._backward = self.moves, log, backward
+        self._roots = set(self.starts())
+        self._is_fresh = False  # whether nothing has been taken since the lists started afresh
         self.queue, self.stack, self.heap = _Queue(self), _Stack(self), _Heap(self)
         self.listed_moves: Moves = self._steps  # for the algorithms that list all of a state's steps first
         self.moves = lambda state: self._expand(self._steps(state))
@@ -63,8 +74,7 @@ class RecordingWorkspace(Workspace):
         self._added: dict[State, Node] = {}
         self._start_afresh()
         if problem.backward:
-            mirrored = Problem(problem.goal, problem.backward, problem.start)
-            self.reverse = RecordingWorkspace(mirrored, settings, log, backward=True)
+            self.reverse = RecordingWorkspace(*mirrored(problem, settings), log, self.representatives, backward=True)
 
     def moves_reversed(self, state: State) -> Iterable[Step]:
         return self._expand(reversed([*self.listed_moves(state)]))
@@ -74,25 +84,27 @@ class RecordingWorkspace(Workspace):
         if self._step is not None:
             assert self._taken
             node = self._added[state] = self._node(state, self._taken, self._step)
-        elif self._taken and state != self.start:
+        elif self._taken and state not in self._roots:
             node = self._taken  # beam search moves its best candidates to the next layer
         else:
-            self._log.round += not self._backward
-            self._start_afresh()
+            if not self._is_fresh:
+                self._log.round += not self._backward
+                self._start_afresh()
+                self._is_fresh = True
             node = self._node(state, None, (None, state))
         self._closed.take(state)
         self._open.put((*order, next(self._log.clock)), node)
 
     def note_taken(self, state: State) -> None:
         """`state` left a container. An entry that a better one has replaced is no longer on the open list."""
-        self._taken = self._open.take(state)
+        self._taken, self._is_fresh = self._open.take(state), False
 
     def _start_afresh(self) -> None:
         self._open, self._closed = NodeList(self._log), NodeList(self._log)
 
     def _steps(self, state: State) -> Iterable[Step]:
-        steps = self._problem.moves(state)
-        return steps if isinstance(steps, Iterable) else checked_steps(self._problem.moves, state)
+        steps = self._own_moves(state)
+        return steps if isinstance(steps, Iterable) else checked_steps(self._own_moves, state)
 
     def _node(self, state: State, parent: Node | None, step: Step) -> Node:
         g, depth = (parent.g + self.cost(step), parent.depth + 1) if parent else (0, 0)

@@ -1,0 +1,19 @@
+"""What several algorithms note on the way, for a search that ends with no solution."""
+
+from fewest.algorithms.workspace import Workspace
+from fewest.problem import Cost, State
+
+PRECISION = 10**12  # costs that differ by one part in this many may differ only by rounding
+
+
+def cut_off(search: Workspace, g: Cost, h: Cost) -> bool:
+    """Whether a path is to be dropped, as no solution that follows it is within `max_cost`."""
+    max_cost = search.settings.max_cost
+    if g <= max_cost and (g + h - max_cost) * PRECISION <= max_cost:
+        return False
+    search.is_cut_short, search.least_cut_off = True, min(search.least_cut_off, g + h)
+    return True
+
+
+def note_nearest(search: Workspace, state: State, h: Cost) -> None:
+    search.nearest, search.least_estimate, search.is_nearest_new = state, h, True
