@@ -1,10 +1,11 @@
 """Which engine runs, what it says about that, and that the answer never depends on it."""
 
+import contextlib
 import enum
 import functools
 import importlib
-import math
 import random
+import re
 import subprocess
 import sys
 from fractions import Fraction
@@ -16,8 +17,9 @@ import numpy as np
 import pytest
 
 import fewest
-from fewest.compiler import program
-from fewest.compiler.memo import history
+from fewest.algorithms.bfs import breadth_first
+from fewest.compiler import translation
+from fewest.engine import kernels
 from fewest.search import tiers
 from support.compiling import define
 
@@ -28,8 +30,18 @@ LOG = []
 @pytest.fixture
 def eager(monkeypatch):
     """Make `auto` try to compile at its first pause."""
-    monkeypatch.setattr(tiers, "compiling_pays", lambda *_: True)
-    monkeypatch.setattr(tiers, "LENIENCE", math.inf)
+    monkeypatch.setattr(tiers, "_history", lambda _: tiers.History(interpreted_seconds=1e6))
+    kernels.wait(breadth_first)
+
+
+@pytest.fixture
+def translations(monkeypatch):
+    """The problems that get translated."""
+    seen, translate = [], translation.translate
+    monkeypatch.setattr(
+        translation, "translate", lambda *args, **more: seen.append(args[0]) or translate(*args, **more)
+    )
+    return seen
 
 
 def stride(n):
@@ -94,11 +106,7 @@ def in_fractions(n):
         (logged, 1, "outlives the call"),
         (logged_in_the_label, 1, "outlives the call"),
         (printing, 1, "calling print"),
-        (guarded, 1, "`try:` does not compile"),
         (shuffled, 1, "random"),
-        (in_set_order, 1, "sorted"),
-        (cached, 1, "cache decorator"),
-        (recursive, -3, "recursion"),
         (in_fractions, 1, "Fraction"),
     ],
 )
@@ -109,6 +117,27 @@ def test_code_outside_the_subset_is_interpreted_and_its_line_is_named(eager, mov
     assert words in result.engine_reason
     with pytest.raises(fewest.CompileError, match=words):
         fewest.solve(0, moves, 3, engine="native")
+
+
+@pytest.mark.parametrize("moves", [guarded, in_set_order, cached, recursive])
+def test_try_sets_caches_and_recursion_compile(moves):
+    result = fewest.solve(0, moves, 3, engine="native")
+    assert (result.states, result.engine) == ([0, 1, 2, 3], "native")
+
+
+def with_three_faults(n):
+    LOG.append(n)
+    with contextlib.nullcontext():
+        pass
+    print(n)
+    yield "next", n + 1
+
+
+def test_all_that_does_not_compile_is_reported_at_once():
+    with pytest.raises(fewest.CompileError) as refusal:
+        fewest.solve(0, with_three_faults, 3, engine="native")
+    first = with_three_faults.__code__.co_firstlineno
+    assert sorted(map(int, re.findall(r"line (\d+):", str(refusal.value)))) == [first + 1, first + 2, first + 4]
 
 
 class Label:
@@ -131,7 +160,7 @@ def test_any_expression_may_be_a_label():
 
 
 def test_a_failure_of_the_compiler_never_reaches_the_user_under_auto(eager, monkeypatch):
-    monkeypatch.setattr(program, "Compiled", lambda *_: 1 / 0)
+    monkeypatch.setattr(translation, "translate", lambda *_: 1 / 0)
     result = fewest.solve(0, lambda n: [("next", n + 1)], 5)
     assert (result.cost, result.engine) == (5, "python")
     assert "the compiler failed" in result.engine_reason
@@ -190,15 +219,14 @@ def test_a_file_edited_on_disk_counts_only_once_it_is_reloaded(eager, tmp_path, 
     assert (fresh.cost, fresh.engine) == (2, "native")
 
 
-def test_many_starts_share_one_compilation():
+def test_many_starts_share_one_compilation(translations):
     def around(n):
         return [("back", (n - 1) % 100), ("on", (n + 1) % 100)]
 
     fewest.solve(0, around, 50, engine="native")
-    compiled = history(around).program.functions
     for start in range(1, 40):
         assert fewest.solve(start, around, start + 7, engine="native").cost == 7
-    assert history(around).program.functions == compiled
+    assert len(translations) == 1
 
 
 @pytest.mark.parametrize(
@@ -237,14 +265,12 @@ def test_packing_widens_as_numbers_tuples_strings_and_sets_outgrow_it():
     assert all(state in native for state in [*python][::97])
 
 
-def test_integers_widen_past_64_bits_and_then_go_to_the_interpreter(eager):
+def test_integers_widen_past_64_bits_and_then_become_objects():
     def triple(n):
         yield "triple", 3 * n
 
-    assert fewest.solve(1, triple, 3**300).engine == "native"
-    result = fewest.solve(1, triple, lambda n: n.bit_length() > 900)
-    assert (result.cost, result.engine) == (568, "python")
-    assert "512 bits" in result.engine_reason or "too large" in result.engine_reason
+    assert fewest.solve(1, triple, 3**300, engine="native").cost == 300
+    assert fewest.solve(1, triple, lambda n: n.bit_length() > 900, engine="native").cost == 568
 
 
 @pytest.mark.parametrize("engine", ["python", "native"])
@@ -293,7 +319,6 @@ def test_packing_widens_on_either_side_of_a_bidirectional_search():
     native, python = (
         fewest.solve((0, 0), along, (30_000, 6), backward=along, engine=engine) for engine in ("native", "python")
     )
-    assert history(along).program.widenings
     assert (native.engine, native.states, native.expanded) == ("native", python.states, python.expanded)
 
 

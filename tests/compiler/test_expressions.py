@@ -106,7 +106,7 @@ operator.add(a, b), functools.reduce(operator.mul, (a, b, 2)), operator.itemgett
 f"{a}/{b * 50}", bin(a * 9).count("1"), bin(a), int(str(a)), str(a).zfill(b), pow(a, abs(b) * 50, 1009)
 Level(a), Turn((0, b))
 tuple(itertools.islice(itertools.cycle((a, b)), 5)), tuple(itertools.islice(itertools.count(a), 1, 3))
-tuple(n for n in FRIENDS[a])
+sorted(n for n in FRIENDS[a])
 "disc " + a if b > 3 else 0
 scaled(a, **{name: b for name in ('by', 'plus')}), {a: 1, 2: b}[2], {'k': a, 'k': b}['k']
 tuple(getattr(Box((a, b)), field.name) for field in dataclasses.fields(Box))
@@ -196,7 +196,7 @@ def test_an_expression_gives_what_python_gives(expression, inputs):
 
 @pytest.mark.parametrize(("expression", "inputs"), cases(FLOATS, INTS))
 def test_a_float_agrees_to_the_last_bit(expression, inputs):
-    assert_same_as_python(function_for(expression), inputs, as_number=True)
+    assert_same_as_python(function_for(expression), inputs)
 
 
 @pytest.mark.parametrize(
@@ -218,10 +218,10 @@ def test_a_float_agrees_to_the_last_bit(expression, inputs):
     ],
 )
 def test_where_a_machine_would_differ_it_trips(expression):
-    assert_same_as_python(function_for(expression), INTS, may_trip=True)
+    assert_same_as_python(function_for(expression), INTS, may_trip=True, may_call_python=True)
 
 
-@pytest.mark.parametrize("int_bits", [192, 512])
+@pytest.mark.parametrize("int_bits", [191, 511])
 def test_wide_integers_divide_shift_and_index_as_python_does(int_bits):
     function = function_for("(a << 100) // b, (a << 90) % b, (a * 3**50).bit_count(), LONG[a], a * 10**30 >> 70")
     assert_same_as_python(function, INTS, int_bits=int_bits)

@@ -5,8 +5,8 @@ from collections import deque
 
 import pytest
 
-from fewest import CompileError
-from support.compiling import assert_same_as_python
+from fewest.compiler.ir.runtime import Cause
+from support.compiling import Tripped, assert_same_as_python
 
 rng = random.Random(2)
 FIXED = [tuple(rng.randrange(-1, 5) for _ in range(4)) for _ in range(200)]
@@ -260,10 +260,7 @@ def a_dict_that_shrinks_while_it_is_read(items):
     return len(counts)
 
 
-def a_witness_from_a_set(items):
-    return any((last := item) > 1 for item in set(items)) and last
-
-
+@program
 def effects_in_an_unused_value(items):
     stack = list(items)
     _ = [stack.pop() for _ in set(items)]
@@ -285,12 +282,10 @@ def a_generator_read_in_a_later_loop(items):
     return total
 
 
-@pytest.mark.parametrize(
-    "function", [a_witness_from_a_set, effects_in_an_unused_value, sorting_sets, a_generator_read_in_a_later_loop]
-)
-def test_code_whose_outcome_hangs_on_pythons_own_order_is_refused(function):
-    with pytest.raises(CompileError):
-        assert_same_as_python(function, [items for items in RAGGED if items])
+@pytest.mark.parametrize("function", [sorting_sets, a_generator_read_in_a_later_loop])
+def test_what_compiled_code_cannot_follow_is_left_to_python(function):
+    outcomes = assert_same_as_python(function, [items for items in RAGGED if items], may_trip=True)
+    assert Tripped(Cause.UNSUPPORTED) in outcomes
 
 
 @pytest.mark.parametrize("inputs", [FIXED, RAGGED], ids=["fixed", "ragged"])

@@ -13,12 +13,14 @@ import psutil
 import pytest
 
 import fewest
+from fewest import folders
 from fewest.algorithms.dfs import depth_first
 from fewest.engine import kernels, sources
 from fewest.errors import CompileError
 
 PRELUDE = """
 import sys
+from fewest import folders
 from fewest.algorithms.dfs import depth_first
 from fewest.engine import kernels
 """
@@ -141,4 +143,4 @@ def test_only_old_kernels_of_the_same_kind_are_removed(tmp_path):
 @pytest.mark.parametrize("chosen", ["", "/somewhere/else"])
 def test_the_cache_is_where_the_platform_wants_it(chosen, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", chosen)
-    assert sources.user_cache_folder("name") == platformdirs.user_cache_dir("name", appauthor=False)
+    assert folders.user_cache_folder("name") == platformdirs.user_cache_dir("name", appauthor=False)

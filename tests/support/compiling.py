@@ -6,15 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewest.compiler import entries
-from fewest.compiler.assembly import SCRATCH_BYTES, Cause
-from fewest.compiler.codec import decode, encode
-from fewest.compiler.drafts import Draft
-from fewest.compiler.machine import Compiled
-from fewest.compiler.packing import Key, pack, unpack
-from fewest.compiler.shapes import filled_out, infer, words
+from fewest.compiler.ir.backend import object_code
+from fewest.compiler.ir.runtime import Cause, Context, Policy
+from fewest.compiler.loading.machine import Machine
+from fewest.compiler.loading.program import Program
+from fewest.compiler.translation import translate
+from fewest.compiler.types import objects
+from fewest.problem import Problem
 
-SCRATCH = np.empty(SCRATCH_BYTES, np.uint8)
 RAISES = object()
 _file_numbers = itertools.count()
 
@@ -31,43 +30,60 @@ def in_python(function, argument):
         return RAISES
 
 
-def in_machine_code(function, arguments, *, as_number=False, int_bits=64):
-    """The result for each argument, or `Tripped`. A result is packed as a state is, or with `as_number` a float."""
-    results = [None] if as_number else [in_python(function, argument) for argument in arguments]
-    shape, result_shape = (filled_out(infer(values)) for values in (arguments, [r for r in results if r is not RAISES]))
+def apply(b, states, function, key, results, room):
+    """An entry that appends the function's result to a list. Handing that over does not count as calling Python."""
+    result = b.run(function, states.unpack(b, key))
+    calls = b.read_context(Context.CALLOUTS)
+    objects.api(b, "i32", "PyList_Append", f"ptr {results}", f"ptr {objects.box(b, result)}")
+    b.write_context(Context.CALLOUTS, calls)
+    return "0"
 
-    def entry(b, shape, function):
-        result = b.run(function, unpack(b, Key(b, words(shape), "%key"), shape))
-        pack(b, key := Key(b, words(result_shape)), result_shape, result)
-        key.save("%out")
-        return "0"
 
-    compiled = Compiled(Draft(entries.estimate if as_number else entry, function).translate(shape, int_bits))
-    out, outcomes = np.zeros((1, words(result_shape)), np.uint64), []
+def in_machine_code(function, arguments, **policy):
+    """The result for each argument or `Tripped`, and whether any of them called Python."""
+    problem, wide = Problem(arguments[0], function, None), Policy(**policy)
+    assembly, blueprint = translate(problem, arguments, wide, subjects={"apply": (apply, function)})
+    program = Program(Machine(object_code(assembly), blueprint), problem)
+    program.learn(arguments)
+    outcomes, calls = [], 0
     for argument in arguments:
-        key = encode(shape, argument)
-        status = compiled.call(key.ctypes.data, out.ctypes.data, 1, SCRATCH.ctypes.data)
-        if status < 0:
-            outcomes.append(Tripped(compiled.trip(status).cause))
+        key, before = program.encode(argument), program.calls_to_python
+        if (status := program.call("apply", key, id(outcomes), 0)) < 0:
+            outcomes.append(Tripped(Cause(status)))
         else:
-            outcomes.append(out.view(float).item() if as_number else decode(result_shape, out)[0])
-    return outcomes
+            calls += program.calls_to_python - before
+    return outcomes, calls > 0
 
 
-def assert_same_as_python(function, arguments, *, may_trip=False, **options):
+def exactly(value):
+    """What tells a value from an equal one of another class. Sets have no order."""
+    if isinstance(value, (set, frozenset)):
+        return type(value), sorted(map(exactly, value), key=repr)
+    if isinstance(value, dict):
+        return type(value), exactly([*value.items()])
+    if isinstance(value, (tuple, list)):
+        return type(value), [*map(exactly, value)]
+    return type(value), value.tolist() if isinstance(value, np.ndarray) else value
+
+
+def assert_same_as_python(function, arguments, *, may_trip=False, may_call_python=False, **policy):
     """Machine code must trip where Python raises, and unless `may_trip` nowhere else."""
-    for argument, outcome in zip(arguments, in_machine_code(function, arguments, **options), strict=True):
+    outcomes, calls_python = in_machine_code(function, arguments, **policy)
+    for argument, outcome in zip(arguments, outcomes, strict=True):
         expected = in_python(function, argument)
         if isinstance(outcome, Tripped):
-            assert expected is RAISES or (may_trip and outcome.cause is not Cause.MISFIT), (argument, outcome, expected)
+            assert expected is RAISES or may_trip, (argument, outcome, expected)
         else:
             assert expected is not RAISES, (argument, outcome)
-            assert outcome == expected, (argument, outcome, expected)
+            assert exactly(outcome) == exactly(expected), (argument, outcome, expected)
+    assert may_call_python or not calls_python
+    return outcomes
 
 
 def define(source, **names):
     """Run source text as a notebook would, and return its namespace."""
     filename = f"<generated {next(_file_numbers)}>"
     linecache.cache[filename] = len(source), None, source.splitlines(keepends=True), filename
+    names.setdefault("__name__", "__main__")
     exec(compile(source, filename, "exec"), names)
     return names

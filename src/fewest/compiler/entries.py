@@ -1,87 +1,133 @@
-"""The functions that a compiled search calls. Each reads a packed state, and wraps one of the user's functions."""
+"""The functions that a search calls: `status = entry(key, out, room, context)`. Each wraps one of the user's."""
 
 import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from fewest.compiler.assembly import Cause
-from fewest.compiler.builder import Builder
-from fewest.compiler.comparisons import truth
-from fewest.compiler.flow import branch, dispatch, require
-from fewest.compiler.iteration import iterate
-from fewest.compiler.numbers import Number, as_float, calculate, guard_between, integer
-from fewest.compiler.packing import Key, pack, unpack
-from fewest.compiler.sequences import base_of, element, length
-from fewest.compiler.shapes import Shape, words
-from fewest.compiler.storage import lift
-from fewest.compiler.values import Const, Float, Int, Value, cannot
+from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.flow import branch, dispatch
+from fewest.compiler.core.values import POINTER, Unsupported, Value, const
+from fewest.compiler.ir.function import CONTEXT
+from fewest.compiler.ir.runtime import Cause, Context
+from fewest.compiler.states.packing import States
+from fewest.compiler.types import objects, spans
+from fewest.compiler.types.floats import FLOAT, real
+from fewest.compiler.types.integers import INT, integer, is_integer, within
+from fewest.compiler.types.protocols import binary, equal, iterate, same, truth
 
-Entry: TypeAlias = Callable[[Builder, Shape, Any], str]  # returns the register of the status
-EXACT_COSTS = 1 << 52  # a compiled search adds costs as floats, and the sum of two such integers is exact
+Entry: TypeAlias = Callable[[Builder, States, Any, str, str, str], str]  # gives the register of the status
+EXACT_COST_BITS = 52  # a compiled search adds costs as floats, and the sum of two such integers is exact
 
 
-def expand(b: Builder, shape: Shape, moves: Any) -> str:
-    """Write each step as its cost and then its child's words. The status is their number."""
-    count = b.variable("i64", "0")
+def expand(b: Builder, states: States, moves: Any, key: str, out: str, room: str) -> str:
+    """Write each step as its cost and then its child's key. The status is their number."""
+    count, row_words = b.slot("i64", "0"), b.emit(f"add i64 {states.words(b)}, 1")
 
-    def write_step(step: Value) -> None:
-        if base_of(step) not in (tuple, list):
-            raise cannot("a step that is a", step)
-        size = length(b, step)
-        is_priced = calculate(b, operator.eq, size, Const(3))
-        branch(b, is_priced, lambda: None, lambda: require(b, calculate(b, operator.eq, size, Const(2))))
-        cost = branch(b, is_priced, lambda: _amount(b, element(b, step, Const(2))), lambda: Const(1.0))
-        require(b, calculate(b, operator.ge, cost, Const(0.0)))
-        pack(b, child := Key(b, words(shape)), shape, element(b, step, Const(1)))
+    def write(step: Value) -> None:
+        if not (objects.is_object(step) or issubclass(step.cls, (tuple, list))):
+            b.trip(Cause.RAISES)
+        row = spans.sequence(b, step) if spans.is_row(b, step) else spans.collect(b, step)
+        size = b.run(len, row)
+        b.guard(b.lift(b.run(operator.contains, const((2, 3)), size)).reg, Cause.RAISES)
+        is_priced = binary(b, operator.eq, size, const(3))
+        cost = branch(b, is_priced, lambda: _amount(b, spans.item_at(b, row, "2")), lambda: FLOAT.literal(b, 1.0))
+        b.guard(b.emit(f"fcmp oge double {cost.reg}, 0.0"), Cause.RAISES)
+        child = states.admit(b, spans.item_at(b, row, "1"))
         written = b.emit(f"load i64, ptr {count}")
-        b.guard(b.emit(f"icmp slt i64 {written}, %room"), Cause.NO_ROOM)
-        row = b.offset("%out", written, 8 * (1 + words(shape)))
-        b.do(f"store double {lift(b, cost).reg}, ptr {row}")  # type: ignore[attr-defined]
-        child.save(b.offset(row, "1", 8))
+        b.guard(b.emit(f"icmp slt i64 {written}, {room}"), Cause.NO_ROOM)
+        start = b.offset(out, b.emit(f"mul i64 {written}, {row_words}"), 8)
+        b.store(FLOAT.leaves, cost.regs, start, CONTEXT)
+        states.pack(b, child, b.offset(start, 8))
         b.do(f"store i64 {b.emit(f'add i64 {written}, 1')}, ptr {count}")
 
-    iterate(b, b.run(moves, _state(b, shape)), lambda step: dispatch(b, step, write_step))  # type: ignore[arg-type]
+    steps = b.run(moves, states.unpack(b, key))
+    b.frame = b.frame._replace(weight=40)
+    iterate(b, steps, lambda step: dispatch(b, step, write))
     return b.emit(f"load i64, ptr {count}")
 
 
-def test_goal(b: Builder, shape: Shape, is_goal: Any) -> str:
+def test_goal(b: Builder, states: States, goal: Any, key: str, out: str, room: str) -> str:
     """The status is 1 for a goal, else 0."""
-    passed = truth(b, b.run(is_goal, _state(b, shape)))
-    return b.word(integer(b, passed).reg)
+    state = states.unpack(b, key)
+    if callable(goal):
+        return integer(b, truth(b, b.run(goal, state))).reg
+    return integer(b, equal(b, states.identity(b, const(goal)), states.identity(b, state))).reg
 
 
-def estimate(b: Builder, shape: Shape, heuristic: Any) -> str:
-    """Write the heuristic's value."""
-    b.do(f"store double {_amount(b, b.run(heuristic, _state(b, shape))).reg}, ptr %out")
+def estimate(b: Builder, states: States, heuristic: Any, key: str, out: str, room: str) -> str:
+    b.store(FLOAT.leaves, _amount(b, b.run(heuristic, states.unpack(b, key))).regs, out, CONTEXT)
     return "0"
 
 
-def repack(b: Builder, shape: Shape, old_shape: Shape) -> str:
-    """Rewrite `room` keys of an older shape."""
+def compare(b: Builder, states: States, _: None, key: str, other_key: str, room: str) -> str:
+    """The status is 1 if both keys are of one state, else 0."""
+    return integer(b, same(b, *(states.identity(b, states.unpack(b, each)) for each in (key, other_key)))).reg
 
-    def repack_one(index: str) -> None:
-        state = unpack(b, Key(b, words(old_shape), b.offset("%key", b.word(index), 8 * words(old_shape))), old_shape)
-        pack(b, key := Key(b, words(shape)), shape, state)
-        key.save(b.offset("%out", b.word(index), 8 * words(shape)))
-        b.free_scratch()
 
-    b.repeat(b.resize("%room", 64, b.int_bits), repack_one)
+def encode(b: Builder, states: States, _: None, objects_tuple: str, out: str, count: str) -> str:
+    """Pack a tuple of Python's states."""
+
+    def pack(position: str) -> None:
+        state = objects.unbox(b, objects.tuple_item(b, objects_tuple, position), states.type(b))
+        states.pack(b, state, _key_at(b, states, out, position))
+
+    b.repeat(count, pack)
     return "0"
 
 
-def _state(b: Builder, shape: Shape) -> Value:
-    return unpack(b, Key(b, words(shape), "%key"), shape)
+def decode(b: Builder, states: States, _: None, keys: str, objects_list: str, count: str) -> str:
+    """Append the states to a Python list."""
+
+    def append(position: str) -> None:
+        state = objects.box(b, states.unpack(b, _key_at(b, states, keys, position)))
+        objects.api(b, "i32", "PyList_Append", f"ptr {objects_list}", f"ptr {state}")
+
+    b.repeat(count, append)
+    return "0"
 
 
-def _amount(b: Builder, value: Value) -> Any:
+def repack(b: Builder, states: States, _: None, keys: str, out: str, count: str) -> str:
+    """Rewrite keys of the old layout."""
+
+    def rewrite(position: str) -> None:
+        top = b.read_context(Context.TOP, "ptr")
+        state = states.unpack(b, _key_at(b, states, keys, position, Context.OLD_LAYOUT), Context.OLD_LAYOUT)
+        states.pack(b, state, _key_at(b, states, out, position))
+        if not objects.holds_object(b, state.type) and not states.are_compared(b):
+            b.write_context(Context.TOP, top, "ptr")
+
+    b.repeat(count, rewrite)
+    return "0"
+
+
+def _key_at(b: Builder, states: States, keys: str, position: str, layout: Context = Context.LAYOUT) -> str:
+    return b.offset(keys, b.emit(f"mul i64 {position}, {states.words(b, layout)}"), 8)
+
+
+def _amount(b: Builder, value: Value) -> Value:
     """A cost or an estimate, as a float."""
 
     def convert(option: Value) -> Value:
-        number = lift(b, option)
-        if not isinstance(number, Number):
-            raise cannot("a cost or estimate that is a", option)
-        if isinstance(number, Int):
-            guard_between(b, number.reg, -EXACT_COSTS, EXACT_COSTS, Cause.INEXACT)
-        return Float(as_float(b, number))
+        if objects.is_object(option):
+            return FLOAT.unbox(b, objects.call(b, const(_exactly_as_float), [option]))
+        if is_integer(b.lift(option)):
+            option = within(b, integer(b, option), EXACT_COST_BITS, Cause.UNSUPPORTED)
+        if register := real(b, option):
+            return Value(FLOAT, (register,))
+        raise Unsupported(f"a cost or estimate that is a {option.cls.__name__} does not compile", "scale them to ints")
 
     return dispatch(b, value, convert)
+
+
+def _exactly_as_float(number: Any) -> float:
+    plain = number.item() if getattr(number, "shape", None) == () else number
+    if type(plain) is float or (isinstance(plain, int) and plain.bit_length() <= EXACT_COST_BITS):
+        return float(plain)
+    raise TypeError
+
+
+def body_of(entry: Entry, states: States, subject: Any) -> Callable[..., Value]:
+    return lambda b, *args: Value(INT, (entry(b, states, subject, *(arg.reg for arg in args)),))
+
+
+PARAMETERS = [POINTER, POINTER, INT]

@@ -1,5 +1,20 @@
 """How compiled code hands a search back."""
 
+from fewest.compiler.ir.runtime import Policy
+from fewest.problem import State
+
 
 class FallBack(Exception):
     """The compiled search cannot go on, so the interpreter must run it; the message says why."""
+
+
+class Outgrown(FallBack):
+    """The code rests on a bet that this search has lost. Translated again, with these, it can go on."""
+
+    def __init__(self, reason: str, policy: Policy, examples: list[State]) -> None:
+        super().__init__(reason)
+        self.policy, self.examples = policy, examples
+
+    def is_like(self, other: "Outgrown") -> bool:
+        """If so, translating again has not helped."""
+        return self.policy == other.policy and self.examples == other.examples

@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
-from fewest.engine.sources import is_private, kernel_folder, make_folder
+from fewest.engine.sources import kernel_folder, make_folder
+from fewest.folders import is_private
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

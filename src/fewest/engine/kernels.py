@@ -15,12 +15,14 @@ from types import FunctionType
 from typing import Any, NamedTuple, TypeAlias
 
 from fewest.algorithms.workspace import Algorithm
-from fewest.engine.sources import PACKAGE, is_private, kernel_folder
+from fewest.engine.sources import PACKAGE, kernel_folder, make_folder
 from fewest.errors import CompileError
+from fewest.folders import is_private
 
 BUILDER = "fewest.engine.building"
 BUILDER_FILE = os.path.join(PACKAGE, "engine", "building", "object_code.py")
 CHECKSUM_BYTES = 8
+LONGEST_BUILD_SECONDS = 10
 Kernel: TypeAlias = Callable[[int, int | bytes, int], int]
 
 
@@ -64,6 +66,23 @@ def wait(text: Algorithm, timeout: float | None = None) -> bool:
         if (build := _builds.get(text)) and build.ended.wait(timeout) and build.failure:
             raise CompileError(f"the search's kernels could not be built: {build.failure}")
     return text in _object_code
+
+
+def settle(text: Algorithm, seconds_left: float) -> None:
+    """End the build that a search began. If an earlier search cut it short too, first wait for it, or scripts that are
+    always a little quicker than the build would never get their kernels."""
+    try:
+        if text not in _object_code:
+            with suppress(OSError, CompileError):
+                if os.path.exists(mark := f"{path_of(text)}.wanted"):
+                    wait(text, min(max(seconds_left, 0), LONGEST_BUILD_SECONDS))
+                else:
+                    make_folder(os.path.dirname(mark))
+                    open(mark, "wb").close()
+    finally:
+        with _lock:
+            if build := _builds.pop(text, None):
+                build.kill()
 
 
 def cancel() -> None:

@@ -6,7 +6,6 @@ import.
 
 import os
 import re
-import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -14,6 +13,8 @@ from functools import cache
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import find_spec, source_hash
 from typing import Any
+
+from fewest.folders import user_cache_folder
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 IMPORT = re.compile(rb"\nfrom fewest([\w.]*) import (\([^)]*|.*)")
@@ -27,29 +28,11 @@ def kernel_folder(function: Callable[..., Any], *builders: str) -> str:
     return os.path.join(root, _fingerprint(os.path.dirname(function.__code__.co_filename), *builders))
 
 
-def user_cache_folder(name: str) -> str:
-    """The same as `platformdirs.user_cache_dir(name, appauthor=False)`."""
-    if sys.platform == "linux":
-        return os.path.join(os.environ.get("XDG_CACHE_HOME", "").strip() or os.path.expanduser("~/.cache"), name)
-    import platformdirs
-
-    return platformdirs.user_cache_dir(name, appauthor=False)
-
-
 def is_compiled(function: Callable[..., Any]) -> bool:
     """Whether Numba has cached this `jit.kernel`."""
     with suppress(OSError):
         names = os.listdir(kernel_folder(function))
         return any(f".{function.__name__}-" in name and name.endswith(".nbc") for name in names)
-    return False
-
-
-def is_private(folder: str) -> bool:
-    """Kernels are machine code, so they are taken only from a folder that no other user can write to."""
-    with suppress(OSError):
-        status = os.stat(folder)
-        is_shared = status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
-        return os.name == "nt" or (status.st_uid in (0, os.getuid()) and not is_shared)
     return False
 
 

@@ -43,7 +43,7 @@ class Program(Protocol):
 
     @property
     def generation(self) -> int:
-        """It rises, within `repair`, when the packing or an address changes."""
+        """It rises, within `repair` or `encode`, when the packing or an address changes."""
 
     @property
     def is_parallel(self) -> bool:
@@ -111,8 +111,8 @@ class Store:
 
     def number_of(self, state: State) -> int:
         """-1 for a state that has not been seen."""
-        self._repack()
         key = self._program.encode(state)
+        self._repack()
         return -1 if key is None else self.registry.number_of(key, self._program.context(0))
 
     def states(self, numbers: Sequence[int]) -> list[State]:

@@ -170,7 +170,7 @@ class NativeWorkspace(Struct):
 
     def _link(self) -> None:
         """Point at the store's current program."""
-        expander = self.expander
+        expander, self._generation = self.expander, self.store.generation
         functions = self.store.functions(self.role)
         expander.moves_function, expander.goal_function, self.heuristic_function, self.context = functions
         if (key := self.store.goal_key()) is not None:
@@ -204,6 +204,9 @@ class NativeWorkspace(Struct):
 
     def _run_slice(self) -> Report:
         for side in self._each_side():
+            if side._generation != self.store.generation:  # looking a state up has widened the packing
+                self.store.grow(0)
+                side._link()
             side._foresee(self.pause_at - self.expanded)
         began, before, self.lookahead.shared = perf_counter(), self.expanded, 0
         try:
@@ -454,7 +457,7 @@ def open_workspace(program: Program, text: Algorithm, settings: Settings, watch:
     """This waits, within the limits, for any kernels that have yet to be built. It may raise `CompileError`."""
     while not kernels.wait(text, SLICE_SECONDS):
         watch.check()
-        watch.report(stage="compiling")
+        watch.announce("compiling")
     store = Store(program, kernels.load(text), watch)
     workspace = NativeWorkspace(store, text, "moves", settings.starts or [store.problem.start], settings)
     if store.problem.backward:

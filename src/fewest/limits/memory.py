@@ -19,13 +19,16 @@ class MemoryGauge:
 
     def __init__(self, limit: float) -> None:
         self._process = psutil.Process()
-        self._baseline = self._process.memory_info().rss
+        self.baseline = self.resident()
         self._automatic = limit == math.inf
         self._containers = list(_containers()) if self._automatic else []
         self.allowance = _free_within(self._containers) * SAFE_SHARE if self._automatic else limit
 
+    def resident(self) -> int:
+        return self._process.memory_info().rss
+
     def spare(self) -> float:
-        spare = self.allowance - max(0, self._process.memory_info().rss - self._baseline)
+        spare = self.allowance - max(0, self.resident() - self.baseline)
         if self._automatic:
             return min(spare, _free_within(self._containers) - self.allowance * RESERVE_SHARE)
         return spare

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from numbers import Real
 from time import perf_counter
-from typing import TYPE_CHECKING, Self, TypeAlias, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypedDict, TypeVar
 
 from fewest.errors import Explained, InputError
 from fewest.limits.interrupts import InterruptsHeard
@@ -80,6 +81,7 @@ class Watch:
         self.max_states = _limit("max_states", max_states)
         self.max_memory = _limit("max_memory", max_memory)
         self._progress = progress
+        self._reported: dict[str, Any] = {}
         self._bar: ProgressBar | None = None
         self._gauge: MemoryGauge | None = None
         self._last_spare = self._last_metered = 0.0
@@ -139,6 +141,17 @@ class Watch:
         age = perf_counter() - self._last_metered
         return age < TRUSTED_SECONDS and 2 * more_bytes + age * FASTEST_BYTES_PER_SECOND < self._last_spare
 
+    @contextmanager
+    def uncharged(self) -> Iterator[None]:
+        """The memory that this block takes does not count against `max_memory`."""
+        gauge = self._gauge if self.max_memory < math.inf else None
+        before = gauge.resident() if gauge else 0
+        try:
+            yield
+        finally:
+            if gauge:
+                gauge.baseline += max(0, gauge.resident() - before)
+
     def discount_memory(self) -> None:
         """Count growth from now: the compiler has been loaded, and what the interpreter stored has been let go."""
         if self._gauge:
@@ -149,8 +162,13 @@ class Watch:
     def is_shown(self) -> bool:
         return self.elapsed > BAR_DELAY_SECONDS if self._progress is None else self._progress is not False
 
+    def announce(self, stage: str) -> None:
+        """Report a pause in the work, with the figures that it has come to."""
+        self.report(**self._reported | {"stage": stage})
+
     def report(self, **fields: Cost) -> None:
         """Pass the fields of `Progress` to the callback or the bar."""
+        self._reported = fields
         if callable(self._progress):
             self._progress(Progress(seconds=self.elapsed, **fields))
         elif self.is_shown:

@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import takewhile
 from math import inf
 from time import perf_counter
 from types import TracebackType
@@ -19,16 +18,16 @@ from fewest.limits.watch import INTERRUPTED, OUT_OF_MEMORY, SLICE_SECONDS, Limit
 from fewest.messages import Message
 from fewest.problem import Cost, goal_test
 from fewest.result import Work
-from fewest.search import tiers
 from fewest.search.checks import checked_steps
 from fewest.search.garbage import CollectorPaused, collect_if_littered
 from fewest.search.options import DEPTH_FIRST, ENGINES, Plan, check_choice
 from fewest.search.overrun import Watchdog, watched_moves
 from fewest.search.replay import Path
 from fewest.search.spot_checks import SpotChecks
+from fewest.search.tiers import Tiers
 
 if TYPE_CHECKING:
-    from fewest.compiler.program import Program
+    from fewest.compiler.loading.program import Program
 
 UNWATCHED_SLICE = 256  # expansions; a tiny search is not worth a thread
 BRANCHING_MARGIN = 8  # a slice could bear this many times the usual children without passing `max_states`
@@ -69,60 +68,92 @@ class Driver:
             self._refusal = "a search with a `key` is interpreted"
         self._run = start(plan, Workspace(plan.problem, plan.settings))
         with CollectorPaused(), NotingStops(lambda: self._run):
-            if program := self._interpret(plan):
-                self._run_compiled(plan, program)
+            self._search(plan)
         return vars(self).pop("_run")
 
-    def _interpret(self, plan: Plan) -> Program | None:
-        """Run to the end, unless compiling comes to pay first; then return the program."""
-        run = self._run
+    def _search(self, plan: Plan) -> None:
+        """Interpret, but leave for machine code once there is some, and come back if that fails."""
+        if self._refusal:
+            self._run.work.engine_reason = self._refusal
+            deque(self._interpreted(), maxlen=0)
+            return
+        self._pauses: Iterator[None] | None = self._interpreted()
+        tiers = Tiers(plan, self.watch, at_once=self.engine == "native")
+        try:
+            while program := self._next_program(tiers):
+                if self._run_compiled(plan, program, tiers):
+                    return
+            tiers.note_interpreted(self._run.work)
+        finally:
+            self._pauses = None
+            tiers.close()
+
+    def _interpreted(self) -> Iterator[None]:
+        return self.pauses(self._run, self._run.workspace.reports(self._run.plan.text))
+
+    def _next_program(self, tiers: Tiers) -> Program | None:
+        """None if the interpreter gets to the end first."""
+        assert self._pauses
+        run, insists = self._run, self.engine == "native" and not self._refusal
         run.work.engine_reason = self._refusal or "the search ended before compiling would have paid"
-        pauses = self.pauses(run, run.workspace.reports(plan.text))
-        if self.engine == "native" and not self._refusal:
-            with suppress(LimitReached):  # the compiled search will meet it again
-                deque(takewhile(lambda _: tiers.needs_examples(plan, run.work), pauses), maxlen=0)
-            return tiers.compile_now(plan, run.workspace)
-        for _ in pauses:
-            if not self._refusal and tiers.compiling_pays(plan, run.work, self.watch):
-                began = perf_counter()
-                try:
-                    if program := tiers.compile_if_quick(plan, run.workspace, run.work):
-                        return program
-                except CompileError as refusal:
-                    self._refusal = run.work.engine_reason = str(refusal)
-                run.work.setup_seconds += perf_counter() - began
-        tiers.note_interpreted(plan, run.work)
+        with suppress(*[LimitReached] * insists):  # the compiled search will meet it again
+            for _ in self._pauses:
+                if not self._refusal and (program := self._offered(tiers, is_last=False)):
+                    return program
+        while insists and not self._refusal:
+            if program := self._offered(tiers, is_last=True):
+                return program
         return None
 
-    def _run_compiled(self, plan: Plan, program: Program) -> None:
-        """Start again: redoing what the interpreter did takes a moment, and keeps both engines' results the same."""
-        from fewest.compiler.program import FallBack, Running
+    def _offered(self, tiers: Tiers, *, is_last: bool) -> Program | None:
+        work, began = self._run.work, perf_counter()
+        try:
+            return tiers.offer(self._run.workspace, work, is_last=is_last)
+        except CompileError as refusal:
+            if self.engine == "native":
+                raise
+            self._refusal = work.engine_reason = str(refusal)
+            tiers.refuse(self._refusal)
+            return None
+        finally:
+            work.setup_seconds += perf_counter() - began
+
+    def _run_compiled(self, plan: Plan, program: Program, tiers: Tiers) -> bool:
+        """False if it has to hand the search back.
+
+        It starts again, which takes a moment and keeps both engines' results the same. Until it has shown itself the
+        faster, the interpreter's work is kept.
+        """
+        from fewest.compiler.errors import FallBack, Outgrown
         from fewest.engine.workspace import open_workspace
 
-        interpreted = self._run.work if self.engine == "auto" else None
-        self._restart(plan, Workspace(plan.problem, plan.settings))  # lets go of the interpreter's states
+        paused: Run | None = self._run if self.engine == "auto" else None
+        interpreted = self._run.work
         try:
-            workspace = open_workspace(Running(program), plan.text, plan.settings, self.watch)
-            reports = workspace.reports(plan.text)
             self.watch.discount_memory()
-            work = self._restart(plan, workspace).work
-            work.engine = "native"
+            workspace = open_workspace(program, plan.text, plan.settings, self.watch)
+            run, store = self._restart(plan, workspace), workspace.store
+            run.work.engine = "native"
             try:
-                for _ in self.pauses(self._run, reports):
-                    searching = work.seconds - workspace.store.recompiling_seconds
-                    if interpreted and tiers.is_losing(work.expanded, searching, interpreted):
-                        raise FallBack("compiled, these functions ran slower than interpreted")
+                for _ in self.pauses(run, run.workspace.reports(plan.text)):
+                    tiers.supervise(program, run.workspace, run.work, interpreted)
+                    if run.work.expanded > 2 * interpreted.expanded:
+                        paused = self._pauses = None
             finally:
-                work.seconds -= workspace.store.recompiling_seconds
-                work.setup_seconds += workspace.store.recompiling_seconds
-            return
-        except (FallBack, CompileError) as cause:
-            if isinstance(cause, CompileError) and self.engine == "native":
-                raise
+                run.work.seconds -= store.recompiling_seconds
+                run.work.setup_seconds += store.recompiling_seconds
+            tiers.confirm(program, run.workspace, run.work, is_exhausted=run.report.event != FOUND)
+            return True
+        except Outgrown as outgrown:
+            self._refusal = tiers.retry(outgrown)
+        except FallBack as cause:
             self._refusal = str(cause)
-        workspace = reports = None  # type: ignore[assignment]
-        self._restart(plan, Workspace(plan.problem, plan.settings))
-        self._interpret(plan)
+        if paused:
+            self._run = paused
+        else:
+            self._restart(plan, Workspace(plan.problem, plan.settings))
+            self._pauses = self._interpreted()
+        return False
 
     def _restart(self, plan: Plan, workspace: Any) -> Run:
         work = Work(setup_seconds=perf_counter() - self._began)

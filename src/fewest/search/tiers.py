@@ -1,104 +1,278 @@
-"""When to leave the interpreter for machine code.
+"""When a search leaves the interpreter for machine code, and when it goes back.
 
-It is the choice between renting and buying. Compiling once the interpreter has run for as long as compiling will take
-never costs more than about twice the better of the two.
+With a second core, LLVM works there while the interpreter goes on, so compiling begins early. With one, it is the
+choice between renting and buying: compiling once the interpreter has run for as long as that takes never costs more
+than about twice the better of the two.
 """
 
 from __future__ import annotations
 
 import sys
-from importlib import import_module
-from types import ModuleType
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from math import inf
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
 
-from fewest.algorithms.workspace import Workspace
-from fewest.compiler.memo import history
-from fewest.compiler.patience import Patience, Postponed
 from fewest.errors import CompileError
-from fewest.limits.watch import Watch
+from fewest.limits.cores import cores
+from fewest.limits.watch import SLICE_SECONDS, Watch
 from fewest.result import Work
 from fewest.search.options import Plan
 
 if TYPE_CHECKING:
-    from fewest.compiler.program import Program
+    from fewest.compiler.compilation import Compilation
+    from fewest.compiler.errors import Outgrown
+    from fewest.compiler.loading.checking import Checker
+    from fewest.compiler.loading.machine import Machine
+    from fewest.compiler.loading.program import Program
 
-COMPILER, ENGINE = "fewest.compiler.program", "fewest.engine.workspace"
-# What each part of starting a compiled search takes, roughly.
-STARTING_SECONDS = 0.003
-COMPILING_SECONDS = 0.1
-IMPORTING_SECONDS = {"numpy": 0.06, COMPILER: 0.06, ENGINE: 0.01}
-FIRST_USE_SECONDS = 2.0  # Numba compiles each algorithm once after installing
-LENIENCE = 1.2  # setting up may take this many times as long as the interpreter has run
-MOST_EXAMPLES = 2000
+# How long the interpreter runs before each step.
+LOOKING_SECONDS = 0.008  # looking for code that is compiled already
+TRANSLATING_SECONDS = 0.025
+COMPILING_SECONDS = 0.3  # what all of it takes, roughly
+SECONDS_PER_BYTE = 3e-8  # of constants, to describe and convert them
+SHORTEST_GAIN_SECONDS = 0.0003  # a search that is shorter cannot gain
+MOST_EXAMPLES = 1000
 EXAMPLE_BYTES = 500_000
 EXAMPLE_SECONDS = 0.05
+MOST_COMPILATIONS = 6
+CHECKING_SHARE = 0.01
+FIRST_CHECK_SECONDS = 0.002
+LAST_CHECK_STATES = 256
+TOLERANCE = 1.25  # how much slower than the interpreter compiled code may seem, as timings vary
 
 
-def compiling_pays(plan: Plan, work: Work, watch: Watch) -> bool:
-    if work.seconds < STARTING_SECONDS:
-        return False
-    past = history(plan.problem.moves)
-    price = _importing_seconds() + max(past.price, STARTING_SECONDS if past.program else COMPILING_SECONDS)
-    spent = work.seconds + past.interpreted_seconds
-    if spent >= price and not _is_compiled(plan):
-        price += FIRST_USE_SECONDS
-    return spent >= price and watch.max_seconds - watch.elapsed > price
+@dataclass
+class History:
+    """Of the searches with one move function. Many short ones add up."""
+
+    interpreted_seconds: float = 0.0
+    price: float = COMPILING_SECONDS
+    is_compiled: bool = False
+    starting_seconds: float = 0.0  # what it takes to begin a search with code that is loaded
+    checking_credit: float = 0.0
 
 
-def is_losing(expanded: int, seconds: float, interpreted: Work) -> bool:
-    """Large local sets are searched item by item when compiled, and so can be slower than Python's."""
-    return expanded < interpreted.expanded and seconds > max(2 * interpreted.seconds, COMPILING_SECONDS)
+class Tiers:
+    """For one search."""
+
+    def __init__(self, plan: Plan, watch: Watch, *, at_once: bool) -> None:
+        self._plan, self._watch, self._at_once = plan, watch, at_once
+        self._history = _history(_ByIdentity(plan.problem.moves))
+        self._compilation: Compilation | None = None
+        self._machine: Machine | None = None
+        self._outgrown: list[Outgrown] = []
+        self._is_translated = self._builds_kernels = self._has_run = False
+        self._looks_at = 0.0 if self._history.is_compiled else LOOKING_SECONDS
+
+    def offer(self, workspace: Any, work: Work, *, is_last: bool) -> Program | None:
+        """At each pause of the interpreter: a program, once there is one. Raises `CompileError`."""
+        spent = inf if self._at_once else work.seconds + self._history.interpreted_seconds
+        if spent < self._looks_at:
+            return None
+        if self._at_once and not is_last and not self._history.is_compiled and _lacks_examples(work):
+            return None
+        with self._watch.uncharged():
+            if not self._compilation and not self._look(spent):
+                return None
+            if not self._machine and not self._compile(workspace, work, spent, is_last=is_last):
+                return None
+            return self._program(workspace) if self._has_kernels(spent) else None
+
+    def _look(self, spent: float) -> bool:
+        from fewest.compiler.compilation import Compilation
+        from fewest.compiler.loading.fingerprint import TooSlow
+
+        began = perf_counter()
+        try:
+            self._compilation = Compilation(
+                self._plan.problem, 4 * max(spent, self._history.starting_seconds, LOOKING_SECONDS)
+            )
+        except TooSlow:
+            self._looks_at = 16 * max(spent, LOOKING_SECONDS)
+            return False
+        self._history.starting_seconds = perf_counter() - began
+        self._machine = self._compilation.look_up()
+        self._history.is_compiled = self._machine is not None
+        return True
+
+    def _compile(self, workspace: Any, work: Work, spent: float, *, is_last: bool) -> bool:
+        from fewest.compiler.ir.runtime import Policy
+
+        compilation, history = self._compilation, self._history
+        assert compilation
+        waits = spent - work.seconds >= history.price or cores() == 1 or self._at_once
+        if not self._is_translated:
+            price = TRANSLATING_SECONDS if work.seconds >= spent / 2 and not waits else history.price
+            price += SECONDS_PER_BYTE * compilation.fingerprint.size
+            if (
+                spent < price
+                or (_lacks_examples(work) and self._at_once and not is_last)
+                or self._seconds_left() < COMPILING_SECONDS
+            ):
+                return False
+            self._start_kernels()
+            self._watch.announce("compiling")
+            policy = self._outgrown[-1].policy if self._outgrown else Policy()
+            compilation.begin(self._examples(workspace), policy)
+            self._is_translated = True
+        while not (machine := compilation.finish(SLICE_SECONDS if waits else 0)) and waits:
+            self._wait()
+        if machine:  # a problem that keeps changing waits ever longer for the next compilation
+            self._machine, history.is_compiled, history.interpreted_seconds = machine, True, 0
+            history.price *= 2
+        return machine is not None
+
+    def _examples(self, workspace: Any) -> list[Any]:
+        start = self._plan.problem.start
+        met = workspace.examples(min(MOST_EXAMPLES, 1 + EXAMPLE_BYTES // sys.getsizeof(start)))
+        return [start, *met, *(state for each in self._outgrown for state in each.examples)]
+
+    def _start_kernels(self) -> None:
+        from fewest.engine import kernels
+
+        if not kernels.is_ready(self._plan.text):
+            self._builds_kernels = True
+            kernels.start_building(self._plan.text)
+
+    def _has_kernels(self, spent: float) -> bool:
+        from fewest.engine import kernels
+
+        if spent >= TRANSLATING_SECONDS:
+            self._start_kernels()
+        while self._at_once and not kernels.wait(self._plan.text, SLICE_SECONDS):
+            self._wait()
+        return kernels.wait(self._plan.text, 0) if self._builds_kernels else kernels.is_ready(self._plan.text)
+
+    def _wait(self) -> None:
+        self._watch.check()
+        self._watch.announce("compiling")
+
+    def _seconds_left(self) -> float:
+        return inf if self._at_once else self._watch.max_seconds - self._watch.elapsed
+
+    def _program(self, workspace: Any) -> Program | None:
+        from fewest.compiler.errors import FallBack, Outgrown
+        from fewest.compiler.loading.checking import Checker
+        from fewest.compiler.loading.program import Program
+
+        machine, problem = self._machine, self._plan.problem
+        assert machine
+        program = Program(machine, problem)
+        self.checker: Checker = Checker(program)
+        examples = [problem.start] if machine.is_checked else self._examples(workspace)
+        try:
+            program.learn([*examples, *([] if program.address("goal") else [problem.goal])])
+            if not machine.is_checked:
+                self._check_first(machine, examples)
+        except Outgrown as outgrown:
+            if reason := self.retry(outgrown):
+                raise CompileError(reason) from None
+            return None
+        except FallBack as cause:
+            raise CompileError(str(cause)) from None
+        program.is_parallel = not machine.calls_python
+        return program
+
+    def _check_first(self, machine: Machine, examples: list[Any]) -> None:
+        checker = self.checker
+        checker.check(_spread(examples), FIRST_CHECK_SECONDS * (10 if self._at_once else 1))
+        if machine.blueprint.gaps and checker.trips >= max(1, checker.states * 3 / 4):
+            raise CompileError(machine.blueprint.gaps)
+        machine.is_checked, machine.calls_python = True, 4 * checker.calls_to_python > checker.states
+
+    def retry(self, outgrown: Outgrown) -> str:
+        """Have the problem translated again, or else say why not."""
+        self._outgrown.append(outgrown)
+        self._machine, self._is_translated = None, False
+        self._history.interpreted_seconds += self._history.price * self._has_run
+        is_stuck = len(self._outgrown) > 1 and outgrown.is_like(self._outgrown[-2])
+        return str(outgrown) if is_stuck or len(self._outgrown) >= MOST_COMPILATIONS else ""
+
+    def refuse(self, reason: str) -> None:
+        if self._compilation and not self._at_once:
+            self._compilation.refuse(reason)
+        self.close()
+
+    def supervise(self, program: Program, workspace: Any, work: Work, interpreted: Work) -> None:
+        """At each pause of a compiled search. Raises `FallBack`."""
+        from fewest.compiler.errors import FallBack
+
+        checker, self._has_run = self.checker, work.expanded > interpreted.expanded
+        if checker.seconds < CHECKING_SHARE * (work.seconds + self._history.checking_credit) - FIRST_CHECK_SECONDS / 20:
+            newest = workspace.stored()
+            checker.check(
+                (workspace.states(n - 1, n)[0] for n in range(newest, newest // 2, -1 - newest // 97)),
+                CHECKING_SHARE * SLICE_SECONDS,
+            )
+        if self._at_once or work.seconds < SLICE_SECONDS or not interpreted.expanded:
+            return
+        in_python = max(interpreted.seconds / interpreted.expanded, checker.python_seconds / max(checker.states, 1))
+        if work.seconds - workspace.store.recompiling_seconds > TOLERANCE * in_python * work.expanded + SLICE_SECONDS:
+            gaps = program.machine.blueprint.gaps if program.trips else ""
+            raise FallBack(gaps or "compiled, these functions ran slower than interpreted")
+
+    def confirm(self, program: Program, workspace: Any, work: Work, *, is_exhausted: bool) -> None:
+        """At the end of a compiled search. Raises `FallBack`."""
+        from fewest.compiler.errors import FallBack
+
+        assert self._compilation
+        self._history.checking_credit += work.seconds - self.checker.seconds / CHECKING_SHARE
+        if is_exhausted:
+            numbers = _spread(range(workspace.stored())[::-1], LAST_CHECK_STATES)
+            states = (workspace.states(number, number + 1)[0] for number in numbers)
+            self.checker.check(states, FIRST_CHECK_SECONDS + CHECKING_SHARE * work.seconds)
+        if (program.trips or program.machine.blueprint.may_call_python) and self._compilation.has_changed():
+            raise FallBack("the functions change an object that outlives the call; change a copy of it")
+
+    def note_interpreted(self, work: Work) -> None:
+        history = self._history
+        if work.seconds > max(SHORTEST_GAIN_SECONDS, 2 * history.starting_seconds):
+            history.interpreted_seconds += work.seconds
+        elif work.seconds < history.starting_seconds:
+            history.is_compiled = False
+
+    def close(self) -> None:
+        """No helper outlives its search."""
+        if self._compilation:
+            self._compilation.close()
+        if self._builds_kernels:
+            from fewest.engine import kernels
+
+            self._builds_kernels = False
+            kernels.settle(self._plan.text, 0 if sys.exc_info()[0] else self._seconds_left())
 
 
-def note_interpreted(plan: Plan, work: Work) -> None:
-    """Many searches with the same functions add up, unless each is too short to gain."""
-    if work.seconds > STARTING_SECONDS:
-        history(plan.problem.moves).interpreted_seconds += work.seconds
+def _lacks_examples(work: Work) -> bool:
+    return work.stored < MOST_EXAMPLES and work.seconds < EXAMPLE_SECONDS
 
 
-def needs_examples(plan: Plan, work: Work) -> bool:
-    """Whether `engine="native"` should interpret some more, to learn the shape of the states."""
-    program = history(plan.problem.moves).program
-    is_known = program and program.holds(plan.problem.start)
-    return not is_known and work.stored < MOST_EXAMPLES and work.seconds < EXAMPLE_SECONDS
+def _spread(items: Any, most: int = 64) -> Iterator[Any]:
+    """Some from all over, in an order in which any first few are also from all over."""
+    count = len(items)
+    return (
+        items[position]
+        for position in dict.fromkeys(int(n * 0.6180339887 % 1 * count) for n in range(min(most, 2 * count)))
+    )
 
 
-def compile_now(plan: Plan, workspace: Workspace, patience: Patience | None = None) -> Program:
-    examples = workspace.examples(min(MOST_EXAMPLES, 1 + EXAMPLE_BYTES // sys.getsizeof(plan.problem.start)))
-    program = _load(COMPILER).compile_problem(plan.problem, examples, patience or Patience())
-    _load(ENGINE)
-    return program
+class _ByIdentity:
+    """A cache key for any callable. A bound method is made anew on each use, so it goes by its parts."""
+
+    def __init__(self, function: Any) -> None:
+        self._key = getattr(
+            getattr(function, "__func__", getattr(function, "func", function)), "__code__", type(function)
+        )
+
+    def __hash__(self) -> int:
+        return id(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _ByIdentity) and self._key is other._key
 
 
-def compile_if_quick(plan: Plan, workspace: Workspace, work: Work) -> Program | None:
-    """None if compiling turns out to take longer than the search has earned; it is then tried again later."""
-    past = history(plan.problem.moves)
-    try:
-        _load(COMPILER)  # before the clock starts, as it is priced separately
-        earned = LENIENCE * (work.seconds + past.interpreted_seconds) - _importing_seconds()
-        program = compile_now(plan, workspace, Patience(earned))
-    except Postponed as postponed:
-        past.price = max(postponed.seconds, work.seconds + past.interpreted_seconds) * 1.25
-        return None
-    except CompileError:
-        past.interpreted_seconds = past.price = 0
-        raise
-    past.interpreted_seconds = past.price = 0
-    return program
-
-
-def _load(module: str) -> ModuleType:
-    try:
-        return import_module(module)
-    except (ImportError, OSError, MemoryError) as error:  # as under a tight `ulimit -v`
-        raise CompileError(f"the compiler could not be loaded: {error}") from None
-
-
-def _importing_seconds() -> float:
-    return sum(seconds for module, seconds in IMPORTING_SECONDS.items() if module not in sys.modules)
-
-
-def _is_compiled(plan: Plan) -> bool:
-    from fewest.engine.kernels import is_ready
-
-    return is_ready(plan.text)
+@lru_cache(maxsize=64)
+def _history(key: _ByIdentity) -> History:
+    return History()

@@ -1,4 +1,1 @@
-"""Python's built-ins, written in the subset that compiles. They are inlined and specialised like the user's own code.
-
-Any `raise` here is a trip, after which Python raises its own exception.
-"""
+"""Built-in functions and methods, mostly in plain Python that is translated like the user's own."""

@@ -1,217 +1,198 @@
-"""The built-ins over iterables, and `itertools`."""
+"""The built-ins that loop: `sum`, `min`, `sorted`, `map` and their kin."""
 
-from collections.abc import Iterator
+import functools
+import math
+import operator
+import sys
 from typing import Any
 
-from fewest.compiler.prelude.primitives import rankable
-from fewest.compiler.values import UNBOUND
+from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.flow import branch
+from fewest.compiler.core.registry import implements, inlined, outlined, union_primitive
+from fewest.compiler.core.unions import holds
+from fewest.compiler.core.values import MISSING, NONE, Unsupported, Value, const, is_const
+from fewest.compiler.prelude.numeric import compensated_sum
+from fewest.compiler.types.integers import IntType, bits_of, integer
+from fewest.compiler.types.lists import fresh_items, list_of
+from fewest.compiler.types.protocols import binary, truth
+from fewest.compiler.types.spans import at, blank, collect, put
+from fewest.compiler.types.tuples import tuple_of
 
-ABSENT = object()
+RUN = 12  # items that are sorted by insertion, before runs are merged
 
 
-def sum_(items: Any, start: Any = 0) -> Any:
+@inlined
+def _sum(items: Any, start: Any = 0) -> Any:
+    if isinstance(start, (str, bytes)):
+        raise TypeError
+    total = start
     for item in items:
-        start = start + item
-    return start
+        total = total + item
+    return total
 
 
-def prod(items: Any, *, start: Any = 1) -> Any:
+implements(sum)(compensated_sum if sys.version_info >= (3, 12) else _sum)
+
+
+@implements(math.prod)
+@inlined
+def _product(items: Any, *, start: Any = 1) -> Any:
     for item in items:
         start = start * item
     return start
 
 
-def reduce(function: Any, items: Any, initial: Any = ABSENT) -> Any:
-    result, started = UNBOUND if initial is ABSENT else initial, initial is not ABSENT
-    for item in items:
-        result, started = function(result, item) if started else item, True
-    return result
-
-
-def any_(items: Any) -> bool:
+@implements(any)
+@inlined
+def _any(items: Any) -> bool:
     for item in items:  # noqa: SIM110
         if item:
             return True
     return False
 
 
-def all_(items: Any) -> bool:
-    return not any_(not item for item in items)
+@implements(all)
+@inlined
+def _all(items: Any) -> bool:
+    for item in items:  # noqa: SIM110
+        if not item:
+            return False
+    return True
 
 
-def any_of_set(items: Any) -> bool:
-    """Python may take a set's items in another order, so each one is tried for an exception."""
-    return sum_(bool(item) for item in items) > 0
+def _extreme(beats: Any, instruction: str) -> Any:
+    def emit(b: Builder, *args: Value, key: Value = NONE, default: Value = const(MISSING)) -> Value | None:  # noqa: B008
+        if len(args) == 1:
+            return b.run(_best if key == NONE else _best_by, const(beats), args[0], key, default)
+        if not args or default != const(MISSING):
+            return None
+        if key != NONE:
+            return b.run(_best_by, const(beats), tuple_of(args), key, default)
+        best = args[0]
+        for other in args[1:]:
+            best = _better(b, beats, instruction, best, other)
+        return best
+
+    return union_primitive(emit)
 
 
-def all_of_set(items: Any) -> bool:
-    return not any_of_set(not item for item in items)
+def _better(b: Builder, beats: Any, instruction: str, best: Value, other: Value) -> Value:
+    if all(isinstance(b.lift(each).type, IntType) and each.cls is int for each in (best, other)):
+        x, y = integer(b, best), integer(b, other)
+        if x.type.leaves == y.type.leaves == ("i64",) and not (is_const(best) and is_const(other)):
+            register = b.external("i64", f"llvm.{instruction}.i64", f"i64 {x.reg}", f"i64 {y.reg}")
+            return Value(IntType(max(bits_of(x), bits_of(y))), (register,))
+    return branch(b, truth(b, binary(b, beats, other, best)), lambda: other, lambda: best)
 
 
-def extreme(is_better: Any, items: Any, *, key: Any = None, default: Any = ABSENT) -> Any:
-    best = best_rank = UNBOUND
-    found = False
+implements(min)(_extreme(operator.lt, "smin"))
+implements(max)(_extreme(operator.gt, "smax"))
+
+
+@inlined
+def _best(beats: Any, items: Any, key: None, default: Any) -> Any:
+    best = MISSING
     for item in items:
-        rank = rankable(item if key is None else key(item))
-        if not found or is_better(rank, best_rank):
-            best, best_rank, found = item, rank, True
-    return best if found or default is ABSENT else default
+        if best is MISSING or beats(item, best):
+            best = item
+    return _or_else(best, default)
 
 
-def sorted_(items: Any, *, key: Any = None, reverse: bool = False) -> list[Any]:
-    result = list(items)
-    result.sort(key=key, reverse=reverse)
-    return result
-
-
-def next_(items: Any, default: Any = ABSENT) -> Any:
+@inlined
+def _best_by(beats: Any, items: Any, key: Any, default: Any) -> Any:
+    best = MISSING
     for item in items:
-        return item
-    if default is ABSENT:
-        raise StopIteration
+        rank = key(item)
+        if best is MISSING or beats(rank, best[0]):
+            best = rank, item
+    return _or_else(MISSING, default) if best is MISSING else best[1]
+
+
+@inlined
+def _or_else(found: Any, default: Any) -> Any:
+    if found is not MISSING:
+        return found
+    if default is MISSING:
+        raise ValueError
     return default
 
 
-def iter_(items: Any) -> Iterator[Any]:
-    return (item for item in items)
+@implements(functools.reduce)
+@inlined
+def _reduce(function: Any, items: Any, so_far: Any = MISSING) -> Any:
+    for item in items:
+        so_far = item if so_far is MISSING else function(so_far, item)
+    if so_far is MISSING:
+        raise TypeError
+    return so_far
 
 
-def reversed_(items: Any) -> Iterator[Any]:
-    return (items[index] for index in range(len(items) - 1, -1, -1))
+@implements(map)
+@inlined
+def _map(function: Any, first: Any, *others: Any) -> Any:
+    if others:
+        return (function(*row) for row in zip(first, *others))  # noqa: B905
+    return (function(item) for item in first)
 
 
-def enumerate_(iterable: Any, start: int = 0) -> Iterator[Any]:
-    for item in iterable:
-        yield start, item
-        start += 1
-
-
-def zip_(before: Any, lazy: Any, after: Any, strict: bool) -> Iterator[Any]:
-    """`before` and `after` hold sequences. As in Python, `lazy` is not read once one before it has run out."""
-    index = 0
-    if not strict and _any_ended(before, index):
-        return
-    for item in lazy:
-        if _any_ended(after, index):
-            if strict:
-                raise ValueError
-            return
-        yield *[items[index] for items in before], item, *[items[index] for items in after]
-        index += 1
-        if not strict and _any_ended(before, index):
-            return
-    if strict and any_(index < len(items) for items in before + after):
-        raise ValueError
-
-
-def _any_ended(sequences: Any, index: int) -> bool:
-    return any_(index >= len(items) for items in sequences)
-
-
-def map_(function: Any, first: Any, *others: Any) -> Iterator[Any]:
-    return starmap(function, zip(first, *others, strict=False)) if others else (function(item) for item in first)
-
-
-def filter_(test: Any, items: Any) -> Iterator[Any]:
+@implements(filter)
+@inlined
+def _filter(test: Any, items: Any) -> Any:
     return (item for item in items if (item if test is None else test(item)))
 
 
-def starmap(function: Any, rows: Any) -> Iterator[Any]:
-    return (function(*row) for row in rows)
+@implements(sorted)
+@inlined
+def _sorted(source: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
+    items = fresh_items(source)
+    if key is None:
+        return list_of(list, _stably_sorted(items, False, reverse))
+    ranked = _stably_sorted(collect((key(item), item) for item in items), True, reverse)
+    return list_of(list, collect(entry[1] for entry in ranked))
 
 
-def chain(*iterables: Any) -> Iterator[Any]:
-    return flatten(iterables)
+@inlined
+def _precedes(one: Any, other: Any, is_ranked: bool, reverse: bool) -> bool:
+    if is_ranked:
+        one, other = one[0], other[0]
+    return bool(totally_ordered(other < one if reverse else one < other, one))
 
 
-def flatten(iterables: Any) -> Iterator[Any]:
-    return (item for items in iterables for item in items)
+@union_primitive
+def totally_ordered(b: Builder, outcome: Value, item: Value) -> Value:
+    """Sets are ordered only in part, so their order would hang on the very comparisons that Python makes."""
+    if holds(b, item.type, lambda part: issubclass(part.cls, (set, frozenset))):
+        raise Unsupported("sorting sets does not compile", "sort by a key, such as `sorted`")
+    return outcome
 
 
-def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
-    while True:
-        yield start
-        start = start + step
+@outlined
+def _stably_sorted(items: Any, is_ranked: bool, reverse: bool) -> Any:
+    """A merge sort, which may reuse the span that it is given."""
+    size = len(items)
+    for position in range(1, size):
+        item, first = at(items, position), position - position % RUN
+        while position > first and _precedes(item, at(items, position - 1), is_ranked, reverse):
+            put(items, position, at(items, position - 1))
+            position -= 1
+        put(items, position, item)
+    return items if size <= RUN else _merged_runs(items, is_ranked, reverse)
 
 
-def repeat(item: Any, times: int) -> Iterator[Any]:
-    return (item for _ in range(times))
-
-
-def cycle(items: Any) -> Iterator[Any]:
-    pool = tuple(items)
-    while pool:
-        yield from pool
-
-
-def islice(items: Any, *bounds: Any) -> Iterator[Any]:
-    start, stop = (0, *bounds)[-2:] if len(bounds) < 3 else bounds
-    if start < 0 or (stop is not None and stop < start):
-        raise ValueError
-    if stop == 0:
-        return
-    for index, item in enumerate(items):
-        if index >= start:
-            yield item
-        if index + 1 == stop:
-            return
-
-
-def takewhile(test: Any, items: Any) -> Iterator[Any]:
-    for item in items:
-        if not test(item):
-            return
-        yield item
-
-
-def accumulate(items: Any) -> Iterator[Any]:
-    total: Any = UNBOUND
-    started = False
-    for item in items:
-        total, started = total + item if started else item, True
-        yield total
-
-
-def pairwise(items: Any) -> Iterator[Any]:
-    previous, started = UNBOUND, False
-    for item in items:
-        if started:
-            yield previous, item
-        previous, started = item, True
-
-
-def product(*iterables: Any, repeat: int = 1) -> Iterator[Any]:
-    return _products(tuple([tuple(items) for items in iterables]) * repeat, ())
-
-
-def _products(pools: tuple[Any, ...], chosen: tuple[Any, ...]) -> Iterator[Any]:
-    if pools:
-        for item in pools[0]:
-            yield from _products(pools[1:], (*chosen, item))
-    else:
-        yield chosen
-
-
-def permutations(iterable: Any, r: int | None = None) -> Iterator[Any]:
-    pool = tuple(iterable)
-    return _choices(pool, len(pool) if r is None else r, None, ())
-
-
-def combinations(iterable: Any, r: int) -> Iterator[Any]:
-    return _choices(tuple(iterable), r, 1, ())
-
-
-def combinations_with_replacement(iterable: Any, r: int) -> Iterator[Any]:
-    return _choices(tuple(iterable), r, 0, ())
-
-
-def _choices(pool: tuple[Any, ...], size: int, gap: int | None, chosen: tuple[int, ...]) -> Iterator[Any]:
-    """Each index is at least `gap` past the one before; with no gap, it is any that has not been chosen."""
-    if size < 0:
-        raise ValueError
-    if len(chosen) == size:
-        yield tuple([pool[index] for index in chosen])
-        return
-    for index in range(chosen[-1] + gap if chosen and gap is not None else 0, len(pool)):
-        if gap is not None or index not in chosen:
-            yield from _choices(pool, size, gap, (*chosen, index))
+@outlined
+def _merged_runs(items: Any, is_ranked: bool, reverse: bool) -> Any:
+    size, width = len(items), RUN
+    merged = blank(items, len(items))
+    while width < size:
+        left = middle = right = end = 0
+        for position in range(size):
+            if position == end:
+                left, middle, end = position, min(position + width, size), min(position + 2 * width, size)
+                right = middle
+            takes_right = left == middle or (
+                right < end and _precedes(at(items, right), at(items, left), is_ranked, reverse)
+            )
+            put(merged, position, at(items, right if takes_right else left))
+            left, right = left + (not takes_right), right + takes_right
+        items, merged, width = merged, items, 2 * width
+    return items

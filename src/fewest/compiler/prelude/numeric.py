@@ -1,119 +1,144 @@
 """Arithmetic built-ins and `math`."""
 
 import math
+import operator
 from typing import Any
 
-from fewest.compiler.prelude.primitives import fused
+from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.registry import implements, inlined, primitive
+from fewest.compiler.core.values import Value, const
+from fewest.compiler.prelude.text import parse_integer, text
+from fewest.compiler.types.floats import as_float, fused, natural_log
+from fewest.compiler.types.integers import integer, is_integer
+from fewest.compiler.types.numbers import unsupported_unless
+from fewest.compiler.types.protocols import special
 
 SAFE_MAGNITUDES = 1e-100, 1e100  # whose squares neither overflow nor lose bits
 
 
-def power(base: int, exponent: int) -> int:
-    if exponent < 0:
-        raise ArithmeticError
-    if exponent == 2:
-        return base * base
-    result = 1
-    while exponent:
-        if exponent & 1:
-            result *= base
-        exponent >>= 1
-        if exponent:
-            base *= base
+@implements(int)
+@primitive
+def _int(b: Builder, value: Value, base: Value | None = None) -> Value | None:
+    if issubclass(value.cls, str):
+        return b.run(parse_integer, text(b, value), base or const(10))
+    result = None if base else special(b, value, "__int__")
+    return result and integer(b, result)
+
+
+@implements(float)
+@primitive
+def _float(b: Builder, value: Value) -> Value | None:
+    if value.cls.__module__ == "numpy":
+        return as_float(b, b.lift(value))
+    return special(b, value, "__float__")
+
+
+def _by_method(name: str) -> Any:
+    return primitive(lambda b, value, *args: special(b, value, name, *args))
+
+
+implements(round)(_by_method("__round__"))
+implements(math.floor)(_by_method("__floor__"))
+implements(math.ceil)(_by_method("__ceil__"))
+implements(math.trunc)(_by_method("__trunc__"))
+implements(int.__round__)(primitive(lambda b, number: integer(b, number)))
+
+
+@implements(pow)
+def _power(base: Any, exp: Any, mod: int | None = None) -> Any:
+    if mod is None:
+        return base**exp
+    unsupported_unless(exp >= 0 and mod != 0)
+    result, base = 1 % mod, operator.index(base) % mod
+    while exp:
+        result = result * base % mod if exp & 1 else result
+        base, exp = base * base % mod, exp >> 1
     return result
 
 
-def pow_(base: Any, exponent: Any, modulus: int | None = None) -> Any:
-    if modulus is None:
-        return base**exponent
-    if exponent < 0:
-        raise ArithmeticError
-    result, base = 1 % modulus, (base | 0) % modulus
-    while exponent:
-        result = result * base % modulus if exponent & 1 else result
-        base, exponent = base * base % modulus, exponent >> 1
-    return result
+@implements(divmod)
+@primitive
+def _divide(b: Builder, left: Value, right: Value) -> Value | None:
+    are_numbers = all(
+        each.cls in (int, bool, float) or (is_integer(each) and each.cls.__module__ == "numpy")
+        for each in (left, right)
+    )
+    return b.run(_quotient_and_remainder, left, right) if are_numbers else None
 
 
-def divmod_(left: Any, right: Any) -> tuple[Any, Any]:
+@inlined
+def _quotient_and_remainder(left: Any, right: Any) -> tuple[Any, Any]:
     return left // right, left % right
 
 
-def float_divmod(left: float, right: float) -> tuple[float, float]:
-    remainder = math.fmod(left, right)
-    quotient = (left - remainder) / right
-    if remainder == 0:
-        remainder = math.copysign(0.0, right)
-    elif (remainder < 0) != (right < 0):
-        remainder += right
-        quotient -= 1
-    whole = float(math.floor(quotient))
-    return (whole + 1 if quotient - whole > 0.5 else whole), remainder
-
-
-def range_length(start: int, stop: int, step: int) -> int:
-    if step == 1:
-        return stop - start if stop > start else 0
-    length = -((start - stop) // step)
-    return length if length > 0 else 0
-
-
-def gcd(*numbers: int) -> int:
+@implements(math.gcd)
+def _gcd(*numbers: int) -> int:
     result = 0
     for number in numbers:
-        other = abs(int(number | 0))
+        other = abs(operator.index(number))
         while other:
             result, other = other, result % other
     return result
 
 
-def lcm(*numbers: int) -> int:
+@implements(math.lcm)
+def _lcm(*numbers: int) -> int:
     result = 1
     for number in numbers:
-        result = abs(result // gcd(result, number) * int(number)) if result and number else 0
+        result = abs(result // _gcd(result, number) * operator.index(number)) if result and number else 0
     return result
 
 
-def isqrt(number: int) -> int:
-    root = int(math.sqrt(number | 0))
+@implements(math.isqrt)
+def _integer_root(number: int) -> int:
+    root = int(math.sqrt(operator.index(number)))
     return root - 1 if root * root > number else root
 
 
-def perm(total: int, chosen: int | None = None) -> int:
+@implements(math.perm, math.factorial)
+def _arrangements(total: int, chosen: int | None = None) -> int:
     count = total if chosen is None else chosen
     if total < 0 or count < 0:
         raise ValueError
     return math.prod(range(total, total - count, -1)) if count <= total else 0
 
 
-def comb(total: int, chosen: int) -> int:
+@implements(math.comb)
+def _selections(total: int, chosen: int) -> int:
     if total < 0 or chosen < 0:
         raise ValueError
     result = 1
     for taken in range(chosen):
-        result = result * (int(total) - taken) // (taken + 1)
+        result = result * (operator.index(total) - taken) // (taken + 1)
     return result
 
 
-def log(number: float, base: float) -> float:
-    return math.log(number) / math.log(base)
+@implements(math.log)
+def _logarithm(number: float, base: float | None = None) -> float:
+    return natural_log(number) if base is None else natural_log(number) / natural_log(base)
 
 
+@implements(math.isinf)
 def isinf(number: float) -> bool:
-    return abs(float(number)) == math.inf
+    return abs(as_float(number)) == math.inf
 
 
-def isfinite(number: float) -> bool:
+@implements(math.isfinite)
+def _is_finite(number: float) -> bool:
     return not isinf(number)
 
 
-def hypot(*coordinates: float) -> float:
+@implements(math.hypot)
+def _hypotenuse(*coordinates: float) -> float:
+    return length_of(coordinates)
+
+
+def length_of(coordinates: Any) -> float:
     """Python rounds this correctly, so the sum of squares is carried in two floats and the root corrected once."""
     total = error = 0.0
     for coordinate in coordinates:
-        x = abs(float(coordinate))
-        if x and not SAFE_MAGNITUDES[0] < x < SAFE_MAGNITUDES[1]:
-            raise ArithmeticError
+        x = abs(as_float(coordinate))
+        unsupported_unless(not x or SAFE_MAGNITUDES[0] < x < SAFE_MAGNITUDES[1])
         square = x * x
         total, lost = _add_exactly(total, square)
         error += lost + fused(x, x, -square)
@@ -121,20 +146,23 @@ def hypot(*coordinates: float) -> float:
     return root + (fused(-root, root, total) + error) / (2 * root) if root else root
 
 
-def dist(one: Any, other: Any) -> float:
-    return hypot(*[float(p) - float(q) for p, q in zip(one, other, strict=True)])
+@implements(math.dist)
+def _distance(one: Any, other: Any) -> float:
+    return length_of([as_float(p) - as_float(q) for p, q in zip(one, other, strict=True)])
 
 
+@inlined
 def compensated_sum(items: Any, start: Any = 0) -> Any:
     """`sum` from Python 3.12 on, which keeps the rounding error of each addition of two floats."""
+    if isinstance(start, (str, bytes)):
+        raise TypeError
     total, error = start, 0.0
     for item in items:
         if type(total) is float and type(item) is float:
             total, lost = _add_exactly(total, item)
             error += lost
-        elif type(total) is float and error:
-            raise ArithmeticError  # Python's versions differ here
         else:
+            unsupported_unless(not error)  # Python's versions differ here
             total = total + item
     return total + error if type(total) is float else total
 

@@ -1,173 +1,372 @@
-"""The methods of strings. Those that depend on Unicode's tables trip on any character beyond ASCII."""
+"""The methods of strings. Those that depend on Unicode's tables handle ASCII, and leave the rest to Python."""
 
 from typing import Any
 
-from fewest.compiler.prelude.primitives import raw, recast
-
-ASCII = "".join(map(chr, range(128)))
-UPPER, LOWER = ASCII.upper(), ASCII.lower()
-DIGITS, CAPITALS, SMALL_LETTERS, SPACES = (
-    tuple(map(test, ASCII)) for test in (str.isdigit, str.isupper, str.islower, str.isspace)
-)
-
-
-def ord_(character: str) -> int:
-    (code,) = raw(character + "")
-    return code
+from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.registry import implements, inlined, outlined, primitive
+from fewest.compiler.core.values import Value, const, plain
+from fewest.compiler.types import spans
+from fewest.compiler.types.characters import CHAR, TEXT
+from fewest.compiler.types.integers import index, small
+from fewest.compiler.types.numbers import unsupported_unless
+from fewest.compiler.types.spans import as_class, at, blank, copied, part, put, span
 
 
-def chr_(code: int) -> str:
-    if not 0 <= code <= 0x10FFFF:
-        raise ValueError
-    return recast([int(code | 0)], str)
+@primitive
+def text(b: Builder, value: Value) -> Value:
+    """A string as a character or a span of them."""
+    if not issubclass(value.cls, str):
+        b.throw(TypeError)
+    return plain(b, value)
 
 
-def to_int(digits: str) -> int:
-    if len(digits) > 1 and digits[0] == "-":
-        return -_unsigned(digits[1:])
-    return _unsigned(digits)
+@primitive
+def _is_character(b: Builder, value: Value) -> Value:
+    return const(value.type == CHAR)
 
 
-def _unsigned(digits: str) -> int:
-    if not digits.isdigit():
-        raise ValueError
-    number = 0
-    for code in raw(digits):
-        number = 10 * number + code - ord("0")
-    return number
+@primitive
+def _blank_text(b: Builder, size: Value) -> Value:
+    return blank(b, TEXT.value("null", "0"), size)
 
 
-def from_int(number: int, base: int = 10, prefix: str = "") -> str:
-    codes, rest = [ord("0") + abs(number) % base], abs(number) // base
-    while rest:
-        codes.append(ord("0") + rest % base)
-        rest //= base
-    return ("-" if number < 0 else "") + prefix + recast(codes[::-1], str)
+@primitive
+def _write(b: Builder, target: Value, position: Value, piece: Value) -> Value:
+    """Gives the position after it."""
+    start, held = index(b, position), piece.type
+    held.write(b, piece, CHAR, b.offset(target.reg, start, CHAR.stride))  # type: ignore[attr-defined]
+    return small(b.emit(f"add i64 {start}, {spans.length(b, piece)}"))
 
 
-def binary(number: int) -> str:
-    return from_int(number, 2, "0b")
+@inlined
+def _stands_at(whole: str, piece: str, position: int) -> bool:
+    if _is_character(piece):
+        return at(whole, position) == piece
+    return part(whole, position, position + len(piece)) == piece
 
 
-def join(separator: str, pieces: Any) -> str:
-    codes = [code for number, piece in enumerate(pieces) for code in raw((separator if number else "") + piece)]
-    return recast(codes, str)
+@inlined
+def _bounds(whole: str, start: int | None, stop: int | None) -> tuple[int, int]:
+    if start is None and stop is None:
+        return 0, len(whole)
+    unsupported_unless(start is None or start <= len(whole))
+    first, last, _ = slice(start, stop).indices(len(whole))
+    return first, last
 
 
-def concatenate(pieces: Any) -> str:
-    return recast([code for piece in pieces for code in raw(piece + "")], str)
-
-
-def _matches_at(text: str, part: str, start: int) -> bool:
-    return all(text[start + offset] == letter for offset, letter in enumerate(part + ""))
-
-
-def find(text: str, part: str, start: int = 0) -> int:
-    for candidate in range(max(start + len(text), 0) if start < 0 else start, len(text) - len(part + "") + 1):
-        if _matches_at(text, part, candidate):
-            return candidate
+@implements(str.find)
+def _find(self: str, piece: str, start: int | None = None, stop: int | None = None) -> int:
+    whole, piece = span(text(self)), text(piece)
+    first, last = _bounds(whole, start, stop)
+    for position in range(first, last - len(piece) + 1):
+        if _stands_at(whole, piece, position):
+            return position
     return -1
 
 
-def rfind(text: str, part: str) -> int:
-    for candidate in range(len(text) - len(part + ""), -1, -1):
-        if _matches_at(text, part, candidate):
-            return candidate
+@implements(str.rfind)
+def _find_last(self: str, piece: str, start: int | None = None, stop: int | None = None) -> int:
+    whole, piece = span(text(self)), text(piece)
+    first, last = _bounds(whole, start, stop)
+    for position in range(last - len(piece), first - 1, -1):
+        if _stands_at(whole, piece, position):
+            return position
     return -1
 
 
-def index(text: str, part: str, start: int = 0) -> int:
-    found = find(text, part, start)
-    if found < 0:
+@inlined
+def _found(position: int) -> int:
+    if position < 0:
         raise ValueError
+    return position
+
+
+@implements(str.index)
+@inlined
+def _index(self: str, piece: str, start: int | None = None, stop: int | None = None) -> int:
+    return _found(_find(self, piece, start, stop))
+
+
+@implements(str.rindex)
+@inlined
+def _last_index(self: str, piece: str, start: int | None = None, stop: int | None = None) -> int:
+    return _found(_find_last(self, piece, start, stop))
+
+
+@implements(str.__contains__)
+@inlined
+def _contains(self: str, piece: str) -> bool:
+    return _find(self, piece) >= 0
+
+
+@implements(str.count)
+def _count(self: str, piece: str, start: int | None = None, stop: int | None = None) -> int:
+    whole, piece, found = span(text(self)), text(piece), 0
+    position, last = _bounds(whole, start, stop)
+    while position + len(piece) <= last:
+        is_here = _stands_at(whole, piece, position)
+        found += is_here
+        position += max(len(piece), 1) if is_here else 1
     return found
 
 
-def count(text: str, part: str) -> int:
-    if len(part) == 1:
-        return raw(text).count(ord(part))
-    total, found = 0, find(text, part)
-    while found >= 0:
-        total, found = total + 1, find(text, part, found + max(len(part), 1))
-    return total
+@implements(str.startswith)
+def _starts_with(self: str, start: Any, position: int = 0) -> bool:
+    unsupported_unless(position <= len(self))
+    if isinstance(start, tuple):
+        return any(text(self)[position:][: len(text(each))] == each for each in start)
+    return text(self)[position:][: len(text(start))] == start
 
 
-def replace(text: str, old: str, new: str, most: int = -1) -> str:
-    if not old:
-        raise ValueError
-    if len(old) == len(new) == 1 and most < 0:
-        return concatenate(new if letter == old else letter for letter in text)
-    result, done, found = "", 0, find(text, old)
-    while found >= 0 and most:
-        result, done, most = result + text[done:found] + new, found + len(old), most - 1
-        found = find(text, old, done)
-    return result + text[done:]
+@implements(str.endswith)
+def _ends_with(self: str, end: Any) -> bool:
+    if isinstance(end, tuple):
+        return any(_has_end(self, text(each)) for each in end)
+    return _has_end(self, text(end))
 
 
-def startswith(text: str, parts: str | tuple[str, ...]) -> bool:
-    return any(text[: len(part)] == part + "" for part in (parts if isinstance(parts, tuple) else (parts,)))
+@inlined
+def _has_end(whole: str, end: str) -> bool:
+    return len(end) <= len(whole) and _stands_at(span(text(whole)), end, len(whole) - len(end))
 
 
-def endswith(text: str, parts: str | tuple[str, ...]) -> bool:
-    options = parts if isinstance(parts, tuple) else (parts,)
-    return any(len(part + "") <= len(text) and _matches_at(text, part, len(text) - len(part)) for part in options)
+@implements(str.removeprefix)
+def _without_start(self: str, start: str) -> str:
+    return text(self)[len(start) if _starts_with(self, text(start)) else 0 :]
 
 
-def lstrip(text: str, letters: str | None = None) -> str:
-    start = 0
-    while start < len(text) and (text[start].isspace() if letters is None else text[start] in letters):
+@implements(str.removesuffix)
+def _without_end(self: str, end: str) -> str:
+    return text(self)[: len(self) - (len(end) if _has_end(self, text(end)) else 0)]
+
+
+@implements(str.join)
+@inlined
+def _join(self: str, pieces: Any) -> str:
+    return _joined(self, tuple(pieces) if not isinstance(pieces, list) else span(pieces))
+
+
+@outlined
+def _joined(separator: str, pieces: Any) -> str:
+    if len(separator) == 0 and _are_characters(pieces):
+        return copied(as_class(str, pieces))
+    size = len(separator) * max(len(pieces) - 1, 0)
+    for piece in pieces:
+        size += len(text(piece))
+    whole, position = _blank_text(size), 0
+    for number, piece in enumerate(pieces):
+        if number and len(separator):
+            position = _write(whole, position, text(separator))
+        position = _write(whole, position, text(piece))
+    return whole
+
+
+@primitive
+def _are_characters(b: Builder, pieces: Value) -> Value:
+    return const(spans.item_type(span(b, pieces)) == CHAR)
+
+
+@implements(str.replace)
+def _replace(self: str, old: str, new: str, count: int = -1) -> str:
+    unsupported_unless(len(text(old)) > 0)
+    return _joined(text(new), span(_split(self, old, count)))
+
+
+@implements(str.split)
+def _split(self: str, sep: str | None = None, maxsplit: int = -1) -> list[str]:
+    if sep is None:
+        unsupported_unless(maxsplit < 0)
+        return _words(span(text(self)))
+    unsupported_unless(len(text(sep)) > 0)
+    whole, start, position = span(text(self)), 0, 0
+    pieces: list[str] = []
+    while position + len(sep) <= len(whole) and len(pieces) != maxsplit:
+        if _stands_at(whole, text(sep), position):
+            pieces.append(part(whole, start, position))
+            start = position = position + len(sep)
+        else:
+            position += 1
+    pieces.append(part(whole, start, len(whole)))
+    return pieces
+
+
+def _words(whole: str) -> list[str]:
+    words, start = [], 0
+    for position in range(len(whole) + 1):
+        if position == len(whole) or _is_space(at(whole, position)):
+            if start < position:
+                words.append(part(whole, start, position))
+            start = position + 1
+    return words
+
+
+@implements(str.partition)
+def _partition(self: str, sep: str) -> tuple[str, str, str]:
+    return _parted(span(text(self)), len(text(sep)), _find(self, sep), len(self))
+
+
+@implements(str.rpartition)
+def _last_partition(self: str, sep: str) -> tuple[str, str, str]:
+    return _parted(span(text(self)), len(text(sep)), _find_last(self, sep), 0)
+
+
+@inlined
+def _parted(whole: str, size: int, position: int, otherwise: int) -> tuple[str, str, str]:
+    unsupported_unless(size > 0)
+    start, end = (otherwise, otherwise) if position < 0 else (position, position + size)
+    return part(whole, 0, start), part(whole, start, end), part(whole, end, len(whole))
+
+
+@inlined
+def _is_stripped(letter: str, letters: str | None) -> bool:
+    return _is_space(letter) if letters is None else letter in text(letters)
+
+
+@implements(str.lstrip)
+def _strip_start(self: str, letters: str | None = None) -> str:
+    whole, start = span(text(self)), 0
+    while start < len(whole) and _is_stripped(at(whole, start), letters):
         start += 1
-    return text[start:]
+    return part(whole, start, len(whole))
 
 
-def rstrip(text: str, letters: str | None = None) -> str:
-    return text[: len(lstrip(text[::-1], letters))]
+@implements(str.rstrip)
+def _strip_end(self: str, letters: str | None = None) -> str:
+    whole, end = span(text(self)), len(self)
+    while end and _is_stripped(at(whole, end - 1), letters):
+        end -= 1
+    return part(whole, 0, end)
 
 
-def strip(text: str, letters: str | None = None) -> str:
-    return lstrip(rstrip(text, letters), letters)
+@implements(str.strip)
+def _strip(self: str, letters: str | None = None) -> str:
+    return _strip_start(_strip_end(self, letters), letters)
 
 
-def ljust(text: str, width: int, fill: str = " ") -> str:
-    return text + chr(ord(fill)) * (width - len(text))
+@implements(str.ljust)
+def _pad_end(self: str, width: int, filler: str = " ") -> str:
+    return text(self) + chr(ord(filler)) * (width - len(self))
 
 
-def rjust(text: str, width: int, fill: str = " ") -> str:
-    return chr(ord(fill)) * (width - len(text)) + text
+@implements(str.rjust)
+def _pad_start(self: str, width: int, filler: str = " ") -> str:
+    return chr(ord(filler)) * (width - len(self)) + text(self)
 
 
-def zfill(text: str, width: int) -> str:
-    sign = text[:1] if text[:1] in ("+", "-") else ""
-    return sign + rjust(text[len(sign) :], width - len(sign), "0")
+@implements(str.zfill)
+def _pad_with_zeros(self: str, width: int) -> str:
+    signs = 1 if len(self) and text(self)[0] in "+-" else 0
+    return text(self)[:signs] + "0" * (width - len(self)) + text(self)[signs:]
 
 
-def upper(text: str) -> str:
-    return concatenate(UPPER[code] for code in raw(text))
+@inlined
+def _code(letter: str) -> int:
+    unsupported_unless(ord(letter) < 128)
+    return ord(letter)
 
 
-def lower(text: str) -> str:
-    return concatenate(LOWER[code] for code in raw(text))
+@inlined
+def _is_space(letter: str) -> bool:
+    return 9 <= _code(letter) <= 13 or 28 <= ord(letter) <= 32
 
 
-def _how_many(text: str, table: tuple[bool, ...]) -> int:
-    return sum(table[code] for code in raw(text))
+@inlined
+def _is_digit(letter: str) -> bool:
+    return 48 <= _code(letter) <= 57
 
 
-def isdigit(text: str) -> bool:
-    return _how_many(text, DIGITS) == len(text) > 0
+@inlined
+def _is_capital(letter: str) -> bool:
+    return 65 <= _code(letter) <= 90
 
 
-def isspace(text: str) -> bool:
-    return _how_many(text, SPACES) == len(text) > 0
+@inlined
+def _is_small(letter: str) -> bool:
+    return 97 <= _code(letter) <= 122
 
 
-def isalpha(text: str) -> bool:
-    return _how_many(text, CAPITALS) + _how_many(text, SMALL_LETTERS) == len(text) > 0
+@inlined
+def _is_letter(letter: str) -> bool:
+    return 97 <= _code(letter) | 32 <= 122
 
 
-def isupper(text: str) -> bool:
-    return _how_many(text, CAPITALS) > 0 == _how_many(text, SMALL_LETTERS)
+@inlined
+def _is_letter_or_digit(letter: str) -> bool:
+    return _is_letter(letter) or _is_digit(letter)
 
 
-def islower(text: str) -> bool:
-    return _how_many(text, SMALL_LETTERS) > 0 == _how_many(text, CAPITALS)
+@inlined
+def _all_are(test: Any, whole: str) -> bool:
+    if _is_character(whole):
+        return test(whole)
+    return len(whole) > 0 and all(test(letter) for letter in whole)
+
+
+@inlined
+def _has_only_case(test: Any, whole: str) -> bool:
+    if _is_character(whole):
+        return test(whole)
+    return any(test(letter) for letter in whole) and all(test(letter) or not _is_letter(letter) for letter in whole)
+
+
+@inlined
+def _with_case_swapped(test: Any, whole: str) -> str:
+    if _is_character(whole):
+        return chr(ord(whole) ^ 32) if test(whole) else whole
+    result = _blank_text(len(whole))
+    for position, letter in enumerate(whole):
+        put(result, position, chr(ord(letter) ^ 32) if test(letter) else letter)
+    return result
+
+
+def _by_letter(general: Any, test: Any) -> Any:
+    return primitive(lambda b, whole: b.run(general, const(test), text(b, whole)))
+
+
+implements(str.isspace)(_by_letter(_all_are, _is_space))
+implements(str.isdigit, str.isdecimal, str.isnumeric)(_by_letter(_all_are, _is_digit))
+implements(str.isalpha)(_by_letter(_all_are, _is_letter))
+implements(str.isalnum)(_by_letter(_all_are, _is_letter_or_digit))
+implements(str.isupper)(_by_letter(_has_only_case, _is_capital))
+implements(str.islower)(_by_letter(_has_only_case, _is_small))
+implements(str.upper)(_by_letter(_with_case_swapped, _is_small))
+implements(str.lower, str.casefold)(_by_letter(_with_case_swapped, _is_capital))
+implements(str.swapcase)(_by_letter(_with_case_swapped, _is_letter))
+
+
+@implements(str.translate)
+def _translate(self: str, table: Any) -> str:
+    unsupported_unless(type(table) is dict)
+    return "".join([_translated(letter, table.get(ord(letter), letter)) for letter in text(self)])
+
+
+@primitive
+def _translated(b: Builder, letter: Value, entry: Value) -> Value:
+    return const("") if entry == const(None) else b.run(chr, entry) if entry.cls is int else text(b, entry)
+
+
+def parse_integer(whole: str, base: int) -> int:
+    """Signs and digits. Spaces, prefixes and underscores are left to Python."""
+    if _is_character(whole) and base == 10:
+        if not _is_digit(whole):
+            raise ValueError
+        return ord(whole) - 48
+    unsupported_unless(len(whole) > 0 and 2 <= base <= 36)
+    number, is_negative = 0, len(whole) > 1 and whole[0] == "-"
+    for letter in whole[1 if is_negative else 0 :]:
+        digit = ord(letter) - 48 if _is_digit(letter) else (ord(letter) | 32) - 87
+        unsupported_unless(_is_letter_or_digit(letter) and digit < base)
+        number = number * base + digit
+    return -number if is_negative else number
+
+
+@outlined
+def digits(number: int, base: int) -> str:
+    """Of a number that is not negative."""
+    room = _blank_text(number.bit_length() + 1)
+    start = len(room)
+    while number or start == len(room):
+        number, digit = divmod(number, base)
+        start -= 1
+        put(room, start, chr(digit + (48 if digit < 10 else 87)))
+    return part(room, start, len(room))

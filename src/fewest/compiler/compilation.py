@@ -1,0 +1,138 @@
+"""Gets a problem's machine code: from this process's memory, from the disk, or by translating it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import contextmanager
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from fewest.compiler.errors import FallBack
+from fewest.compiler.ir.runtime import Policy
+from fewest.compiler.loading import cache
+from fewest.compiler.loading.fingerprint import Fingerprint, fingerprint
+from fewest.errors import CompileError
+from fewest.problem import Problem, State
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from fewest.compiler.ir.helper import Helper
+    from fewest.compiler.loading.blueprint import Blueprint
+    from fewest.compiler.loading.machine import Machine
+
+MOST_LOADED = 8
+_loaded: dict[str, tuple[Machine | str, list[Any]]] = {}  # by digest: a machine or a refusal, and the objects
+
+
+class Compilation:
+    """Its methods raise `CompileError`."""
+
+    def __init__(self, problem: Problem, most_seconds: float = inf) -> None:
+        """Raises `TooSlow` if the problem has so much data that even looking at it takes longer."""
+        self._problem = problem
+        self._helper: Helper | None = None
+        self._object_code: bytes | None = None
+        self._translated: tuple[str, Blueprint] | None = None
+        self._goal_is_data = not callable(problem.goal)
+        self.fingerprint = self._fingerprint(most_seconds)
+
+    def _fingerprint(self, most_seconds: float = inf) -> Fingerprint:
+        """Neither the start nor a goal that is a state is part of it."""
+        problem = self._problem
+        goal = None if self._goal_is_data else problem.goal
+        return fingerprint([*problem._replace(start=None, goal=goal), self._goal_is_data], most_seconds)
+
+    def has_changed(self) -> bool:
+        """Whether something that the code rests on is no longer as it was when the code was made."""
+        return self._fingerprint().digest != self.fingerprint.digest
+
+    def look_up(self) -> Machine | None:
+        found = self.fingerprint
+        known, objects = _loaded.get(found.digest, (None, []))
+        if known and len(objects) == len(found.objects) and all(map(_is_as_good, objects, found.objects)):
+            if isinstance(known, str):
+                raise CompileError(known)
+            return known if self._suits(known.blueprint) else None
+        saved = cache.load_problem(found)
+        return self._load(*saved) if saved and self._suits(saved[1]) else None
+
+    def _suits(self, blueprint: Blueprint) -> bool:
+        """A goal that is unlike the states is tested by code, which holds for that goal alone."""
+        return not (self._goal_is_data and "goal" in blueprint.entries) or blueprint.goal == self._goal_digest()
+
+    def _goal_digest(self) -> str:
+        return fingerprint(self._problem.goal).digest if self._goal_is_data else ""
+
+    def begin(self, examples: Sequence[State], policy: Policy) -> None:
+        """Translate now, and have LLVM go on in the background."""
+        try:
+            with _refusing():
+                from fewest.compiler.ir.helper import Helper
+
+                self.close()
+                self._helper = Helper()
+                from fewest.compiler.translation import translate
+
+                assembly, blueprint = translate(self._problem, examples, policy)
+        except CompileError as refusal:
+            self.close()
+            raise refusal from refusal.__cause__
+        self._translated = assembly, blueprint._replace(goal=self._goal_digest())
+        self._object_code = cache.load_code(assembly)
+        if self._object_code is None:
+            self._helper.submit(assembly)
+
+    def finish(self, timeout: float) -> Machine | None:
+        """None if LLVM is not done in time."""
+        assert self._helper and self._translated
+        assembly, blueprint = self._translated
+        object_code = self._object_code or self._helper.object_code(timeout)
+        if object_code is None:
+            return None
+        self.close()
+        machine = self._load(object_code, blueprint)
+        if self._object_code is None:
+            cache.save_code(assembly, object_code)
+        cache.save_problem(self.fingerprint, object_code, blueprint)
+        return machine
+
+    def close(self) -> None:
+        if self._helper:
+            self._helper.close()
+            self._helper = None
+
+    def refuse(self, reason: str) -> None:
+        """Spare later searches the attempt."""
+        self._keep(reason)
+
+    def _load(self, object_code: bytes, blueprint: Blueprint) -> Machine:
+        with _refusing():
+            from fewest.compiler.loading.machine import Machine
+
+            self._keep(machine := Machine(object_code, blueprint))
+        return machine
+
+    def _keep(self, outcome: Machine | str) -> None:
+        _loaded.pop(self.fingerprint.digest, None)
+        _loaded[self.fingerprint.digest] = outcome, self.fingerprint.objects
+        for digest in [*_loaded][:-MOST_LOADED]:
+            _loaded.pop(digest, None)
+
+
+def _is_as_good(old: Any, new: Any) -> bool:
+    """Code tells classes and most instances apart by identity, and holds on to what can change."""
+    return old is new or (callable(old) and not isinstance(old, type)) or type(old) in (tuple, frozenset, range)
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    """Whatever goes wrong in the compiler, the interpreter can still give the answer."""
+    try:
+        yield
+    except CompileError:
+        raise
+    except FallBack as cause:
+        raise CompileError(str(cause)) from None
+    except Exception as failure:
+        raise CompileError(f"the compiler failed ({type(failure).__name__}: {failure})") from failure

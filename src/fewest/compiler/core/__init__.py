@@ -1,0 +1,1 @@
+"""The machinery that every type and every piece of syntax is translated with."""

@@ -1,0 +1,125 @@
+"""The state of one translation of one function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeAlias
+
+from fewest.compiler.core.facts import Fact, Key, Point
+from fewest.compiler.core.values import NEVER, Const, Keywords, Type, Unsupported, Value, const, regs_of
+from fewest.compiler.ir.function import Function, Unreachable
+from fewest.compiler.ir.runtime import Cause
+
+if TYPE_CHECKING:
+    from fewest.compiler.core.unit import Specialization, Unit
+
+Variable: TypeAlias = tuple[Point, str]  # the call that it belongs to, and its name
+Handler: TypeAlias = Callable[[type], Callable[[], NoReturn] | None]  # for an exception's class, the jump to make
+
+
+class Frame(NamedTuple):
+    """Where the translation is. A generator's consumer runs inside its loops, but in the consumer's own frame."""
+
+    point: Point
+    line: tuple[str, int] = ("", 0)  # the nearest of the user's own
+    calls: tuple[Any, ...] = ()  # those in progress, outermost first
+    handlers: tuple[Handler, ...] = ()
+    changing: tuple[Variable, ...] = ()  # what the body of a loop that starts here is known to set
+    weight: int = 0  # roughly, the size of that body
+
+
+class Builder(Function):
+    def __init__(self, unit: Unit, function: Specialization, frame: Frame) -> None:
+        super().__init__()
+        self.unit, self.function, self.frame = unit, function, frame
+        self.variables: dict[Variable, Value] = {}
+        self.node: Key = None  # the syntax being translated
+        self.mutations = 0  # how many changes to containers and enclosing variables have been emitted
+        self._visits: dict[Key, int] = {}
+
+    def call(self, callee: Value, args: list[Value], keywords: Keywords) -> Value:
+        return self.unit.call(self, callee, args, keywords)
+
+    def run(self, function: Any, *args: Value, **keywords: Value) -> Value:
+        return self.unit.call(self, const(function), [*args], keywords)
+
+    def run_natively(self, function: Any, *args: Value) -> Value | None:
+        """None where only Python could make the call."""
+        return self.unit.call_natively(self, function, [*args], {})
+
+    def outline(self, key: Key, body: Callable[..., Value], *args: Value, is_cold: bool = False) -> Value:
+        """Call `body(builder, *args)` as a real function, which is translated once for each key and signature."""
+        function = self.unit.specialization((key, *(arg.type for arg in args)), body, [arg.type for arg in args])
+        function.is_cold = is_cold
+        self.unit.settle(function, self.frame)
+        return self.call_function(function, function.result, args)
+
+    def call_function(self, function: Specialization, result: Type, args: Sequence[Value]) -> Value:
+        self.depend_on(function)
+        self.mutations += function.mutates
+        leaves = [leaf for arg in args for leaf in arg.type.leaves]
+        registers = self.invoke(function.name, leaves, regs_of(args), result.leaves)
+        if result is NEVER:
+            raise Unreachable
+        return Value(result, tuple(registers))
+
+    def depend_on(self, function: Specialization) -> None:
+        function.callers.add(self.function)
+        self.function.callees[function] = None
+
+    def point(self, key: Key) -> Point:
+        """A new program point, which will be the same one in the next translation."""
+        place = self.frame.point, self.node, key
+        self._visits[place] = visit = self._visits.get(place, 0) + 1
+        return self.frame.point.child((self.node, key, visit))
+
+    def read(self, fact: Fact) -> Any:
+        return fact.read(self.function)
+
+    def lift(self, value: Value) -> Value:
+        """A constant as a value in registers, unless it is the only one of its type."""
+        return self.unit.lifted(self, value.obj) if type(value.type) is Const else value
+
+    # Leaving the common path
+
+    def expect(self, bit: str) -> None:
+        self.guard(bit, Cause.FORM)
+
+    def misfit(self) -> NoReturn:
+        self.trip(Cause.FORM)
+
+    def throw(self, error: type) -> NoReturn:
+        if jump := self._handler(error):
+            jump()
+        self.trip(Cause.RAISES)
+
+    def check(self, bit: str, error: type) -> None:
+        """Raise the error unless `bit` is set."""
+        if not self._handler(error):
+            self.guard(bit, Cause.RAISES)
+            return
+        passed, self.block = self.fork(bit)
+        self.attempt(lambda: self.throw(error))
+        self.block = passed
+
+    def attempt(self, path: Callable[[], object]) -> bool:
+        frame, node = self.frame, self.node
+        try:
+            path()
+        except Unreachable as end:
+            if isinstance(end, Unsupported):
+                self.function.gaps[self.frame.line, str(end)] = None
+            return False
+        finally:
+            self.frame, self.node = frame, node
+        return True
+
+    def refuse(self, what: str, advice: str) -> None:
+        """Note a side effect. The translation goes on, to find any others."""
+        self.function.effects[self.frame.line, f"{what}; {advice}"] = None
+
+    def _handler(self, error: type) -> Callable[[], NoReturn] | None:
+        for handler in reversed(self.frame.handlers):
+            if jump := handler(error):
+                return jump
+        return None

@@ -1,0 +1,1 @@
+"""From a function's source to calls of the types' operations."""

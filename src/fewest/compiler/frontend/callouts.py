@@ -1,0 +1,95 @@
+"""Has Python make a call when the code runs. What has no translation costs speed on that one operation."""
+
+import operator
+from typing import Any
+
+from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.unions import holds
+from fewest.compiler.core.values import Const, Keywords, Type, Unsupported, Value, const
+from fewest.compiler.frontend import purity
+from fewest.compiler.frontend.folding import UNCHANGING
+from fewest.compiler.types import objects
+from fewest.compiler.types.characters import TEXT
+from fewest.compiler.types.choices import ChoiceType
+from fewest.compiler.types.containers import OUTLIVES
+from fewest.compiler.types.dicts import keys_seen
+from fewest.compiler.types.floats import FLOAT
+from fewest.compiler.types.integers import BOOL, INT
+from fewest.compiler.types.objects import OBJECT, SHARED_OBJECT, ObjectType, is_object
+from fewest.compiler.types.protocols import freeze
+
+RESULTS: dict[Any, Type] = {
+    **dict.fromkeys((len, int, hash, ord), INT),
+    **dict.fromkeys((bool, isinstance, hasattr, callable, operator.contains, all, any), BOOL),
+    **dict.fromkeys((str, repr, format, ascii, bin, hex, oct, chr), TEXT),
+    float: FLOAT,
+}
+
+
+def call_out(b: Builder, function: Any, args: list[Value], keywords: Keywords) -> Value:
+    name = purity.name_of(function)
+    if not purity.is_pure(function):
+        advice = "remove it, or do it before or after the search"
+        b.refuse(f"calling {name} may have an effect, or may give another result each time", advice)
+        return Value(OBJECT, ("null",))
+    changed = [*(args[:1] if purity.changes_first(function) else []), *([keywords["out"]] if "out" in keywords else [])]
+    for target in changed:
+        _check_change(b, target, name)
+    result = _known_result(function, args)
+    return _call(b, const(function), args, keywords, result or (OBJECT if name in purity.COPIERS else None))
+
+
+def call_object(b: Builder, callee: Value, args: list[Value], keywords: Keywords) -> Value:
+    return _call(b, callee, args, keywords, None)
+
+
+def attribute_of_object(b: Builder, owner: Value, name: Value) -> Value:
+    """A method is judged here, by its name."""
+    word = name.obj.strip("_") if isinstance(name.type, Const) else ""
+    if purity.is_changer(word) and name.obj != "__add__":
+        _check_change(b, owner, word)
+    return _call(b, const(getattr), [owner, name], {}, OBJECT if word in purity.COPIERS else None)
+
+
+def _check_change(b: Builder, target: Value, name: str) -> None:
+    b.mutations += 1
+    if is_object(target) and not _is_shared(b, target):
+        return
+    if isinstance(target.type, (Const, ChoiceType)):
+        b.refuse(*OUTLIVES)
+    else:
+        raise Unsupported(f"{name} on this object does not compile", "change a copy of it")
+
+
+def _known_result(function: Any, args: list[Value]) -> Type | None:
+    if getattr(function, "__objclass__", None) is str:
+        try:
+            return {str: TEXT, bool: BOOL, int: INT}.get(type(function("a", *["a"] * (len(args) - 1))))
+        except (TypeError, ValueError):
+            return None
+    return RESULTS.get(function) if callable(getattr(function, "__hash__", None)) else None
+
+
+def _call(b: Builder, callee: Value, args: list[Value], keywords: Keywords, result: Type | None) -> Value:
+    given, b.unit.point.notes[call_out] = [*args, *keywords.values()], True
+    pointer = objects.call(b, callee, args, keywords)
+    for value in given:
+        if isinstance(value.type, Const):
+            keys_seen(b, value)
+    if result:
+        return objects.unbox(b, pointer, result)
+    for value in given:  # the result may hold on to the copy that Python got, which would miss later changes
+        freeze(b, value)
+    is_shared = (is_object(callee) and _is_shared(b, callee)) or any(_is_shared(b, value) for value in given)
+    return Value(SHARED_OBJECT if is_shared else OBJECT, (pointer,))
+
+
+def _is_shared(b: Builder, value: Value) -> bool:
+    def outlives(part: Type) -> bool:
+        if isinstance(part, ObjectType):
+            return part.is_shared
+        if isinstance(part, (Const, ChoiceType)):
+            return not issubclass(part.cls, (*UNCHANGING, tuple)) and part.cls.__name__ not in ("function", "dtype")
+        return part.is_mutable
+
+    return holds(b, value.type, outlives)

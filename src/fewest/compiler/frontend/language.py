@@ -1,0 +1,100 @@
+"""A unit that translates Python."""
+
+import sys
+from collections import deque
+from collections.abc import Iterator
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.unit import Unit
+from fewest.compiler.core.values import Const, Keywords, Type, Value, const
+from fewest.compiler.frontend import callouts, calls, folding, statements
+from fewest.compiler.frontend.folding import READ_ONLY
+from fewest.compiler.ir.runtime import Policy
+from fewest.compiler.prelude import (  # noqa: F401 - each registers its functions
+    combinatorics,
+    copying,
+    heaps,
+    iterables,
+    numeric,
+    reflection,
+    sequences,
+    sets,
+    text,
+)
+from fewest.compiler.types import objects
+from fewest.compiler.types.choices import constant, table
+from fewest.compiler.types.dicts import keys_seen
+from fewest.compiler.types.objects import ObjectType
+from fewest.compiler.types.ranges import spread
+from fewest.compiler.types.survey import Survey
+from fewest.compiler.types.tuples import tuple_of
+
+CONTAINERS: tuple[Any, ...] = (tuple, list, set, frozenset, dict, deque, str, bytes, bytearray, type, *READ_ONLY)
+MOST_ITEMS_AS_CONSTANTS = 4
+
+
+class PythonUnit(Unit):
+    def __init__(self, policy: Policy) -> None:
+        super().__init__(policy)
+        self._arrays = import_module("fewest.compiler.types.arrays") if "numpy" in sys.modules else None
+
+    def call(self, b: Builder, callee: Value, args: list[Value], keywords: Keywords) -> Value:
+        return calls.call(b, callee, args, keywords)
+
+    def call_natively(self, b: Builder, function: Any, args: list[Value], keywords: Keywords) -> Value | None:
+        return calls.call_natively(b, function, args, keywords)
+
+    def call_out(self, b: Builder, function: Any, args: list[Value], keywords: Keywords | None = None) -> Value:
+        return callouts.call_out(b, function, args, keywords or {})
+
+    def call_hash(self, b: Builder, function: Any, value: Value) -> Value:
+        b.frame = b.frame._replace(calls=(*b.frame.calls, hash))
+        return b.run(function, value)
+
+    def fold(self, b: Builder, function: Any, args: list[Value]) -> Value | None:
+        return folding.fold(b, function, args, {})
+
+    def run_statements(self, b: Builder, scope: Any, body: Any) -> None:
+        statements.run_statements(b, scope, body)
+
+    def items_of(self, b: Builder, obj: Any) -> Value:
+        if isinstance(obj, range):
+            return spread(const(obj))
+        if row := self._arrays and self._arrays.as_row(const(obj)):
+            return row
+        if isinstance(obj, Iterator):
+            b.refuse("this reads an iterator that outlives the call", "make it a tuple first")
+            return tuple_of([])
+        if not isinstance(obj, CONTAINERS):
+            return self.call_out(b, iter, [const(obj)])
+        keys_seen(b, const(obj))
+        items = self.remember((iter, Const(obj)), partial(tuple, obj))
+        if not items:
+            return tuple_of([])
+        if len(items) <= MOST_ITEMS_AS_CONSTANTS and (
+            len(items) == 1 or (b.frame.weight * len(items) <= 100 and b.frame.weight)
+        ):
+            return tuple_of([*map(const, items)])
+        return table(
+            b,
+            obj if isinstance(obj, CONTAINERS[:6]) else items,
+            self.remember((Survey, Const(obj)), lambda: Survey(b).of(items)),
+        )
+
+    def type_of(self, b: Builder, obj: Any) -> Type:
+        return self.remember((Type, Const(obj)), lambda: Survey(b).of([obj]))
+
+    def lifted(self, b: Builder, obj: Any) -> Value:
+        held = self.type_of(b, obj)
+        if isinstance(held, ObjectType):
+            return Value(held, (self.pointer_to(b, obj),))
+        return held.literal(b, obj) or constant(b, obj, held)
+
+    def is_known(self, type_: Type) -> bool:
+        return not isinstance(type_, ObjectType)
+
+    def cast(self, b: Builder, value: Value, target: Type) -> Value:
+        return objects.unbox(b, value.reg, target) if value.cls is objects.Unknown else b.misfit()

@@ -1,0 +1,76 @@
+"""The allow-list of what Python may be asked to call: now, to fold a constant, or later, from compiled code."""
+
+from types import BuiltinFunctionType
+from typing import Any
+
+PURE_PACKAGES = frozenset(
+    """array base64 binascii builtins calendar cmath collections copy dataclasses datetime decimal difflib enum
+    fractions hashlib itertools json math networkx numbers numpy operator re scipy statistics string struct textwrap
+    types typing unicodedata zlib blake2 md5 sha1 sha2 sha256 sha3 sha512 sre collections_abc abc""".split()  # noqa: SIM905
+)
+# Their Python source is worth translating, as it is little more than containers.
+TRANSLATED = ("collections", "_collections_abc", "fractions", "numbers", "networkx.classes")
+IMPURE_WORDS = ("random", "save", "load", "write", "read", "draw", "file", "now", "today", "seterr", "context", "print")
+IMPURE_BUILTINS = frozenset(
+    "__import__ breakpoint compile delattr eval exec globals help id input locals next open setattr".split()  # noqa: SIM905
+)
+CHANGERS = frozenset(
+    """add append appendleft clear copyto difference_update discard extend extendleft fill fill_diagonal insert
+    intersection_update move_to_end place pop popitem popleft put put_along_axis putmask remove resize reverse rotate
+    setdefault setfield setflags sort subtract symmetric_difference_update update setitem delitem setattr delattr
+    iadd isub imul ifloordiv itruediv imod ipow iand ior ixor ilshift irshift imatmul iconcat next send at missing
+    init""".split()  # noqa: SIM905
+)
+NOT_IN_NUMPY = frozenset(("add", "append", "insert", "resize", "sort", "subtract"))  # its functions of these names copy
+COPIERS = frozenset(
+    """abs add and argsort argwhere array astype concatenate copy count_nonzero deepcopy delete digest dot empty_like eq
+    flatten floordiv format full_like ge gt hexdigest hstack insert invert join le lt matmul mod mul ne neg nonzero
+    ones_like or pad repeat roll sort sorted stack sub sum take tile tobytes tolist truediv vstack where xor
+    zeros_like""".split()  # noqa: SIM905
+)
+ACCESSORS = frozenset(("getitem", "get", "getattr", "own_attribute", "class_getitem"))  # they make nothing new
+
+
+def name_of(function: Any) -> str:
+    return str(getattr(function, "__name__", type(function).__name__)).strip("_")
+
+
+def module_of(function: Any) -> str:
+    """Where it, or the class that it is a method of, was defined."""
+    owner = getattr(function, "__objclass__", None)
+    if owner is None and isinstance(function, BuiltinFunctionType) and not function.__module__:
+        owner = function.__self__ if isinstance(function.__self__, type) else type(function.__self__)
+    return getattr(function if owner is None else owner, "__module__", None) or type(function).__module__
+
+
+def is_library(function: Any) -> bool:
+    return module_of(function).lstrip("_").partition(".")[0] in PURE_PACKAGES
+
+
+def is_translated(function: Any) -> bool:
+    module = module_of(function)
+    return not is_library(function) or (module.startswith(TRANSLATED) and module != "networkx.classes.function")
+
+
+def is_pure(function: Any) -> bool:
+    """Whether it depends on its arguments alone, and changes at most the first."""
+    module, name = module_of(function), getattr(function, "__name__", "")
+    if module == "builtins" and not hasattr(function, "__objclass__") and name in IMPURE_BUILTINS:
+        return False
+    words = {*module.split("."), *name.split("_"), name[:4]}
+    return is_library(function) and (words.isdisjoint(IMPURE_WORDS) or name == "loads")
+
+
+def changes_first(function: Any) -> bool:
+    name, module = name_of(function), module_of(function)
+    if module in ("operator", "_operator") and name == "add":
+        return False
+    if getattr(function, "__name__", "") == "__add__":
+        return False
+    if module.startswith("numpy") and name in NOT_IN_NUMPY and not hasattr(function, "__objclass__"):
+        return False
+    return is_changer(name)
+
+
+def is_changer(name: str) -> bool:
+    return name in CHANGERS or name.startswith(("add_", "remove_", "set_", "clear_"))

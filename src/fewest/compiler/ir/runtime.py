@@ -1,0 +1,76 @@
+"""What compiled code and its callers agree on: the reasons to trip, and the context that each thread passes in."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Cause(IntEnum):
+    """Why compiled code gave a state back. It is the status that an entry returns."""
+
+    NO_ROOM = -1  # the steps do not fit their buffer
+    RANGE = -2  # a number does not fit its field of the layout
+    FORM = -3  # a value is not of the type that was expected
+    OVERFLOW = -4  # an integer needs more bits
+    SPARSE = -5  # an item lies outside its bit set
+    RAISES = -6
+    UNSUPPORTED = -7
+    LIMIT = -8  # of memory, loop turns or recursion in one call
+    EFFECT = -9  # something that outlives the call would be changed
+
+
+class Context(IntEnum):
+    """The 64-bit cells of a context."""
+
+    TOP = 0  # the arena holds all that one call makes, and each call starts it afresh
+    END = 1
+    BASE = 2
+    STATUS = 3
+    TURNS = 4
+    DEPTH = 5
+    LAYOUT = 6
+    OLD_LAYOUT = 7
+    MISFIT_FIELD = 8
+    MISFIT_VALUE = 9
+    GIL = 10  # 0, or what PyGILState_Ensure returned plus 1
+    KEPT = 11  # a linked list of the Python objects that this call owns
+    CALLOUTS = 12
+    OBJECTS = 13  # the tuple of the program's Python objects
+    MEMO_TOP = 14  # the arena of `functools.cache`, which lasts
+    MEMO_END = 15
+    LIMIT = 16  # where the arena at BASE ends
+    MEMOS = 17  # then a table for each cached function
+
+
+MOST_MEMOS = 48
+CONTEXT_CELLS = Context.MEMOS + MOST_MEMOS
+MOST_TURNS = 1 << 27  # in one call, so that an endless loop cannot outlast Ctrl-C
+MOST_DEPTH = 400
+
+
+class Head(IntEnum):
+    """A layout's first cells. A field follows for each number in a state: its least value, bits and mask."""
+
+    WORDS = 0
+    BITS = 1
+    ALPHABET = 2  # the characters that states hold
+    PLACES = 3  # for each code point, its place in the alphabet plus 1
+
+
+FIELD_CELLS = 3
+LENGTH, LETTERS = -1, -2  # the misfits that are of no one field
+SMALL_BITS = 32
+LIMB_BITS = 60  # the widest field; a longer number takes several
+
+
+class Field(NamedTuple):
+    is_repeated: bool  # for each item of a row
+    least_bits: int
+    most_bits: int
+
+
+class Policy(NamedTuple):
+    """The bets that are made throughout a program. One that is lost is changed, and all is translated again."""
+
+    int_bits: int = 63  # beyond which arithmetic trips
+    small_state_ints: bool = True  # whether those in states have `SMALL_BITS`, so that adding them needs no check
+    int_bit_sets: bool = True

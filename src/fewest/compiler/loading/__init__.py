@@ -1,0 +1,1 @@
+"""Compiled problems: keeping them, finding them again, and running them. Nothing here loads the translator."""

@@ -1,0 +1,76 @@
+"""Holds compiled code to Python on sampled states. A mismatch is the compiler's fault, and Python takes over."""
+
+import ctypes
+from collections.abc import Iterable
+from time import perf_counter
+from typing import Any
+
+from fewest.compiler.errors import FallBack
+from fewest.compiler.ir.runtime import Cause
+from fewest.compiler.loading.program import Program
+from fewest.problem import State
+
+ROLES = ("moves", "backward", "goal", "heuristic")
+ROOM_WORDS = 1 << 16
+
+
+class Checker:
+    """It also times both sides, which tells how much compiling gains."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._roles = [role for role in ROLES if program.address(role)]
+        self._out: Any = None
+        self.states = self.trips = self.calls_to_python = 0
+        self.seconds = self.python_seconds = self.compiled_seconds = 0.0
+
+    def check(self, states: Iterable[State], most_seconds: float) -> None:
+        """At least the first. Raises `FallBack`."""
+        began = perf_counter()
+        for state in states:
+            if key := self._program.encode(state):
+                self.states += 1
+                for role in self._roles:
+                    self._compare(role, state, key)
+            if perf_counter() - began > most_seconds:
+                break
+        self.seconds += perf_counter() - began
+
+    def _compare(self, role: str, state: State, key: bytes) -> None:
+        program, row_words = self._program, 1 + len(key) // 8
+        self._out = out = self._out or (ctypes.c_double * ROOM_WORDS)()
+        calls, began = program.calls_to_python, perf_counter()
+        status = program.call(role, key, out, ROOM_WORDS // row_words)
+        self.compiled_seconds += perf_counter() - began
+        self.calls_to_python += program.calls_to_python - calls
+        if status == Cause.EFFECT:
+            program.repair(role, status, 0)
+        if status < 0:
+            self.trips += status in (Cause.UNSUPPORTED, Cause.RAISES)
+            return
+        began = perf_counter()
+        expected = program.in_python(role, state)
+        self.python_seconds += perf_counter() - began
+        if role == "goal":
+            agrees = bool(status) == expected
+        elif role == "heuristic":
+            agrees = max(out[0], 0) == expected
+        else:
+            rows = range(0, status * row_words, row_words)
+            steps = [(program.decode(ctypes.addressof(out) + 8 * (row + 1), 1)[0], out[row]) for row in rows]
+            agrees = steps == expected or _in_any_order(steps, expected)
+        if not agrees:
+            raise FallBack(
+                f"compiled, `{role}` differs from Python on {state!r:.200}. If it takes an item from a set, "
+                "sort the set first; otherwise please report this as a bug"
+            )
+
+
+def _in_any_order(steps: list[Any], expected: list[Any]) -> bool:
+    """A loop over a set may have an order of its own."""
+    left = [*expected]
+    for step in steps:
+        if step not in left:
+            return False
+        left.remove(step)
+    return not left

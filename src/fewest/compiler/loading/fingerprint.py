@@ -1,0 +1,233 @@
+"""A digest of all that some functions can reach: their code, the globals that it names, and those objects' classes.
+
+It covers more than a translation reads, so it also holds for what Python is asked to do. Line numbers are left out.
+"""
+
+import sys
+from _pickle import Pickler  # the `pickle` module takes longer to import than most problems take to digest
+from collections import deque
+from collections.abc import Iterator
+from functools import cache, lru_cache, partial
+from importlib.util import source_hash
+from math import inf
+from time import perf_counter
+from types import (
+    BuiltinFunctionType,
+    CodeType,
+    FunctionType,
+    MappingProxyType,
+    MethodType,
+    MethodWrapperType,
+    ModuleType,
+)
+from typing import Any, NamedTuple
+
+LIBRARIES = sys.stdlib_module_names | {"numpy", "scipy", "networkx"}  # whose code goes by name and version
+CONTAINERS = (list, dict, set, frozenset, tuple)
+BUILT_IN_BASES = (dict, list, tuple, set, frozenset, deque, str, bytes, int, float, complex)
+UNREAD = ("__dict__", "__weakref__", "__doc__", "__firstlineno__", "__annotations__", "_abc_impl", "__slotnames__")
+SLOT, HEAP_TYPE = type(slice.start), 1 << 9
+FEW = 1024
+
+
+class Fingerprint(NamedTuple):
+    digest: str
+    objects: list[Any]  # in the order in which they were met. Equal digests give like objects in like places.
+    size: int  # of the data, in bytes
+
+
+class TooSlow(Exception):
+    pass
+
+
+def fingerprint(roots: Any, most_seconds: float = inf) -> Fingerprint:
+    """Raises `TooSlow`."""
+    walker = _Walker(sink := _Sink(perf_counter() + most_seconds))
+    walker.dump(roots)
+    return Fingerprint(sink.digest.hex(), walker.objects, sink.size)
+
+
+class _Sink:
+    def __init__(self, deadline: float) -> None:
+        self.digest, self.size, self._deadline = b"", 0, deadline
+
+    def write(self, chunk: Any) -> None:
+        data = bytes(chunk)
+        self.digest = source_hash(self.digest + data) + source_hash(data + self.digest)
+        self.size += len(data)
+        if perf_counter() > self._deadline:
+            raise TooSlow
+
+
+class _Walker(Pickler):
+    """Pickling walks plain data at the speed of C. Only other objects come to the hook, which lists their parts."""
+
+    def __init__(self, sink: _Sink) -> None:
+        super().__init__(sink, 5)
+        self.objects: list[Any] = []
+        self._waiting: list[Any] = []
+
+    def dump(self, roots: Any) -> None:
+        """Parts are queued and not nested, so that a long chain of objects cannot exhaust the stack."""
+        self._waiting = [roots]
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            super().dump(batch)
+
+    def reducer_override(self, obj: Any) -> Any:
+        if obj is list:
+            return NotImplemented
+        self.objects.append(obj)
+        self._waiting.append([*map(self._steady, _parts(obj))])
+        return list, ()
+
+    def _steady(self, part: Any, depth: int = 0) -> Any:
+        """The order of a set of strings differs from one process to the next."""
+        cls = type(part)
+        if cls not in CONTAINERS:
+            return part
+        self.objects.append(part)
+        first = next(iter(part.values() if cls is dict else part), None)
+        if cls in (set, frozenset):
+            is_text = type(first) is str and {*map(type, part)} == {str}
+            return (cls.__name__, sorted(part)) if is_text else part
+        if (
+            depth
+            or type(first) not in (set, frozenset)
+            or (len(part) > FEW and type(next(iter(first or ()), 0)) is not str)
+        ):
+            return part
+        items = part.values() if cls is dict else part
+        return cls.__name__, [*part] if cls is dict else None, [self._steady(item, 1) for item in items]
+
+
+def _parts(obj: Any) -> Iterator[Any]:
+    cls = type(obj)
+    if cls is FunctionType:
+        yield from _of_function(obj)
+    elif isinstance(obj, ModuleType):
+        yield from (obj.__name__, _version(obj.__name__)) if _is_library(obj.__name__) else _named(vars(obj), "__")
+    elif isinstance(obj, type):
+        yield from (obj.__module__, obj.__qualname__, _version(obj.__module__))
+        if obj.__flags__ & HEAP_TYPE and not _is_importable(obj):
+            yield from (cls, obj.__bases__, *_named(vars(obj), UNREAD))
+    elif cls in (MethodType, BuiltinFunctionType, MethodWrapperType):
+        yield from (obj.__func__ if cls is MethodType else obj.__name__, obj.__self__)
+    elif cls.__module__ == "builtins" and hasattr(obj, "__objclass__"):
+        yield from (obj.__name__, obj.__objclass__)
+    elif cls is MappingProxyType:
+        yield dict(obj)
+    elif cls is partial:
+        yield from (obj.func, *obj.args, *_named(obj.keywords, ()))
+    else:
+        yield cls
+        yield from _of_instance(obj, cls)
+
+
+def _of_function(function: FunctionType) -> Iterator[Any]:
+    module = function.__globals__.get("__name__") or ""
+    yield from (function.__qualname__, *(function.__defaults__ or ()), function.__kwdefaults__)
+    for cell in function.__closure__ or ():
+        try:
+            yield cell.cell_contents
+        except ValueError:
+            yield "an empty cell"
+    if _is_library(module) and function.__code__.co_filename != "<string>":
+        yield from (module, _version(module))
+        return
+    text, names = _of_code(function.__code__)
+    yield text
+    for name in names:
+        if name in function.__globals__:
+            yield from (name, function.__globals__[name])
+
+
+@lru_cache(maxsize=1024)
+def _of_code(code: CodeType) -> tuple[str, tuple[str, ...]]:
+    """Its text, and the names that it and its inner functions use."""
+    constants, names = [], [*code.co_names]
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            constant, inner = _of_code(constant)
+            names += inner
+        constants.append(sorted(map(_shown, constant)) if type(constant) is frozenset else _shown(constant))
+    signature = code.co_argcount, code.co_posonlyargcount, code.co_kwonlyargcount, code.co_flags, code.co_varnames
+    body = code.co_code, code.co_exceptiontable, code.co_names, code.co_freevars, code.co_cellvars, constants
+    return repr((signature, body)), (*dict.fromkeys(names),)
+
+
+def _shown(constant: Any) -> str:
+    return hex(constant) if type(constant) is int else repr(constant)
+
+
+def _of_instance(obj: Any, cls: Any) -> Iterator[Any]:
+    if cls.__dictoffset__:
+        yield from _named(object.__getattribute__(obj, "__dict__"), ())
+    for base in cls.__mro__:
+        if base in BUILT_IN_BASES:
+            yield (
+                [*dict.items(obj)]
+                if base is dict
+                else base.__getnewargs__(obj)
+                if hasattr(base, "__getnewargs__")
+                else [*base.__iter__(obj)]
+            )
+        for name, slot in _slots(base):
+            try:
+                yield from (name, slot.__get__(obj))
+            except AttributeError:
+                yield "an empty slot"
+    native = next(base for base in cls.__mro__ if not base.__flags__ & HEAP_TYPE or _is_native(base))
+    if native is object or issubclass(native, (property, staticmethod, classmethod)) or hasattr(native, "cache_info"):
+        return
+    if hasattr(native, "__next__"):
+        yield id(obj)  # reading one is refused
+    elif native.__name__ == "ndarray":
+        yield from (obj.dtype.str, obj.shape, obj.strides, obj.tolist() if obj.dtype.hasobject else obj.tobytes())
+    elif native not in BUILT_IN_BASES or native is deque:
+        yield from _reduced(obj, native)
+
+
+def _reduced(obj: Any, native: Any) -> Iterator[Any]:
+    """An object that keeps its state to itself matches no other, not even in another process."""
+    try:
+        recipe = native.__reduce_ex__(obj, 4)
+        yield from [recipe] if isinstance(recipe, str) else ([*p] if hasattr(p, "__next__") else p for p in recipe[1:])
+    except Exception:
+        yield from ([*obj],) if hasattr(obj, "mapping") else (id(obj), _PROCESS)
+
+
+_PROCESS = perf_counter()
+
+
+def _is_native(cls: type) -> bool:
+    return type(vars(cls).get("__new__")) is BuiltinFunctionType
+
+
+@lru_cache(maxsize=1024)
+def _slots(cls: type) -> list[tuple[str, Any]]:
+    return [(name, slot) for name, slot in vars(cls).items() if type(slot) is SLOT and not name.startswith("__weak")]
+
+
+def _named(attributes: Any, unread: str | tuple[str, ...]) -> Iterator[Any]:
+    for name, value in [*attributes.items()]:
+        if not (isinstance(name, str) and name.startswith(unread)):
+            yield from (name, value)
+
+
+def _is_importable(cls: type) -> bool:
+    return _is_library(cls.__module__) and getattr(sys.modules.get(cls.__module__), cls.__qualname__, None) is cls
+
+
+@cache
+def _is_library(module: str) -> bool:
+    """A script of the user's may have the name of a standard module."""
+    top = sys.modules.get(module.partition(".")[0])
+    file = getattr(top, "__file__", None)
+    is_installed = not file or file.startswith((sys.base_prefix, sys.prefix)) or "-packages" in file
+    return module.partition(".")[0] in LIBRARIES and is_installed
+
+
+def _version(module: str) -> Any:
+    top = module.partition(".")[0]
+    return None if top in sys.stdlib_module_names else str(getattr(sys.modules.get(top), "__version__", ""))

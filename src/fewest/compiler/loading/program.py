@@ -1,0 +1,215 @@
+"""One search's use of a compiled problem. Where the code trips, Python answers for that state."""
+
+import ctypes
+import struct
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from fewest.algorithms.workspace import checked_heuristic, step_cost
+from fewest.compiler.errors import FallBack, Outgrown
+from fewest.compiler.ir.runtime import LENGTH, LETTERS, Cause, Context, Policy
+from fewest.compiler.loading.machine import Machine, WorkingMemory
+from fewest.compiler.states.layout import TooWide
+from fewest.compiler.states.recasting import recast
+from fewest.problem import Problem, State
+
+MOST_STEPS = 100_000  # that Python lists for one state
+MOST_PACKED = 1 << 14  # states at a time
+EXACT_COSTS = 1 << 52
+WIDER_INTS = {63: 191, 191: 511}
+TRIPS_BEFORE_RETHINKING = 32
+
+
+class Program:
+    """It implements `fewest.engine.store.Program`."""
+
+    def __init__(self, machine: Machine, problem: Problem) -> None:
+        self.machine, self.problem, self.generation = machine, problem, 0
+        self.trips: Counter[Cause] = Counter()
+        self.is_parallel = True
+        self._layout = self._stored_layout = machine.layout.copy()
+        self._memories: list[WorkingMemory] = []
+        self.context(0)
+        self._cells = self._memories[0].cells
+
+    def __del__(self) -> None:
+        if len(self.machine.spare_memories) < 2:
+            self.machine.spare_memories += self._memories
+
+    @property
+    def key_bits(self) -> int:
+        return self._layout.bits
+
+    @property
+    def calls_to_python(self) -> int:
+        return self._cells[Context.CALLOUTS]
+
+    def address(self, role: str) -> int:
+        return self.machine.addresses.get(role, 0)
+
+    def context(self, thread: int) -> int:
+        while len(self._memories) <= thread:
+            self._memories.append(self.machine.working_memory())
+            self._point_at_layout()
+        return self._memories[thread].address
+
+    def call(self, role: str, key: Any, out: Any, room: int) -> int:
+        return self.machine.entries[role](key, out, room, self._memories[0].address)
+
+    # States and keys
+
+    def learn(self, examples: Sequence[State]) -> None:
+        """Before a search begins, widen the layout to hold these. Raises `Outgrown`."""
+        self._fitted(examples, with_headroom=False)
+        self._stored_layout = self._layout
+
+    def encode(self, state: State) -> bytes | None:
+        status, key = self._pack([state])
+        if status in (Cause.FORM, Cause.RAISES) and (twin := recast(state, self.problem.start)) is not state:
+            status, key = self._pack([twin])
+        if status == Cause.RANGE and self.address("equal"):  # it may equal a state that does fit
+            with suppress(Outgrown):
+                return self._fitted([state])
+        return None if status < 0 else bytes(key)
+
+    def decode(self, address: int, count: int) -> list[State]:
+        states: list[State] = []
+        if (status := self.call("decode", address, id(states), count)) >= 0:
+            return states
+        if count == 1 or status not in (Cause.LIMIT, Cause.RAISES):
+            raise FallBack("a packed state could not be given back to Python")
+        half = count // 2
+        return self.decode(address, half) + self.decode(address + 8 * self._layout.words * half, count - half)
+
+    def repack(self, address: int, count: int) -> Any:
+        old = self._stored_layout
+        self._cells[Context.OLD_LAYOUT] = ctypes.addressof(old.cells)
+        keys, done, step = self._keys(count), 0, MOST_PACKED
+        while done < count:  # from the newest, which are the likeliest not to fit
+            size = min(step, count - done)
+            first, words = count - done - size, self._layout.words
+            status = self.call(
+                "repack", address + 8 * old.words * first, ctypes.addressof(keys) + 8 * words * first, size
+            )
+            if status >= 0:
+                done += size
+            elif status == Cause.LIMIT and step > 1:
+                step //= 2
+            elif status != Cause.RANGE:
+                raise FallBack("the states could not be repacked")
+            elif self._widen([]) != LENGTH or self._layout.words != words:
+                keys, done = self._keys(count), 0
+        self._stored_layout = self._layout
+        return keys
+
+    def _keys(self, count: int) -> Any:
+        return (ctypes.c_uint64 * (self._layout.words * count))()
+
+    def _pack(self, states: Sequence[State]) -> tuple[int, Any]:
+        keys, batch = self._keys(len(states)), (*states,)
+        return self.call("encode", id(batch), keys, len(batch)), keys
+
+    def _fitted(self, states: Sequence[State], *, with_headroom: bool = True) -> bytes:
+        """Their keys, in a layout that is widened until it holds them all."""
+        generation, step = -1, 64
+        keys: list[Any] = []
+        while generation != self.generation:
+            generation, keys, done = self.generation, [], 0
+            while done < len(states):
+                status, packed = self._pack(batch := states[done : done + step])
+                if status >= 0:
+                    keys.append(packed)
+                    done += step
+                elif status == Cause.RANGE:
+                    self._widen([*batch], with_headroom=with_headroom)
+                elif step > 1:
+                    step = 1
+                else:
+                    raise Outgrown("the states keep changing their form", self.machine.blueprint.policy, [*batch])
+        return b"".join(keys)
+
+    def _widen(self, examples: list[State], *, with_headroom: bool = True) -> int:
+        """After a `Cause.RANGE`. Gives the field."""
+        field, value = self._cells[Context.MISFIT_FIELD], self._cells[Context.MISFIT_VALUE]
+        if field != LETTERS:
+            self._layout = self._layout.copy()
+            self.generation += 1
+        try:
+            self._layout.widen(field, value, with_headroom=with_headroom)
+        except TooWide:
+            policy = self.machine.blueprint.policy._replace(small_state_ints=False)
+            raise Outgrown("the numbers in the states keep growing", policy, examples) from None
+        self.machine.layout = self._layout
+        self._point_at_layout()
+        return field
+
+    def _point_at_layout(self) -> None:
+        for memory in self._memories:
+            memory.cells[Context.LAYOUT] = ctypes.addressof(self._layout.cells)
+
+    # Trips
+
+    def repair(self, role: str, status: int, key_address: int) -> bytes | bool | float | None:
+        cause = Cause(status)
+        if cause is Cause.EFFECT:
+            raise FallBack("the functions change an object that outlives the call; change a copy of it")
+        if cause is Cause.RANGE:
+            self._widen_for_children(role, key_address)
+            return None
+        (state,) = self.decode(key_address, 1)
+        self.trips[cause] += 1
+        if self.trips[cause] == TRIPS_BEFORE_RETHINKING and (
+            policy := _rethought(self.machine.blueprint.policy, cause)
+        ):
+            raise Outgrown("an integer grows too large", policy, [state])
+        answer = self.in_python(role, state)
+        if role in ("goal", "heuristic"):
+            return answer
+        keys, size = self._fitted([child for child, _ in answer]), 8 * self._layout.words
+        return b"".join(struct.pack("d", cost) + keys[n * size : (n + 1) * size] for n, (_, cost) in enumerate(answer))
+
+    def _widen_for_children(self, role: str, key_address: int) -> None:
+        """All at once, since each widening has every stored state repacked."""
+        (state,) = self.decode(key_address, 1)
+        self._widen([state])
+        self._fitted([child for child, _ in self.in_python(role, state)])
+
+    def in_python(self, role: str, state: State) -> Any:
+        """A goal's verdict, an estimate, or each child with its cost."""
+        problem = self.problem
+        try:
+            if role == "goal":
+                return bool(problem.goal(state) if callable(problem.goal) else _matches(problem, state))
+            if role == "heuristic":
+                return _exactly(checked_heuristic(problem.heuristic)(state))
+            moves: Callable[[State], Any] = getattr(problem, role)
+            steps = [(step[1], _exactly(step_cost(step))) for step in islice(moves(state), MOST_STEPS + 1)]
+            if getattr(problem, "key", None) is None:
+                hash(tuple(steps))
+        except FallBack:
+            raise
+        except Exception as error:
+            raise FallBack(f"{role} raises {type(error).__name__}, which is left to Python") from None
+        if len(steps) > MOST_STEPS:
+            raise FallBack("a state has too many moves to hand to compiled code")
+        return steps
+
+
+def _matches(problem: Problem, state: State) -> Any:
+    key = getattr(problem, "key", None)
+    return key(problem.goal) == key(state) if key else problem.goal == state
+
+
+def _exactly(cost: Any) -> float:
+    if type(cost) is float or (type(cost) is int and cost < EXACT_COSTS):
+        return float(cost)
+    raise FallBack(f"a cost or estimate of {cost!r} cannot be held exactly in a float; scale them all to ints")
+
+
+def _rethought(policy: Policy, cause: Cause) -> Policy | None:
+    if cause is Cause.OVERFLOW and policy.int_bits in WIDER_INTS:
+        return policy._replace(int_bits=WIDER_INTS[policy.int_bits])
+    return policy._replace(int_bit_sets=False) if cause is Cause.SPARSE and policy.int_bit_sets else None

@@ -1,0 +1,272 @@
+"""`itertools`."""
+
+import itertools
+import operator
+from collections.abc import Iterator
+from typing import Any
+
+from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.registry import implements, inlined, primitive, union_primitive
+from fewest.compiler.core.values import MISSING, Value, const, is_const
+from fewest.compiler.types.iterators import iterator
+from fewest.compiler.types.numbers import unsupported_unless
+from fewest.compiler.types.protocols import iterate, same
+from fewest.compiler.types.spans import at, collect
+from fewest.compiler.types.tuples import tuple_of
+
+ENDLESS = 1 << 61
+
+
+@implements(itertools.count)
+@inlined
+def _count(start: Any = 0, step: Any = 1) -> Any:
+    unsupported_unless(type(start) is int and type(step) is int)
+    return (start + turn * step for turn in range(ENDLESS))
+
+
+@implements(itertools.repeat)
+@inlined
+def _repeat(item: Any, times: int = ENDLESS) -> Any:
+    return (item for _ in range(times))
+
+
+@implements(itertools.cycle)
+@inlined
+def _cycle(source: Any) -> Any:
+    items = tuple(source)
+    return (at(items, turn % len(items)) for turn in range(ENDLESS if items else 0))
+
+
+@implements(itertools.chain)
+@inlined
+def _chain(*sources: Any) -> Any:
+    return flattened(sources)
+
+
+@implements(itertools.chain.from_iterable)
+def flattened(sources: Any) -> Iterator[Any]:
+    for source in sources:
+        yield from source
+
+
+@implements(itertools.islice)
+@inlined
+def _slice(source: Any, *bounds: Any) -> Any:
+    limits = slice(*bounds)
+    start, stop, step = limits.start or 0, ENDLESS if limits.stop is None else limits.stop, limits.step or 1
+    unsupported_unless(0 <= start <= stop and step > 0 and limits.step != 0)
+    return _sliced(source, start, stop, step)
+
+
+def _sliced(source: Any, start: int, stop: int, step: int) -> Iterator[Any]:
+    if stop:
+        for position, item in enumerate(source):
+            if position >= start and (position - start) % step == 0:
+                yield item
+            if position + 1 == stop:
+                return
+
+
+@implements(itertools.accumulate)
+def _accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
+    so_far = MISSING if initial is None else initial
+    if initial is not None:
+        yield initial
+    for item in iterable:
+        so_far = item if so_far is MISSING else so_far + item if func is None else func(so_far, item)
+        yield so_far
+
+
+@implements(itertools.pairwise)
+def _pairwise(source: Any) -> Iterator[Any]:
+    before = MISSING
+    for item in source:
+        if before is not MISSING:
+            yield before, item
+        before = item
+
+
+@implements(itertools.starmap)
+@inlined
+def _starmap(function: Any, rows: Any) -> Any:
+    return (function(*row) for row in rows)
+
+
+@implements(itertools.compress)
+@inlined
+def _compress(source: Any, selectors: Any) -> Any:
+    return (item for item, is_selected in zip(source, selectors) if is_selected)  # noqa: B905
+
+
+@implements(itertools.filterfalse)
+@inlined
+def _filter_false(test: Any, source: Any) -> Any:
+    return (item for item in source if not (item if test is None else test(item)))
+
+
+@implements(itertools.takewhile)
+def _take_while(test: Any, source: Any) -> Iterator[Any]:
+    for item in source:
+        if not test(item):
+            return
+        yield item
+
+
+@implements(itertools.dropwhile)
+def _drop_while(test: Any, source: Any) -> Iterator[Any]:
+    is_dropping = True
+    for item in source:
+        is_dropping = is_dropping and bool(test(item))
+        if not is_dropping:
+            yield item
+
+
+@implements(itertools.groupby)
+@inlined
+def _group_by(iterable: Any, key: Any = None) -> Any:
+    """Python's are lazy, so this is for sequences. A group that outlives its turn cannot be kept in a container."""
+    unsupported_unless(isinstance(iterable, (str, tuple, list)))
+    return _groups(tuple(iterable), key)
+
+
+def _groups(items: Any, key: Any) -> Iterator[Any]:
+    keys = items if key is None else tuple(key(item) for item in items)
+    start = 0
+    for end in range(1, len(items) + 1):
+        if end == len(items) or not same(at(keys, start), at(keys, end)):
+            yield at(keys, start), iter(items[start:end])
+            start = end
+
+
+@implements(itertools.zip_longest)
+@inlined
+def _zip_longest(first: Any, second: Any, *, fillvalue: Any = None) -> Any:
+    unsupported_unless(isinstance(first, (str, tuple)) and isinstance(second, (str, tuple)))
+    positions = range(max(len(first), len(second)))
+    return (tuple(row[n] if n < len(row) else fillvalue for row in (first, second)) for n in positions)
+
+
+@implements(itertools.product)
+@union_primitive
+def _product(b: Builder, *sources: Value, repeat: Value = const(1)) -> Value | None:  # noqa: B008
+    pools = [source if is_const(source) else b.run(_snapshot, source) for source in sources]
+    if not is_const(repeat) or len(pools) * repeat.obj > 4:
+        return b.run(product_of, b.run(operator.mul, tuple_of([b.run(tuple, pool) for pool in pools]), repeat))
+
+    def run(b: Builder, pools: list[Value], consume: Any) -> None:
+        def from_pool(chosen: list[Value]) -> None:
+            if len(chosen) == len(pools):
+                consume(tuple_of(chosen))
+            else:
+                iterate(b, pools[len(chosen)], lambda item: from_pool([*chosen, item]))
+
+        frame, b.frame = b.frame, b.frame._replace(weight=b.frame.weight * 4)
+        from_pool([])
+        b.frame = frame
+
+    return iterator(b, pools * repeat.obj, run) if repeat.obj >= 0 else None
+
+
+@inlined
+def _snapshot(source: Any) -> Any:
+    return source if type(source) is range else tuple(source)
+
+
+def product_of(pools: Any) -> Iterator[Any]:
+    positions = [0] * len(pools)
+    turning = 0 if all(pools) else -1
+    while turning >= 0:
+        yield tuple(at(pool, position) for pool, position in zip(pools, positions, strict=False))
+        turning = len(pools) - 1
+        while turning >= 0 and positions[turning] == len(pools[turning]) - 1:
+            positions[turning] = 0
+            turning -= 1
+        if turning >= 0:
+            positions[turning] += 1
+
+
+@inlined
+def _chosen(pool: Any, positions: Any, size: int) -> Any:
+    return collect(at(pool, at(positions, position)) for position in range(size))
+
+
+def _checked_size(size: int) -> int:
+    unsupported_unless(size >= 0)
+    return operator.index(size)
+
+
+@implements(itertools.combinations)
+@inlined
+def _combinations(iterable: Any, r: int) -> Any:
+    return _pairs(tuple(iterable)) if _is_two(r) else _selections(tuple(iterable), _checked_size(r), 1)
+
+
+@implements(itertools.combinations_with_replacement)
+@inlined
+def _combinations_with_replacement(iterable: Any, r: int) -> Any:
+    return _selections(tuple(iterable), _checked_size(r), 0)
+
+
+@primitive
+def _is_two(b: Builder, size: Value) -> Value:
+    return const(size == const(2))
+
+
+def _pairs(pool: Any) -> Iterator[Any]:
+    for first in range(len(pool)):
+        for second in range(first + 1, len(pool)):
+            yield at(pool, first), at(pool, second)
+
+
+def _selections(pool: Any, size: int, gap: int) -> Iterator[Any]:
+    """The positions rise by at least `gap`."""
+    positions = [position * gap for position in range(size)]
+    turning = 0 if not size or (size - 1) * gap < len(pool) else -1
+    while turning >= 0:
+        yield _chosen(pool, positions, size)
+        turning = size - 1
+        while turning >= 0 and at(positions, turning) == len(pool) - 1 - (size - 1 - turning) * gap:
+            turning -= 1
+        if turning >= 0:
+            first = at(positions, turning) + 1
+            for position in range(turning, size):
+                positions[position] = first + (position - turning) * gap
+
+
+@implements(itertools.permutations)
+@inlined
+def _permutations(iterable: Any, r: int | None = None) -> Any:
+    pool = tuple(iterable)
+    return _ordered_pairs(pool) if _is_two(r) else _arrangements(pool, len(pool) if r is None else _checked_size(r))
+
+
+def _ordered_pairs(pool: Any) -> Iterator[Any]:
+    for first in range(len(pool)):
+        for second in range(len(pool)):
+            if first != second:
+                yield at(pool, first), at(pool, second)
+
+
+def _arrangements(pool: Any, size: int) -> Iterator[Any]:
+    """In the order of their positions. Reversing the unused ones skips the arrangements that differ only there."""
+    positions = [*range(len(pool))]
+    turning = 0 if size <= len(pool) else -1
+    while turning >= 0:
+        yield _chosen(pool, positions, size)
+        _reverse_from(positions, size)
+        turning = len(pool) - 2
+        while turning >= 0 and positions[turning] > positions[turning + 1]:
+            turning -= 1
+        if turning >= 0:
+            larger = len(pool) - 1
+            while positions[larger] < positions[turning]:
+                larger -= 1
+            positions[turning], positions[larger] = positions[larger], positions[turning]
+            _reverse_from(positions, turning + 1)
+
+
+def _reverse_from(items: list[int], first: int) -> None:
+    last = len(items) - 1
+    while first < last:
+        items[first], items[last] = items[last], items[first]
+        first, last = first + 1, last - 1

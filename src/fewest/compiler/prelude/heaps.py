@@ -1,0 +1,117 @@
+"""`heapq` and `bisect`. A heap's list is seen by its user, so its items move exactly as Python moves them."""
+
+import bisect
+import heapq
+from typing import Any
+
+from fewest.compiler.core.registry import implements, inlined, outlined
+from fewest.compiler.types.containers import overwrite, writable
+from fewest.compiler.types.numbers import unsupported_unless
+from fewest.compiler.types.spans import at
+
+
+@outlined
+def _rise(heap: Any, top: int, position: int) -> None:
+    item = at(heap, position)
+    while position > top and item < at(heap, position - 1 >> 1):
+        overwrite(heap, position, at(heap, position - 1 >> 1))
+        position = position - 1 >> 1
+    overwrite(heap, position, item)
+
+
+@outlined
+def _sink(heap: Any, top: int) -> None:
+    """All the way down, and then back up to its place."""
+    item, position = at(heap, top), top
+    while (child := 2 * position + 1) < len(heap):
+        if child + 1 < len(heap) and not at(heap, child) < at(heap, child + 1):
+            child += 1
+        overwrite(heap, position, at(heap, child))
+        position = child
+    overwrite(heap, position, item)
+    _rise(heap, top, position)
+
+
+@implements(heapq.heappush)
+@inlined
+def _push(heap: Any, item: Any) -> None:
+    list.append(heap, item)
+    _rise(heap, 0, len(heap) - 1)
+
+
+@implements(heapq.heappop)
+@inlined
+def _pop(heap: Any) -> Any:
+    last = list.pop(heap)
+    return _replace(heap, last) if heap else last
+
+
+@implements(heapq.heapreplace)
+@inlined
+def _replace(heap: Any, item: Any) -> Any:
+    least, heap[0] = heap[0], item
+    _sink(heap, 0)
+    return least
+
+
+@implements(heapq.heappushpop)
+@inlined
+def _push_and_pop(heap: Any, item: Any) -> Any:
+    return _replace(heap, item) if heap and heap[0] < item else item
+
+
+@implements(heapq.heapify)
+def _make_heap(heap: Any) -> None:
+    unsupported_unless(isinstance(heap, list))
+    writable(heap)
+    for position in range(len(heap) // 2 - 1, -1, -1):
+        _sink(heap, position)
+
+
+@implements(heapq.nsmallest)
+@inlined
+def _least(n: int, iterable: Any, key: Any = None) -> Any:
+    return sorted(iterable, key=key)[: max(n, 0)]
+
+
+@implements(heapq.nlargest)
+@inlined
+def _greatest(n: int, iterable: Any, key: Any = None) -> Any:
+    return sorted(iterable, key=key, reverse=True)[: max(n, 0)]
+
+
+def _bisect(items: Any, wanted: Any, low: int, high: int | None, key: Any, goes_last: bool) -> int:
+    unsupported_unless(low >= 0 and (high is None or high >= 0))
+    end = len(items) if high is None else high
+    while low < end:
+        middle = (low + end) // 2
+        item = items[middle] if key is None else key(items[middle])
+        if not wanted < item if goes_last else item < wanted:
+            low = middle + 1
+        else:
+            end = middle
+    return low
+
+
+@implements(bisect.bisect_left)
+@inlined
+def _first_place(a: Any, x: Any, lo: int = 0, hi: int | None = None, *, key: Any = None) -> int:
+    return _bisect(a, x, lo, hi, key, False)
+
+
+@implements(bisect.bisect_right)
+@inlined
+def _last_place(a: Any, x: Any, lo: int = 0, hi: int | None = None, *, key: Any = None) -> int:
+    return _bisect(a, x, lo, hi, key, True)
+
+
+@implements(bisect.insort_left)
+@inlined
+def _insert_first(a: Any, x: Any, lo: int = 0, hi: int | None = None, *, key: Any = None) -> None:
+    a.insert(_bisect(a, x if key is None else key(x), lo, hi, key, False), x)
+
+
+@implements(bisect.insort_right)
+@inlined
+def _insert_last(a: Any, x: Any, lo: int = 0, hi: int | None = None, *, key: Any = None) -> None:
+    a.insert(_bisect(a, x if key is None else key(x), lo, hi, key, True), x)

@@ -1,0 +1,93 @@
+"""The built-ins that ask about classes."""
+
+from collections.abc import Iterator
+from enum import Enum, EnumType
+from types import UnionType
+from typing import Any
+
+from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.registry import implements, inlined, primitive
+from fewest.compiler.core.values import MISSING, Unsupported, Value, const, lookup
+from fewest.compiler.types.choices import each_member
+from fewest.compiler.types.iterators import AnyIterator
+from fewest.compiler.types.numbers import unsupported_unless
+from fewest.compiler.types.protocols import hashed, is_python_method
+from fewest.compiler.types.tuples import TupleType
+
+
+@implements(type)
+@primitive
+def _type(b: Builder, value: Value) -> Value:
+    if value.cls is AnyIterator:
+        raise Unsupported("the class of an iterator is not known")
+    return const(value.cls)
+
+
+@implements(isinstance)
+@primitive
+def _is_instance(b: Builder, value: Value, classes: Value) -> Value | None:
+    if isinstance(classes.type, TupleType):
+        return b.run(_is_any, value, classes)
+    if (
+        is_python_method(value.cls, "__getattribute__")
+        or lookup(value.cls, "__class__") is not vars(object)["__class__"]
+    ):
+        return None
+
+    def answer(wanted: Value) -> Value | None:
+        for cls in _flattened(wanted.obj):
+            is_usual = not is_python_method(type(cls), "__instancecheck__") or type(cls).__module__ in ("abc", "typing")
+            is_vague = (
+                value.cls is AnyIterator and cls is not Iterator and isinstance(cls, type) and issubclass(cls, Iterator)
+            )
+            if not isinstance(cls, type) or not is_usual or is_vague or getattr(cls, "_is_protocol", False):
+                return b.unit.call_out(b, isinstance, [value, wanted])
+        return const(issubclass(value.cls, wanted.obj))
+
+    return each_member(b, classes, answer)
+
+
+def _flattened(classes: Any) -> Iterator[Any]:
+    if isinstance(classes, (tuple, UnionType)):
+        for each in classes if isinstance(classes, tuple) else classes.__args__:
+            yield from _flattened(each)
+    else:
+        yield classes
+
+
+def _is_any(value: Any, classes: Any) -> bool:
+    return any(isinstance(value, cls) for cls in classes)
+
+
+@implements(callable)
+@primitive
+def _is_callable(b: Builder, value: Value) -> Value:
+    return const(lookup(value.cls, "__call__") is not MISSING)
+
+
+@implements(hash)
+@primitive
+def _hash(b: Builder, value: Value) -> Value | None:
+    """Within a `__hash__` that compiled code calls, any hash will do. Elsewhere it must be Python's own."""
+    return hashed(b, value) if hash in b.frame.calls else None
+
+
+@inlined
+def member_with_value(cls: Any, value: Any) -> Any:
+    member = cls._value2member_map_.get(value)
+    if member is None:
+        unsupported_unless(_has_no_others(cls))
+        raise ValueError
+    return member
+
+
+@primitive
+def _has_no_others(b: Builder, cls: Value) -> Value:
+    is_usual = cls.obj._missing_.__func__ is Enum._missing_.__func__  # type: ignore[attr-defined]
+    return const(is_usual and len(cls.obj._value2member_map_) == len(cls.obj))
+
+
+@implements(EnumType.__getitem__)
+@inlined
+def _member_named(cls: Any, name: str) -> Any:
+    return cls._member_map_[name]

@@ -1,0 +1,112 @@
+"""Emits the packing and unpacking of states."""
+
+from types import FunctionType
+from typing import Any
+
+from fewest.compiler.core.bits import Reader, Writer
+from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.facts import Fact
+from fewest.compiler.core.unions import UnionType, convert, covering, holds
+from fewest.compiler.core.values import NONE, POINTER, Const, Type, Unsupported, Value, lookup
+from fewest.compiler.ir.function import CONSTANT
+from fewest.compiler.ir.runtime import Context, Head
+from fewest.compiler.types import objects
+from fewest.compiler.types.choices import ChoiceType
+from fewest.compiler.types.instances import InstanceType
+from fewest.compiler.types.integers import INT
+from fewest.compiler.types.objects import ObjectType
+from fewest.compiler.types.protocols import freeze, hash_of, scrambled
+
+# Values of different classes within one of these groups may be equal.
+KIN: tuple[Any, ...] = ((int, float, complex), tuple, str, (set, frozenset), (bytes, bytearray), list, dict)
+
+
+class States:
+    """The type of a problem's states, which widens to hold the children that its moves make.
+
+    Where equal states may pack differently, or there is a `key`, a packed state begins with a word for its hash.
+    """
+
+    def __init__(self, type_: Type, key: Any) -> None:
+        self._type, self.key = Fact(type_), key
+
+    def type(self, b: Builder) -> Type:
+        return b.read(self._type)
+
+    def are_compared(self, b: Builder) -> bool:
+        return self.key is not None or is_ambiguous(b, self.type(b))
+
+    def identity(self, b: Builder, state: Value) -> Value:
+        return state if self.key is None else b.run(self.key, state)
+
+    def admit(self, b: Builder, child: Value) -> Value:
+        self._type.revise(covering(b, self._type.value, child.type))
+        return convert(b, child, self.type(b))
+
+    def words(self, b: Builder, layout: Context = Context.LAYOUT) -> str:
+        return b.load(("i64",), b.offset(b.read_context(layout, "ptr"), Head.WORDS.value, 8), CONSTANT)[0]
+
+    def pack(self, b: Builder, state: Value, key: str) -> None:
+        b.outline(States.pack, self._pack, convert(b, state, self.type(b)), Value(POINTER, (key,)))
+
+    def unpack(self, b: Builder, key: str, layout: Context = Context.LAYOUT) -> Value:
+        return b.outline(
+            States.unpack, self._unpack, Value(POINTER, (key,)), Value(POINTER, (b.read_context(layout, "ptr"),))
+        )
+
+    def _pack(self, b: Builder, state: Value, key: Value) -> Value:
+        _check_packable(b, state.type)
+        start = key.reg
+        if is_compared := self.are_compared(b):
+            b.store(INT.leaves, [scrambled(b, self._hash(b, self.identity(b, state)))], start)
+            start = b.offset(start, 8)
+        end = b.offset(key.reg, self.words(b), 8)
+        bits = Writer.open(b, b.read_context(Context.LAYOUT, "ptr"), start, end, is_canonical=not is_compared)
+        state.type.pack(b, state, bits)
+        bits.close(key.reg)
+        return NONE
+
+    def _hash(self, b: Builder, identity: Value) -> str:
+        if objects.holds_object(b, identity.type):
+            return objects.as_i64(b, objects.call(b, Value(Const(hash)), [identity]))
+        return hash_of(b, identity)
+
+    def _unpack(self, b: Builder, key: Value, layout: Value) -> Value:
+        _check_packable(b, self.type(b))
+        bits = Reader.open(b, layout.reg, b.offset(key.reg, 8 * self.are_compared(b)))
+        freeze(b, state := self.type(b).unpack(b, bits))
+        return state
+
+
+def _check_packable(b: Builder, type_: Type, around: tuple[Type, ...] = ()) -> None:
+    if type_ in around:
+        raise Unsupported("a state holds another state", "leave out the link to its parent: the search keeps the path")
+    if isinstance(type_, InstanceType) and not around and lookup(type_.cls, "__eq__") is object.__eq__:
+        raise Unsupported(f"{type_.cls.__name__} has no __eq__", "make it a frozen dataclass")
+    for part in type_.parts(b):
+        _check_packable(b, part, (*around, type_))
+
+
+def is_ambiguous(b: Builder, state: Type) -> bool:
+    """Whether two states could be equal, and yet pack differently."""
+
+    def test(part: Any) -> bool:
+        if isinstance(part, UnionType):
+            return _may_be_equal(part.options)
+        if part.absorbs or isinstance(part, Const):
+            return False
+        has_own_equality = isinstance(lookup(part.cls, "__eq__"), FunctionType) and not isinstance(part, InstanceType)
+        return not part.is_canonical(b) or has_own_equality or issubclass(part.cls, dict)
+
+    return holds(b, state, test)
+
+
+def _may_be_equal(options: tuple[Type, ...]) -> bool:
+    groups: list[Any] = []
+    for option in options:
+        own = lookup(option.cls, "__eq__")
+        if isinstance(option, ObjectType) or (isinstance(own, FunctionType) and own.__code__.co_filename != "<string>"):
+            return True
+        is_scalar = option.cls.__module__ == "numpy" and not isinstance(option, ChoiceType)
+        groups += [kin for kin in KIN if issubclass(option.cls, kin) or (is_scalar and kin is KIN[0])]
+    return len({*groups}) < len(groups)

@@ -1,0 +1,321 @@
+"""One of a closed set of constants, such as an enum's members, some names, or the objects in a table.
+
+It is held as a number. An operation on it is made by Python, once for each member, and looked up in the results.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from enum import Enum
+from functools import cache, partial
+from itertools import product
+from math import prod
+from typing import Any
+
+from fewest.compiler.core.bits import Reader, Writer
+from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.flow import cases, dispatch
+from fewest.compiler.core.unions import join
+from fewest.compiler.core.values import (
+    FALSE,
+    MISSING,
+    Const,
+    Keywords,
+    Singleton,
+    Type,
+    Unsupported,
+    Unusable,
+    Value,
+    const,
+    is_const,
+    lookup,
+    own_attribute,
+)
+from fewest.compiler.types import objects, spans
+from fewest.compiler.types.integers import INT, boolean
+from fewest.compiler.types.protocols import freeze, hash_of, hashed
+from fewest.compiler.types.spans import SpanType
+from fewest.compiler.types.survey import Survey
+
+MOST_CASES = 48  # for which code is repeated
+MOST_PAIRS = 4096
+BASES: dict[type, Callable[[Any], Any]] = {  # the built-in value in an instance of a subclass
+    str: str.__str__,
+    int: int.__index__,
+    float: float.__float__,
+    tuple: lambda obj: (*tuple.__iter__(obj),),
+    frozenset: lambda obj: frozenset(frozenset.__iter__(obj)),
+    set: lambda obj: {*set.__iter__(obj)},
+    list: lambda obj: [*list.__iter__(obj)],
+    dict: lambda obj: dict(dict.items(obj)),
+}
+
+
+class Numbering:
+    """The objects of one class that the program knows. Strings go by value, and all others by identity."""
+
+    def __init__(self, cls: type) -> None:
+        self.cls = cls
+        self.objects: list[Any] = []
+        self._numbers: dict[Hashable, int] = {}
+
+    def add(self, obj: Any) -> int:
+        number = self._numbers.setdefault(obj if self.cls is str else id(obj), len(self.objects))
+        if number == len(self.objects):
+            self.objects.append(obj)
+        return number
+
+    def find(self, obj: Any) -> int:
+        return self._numbers.get(obj if self.cls is str else id(obj), -1)
+
+
+class Finder:
+    """Gives the number of each member of a choice, and -1 for other objects. Unlike a dict of ids it can be saved."""
+
+    def __init__(self, members: dict[int, Any]) -> None:
+        self._members = members
+        self._numbers = {obj if type(obj) is str else id(obj): number for number, obj in members.items()}
+
+    def __reduce__(self) -> Any:
+        return Finder, (self._members,)
+
+    def __call__(self, obj: Any) -> int:
+        return self._numbers.get(obj if type(obj) is str else id(obj), -1)
+
+
+class ChoiceType(Type):
+    leaves = ("i64",)
+
+    def __init__(self, numbering: Numbering, domain: frozenset[int]) -> None:
+        super().__init__(numbering, domain)
+        self.cls, self.numbering, self.domain = numbering.cls, numbering, domain
+
+    @property
+    def numbers(self) -> range:
+        return range(min(self.domain), max(self.domain) + 1)
+
+    @property
+    def members(self) -> dict[int, Any]:
+        return {number: self.numbering.objects[number] for number in sorted(self.domain)}
+
+    @property
+    def equals_by_number(self) -> bool:
+        return self.cls is str or lookup(self.cls, "__eq__") is object.__eq__ or self._is_enum_of_builtin()
+
+    def _is_enum_of_builtin(self) -> bool:
+        return issubclass(self.cls, Enum) and hasattr(lookup(self.cls, "__eq__"), "__objclass__")
+
+    def general(self, b: Builder) -> Type:
+        return self.join(b, choice_of(b, [*self.cls])) if issubclass(self.cls, Enum) and len(self.cls) else self
+
+    def join(self, b: Builder, other: Any) -> Type:
+        if isinstance(other, ChoiceType):
+            return self if other.domain <= self.domain else ChoiceType(self.numbering, self.domain | other.domain)
+        contents = self.contents_type(b)
+        if isinstance(contents, ChoiceType):
+            return Unusable(f"mixing a constant {self.cls.__name__} with a new one")
+        return join(b, other, contents)
+
+    def accepts(self, other: Type) -> bool:
+        return isinstance(other, ChoiceType) and self.cls is other.cls and other.domain <= self.domain
+
+    def convert(self, b: Builder, value: Value) -> Value:
+        return self.unbox(b, objects.box(b, value))
+
+    def is_canonical(self, b: Builder) -> bool:
+        return self.equals_by_number
+
+    def literal(self, b: Builder, obj: Any) -> Value:
+        return Value(self, (str(self.numbering.add(obj)),))
+
+    def contents_type(self, b: Builder) -> Type:
+        """What its members would be held as if they were made at run time."""
+        members = [*self.members.values()]
+        return b.unit.remember((Survey, self), lambda: Survey(b, of_contents=True).of(members))
+
+    def contents(self, b: Builder, value: Value) -> Value:
+        return self._look_up(b, value, ChoiceType.contents, lambda obj: obj, self.contents_type(b))
+
+    def plain(self, b: Builder, value: Value) -> Value:
+        if self.cls is str:
+            return self.contents(b, value)
+        for base, extract in BASES.items():
+            if issubclass(self.cls, base):
+                inner = tabulate(b, extract, [value])
+                assert inner
+                return inner.type.plain(b, inner)
+        return value
+
+    def box(self, b: Builder, value: Value) -> str:
+        members = b.unit.remember((ChoiceType.box, self), lambda: (*self.numbering.objects[: max(self.domain) + 1],))
+        return objects.tuple_item(b, b.unit.pointer_to(b, members), value.reg)
+
+    def unbox(self, b: Builder, pointer: str) -> Value:
+        finder = b.unit.remember((Finder, self), lambda: Finder(self.members))
+        number = objects.as_i64(b, objects.call(b, const(finder), [objects.wrap(pointer)]))
+        b.expect(b.emit(f"icmp sge i64 {number}, 0"))
+        return Value(self, (number,))
+
+    def pack(self, b: Builder, value: Value, bits: Writer) -> None:
+        bits.put(b.emit(f"sub i64 {value.reg}, {min(self.domain)}"), (len(self.numbers) - 1).bit_length())
+
+    def unpack(self, b: Builder, bits: Reader) -> Value:
+        return Value(self, (b.emit(f"add i64 {bits.take()}, {min(self.domain)}"),))
+
+    def hash(self, b: Builder, value: Value) -> str:
+        if not issubclass(self.cls, (*BASES,)):
+            if lookup(self.cls, "__eq__") is not object.__eq__:
+                raise self.lacks("hashing")
+            return value.reg
+        if len(self.domain) == 1:
+            return hash_of(b, self.plain(b, value))
+
+        def all_hashes(b: Builder) -> Value:
+            size = str(len(self.numbers))
+            table = SpanType(tuple, INT, len(self.numbers))
+            start = spans.allocate(b, table.item, size)
+
+            def add(position: str) -> None:
+                member = Value(self, (b.emit(f"add i64 {position}, {min(self.domain)}"),))
+                spans.store(b, table.item, start, position, hashed(b, self.plain(b, member)))
+
+            b.repeat(size, add)
+            return table.value(start, size)
+
+        return spans.item_at(b, b.unit.precomputed(b, (hash, self), all_hashes), self._position(b, value)).reg
+
+    def identity(self, b: Builder, value: Value, other: Value) -> Value:
+        if self.cls is str:
+            return super().identity(b, value, other)
+        if result := compare_numbers(b, value, other):
+            return result
+        made = other if isinstance(value.type, ChoiceType) else value
+        return made.type.identity(b, value, other)
+
+    def attribute(self, b: Builder, value: Value, name: str, otherwise: Callable[[], Value]) -> Value:
+        found = tabulate(b, own_attribute, [value, const(name)])
+        assert found
+        return dispatch(b, found, lambda option: otherwise() if option.type == Const(MISSING) else option)
+
+    def set_attribute(self, b: Builder, value: Value, name: str, item: Value) -> None:
+        b.refuse("this changes an object that outlives the call", "change a copy, or return the new value")
+
+    def call(self, b: Builder, value: Value, args: list[Value], keywords: Keywords) -> Value | None:
+        if callable(getattr(lookup(self.cls, "__call__"), "__objclass__", None)):
+            return each_member(b, value, lambda member: b.call(member, args, keywords))
+        return None
+
+    def _position(self, b: Builder, value: Value) -> str:
+        return b.emit(f"sub i64 {value.reg}, {min(self.domain)}")
+
+    def _look_up(self, b: Builder, value: Value, key: Hashable, function: Callable[[Any], Any], item: Type) -> Value:
+        rows = b.unit.remember((key, self), lambda: (*map(function, self._padded()),))
+        return spans.item_at(b, table(b, rows, item), self._position(b, value))
+
+    def _padded(self) -> list[Any]:
+        """A member for each of `numbers`."""
+        members = self.members
+        first = members[min(self.domain)]
+        return [members.get(number, first) for number in self.numbers]
+
+
+def choice_of(b: Builder, members: Sequence[Any]) -> ChoiceType:
+    cls = type(members[0])
+    numbering: Numbering = b.unit.remember((Numbering, cls), lambda: Numbering(cls))
+    # Sorted, so that the code does not depend on the order of a set.
+    return ChoiceType(numbering, frozenset(map(numbering.add, sorted({*members}) if cls is str else members)))
+
+
+def compare_numbers(b: Builder, one: Value, other: Value) -> Value | None:
+    """Whether two choices or constants of one class are the same member."""
+    if not all(is_const(each) or isinstance(each.type, ChoiceType) for each in (one, other)):
+        return None
+    if is_const(one):
+        one, other = other, one
+    choice: Any = one.type
+    if not is_const(other):
+        return boolean(b.emit(f"icmp eq i64 {one.reg}, {other.reg}"))
+    number = choice.numbering.find(other.obj)
+    return boolean(b.emit(f"icmp eq i64 {one.reg}, {number}")) if number in choice.domain else FALSE
+
+
+def each_member(b: Builder, value: Value, handle: Callable[[Value], Value | None]) -> Value:
+    """Translate `handle` for each constant that the value may be."""
+
+    def split(option: Value) -> Value | None:
+        if is_const(option):
+            return handle(option)
+        if not isinstance(option.type, ChoiceType) or len(option.type.domain) > MOST_CASES:
+            raise Unsupported("choosing among many names or functions at run time does not compile")
+        return cases(b, option.reg, {n: partial(handle, const(obj)) for n, obj in option.type.members.items()})
+
+    return dispatch(b, value, split)
+
+
+def table(b: Builder, rows: Any, item: Type) -> Value:
+    """A constant span of a container's items. The container must be the same one in each translation."""
+    return constant(b, rows, SpanType(tuple, item, len(rows)), as_tuple=True)
+
+
+def constant(b: Builder, obj: Any, type_: Type, *, as_tuple: bool = False) -> Value:
+    def convert(b: Builder) -> Value:
+        pointer = b.unit.pointer_to(b, obj)
+        pointer = objects.new(b, "PySequence_Tuple", f"ptr {pointer}") if as_tuple else pointer
+        freeze(b, value := objects.unbox(b, pointer, type_), lasts=True)
+        return value
+
+    return b.unit.precomputed(b, (Const(obj), type_), convert)
+
+
+def tabulate(
+    b: Builder, function: Any, args: list[Value], accepts: Callable[[list[Any]], bool] = lambda results: True
+) -> Value | None:
+    """`function(*args)`, where each argument is a constant or a choice. None if the results are not accepted."""
+    choices: list[tuple[ChoiceType, Value]] = [(arg.type, arg) for arg in args if isinstance(arg.type, ChoiceType)]
+    if len(choices) > 1 and prod(len(choice.numbers) for choice, _ in choices) > MOST_PAIRS:
+        return None
+
+    def compute() -> tuple[tuple[Any, ...], Type] | None:
+        columns = [arg.type._padded() if isinstance(arg.type, ChoiceType) else [arg.obj] for arg in args]
+        results = [_outcome(function, row) for row in product(*columns)]
+        if not accepts([result for result in results if not isinstance(result, _Raised)]):
+            return None
+        rows = (*results,)
+        first = Const(rows[0])
+        return rows, first if all(Const(row) == first for row in rows) else Survey(b).of(rows)
+
+    found = b.unit.remember((tabulate, function, *(arg.type for arg in args)), compute)
+    if found is None:
+        return None
+    rows, item = found
+    result, position = Value(item), "0"
+    if not isinstance(item, Const):
+        for choice, value in choices:
+            scaled = b.emit(f"mul i64 {position}, {len(choice.numbers)}")
+            position = b.emit(f"add i64 {scaled}, {choice._position(b, value)}")
+        result = spans.item_at(b, table(b, rows, item), position)
+    if not any(isinstance(row, _Raised) for row in rows):
+        return result
+    return dispatch(b, result, lambda each: b.throw(each.obj.error) if issubclass(each.cls, _Raised) else each)
+
+
+class _Raised(Singleton):
+    """In a table, stands for an exception."""
+
+    error: type = Exception
+
+    def __init__(self, error: type) -> None:
+        self.error = error
+
+    def __reduce__(self) -> Any:
+        return raised, (self.error,)
+
+
+@cache
+def raised(error: Any) -> Any:
+    return type("raised", (_Raised,), {})(error)
+
+
+def _outcome(function: Any, row: tuple[Any, ...]) -> Any:
+    try:
+        return function(*row)
+    except Exception as error:
+        return raised(type(error))  # type: ignore[arg-type]

@@ -1,0 +1,261 @@
+"""What lists, deques, sets and dicts share: a header in the arena, and items that lie in a row."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Self
+
+from fewest.compiler.core.bits import Reader, Writer
+from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.cells import Cell
+from fewest.compiler.core.registry import primitive, union_primitive
+from fewest.compiler.core.values import (
+    NONE,
+    POINTER,
+    Consumer,
+    Puller,
+    Type,
+    Value,
+    const,
+    plain,
+)
+from fewest.compiler.ir.function import HEADER
+from fewest.compiler.ir.runtime import Cause
+from fewest.compiler.types import objects, spans
+from fewest.compiler.types.integers import INT, SMALL, boolean, index, small
+from fewest.compiler.types.protocols import counting_puller
+from fewest.compiler.types.spans import SequenceType, SpanType
+
+FIELDS = {
+    name: cell for cell, name in enumerate(("frozen", "data", "size", "capacity", "version", "index", "slots", "used"))
+}
+FIELDS |= {"front": FIELDS["index"], "maxlen": FIELDS["slots"]}  # of a deque, which has no index
+OUTLIVES = "this changes an object that outlives the call", "change a copy, or return the new value"
+
+
+class ReferenceType(Type):
+    """A pointer to memory whose first cell says whether it is frozen: a constant, part of a state, or cached."""
+
+    leaves, is_mutable = POINTER.leaves, True
+
+    def identity(self, b: Builder, value: Value, other: Value) -> Value:
+        """A frozen one is a copy, and two copies may be of one object."""
+        made = [each for each in (value, other) if isinstance(each.type, ReferenceType)]
+        is_same = b.emit(f"icmp eq ptr {value.reg}, {other.reg}") if len(made) == 2 else "false"
+        is_known = is_same
+        for each in made:
+            is_new = b.emit(f"icmp eq i64 {field(b, each, 'frozen')}, 0")
+            is_known = b.emit(f"or i1 {is_known}, {is_new}")
+        b.guard(is_known, Cause.UNSUPPORTED)
+        return boolean(is_same)
+
+
+class ContainerType(ReferenceType, SequenceType):
+    base: Any  # the built-in class
+    header_cells = 4
+    minds_changes_in_loops = False
+
+    def __init__(self, cls: type, cell: Cell) -> None:
+        super().__init__(cls, cell.leader)
+        self.cls, self.cell = cls, cell
+
+    def like(self, cls: type, cell: Cell) -> Self:
+        return type(self)(cls, cell)
+
+    def item(self, b: Builder) -> Type:
+        return self.cell.read(b)
+
+    def parts(self, b: Builder) -> Sequence[Type]:
+        return (self.item(b),)
+
+    def join(self, b: Builder, other: Any) -> Type:
+        if not isinstance(other, ContainerType):
+            return other.join(b, self)
+        return self if self.accepts(other) else self.like(self.cls, self.cell.unify(b, other.cell))
+
+    def accepts(self, other: Any) -> bool:
+        return type(other) is type(self) and self.cls is other.cls and self.cell.leader is other.cell.leader
+
+    def convert(self, b: Builder, value: Value) -> Value:
+        if isinstance(value.type, ContainerType):
+            self.cell.unify(b, value.type.cell)
+            return Value(self, value.regs)
+        copy = self.holding(b, spans.collect(b, value))
+        self.freeze(b, copy, lambda item: None)
+        return copy
+
+    def covering(self, b: Builder, child: Any) -> Type:
+        return self
+
+    def new(self, b: Builder, start: str = "null", size: str = "0") -> Value:
+        value = Value(self, (b.allocate(8 * self.header_cells),))
+        cells = ["0", start, size, size, *["0"] * (self.header_cells - 4)]
+        b.store(("i64", "ptr", *["i64"] * (self.header_cells - 2)), cells, value.reg, HEADER)
+        return value
+
+    def holding(self, b: Builder, items: Value) -> Value:
+        """A new container that takes over a span that was just made."""
+        item = self.cell.admit(b, spans.item_type(items))
+        items = SpanType(items.cls, item).convert(b, items)
+        return self.new(b, *items.regs)
+
+    def span_type(self, b: Builder) -> SpanType:
+        return SpanType(tuple, self.item(b))
+
+    def span(self, b: Builder, value: Value) -> Value:
+        return self.span_type(b).value(field(b, value, "data"), field(b, value, "size"))
+
+    def length(self, b: Builder, value: Value) -> str:
+        return field(b, value, "size")
+
+    def item_at(self, b: Builder, value: Value, position: str) -> Value:
+        return spans.load(b, self.item(b), field(b, value, "data"), position)
+
+    def puller(self, b: Builder, value: Value) -> Puller:
+        version = field(b, value, "version") if self.minds_changes_in_loops else None
+
+        def size() -> str:
+            if version:
+                b.guard(b.emit(f"icmp eq i64 {field(b, value, 'version')}, {version}"), Cause.RAISES)
+            return self.length(b, value)
+
+        return counting_puller(b, size, lambda position: self.item_at(b, value, position))
+
+    def box(self, b: Builder, value: Value) -> str:
+        return objects.call(b, const(_filled), [const(self.base), const(self.cls), self.span(b, value)])
+
+    def unbox(self, b: Builder, pointer: str) -> Value:
+        items = self.span_type(b).unbox(b, objects.new(b, "PySequence_Tuple", f"ptr {pointer}"))
+        return self.new(b, *items.regs)
+
+    def pack(self, b: Builder, value: Value, bits: Writer) -> None:
+        self.span_type(b).pack(b, self.span(b, value), bits)
+
+    def unpack(self, b: Builder, bits: Reader) -> Value:
+        return self.new(b, *self.span_type(b).unpack(b, bits).regs)
+
+    def rebuilt(self, b: Builder, value: Value, change: Callable[[Value], Value]) -> Value:
+        return self.new(b, *self.span_type(b).rebuilt(b, self.span(b, value), change).regs)
+
+    def freeze(self, b: Builder, value: Value, each: Consumer) -> None:
+        def mark() -> None:
+            set_field(b, value, "frozen", "1")
+            SequenceType.freeze(self, b, value, each)
+
+        b.when(b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, 0"), mark)
+
+    def hash(self, b: Builder, value: Value) -> str:
+        raise self.lacks("hashing")
+
+
+class HeaderType(Type):
+    """Shows the cells of a container's header as attributes, to the compiler's own Python."""
+
+    cls, leaves = type("header", (), {}), POINTER.leaves
+
+    def attribute(self, b: Builder, value: Value, name: str, otherwise: Callable[[], Value]) -> Value:
+        return Value(INT if name == "maxlen" else SMALL, (field(b, value, name),))
+
+    def set_attribute(self, b: Builder, value: Value, name: str, item: Value) -> None:
+        set_field(b, value, name, index(b, item))
+
+
+def _filled(base: Any, cls: type, items: Iterable[Any]) -> Any:
+    """Without running a subclass's own methods."""
+    if base is frozenset:
+        return frozenset.__new__(cls, items)
+    container = base.__new__(cls)
+    base.__init__(container, items)
+    return container
+
+
+def field(b: Builder, value: Value, name: str) -> str:
+    leaf = "ptr" if name in ("data", "index") else "i64"
+    return b.load((leaf,), b.offset(value.reg, FIELDS[name], 8), HEADER)[0]
+
+
+def set_field(b: Builder, value: Value, name: str, register: str) -> None:
+    b.store(("ptr" if name in ("data", "index") else "i64",), [register], b.offset(value.reg, FIELDS[name], 8), HEADER)
+
+
+def container(b: Builder, value: Value) -> tuple[Value, Any]:
+    """The value in registers, and its `ContainerType`."""
+    value = plain(b, value)
+    if not isinstance(value.type, ContainerType):
+        raise value.type.lacks("this use of")
+    return value, value.type
+
+
+@primitive
+def header(b: Builder, value: Value) -> Value:
+    return Value(HeaderType(), container(b, value)[0].regs)
+
+
+@primitive
+def writable(b: Builder, value: Value) -> Value:
+    """Comes before each change that the user's code makes."""
+    b.mutations += 1
+    if not isinstance(value.type, ReferenceType):
+        b.refuse(*OUTLIVES)
+        b.trip(Cause.EFFECT)
+    b.guard(b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, 0"), Cause.EFFECT)
+    return NONE
+
+
+@union_primitive
+def overwrite(b: Builder, target: Value, position: Value, item: Value) -> Value:
+    """With no check of the position."""
+    target, held = container(b, target)
+    spans.store(b, held.cell.admit(b, item.type), field(b, target, "data"), index(b, position), item)
+    return NONE
+
+
+@union_primitive
+def push(b: Builder, target: Value, item: Value) -> Value:
+    """Add an item at the end."""
+    target, held = container(b, target)
+    stored, size = held.cell.admit(b, item.type), field(b, target, "size")
+    b.when(b.emit(f"icmp eq i64 {size}, {field(b, target, 'capacity')}"), lambda: _grow(b, target, stored, "0"))
+    spans.store(b, stored, field(b, target, "data"), size, item)
+    set_field(b, target, "size", b.emit(f"add nuw i64 {size}, 1"))
+    return NONE
+
+
+@primitive
+def splice(b: Builder, target: Value, start: Value, stop: Value, items: Value) -> Value:
+    """Replace the items from `start` to `stop` by those of a span that lies elsewhere."""
+    target, held = container(b, target)
+    items = spans.sequence(b, items)
+    source: Any = items.type
+    stored = held.cell.admit(b, source.span_type(b).item)
+    held.item(b)  # moving the items depends on their size
+    first, last, added, size = index(b, start), index(b, stop), spans.length(b, items), field(b, target, "size")
+    resumed, tail = b.emit(f"add i64 {first}, {added}"), b.emit(f"sub i64 {size}, {last}")
+    total = b.emit(f"add i64 {resumed}, {tail}")
+    b.when(b.emit(f"icmp ugt i64 {total}, {field(b, target, 'capacity')}"), lambda: _grow(b, target, stored, total))
+    data, stride = field(b, target, "data"), stored.stride
+    moved = b.emit(f"mul i64 {tail}, {stride}")
+    b.move(b.offset(data, resumed, stride), b.offset(data, last, stride), moved, may_overlap=True)
+    source.write(b, items, stored, b.offset(data, first, stride))
+    set_field(b, target, "size", total)
+    return NONE
+
+
+@primitive
+def skip(b: Builder, target: Value, count: Value) -> Value:
+    """Drop so many items from the front, or with a negative count take back that much room."""
+    target, held = container(b, target)
+    number = index(b, count)
+    set_field(b, target, "data", b.offset(field(b, target, "data"), number, held.item(b).stride))
+    for name in ("size", "capacity"):
+        set_field(b, target, name, b.emit(f"sub i64 {field(b, target, name)}, {number}"))
+    return NONE
+
+
+def _grow(b: Builder, target: Value, item: Type, least: str) -> None:
+    b.outline(_regrow, _regrow, Value(POINTER, target.regs), small(str(item.stride)), small(least))
+
+
+def _regrow(b: Builder, target: Value, stride: Value, least: Value) -> Value:
+    start, capacity = spans.enlarged(b, field(b, target, "data"), field(b, target, "size"), stride.reg, least.reg)
+    set_field(b, target, "data", start)
+    set_field(b, target, "capacity", capacity)
+    return NONE

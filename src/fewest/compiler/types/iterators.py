@@ -1,0 +1,271 @@
+"""Generators and other iterators. They never exist at run time: their loop is emitted where they are consumed."""
+
+import operator
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, TypeAlias
+
+from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.flow import Junction, loop
+from fewest.compiler.core.registry import implements, primitive, union_primitive
+from fewest.compiler.core.unions import options_of
+from fewest.compiler.core.values import (
+    Consumer,
+    Puller,
+    Type,
+    Unsupported,
+    Value,
+    const,
+    is_const,
+    leaves_of,
+    lookup,
+    regs_of,
+    split,
+)
+from fewest.compiler.ir.runtime import Cause
+from fewest.compiler.types import objects, spans
+from fewest.compiler.types.integers import SMALL, integer
+from fewest.compiler.types.protocols import binary, count, is_python_method, iterate, puller
+from fewest.compiler.types.tuples import tuple_of
+
+# Each gets the builder, and the values that the iterator was made from.
+Runner: TypeAlias = Callable[[Builder, list[Value], Consumer], object]
+Opener: TypeAlias = Callable[[Builder, list[Value]], Puller | None]
+Counter: TypeAlias = Callable[[Builder, list[Value]], Value | None]
+
+
+class AnyIterator:
+    """Stands for the class of an iterator, which is not kept."""
+
+    __iter__, __next__ = iter, next
+
+
+class IteratorType(Type):
+    """A pointer to a flag that says whether it has been read, and the values that it was made from."""
+
+    cls, is_storable = AnyIterator, False
+
+    def __init__(self, sources: Sequence[Type], run: Runner | None, open: Opener | None, count: Counter | None) -> None:
+        super().__init__(object())
+        self._sources, self._run, self._open, self._count = sources, run, open, count
+        self.leaves = ("ptr", *leaves_of(sources))
+
+    @property
+    def family(self) -> Hashable:
+        return self
+
+    def iterate(self, b: Builder, value: Value, consume: Consumer) -> bool:
+        if self._run:
+            self._use(b, value)
+            self._run(b, self._values(value), consume)
+        return bool(self._run)
+
+    def puller(self, b: Builder, value: Value) -> Puller | None:
+        pull = self._open and self._open(b, self._values(value))
+        if pull:
+            self._use(b, value)
+        return pull
+
+    def count(self, b: Builder, value: Value) -> Value | None:
+        return self._count and self._count(b, self._values(value))
+
+    def box(self, b: Builder, value: Value) -> str:
+        """Python gets the items all at once, which is the same unless making them changes something."""
+        before = b.mutations
+        items = spans.collect(b, value)
+        if b.mutations != before:
+            raise Unsupported("giving Python a generator that changes something does not compile", "make it a list")
+        return objects.new(b, "PyObject_GetIter", f"ptr {objects.box(b, items)}")
+
+    def _values(self, value: Value) -> list[Value]:
+        return split(self._sources, value.regs[1:])
+
+    def _use(self, b: Builder, value: Value) -> None:
+        """Reading it a second time is left to Python."""
+        b.guard(b.emit(f"load i1, ptr {value.reg}"), Cause.UNSUPPORTED)
+        b.do(f"store i1 false, ptr {value.reg}")
+
+
+class CursorType(Type):
+    """What `iter` gives for a container. It can be read bit by bit, as its position is kept on the stack."""
+
+    cls, is_storable, is_mergeable = AnyIterator, False, False  # its registers are not among its leaves
+
+    def __init__(self, pull: Puller) -> None:
+        super().__init__(object())
+        self._pull = pull
+
+    def puller(self, b: Builder, value: Value) -> Puller:
+        b.mutations += 1
+        return self._pull
+
+
+def iterator(
+    b: Builder,
+    sources: list[Value],
+    run: Runner | None = None,
+    open: Opener | None = None,
+    count: Counter | None = None,
+) -> Value:
+    made = IteratorType([source.type for source in sources], run, open, count)
+    return Value(made, (b.slot("i1", "true"), *regs_of(sources)))
+
+
+def is_iterator(value: Value) -> bool:
+    return isinstance(value.type, (IteratorType, CursorType))
+
+
+@implements(iter)
+@primitive
+def _iter(b: Builder, source: Value) -> Value:
+    if is_iterator(source):
+        return source
+    if is_python_method(source.cls, "__iter__") and not (is_const(source) and isinstance(source.obj, type)):
+        return b.run(lookup(source.cls, "__iter__"), source)
+    if getattr(b.node, "is_assigned", False) and (pull := puller(b, source)):
+        return Value(CursorType(pull))
+    return iterator(
+        b,
+        [source],
+        lambda b, sources, consume: iterate(b, sources[0], consume),
+        lambda b, sources: puller(b, sources[0]),
+        lambda b, sources: count(b, sources[0]),
+    )
+
+
+@implements(next)
+@union_primitive
+def _next(b: Builder, source: Value, default: Value | None = None) -> Value | None:
+    if not is_iterator(source) and not all(isinstance(each, IteratorType) for each in options_of(source.type)):
+        return None
+    found = Junction(b)
+
+    def exhaust() -> Value:
+        frame, b.frame = b.frame, b.frame._replace(weight=1000)  # the body leaves at once, so is not worth unrolling
+        iterate(b, source, found.jump)
+        b.frame = frame
+        return default or b.throw(StopIteration)
+
+    found.follow(exhaust)
+    return found.close()
+
+
+@implements(enumerate)
+@union_primitive
+def _enumerate(b: Builder, iterable: Value, start: Value = const(0)) -> Value:  # noqa: B008
+    first = start if is_const(start) and start.cls is int else integer(b, start)
+
+    def numberer(b: Builder, first: Value) -> Callable[[Value], Value]:
+        slot = b.slot("i64", "0")
+
+        def number(item: Value) -> Value:
+            position = b.emit(f"load i64, ptr {slot}")
+            b.guard(b.emit(f"icmp ult i64 {position}, {1 << 32}"), Cause.LIMIT)
+            b.do(f"store i64 {b.emit(f'add nuw nsw i64 {position}, 1')}, ptr {slot}")
+            counted = Value(SMALL, (position,))
+            return tuple_of([counted if first == const(0) else binary(b, operator.add, counted, first), item])
+
+        return number
+
+    def run(b: Builder, sources: list[Value], consume: Consumer) -> None:
+        number = numberer(b, sources[1])
+        iterate(b, sources[0], lambda item: consume(number(item)))
+
+    def open(b: Builder, sources: list[Value]) -> Puller | None:
+        pull, number = puller(b, sources[0]), numberer(b, sources[1])
+        return pull and (lambda done: number(pull(done)))
+
+    return iterator(b, [iterable, first], run, open, lambda b, sources: count(b, sources[0]))
+
+
+@implements(zip)
+@union_primitive
+def zipped(b: Builder, *sources: Value, strict: Value = const(False)) -> Value | None:  # noqa: B008
+    if not sources or not is_const(strict):
+        return None
+
+    def open(b: Builder, sources: list[Value]) -> Puller | None:
+        if not all(can_pull(b, source) for source in sources):
+            return None
+        pulls: list[Any] = [puller(b, source) for source in sources]
+        return lambda done: tuple_of(_pull_all(b, pulls, done, is_strict=strict.obj))
+
+    def run(b: Builder, sources: list[Value], consume: Consumer) -> None:
+        pulls: list[Any] = [puller(b, source) for source in sources]
+        if all(pulls):
+            loop(b, lambda done: consume(tuple_of(_pull_all(b, pulls, done, is_strict=strict.obj))))
+        else:
+            _zip_with_generator(b, sources, pulls, consume, is_strict=strict.obj)
+
+    def shortest(b: Builder, sources: list[Value]) -> Value | None:
+        counts: list[Any] = [count(b, source) for source in sources]
+        return b.run(min, tuple_of(counts)) if all(counts) else None
+
+    return iterator(b, [*sources], run, open, shortest)
+
+
+def can_pull(b: Builder, source: Value) -> bool:
+    """Tried where it cannot run, since opening an iterator uses it up."""
+    current, b.block, found = b.block, b.new_block(), []
+    variables = dict(b.variables)
+    b.attempt(lambda: found.append(puller(b, source)))
+    b.block, b.variables = current, variables
+    return any(found)
+
+
+def _pull_all(b: Builder, pulls: list[Puller], done: Junction, *, is_strict: bool) -> list[Value]:
+    if not is_strict:
+        return [pull(done) for pull in pulls]
+    first_ended, uneven = Junction(b), Junction(b)
+    items = [pull(uneven if position else first_ended) for position, pull in enumerate(pulls)]
+    resumed = b.block, b.variables
+
+    def check_the_rest() -> None:
+        first_ended.close()
+        for pull in pulls[1:]:
+            ended = Junction(b)
+            b.attempt(lambda: (pull(ended), uneven.jump()))  # noqa: B023
+            ended.close()
+        done.jump()
+
+    b.attempt(check_the_rest)
+    b.attempt(lambda: (uneven.close(), b.throw(ValueError)))
+    b.block, b.variables = resumed
+    return items
+
+
+def _zip_with_generator(
+    b: Builder, sources: list[Value], pulls: list[Any], consume: Consumer, *, is_strict: bool
+) -> None:
+    """The one generator drives the loop. Where it is not the first, it is asked for one item too many."""
+    if pulls.count(None) > 1:
+        raise Unsupported("zipping two generator functions does not compile", "make one of them a list")
+    position, done, before = pulls.index(None), Junction(b), b.mutations
+    others = pulls[:position] + pulls[position + 1 :]
+    changes_something = b.point(zip).fact(zip, False)
+    if position and (b.read(changes_something) or b.frame.handlers):
+        raise Unsupported("zipping this generator does not compile", "put it first")
+    uneven = Junction(b) if is_strict else done
+
+    def step(item: Value) -> None:
+        nonlocal before
+        if b.mutations != before:
+            changes_something.revise(True)
+        items = [pull(uneven) for pull in others]
+        try:
+            consume(tuple_of([*items[:position], item, *items[position:]]))
+        finally:
+            before = b.mutations
+
+    def exhaust() -> None:
+        iterate(b, sources[position], step)
+        if b.mutations != before:
+            changes_something.revise(True)
+        for pull in others if is_strict else ():
+            ended = Junction(b)
+            b.attempt(lambda: (pull(ended), uneven.jump()))  # noqa: B023
+            ended.close()
+
+    done.follow(exhaust)
+    if is_strict:
+        b.attempt(lambda: (uneven.close(), b.throw(ValueError)))
+    done.close()
