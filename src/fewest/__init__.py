@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from fewest.search.counting import Solutions, solutions
     from fewest.search.exploring import Space, explore
     from fewest.search.patterns import pattern_heuristic
+    from fewest.search.ranking import cheapest
     from fewest.search.solving import solve, solve_many
+    from fewest.search.toward import Toward
     from fewest.search.tracing import Trace, TraceStep, trace
 
 __all__ = [
@@ -30,9 +32,11 @@ __all__ = [
     "Result",
     "Solutions",
     "Space",
+    "Toward",
     "Trace",
     "TraceStep",
     "any_of",
+    "cheapest",
     "check_heuristic",
     "explore",
     "pattern_heuristic",
@@ -52,7 +56,9 @@ _NAMES_IN = {
     "search.counting": ("Solutions", "solutions"),
     "search.exploring": ("Space", "explore"),
     "search.patterns": ("pattern_heuristic",),
+    "search.ranking": ("cheapest",),
     "search.solving": ("solve", "solve_many"),
+    "search.toward": ("Toward",),
     "search.tracing": ("Trace", "TraceStep", "trace"),
 }
 

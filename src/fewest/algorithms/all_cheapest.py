@@ -2,8 +2,9 @@
 
 from math import inf
 
-from fewest.algorithms.notes import PRECISION
+from fewest.algorithms.counting import count_ways
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
+from fewest.algorithms.shared import PRECISION
 from fewest.algorithms.workspace import Workspace
 
 
@@ -12,9 +13,15 @@ def all_cheapest(search: Workspace) -> Report:
 
     Each move that was as cheap a way into its child as any known leaves a link: (parent, the child's g, the position of
     the child's previous link). Position 0 ends a chain of links.
+
+    With a `quota`, every move leaves a link, and it ends once it has a goal and has expanded that many states.
+    Once it has ended, giving it a `stage` has it count the solutions.
     """
+    if search.stage:
+        return count_ways(search)
     costs, frontier, start = search.costs, search.heap, search.start
     links, newest_link, goals = search.links, search.newest_link, search.goals
+    quota = search.settings.quota
     if not search.has_begun:
         links.append((start, 0, 0))
         for state in search.starts():
@@ -24,8 +31,10 @@ def all_cheapest(search: Workspace) -> Report:
     while frontier:
         if expanded >= search.pause_at:
             return search.report(PAUSED, start, min(best, frontier[0][0]), expanded, generated)
+        if quota > 0 and len(goals) > 0 and (expanded >= quota or frontier[0][0] == inf):
+            return search.report(FOUND, start, frontier[0][0], expanded, generated)
         f, _, _, g, state = frontier.pop_least()
-        if f > best and (f - best) * PRECISION > best:
+        if not quota and f > best and (f - best) * PRECISION > best:
             break
         if g > costs[state]:
             continue  # a cheaper path has replaced this entry
@@ -41,8 +50,8 @@ def all_cheapest(search: Workspace) -> Report:
             if child_g < known_g:
                 costs[child] = child_g
                 frontier.push((child_g + search.estimate(child), child_g, generated, child_g, child))
-            elif child_g == inf or (child_g - known_g) * PRECISION > known_g:
+            elif child_g == inf or (not quota and (child_g - known_g) * PRECISION > known_g):
                 continue
             links.append((state, child_g, newest_link[child] if known_g < inf else 0))
             newest_link[child] = len(links) - 1
-    return search.report(FOUND if goals else EXHAUSTED, start, best, expanded, generated)
+    return search.report(FOUND if goals else EXHAUSTED, start, inf if quota else best, expanded, generated)

@@ -2,8 +2,8 @@
 
 from math import inf
 
-from fewest.algorithms.notes import PRECISION
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
+from fewest.algorithms.shared import PRECISION
 from fewest.algorithms.workspace import Workspace
 
 

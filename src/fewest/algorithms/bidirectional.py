@@ -2,8 +2,8 @@
 
 from math import inf
 
-from fewest.algorithms.notes import cut_off
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
+from fewest.algorithms.shared import cut_off
 from fewest.algorithms.workspace import Workspace
 
 

@@ -13,7 +13,7 @@ from numbers import Integral, Rational, Real
 from typing import Any, NamedTuple, TypeAlias
 
 from fewest.algorithms.report import PAUSED, Report
-from fewest.algorithms.representatives import Representatives
+from fewest.representatives import Representatives
 from fewest.errors import InputError
 from fewest.problem import Cost, Heuristic, Problem, State, Step, goal_test
 
@@ -33,6 +33,8 @@ class Settings(NamedTuple):
     beam_width: int = 0
     max_cost: Cost = inf
     finds_nearest: bool = False
+    measures: bool = False  # whether it needs the containers for work on the graph that it has found
+    quota: int = 0  # the expansions that `all_cheapest` makes in search of dearer solutions too
     # Where there are several. The problem holds only the first.
     starts: tuple[State, ...] = ()
     goals: tuple[State, ...] = ()  # from which a backward search starts
@@ -108,6 +110,9 @@ class Workspace:
     nearest: State = None
     least_estimate: Cost = inf
     is_nearest_new = False
+    # Counting.
+    stage = cursor = most_parents = digit_bits = 0
+    is_tangled = has_carry = False
 
     def __init__(self, problem: Problem, settings: Settings, representatives: Representatives | None = None) -> None:
         self.moves, self.is_goal = problem.moves, goal_test(problem)
@@ -131,6 +136,16 @@ class Workspace:
         self.goals: list[State] = []
         self.finished: list[State] = []  # patterns whose cost is final
         self.example_of: dict[State, State] = {}
+        if settings.measures:
+            self.ordered: list[State] = []
+            self.ranks: dict[State, int] = {}
+            self.ends: list[State] = []  # the cheapest goals
+            self.sources, self.sources_end, self.digits, self.carries = (
+                list[int](),
+                list[int](),
+                list[int](),
+                list[int](),
+            )
         self.pause_at = 0  # the driver wants a report once this many states have been expanded
         self.uneven = False  # whether a move that does not cost 1 has been seen
         self.sides = 1

@@ -142,4 +142,5 @@ class Batch(Struct):
             self.verdicts[index] = verdict
             self.accept(index, status)
             index += 1
-        self.drop_ignored(context)
+        if expander.drops != NONE:
+            self.drop_ignored(context)

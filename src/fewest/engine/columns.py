@@ -39,6 +39,10 @@ class NumberColumn(Struct):
         self.cells[state] = number + 1
 
     @native
+    def get(self, state: int, default: int) -> int:
+        return signed(self.cells[state]) - 1 if self.cells[state] else default
+
+    @native
     def clear(self) -> None:
         for state in range(self.size.count):
             self.cells[state] = 0

@@ -1,4 +1,4 @@
-"""The queue, stack and heap of a compiled search."""
+"""The queue, list, stack and heap of a compiled search."""
 
 from collections.abc import Iterator
 from heapq import heappop, heappush
@@ -56,6 +56,52 @@ class Queue(Struct):
     def popleft(self) -> int:
         self.head += 1
         return self.head - 1 if self.counts_up else signed(self.items[self.head - 1])
+
+
+class Numbers(Struct):
+    """A list of states or of other whole numbers."""
+
+    items: Words
+    top: int
+    room: int
+
+    def __init__(self, watch: Watch) -> None:
+        super().__init__()
+        self.watch, self.items, self.room = watch, zeros(FIRST_SIZE, WORD), FIRST_SIZE
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.items[: self.top])
+
+    def grow(self, _: int) -> int:
+        return double(self.watch, self, "items")
+
+    @native
+    def __len__(self) -> int:
+        return self.top
+
+    @native
+    def __bool__(self) -> bool:
+        return self.top > 0
+
+    @native
+    def __getitem__(self, position: int) -> Any:
+        return self.items[position]
+
+    @native
+    def __setitem__(self, position: int, number: int) -> None:
+        self.items[position] = number
+
+    @native
+    def append(self, state: int) -> None:
+        if self.top == self.room:
+            self.room = call_python(self, "grow", 0)
+        self.items[self.top] = state
+        self.top += 1
+
+    @native
+    def pop(self) -> Any:
+        self.top -= 1
+        return self.items[self.top]
 
 
 class Stack(Struct):

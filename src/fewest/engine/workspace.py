@@ -10,17 +10,19 @@ from math import inf, nextafter
 from time import perf_counter
 from typing import Any
 
+from fewest.algorithms.all_cheapest import all_cheapest
 from fewest.algorithms.astar import best_first
 from fewest.algorithms.bfs import breadth_first
 from fewest.algorithms.bidirectional import bidirectional
 from fewest.algorithms.report import Report
+from fewest.algorithms.to_goal import costs_to_goal
 from fewest.algorithms.workspace import OLD_SHARE, Algorithm, Settings, open_states, plain, reports
 from fewest.compiler.errors import FallBack
 from fewest.engine import kernels
 from fewest.engine.arrays import FLOAT, WORD, address_of, enlarged, zeros
 from fewest.engine.batches import NO_CHEAPER, NO_ROOM, NONE, TO_KNOWN_STATES, Batch, Expander
 from fewest.engine.columns import CostColumn, NumberColumn
-from fewest.engine.frontiers import Heap, Queue, Stack
+from fewest.engine.frontiers import Heap, Numbers, Queue, Stack
 from fewest.engine.lookahead import BY_HEAP, BY_NUMBER, UNKNOWN, Helper, Lookahead
 from fewest.engine.primitives import CHILD, COST, STEP_WORDS, advance, call_compiled, call_python, steps_at
 from fewest.engine.registry import LOOK_AHEAD, SPARE_STATES, Registry
@@ -34,22 +36,25 @@ FORESEEN: dict[Algorithm, tuple[int, int]] = {
     breadth_first: (BY_NUMBER, TO_KNOWN_STATES),
     best_first: (BY_HEAP, NO_CHEAPER),
     bidirectional: (BY_HEAP, NO_CHEAPER),
+    all_cheapest: (BY_HEAP, NONE),
+    costs_to_goal: (BY_NUMBER, NONE),
 }
 COLUMNS = {
     "parents": NumberColumn,
     "newest_link": NumberColumn,
     "example_of": NumberColumn,
+    "ranks": NumberColumn,
     "costs": CostColumn,
     "to_goal": CostColumn,
 }
 LISTS = {
     "queue": Queue,
     "layers": Queue,
-    "goals": Queue,
     "finished": Queue,
     "stack": Stack,
     "links": Stack,
     "heap": Heap,
+    **dict.fromkeys(("goals", "ordered", "ends", "sources", "sources_end", "digits", "carries"), Numbers),
 }
 FIRST_ROWS = 64  # for one state
 BATCH_ROWS, BATCH_WORDS = 1 << 12, 1 << 17
@@ -67,6 +72,7 @@ class NativeSettings(Struct):
     beam_width: int
     max_cost: float
     finds_nearest: int
+    quota: int
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
@@ -85,15 +91,22 @@ class NativeWorkspace(Struct):
     parents: NumberColumn
     newest_link: NumberColumn
     example_of: NumberColumn
+    ranks: NumberColumn
     costs: CostColumn
     to_goal: CostColumn
     queue: Queue
     layers: Queue
-    goals: Queue
     finished: Queue
     stack: Stack
     links: Stack
     heap: Heap
+    goals: Numbers
+    ordered: Numbers
+    ends: Numbers
+    sources: Numbers
+    sources_end: Numbers
+    digits: Numbers
+    carries: Numbers
     has_begun: int
     expanded: int
     generated: int
@@ -111,6 +124,12 @@ class NativeWorkspace(Struct):
     nearest: int
     least_estimate: float
     is_nearest_new: int
+    stage: int
+    cursor: int
+    most_parents: int
+    digit_bits: int
+    is_tangled: int
+    has_carry: int
 
     # Of the last report.
     reported_state: int

@@ -98,6 +98,7 @@ class Watch:
         self._interrupts.__exit__()
         if self._bar:
             self._bar.close()
+            self._bar = None
 
     @property
     def elapsed(self) -> float:

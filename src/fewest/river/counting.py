@@ -34,7 +34,7 @@ def count_alike(problems: Problems, symmetry: Symmetry, check: Check, **options:
     if not (graph := found._graph):
         return found
     edges = ((state, graph.edges(node)) for node, state in enumerate(paced(graph.states, check)))
-    course = _Course(symmetry, {at: {graph.states[edge.child]: edge.cost for edge in out} for at, out in edges})
+    course = _Course(symmetry, {at: {graph.states[edge.node]: edge.cost for edge in out} for at, out in edges})
     ways: dict[State, int] = {}
     for state in paced(TopologicalSorter(course.onward).static_order(), check):
         steps = course.keep(state, unalike.moves(state))
@@ -43,7 +43,7 @@ def count_alike(problems: Problems, symmetry: Symmetry, check: Check, **options:
         ways[state] = total // symmetry.orbit_size(state) if course.onward[state] else 1
     counted: dict[str, Any] = {
         "status": "solved",
-        "count": ways[graph.states[graph.start]],
+        "count": ways[symmetry.canonical(unalike.start)],
         "reason": "",
         "_graph": None,
     }
@@ -83,6 +83,14 @@ class _SolutionsAlike(Solutions):
                 yield self._result(
                     status="solved", moves=moves, states=states, cost=self.cost, optimal=True, lower_bound=self.cost
                 )
+
+    @cached_property
+    def states(self) -> set[State]:
+        states, seen = [self.puzzle.start], {self.puzzle.start}
+        for state in states:  # the list grows as it is read
+            states += (new := {step[1] for step in self._steps(state)} - seen)
+            seen |= new
+        return seen
 
     def _steps(self, state: State) -> Iterator[Step]:
         """One of each sort comes first, so that the first solution does not wait for all the ways to load the boat."""

@@ -127,6 +127,8 @@ class _Call:
             answer.status, answer.lower_bound, answer.reason = "stopped", self._problems.first_bound(), INTERRUPTED
             raise self._interruption(answer) from None
         answer.puzzle = puzzle
+        if isinstance(answer, Result) and answer.nearest:
+            answer.nearest.puzzle = puzzle
         if getattr(answer.reason, "code", None) == "time-limit":  # it names what was left for the last search
             try:
                 self._watch.check()
@@ -204,12 +206,14 @@ class _Call:
         puzzle, options = self._puzzle, self._options()
         if self._symmetry:
             try:
-                return self._symmetry.make_real(solve_problem(self._symmetry.quotient(problem), **options))
+                return self._symmetry.make_real(
+                    solve_problem(self._symmetry.quotient(problem), finds_nearest=True, **options)
+                )
             except Interrupted as interruption:
                 self._symmetry.make_real(interruption.result)
                 raise
         if puzzle.timed or sum(puzzle.everyone) <= CROWD or not self._problems.rows:
-            return solve_problem(problem, **options)
+            return solve_problem(problem, finds_nearest=True, **options)
         search = partial(solve_problem, problem, label=partial(_loads_along, puzzle), **options)
         is_free = (
             options.get("engine", "auto") == "auto" and options.get("max_seconds") is options.get("max_states") is None

@@ -88,6 +88,8 @@ class Symmetry:
             states.append(puzzle.after(state, real_moves[-1]))
         if result.states:
             result.moves, result.states = real_moves, states
+        if result.nearest:
+            self.make_real(result.nearest)
         return result
 
     def pattern(self, *states: State) -> tuple[Hashable, ...]:

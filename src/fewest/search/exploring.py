@@ -3,26 +3,38 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
+from math import inf
 from typing import Any, Generic, Unpack
 
+from fewest.representatives import Representatives
+from fewest.algorithms.to_goal import costs_to_goal
 from fewest.algorithms.workspace import step_cost
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits, Watch
 from fewest.messages import Message
 from fewest.pickling import IfPossible
-from fewest.problem import Cost, Moves, MovesOf, MoveT, Problem, StateT
-from fewest.result import Work
+from fewest.problem import AnyOf, Cost, Key, Moves, MovesOf, MoveT, Problem, State, StateT, Step, each_of
+from fewest.result import Result, Work
 from fewest.search.checks import check_problem
+from fewest.search.conclusions import too_dear
 from fewest.search.driver import Driver, Run
-from fewest.search.options import EngineName, plan
+from fewest.search.findings import findings
+from fewest.search.options import EngineName, measuring_plan, plan
+from fewest.search.solver import UnevenCosts
 from fewest.search.spot_checks import SpotChecks
+from fewest.search.spot_checks.budget import FEWEST_EXPANSIONS
+from fewest.search.spot_checks.goal import check_goal
+from fewest.search.toward import OUTSIDE, Toward, incomplete, optimal_result
 
 NO_GOAL = object()
 UNPACKED_AT_ONCE = 1 << 14
+NOT_REACHED = Message("not-reached", "this state cannot be reached from the start")
 
 
 class Space(Work, Generic[StateT, MoveT]):
@@ -30,25 +42,31 @@ class Space(Work, Generic[StateT, MoveT]):
 
     __eq__, __hash__ = object.__eq__, object.__hash__
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, problem: Problem, engine: str, capped: Run | None = None) -> None:
+        """`capped` is the search that applied `max_cost`."""
         super().__init__(**vars(run.work))
-        self.complete = not run.stop_reason
-        self.reason = run.stop_reason  # why it is not complete
-        self._moves: Moves | None = run.plan.problem.moves
-        self._workspace = run.workspace
+        is_cut_short = capped is not None and capped.workspace.is_cut_short
+        self.reason = run.stop_reason or (too_dear(capped) if capped and is_cut_short else "")  # why it is not complete
+        self.complete = not self.reason
+        self._problem: Problem | None = problem
+        self._workspace, self._engine = run.workspace, engine
+        self._was_stopped = bool(run.stop_reason)
+        # A search whose parents give the cheapest paths. If there is none yet, one is run when it is needed.
+        self._cheapest = None if run.stop_reason and capped else capped or (None if run.workspace.uneven else run)
         layers = run.workspace.layer_sizes()
-        unfinished = len(self) - sum(layers)
+        unfinished = run.workspace.stored() - sum(layers) if run.stop_reason and capped is not run else 0
         self.layers: list[int] = [*layers, unfinished] if unfinished else layers
+        self._size = sum(self.layers)
 
     def __len__(self) -> int:
-        return self._workspace.stored()
+        return self._size
 
     def __contains__(self, state: object) -> bool:
-        return self._workspace.number_of(state) >= 0
+        return 0 <= self._workspace.number_of(state) < self._size
 
     def __iter__(self) -> Iterator[StateT]:
         for first in range(0, len(self), UNPACKED_AT_ONCE):
-            yield from self._workspace.states(first, first + UNPACKED_AT_ONCE)
+            yield from self._workspace.states(first, min(first + UNPACKED_AT_ONCE, len(self)))
 
     def __repr__(self) -> str:
         extent = "complete" if self.complete else f"incomplete: {self.reason}"
@@ -56,31 +74,63 @@ class Space(Work, Generic[StateT, MoveT]):
 
     def __getstate__(self) -> dict[str, Any]:
         """Compiled or not, the states travel as Python's own values."""
-        return vars(self) | {"_moves": IfPossible(self._moves), "_workspace": _Listed([*self])}
+        listed = _Listed([*self], self._problem.key if self._problem else None)
+        return vars(self) | {"_problem": IfPossible(self._problem), "_workspace": listed, "_cheapest": None}
 
     def distance(self, state: StateT) -> int | None:
         """The fewest moves from the start, or None for a state that was not reached."""
         number = self._workspace.number_of(state)
-        return None if number < 0 else bisect_right(self._layer_ends, number)
+        return bisect_right(self._layer_ends, number) if 0 <= number < self._size else None
+
+    def cost(self, state: StateT) -> Cost:
+        """The least cost from the start. Outside the space it is `math.inf`, or None if the space is incomplete."""
+        if (distance := self.distance(state)) is None:
+            return inf if self.complete else None
+        run = self._search_for(state, distance)
+        return distance if run.plan.name == "bfs" else run.workspace.cost_of(state)
+
+    def path(self, state: StateT) -> Result[StateT, MoveT]:
+        """A cheapest way from the start to `state`."""
+        problem = self._own_problem()._replace(goal=state)
+        if (distance := self.distance(state)) is None and not self.complete:
+            return Result(status="stopped", reason=OUTSIDE, lower_bound=0, puzzle=problem)
+        if distance is None or self.cost(state) == inf:
+            return Result(status="unsolvable", reason=NOT_REACHED, puzzle=problem)
+        run = self._search_for(state, distance)
+        return optimal_result(problem, run.workspace.path(findings(run).handle(state)), run)
+
+    @checks_keywords(Limits)
+    def toward(self, goal: Callable[[StateT], object] | Hashable, **limits: Unpack[Limits]) -> Toward[StateT, MoveT]:
+        """The same states, measured to `goal`: their costs and paths, the hardest starts and the dead ends."""
+        if not self.complete:
+            raise InputError(incomplete(self.reason))
+        problem = self._own_problem()._replace(goal=goal)
+        check_problem(problem)
+        with Watch(**limits) as watch:
+            run = Driver(watch, self._engine).run(measuring_plan(problem, costs_to_goal))
+        if run.interrupted:
+            raise Interrupted(Toward(run, problem))
+        if not run.stop_reason and not run.workspace.ordered and not problem.key:
+            check_goal(goal, run.workspace.sample(FEWEST_EXPANSIONS), run.workspace.has, is_over=True)
+        return Toward(run, problem)
 
     @property
     def farthest(self) -> list[StateT]:
         """The states of the last layer."""
-        return self._workspace.states(len(self) - self.layers[-1]) if self.layers else []
+        return self._workspace.states(len(self) - self.layers[-1], len(self)) if self.layers else []
 
     def edges(self) -> Iterator[tuple[StateT, MoveT, StateT, Cost]]:
         """Each `(state, move, next_state, cost)` within the space."""
-        if self._moves is None:
-            raise InputError(
-                Message(
-                    "space-lacks-moves",
-                    "this space was pickled without its moves; define that function at the top of a module",
-                )
-            )
+        problem, is_complete = self._own_problem(), self.complete
+        moves = problem.moves
+        if problem.key:
+            representatives = Representatives(problem.key)
+            deque(map(representatives.add, self), maxlen=0)
+            moves = representatives.merging(moves)
         for state in self:
-            for step in self._moves(state):
-                if self.complete or step[1] in self:
-                    yield state, step[0], step[1], step_cost(step)
+            for step in moves(state):
+                if is_complete or step[1] in self:
+                    yield state, step[0], step[1], 1 if len(step) == 2 else step_cost(step)
 
     def to_networkx(self) -> Any:
         """A `DiGraph`. Nodes have a `distance`; an edge has the `move` and `weight` of the cheapest move along it."""
@@ -101,6 +151,31 @@ class Space(Work, Generic[StateT, MoveT]):
 
         return space_html(repr(self).removeprefix("<Space: ").removesuffix(">"), self.layers)
 
+    def _own_problem(self) -> Problem:
+        if self._problem is None:
+            raise InputError(
+                Message(
+                    "space-lacks-moves",
+                    "this space was pickled without its moves; define that function at the top of a module",
+                )
+            )
+        return self._problem
+
+    def _search_for(self, state: State, distance: int) -> Run:
+        """One that knows a cheapest path to `state`. After a limit, that may pass states which are not in the space."""
+        if self._cheapest and not (self._was_stopped and distance >= len(self.layers) - 2):
+            return self._cheapest
+        problem = self._own_problem() if self.complete else self._own_problem()._replace(goal=state)
+        with Watch() as watch:
+            run = Driver(watch, self._engine).run(plan(problem, "dijkstra"))
+        if run.interrupted:
+            raise KeyboardInterrupt
+        if run.stop_reason:
+            raise InputError(incomplete(run.stop_reason))
+        if self.complete:
+            self._cheapest = run
+        return run
+
     @cached_property
     def _layer_ends(self) -> list[int]:
         return [*accumulate(self.layers)]
@@ -109,36 +184,87 @@ class Space(Work, Generic[StateT, MoveT]):
 class _Listed:
     """Stands in for the workspace of a space that was pickled."""
 
-    def __init__(self, states: list[Any]) -> None:
-        self._states = states
+    def __init__(self, states: list[Any], key: Key | None) -> None:
+        self._states, self._key = states, key
 
-    def stored(self) -> int:
-        return len(self._states)
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_states": self._states, "_key": IfPossible(self._key)}
 
     def states(self, start: int = 0, stop: int | None = None) -> list[Any]:
         return self._states[start:stop]
 
     def number_of(self, state: object) -> int:
-        return self._numbers.get(state, -1)
+        return self._numbers.get(self._key(state) if self._key else state, -1)
 
     @cached_property
     def _numbers(self) -> dict[Any, int]:
-        return {state: number for number, state in enumerate(self._states)}
+        return {
+            state: number for number, state in enumerate(map(self._key, self._states) if self._key else self._states)
+        }
 
 
 @checks_keywords(Limits)
 def explore(
-    start: StateT, moves: MovesOf[StateT, MoveT], *, engine: EngineName = "auto", **limits: Unpack[Limits]
+    start: StateT | AnyOf[StateT],
+    moves: MovesOf[StateT, MoveT],
+    *,
+    key: Callable[[StateT], Hashable] | None = None,
+    max_cost: Cost = None,
+    engine: EngineName = "auto",
+    **limits: Unpack[Limits],
 ) -> Space[StateT, MoveT]:
-    """Visit every state that can be reached from `start`, breadth-first.
+    """Visit every state that can be reached from `start`, or that can for at most `max_cost`, breadth-first.
 
     >>> explore(0, lambda hour: [("forward", (hour + 1) % 12), ("back", (hour - 1) % 12)]).farthest
     [6]
     """
-    problem = Problem(start, moves, NO_GOAL)
+    problem = Problem(start, moves, NO_GOAL if key is None else _is_no_goal, key=key)
     check_problem(problem)
     with Watch(**limits) as watch:
-        run = Driver(watch, engine, SpotChecks(problem, watch)).run(plan(problem, "bfs"))
+        driver = Driver(watch, engine, SpotChecks(problem, watch))
+        if max_cost is None:
+            space = Space(run := driver.run(plan(problem, "bfs")), problem, engine)
+        else:
+            run, space = _explore_within(problem, max_cost, driver)
     if run.interrupted:
-        raise Interrupted(Space(run))
-    return Space(run)
+        raise Interrupted(space)
+    return space
+
+
+def _explore_within(problem: Problem, max_cost: Cost, driver: Driver) -> tuple[Run, Space]:
+    """Where moves differ in cost, Dijkstra's algorithm first finds which states to keep."""
+
+    def on_pause(run: Run) -> None:
+        if run.workspace.uneven:
+            raise UnevenCosts
+        driver.report_progress(run)
+
+    driver.on_pause = on_pause
+    with suppress(UnevenCosts):
+        if not (run := driver.run(plan(problem, "bfs", max_cost=max_cost))).workspace.uneven:
+            return run, Space(run, problem, driver.engine, run)
+    driver.on_pause = driver.report_progress
+    costed = driver.run(plan(problem, "dijkstra", max_cost=max_cost))
+    if costed.stop_reason:  # which states are within the cost is not yet known
+        driver, within = Driver(Watch(progress=False), "python"), [*each_of(problem.start)]
+    else:
+        within = findings(costed).states_within(max_cost)
+    driver.checks = None  # they know the first steps of the problem's own moves
+    run = driver.run(plan(problem._replace(moves=_restricted(problem, within)), "bfs"))
+    run.stop_reason, run.interrupted = run.stop_reason or costed.stop_reason, run.interrupted or costed.interrupted
+    return run, Space(run, problem, driver.engine, costed)
+
+
+def _restricted(problem: Problem, states: list[State]) -> Moves:
+    moves, is_kept = problem.moves, AnyOf((*states,)).test(problem.key)
+
+    def restricted(state: State) -> Iterator[Step]:
+        for step in moves(state):
+            if is_kept(step[1]):
+                yield step
+
+    return restricted
+
+
+def _is_no_goal(state: State) -> bool:
+    return False

@@ -3,7 +3,11 @@
 A handle is what the algorithm took for a state: the state itself, or its number in a compiled search.
 """
 
+from array import array
 from collections.abc import Iterator
+from itertools import chain, compress
+from math import inf
+from operator import not_
 from typing import Any, TypeAlias
 
 from fewest.algorithms.workspace import plain
@@ -48,6 +52,17 @@ class Findings:
     def states(self, handles: list[Handle]) -> list[State]:
         return handles
 
+    def handle(self, state: State) -> Handle:
+        """Of a state that is stored."""
+        return self._workspace.representative(state)
+
+    def states_within(self, max_cost: Cost) -> list[State]:
+        return [state for state, cost in self._workspace.costs.items() if cost <= max_cost]
+
+    def dead_ends(self) -> Iterator[State]:
+        """The states that have no cost to a goal."""
+        return (state for state in self._workspace.newest_link if state not in self._workspace.to_goal)
+
 
 class CompiledFindings(Findings):
     def finished(self, first: int = 0) -> list[Handle]:
@@ -56,6 +71,18 @@ class CompiledFindings(Findings):
 
     def states(self, handles: list[Handle]) -> list[State]:
         return self._workspace.store.states(handles)
+
+    def handle(self, state: State) -> Handle:
+        return self._workspace.number_of(state)
+
+    def states_within(self, max_cost: Cost) -> list[State]:
+        cost_of = self._workspace.costs.get
+        return self.states([state for state in range(self._workspace.stored()) if cost_of(state, inf) <= max_cost])
+
+    def dead_ends(self) -> Iterator[State]:
+        lacks_parent = map(not_, self._workspace.parents.cells)
+        handles = array("q", compress(range(self._workspace.stored()), lacks_parent))
+        return chain.from_iterable(self._workspace.store.batches(memoryview(handles)))
 
 
 def findings(run: Run) -> Findings:

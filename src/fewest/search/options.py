@@ -145,6 +145,12 @@ def plan(
     return Plan(name, TEXTS[name], Problem(start, moves, goal, heuristic, backward, key), settings)
 
 
+def measuring_plan(problem: Problem, text: Algorithm, quota: int = 0) -> Plan:
+    """For an algorithm that keeps the graph of moves, to work on afterwards."""
+    name, _, problem, settings = plan(problem, "dijkstra" if problem.heuristic is None else "astar")
+    return Plan(name, text, problem, settings._replace(measures=True, quota=quota))
+
+
 @lru_cache(maxsize=32)
 def _settings(
     name: str, ties: str, weight: float, beam_width: int, table_size: int, max_memory: float, finds_nearest: bool

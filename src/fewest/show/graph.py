@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from fewest.algorithms.representatives import Representatives
+from fewest.representatives import Representatives
 from fewest.problem import Cost, Problem, State, each_of
 
 

@@ -1,8 +1,8 @@
 """`solutions`: every optimal solution, counted without being listed."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, cached_property
 from math import log10
 from time import perf_counter
 from typing import Any, Generic, Unpack
@@ -11,22 +11,21 @@ from fewest.algorithms.all_cheapest import all_cheapest
 from fewest.algorithms.report import FOUND
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import SLICE_SECONDS, Limits, Watch
+from fewest.limits.watch import Limits, Watch
 from fewest.messages import Message
-from fewest.problem import Cost, MovesOf, MoveT, Problem, StateT
+from fewest.problem import AnyOf, Cost, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result, Status, Work
 from fewest.search.checks import check_problem
 from fewest.search.conclusions import conclude
-from fewest.search.counting.graph import Edge, SolutionGraph
-from fewest.search.counting.paths import Paced, count_paths, list_paths
+from fewest.search.counting.graph import SolutionGraph
 from fewest.search.driver import Driver, NotingStops, Run
 from fewest.search.garbage import CollectorPaused
-from fewest.search.options import EngineName, plan
-from fewest.search.replay import Path, overestimate, total
+from fewest.search.options import EngineName, measuring_plan
+from fewest.search.pacing import Pacer
+from fewest.search.replay import overestimate, replay, total
 from fewest.search.spot_checks import SpotChecks
 
 DIGITS_PRINTED = 60
-ITEMS_BETWEEN_LOOKS = 64
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -48,11 +47,16 @@ class Solutions(Work, Generic[StateT, MoveT]):
     def __iter__(self) -> Iterator[Result[StateT, MoveT]]:
         """In the order in which `moves` gives its steps. This works too if only the counting was stopped."""
         if self._graph:
-            for path in _paths(self._graph, cache(self._graph.edges)):
+            for path in self._graph.paths(cache(self._graph.edges)):
                 cost = total(path.costs)
                 yield self._result(
                     status="solved", moves=path.moves, states=path.states, cost=cost, optimal=True, lower_bound=cost
                 )
+
+    @cached_property
+    def states(self) -> set[StateT]:
+        """Those that lie on some optimal solution, found without listing any. With a `key`, one for each key."""
+        return self._graph.passed_states() if self._graph else set()
 
     def __repr__(self) -> str:
         if not self.count:
@@ -67,11 +71,12 @@ class Solutions(Work, Generic[StateT, MoveT]):
 
 @checks_keywords(Limits)
 def solutions(
-    start: StateT,
+    start: StateT | AnyOf[StateT],
     moves: MovesOf[StateT, MoveT],
     goal: Callable[[StateT], object] | Hashable,
     *,
     heuristic: Callable[[StateT], Cost] | None = None,
+    key: Callable[[StateT], Hashable] | None = None,
     engine: EngineName = "auto",
     **limits: Unpack[Limits],
 ) -> Solutions[StateT, MoveT]:
@@ -84,12 +89,12 @@ def solutions(
     >>> found.count, next(iter(found)).moves
     (3, ['right', 'right', 'up'])
     """
-    problem = Problem(start, moves, goal, heuristic)
+    problem = Problem(start, moves, goal, heuristic, key=key)
     check_problem(problem)
     with Watch(**limits) as watch:
         driver = Driver(watch, engine, checks := SpotChecks(problem, watch))
         driver.on_pause = lambda run: driver.report_progress(run, lower_bound=run.priority)
-        run = driver.run(plan(problem, "dijkstra" if heuristic is None else "astar")._replace(text=all_cheapest))
+        run = driver.run(measuring_plan(problem, all_cheapest))
         answer = Solutions(status="stopped", algorithm=run.plan.name, puzzle=problem, **vars(run.work))
         if run.report.event == FOUND and not run.stop_reason:
             with CollectorPaused():
@@ -108,37 +113,17 @@ def solutions(
 
 def _count(run: Run, answer: Solutions, watch: Watch, checks: SpotChecks) -> None:
     """Fill in `answer`, or note on `run` what stopped that."""
-    began, paced = perf_counter(), _pacer(watch, run)
+    began, pacer, problem = perf_counter(), Pacer(watch, run, "counting"), run.plan.problem
     with NotingStops(lambda: run):
-        graph = SolutionGraph(run, paced)
-        first = next(_paths(graph, graph.edges))
-        if (problem := run.plan.problem).heuristic and (
+        graph = SolutionGraph(run, pacer.look)
+        first = replay(problem, graph.some_path(), watch)
+        if problem.heuristic and (
             fault := overestimate(problem, first, watch)
             or checks.heuristic_fault(problem, run.workspace, run.work, first, ties=True)
         ):
             raise InputError(Message("cannot-count", "solutions cannot be counted, since {fault}", fault=fault))
         answer._graph = graph
         answer.cost = answer.lower_bound = total(first.costs)
-        answer.count, answer.status = count_paths(graph.children, graph.start, paced), "solved"
+        answer.count, answer.status = graph.count(pacer.paced, pacer.look), "solved"
+        graph.release_search()
     answer.seconds += perf_counter() - began
-
-
-def _paths(graph: SolutionGraph, edges_from: Callable[[int], list[Edge]]) -> Iterator[Path]:
-    for edges in list_paths(edges_from, graph.start):
-        states = [graph.states[graph.start], *(graph.states[edge.child] for edge in edges)]
-        yield Path([edge.move for edge in edges], states, [edge.cost for edge in edges])
-
-
-def _pacer(watch: Watch, run: Run) -> Paced:
-    next_look = perf_counter() + SLICE_SECONDS
-
-    def paced(items: Iterable[Any]) -> Iterator[Any]:
-        nonlocal next_look
-        for number, item in enumerate(items):
-            if not number % ITEMS_BETWEEN_LOOKS and perf_counter() > next_look:
-                watch.check()
-                watch.report(stage="counting", expanded=run.work.expanded, stored=run.work.stored)
-                next_look = perf_counter() + SLICE_SECONDS
-            yield item
-
-    return paced

@@ -1,79 +1,132 @@
 """The states and moves that lie on optimal solutions."""
 
-from collections import defaultdict
-from contextlib import suppress
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
 
-from fewest.algorithms.notes import PRECISION
+from fewest.algorithms.counting import ADDING, LISTING, ORDERING
+from fewest.algorithms.report import PAUSED
+from fewest.algorithms.shared import ties
 from fewest.algorithms.workspace import step_cost
 from fewest.errors import InputError
 from fewest.problem import Cost, State
-from fewest.search.counting.paths import Edges, Paced
+from fewest.search.counting.paths import Edges, Paced, count_paths, list_paths
 from fewest.search.driver import Run
+from fewest.search.edges import Edge, edges_of, real_path
 from fewest.search.findings import findings
-from fewest.search.replay import unrepeatable
+from fewest.search.replay import Path, unrepeatable
 
-UNPACKED_AT_ONCE = 1 << 12
-
-
-class Edge(NamedTuple):
-    child: int
-    move: Any
-    cost: Cost
+STEPS_IN_SLICE = {"python": 1 << 12, "native": 1 << 19}
+DIGIT_BITS = {"python": 1 << 13, "native": 62}
+SMALL_SHARE = 64  # a graph of under one in this many of the search's states is copied, so that those can be let go
+SMALL_SIZE = 1000
 
 
 class SolutionGraph:
-    """Found by following links back from the goals, so the rest of the search is neither read nor kept."""
+    """Its nodes are numbered. A last one, the `root`, has no state, and leads to the starts."""
 
-    def __init__(self, run: Run, paced: Paced) -> None:
-        found, self._moves = findings(run), run.plan.problem.moves
-        costs = found.all_costs()
-        handles = [goal for goal in dict.fromkeys(found.goals()) if _ties(costs[goal], run.report.priority)]
-        numbers = {handle: number for number, handle in enumerate(handles)}
-        self.children: Edges = [[] for _ in handles]
-        self.states: list[State] = []
-        self._costs: list[Cost] = []
-        for child, handle in enumerate(paced(handles)):  # the list grows as it is read
-            self._costs.append(least := costs[handle])
-            for parent, g in found.links(handle):
-                if (g == least or _ties(g, least)) and parent != handle:
-                    if (number := numbers.setdefault(parent, len(handles))) == len(handles):
-                        handles.append(parent)
-                        self.children.append([])
-                    self.children[number].append(child)
-            if child == len(self.states):
-                self.states += found.states(handles[child : child + UNPACKED_AT_ONCE])
-        self.start = numbers[run.workspace.start]
-        for node, children in enumerate(paced(self.children)):
-            if len(children) > 1 and len(set(children)) < len(children):  # parallel moves, or a reopened state
-                self.children[node] = [edge.child for edge in self.edges(node)]
+    def __init__(self, run: Run, on_pause: Callable[[], None]) -> None:
+        self._run, self._problem, search = run, run.plan.problem, run.workspace
+        self._work_at(ORDERING, on_pause)
+        self._work_at(LISTING, on_pause)
+        self.root, self._is_tangled = len(search.ordered), bool(search.is_tangled)
+        self._starts = [search.ranks[state] - 1 for state in search.starts() if state in search.ranks]
+        self._ends = [search.ranks[state] - 1 for state in search.ends]
+        self._passed: set[int] | None = None  # where there are cycles, the nodes that some solution passes
+
+    def __getstate__(self) -> dict[str, Any]:
+        self._detach()
+        return vars(self)
+
+    def count(self, paced: Paced, on_pause: Callable[[], None]) -> int:
+        if self._is_tangled:
+            return self._count_tangled(paced)
+        search, count, shift = self._run.workspace, 0, 0
+        search.digit_bits = DIGIT_BITS[self._run.work.engine] - search.most_parents.bit_length()
+        while not shift or search.has_carry:
+            self._work_at(ADDING, on_pause)
+            on_pause()
+            count += sum(search.digits[end] for end in self._ends) << shift
+            shift += search.digit_bits
+        return count
+
+    def release_search(self) -> None:
+        """Unless copying the graph out of it would take long."""
+        if self.root < SMALL_SIZE + self._run.work.stored // SMALL_SHARE:
+            self._detach()
+
+    def some_path(self) -> list[State]:
+        """The states of one solution, found without unpacking the rest."""
+        if self._is_tangled:
+            return next(self.paths(self.edges)).states
+        search, nodes = self._run.workspace, self._ends[:1]
+        while (end := search.sources_end[nodes[-1]]) > (search.sources_end[nodes[-1] - 1] if nodes[-1] else 0):
+            nodes.append(search.sources[end - 1])
+        return findings(self._run).states([search.ordered[node] for node in reversed(nodes)])
+
+    def paths(self, edges_from: Callable[[int], list[Edge]]) -> Iterator[Path]:
+        for edges in list_paths(edges_from, self.root):
+            yield real_path(self._problem, [self.states[edge.node] for edge in edges], edges[1:])
+
+    def passed_states(self) -> set[State]:
+        if not self._is_tangled:
+            return set(self.states)
+        if self._passed is None:
+            self._count_tangled(iter)
+        return {state for node, state in enumerate(self.states) if node in (self._passed or ())}
+
+    @cached_property
+    def states(self) -> list[State]:
+        return findings(self._run).states([*self._run.workspace.ordered])
 
     def edges(self, node: int) -> list[Edge]:
         """From the user's own function and in its order, which recovers the moves and checks the search."""
-        if not self.children[node]:
+        if node == self.root:
+            return [Edge(start, None, 0, 0) for start in self._starts]
+        if not self._children[node]:
             return []
-        numbers = {self.states[child]: child for child in self.children[node]}
-        edges, moves_to = [], defaultdict[int, list[Any]](list)
-        for step in self._moves(self.states[node]):
-            if (child := numbers.get(step[1])) is not None:
-                cost = step_cost(step)
-                if _ties(self._costs[node] + cost, self._costs[child]) and not _is_among(step[0], moves_to[child]):
-                    moves_to[child].append(step[0])
-                    edges.append(Edge(child, step[0], cost))
-        if len(moves_to) < len(numbers):
+        key, costs = self._problem.key or (lambda state: state), self._costs
+        numbers = {key(self.states[child]): child for child in self._children[node]}
+        steps = ((numbers.get(key(step[1])), step) for step in self._problem.moves(self.states[node]))
+        edges = edges_of(
+            (child, step)
+            for child, step in steps
+            if child is not None and ties(costs[node] + step_cost(step), costs[child])
+        )
+        if len({edge.node for edge in edges}) < len(numbers):
             raise InputError(unrepeatable(self.states[node]))
         return edges
 
+    @cached_property
+    def _costs(self) -> list[Cost]:
+        return findings(self._run).costs_of([*self._run.workspace.ordered])
 
-def _ties(cost: Cost, least: Cost) -> bool:
-    """Whole numbers and Fractions are exact. It goes by value, since a compiled search holds every cost as a float."""
-    if cost <= least:
-        return True
-    rounded = any(isinstance(number, float) and not number.is_integer() for number in (cost, least))
-    return rounded and (cost - least) * PRECISION <= least
+    @cached_property
+    def _children(self) -> Edges:
+        search, children = self._run.workspace, [list[int]() for _ in range(self.root)]
+        sources = [*search.sources]
+        for node, (first, end) in enumerate(pairwise([0, *search.sources_end])):
+            for source in sources[first:end]:
+                children[source].append(node)
+        return children
 
+    def _count_tangled(self, paced: Paced) -> int:
+        children = [
+            nodes if len(set(nodes)) == len(nodes) else [edge.node for edge in self.edges(node)]  # parallel moves
+            for node, nodes in enumerate(paced(self._children))
+        ]
+        count, self._passed = count_paths([*children, self._starts], self.root, paced)
+        return count
 
-def _is_among(move: Any, moves: list[Any]) -> bool:
-    with suppress(ValueError):  # an array cannot say whether it equals another
-        return move in moves
-    return False
+    def _work_at(self, stage: int, on_pause: Callable[[], None]) -> None:
+        search = self._run.workspace
+        search.stage, search.pause_at = stage, search.expanded + STEPS_IN_SLICE[self._run.work.engine]
+        for report in search.reports(self._run.plan.text):
+            if report.event == PAUSED:
+                on_pause()
+
+    def _detach(self) -> None:
+        for name in ("states", "_costs", "_children"):
+            getattr(self, name)
+        vars(self).pop("_run", None)

@@ -11,8 +11,12 @@ Edges: TypeAlias = list[list[int]]
 Paced: TypeAlias = Callable[[Iterable[Any]], Iterable[Any]]  # passes items on, and raises when a limit is reached
 
 
-def count_paths(children: Edges, start: int, paced: Paced) -> int:
-    """Linear in the edges where there is no cycle. Every node must be reachable from `start`."""
+def count_paths(children: Edges, start: int, paced: Paced) -> tuple[int, set[int]]:
+    """Their number, and the nodes that they pass.
+
+    Linear in the edges where there is no cycle. Every node must be reachable from `start`, and lead to an end.
+    """
+    passed = set()
     parent_counts = [0] * len(children)
     for targets in paced(children):
         for child in targets:
@@ -27,6 +31,7 @@ def count_paths(children: Edges, start: int, paced: Paced) -> int:
     for group in _cycle_groups(children, start, paced):
         if len(group) == 1:
             ways[group[0]] = sum(map(use, children[group[0]])) if children[group[0]] else 1
+            passed.add(group[0])
             continue
         index = {node: position for position, node in enumerate(group)}
         exits = [sum(use(child) for child in children[node] if child not in index) for node in paced(group)]
@@ -34,8 +39,10 @@ def count_paths(children: Edges, start: int, paced: Paced) -> int:
         for targets in inner:
             for position in targets:
                 parent_counts[group[position]] -= 1
-        ways |= {node: _ways_out(inner, exits, index[node], paced) for node in group if parent_counts[node]}
-    return ways[start]
+        for entry in filter(parent_counts.__getitem__, group):
+            ways[entry], seen = _ways_out(inner, exits, index[entry], paced)
+            passed.update(node for position, node in enumerate(group) if seen >> position & 1)
+    return ways[start], passed
 
 
 def list_paths(edges_from: Callable[[int], list[Any]], start: int) -> Iterator[list[Any]]:
@@ -66,18 +73,22 @@ def list_paths(edges_from: Callable[[int], list[Any]], start: int) -> Iterator[l
                 yield path
 
 
-def _ways_out(inner: Edges, exits: list[int], entry: int, paced: Paced) -> int:
-    """No quick method is known where there are cycles. Paths that have seen the same nodes are extended together."""
-    total, paths = 0, {(entry, 1 << entry): 1}
+def _ways_out(inner: Edges, exits: list[int], entry: int, paced: Paced) -> tuple[int, int]:
+    """Their number, and a bit for each node that they pass.
+
+    No quick method is known where there are cycles. Paths that have seen the same nodes are extended together.
+    """
+    total, passed, paths = 0, 0, {(entry, 1 << entry): 1}
     while paths:
         longer: dict[tuple[int, int], int] = defaultdict(int)
         for (node, seen), count in paced(paths.items()):
-            total += count * exits[node]
+            if exits[node]:
+                total, passed = total + count * exits[node], passed | seen
             for child in inner[node]:
                 if not seen >> child & 1:
                     longer[child, seen | 1 << child] += count
         paths = longer
-    return total
+    return total, passed
 
 
 def _cycle_groups(children: Edges, start: int, paced: Paced) -> Iterator[list[int]]:

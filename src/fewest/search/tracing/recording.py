@@ -8,7 +8,7 @@ from itertools import count
 from random import Random
 from typing import Any
 
-from fewest.algorithms.representatives import Representatives
+from fewest.representatives import Representatives
 from fewest.algorithms.workspace import Entry, Heap, Settings, Workspace, mirrored
 from fewest.problem import Cost, Moves, Problem, State, Step
 from fewest.search.checks import checked_steps

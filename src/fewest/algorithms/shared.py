@@ -1,9 +1,18 @@
-"""What several algorithms note on the way, for a search that ends with no solution."""
+"""What several algorithms share: how costs tie, and what they note in case they end with no solution."""
 
 from fewest.algorithms.workspace import Workspace
 from fewest.problem import Cost, State
 
 PRECISION = 10**12  # costs that differ by one part in this many may differ only by rounding
+
+
+def ties(cost: Cost, least: Cost) -> bool:
+    """Whole numbers and Fractions are exact. It goes by value, since a compiled search holds every cost as a float."""
+    return cost <= least or ((cost - least) * PRECISION <= least and (is_rounded(cost) or is_rounded(least)))
+
+
+def is_rounded(cost: Cost) -> bool:
+    return isinstance(cost, float) and cost % 1 != 0
 
 
 def cut_off(search: Workspace, g: Cost, h: Cost) -> bool:

@@ -1,4 +1,4 @@
-"""Makes the states that have one key into one state, for an interpreted search."""
+"""Makes the states that have one key into one state, where no compiled code does."""
 
 from collections.abc import Hashable, Iterator
 

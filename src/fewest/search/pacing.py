@@ -1,0 +1,29 @@
+"""Keeps to the limits during work on what a search has found."""
+
+from collections.abc import Iterable, Iterator
+from time import perf_counter
+from typing import Any
+
+from fewest.limits.watch import SLICE_SECONDS, Watch
+from fewest.search.driver import Run
+
+ITEMS_BETWEEN_LOOKS = 64
+
+
+class Pacer:
+    def __init__(self, watch: Watch, run: Run, stage: str) -> None:
+        self._watch, self._work, self._stage = watch, run.work, stage
+        self._next_look = perf_counter() + SLICE_SECONDS
+
+    def look(self) -> None:
+        """Raises `LimitReached`."""
+        if perf_counter() > self._next_look:
+            self._watch.check()
+            self._watch.report(stage=self._stage, expanded=self._work.expanded, stored=self._work.stored)
+            self._next_look = perf_counter() + SLICE_SECONDS
+
+    def paced(self, items: Iterable[Any]) -> Iterator[Any]:
+        for number, item in enumerate(items):
+            if not number % ITEMS_BETWEEN_LOOKS:
+                self.look()
+            yield item

@@ -1,0 +1,124 @@
+"""`Space.toward`: a space, measured to a goal."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Set
+from math import inf
+from typing import Any, Generic
+
+from fewest.algorithms.workspace import plain
+from fewest.errors import InputError
+from fewest.limits.watch import Watch
+from fewest.messages import Message
+from fewest.problem import Cost, MoveT, Problem, State, StateT
+from fewest.result import Result, Work
+from fewest.search.driver import Run
+from fewest.search.findings import findings
+from fewest.search.replay import exceeds, replay, total
+
+NO_WAY = Message("no-way-to-goal", "no goal can be reached from this state")
+OUTSIDE = Message("outside-space", "this state is not in the space")
+
+
+class Toward(Work, Generic[StateT, MoveT]):
+    """The states of a space, each with its least cost to a goal."""
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+    def __init__(self, run: Run, problem: Problem) -> None:
+        super().__init__(**vars(run.work))
+        self.complete = not run.stop_reason
+        self.reason = run.stop_reason  # the limit that stopped the measuring, which then has no answers
+        self._run, self._problem, self._found = run, problem, findings(run)
+
+    def __len__(self) -> int:
+        return self._run.workspace.stored()
+
+    def __contains__(self, state: object) -> bool:
+        return self._run.workspace.has(state)
+
+    def __repr__(self) -> str:
+        if not self.complete:
+            return f"<Toward: stopped: {self.reason}>"
+        return f"<Toward: {len(self):,} states, of which {len(self.dead_ends):,} are dead ends>"
+
+    def cost(self, state: StateT) -> Cost:
+        """The least cost to a goal: `math.inf` if there is no way, and None for a state outside the space."""
+        search = self._measured()
+        return plain(search.to_goal.get(self._found.handle(state), inf)) if state in self else None
+
+    def path(self, state: StateT) -> Result[StateT, MoveT]:
+        """A cheapest way from `state` to a goal."""
+        problem, cost = self._problem._replace(start=state), self.cost(state)
+        if cost is None:
+            return Result(status="stopped", reason=OUTSIDE, lower_bound=0, puzzle=problem)
+        if cost == inf:
+            return Result(status="unsolvable", reason=NO_WAY, puzzle=problem, **vars(self._run.work))
+        return optimal_result(problem, [state, *self._run.workspace.path(self._found.handle(state))[-2::-1]], self._run)
+
+    @property
+    def farthest(self) -> list[StateT]:
+        """The hardest starts: of the states that can reach a goal, those for which it costs most."""
+        ordered, to_goal = self._measured().ordered, self._measured().to_goal
+        if not (size := len(ordered)):
+            return []
+        most = to_goal[ordered[size - 1]]
+        first = bisect_left(range(size), True, key=lambda position: not exceeds(most, to_goal[ordered[position]]))
+        return self._found.states([ordered[position] for position in range(first, size)])
+
+    @property
+    def dead_ends(self) -> Set[StateT]:
+        """The states from which no goal can be reached."""
+        return _DeadEnds(self, len(self) - len(self._measured().ordered))
+
+    def _measured(self) -> Any:
+        if not self.complete:
+            raise InputError(incomplete(self.reason))
+        return self._run.workspace
+
+
+class _DeadEnds(Set[Any]):
+    """They are unpacked only as they are read."""
+
+    def __init__(self, toward: Toward, size: int) -> None:
+        self._toward, self._size = toward, size
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __contains__(self, state: object) -> bool:
+        return self._toward.cost(state) == inf
+
+    def __iter__(self) -> Iterator[State]:
+        return self._toward._found.dead_ends()
+
+    def __repr__(self) -> str:
+        return f"<{self._size:,} dead ends>"
+
+    @classmethod
+    def _from_iterable(cls, states: Iterable[Any]) -> set[Any]:
+        return set(states)
+
+
+def optimal_result(problem: Problem, states: list[State], run: Run) -> Result:
+    """For a path that `run` has proved the cheapest."""
+    path = replay(problem, states, Watch(progress=False))
+    cost = total(path.costs)
+    return Result(
+        status="solved",
+        moves=path.moves,
+        states=path.states,
+        cost=cost,
+        optimal=True,
+        lower_bound=cost,
+        algorithm=run.plan.name,
+        puzzle=problem,
+        **vars(run.work),
+    )
+
+
+def incomplete(reason: str) -> Message:
+    return Message(
+        "needs-whole-space", "this needs every state, but the search was cut short ({reason})", reason=reason
+    )
