@@ -45,7 +45,7 @@ def test_ctrl_c_while_counting_hands_over_the_solutions(monkeypatch):
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("fewest.search.counting.count_paths", interrupt)
+    monkeypatch.setattr("fewest.search.counting.graph.SolutionGraph.count", interrupt)
     with pytest.raises(fewest.Interrupted) as caught:
         fewest.solutions((0, 0), grid(2), (2, 2))
     assert (caught.value.result.cost, len([*caught.value.solutions])) == (4, 6)

@@ -13,9 +13,9 @@ from numbers import Integral, Rational, Real
 from typing import Any, NamedTuple, TypeAlias
 
 from fewest.algorithms.report import PAUSED, Report
-from fewest.representatives import Representatives
 from fewest.errors import InputError
 from fewest.problem import Cost, Heuristic, Problem, State, Step, goal_test
+from fewest.representatives import Representatives
 
 Entry: TypeAlias = tuple[Cost, Cost, int, Cost, State]  # f, two tie-breakers, g, state
 Algorithm: TypeAlias = Callable[["Workspace"], Report]

@@ -11,7 +11,6 @@ from itertools import accumulate
 from math import inf
 from typing import Any, Generic, Unpack
 
-from fewest.representatives import Representatives
 from fewest.algorithms.to_goal import costs_to_goal
 from fewest.algorithms.workspace import step_cost
 from fewest.errors import InputError, Interrupted
@@ -20,6 +19,7 @@ from fewest.limits.watch import Limits, Watch
 from fewest.messages import Message
 from fewest.pickling import IfPossible
 from fewest.problem import AnyOf, Cost, Key, Moves, MovesOf, MoveT, Problem, State, StateT, Step, each_of
+from fewest.representatives import Representatives
 from fewest.result import Result, Work
 from fewest.search.checks import check_problem
 from fewest.search.conclusions import too_dear

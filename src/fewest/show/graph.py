@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from fewest.representatives import Representatives
 from fewest.problem import Cost, Problem, State, each_of
+from fewest.representatives import Representatives
 
 
 class Edge(NamedTuple):

@@ -8,9 +8,9 @@ from itertools import count
 from random import Random
 from typing import Any
 
-from fewest.representatives import Representatives
 from fewest.algorithms.workspace import Entry, Heap, Settings, Workspace, mirrored
 from fewest.problem import Cost, Moves, Problem, State, Step
+from fewest.representatives import Representatives
 from fewest.search.checks import checked_steps
 from fewest.search.tracing import treap
 from fewest.search.tracing.steps import Node, StateList, TraceStep
