@@ -1,6 +1,6 @@
 """How short the solutions are on boards too hard to prove.
 
-With no arguments: seeded random boards of growing size, and the best length over time.
+With no arguments: seeded random boards of growing size, each in a fresh process under a time limit.
 With --known: the whole `fewest tiles --max-seconds` command on each board of a set whose optimal lengths are known.
 """
 
@@ -9,41 +9,28 @@ import csv
 import json
 from pathlib import Path
 from statistics import mean
-from time import perf_counter
 
-from processes import FEWEST, run
+from processes import FEWEST, PYTHON, run
 
+SIDES_BOARDS_AND_SECONDS = ((7, 3, 1), (10, 10, 1), (30, 2, 1), (100, 2, 5))
+SOLVE = """
+import sys, time
 from fewest import tiles
-from fewest.limits.watch import Watch
-from fewest.tiles.approximate import improving_solutions
-
-SIDES_AND_BOARDS = ((5, 5), (7, 3), (10, 2), (30, 1), (100, 1))
-MARKS = (0.1, 1, 5)  # seconds
-
-
-def lengths_over_time(puzzle, marks):
-    """The seconds to the first solution, its length, and the best length at each mark."""
-    began = perf_counter()
-    solutions = improving_solutions(puzzle, Watch())
-    best = next(solutions)
-    row = [perf_counter() - began, len(best)]
-    for mark in marks:
-        while perf_counter() - began < mark:
-            best = next(solutions) or best
-        row.append(len(best))
-    puzzle.replay(best)
-    return row
+board, began = tiles.scramble({side}, {side}, seed=int(sys.argv[1])), time.perf_counter()
+result = tiles.solve(board, max_seconds={seconds})
+print([result.lower_bound, result.cost, time.perf_counter() - began])
+"""
 
 
 def by_size(seed):
-    lengths_over_time(tiles.Puzzle.of(tiles.scramble(5, 5)), [0, 0.01, 0.02])  # loads the kernels
-    print(f"{'board':<8}{'bound':>11}{'first, s':>11}{'first':>11}" + "".join(f"{f'at {m} s':>11}" for m in MARKS))
-    for side, count in SIDES_AND_BOARDS:
-        boards = [tiles.scramble(side, side, seed=seed + number) for number in range(count)]
-        rows = [lengths_over_time(tiles.Puzzle.of(board), MARKS[: 3 if count < 3 else 2]) for board in boards]
-        seconds, *lengths = map(mean, zip(*rows, strict=True))
-        bound = mean(map(tiles.linear_conflict, boards))
-        print(f"{f'{side}x{side}':<8}{bound:>11,.0f}{seconds:>11.4f}" + "".join(f"{n:>11,.0f}" for n in lengths))
+    print(f"{'board':<8}{'limit, s':>9}{'bound':>11}{'length':>11}{'ratio':>7}{'worst':>7}{'call, s':>9}")
+    for side, count, seconds in SIDES_BOARDS_AND_SECONDS:
+        script = SOLVE.format(side=side, seconds=seconds)
+        rows = [json.loads(run(PYTHON, "-c", script, seed + number).output) for number in range(count)]
+        bound, length, call = map(mean, zip(*rows, strict=True))
+        worst = max(row[1] / row[0] for row in rows)
+        print(f"{f'{side}x{side}':<8}{seconds:>9}{bound:>11,.0f}{length:>11,.0f}{length / bound:>7.2f}", end="")
+        print(f"{worst:>7.2f}{call:>9.2f}", flush=True)
 
 
 def against_known(path, goal, max_seconds, count):

@@ -1,6 +1,6 @@
 """Time the optimal tile solver, beside a baseline if one is given.
 
-    python benchmarks/tiles.py [--data FOLDER] [--baseline tiles.py] [search] [command] [first-run] [hard]
+    python benchmarks/tiles.py [--data FOLDER] [--baseline tiles.py] [search] [command] [first-run] [scrambles] [hard]
 
 A set is a TSV file with a header and the columns id, tiles and length, for the blank-first goal. `--data` names a
 folder of them; without it, only seeded sets are used. The baseline is a script that takes such a file and prints each
@@ -22,7 +22,7 @@ from fewest.tiles.tuned import manage
 GOAL = "blank-first"
 OUTSIDE_SETS = ("korf100", "random15", "antipodes17", "scrambled24")
 SHORT_SECONDS = 1.5  # anything quicker is run several times
-HARD_BOARDS = 10
+SCRAMBLES = 200
 
 
 class Set(NamedTuple):
@@ -126,14 +126,23 @@ class Bench:
                 command = [PYTHON, self.options.baseline, self.file_of(one, numbered=True)]
                 print(f"{'':12} baseline  {run(*command, HOME=empty, USERPROFILE=empty).seconds:6.1f} s")
 
+    def scrambles(self):
+        """24-puzzles that are 110 random moves from the goal, on one core. Run it on another version to compare."""
+        manage.build(5, 5, GOAL)
+        results, seconds = self.solve(seeded_set("scrambles", 5, SCRAMBLES, self.options.seed, moves=110), 1)
+        times = [result.seconds for result in results]
+        print(f"search {sum(times):.2f} s, median {median(times) * 1000:.1f} ms, most {max(times):.2f} s; ", end="")
+        print(f"call {seconds:.2f} s; {sum(result.generated for result in results):,} nodes; ", end="")
+        print(f"lengths add up to {sum(result.cost for result in results)}")
+
     def hard(self):
-        """The 24-puzzles of Korf and Felner (2002) that took them the fewest nodes, on all cores."""
+        """The 24-puzzles of Korf and Felner (2002) that took them the fewest nodes."""
         every = read_set(self.options.data, "korf_felner50")
         manage.build(5, 5, GOAL)
         total = 0.0
-        easiest = sorted(range(len(every.boards)), key=every.published_nodes.__getitem__)[:HARD_BOARDS]
+        easiest = sorted(range(len(every.boards)), key=every.published_nodes.__getitem__)[: self.options.hard_boards]
         for n in easiest:
-            (result,), seconds = self.solve(Set(f"board {n + 1}", [every.boards[n]], [every.lengths[n]]), None)
+            (result,), seconds = self.solve(Set(f"board {n + 1}", [every.boards[n]], [every.lengths[n]]), self.options.workers)
             total += seconds
             print(f"board {n + 1:2}: {result.cost:3} moves {seconds:6.1f} s {result.generated:15,} nodes", flush=True)
         scale = sum(every.published_nodes) / sum(every.published_nodes[n] for n in easiest)
@@ -145,10 +154,12 @@ class Bench:
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", default=["search", "command"], help="search, command, first-run or hard")
+    parser.add_argument("parts", nargs="*", default=["search", "command"], help="search, command, first-run, scrambles or hard")
     parser.add_argument("--data", type=Path, help="a folder of sets; `hard` needs korf_felner50.tsv there")
     parser.add_argument("--baseline", type=Path)
     parser.add_argument("--sets", help="only these, with commas between")
+    parser.add_argument("--hard-boards", type=int, default=10)
+    parser.add_argument("--workers", type=int, help="for `hard`; all cores by default")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:

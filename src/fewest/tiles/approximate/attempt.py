@@ -20,10 +20,10 @@ from fewest.tiles.approximate.peeling import (
 from fewest.tiles.approximate.sweeping import sweep_energy
 from fewest.tiles.puzzle import Puzzle
 
-STRAIGHTNESS, CONFLICT = 0.6, 3.5
+STRAIGHTNESS, CONFLICT = 0.7, 3.5
 SHORT_PATIENCE, PATIENCE = 15, 30
 # For a part so small that the beam can finish it, although its last few tiles take long detours.
-COMPACT_CONFLICT, BORDER, DIVERSITY, LONG_PATIENCE = 5, 1, 0.5, 100
+COMPACT_CONFLICT, BORDER, DIVERSITY, LONG_PATIENCE = 6, 1, 0.3, 60
 LEAST_SWEPT_SIDE = 16
 NEARLY_SORTED, LEAST_GAIN = 3, 0.1  # sweeps end at this mean distance of a tile, once a move gains less than that
 MOVES_PER_DISTANCE, MOVES_PER_TILE_SWEPT = 1.7, 20  # roughly, in a whole solution
@@ -52,14 +52,14 @@ def attempt(
         yield from _sweep(field, width_for, max_moves)
     scratch, beam = scratch_for(field), beam_for(field, width_for(moves_ahead(field)))
     energy = Energy(tile_energies(field, power, STRAIGHTNESS), 0 if swept else int(UNIT * CONFLICT))
+    compact, stuck_at = energy._replace(conflict=UNIT * COMPACT_CONFLICT, border=UNIT * BORDER), -1
     for edge in edges(field, divmod(puzzle.goal.index(0), puzzle.cols)):
-        if manhattan(field) and edge.reach <= (STRIP_ROWS if swept else LEAST_SWEPT_SIDE):
-            compact = energy._replace(conflict=UNIT * COMPACT_CONFLICT, border=UNIT * BORDER)
-            yield from _search(
-                field, compact, beam._replace(patience=LONG_PATIENCE, diversity=DIVERSITY), BLANK, max_moves
-            )
-        elif manhattan(field) and not swept:
-            yield from _search(field, energy, beam._replace(patience=PATIENCE), BLANK, max_moves)
+        is_compact = edge.reach <= (STRIP_ROWS if swept else LEAST_SWEPT_SIDE)
+        if (is_compact or not swept) and field.moves_made[0] != stuck_at and manhattan(field):
+            diverse = beam._replace(patience=LONG_PATIENCE, diversity=DIVERSITY)
+            how = (compact, diverse) if is_compact else (energy, beam._replace(patience=PATIENCE))
+            yield from _search(field, *how, BLANK, max_moves)
+            stuck_at = field.moves_made[0]
         if not manhattan(field):
             break
         # Just strong enough to outweigh what one move can do to a tile that is far from home.

@@ -10,7 +10,7 @@ from fewest.tiles.approximate.energy import UNIT, Energy, tile_energies
 from fewest.tiles.approximate.field import Array, Field, blank_point, inner_cells, manhattan
 
 POWER = 2.4  # high, as a tile that is left far from home is dear to fetch afterwards
-LANE_WIDTH, MOVES_PER_CELL = 4, 4
+LANE_WIDTH, MOVES_PER_CELL = 4, 3
 STRAYING = 0.07  # for a squared distance, as a share of what a step does to a typical tile
 MARGIN = 0.3  # of the tiles' mean distance, at most
 GOLDEN_RATIO = 0.618  # its multiples spread evenly

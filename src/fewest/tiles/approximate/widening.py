@@ -14,12 +14,13 @@ from fewest.tiles.approximate.peeling import peeled
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.rules import slide_along
 
-FIRST_WIDTH, WIDENING = 6, 4
+FIRST_WIDTH, WIDENING = 6, 6
+ENDING_WIDTH_SHARE = 0.6  # how an ending turns out is mostly luck, so many tries beat a wide one
 MAX_WIDTH = 200_000  # a layer is never cut short, and this many states take a few slices' time
-POWER, POWER_SPREAD = 1.7, 0.15
+POWER, POWER_SPREAD = 1.75, 0.15
 # Of the time left, for the widest attempt. The end of a small board's solution is worth several more tries.
-SMALL_BOARD_SHARE, SWEPT_BOARD_SHARE = 0.6, 0.9
-ENDING_MOVES_PER_CELL = 1.5, 3.5
+SMALL_BOARD_SHARE, SWEPT_BOARD_SHARE = 0.5, 0.9
+KEPT_SHARES = 0.45, 0.72  # of the moves that a solution should take, before an ending that is tried again
 ASSUMED_STATES, ASSUMED_SECONDS = 100_000, 0.015  # the speed, until it has been measured
 
 
@@ -42,8 +43,8 @@ def improving_solutions(
         if affordable > width:  # the last that fits takes all that there is
             widest = width = _fitting(affordable if affordable < wanted * WIDENING else wanted, watch, max(1, width))
         else:
-            kept = max(0, len(best) - int(len(puzzle.start) * random.uniform(*ENDING_MOVES_PER_CELL)))
-            widest = width
+            kept = int(min(moves, len(best)) * random.uniform(*KEPT_SHARES))
+            widest = max(1, int(ENDING_WIDTH_SHARE * width))
         rest = attempt(_after(puzzle, best[:kept]), pace.up_to(widest), power, len(best) - kept)
         ending = yield from pace.in_slices(rest)
         is_shorter = ending is not None and kept + len(ending) < len(best)

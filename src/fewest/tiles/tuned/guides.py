@@ -22,7 +22,8 @@ from fewest.tiles.tuned.orders import regroup, turn_changes
 from fewest.tiles.tuned.partitions import Tiles
 from fewest.tiles.tuned.plans import Kind, Plan, Table, table_for
 
-LIKENESS_MOVES = 6  # by so much a view's estimate counts for less, if it is just like the one that was chosen
+SPREAD_MOVES = 0.15  # by so much a view's estimate counts for less, for each unit of its patterns' spread
+LIKENESS_MOVES = 8  # and by so much, if it is just like the one that was chosen
 NEVER = 1 << 20
 
 Parts = Mapping[Table, Mapping[str, Array]]  # the arrays of each table, named as the fields of `PATTERN`
@@ -78,7 +79,7 @@ def _links_of_steps(grid: Shape, frame: tuple[int, ...]) -> list[int]:
 
 
 def _penalties(kind: Kind, owners: Array) -> Array:
-    """Views are alike as far as their borders run between the same tiles."""
+    """Compact patterns keep more of their estimate further down. Views are alike as far as they share borders."""
     count = owners.shape[1]
     penalties = np.zeros((count + 1, count), np.int32)
     if count > TRACKS:
@@ -87,5 +88,10 @@ def _penalties(kind: Kind, owners: Array) -> Array:
         shared = (borders[:, :, None] & borders[:, None, :]).sum(axis=0)
         lengths = np.sqrt(shared.diagonal())
         penalties[:count] = shared / np.outer(lengths, lengths) * LIKENESS_MOVES * SCORE_PER_MOVE
+        points = np.array(np.divmod(tiles := np.delete(np.arange(kind.grid.cells), kind.blank), kind.grid.cols)).T
+        together = owners[tiles, None] == owners[None, tiles]
+        squares = ((points[:, None] - points) ** 2).sum(axis=2, keepdims=True)
+        spreads = (together * squares / together.sum(axis=1, keepdims=True)).sum(axis=(0, 1)) / 2
+        penalties += (spreads * SPREAD_MOVES * SCORE_PER_MOVE).astype(np.int32)
     np.fill_diagonal(penalties, NEVER)
     return penalties
