@@ -142,7 +142,9 @@ class Bench:
         total = 0.0
         easiest = sorted(range(len(every.boards)), key=every.published_nodes.__getitem__)[: self.options.hard_boards]
         for n in easiest:
-            (result,), seconds = self.solve(Set(f"board {n + 1}", [every.boards[n]], [every.lengths[n]]), self.options.workers)
+            (result,), seconds = self.solve(
+                Set(f"board {n + 1}", [every.boards[n]], [every.lengths[n]]), self.options.workers
+            )
             total += seconds
             print(f"board {n + 1:2}: {result.cost:3} moves {seconds:6.1f} s {result.generated:15,} nodes", flush=True)
         scale = sum(every.published_nodes) / sum(every.published_nodes[n] for n in easiest)
@@ -154,7 +156,9 @@ class Bench:
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", default=["search", "command"], help="search, command, first-run, scrambles or hard")
+    parser.add_argument(
+        "parts", nargs="*", default=["search", "command"], help="search, command, first-run, scrambles or hard"
+    )
     parser.add_argument("--data", type=Path, help="a folder of sets; `hard` needs korf_felner50.tsv there")
     parser.add_argument("--baseline", type=Path)
     parser.add_argument("--sets", help="only these, with commas between")
