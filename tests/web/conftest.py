@@ -81,22 +81,50 @@ def new_context():
             yield playwright.chromium.launch(executable_path=path, args=QUIET).new_context
 
 
-@pytest.fixture
-def visit(new_context, site):
-    """Opens an address in a new tab. The test fails if any tab logs an error or asks another site for anything."""
-    faults, contexts = [], []
+class Tabs:
+    """Opens tabs, and notes each error that they log and each request that they send to another site."""
 
-    def open_tab(address, **options):
-        contexts.append(context := new_context(base_url=site.url, **{"reduced_motion": "reduce", **options}))
-        context.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
-        context.on("weberror", lambda fault: faults.append(fault.error))
-        context.on("request", lambda sent: sent.url.startswith((site.url, "file:", "data:")) or faults.append(sent.url))
-        page = context.new_page()
+    def __init__(self, new_context, url):
+        self._new_context, self._url = new_context, url
+        self.faults, self._contexts, self._plain, self._is_plain_free = [], [], None, True
+
+    def open(self, address, **options):
+        """A new tab costs more than most tests do, so one that has no options serves test after test."""
+        if options or not self._is_plain_free:
+            self._contexts.append((page := self._new_page(**options)).context)
+        else:
+            page = self._plain = self._plain if self._plain and not self._plain.is_closed() else self._new_page()
+            self._is_plain_free = False
         page.goto(address)
         page.locator("main > :not(noscript), iframe").first.wait_for()
         return page
 
-    yield open_tab
-    for context in contexts:
-        context.close()
+    def leave(self):
+        while self._contexts:
+            self._contexts.pop().close()
+        if self._plain and not self._plain.is_closed():
+            self._plain.goto("about:blank")
+        self._is_plain_free = True
+
+    def _new_page(self, **options):
+        faults, own = self.faults, (self._url, "file:", "data:")
+        context = self._new_context(base_url=self._url, **{"reduced_motion": "reduce", **options})
+        context.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
+        context.on("weberror", lambda fault: faults.append(fault.error))
+        context.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+        return context.new_page()
+
+
+@pytest.fixture(scope="module")
+def tabs(new_context, site):
+    return Tabs(new_context, site.url)
+
+
+@pytest.fixture
+def visit(tabs):
+    """Opens an address. The test fails if any tab logs an error or asks another site for anything."""
+    yield tabs.open
+    faults = tabs.faults.copy()
+    tabs.leave()
+    tabs.faults.clear()
     assert not faults

@@ -24,17 +24,16 @@ def expect_complaint(page, name, text):
     expect(control(page, name)).to_have_attribute("aria-invalid", "true")
 
 
-@pytest.mark.parametrize(
-    ("view", "action"), [("tiles", "Solve"), ("tiles", "Hint"), ("tiles", "Copy link"), ("learn", "Compare")]
-)
-def test_nothing_acts_on_the_last_valid_board_while_the_typed_one_is_not(visit, view, action):
+@pytest.mark.parametrize(("view", "actions"), [("tiles", ["Solve", "Hint", "Copy link"]), ("learn", ["Compare"])])
+def test_nothing_acts_on_the_last_valid_board_while_the_typed_one_is_not(visit, view, actions):
     page = visit(f"#{view}", **CLIPBOARD)
     expect_text(page, re.compile("12 to go|Only the start"))
     asked = asked_of(page)
     control(page, "Start").fill(RAGGED)
-    press(page, action)
-    expect_complaint(page, "Start", "has 2 tiles")
-    expect(control(page, "Start")).to_be_focused()
+    for action in actions:
+        press(page, action)
+        expect_complaint(page, "Start", "has 2 tiles")
+        expect(control(page, "Start")).to_be_focused()
     expect(button(page, "Copy link")).to_be_visible()
     assert set(asked) == {"describe"}
 
@@ -210,7 +209,8 @@ def test_markup_in_an_address_stays_text(visit):
 def test_the_addresses_in_the_manual_open_puzzles_that_can_be_solved(visit):
     examples = re.findall(r"^\| `(#.*?)`", (Path(__file__).parents[2] / "docs/web.md").read_text("utf-8"), re.MULTILINE)
     assert len(examples) >= 4
+    page = visit("#learn?study=river&step=1")
     for example in examples:
-        page = visit(example)
+        page.evaluate("hash => (document.querySelector('main').replaceChildren(), location.hash = hash)", example)
         expect_text(page, re.compile(r"^\d+ (to go|em falta)|Only the start is open"))
         expect(page.locator("[data-tone=bad]:not(:empty), [role=alert]:visible")).to_have_count(0)

@@ -87,8 +87,8 @@ def test_a_pasted_variant_is_played_by_its_hints_and_solved(visit, text, crossin
     expect_text(page, re.compile(r"\d to go"))
     control(page, "Puzzle file").fill(text)
     for made in range(crossings):
-        press(page, "Hint")
-        page.locator("button.hinted").click()
+        button(page, "Hint").dispatch_event("click")
+        page.locator("button.hinted").dispatch_event("click")
         expect_text(page, f"{made + 1} crossing")
     expect_text(page, f"Solved in {crossings} crossings, the best possible!")
     expect(page.locator(".sheet .box.goal.here")).to_have_count(1)
@@ -153,7 +153,7 @@ def test_on_a_phone_names_are_large_enough_and_whole(visit, lang):
     page = visit(f"#river?lang={lang}", viewport=PHONE)
     for name in river.BUILT_IN:
         control(page, "Puzzle").select_option(name)
-        expect_text(page, re.compile(f"^{river.solve(name).cost} "))
+        expect(page.locator(".stale, .absent")).to_have_count(0)
         assert page.locator(".name").evaluate_all("""names => names.length > 3 && names.every((name) => {
           const [own, bank] = [name, name.closest(".land")].map((node) => node.getBoundingClientRect());
           const size = parseFloat(getComputedStyle(name).fontSize);

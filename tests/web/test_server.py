@@ -46,7 +46,7 @@ def test_a_long_trace_is_cut_short_and_claims_no_result(client):
 
 
 def test_a_large_state_graph_is_left_out(client):
-    assert last_message(client, "graph", {"sheep": 100, "wolves": 50, "boat": 20})["states"] is None
+    assert last_message(client, "graph", {"sheep": 100, "wolves": 50, "boat": 3})["states"] is None
 
 
 def test_it_listens_on_loopback_only():
