@@ -242,3 +242,8 @@ def test_tile_variants_are_drawn_with_their_own_names(saved, board, options):
     assert shown == [[str(result.puzzle.name(tile)) for tile in state if tile] for state in result.states]
     with Image.open(saved(result, "gif")) as gif:
         assert gif.n_frames > len(result.states)
+
+
+def test_with_several_starts_and_no_solution_the_first_is_drawn(saved):
+    result = fewest.solve(fewest.any_of([3, 4]), lambda number: [], 0)
+    assert scene_in(saved(result, "html", draw=lambda number: "*" * number))["frames"] == [[0, "***", "Start"]]

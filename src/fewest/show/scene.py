@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fewest.problem import each_of
 from fewest.show.presenter import Picture, Presenter, Setting
 from fewest.show.text import Answer
 
@@ -26,7 +27,7 @@ class Scene(NamedTuple):
 def scene_of(answer: Answer, presenter: Presenter, most_frames: int, most_cells: int) -> Scene:
     """`most_cells` holds for all the frames together, so large puzzles get fewer frames."""
     language = presenter.language
-    states = answer.states or ([presenter.puzzle.start] if presenter.puzzle else [])
+    states = answer.states or (each_of(presenter.puzzle.start)[:1] if presenter.puzzle else ())
     most = min(most_frames, most_cells // presenter.cells(states[0])) if states else 0
     steps = chosen_steps(len(states), max(FEWEST_FRAMES, most))
     frames = [Frame(0, presenter.picture(states[0]), language.say("start"))] if steps else []
