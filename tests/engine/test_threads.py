@@ -1,4 +1,4 @@
-"""Two threads on real machine code, where a race would show as a difference from Python."""
+"""Several threads on real machine code, where a race would show as a difference from Python."""
 
 import pytest
 
@@ -15,14 +15,20 @@ def moves(n):
 
 @pytest.mark.parametrize("algorithm", ["bfs", "dijkstra", "astar"])
 @pytest.mark.parametrize("ties", ["deepest", "oldest"])
-def test_two_threads_do_just_what_the_interpreter_does(algorithm, ties, monkeypatch):
-    monkeypatch.setattr(workspace, "_has_second_core", lambda: True)
+def test_any_number_of_threads_does_just_what_the_interpreter_does(algorithm, ties, monkeypatch):
     monkeypatch.setattr(workspace, "FEWEST_SECONDS_TO_SHARE", 0)
 
-    def work(engine):
-        result = fewest.solve(1, moves, -1, heuristic=lambda n: n % 7, algorithm=algorithm, ties=ties, engine=engine)
+    def work(engine, workers):
+        options = {"algorithm": algorithm, "ties": ties, "engine": engine, "workers": workers}
+        result = fewest.solve(1, moves, -1, heuristic=lambda n: n % 7, **options)
         assert result.engine == engine
         return result.status, result.expanded, result.generated, result.stored
 
-    expected = work("python")
-    assert [work("native") for _ in range(5)] == [expected] * 5
+    assert [work("native", workers) for workers in (None, 1, 2, 3, 8)] == [work("python", 2)] * 5
+
+
+@pytest.mark.parametrize("workers", [1, 2, 3, 8])
+def test_explore_finds_the_states_in_one_order(workers, monkeypatch):
+    monkeypatch.setattr(workspace, "FEWEST_SECONDS_TO_SHARE", 0)
+    space = fewest.explore(1, moves, engine="native", workers=workers)
+    assert [*space] == [*fewest.explore(1, moves, engine="python")]

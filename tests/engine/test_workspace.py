@@ -9,7 +9,6 @@ import pytest
 
 from fewest.algorithms.report import EXHAUSTED, FOUND
 from fewest.compiler.errors import FallBack
-from fewest.engine import workspace as native
 from fewest.limits.watch import LimitReached
 from fewest.problem import Problem
 from fewest.search.options import plan
@@ -102,13 +101,13 @@ def test_a_comparison_that_trips_ends_the_compiled_search():
 
 @pytest.mark.parametrize("algorithm", ["bfs", "dijkstra"])
 @pytest.mark.parametrize("is_parallel", [True, False])
-def test_a_second_thread_changes_nothing_and_ends_with_its_slice(algorithm, is_parallel, monkeypatch):
-    monkeypatch.setattr(native, "_has_second_core", lambda: True)
+def test_other_threads_change_nothing_and_end_with_their_slice(algorithm, is_parallel):
     search, threads = planned(algorithm, goal=-1), threading.active_count()
     program = FakeProgram(search.problem, trips=lambda n: n % 500 == 0)
-    program.is_parallel = is_parallel
-    assert outcome(compiled(search, program), search) == outcome(interpreted(search), search)
-    assert program.contexts == ({1, 2} if is_parallel else {1})
+    program.is_parallel, workspace = is_parallel, compiled(search, program)
+    workspace.lookahead.threads = 3
+    assert outcome(workspace, search) == outcome(interpreted(search), search)
+    assert program.contexts == ({1, 2, 3} if is_parallel else {1})
     assert threading.active_count() <= threads
 
 

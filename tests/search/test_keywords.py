@@ -12,5 +12,5 @@ def test_a_misspelt_keyword_names_the_call_and_the_right_word(name):
 
 
 def test_a_keyword_like_no_other_gets_the_list():
-    with pytest.raises(TypeError, match=r"'timeout'. It takes start, moves, engine, max_seconds"):
+    with pytest.raises(TypeError, match=r"'timeout'. It takes start, moves, .*max_seconds"):
         fewest.explore(0, list, timeout=5)

@@ -21,7 +21,7 @@ def iterative_deepening(search: Workspace) -> Report:
         for state in search.starts():
             search.next_bound = min(search.next_bound, h_weight * search.estimate(state))
     expanded, generated = search.expanded, search.generated
-    while stack or search.has_cut_off:
+    while stack or (search.has_cut_off and not search.is_subtree):
         if not stack:
             _begin_iteration(search)
         bound = search.bound

@@ -98,6 +98,7 @@ class Workspace:
     bound: Cost = 0
     next_bound: Cost = 0
     has_cut_off = False
+    is_subtree = False  # whether to end with this iteration, of which other workers have the rest
     # Searches that go on after a first solution.
     best: Cost = inf
     meeting: State = None

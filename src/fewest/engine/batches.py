@@ -19,7 +19,7 @@ NONE, TO_KNOWN_STATES, NO_CHEAPER = range(3)
 
 
 class Expander(Struct):
-    """What the batches of one workspace share. It seldom changes, as two threads read it."""
+    """What the batches of one workspace share. It seldom changes, as all threads read it."""
 
     registry: Registry
     moves_function: int

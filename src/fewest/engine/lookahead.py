@@ -1,8 +1,9 @@
-"""Expands the states that an algorithm will take next, in batches, which a second thread may share.
+"""Expands the states that an algorithm will take next, in batches, which other threads may share.
 
 The algorithm still takes each state itself, in its own order, so no result depends on the guesses or the threads.
 """
 
+import os
 from contextlib import suppress
 from threading import Thread
 
@@ -13,12 +14,14 @@ from fewest.engine.kernels import Kernels
 from fewest.engine.primitives import compare_and_swap, load_acquire, prefetch, signed, store_release, yield_processor
 from fewest.engine.registry import LOOK_AHEAD
 from fewest.engine.structs import Struct, Words, native, outlined
+from fewest.limits.cores import cores
 
-RING = 8  # batches
+BATCHES_PER_THREAD = 4
+USUAL_THREADS = 4  # at most, unless more are asked for; the algorithm's own thread can seldom keep up with more
 FEWEST_STATES, MOST_STATES = 8, 128  # in a batch
 MOST_LOOKS = 4 * MOST_STATES  # at a heap's entries for one batch, as nearly all may have been replaced
 WASTE_SHARE = 16  # wrong guesses are given up once they amount to only one in this many of the expansions since
-SPINS = 64  # looks at the ring, between two offers of the core to other threads
+SPINS = 512  # looks at a batch, between two offers of the core to other threads
 
 # The stages of a batch.
 IDLE, POSTED, CLAIMED = range(3)
@@ -35,6 +38,7 @@ class Lookahead(Struct):
     # The batches from `batch` up to `vacant` are in use.
     batch: Batch  # being read
     vacant: Batch
+    ring_size: int
     waiting: int  # batches after the one being read
     index: int  # of the next state in `batch`
     size: int  # of `batch`
@@ -46,12 +50,14 @@ class Lookahead(Struct):
 
     def __init__(self, expander: Expander, order: int) -> None:
         super().__init__()
-        self.expander, self.order = expander, order
+        self.expander, self.order, self.threads = expander, order, _usual_threads()
         self.ring: list[Batch] = []
 
     def reset(self, room: int) -> None:
         """Start afresh, with room for so many rows in each batch. No other thread may be filling one."""
-        self.ring = self.ring or [Batch(self.expander, MOST_STATES) for _ in range(RING)]
+        if not self.ring:
+            self.ring_size = BATCHES_PER_THREAD * max(2, self.threads)
+            self.ring = [Batch(self.expander, MOST_STATES) for _ in range(self.ring_size)]
         for position, batch in enumerate(self.ring):
             batch.make_room(room)
             batch.stage[0] = IDLE
@@ -114,7 +120,7 @@ class Lookahead(Struct):
     def post(self) -> None:
         """Hand out the next states. Batches start small, so that even a narrow search makes several."""
         registry = self.expander.registry
-        while self.waiting < RING - 1:
+        while self.waiting < self.ring_size - 1:
             batch, size = self.vacant, 0
             most = min(FEWEST_STATES + (self.outstanding >> 2), self.states_per_batch + 1, MOST_STATES, self.allowance)
             if self.order == BY_NUMBER:
@@ -144,7 +150,7 @@ class Lookahead(Struct):
 
     @outlined
     def finish(self, batch: Batch, context: int) -> None:
-        """Fill this batch. If the other thread is at it, fill later ones meanwhile."""
+        """Fill this batch. If another thread is at it, fill later ones meanwhile."""
         other, spins = batch, 0
         while load_acquire(batch.stage) != IDLE:
             spins = self.try_filling(other, spins, context)
@@ -157,43 +163,48 @@ class Lookahead(Struct):
             batch.fill(context)
             store_release(batch.stage, IDLE)
             return 0
-        if spins < SPINS * RING:
+        if spins < SPINS:
             return spins + 1
         yield_processor()
         return 0
 
     @outlined
     def settle(self, context: int) -> None:
-        """Finish all that is posted. The other thread then touches nothing until more is, so Python may change it."""
+        """Finish all that is posted. The other threads then touch nothing until more is, so Python may change it."""
         batch, left = self.batch, self.waiting
         while left:
             batch, left = batch.following, left - 1
             self.finish(batch, context)
 
 
-class Helper:
-    """The second thread. One lasts for a single slice, so none spins during a pause or outlives its search."""
+class Helpers:
+    """The other threads. They last for a single slice, so none spins during a pause or outlives its search."""
 
-    def __init__(self, kernels: Kernels, lookahead: Lookahead, context: int) -> None:
-        self._lookahead = lookahead  # stays alive for as long as the thread does
+    def __init__(self, kernels: Kernels, lookahead: Lookahead, contexts: list[int]) -> None:
+        self._lookahead = lookahead  # stays alive for as long as the threads do
         self._is_dismissed = zeros(2 * CACHE_LINE_WORDS, WORD)[CACHE_LINE_WORDS:]
-        self._thread = Thread(target=self._assist, args=(kernels, context), daemon=True)
+        self._threads = [Thread(target=self._assist, args=(kernels, context), daemon=True) for context in contexts]
 
     def start(self) -> None:
         with suppress(RuntimeError):  # the system has no thread to spare
-            self._thread.start()
+            for thread in self._threads:
+                thread.start()
 
     def dismiss(self) -> None:
         self._is_dismissed[0] = True
-        if self._thread.is_alive():
-            self._thread.join()
+        for thread in filter(Thread.is_alive, self._threads):
+            thread.join()
 
     def _assist(self, kernels: Kernels, context: int) -> None:
         kernels.assist(self._lookahead.address, address_of(self._is_dismissed), context)
 
 
+def _usual_threads() -> int:
+    return 1 if os.environ.get("NUMBA_NUM_THREADS") == "1" else min(cores(), USUAL_THREADS)
+
+
 def assist(lookahead: Lookahead, is_dismissed: Words, context: int) -> int:
-    """The second thread's work."""
+    """A helper's work."""
     batch, spins = lookahead.batch, 0
     while not load_acquire(is_dismissed):
         batch = batch.following

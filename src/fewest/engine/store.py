@@ -47,7 +47,7 @@ class Program(Protocol):
 
     @property
     def is_parallel(self) -> bool:
-        """Whether two threads may run the functions at once."""
+        """Whether several threads may run the functions at once."""
 
     def address(self, role: str) -> int:
         """0 if there is no such function."""
@@ -57,6 +57,9 @@ class Program(Protocol):
 
     def encode(self, state: State) -> bytes | None:
         """None for a state that cannot be stored, and so has never been seen."""
+
+    def encode_all(self, states: Sequence[State]) -> bytes:
+        """Their keys, in a packing that changes to hold them if it must. It may raise `FallBack`."""
 
     def decode(self, address: int, count: int) -> list[State]: ...
 
@@ -94,9 +97,9 @@ class Store:
             program.address(role), program.address("goal"), program.address("heuristic"), program.context(0)
         )
 
-    def second_context(self) -> int | None:
-        """None if only one thread may run the functions."""
-        return self._program.context(1) if self._program.is_parallel else None
+    def helper_contexts(self, threads: int) -> list[int]:
+        """For all of these threads but the first, or for none if only one may run the functions."""
+        return [*map(self._program.context, range(1, threads))] if self._program.is_parallel else []
 
     def goal_key(self) -> "Array | None":
         key = None if callable(self.problem.goal) else self._program.encode(self.problem.goal)
@@ -108,6 +111,14 @@ class Store:
         if self.registry.size.count + 1 >= self.registry.limit:
             self.grow(2)
         return self.registry.number_of(key, self._program.context(0), add=True)
+
+    def hold(self, states: Sequence[State]) -> None:
+        """These must all differ. They replace what is stored."""
+        keys, registry = memoryview(self._program.encode_all(states)).cast("q"), self.registry
+        self._repack()
+        self.grow(len(states))
+        registry.keys[: len(keys)], registry.size.count = keys, len(states)
+        registry.rebuild(within_limits=False)
 
     def number_of(self, state: State) -> int:
         """-1 for a state that has not been seen."""

@@ -1,10 +1,8 @@
 """The compiled twin of `Workspace`."""
 
-import os
 import sys
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from itertools import chain, islice
 from math import inf, nextafter
 from time import perf_counter
@@ -23,7 +21,7 @@ from fewest.engine.arrays import FLOAT, WORD, address_of, enlarged, zeros
 from fewest.engine.batches import NO_CHEAPER, NO_ROOM, NONE, TO_KNOWN_STATES, Batch, Expander
 from fewest.engine.columns import CostColumn, NumberColumn
 from fewest.engine.frontiers import Heap, Numbers, Queue, Stack
-from fewest.engine.lookahead import BY_HEAP, BY_NUMBER, UNKNOWN, Helper, Lookahead
+from fewest.engine.lookahead import BY_HEAP, BY_NUMBER, UNKNOWN, Helpers, Lookahead
 from fewest.engine.primitives import CHILD, COST, STEP_WORDS, advance, call_compiled, call_python, steps_at
 from fewest.engine.registry import LOOK_AHEAD, SPARE_STATES, Registry
 from fewest.engine.store import Program, Store
@@ -115,6 +113,7 @@ class NativeWorkspace(Struct):
     bound: float
     next_bound: float
     has_cut_off: int
+    is_subtree: int
     best: float
     meeting: int
     level: float
@@ -155,7 +154,7 @@ class NativeWorkspace(Struct):
         self.settings, self.answer, self.best = NativeSettings(settings), zeros(1, FLOAT), inf
         self._sides = [weakref.ref(self)]
         self._shares_work = False
-        self._helper: Helper | None = None
+        self._helpers: Helpers | None = None
         order, drops = FORESEEN.get(text, (UNKNOWN, NONE))
         self._make_containers(counts_up=order == BY_NUMBER)
         self.expander = expander = Expander()
@@ -207,6 +206,12 @@ class NativeWorkspace(Struct):
         if rows * STEP_WORDS > len(self.steps):  # otherwise an algorithm may be reading them
             self.steps = zeros(rows * STEP_WORDS, WORD)
 
+    def hold(self, states: list[State]) -> None:
+        """Number these in order, in place of the starts, with which they begin."""
+        self.store.hold(states)
+        for side in self._each_side():
+            side._link()
+
     def add_reverse(self, settings: Settings) -> None:
         goals = settings.goals or [self.store.problem.goal]
         self.reverse = NativeWorkspace(self.store, self.text, "backward", goals, settings)
@@ -229,15 +234,15 @@ class NativeWorkspace(Struct):
             side._foresee(self.pause_at - self.expanded)
         began, before, self.lookahead.shared = perf_counter(), self.expanded, 0
         try:
-            if self._shares_work and (context := self.store.second_context()) is not None:
-                self._helper = Helper(self.store.kernels, self.lookahead, context)
-                self._helper.start()
+            if self._shares_work and (contexts := self.store.helper_contexts(self.lookahead.threads)):
+                self._helpers = Helpers(self.store.kernels, self.lookahead, contexts)
+                self._helpers.start()
             event = self.store.kernels.run(self.address, 0, 0)
         finally:
-            self._dismiss_helper()
+            self._dismiss_helpers()
         self.registry.check_comparisons()
         is_wide = 2 * self.lookahead.shared > self.expanded - before and len(self._sides) == 1
-        self._shares_work = is_wide and perf_counter() - began > FEWEST_SECONDS_TO_SHARE and _has_second_core()
+        self._shares_work = is_wide and perf_counter() - began > FEWEST_SECONDS_TO_SHARE
         dropped = sum(side.dropped for side in self._each_side())
         return Report(event, self.reported_state, plain(self.priority), self.expanded, self.generated + dropped)
 
@@ -249,14 +254,18 @@ class NativeWorkspace(Struct):
             self._make_steps(rows)
         lookahead.allowance = min(expansions, 1 << 62) if lookahead.ring else 0
 
-    def _dismiss_helper(self) -> None:
-        if self._helper:
-            self._helper.dismiss()
-            self._helper = None
+    def _dismiss_helpers(self) -> None:
+        if self._helpers:
+            self._helpers.dismiss()
+            self._helpers = None
 
     @property
     def uneven(self) -> bool:
         return bool(self.expander.uneven)
+
+    @uneven.setter
+    def uneven(self, is_uneven: bool) -> None:
+        self.expander.uneven = is_uneven
 
     def stored(self) -> int:
         return self.registry.size.count
@@ -360,7 +369,7 @@ class NativeWorkspace(Struct):
         generation = self.store.generation
         answer = self.store.repair(role, self.status, state)
         if self.store.generation != generation:
-            self._dismiss_helper()  # its context was for the program as it was
+            self._dismiss_helpers()  # their contexts were for the program as it was
             for side in self._each_side():
                 side._link()
         return answer
@@ -489,9 +498,3 @@ def _rounded_down(cost: Cost) -> float:
         return inf
     near = float(min(cost, sys.float_info.max))
     return near if near <= cost else nextafter(near, 0)
-
-
-@cache
-def _has_second_core() -> bool:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return cores > 1 and os.environ.get("NUMBA_NUM_THREADS") != "1"

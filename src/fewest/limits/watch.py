@@ -77,7 +77,7 @@ class Watch:
             raise InputError(
                 Message("bad-progress", "progress must be True, False or a function, not {given}", given=repr(progress))
             )
-        self.max_seconds = _limit("max_seconds", max_seconds)
+        self.max_seconds = self._stated_seconds = _limit("max_seconds", max_seconds)
         self.max_states = _limit("max_states", max_states)
         self.max_memory = _limit("max_memory", max_memory)
         self._progress = progress
@@ -109,7 +109,7 @@ class Watch:
         elapsed = self.elapsed
         if elapsed >= self.max_seconds + grace_seconds:
             raise LimitReached(
-                Message("time-limit", "reached the time limit of {seconds:g} s", seconds=float(self.max_seconds))
+                Message("time-limit", "reached the time limit of {seconds:g} s", seconds=float(self._stated_seconds))
             )
         if states > self.max_states:
             raise LimitReached(too_many_states(self.max_states))

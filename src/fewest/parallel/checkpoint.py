@@ -55,6 +55,11 @@ class CheckpointFile:
         except OSError as error:  # the search is worth more than its checkpoint
             warnings.warn(self._unwritable(error), stacklevel=1)
 
+    def for_other_subject(self) -> InputError:
+        """The refusal, for a search that can tell only from `progress` that the file is not its own."""
+        other = self._kind.other_subject
+        return self._refusal(Message("checkpoint-for-other", "is a checkpoint for {other}", other=other))
+
     def _lock(self, held: ExitStack) -> None:
         """The system lets go of the lock if the process is killed."""
         if self._path.exists() and not self._path.is_file():  # saving would replace a device or a pipe

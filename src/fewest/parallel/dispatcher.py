@@ -7,9 +7,9 @@ from queue import Empty, SimpleQueue
 from time import perf_counter
 from typing import Any, Generic, Protocol, TypeVar
 
+from fewest.limits.cores import cores
 from fewest.limits.watch import LimitReached
 from fewest.messages import Message
-from fewest.parallel.threads import core_count
 
 THREADS_PER_CORE = 4  # at most; more would only make each slice, and so Ctrl-C, slower
 LOCAL_TASK_SECONDS, REMOTE_TASK_SECONDS = 0.03, 1.0
@@ -33,8 +33,8 @@ class Dispatcher(Generic[AnyJob]):
 
     def __init__(self, workers: int | None, executor: Executor | None) -> None:
         # The standard library's executors know their size, and so does the one for a cluster.
-        workers = workers or getattr(executor, "_max_workers", None) or core_count()
-        self.workers: int = workers if executor else min(workers, THREADS_PER_CORE * core_count())
+        workers = workers or getattr(executor, "_max_workers", None) or cores()
+        self.workers: int = workers if executor else min(workers, THREADS_PER_CORE * cores())
         self.is_local = executor is None
         self._threads = ThreadPoolExecutor(self.workers, "fewest-search") if self.is_local and workers > 1 else None
         self._executor = executor or self._threads

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
 from math import inf
-from typing import Any, Generic, Unpack
+from typing import TYPE_CHECKING, Any, Generic, Unpack
 
 from fewest.algorithms.to_goal import costs_to_goal
 from fewest.algorithms.workspace import step_cost
@@ -26,11 +26,15 @@ from fewest.search.conclusions import too_dear
 from fewest.search.driver import Driver, Run
 from fewest.search.findings import findings
 from fewest.search.options import EngineName, measuring_plan, plan
+from fewest.search.scaling import FileName, Scaling
 from fewest.search.solver import UnevenCosts
 from fewest.search.spot_checks import SpotChecks
 from fewest.search.spot_checks.budget import FEWEST_EXPANSIONS
 from fewest.search.spot_checks.goal import check_goal
 from fewest.search.toward import OUTSIDE, Toward, incomplete, optimal_result
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 NO_GOAL = object()
 UNPACKED_AT_ONCE = 1 << 14
@@ -211,6 +215,9 @@ def explore(
     key: Callable[[StateT], Hashable] | None = None,
     max_cost: Cost = None,
     engine: EngineName = "auto",
+    workers: int | None = None,
+    checkpoint: FileName | None = None,
+    executor: Executor | None = None,
     **limits: Unpack[Limits],
 ) -> Space[StateT, MoveT]:
     """Visit every state that can be reached from `start`, or that can for at most `max_cost`, breadth-first.
@@ -220,8 +227,8 @@ def explore(
     """
     problem = Problem(start, moves, NO_GOAL if key is None else _is_no_goal, key=key)
     check_problem(problem)
-    with Watch(**limits) as watch:
-        driver = Driver(watch, engine, SpotChecks(problem, watch))
+    with Scaling(workers, checkpoint, executor).drivers("explore", problem) as make_driver, Watch(**limits) as watch:
+        driver = make_driver(watch, engine, SpotChecks(problem, watch))
         if max_cost is None:
             space = Space(run := driver.run(plan(problem, "bfs")), problem, engine)
         else:

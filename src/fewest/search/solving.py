@@ -1,8 +1,11 @@
 """`solve`: from a problem to a checked result."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
-from typing import Any, Unpack
+from functools import partial
+from typing import TYPE_CHECKING, Any, Unpack
 
 from fewest.errors import InputError
 from fewest.keywords import checks_keywords
@@ -12,11 +15,14 @@ from fewest.problem import AnyOf, Cost, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
 from fewest.search.checks import check_problem
 from fewest.search.conclusions import Label
-from fewest.search.driver import Driver
 from fewest.search.garbage import CollectorPaused
 from fewest.search.options import BEAM_WIDTH, AlgorithmName, EngineName, OwnOptions, Ties, strategy
+from fewest.search.scaling import PLAIN, Drivers, FileName, Scaling, plain_drivers
 from fewest.search.solver import Solver, UnevenCosts
 from fewest.search.spot_checks import SpotChecks
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 @checks_keywords()
@@ -38,6 +44,9 @@ def solve(
     max_states: int | None = None,
     max_memory: int | None = None,
     progress: ProgressOption = None,
+    workers: int | None = None,
+    checkpoint: FileName | None = None,
+    executor: Executor | None = None,
 ) -> Result[StateT, MoveT]:
     """Find the cheapest way from `start` to `goal`, which is a state or a function from a state to a bool.
 
@@ -50,6 +59,7 @@ def solve(
     """
     return solve_problem(
         Problem(start, moves, goal, heuristic, backward, key),
+        drivers=partial(Scaling(workers, checkpoint, executor).drivers, "solve"),
         is_trusted=False,
         algorithm=algorithm,
         engine=engine,
@@ -73,6 +83,9 @@ def solve_many(
     heuristic: Callable[[StateT], Cost] | None = None,
     backward: MovesOf[StateT, Any] | None = None,
     key: Callable[[StateT], Hashable] | None = None,
+    workers: int | None = None,
+    checkpoint: FileName | None = None,
+    executor: Executor | None = None,
     **options: Unpack[OwnOptions],
 ) -> Iterator[Result[StateT, MoveT]]:
     """`solve` for each start, as the results are read. The limits apply to each, and one compilation serves all.
@@ -83,6 +96,12 @@ def solve_many(
     if not isinstance(starts, Iterable):
         kind = type(starts).__name__
         raise InputError(Message("starts-not-iterable", "starts must be a collection of states, not {kind}", kind=kind))
+    if (scaling := Scaling(workers, checkpoint, executor)) != PLAIN:
+        from fewest.search.scaling.many import solve_each
+
+        scaling.check()
+        progress, problem = options.pop("progress", None), Problem(None, moves, goal, heuristic, backward, key)
+        return solve_each(partial(solve_problem, is_trusted=False, **options), problem, starts, scaling, progress)
     return (
         solve_problem(Problem(start, moves, goal, heuristic, backward, key), is_trusted=False, **options)
         for start in starts
@@ -102,6 +121,7 @@ def solve_problem(
     table_size: int | None = None,
     max_cost: Cost = None,
     finds_nearest: bool = False,
+    drivers: Drivers = plain_drivers,
     **limits: Unpack[Limits],
 ) -> Result:
     """`solve` for the built-in puzzles, whose functions are trusted and so get no spot checks.
@@ -110,7 +130,7 @@ def solve_problem(
     moves more quickly than a replay through `problem.moves`.
     """
     check_problem(problem)
-    with Watch(**limits) as watch, CollectorPaused():
+    with drivers(problem) as make_driver, Watch(**limits) as watch, CollectorPaused():
         plans = strategy(
             problem,
             algorithm,
@@ -122,7 +142,7 @@ def solve_problem(
             max_cost=max_cost,
             finds_nearest=finds_nearest or not is_trusted,
         )
-        driver = Driver(watch, engine, None if is_trusted else SpotChecks(problem, watch))
+        driver = make_driver(watch, engine, None if is_trusted else SpotChecks(problem, watch))
         solver = Solver(problem, plans, driver, label)
         for plan in solver.plans():
             with suppress(UnevenCosts):

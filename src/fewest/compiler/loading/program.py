@@ -75,6 +75,9 @@ class Program:
                 return self._fitted([state])
         return None if status < 0 else bytes(key)
 
+    def encode_all(self, states: Sequence[State]) -> bytes:
+        return self._fitted(states)
+
     def decode(self, address: int, count: int) -> list[State]:
         states: list[State] = []
         if (status := self.call("decode", address, id(states), count)) >= 0:

@@ -39,7 +39,7 @@ def build(
     rows: int, cols: int, goal: BoardLike = "blank-last", *, workers: int | None = None, progress: ProgressOption = None
 ) -> list[CachedFile]:
     """Put the largest tables for a goal that fit in memory into the cache. Returns the files that are new."""
-    from fewest.parallel.threads import core_count
+    from fewest.limits.cores import cores
     from fewest.tiles import approximate, compiling
     from fewest.tiles.tuned import tables, tasks
     from fewest.tiles.tuned.sizing import TableSizer
@@ -57,7 +57,7 @@ def build(
     kind, before = Kind(Shape(rows, cols), parse_goal(goal, shape).index(0)), cached()
     tables.forget()  # what is in memory may no longer be on the disk, or be damaged there
     with Watch(progress=progress) as watch:
-        sizer = TableSizer(kind, workers or core_count(), True, {})
+        sizer = TableSizer(kind, workers or cores(), True, {})
         plan = next((plan for plan in reversed(sizer.plans) if sizer.fits(plan, watch)), sizer.plan)
         try:
             tasks.compile_kernels(watch)

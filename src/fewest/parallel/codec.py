@@ -1,0 +1,145 @@
+"""Users' states as JSON, in columns: the first items of many tuples, then their second items, and so on.
+
+A column is a list that starts with the name of its kind. Reading one imports nothing and calls no constructor of the
+user's: a class is looked up only among those whose instances this codec has been shown.
+"""
+
+import sys
+import zlib
+from array import array
+from base64 import b64decode, b64encode
+from collections.abc import Iterable, Sequence
+from enum import Enum, Flag
+from fractions import Fraction
+from itertools import chain, compress, islice, repeat
+from operator import itemgetter
+from typing import Any, TypeAlias
+
+Column: TypeAlias = list[Any]
+COLLECTIONS = {kind.__name__: kind for kind in (tuple, frozenset, list, set)}
+IS_HEAP_TYPE, IS_IMMUTABLE_TYPE = 1 << 9, 1 << 8  # a class statement sets only the first of these flags
+
+
+class Unstorable(Exception):
+    """Its argument is the name of a class whose instances cannot be written as data."""
+
+
+class UnknownClass(Exception):
+    """A column names a class that the codec has not been shown."""
+
+
+class Codec:
+    def __init__(self) -> None:
+        self.classes: dict[str, Any] = {}  # that `encode` has met
+
+    def encode(self, values: Sequence[Any]) -> Column:
+        kinds = [*dict.fromkeys(map(type, values))]
+        if len(kinds) == 1:
+            return self._encode_alike(kinds[0], values)
+        tags = [*map(kinds.index, map(type, values))]
+        groups = ([*compress(values, map(tag.__eq__, tags))] for tag in range(len(kinds)))
+        return ["mixed", _integers(tags), *map(self._encode_alike, kinds, groups)]
+
+    def _encode_alike(self, kind: Any, values: Sequence[Any]) -> Column:
+        if kind is int:
+            return _integers(values)
+        if kind is bool:
+            return ["bool", _integers(values)]
+        if kind is float:
+            return _packed(array("d", values))
+        if kind is type(None):
+            return ["none", len(values)]
+        if kind is str:
+            numbers = {text: number for number, text in enumerate(dict.fromkeys(values))}
+            return ["str", [*numbers], _integers([*map(numbers.__getitem__, values)])]
+        if kind is bytes:
+            return ["bytes", self.encode([value.decode("latin-1") for value in values])]
+        if kind is Fraction:
+            return ["fraction", self.encode([value.as_integer_ratio() for value in values])]
+        if kind is dict:
+            return ["dict", self.encode([(*value.items(),) for value in values])]
+        if kind in COLLECTIONS.values():
+            lengths = [*map(len, values)]
+            if kind is tuple and 0 < min(lengths) == max(lengths) <= len(values):
+                return ["rows", *(self.encode([*map(itemgetter(item), values)]) for item in range(lengths[0]))]
+            return [kind.__name__, _integers(lengths), self.encode([*chain.from_iterable(values)])]
+        if self.classes.setdefault(kind.__qualname__, kind) is not kind:
+            raise Unstorable(kind.__qualname__)
+        return ["instances", kind.__qualname__, self.encode([*_contents(kind, values)])]
+
+    def decode(self, column: Column) -> list[Any]:
+        match column:
+            case ["array", item, text]:
+                return _swapped(array(item, zlib.decompress(b64decode(text)))).tolist()
+            case ["hex", digits]:
+                return [*map(int, digits, repeat(16))]
+            case ["bool", numbers]:
+                return [*map(bool, self.decode(numbers))]
+            case ["none", count]:
+                return [None] * count
+            case ["str", texts, numbers]:
+                return [*map(texts.__getitem__, self.decode(numbers))]
+            case ["bytes", texts]:
+                return [text.encode("latin-1") for text in self.decode(texts)]
+            case ["fraction", ratios]:
+                return [Fraction(*ratio) for ratio in self.decode(ratios)]
+            case ["dict", items]:
+                return [*map(dict, self.decode(items))]
+            case ["rows", *columns]:
+                return [*zip(*map(self.decode, columns), strict=True)]
+            case ["mixed", tags, *columns]:
+                groups = [iter(self.decode(group)) for group in columns]
+                return [next(groups[tag]) for tag in self.decode(tags)]
+            case ["instances", name, contents]:
+                if name not in self.classes:
+                    raise UnknownClass(name)
+                return [*_instances(self.classes[name], self.decode(contents))]
+        name, lengths, flat = column
+        return [*map(COLLECTIONS[name], map(islice, repeat(iter(self.decode(flat))), self.decode(lengths)))]
+
+
+def _contents(kind: Any, values: Sequence[Any]) -> Iterable[Any]:
+    if issubclass(kind, Enum):
+        return (value.value if issubclass(kind, Flag) else value.name for value in values)
+    built_in = [base for base in kind.__mro__ if base.__flags__ & (IS_HEAP_TYPE | IS_IMMUTABLE_TYPE) != IS_HEAP_TYPE]
+    if built_in[0] is tuple and not any(getattr(value, "__dict__", None) for value in values):
+        return map(tuple, values)
+    if built_in[0] is object and kind.__eq__ is not object.__eq__:
+        return map(_attributes, values)
+    raise Unstorable(kind.__qualname__)
+
+
+def _attributes(instance: object) -> tuple[Any, ...]:
+    state: Any = object.__getstate__(instance)
+    own, in_slots = state if isinstance(state, tuple) else (state, {})
+    return (*(own or {}).items(), *in_slots.items())
+
+
+def _instances(kind: Any, contents: list[Any]) -> Iterable[Any]:
+    if issubclass(kind, Enum):
+        return map(kind if issubclass(kind, Flag) else kind.__members__.__getitem__, contents)
+    return map(tuple.__new__ if issubclass(kind, tuple) else _with_attributes, repeat(kind), contents)
+
+
+def _with_attributes(kind: Any, attributes: Iterable[tuple[str, Any]]) -> Any:
+    instance = object.__new__(kind)
+    for name, value in attributes:
+        object.__setattr__(instance, name, value)
+    return instance
+
+
+def _integers(values: Sequence[int]) -> Column:
+    bits = 1 + max(max(values, default=0), ~min(values, default=0)).bit_length()
+    item = next((item for item in "bhiq" if bits <= 8 * array(item).itemsize), None)
+    return _packed(array(item, values)) if item else ["hex", [*map(hex, values)]]
+
+
+def _packed(items: "array[Any]") -> Column:
+    return ["array", items.typecode, b64encode(zlib.compress(_swapped(items), 1)).decode()]
+
+
+def _swapped(items: "array[Any]") -> "array[Any]":
+    """Files are little-endian."""
+    if sys.byteorder == "big":
+        items.byteswap()
+    return items

@@ -1,0 +1,161 @@
+"""`solve_many` on threads or an executor, and with a checkpoint."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, nullcontext
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from threading import Event
+from time import perf_counter
+from typing import Any, TypeAlias
+
+from fewest.errors import Interrupted
+from fewest.limits.watch import INTERRUPTED, SLICE_SECONDS, LimitReached, ProgressOption, Watch
+from fewest.parallel.dispatcher import Dispatcher
+from fewest.parallel.portable import Portable, Shared
+from fewest.problem import Problem, State
+from fewest.result import Result
+from fewest.search.scaling import Drivers, Scaling
+from fewest.search.scaling.records import Record, RecordFile
+from fewest.search.scaling.resuming import ResumingDriver
+from fewest.search.scaling.threads import ParallelDriver
+
+Solve: TypeAlias = Callable[..., Result]  # `solve_problem`, with its options
+Answer: TypeAlias = tuple[Result | Exception, Record | None]
+GROUPS_AHEAD = 4  # for each slot, so that one hard start does not leave the other workers idle
+LARGEST_GROUP = 256
+
+
+def solve_each(
+    solve: Solve, problem: Problem, starts: Iterable[State], scaling: Scaling, progress: ProgressOption
+) -> Iterator[Result]:
+    with ExitStack() as held:
+        path = scaling.checkpoint
+        file = held.enter_context(closing(RecordFile(path, "solve_many", problem))) if path else None
+        if scaling.executor or (scaling.workers or 1) > 1:
+            batch = held.enter_context(closing(_Batch(solve, problem, scaling, file)))
+            yield from batch.results(starts, held.enter_context(Watch(progress=progress)))
+            return
+        for position, start in enumerate(starts):
+            drivers = _drivers(scaling.workers, file.record(position) if file else None)
+            yield solve(problem._replace(start=start), drivers=drivers, progress=progress)
+
+
+def _drivers(workers: int | None, record: Record | None) -> Drivers:
+    kind: Any = partial(ResumingDriver, record=record) if record else ParallelDriver
+    return lambda _: nullcontext(partial(kind, workers=workers, executor=None))
+
+
+@dataclass
+class _Group:
+    """Starts that make one task."""
+
+    starts: list[tuple[int, State]]  # with their positions
+    task: Any = None
+    answers: list[Answer] | None = None
+
+
+class _Batch:
+    def __init__(self, solve: Solve, problem: Problem, scaling: Scaling, file: RecordFile | None) -> None:
+        self._problem, self._file, self._work = problem, file, Shared((solve, problem))
+        self._dispatcher = Dispatcher[_Group](scaling.workers, scaling.executor)
+        self._groups: deque[_Group] = deque()
+        self._group_size, self._expanded, self._is_closed = 1, 0, Event()
+        self._failure = ""  # of the executor
+        self._starts_error: Exception | None = None
+
+    def results(self, starts: Iterable[State], watch: Watch) -> Iterator[Result]:
+        numbered = enumerate(starts)
+        while self._read_ahead(numbered):
+            try:
+                while self._groups[0].answers is None and not self._failure:
+                    self._step()
+                    self._read_ahead(numbered)
+                    watch.report(expanded=self._expanded)
+            except KeyboardInterrupt:
+                raise Interrupted(_stopped(INTERRUPTED)) from None
+            group = self._groups.popleft()
+            answers = group.answers or [(_stopped(self._failure), None) for _ in group.starts]
+            for (_, start), (answer, _) in zip(group.starts, answers, strict=False):
+                if isinstance(answer, Exception):
+                    raise answer
+                answer.puzzle = self._problem._replace(start=start)
+                if answer.nearest is not None:
+                    answer.nearest.puzzle = answer.puzzle
+                yield answer
+        if self._starts_error:
+            raise self._starts_error
+
+    def close(self) -> None:
+        """Threads stop at their next pause, and what they have done is kept."""
+        self._is_closed.set()
+        self._dispatcher.close()
+        if self._dispatcher.is_local and self._file:
+            self._dispatcher.step(lambda: None, self._merge, wait=0)
+
+    def _read_ahead(self, numbered: Iterator[tuple[int, State]]) -> bool:
+        """Whether any group is left. An error in the iterator of starts waits for its turn."""
+        while len(self._groups) < GROUPS_AHEAD * self._dispatcher.slots and not self._starts_error:
+            group = _Group([])
+            try:
+                group.starts.extend(islice(numbered, self._group_size))
+            except Exception as error:
+                self._starts_error = error
+            if not group.starts:
+                break
+            self._groups.append(group)
+        return bool(self._groups)
+
+    def _step(self) -> None:
+        try:
+            self._dispatcher.step(self._next_group, self._merge, SLICE_SECONDS)
+        except LimitReached as failure:
+            self._failure = str(failure)
+        if self._file and self._file.is_due:
+            self._file.save()
+
+    def _next_group(self) -> _Group | None:
+        if group := next((group for group in self._groups if not group.task), None):
+            searches = [(start, self._file.copy(position) if self._file else None) for position, start in group.starts]
+            is_closed = self._is_closed if self._dispatcher.is_local else None
+            group.task = partial(solve_group, self._work, Portable(searches), is_closed)
+        return group
+
+    def _merge(self, group: _Group, result: Portable[tuple[list[Answer], float]] | None) -> None:
+        if result is None:
+            return
+        group.answers, seconds = result.value
+        fitting = int(len(group.answers) * self._dispatcher.task_seconds / (seconds + 1e-9))
+        self._group_size = max(1, min(fitting, 2 * self._group_size, LARGEST_GROUP))
+        for (position, _), (answer, record) in zip(group.starts, group.answers, strict=False):
+            self._expanded += answer.expanded if isinstance(answer, Result) else 0
+            if self._file and record:
+                self._file.records[str(position)] = record.saved
+
+
+def solve_group(
+    work: Portable[tuple[Solve, Problem]],
+    searches: Portable[list[tuple[State, Record | None]]],
+    is_closed: Event | None,
+) -> Portable[tuple[list[Answer], float]]:
+    """The task. It ends with the first error."""
+
+    def stop_if_closed(_: object) -> None:
+        if is_closed and is_closed.is_set():
+            raise LimitReached(INTERRUPTED)
+
+    (solve, problem), began, answers = work.value, perf_counter(), list[Answer]()
+    for start, record in searches.value:
+        try:
+            result = solve(problem._replace(start=start), drivers=_drivers(1, record), progress=stop_if_closed)
+        except Exception as error:
+            answers.append((error, None))
+            break
+        nearest = None if result.nearest is None else replace(result.nearest, puzzle=None)
+        answers.append((replace(result, puzzle=None, nearest=nearest), record))
+    return Portable((answers, perf_counter() - began))
+
+
+def _stopped(reason: str) -> Result:
+    return Result(status="stopped", reason=reason, lower_bound=0)

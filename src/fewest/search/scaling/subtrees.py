@@ -1,0 +1,171 @@
+"""Iterative deepening as tasks. Each searches some open paths up to the bound, and hands back those that it has left.
+
+A task has a table of its own and leaves nothing behind, so it can run anywhere, and twice. Tasks are handed out from
+the left of the tree, and a solution counts once all to its left is done, as it would on one thread.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
+from math import inf
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from fewest.algorithms.report import FOUND, Report
+from fewest.algorithms.snapshot import Snapshot
+from fewest.limits.watch import SLICE_SECONDS, LimitReached, Watch
+from fewest.parallel.dispatcher import Dispatcher
+from fewest.parallel.portable import Portable, Shared
+from fewest.result import Work
+from fewest.search.driver import Driver, Run
+from fewest.search.options import Plan
+from fewest.search.scaling import snapshots
+
+TASK_TABLE_STATES = 1 << 16  # what fills in a short task, and stays in the processor's cache
+THREAD_TASK_SECONDS = 0.08
+SETUP_SHARE = 20  # a task lasts this many times as long as it takes to begin, which grows with the problem's data
+TASK_SHARE = 8  # a task lasts at most this share of the search so far, so that all workers soon have one
+# How the variables of two parts of an iteration combine.
+MERGED: dict[str, Callable[[Any, Any], Any]] = {
+    "next_bound": min,
+    "has_cut_off": max,
+    "least_cut_off": min,
+    "is_cut_short": max,
+    "least_estimate": min,
+    "uneven": max,
+}
+
+
+class Outcome(NamedTuple):
+    left: Snapshot  # the open paths; after a solution, only the one to it
+    is_found: bool
+    work: Work
+
+
+@dataclass(eq=False)
+class Part:
+    paths: Snapshot
+    task: Any = None  # once it has been handed out
+
+
+class SplitSearch:
+    """Goes on from the open paths of a paused run."""
+
+    def __init__(self, run: Run, dispatcher: Dispatcher[Part], engine: str, watch: Watch) -> None:
+        self._dispatcher, self._engine, self._watch, self._key = dispatcher, engine, watch, run.plan.problem.key
+        table_size = max(1, min(TASK_TABLE_STATES, run.plan.settings.table_size))
+        self._plan = Shared(run.plan._replace(settings=run.plan.settings._replace(table_size=table_size)))
+        paths = snapshots.open_paths(run)
+        self.variables, self.nearest = dict(paths.sides[0].variables), paths.nearest
+        self._starts, self._parts = snapshots.part_of(paths, slice(0)), [Part(paths)]  # from left to right
+        self.solution: Snapshot | None = None
+        self.work, self._began = Work(), perf_counter()
+        self._error: Exception | None = None
+
+    @property
+    def is_over(self) -> bool:
+        return not self._parts
+
+    def snapshot(self) -> Snapshot:
+        """From which any number of workers can go on."""
+        whole = self._with_variables(self._starts)
+        parts = [*filter(None, [self.solution]), *(part.paths for part in reversed(self._parts))]
+        return snapshots.joined(whole, parts, self._key)
+
+    def step(self, wait: float) -> None:
+        self._dispatcher.step(self._next_part, self._merge, wait)
+        if self._error:
+            raise self._error
+
+    def _with_variables(self, paths: Snapshot, **changes: Any) -> Snapshot:
+        return Snapshot(paths.states, [replace(paths.sides[0], variables=self.variables | changes)], self.nearest)
+
+    def _next_part(self) -> Part | None:
+        if part := next((part for part in self._parts if not part.task), None):
+            longest = max(
+                self._dispatcher.task_seconds, THREAD_TASK_SECONDS, min(1, SETUP_SHARE * self.work.setup_seconds)
+            )
+            seconds = min(longest, max(SLICE_SECONDS, (perf_counter() - self._began) / TASK_SHARE))
+            paths = self._with_variables(part.paths, expanded=0, generated=0, is_subtree=True)
+            part.task = partial(
+                search_subtrees, self._plan, Portable(paths), self._engine, seconds, self._watch.max_states
+            )
+        return part
+
+    def _merge(self, part: Part, result: Portable[Outcome | Exception] | None) -> None:
+        if result is None or part not in self._parts:
+            return
+        position, outcome = self._parts.index(part), result.value
+        if isinstance(outcome, Exception):  # raised here, it would pass for a failure of the cluster
+            self._error = outcome
+            return
+        self._add_up(outcome)
+        if outcome.is_found:
+            self.solution = outcome.left
+            del self._parts[position:]
+            self._dispatcher.cancel(lambda other: other not in self._parts)
+        elif outcome.left.sides[0].stack or len(self._parts) > 1 or self.solution:
+            self._parts[position : position + 1] = self._divided(outcome.left)
+        elif self.variables["has_cut_off"]:
+            self._begin_iteration()
+        else:
+            self._parts.clear()
+
+    def _add_up(self, outcome: Outcome) -> None:
+        theirs = outcome.left.sides[0].variables
+        if theirs["least_estimate"] < self.variables["least_estimate"]:
+            self.nearest = outcome.left.nearest
+        self.variables |= {name: merge(self.variables[name], theirs[name]) for name, merge in MERGED.items()}
+        expanded, generated = self.work.expanded + outcome.work.expanded, self.work.generated + outcome.work.generated
+        self.work = replace(outcome.work, expanded=expanded, generated=generated)
+
+    def _divided(self, paths: Snapshot) -> list[Part]:
+        """Subtrees shrink up the stack, so each part has twice the entries of the one to its right."""
+        count = len(paths.sides[0].stack)
+        idle = self._dispatcher.slots - len(self._parts) + 1
+        cuts = sorted({0, count, *(count >> shift for shift in range(1, max(2, min(idle, count))))})
+        return [Part(snapshots.part_of(paths, slice(*ends))) for ends in pairwise(cuts)][::-1]
+
+    def _begin_iteration(self) -> None:
+        (side,) = self._starts.sides
+        roots = replace(side, stack=[(start, 0, 0) for start in range(len(side.parents))])
+        bound = self.variables["next_bound"]
+        self._parts, self.variables = (
+            [Part(self._starts._replace(sides=[roots]))],
+            self.variables | {"bound": bound, "next_bound": inf, "has_cut_off": False},
+        )
+
+
+def search_subtrees(
+    plan: Portable[Plan], paths: Portable[Snapshot], engine: str, seconds: float, most_expansions: float
+) -> Portable[Outcome | Exception]:
+    """The task."""
+    try:
+        run = _TaskDriver(engine, paths.value, seconds, most_expansions).run(plan.value)
+        if run.interrupted:
+            raise KeyboardInterrupt
+        if run.stop_reason:
+            raise LimitReached(run.stop_reason)
+    except _TimeIsUp as end:
+        (run,) = end.args
+    except Exception as error:
+        return Portable(error)
+    return Portable(Outcome(snapshots.open_paths(run), run.report.event == FOUND, run.work))
+
+
+class _TimeIsUp(Exception):
+    """Carries the paused run."""
+
+
+class _TaskDriver(Driver):
+    def __init__(self, engine: str, paths: Snapshot, seconds: float, most_expansions: float) -> None:
+        super().__init__(Watch(progress=False), engine)
+        self._paths, self._seconds, self._most_expansions = paths, seconds, most_expansions
+
+    def pauses(self, run: Run, reports: Iterator[Report], longest_slice: float = inf) -> Iterator[None]:
+        snapshots.load(self._paths, run)
+        for _ in super().pauses(run, reports, longest_slice):
+            yield
+            if run.work.expanded and (run.work.seconds >= self._seconds or run.work.expanded > self._most_expansions):
+                raise _TimeIsUp(run)

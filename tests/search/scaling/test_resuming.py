@@ -1,0 +1,218 @@
+import json
+import os
+import signal
+from dataclasses import dataclass
+from enum import Enum
+from fractions import Fraction
+
+import pytest
+
+import fewest
+from fewest.search.scaling import resuming
+from support.graphs import ALGORITHMS, count_up, sliding
+from support.tuned import python, wait_until
+
+SIZE, GOAL = 5003, 4000
+
+
+def moves(n):
+    for factor in (2, 3, 7):
+        yield factor, (n * factor + 1) % SIZE, 1 + (n + factor) % 3
+
+
+INVERSES = {factor: pow(factor, -1, SIZE) for factor in (2, 3, 7)}
+
+
+def backward(n):
+    for factor in (2, 3, 7):
+        before = (n - 1) * INVERSES[factor] % SIZE
+        yield factor, before, 1 + (before + factor) % 3
+
+
+def estimate(n):
+    return int(n != GOAL and n % 2)
+
+
+def summary(result):
+    return result.status, result.cost, result.optimal, result.states, result.expanded, result.generated
+
+
+def stages(file):
+    return [*json.loads(file.read_text())["progress"]["records"]["0"]["stages"].values()]
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("engines", [("python", "native"), ("native", "python"), ("native", "native")])
+def test_a_search_in_many_runs_does_just_what_one_run_does(algorithm, engines, tmp_path):
+    ties = "oldest" if engines[0] == engines[1] else "deepest"
+    options = {"heuristic": estimate, "backward": backward, "algorithm": algorithm, "ties": ties, "beam_width": 300}
+    whole = fewest.solve(1, moves, GOAL, engine="python", **options)
+    file = tmp_path / "search.json"
+    for run, share in enumerate((8, 4, 3)):
+        limit = min(whole.expanded, whole.stored) // share
+        part = fewest.solve(1, moves, GOAL, engine=engines[run % 2], checkpoint=file, max_states=limit, **options)
+        assert not part.optimal
+        assert "snapshot" in stages(file)[-1]
+    for engine in engines[::-1]:
+        assert summary(fewest.solve(1, moves, GOAL, engine=engine, checkpoint=file, **options)) == summary(whole)
+
+
+def test_a_space_is_resumed_and_then_only_read(engine, tmp_path):
+    board, options = (1, 2, 3, 4, 5, 0), {"engine": engine, "checkpoint": tmp_path / "space"}
+    whole = fewest.explore(board, sliding(2, 3))
+    assert not fewest.explore(board, sliding(2, 3), max_states=100, **options).complete
+    for _ in range(2):
+        space = fewest.explore(board, sliding(2, 3), **options)
+        assert (space.complete, space.layers, [*space]) == (True, whole.layers, [*whole])
+
+
+@pytest.mark.parametrize("algorithm", ["astar", "idastar"])
+@pytest.mark.parametrize("goal", [SIZE, fewest.any_of([GOAL, 77])], ids=["none", "several"])
+def test_several_starts_a_key_and_a_cost_limit_are_resumed(algorithm, goal, tmp_path):
+    def solve(**options):
+        start, heuristic = fewest.any_of([1, 5]), lambda n: Fraction(n % 7, 7) * (n not in (GOAL, 77))
+        result = fewest.solve(
+            start, moves, goal, heuristic=heuristic, key=abs, max_cost=11, algorithm=algorithm, **options
+        )
+        return *summary(result), result.reason, result.lower_bound, result.nearest and result.nearest.states
+
+    assert solve(checkpoint=tmp_path / "file", max_states=50)[0] == "stopped"
+    assert solve(checkpoint=tmp_path / "file") == solve(checkpoint=tmp_path / "file") == solve()
+
+
+def test_states_that_outgrew_their_packing_are_loaded(tmp_path):
+    options = {"engine": "native", "checkpoint": tmp_path / "file"}
+    fewest.solve(1, count_up, 99_999, max_states=3000, **options)
+    assert summary(fewest.solve(1, count_up, 99_999, **options)) == summary(fewest.solve(1, count_up, 99_999))
+
+
+def test_expanded_states_are_not_expanded_again_even_with_a_class_that_comes_late(tmp_path):
+    calls, Item = [], Enum("Item", "LAMP")
+
+    @dataclass(frozen=True)
+    class Place:
+        number: int
+        item: object = None
+
+    def walk(place):
+        calls.append(place)
+        yield "on", Place(place.number + 1, Item.LAMP if place.number > 500 else None)
+
+    def solve(**limits):
+        calls.clear()
+        return fewest.solve(Place(0), walk, lambda _: False, engine="python", checkpoint=tmp_path / "file", **limits)
+
+    solve(max_states=2000)
+    assert solve(max_states=2100).expanded >= 2100
+    assert len(calls) < 300
+
+
+def test_a_search_that_is_quicker_to_repeat_catches_up_outside_the_time_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(resuming, "ROUND_TRIP", 1e9)
+    board, options = tuple(range(9)), {"engine": "native", "checkpoint": (file := tmp_path / "file")}
+    first = fewest.explore(board, sliding(3, 3), max_states=100_000, **options)
+    assert stages(file)[0].get("snapshot_at", 0) < stages(file)[0]["expanded"] == first.expanded
+    second = fewest.explore(board, sliding(3, 3), max_seconds=0, **options)
+    assert second.expanded >= first.expanded
+    assert second.complete or second.reason == "reached the time limit of 0 s"
+
+
+def test_ctrl_c_within_a_slice_loses_nothing(tmp_path):
+    signalled = []
+
+    def interrupting(n):
+        if n == 1500 and not signalled:
+            signalled.append(os.kill(os.getpid(), signal.SIGINT))
+        yield "on", n + 1
+
+    with pytest.raises(fewest.Interrupted):
+        fewest.solve(0, interrupting, 3000, engine="python", checkpoint=tmp_path / "file")
+    assert stages(tmp_path / "file")[0]["snapshot_at"] == 1501
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    assert fewest.solve(0, interrupting, 3000, checkpoint=tmp_path / "file").cost == 3000
+
+
+SCRIPT = """
+import sys, time, fewest
+from fewest.parallel import checkpoint
+checkpoint.SAVE_SECONDS = 0.1
+
+def moves(held):
+    for name in {"a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m"}:
+        yield name, held | {name}
+
+def report(progress):
+    print(progress.expanded, flush=True)
+    time.sleep(float(sys.argv[3]))
+
+goal = frozenset("abcdefghijklm")
+result = fewest.solve(frozenset(), moves, goal, engine=sys.argv[2], checkpoint=sys.argv[1], progress=report)
+print(result.engine, result.cost, result.optimal, result.expanded)
+"""
+
+
+def test_a_killed_search_goes_on_in_another_process(engine, tmp_path):
+    script, file = tmp_path / "script.py", tmp_path / "file"
+    script.write_text(SCRIPT)
+    with python(script, file, engine, 0.15) as process:
+        wait_until(lambda: file.exists() and '"snapshot_at"' in file.read_text())
+        assert process.poll() is None
+    saved = stages(file)[0]["snapshot_at"]
+    with python(script, file, engine, 0) as process:
+        first, *_, last = process.stdout.read().splitlines()
+    assert (int(first), last) == (saved, f"{engine} 13 True 8191")
+
+
+def walled(wall):
+    walls = {wall}
+    return lambda n: [(step, n + step) for step in (1, 2) if n + step not in walls]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"start": 1},
+        {"goal": 901},
+        {"goal": lambda n: n == 900},
+        {"goal": fewest.any_of([900, 5])},
+        {"moves": count_up},
+        {"moves": walled(201)},
+        {"algorithm": "dfs"},
+        {"max_cost": 1000},
+    ],
+)
+@pytest.mark.parametrize("max_states", [500, None])
+def test_a_checkpoint_for_another_problem_is_refused_untouched(change, max_states, tmp_path):
+    file = tmp_path / "file"
+    call = {"start": 0, "moves": walled(200), "goal": 900, "checkpoint": file}
+    fewest.solve(**call, max_states=max_states)
+    before = file.read_bytes()
+    with pytest.raises(fewest.InputError, match="is a checkpoint for another problem"):
+        fewest.solve(**call | change)
+    assert file.read_bytes() == before
+    assert fewest.solve(**call | {"moves": walled(200)}).cost == 451
+
+
+def test_functions_that_have_no_steady_digest_are_told_apart_by_their_moves(tmp_path):
+    def stepping(size):
+        names = {("step", "stride")}
+        return lambda n: [(name, n + size) for name in names]
+
+    fewest.solve(0, stepping(1), 900, checkpoint=tmp_path / "file", max_states=500)
+    with pytest.raises(fewest.InputError, match="another problem"):
+        fewest.solve(0, stepping(2), 900, checkpoint=tmp_path / "file")
+
+
+def test_states_that_are_not_data_are_named(tmp_path):
+    thing = object()
+    with pytest.raises(fewest.InputError, match="cannot hold a object"):
+        fewest.solve((thing,), lambda _: [], None, checkpoint=tmp_path / "file")
+    with pytest.warns(UserWarning, match="holds no more states"):
+        assert fewest.solve(0, lambda _: [("take", thing)], lambda state: state is thing, checkpoint=tmp_path / "file")
+
+
+@pytest.mark.parametrize("option", [{"workers": 0}, {"workers": 1.5}, {"checkpoint": 3}, {"executor": "tcp://host"}])
+@pytest.mark.parametrize("call", [fewest.solve, fewest.solve_many])
+def test_a_bad_option_is_named(option, call):
+    with pytest.raises(fewest.InputError, match=f"{next(iter(option))} must"):
+        call((1,), count_up, 5, **option)
