@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from fewest.compiler.errors import FallBack
 from fewest.compiler.ir.runtime import Policy
 from fewest.compiler.loading import cache
-from fewest.compiler.loading.fingerprint import Fingerprint, fingerprint
+from fewest.compiler.loading.fingerprint import Fingerprint, fingerprint, made_of
 from fewest.errors import CompileError
 from fewest.problem import Problem, State
 
@@ -38,10 +38,11 @@ class Compilation:
         self.fingerprint = self._fingerprint(most_seconds)
 
     def _fingerprint(self, most_seconds: float = inf) -> Fingerprint:
-        """Neither the start nor a goal that is a state is part of it."""
+        """Of the start, and of a goal that is a state, only the classes count."""
         problem = self._problem
         goal = None if self._goal_is_data else problem.goal
-        return fingerprint([*problem._replace(start=None, goal=goal), self._goal_is_data], most_seconds)
+        ends = problem.start, problem.goal if self._goal_is_data else None
+        return fingerprint([*problem._replace(start=None, goal=goal), self._goal_is_data, *made_of(ends)], most_seconds)
 
     def has_changed(self) -> bool:
         """Whether something that the code rests on is no longer as it was when the code was made."""

@@ -25,7 +25,7 @@ SLICE_SECONDS = 0.02  # how long a search runs between two looks at the limits a
 GRACE_SECONDS = 0.5  # past the time limit, to hand over what has been found
 BAR_DELAY_SECONDS = 1.0
 UNMETERED_BYTES = 32 << 20  # with no `max_memory`, work this small is not worth asking the system about
-UNMETERED_SECONDS = 0.05
+UNMETERED_SECONDS = 0.25
 TRUSTED_SECONDS = 0.5
 FASTEST_BYTES_PER_SECOND = 10e9  # at which any program takes memory
 

@@ -35,6 +35,7 @@ class Builder(Function):
         self.variables: dict[Variable, Value] = {}
         self.node: Key = None  # the syntax being translated
         self.mutations = 0  # how many changes to containers and enclosing variables have been emitted
+        self.subset_tests: dict[Value, tuple[Any, Value]] | None = None  # if wanted, the operands of each result
         self._visits: dict[Key, int] = {}
 
     def call(self, callee: Value, args: list[Value], keywords: Keywords) -> Value:

@@ -7,18 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from fewest.compiler.core.builder import Builder
-from fewest.compiler.core.values import (
-    NEVER,
-    NONE,
-    POINTER,
-    Const,
-    Consumer,
-    Type,
-    Unusable,
-    Value,
-    leaves_of,
-    split,
-)
+from fewest.compiler.core.values import NEVER, NONE, POINTER, Const, Consumer, Type, Unusable, Value, leaves_of, split
 from fewest.compiler.ir.function import Block, Unreachable
 
 if TYPE_CHECKING:

@@ -32,6 +32,13 @@ class Specialization(Reader):
         self.gaps: dict[tuple[tuple[str, int], str], None] = {}  # the line and description of each path that trips
         self.effects: dict[tuple[tuple[str, int], str], None] = {}
 
+    def notes(self) -> Any:
+        return dict(self.callees), dict(self.gaps), dict(self.effects)
+
+    def restore(self, notes: Any) -> None:
+        """Forget what was noted of code that has been discarded."""
+        self.callees, self.gaps, self.effects = notes
+
     @property
     def result_type(self) -> str:
         return result_type(self.result.leaves)

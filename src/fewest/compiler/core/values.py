@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from fewest.compiler.ir.function import Unreachable, placed
+from fewest.compiler.loading.support import MISSING, own_attribute, sentinel
 
 if TYPE_CHECKING:
     from fewest.compiler.core.bits import Reader, Writer
@@ -263,17 +263,6 @@ class Raw(Type):
         self.leaves = (leaf,)
 
 
-@cache
-def sentinel(name: str) -> Any:
-    """An object that is the only one of its class, and so always stays a constant."""
-    return type(name, (Singleton,), {})()
-
-
-class Singleton:
-    def __reduce__(self) -> Any:
-        return sentinel, (type(self).__name__,)
-
-
 def const(obj: Any) -> Value:
     return Value(Const(obj))
 
@@ -302,25 +291,6 @@ def regs_of(values: Iterable[Value]) -> tuple[str, ...]:
     return tuple(reg for value in values for reg in value.regs)
 
 
-def lookup(cls: type, name: str) -> Any:
-    """A class's attribute as Python finds it for an instance, or `MISSING`."""
-    for base in cls.__mro__:
-        if name in base.__dict__:
-            return base.__dict__[name]
-    return MISSING
-
-
-def own_attribute(obj: Any, name: str) -> Any:
-    """From the instance's dict or slots, or `MISSING`."""
-    if type(slot := lookup(type(obj), name)) is SLOT:
-        try:
-            return slot.__get__(obj)
-        except AttributeError:
-            return MISSING
-    return object.__getattribute__(obj, "__dict__").get(name, MISSING) if type(obj).__dictoffset__ else MISSING
-
-
-SLOT = type(slice.start)
-MISSING, UNBOUND = sentinel("missing"), sentinel("unbound")
+UNBOUND = sentinel("unbound")
 NEVER, POINTER = Never(), Raw("ptr")
 NONE, TRUE, FALSE, NOT_IMPLEMENTED = map(const, (None, True, False, NotImplemented))

@@ -18,8 +18,9 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import dispatch
 from fewest.compiler.core.registry import IMPLEMENTATIONS, implements, primitive, union_primitive
 from fewest.compiler.core.unions import UnionType
-from fewest.compiler.core.values import MISSING, NONE, SLOT, Const, Unsupported, Value, const, is_const, lookup
+from fewest.compiler.core.values import NONE, Const, Unsupported, Value, const, is_const
 from fewest.compiler.frontend.callouts import attribute_of_object, call_out
+from fewest.compiler.loading.support import MISSING, SLOT, lookup
 from fewest.compiler.types import spans
 from fewest.compiler.types.choices import ChoiceType, each_member, tabulate
 from fewest.compiler.types.containers import OUTLIVES, HeaderType

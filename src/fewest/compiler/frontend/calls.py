@@ -9,11 +9,12 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import dispatch, dispatch_all
 from fewest.compiler.core.registry import IMPLEMENTATIONS, Primitive
 from fewest.compiler.core.unions import UnionType
-from fewest.compiler.core.values import MISSING, Const, Keywords, Unsupported, Value, const, lookup
+from fewest.compiler.core.values import Const, Keywords, Unsupported, Value, const
 from fewest.compiler.frontend import callouts, functions, purity
 from fewest.compiler.frontend.attributes import CACHED_FUNCTION
 from fewest.compiler.frontend.folding import fold
 from fewest.compiler.frontend.source import is_own
+from fewest.compiler.loading.support import MISSING, lookup
 from fewest.compiler.prelude.caching import call_cached
 from fewest.compiler.prelude.reflection import member_with_value
 from fewest.compiler.types.objects import is_object

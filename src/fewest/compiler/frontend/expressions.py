@@ -3,13 +3,14 @@
 import ast
 import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NoReturn
 
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import Junction, branch, dispatch, loop
 from fewest.compiler.core.unions import UnionType
 from fewest.compiler.core.values import NONE, Consumer, Keywords, Puller, Unsupported, Value, const, is_const
-from fewest.compiler.frontend import labels, purity
+from fewest.compiler.frontend import labels, purity, rules
 from fewest.compiler.frontend.attributes import get_attribute, new_super, set_attribute
 from fewest.compiler.frontend.folding import UNCHANGING
 from fewest.compiler.frontend.functions import closure, generator_frame, resuming
@@ -21,7 +22,7 @@ from fewest.compiler.types.functions import KeywordsType, PartialType
 from fewest.compiler.types.integers import negation
 from fewest.compiler.types.iterators import iterator
 from fewest.compiler.types.lists import list_of
-from fewest.compiler.types.protocols import binary, count, identical, iterate, puller, truth
+from fewest.compiler.types.protocols import binary, count, identical, puller, truth
 from fewest.compiler.types.ranges import new_slice
 from fewest.compiler.types.tuples import MOST_ITEMS, TupleType, items_of, tuple_of
 
@@ -113,6 +114,15 @@ def _tested_name(node: ast.expr) -> str:
         case ast.Compare(ast.Name(name), [ast.Eq() | ast.NotEq()], [ast.Constant(None)]):
             return name
     return ""
+
+
+def iterate_over(b: Builder, scope: Scope, node: ast.For | ast.comprehension, source: Value, consume: Consumer) -> None:
+    def guard(item: Value) -> Value:
+        assign(b, scope, node.target, item)
+        return evaluate(b, scope, condition)
+
+    condition = rules.leading_condition(node) if is_const(source) else None
+    rules.iterate_rules(b, source, guard if condition else None, consume)
 
 
 def choose(b: Builder, scope: Scope, condition: ast.expr, *paths: Callable[[], Value | None]) -> Value:
@@ -323,9 +333,8 @@ def _generator(b: Builder, scope: Scope, node: Any) -> Value:
                 return
             source = source_of(b, inner, clauses[position].iter) if position else sources[0]
             b.node = clauses[position]
-            iterate(
-                b, source, lambda item: _admit(b, inner, clauses[position], item, lambda: clause_loop(position + 1))
-            )
+            body = partial(_admit, b, inner, clauses[position], partial(clause_loop, position + 1))
+            iterate_over(b, inner, clauses[position], source, body)
 
         clause_loop(0)
         b.frame = outer
@@ -340,7 +349,7 @@ def _generator(b: Builder, scope: Scope, node: Any) -> Value:
             b.frame = generator_frame(b, outer, inner.point)._replace(changing=(), weight=0)
 
             def turn(_: object = None) -> None:
-                _admit(b, inner, clauses[0], pull(done), lambda: found.jump(evaluate(b, inner, element)))
+                _admit(b, inner, clauses[0], lambda: found.jump(evaluate(b, inner, element)), pull(done))
 
             b.attempt((lambda: loop(b, turn)) if clauses[0].ifs else turn)
             item = found.close()
@@ -357,7 +366,7 @@ def _generator(b: Builder, scope: Scope, node: Any) -> Value:
     return iterator(b, [source], run, open, size)
 
 
-def _admit(b: Builder, scope: Scope, clause: ast.comprehension, item: Value, body: Callable[[], object]) -> None:
+def _admit(b: Builder, scope: Scope, clause: ast.comprehension, body: Callable[[], object], item: Value) -> None:
     assign(b, scope, clause.target, item)
     if not clause.ifs:
         body()

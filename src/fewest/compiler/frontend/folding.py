@@ -8,8 +8,9 @@ from types import FunctionType, MappingProxyType, MethodType, NoneType
 from typing import Any
 
 from fewest.compiler.core.builder import Builder
-from fewest.compiler.core.values import MISSING, Const, Keywords, Singleton, Value, const, lookup
+from fewest.compiler.core.values import Const, Keywords, Value, const
 from fewest.compiler.frontend import purity
+from fewest.compiler.loading.support import MISSING, Singleton, lookup
 from fewest.compiler.types.choices import ChoiceType, tabulate
 from fewest.compiler.types.dicts import keys_seen
 

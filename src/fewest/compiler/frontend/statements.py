@@ -12,7 +12,16 @@ from fewest.compiler.core.flow import Junction, loop
 from fewest.compiler.core.values import NONE, Unsupported, Unusable, Value, const, is_const
 from fewest.compiler.frontend import labels
 from fewest.compiler.frontend.attributes import get_attribute, set_attribute
-from fewest.compiler.frontend.expressions import OPERATORS, assign, choose, evaluate, make_closure, source_of, test
+from fewest.compiler.frontend.expressions import (
+    OPERATORS,
+    assign,
+    choose,
+    evaluate,
+    iterate_over,
+    make_closure,
+    source_of,
+    test,
+)
 from fewest.compiler.frontend.patterns import match_pattern
 from fewest.compiler.frontend.scopes import Scope
 from fewest.compiler.ir.runtime import Cause, Context
@@ -131,7 +140,7 @@ def _for(b: Builder, scope: Scope, node: ast.For) -> None:
         assign(b, scope, node.target, item)
         turn()
 
-    _loop(b, scope, node, lambda turn: iterate(b, source, partial(one_turn, turn)))
+    _loop(b, scope, node, lambda turn: iterate_over(b, scope, node, source, partial(one_turn, turn)))
 
 
 def _while(b: Builder, scope: Scope, node: ast.While) -> None:

@@ -135,6 +135,10 @@ class Function:
         self._blocks.append(block := Block(f"%b{len(self._blocks)}"))
         return block
 
+    def discard(self, first: Block) -> None:
+        """Remove this block and all later ones. Nothing may lead to them."""
+        del self._blocks[int(first.name[2:]) :]
+
     def jump(self, target: Block) -> None:
         self.block.end = f"br label {target.name}"
 

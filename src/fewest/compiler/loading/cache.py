@@ -17,6 +17,7 @@ from typing import Any
 
 from fewest.compiler.loading.blueprint import Blueprint
 from fewest.compiler.loading.fingerprint import Fingerprint
+from fewest.compiler.loading.support import Singleton
 from fewest.folders import cache_folder, is_private
 
 PROBLEM, CODE = ".problem", ".code"
@@ -82,10 +83,12 @@ class _Saver(Pickler):
         if id(obj) in self._places:
             return _place, (self._places[id(obj)],)
         cls: Any = type(obj)
+        if isinstance(obj, type) and issubclass(obj, Singleton):
+            return type, (obj.only,)
+        if isinstance(obj, tuple) and not cls.__dictoffset__:
+            return tuple.__new__, (cls, (*obj,))
         module = obj.__module__ if isinstance(obj, (type, FunctionType)) else cls.__module__
-        is_named = callable(obj) or any(
-            base.__module__ in ("enum", "fewest.compiler.core.values") for base in cls.__mro__
-        )
+        is_named = callable(obj) or any(base.__module__ == "enum" for base in cls.__mro__) or isinstance(obj, Singleton)
         if not module.startswith("fewest.compiler.") and cls.__eq__ is object.__eq__ and not is_named:
             raise TypeError("a copy would be another object")
         if module.partition(".")[0] not in (*sys.stdlib_module_names, "fewest", "numpy", "networkx", "scipy"):

@@ -3,6 +3,7 @@
 It covers more than a translation reads, so it also holds for what Python is asked to do. Line numbers are left out.
 """
 
+import marshal
 import sys
 from _pickle import Pickler  # the `pickle` module takes longer to import than most problems take to digest
 from collections import deque
@@ -22,11 +23,14 @@ from types import (
 )
 from typing import Any, NamedTuple
 
+from fewest.compiler.loading.support import SLOT, attribute_names, lookup, own_attribute
+
 LIBRARIES = sys.stdlib_module_names | {"numpy", "scipy", "networkx"}  # whose code goes by name and version
 CONTAINERS = (list, dict, set, frozenset, tuple)
+SCALARS = (int, str, bool, float, complex, bytes, type(None))
 BUILT_IN_BASES = (dict, list, tuple, set, frozenset, deque, str, bytes, int, float, complex)
 UNREAD = ("__dict__", "__weakref__", "__doc__", "__firstlineno__", "__annotations__", "_abc_impl", "__slotnames__")
-SLOT, HEAP_TYPE = type(slice.start), 1 << 9
+HEAP_TYPE = 1 << 9  # the flag of classes that are defined in Python
 FEW = 1024
 
 
@@ -45,6 +49,27 @@ def fingerprint(roots: Any, most_seconds: float = inf) -> Fingerprint:
     walker = _Walker(sink := _Sink(perf_counter() + most_seconds))
     walker.dump(roots)
     return Fingerprint(sink.digest.hex(), walker.objects, sink.size)
+
+
+def made_of(state: Any) -> list[Any]:
+    """What code for such states rests on, beside the numbers and text in them: classes, and objects that they share."""
+    found: dict[int, Any] = {}
+    waiting, seen = [state], set()
+    while waiting:
+        cls = type(part := waiting.pop())
+        if cls in SCALARS or id(part) in seen:
+            continue
+        seen.add(id(part))
+        is_record = cls.__module__ != "builtins" and isinstance(lookup(cls, "__eq__"), FunctionType)
+        is_member = type(cls).__module__ == "enum"
+        if cls not in (tuple, frozenset):
+            root = cls if is_record or is_member or isinstance(part, (tuple, frozenset, *SCALARS)) else part
+            found[id(root)] = root
+        if isinstance(part, (tuple, frozenset)) and not is_member:
+            waiting += [item for item in part if type(item) not in SCALARS]
+        if is_record:
+            waiting += [own_attribute(part, name) for name in attribute_names(part)]
+    return sorted(found.values(), key=lambda root: getattr(root, "__qualname__", "") if isinstance(root, type) else "")
 
 
 class _Sink:
@@ -77,6 +102,10 @@ class _Walker(Pickler):
     def reducer_override(self, obj: Any) -> Any:
         if obj is list:
             return NotImplemented
+        if type(obj) is complex:
+            return list, (("complex", obj.real, obj.imag),)
+        if isinstance(obj, tuple) and not type(obj).__dictoffset__:  # such values have no identity to keep
+            return list, ((type(obj), *tuple.__iter__(obj)),)
         self.objects.append(obj)
         self._waiting.append([*map(self._steady, _parts(obj))])
         return list, ()
@@ -87,6 +116,8 @@ class _Walker(Pickler):
         if cls not in CONTAINERS:
             return part
         self.objects.append(part)
+        if type(next(iter(part), None)) is complex and {*map(type, part)} == {complex}:  # spares a hook for each
+            return cls.__name__, marshal.dumps([*part], 2), [*part.values()] if cls is dict else None
         first = next(iter(part.values() if cls is dict else part), None)
         if cls in (set, frozenset):
             is_text = type(first) is str and {*map(type, part)} == {str}

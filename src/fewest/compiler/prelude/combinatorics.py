@@ -7,7 +7,8 @@ from typing import Any
 
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.registry import implements, inlined, primitive, union_primitive
-from fewest.compiler.core.values import MISSING, Value, const, is_const
+from fewest.compiler.core.values import Value, const, is_const
+from fewest.compiler.loading.support import MISSING
 from fewest.compiler.types.iterators import iterator
 from fewest.compiler.types.numbers import unsupported_unless
 from fewest.compiler.types.protocols import iterate, same

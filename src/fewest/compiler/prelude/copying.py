@@ -9,7 +9,8 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import dispatch
 from fewest.compiler.core.registry import implements, primitive, union_primitive
 from fewest.compiler.core.unions import UnionType, holds
-from fewest.compiler.core.values import Const, Type, Value, const, lookup
+from fewest.compiler.core.values import Const, Type, Value, const
+from fewest.compiler.loading.support import lookup
 from fewest.compiler.types import spans
 from fewest.compiler.types.choices import ChoiceType
 from fewest.compiler.types.containers import ReferenceType

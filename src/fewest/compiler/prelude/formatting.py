@@ -8,8 +8,9 @@ from typing import Any
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import dispatch
 from fewest.compiler.core.registry import implements, inlined, primitive, union_primitive
-from fewest.compiler.core.values import Value, const, is_const, lookup
+from fewest.compiler.core.values import Value, const, is_const
 from fewest.compiler.ir.runtime import Cause
+from fewest.compiler.loading.support import lookup
 from fewest.compiler.prelude.operators import joined
 from fewest.compiler.prelude.text import digits
 from fewest.compiler.types import objects

@@ -10,7 +10,8 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import branch
 from fewest.compiler.core.registry import implements, inlined, outlined, union_primitive
 from fewest.compiler.core.unions import holds
-from fewest.compiler.core.values import MISSING, NONE, Unsupported, Value, const, is_const
+from fewest.compiler.core.values import NONE, Unsupported, Value, const, is_const
+from fewest.compiler.loading.support import MISSING
 from fewest.compiler.prelude.numeric import compensated_sum
 from fewest.compiler.types.integers import IntType, bits_of, integer
 from fewest.compiler.types.lists import fresh_items, list_of

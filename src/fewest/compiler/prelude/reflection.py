@@ -7,7 +7,8 @@ from typing import Any
 
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.registry import implements, inlined, primitive
-from fewest.compiler.core.values import MISSING, Unsupported, Value, const, lookup
+from fewest.compiler.core.values import Unsupported, Value, const
+from fewest.compiler.loading.support import MISSING, lookup
 from fewest.compiler.types.choices import each_member
 from fewest.compiler.types.iterators import AnyIterator
 from fewest.compiler.types.numbers import unsupported_unless

@@ -197,6 +197,9 @@ def _with_items(b: Builder, name: str, ours: Value, right: Value) -> tuple[Value
 
 
 def _related(b: Builder, name: str, left: Value, right: Value) -> Value | None:
+    if b.subset_tests is not None and name == "issubset" and is_const(left) and isinstance(right.type, BitSetType):
+        b.subset_tests[outcome := boolean(b.emit("freeze i1 undef"))] = left.obj, right
+        return outcome
     if not (pair := _bit_sets(b, left, right)):
         return None
     t, (x, y) = pair[0].type.leaves[0], (each.reg for each in pair)

@@ -7,9 +7,10 @@ from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.facts import Fact
 from fewest.compiler.core.unions import UnionType, convert, covering, holds
-from fewest.compiler.core.values import NONE, POINTER, Const, Type, Unsupported, Value, lookup
+from fewest.compiler.core.values import NONE, POINTER, Const, Type, Unsupported, Value
 from fewest.compiler.ir.function import CONSTANT
 from fewest.compiler.ir.runtime import Context, Head
+from fewest.compiler.loading.support import lookup
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import ChoiceType
 from fewest.compiler.types.instances import InstanceType

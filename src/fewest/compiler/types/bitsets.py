@@ -7,7 +7,7 @@ from typing import Any
 from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.cells import Cell
-from fewest.compiler.core.flow import Junction
+from fewest.compiler.core.flow import Junction, loop
 from fewest.compiler.core.registry import describes
 from fewest.compiler.core.unions import convert, held, join
 from fewest.compiler.core.values import NEVER, Puller, Type, Value, const, is_const, plain
@@ -122,16 +122,32 @@ class BitSetType(Type):
         return small(b.resize(b.external(t, f"llvm.ctpop.{t}", f"{t} {value.reg}"), self.width, 64))
 
     def puller(self, b: Builder, value: Value) -> Puller:
-        t, slot = self.leaves[0], b.slot(self.leaves[0], value.reg)
+        """A word at a time."""
+        words, first_bit = b.slot(self.leaves[0], value.reg), b.slot("i64", "0")
+        left = b.slot("i64", b.resize(value.reg, self.width, 64))
+
+        def next_word(found: Junction, done: Junction) -> None:
+            found.jump_unless(b.emit(f"icmp eq i64 {b.emit(f'load i64, ptr {left}')}, 0"))
+            bit = b.emit(f"add nuw i64 {b.emit(f'load i64, ptr {first_bit}')}, 64")
+            done.jump_unless(b.emit(f"icmp ult i64 {bit}, {self.width}"))
+            word = b.emit(f"load i64, ptr {b.offset(words, b.emit(f'lshr i64 {bit}, 3'))}")
+            b.do(f"store i64 {bit}, ptr {first_bit}")
+            b.do(f"store i64 {word}, ptr {left}")
 
         def pull(done: Junction) -> Value:
-            left = b.emit(f"load {t}, ptr {slot}")
-            done.jump_unless(b.emit(f"icmp ne {t} {left}, 0"))
+            if self.width == 64:
+                done.jump_unless(b.emit(f"icmp ne i64 {b.emit(f'load i64, ptr {left}')}, 0"))
+            else:
+                frame, b.frame = b.frame, b.frame._replace(changing=())
+                loop(b, lambda found: next_word(found, done))
+                b.frame = frame
             if self.item is NEVER:
                 b.trip(Cause.UNSUPPORTED)
-            b.do(f"store {t} {b.emit(f'and {t} {left}, ' + b.emit(f'sub {t} {left}, 1'))}, ptr {slot}")
-            place = b.external(t, f"llvm.cttz.{t}", f"{t} {left}", "i1 true")
-            return Value(self.item, (b.resize(place, self.width, 32 if self.item == CHAR else 64),))
+            word = b.emit(f"load i64, ptr {left}")
+            b.do(f"store i64 {b.emit(f'and i64 {word}, ' + b.emit(f'sub i64 {word}, 1'))}, ptr {left}")
+            offset = b.external("i64", "llvm.cttz.i64", f"i64 {word}", "i1 true")
+            place = b.emit(f"add nuw i64 {offset}, {b.emit(f'load i64, ptr {first_bit}')}")
+            return Value(self.item, (b.resize(place, 64, 32 if self.item == CHAR else 64),))
 
         return pull
 

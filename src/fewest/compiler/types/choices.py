@@ -5,7 +5,7 @@ It is held as a number. An operation on it is made by Python, once for each memb
 
 from collections.abc import Callable, Hashable, Sequence
 from enum import Enum
-from functools import cache, partial
+from functools import partial
 from itertools import product
 from math import prod
 from typing import Any
@@ -14,21 +14,8 @@ from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import cases, dispatch
 from fewest.compiler.core.unions import join
-from fewest.compiler.core.values import (
-    FALSE,
-    MISSING,
-    Const,
-    Keywords,
-    Singleton,
-    Type,
-    Unsupported,
-    Unusable,
-    Value,
-    const,
-    is_const,
-    lookup,
-    own_attribute,
-)
+from fewest.compiler.core.values import FALSE, Const, Keywords, Type, Unsupported, Unusable, Value, const, is_const
+from fewest.compiler.loading.support import MISSING, Finder, Raised, lookup, own_attribute, raised
 from fewest.compiler.types import objects, spans
 from fewest.compiler.types.integers import INT, boolean
 from fewest.compiler.types.protocols import freeze, hash_of, hashed
@@ -65,20 +52,6 @@ class Numbering:
 
     def find(self, obj: Any) -> int:
         return self._numbers.get(obj if self.cls is str else id(obj), -1)
-
-
-class Finder:
-    """Gives the number of each member of a choice, and -1 for other objects. Unlike a dict of ids it can be saved."""
-
-    def __init__(self, members: dict[int, Any]) -> None:
-        self._members = members
-        self._numbers = {obj if type(obj) is str else id(obj): number for number, obj in members.items()}
-
-    def __reduce__(self) -> Any:
-        return Finder, (self._members,)
-
-    def __call__(self, obj: Any) -> int:
-        return self._numbers.get(obj if type(obj) is str else id(obj), -1)
 
 
 class ChoiceType(Type):
@@ -276,7 +249,7 @@ def tabulate(
     def compute() -> tuple[tuple[Any, ...], Type] | None:
         columns = [arg.type._padded() if isinstance(arg.type, ChoiceType) else [arg.obj] for arg in args]
         results = [_outcome(function, row) for row in product(*columns)]
-        if not accepts([result for result in results if not isinstance(result, _Raised)]):
+        if not accepts([result for result in results if not isinstance(result, Raised)]):
             return None
         rows = (*results,)
         first = Const(rows[0])
@@ -292,26 +265,9 @@ def tabulate(
             scaled = b.emit(f"mul i64 {position}, {len(choice.numbers)}")
             position = b.emit(f"add i64 {scaled}, {choice._position(b, value)}")
         result = spans.item_at(b, table(b, rows, item), position)
-    if not any(isinstance(row, _Raised) for row in rows):
+    if not any(isinstance(row, Raised) for row in rows):
         return result
-    return dispatch(b, result, lambda each: b.throw(each.obj.error) if issubclass(each.cls, _Raised) else each)
-
-
-class _Raised(Singleton):
-    """In a table, stands for an exception."""
-
-    error: type = Exception
-
-    def __init__(self, error: type) -> None:
-        self.error = error
-
-    def __reduce__(self) -> Any:
-        return raised, (self.error,)
-
-
-@cache
-def raised(error: Any) -> Any:
-    return type("raised", (_Raised,), {})(error)
+    return dispatch(b, result, lambda each: b.throw(each.obj.error) if issubclass(each.cls, Raised) else each)
 
 
 def _outcome(function: Any, row: tuple[Any, ...]) -> Any:

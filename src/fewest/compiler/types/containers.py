@@ -1,24 +1,16 @@
 """What lists, deques, sets and dicts share: a header in the arena, and items that lie in a row."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.cells import Cell
 from fewest.compiler.core.registry import primitive, union_primitive
-from fewest.compiler.core.values import (
-    NONE,
-    POINTER,
-    Consumer,
-    Puller,
-    Type,
-    Value,
-    const,
-    plain,
-)
+from fewest.compiler.core.values import NONE, POINTER, Consumer, Puller, Type, Value, const, plain
 from fewest.compiler.ir.function import HEADER
 from fewest.compiler.ir.runtime import Cause
+from fewest.compiler.loading.support import filled
 from fewest.compiler.types import objects, spans
 from fewest.compiler.types.integers import INT, SMALL, boolean, index, small
 from fewest.compiler.types.protocols import counting_puller
@@ -120,7 +112,7 @@ class ContainerType(ReferenceType, SequenceType):
         return counting_puller(b, size, lambda position: self.item_at(b, value, position))
 
     def box(self, b: Builder, value: Value) -> str:
-        return objects.call(b, const(_filled), [const(self.base), const(self.cls), self.span(b, value)])
+        return objects.call(b, const(filled), [const(self.base), const(self.cls), self.span(b, value)])
 
     def unbox(self, b: Builder, pointer: str) -> Value:
         items = self.span_type(b).unbox(b, objects.new(b, "PySequence_Tuple", f"ptr {pointer}"))
@@ -156,15 +148,6 @@ class HeaderType(Type):
 
     def set_attribute(self, b: Builder, value: Value, name: str, item: Value) -> None:
         set_field(b, value, name, index(b, item))
-
-
-def _filled(base: Any, cls: type, items: Iterable[Any]) -> Any:
-    """Without running a subclass's own methods."""
-    if base is frozenset:
-        return frozenset.__new__(cls, items)
-    container = base.__new__(cls)
-    base.__init__(container, items)
-    return container
 
 
 def field(b: Builder, value: Value, name: str) -> str:

@@ -9,7 +9,8 @@ from typing import Any, Self
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.cells import Cell
 from fewest.compiler.core.registry import describes, implements, inlined, method, primitive, union_primitive
-from fewest.compiler.core.values import MISSING, NEVER, NONE, Const, Puller, Type, Unusable, Value, const, is_const
+from fewest.compiler.core.values import NEVER, NONE, Const, Puller, Type, Unusable, Value, const, is_const
+from fewest.compiler.loading.support import MISSING
 from fewest.compiler.types import objects, tables
 from fewest.compiler.types.containers import ContainerType, container, header, overwrite, writable
 from fewest.compiler.types.numbers import unsupported_unless

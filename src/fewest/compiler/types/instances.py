@@ -11,22 +11,10 @@ from fewest.compiler.core.facts import Fact
 from fewest.compiler.core.flow import branch
 from fewest.compiler.core.registry import describes, implements, union_primitive
 from fewest.compiler.core.unions import convert, join
-from fewest.compiler.core.values import (
-    MISSING,
-    NEVER,
-    NONE,
-    SLOT,
-    Const,
-    Consumer,
-    Type,
-    Value,
-    const,
-    is_const,
-    lookup,
-    own_attribute,
-)
+from fewest.compiler.core.values import NEVER, NONE, Const, Consumer, Type, Value, const, is_const
 from fewest.compiler.ir.function import HEADER
 from fewest.compiler.ir.runtime import Cause
+from fewest.compiler.loading.support import MISSING, SLOT, attribute_names, has_only, lookup, own_attribute
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import ChoiceType, choice_of
 from fewest.compiler.types.containers import ReferenceType, field, set_field, writable
@@ -107,7 +95,7 @@ class InstanceType(ReferenceType):
         value, source = self.new(b), objects.wrap(pointer)
         names = b.unit.remember((InstanceType, *self.attributes(b)), lambda: frozenset(self.attributes(b)))
         b.expect(
-            b.emit(f"icmp ne i64 {objects.as_i64(b, objects.call(b, const(_has_only), [source, const(names)]))}, 0")
+            b.emit(f"icmp ne i64 {objects.as_i64(b, objects.call(b, const(has_only), [source, const(names)]))}, 0")
         )
         for each in self._slots(b, value):
             found = objects.call(b, const(own_attribute), [source, const(each.name)])
@@ -177,16 +165,6 @@ class _Slot:
 
 def _mask(b: Builder, value: Value) -> str:
     return b.load(("i64",), b.offset(value.reg, 8), HEADER)[0]
-
-
-def attribute_names(obj: Any) -> list[str]:
-    slots = [name for base in type(obj).__mro__ for name, found in vars(base).items() if type(found) is SLOT]
-    own = object.__getattribute__(obj, "__dict__") if type(obj).__dictoffset__ else ()
-    return [*own, *(name for name in slots if own_attribute(obj, name) is not MISSING)]
-
-
-def _has_only(obj: Any, names: frozenset[str]) -> bool:
-    return names.issuperset(attribute_names(obj))
 
 
 def is_plain_class(cls: type) -> bool:

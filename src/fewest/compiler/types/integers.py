@@ -8,8 +8,9 @@ from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import dispatch
 from fewest.compiler.core.registry import describes, implements, primitive
-from fewest.compiler.core.values import Type, Value, const, is_const, lookup, plain
+from fewest.compiler.core.values import Type, Value, const, is_const, plain
 from fewest.compiler.ir.runtime import SMALL_BITS, Cause
+from fewest.compiler.loading.support import from_bytes, lookup, to_bytes
 from fewest.compiler.types import objects
 from fewest.compiler.types.survey import Survey
 
@@ -66,13 +67,13 @@ class IntType(Type):
         else:
             memory = b.slot(self.leaves[0], value.reg)
             data = objects.new(b, "PyBytes_FromStringAndSize", f"ptr {memory}", f"i64 {self.width // 8}")
-            boxed = objects.call(b, const(_from_bytes), [objects.wrap(data)])
+            boxed = objects.call(b, const(from_bytes), [objects.wrap(data)])
         return boxed if self.cls is int else objects.call(b, const(self.cls), [objects.wrap(boxed)])
 
     def unbox(self, b: Builder, pointer: str) -> Value:
         if self.width == 64:
             return self.convert(b, Value(INT, (objects.as_i64(b, pointer),)))
-        data = objects.call(b, const(_to_bytes), [objects.wrap(pointer), const(self.width // 8)])
+        data = objects.call(b, const(to_bytes), [objects.wrap(pointer), const(self.width // 8)])
         memory = objects.api(b, "ptr", "PyBytes_AsString", f"ptr {data}")
         return Value(self, (b.emit(f"load {self.leaves[0]}, ptr {memory}, align 1"),))
 
@@ -125,14 +126,6 @@ class BoolType(Type):
 
 
 INT, SMALL, BOOL = IntType(), IntType(SMALL_BITS), BoolType()
-
-
-def _from_bytes(data: bytes) -> int:
-    return int.from_bytes(data, "little", signed=True)
-
-
-def _to_bytes(number: int, size: int) -> bytes:
-    return operator.index(number).to_bytes(size, "little", signed=True)
 
 
 @describes(int)

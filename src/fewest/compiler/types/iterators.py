@@ -17,11 +17,11 @@ from fewest.compiler.core.values import (
     const,
     is_const,
     leaves_of,
-    lookup,
     regs_of,
     split,
 )
 from fewest.compiler.ir.runtime import Cause
+from fewest.compiler.loading.support import lookup
 from fewest.compiler.types import objects, spans
 from fewest.compiler.types.integers import SMALL, integer
 from fewest.compiler.types.protocols import binary, count, is_python_method, iterate, puller

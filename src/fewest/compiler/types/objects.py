@@ -10,6 +10,7 @@ from fewest.compiler.core.flow import Junction
 from fewest.compiler.core.unions import UnionType, convert, holds, options_of, select
 from fewest.compiler.core.values import POINTER, Const, Keywords, Puller, Type, Value, const
 from fewest.compiler.ir.runtime import Cause, Context
+from fewest.compiler.loading.support import Handles
 
 CLASS_OFFSET = object.__basicsize__ - 8
 GIL, KEPT, CALLOUTS, TOP, END = (Context[name].value for name in ("GIL", "KEPT", "CALLOUTS", "TOP", "END"))
@@ -160,20 +161,6 @@ class ObjectType(Type):
 
 
 OBJECT, SHARED_OBJECT = ObjectType(is_shared=False), ObjectType(is_shared=True)
-
-
-class Handles:
-    """Numbers the objects that states hold."""
-
-    def __init__(self) -> None:
-        self.objects: list[Any] = []
-        self._numbers: dict[Any, int] = {}
-
-    def number(self, obj: Any) -> int:
-        number = self._numbers.setdefault((type(obj), obj), len(self.objects))
-        if number == len(self.objects):
-            self.objects.append(obj)
-        return number
 
 
 def _handles(b: Builder) -> Handles:

@@ -11,7 +11,6 @@ from fewest.compiler.core.registry import primitive, union_primitive
 from fewest.compiler.core.unions import UnionType, holds
 from fewest.compiler.core.values import (
     FALSE,
-    MISSING,
     NONE,
     NOT_IMPLEMENTED,
     TRUE,
@@ -21,10 +20,10 @@ from fewest.compiler.core.values import (
     Value,
     const,
     is_const,
-    lookup,
     plain,
 )
 from fewest.compiler.ir.runtime import Cause
+from fewest.compiler.loading.support import MISSING, lookup
 from fewest.compiler.types import objects
 from fewest.compiler.types.integers import BOOL, INT, BoolType, IntType, Operator, boolean, index, negation
 from fewest.compiler.types.numbers import COMPARISONS, PLAIN, arithmetic, is_number

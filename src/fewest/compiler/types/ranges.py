@@ -26,6 +26,8 @@ class TripleType(CompositeType):
         return self.convert(b, self.holding([const(getattr(obj, name)) for name in PARTS]))
 
     def box(self, b: Builder, value: Value) -> str:
+        if self.cls is slice:
+            return objects.new(b, "PySlice_New", *(f"ptr {objects.box(b, part)}" for part in items_of(value)))
         return objects.call(b, const(self.cls), items_of(value))
 
     def unbox(self, b: Builder, pointer: str) -> Value:

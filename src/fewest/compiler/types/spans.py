@@ -9,20 +9,9 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.facts import Restart
 from fewest.compiler.core.registry import describes, primitive, union_primitive
 from fewest.compiler.core.unions import UnionType, convert, covering, join
-from fewest.compiler.core.values import (
-    NEVER,
-    NONE,
-    POINTER,
-    Consumer,
-    Puller,
-    Type,
-    Value,
-    const,
-    is_const,
-    lookup,
-    plain,
-)
+from fewest.compiler.core.values import NEVER, NONE, POINTER, Consumer, Puller, Type, Value, const, is_const, plain
 from fewest.compiler.ir.runtime import SMALL_BITS, Cause
+from fewest.compiler.loading.support import lookup
 from fewest.compiler.types import objects
 from fewest.compiler.types.integers import INT, IntType, index, small
 from fewest.compiler.types.protocols import count, counting_puller, hash_of, iterate, mixed, pays_to_unroll

@@ -7,7 +7,8 @@ from typing import Any
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.registry import DESCRIBERS
 from fewest.compiler.core.unions import common
-from fewest.compiler.core.values import MOST_NESTING, Const, Singleton, Type, Unsupported, lookup
+from fewest.compiler.core.values import MOST_NESTING, Const, Type, Unsupported
+from fewest.compiler.loading.support import Singleton, lookup
 
 SINGLETONS = (type(None), type(NotImplemented), type(...), Singleton)
 

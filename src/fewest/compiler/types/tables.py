@@ -9,7 +9,8 @@ from typing import Any
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.registry import inlined, outlined, primitive, union_primitive
 from fewest.compiler.core.unions import convert, holds
-from fewest.compiler.core.values import NEVER, NONE, Type, Value, const, lookup
+from fewest.compiler.core.values import NEVER, NONE, Type, Value, const
+from fewest.compiler.loading.support import lookup
 from fewest.compiler.types import objects
 from fewest.compiler.types.containers import ContainerType, container, field, header, overwrite, push, set_field, splice
 from fewest.compiler.types.integers import INT, index, small

@@ -1,0 +1,119 @@
+"""What compiled code calls in Python, and the markers in its tables. Loading it then needs no translator."""
+
+import operator
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+SLOT = type(slice.start)
+
+
+class Singleton:
+    """Each subclass has one instance, which therefore always stays a constant."""
+
+    only: "Singleton"
+
+    def __init__(self) -> None:
+        type(self).only = self
+
+    def __reduce__(self) -> Any:
+        return sentinel, (type(self).__name__,)
+
+
+@cache
+def sentinel(name: str) -> Any:
+    return type(name, (Singleton,), {})()
+
+
+def lookup(cls: type, name: str) -> Any:
+    """A class's attribute as Python finds it for an instance, or `MISSING`."""
+    for base in cls.__mro__:
+        if name in base.__dict__:
+            return base.__dict__[name]
+    return MISSING
+
+
+def own_attribute(obj: Any, name: str) -> Any:
+    """From the instance's dict or slots, or `MISSING`."""
+    if type(slot := lookup(type(obj), name)) is SLOT:
+        try:
+            return slot.__get__(obj)
+        except AttributeError:
+            return MISSING
+    return object.__getattribute__(obj, "__dict__").get(name, MISSING) if type(obj).__dictoffset__ else MISSING
+
+
+def attribute_names(obj: Any) -> list[str]:
+    slots = [name for base in type(obj).__mro__ for name, found in vars(base).items() if type(found) is SLOT]
+    own = object.__getattribute__(obj, "__dict__") if type(obj).__dictoffset__ else ()
+    return [*own, *(name for name in slots if own_attribute(obj, name) is not MISSING)]
+
+
+def has_only(obj: Any, names: frozenset[str]) -> bool:
+    return names.issuperset(attribute_names(obj))
+
+
+class Handles:
+    """Numbers the objects that states hold."""
+
+    def __init__(self) -> None:
+        self.objects: list[Any] = []
+        self._numbers: dict[Any, int] = {}
+
+    def number(self, obj: Any) -> int:
+        number = self._numbers.setdefault((type(obj), obj), len(self.objects))
+        if number == len(self.objects):
+            self.objects.append(obj)
+        return number
+
+
+class Finder:
+    """Gives the number of each member of a choice, and -1 for other objects. Unlike a dict of ids it can be saved."""
+
+    def __init__(self, members: dict[int, Any]) -> None:
+        self._members = members
+        self._numbers = {obj if type(obj) is str else id(obj): number for number, obj in members.items()}
+
+    def __reduce__(self) -> Any:
+        return Finder, (self._members,)
+
+    def __call__(self, obj: Any) -> int:
+        return self._numbers.get(obj if type(obj) is str else id(obj), -1)
+
+
+class Raised(Singleton):
+    """In a table, stands for an exception."""
+
+    error: type = Exception
+
+    def __init__(self, error: type) -> None:
+        super().__init__()
+        self.error = error
+
+    def __reduce__(self) -> Any:
+        return raised, (self.error,)
+
+
+@cache
+def raised(error: Any) -> Any:
+    return type("raised", (Raised,), {})(error)
+
+
+def filled(base: Any, cls: type, items: Iterable[Any]) -> Any:
+    """Without running a subclass's own methods."""
+    if base is frozenset:
+        return frozenset.__new__(cls, items)
+    container = base.__new__(cls)
+    base.__init__(container, items)
+    return container
+
+
+def from_bytes(data: bytes) -> int:
+    return int.from_bytes(data, "little", signed=True)
+
+
+def to_bytes(number: int, size: int) -> bytes:
+    return operator.index(number).to_bytes(size, "little", signed=True)
+
+
+MISSING = sentinel("missing")
