@@ -213,10 +213,7 @@ class Tiers:
         searching = work.seconds - workspace.store.recompiling_seconds
         is_catching_up = work.expanded < interpreted.expanded and program.machine.calls_python
         tolerance = 1 / TOLERANCE if is_catching_up else TOLERANCE  # starting again must be worth it
-        if (
-            work.seconds - workspace.store.recompiling_seconds
-            > tolerance * in_python * work.expanded + SLICE_SECONDS / 2
-        ):
+        if searching > tolerance * in_python * work.expanded + SLICE_SECONDS / 2:
             gaps = program.machine.blueprint.gaps if program.trips else ""
             raise FallBack(gaps or "compiled, these functions ran slower than interpreted")
 

@@ -3,7 +3,7 @@
 The range of each field is data in the context's layout, so that widening one needs no new code.
 """
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from copy import copy
 from typing import Self
 
@@ -11,6 +11,7 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.ir.function import CONSTANT, CONTEXT
 from fewest.compiler.ir.runtime import FIELD_CELLS, LENGTH, LETTERS, LIMB_BITS, SMALL_BITS, Cause, Context, Field, Head
 
+GROUP = 4
 ITEMS = "items"  # the part that a row repeats
 
 # A cursor is the word being filled or emptied, the bits in it, where the next word goes, and where the key ends.
@@ -82,6 +83,7 @@ refill:
 class _Stream:
     def __init__(self, b: Builder, layout: str, cursor: str, *, is_canonical: bool = True) -> None:
         self._b, self._layout, self._cursor = b, layout, cursor
+        self._group: list[str] | None = None  # the codes of the items that are put or taken together
         self._path: tuple[Hashable, ...] = ()
         self.is_canonical = is_canonical  # whether equal values must pack alike
 
@@ -90,6 +92,28 @@ class _Stream:
         part = copy(self)
         part._path = (*self._path, name)
         return part
+
+    def _in_groups(self, size: str, bits: str, body: Callable[[str, Callable[[str], None]], None]) -> str:
+        """A loop over whole groups of items, if they fit a field. Gives the position at which it stops."""
+        b = self._b
+        is_narrow = b.emit(f"icmp ule i64 {bits}, {LIMB_BITS // GROUP}")
+        end = b.emit(f"select i1 {is_narrow}, i64 {b.emit(f'and i64 {size}, {-GROUP}')}, i64 0")
+        slot, header, after = b.slot("i64", "0"), b.new_block(), b.new_block()
+
+        def leave_unless(bit: str) -> None:
+            going_on, b.block = b.fork(bit)
+            b.jump(after)
+            b.block = going_on
+
+        b.jump(header)
+        b.block = header
+        start = b.emit(f"load i64, ptr {slot}")
+        leave_unless(b.emit(f"icmp ult i64 {start}, {end}"))
+        body(start, leave_unless)
+        b.do(f"store i64 {b.emit(f'add nuw i64 {start}, {GROUP}')}, ptr {slot}")
+        b.jump(header)
+        b.block = after
+        return start
 
     def _head(self, cell: Head, leaf: str = "i64") -> str:
         return self._b.load((leaf,), self._b.offset(self._layout, cell.value, 8), CONSTANT)[0]
@@ -118,8 +142,33 @@ class Writer(_Stream):
     def put(self, register: str, least_bits: int = 0, most_bits: int = SMALL_BITS) -> None:
         b, (number, low, bits, mask) = self._b, self._field(Field(ITEMS in self._path, least_bits, most_bits))
         code = b.emit(f"sub i64 {register}, {low}")
+        if self._group is not None:
+            self._group.append(code)
+            return
         self._require(b.emit(f"icmp ule i64 {code}, {mask}"), number, register)
         b.do(f"call void @put(ptr {self._cursor}, i64 {code}, i64 {bits})")
+
+    def put_row(self, size: str, put_item: Callable[[str, Self], None], *, is_one_field: bool) -> None:
+        """Narrow items are put a group at a time. What is left over, or does not fit, goes item by item."""
+        b, items, first = self._b, self.part(ITEMS), "0"
+        if is_one_field:
+            _, _, bits, mask = items._field()
+
+            def put_group(start: str, leave_unless: Callable[[str], None]) -> None:
+                grouping, whole, seen = copy(items), "0", "0"
+                codes = grouping._group = []
+                for offset in range(GROUP):
+                    put_item(b.emit(f"add nuw i64 {start}, {offset}"), grouping)
+                for code in reversed(codes):
+                    whole, seen = (
+                        b.emit(f"or i64 {b.emit(f'shl i64 {whole}, {bits}')}, {code}"),
+                        b.emit(f"or i64 {seen}, {code}"),
+                    )
+                leave_unless(b.emit(f"icmp ule i64 {seen}, {mask}"))
+                b.do(f"call void @put(ptr {self._cursor}, i64 {whole}, i64 {b.emit(f'mul i64 {bits}, {GROUP}')})")
+
+            first = self._in_groups(size, bits, put_group)
+        b.repeat(size, lambda position: put_item(position, items), first)
 
     def put_wide(self, register: str, width: int, *, used_bits: int = 0) -> None:
         """An integer of any width. With `used_bits`, it is known to use just so many."""
@@ -173,7 +222,27 @@ class Reader(_Stream):
 
     def take(self) -> str:
         b, (_, low, bits, mask) = self._b, self._field()
+        if self._group is not None:
+            return b.emit(f"add i64 {self._group.pop(0)}, {low}")
         return b.emit(f"add i64 {b.emit(f'call i64 @take(ptr {self._cursor}, i64 {bits}, i64 {mask})')}, {low}")
+
+    def take_row(self, size: str, take_item: Callable[[str, Self], None], *, is_one_field: bool) -> None:
+        b, items, first = self._b, self.part(ITEMS), "0"
+        if is_one_field:
+            _, _, bits, mask = items._field()
+
+            def take_group(start: str, leave_unless: Callable[[str], None]) -> None:
+                grouping, all_bits = copy(items), b.emit(f"mul i64 {bits}, {GROUP}")
+                whole = b.emit(f"call i64 @take(ptr {self._cursor}, i64 {all_bits}, i64 -1)")
+                shifts = (b.emit(f"mul i64 {bits}, {offset}") for offset in range(GROUP))
+                grouping._group = [
+                    b.emit(f"and i64 {b.emit(f'lshr i64 {whole}, {shift}')}, {mask}") for shift in shifts
+                ]
+                for offset in range(GROUP):
+                    take_item(b.emit(f"add nuw i64 {start}, {offset}"), grouping)
+
+            first = self._in_groups(size, bits, take_group)
+        b.repeat(size, lambda position: take_item(position, items), first)
 
     def take_letter(self) -> str:
         return self._b.load(("i32",), self._b.offset(self._head(Head.ALPHABET, "ptr"), self.take(), 4), CONSTANT)[0]

@@ -112,6 +112,10 @@ class Type:
         """As a state's type: widened where a child of that type is sure not to fit. The rest is checked on packing."""
         return self.join(b, child)
 
+    def is_one_field(self, b: Builder) -> bool:
+        """Whether it packs as a single number."""
+        return False
+
     def is_canonical(self, b: Builder) -> bool:
         """Whether equal values pack alike, if their parts do."""
         return True

@@ -1,7 +1,7 @@
-"""A loop over many constant rules, each guarded by `rule's set <= a set that stays the same`, visits only those that pass.
+"""A loop over many constant rules, each guarded by a subset test on one bit set, visits only those that pass.
 
-For each byte of the tested bit set, a table says which rules that byte allows. The rules that all bytes allow are taken in
-their order, and their guards are still evaluated, so this only ever skips turns that would have done nothing.
+For each byte of the tested bit set, a table says which rules that byte allows. The rules that all bytes allow are
+taken in their order, and their guards are still evaluated, so this only skips turns that would have done nothing.
 """
 
 import ast

@@ -174,9 +174,9 @@ class Function:
             self.jump(after)
         self.block = after
 
-    def repeat(self, count: str, body: Callable[[str], object]) -> None:
-        """A loop over `range(count)` whose body sets no variable of the program."""
-        sources, header = [f"[0, {self.block.name}]"], self.new_block()
+    def repeat(self, count: str, body: Callable[[str], object], first: str = "0") -> None:
+        """A loop over `range(first, count)` whose body sets no variable of the program."""
+        sources, header = [f"[{first}, {self.block.name}]"], self.new_block()
         self.jump(header)
         self.block = header
         index = self.phi("i64", sources)

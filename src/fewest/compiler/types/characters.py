@@ -48,6 +48,9 @@ class CharType(SequenceType):
         b.expect(b.emit(f"icmp eq i64 {objects.api(b, 'i64', 'PyUnicode_GetLength', f'ptr {pointer}')}, 1"))
         return Value(self, (b.external("i32", "PyUnicode_ReadChar", f"ptr {pointer}", "i64 0"),))
 
+    def is_one_field(self, b: Builder) -> bool:
+        return True
+
     def pack(self, b: Builder, value: Value, bits: Writer) -> None:
         bits.put_letter(value.reg)
 

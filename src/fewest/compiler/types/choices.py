@@ -127,6 +127,9 @@ class ChoiceType(Type):
         b.expect(b.emit(f"icmp sge i64 {number}, 0"))
         return Value(self, (number,))
 
+    def is_one_field(self, b: Builder) -> bool:
+        return True
+
     def pack(self, b: Builder, value: Value, bits: Writer) -> None:
         bits.put(b.emit(f"sub i64 {value.reg}, {min(self.domain)}"), (len(self.numbers) - 1).bit_length())
 

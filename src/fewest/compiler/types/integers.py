@@ -78,20 +78,20 @@ class IntType(Type):
         return Value(self, (b.emit(f"load {self.leaves[0]}, ptr {memory}, align 1"),))
 
     def pack(self, b: Builder, value: Value, bits: Writer) -> None:
-        if self._is_small_in_states(b):
+        if self.is_one_field(b):
             bits.put(value.reg)
         else:
             bits.put_wide(value.reg, self.width)
 
     def unpack(self, b: Builder, bits: Reader) -> Value:
-        if self._is_small_in_states(b):
+        if self.is_one_field(b):
             return Value(IntType(SMALL_BITS, self.cls), (bits.take(),))
         return Value(self, (bits.take_wide(self.width),))
 
     def hash(self, b: Builder, value: Value) -> str:
         return b.resize(value.reg, self.width, 64)
 
-    def _is_small_in_states(self, b: Builder) -> bool:
+    def is_one_field(self, b: Builder) -> bool:
         return self.width == 64 and b.unit.policy.small_state_ints
 
 
@@ -111,6 +111,9 @@ class BoolType(Type):
 
     def unbox(self, b: Builder, pointer: str) -> Value:
         return Value(self, (b.emit(f"icmp eq ptr {pointer}, {b.unit.pointer_to(b, self.cls(True))}"),))
+
+    def is_one_field(self, b: Builder) -> bool:
+        return True
 
     def pack(self, b: Builder, value: Value, bits: Writer) -> None:
         bits.put(self.hash(b, value))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any
 
-from fewest.compiler.core.bits import ITEMS, Reader, Writer
+from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.facts import Restart
 from fewest.compiler.core.registry import describes, primitive, union_primitive
@@ -162,21 +162,25 @@ class SpanType(SequenceType):
         size = self.length(b, value)
         if self.size is None:
             bits.put(size)
+
+        def put(position: str, items: Writer) -> None:
+            self.item.pack(b, item_at(b, value, position), items)
+
         if self.item is not NEVER:
-            b.repeat(size, lambda position: self.item.pack(b, item_at(b, value, position), bits.part(ITEMS)))
+            bits.put_row(size, put, is_one_field=self.item.is_one_field(b))
 
     def unpack(self, b: Builder, bits: Reader) -> Value:
         size = bits.take() if self.size is None else str(self.size)
         start, found = allocate(b, self.item, size), [self.item]
 
-        def take(position: str) -> None:
-            item = self.item.unpack(b, bits.part(ITEMS))
+        def take(position: str, items: Reader) -> None:
+            item = self.item.unpack(b, items)
             if self.item.accepts(item.type):
                 found.append(item.type)  # it may know that its integers are small
             store(b, self.item, start, position, item)
 
         if self.item is not NEVER:
-            b.repeat(size, take)
+            bits.take_row(size, take, is_one_field=self.item.is_one_field(b))
         return SpanType(self.cls, self.item if self.cls is bytes else found[-1], self.size).value(start, size)
 
     def rebuilt(self, b: Builder, value: Value, change: Callable[[Value], Value]) -> Value:
