@@ -25,7 +25,7 @@ def tables() -> None:
 
 @tables.command("list")
 def list_tables() -> None:
-    """Show the tables in the cache."""
+    """Show the tables and compiled problems in the cache."""
     from fewest.tiles.tuned import manage
 
     files = manage.cached()
@@ -48,7 +48,7 @@ def build(shape: Shape, goal: str, workers: int | None) -> None:
 
 @tables.command()
 def clear() -> None:
-    """Remove the tables. Other files in the folder stay."""
+    """Remove the tables and compiled problems. Other files in the folder stay."""
     from fewest.tiles.tuned import manage
 
     write(f"Removed {_total(manage.clear())}")

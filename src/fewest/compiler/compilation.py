@@ -11,6 +11,7 @@ from fewest.compiler.errors import FallBack
 from fewest.compiler.ir.runtime import Policy
 from fewest.compiler.loading import cache
 from fewest.compiler.loading.fingerprint import Fingerprint, fingerprint, made_of
+from fewest.compiler.loading.parameters import Parameters
 from fewest.errors import CompileError
 from fewest.problem import Problem, State
 
@@ -28,9 +29,9 @@ _loaded: dict[str, tuple[Machine | str, list[Any]]] = {}  # by digest: a machine
 class Compilation:
     """Its methods raise `CompileError`."""
 
-    def __init__(self, problem: Problem, most_seconds: float = inf) -> None:
+    def __init__(self, problem: Problem, most_seconds: float = inf, *, varies: bool = False) -> None:
         """Raises `TooSlow` if the problem has so much data that even looking at it takes longer."""
-        self._problem = problem
+        self._problem, self.parameters = problem, Parameters(problem if varies else None)
         self._helper: Helper | None = None
         self._object_code: bytes | None = None
         self._translated: tuple[str, Blueprint] | None = None
@@ -42,7 +43,11 @@ class Compilation:
         problem = self._problem
         goal = None if self._goal_is_data else problem.goal
         ends = problem.start, problem.goal if self._goal_is_data else None
-        return fingerprint([*problem._replace(start=None, goal=goal), self._goal_is_data, *made_of(ends)], most_seconds)
+        return fingerprint(
+            [*problem._replace(start=None, goal=goal), self._goal_is_data, *made_of(ends)],
+            most_seconds,
+            self.parameters.shapes,
+        )
 
     def has_changed(self) -> bool:
         """Whether something that the code rests on is no longer as it was when the code was made."""
@@ -75,7 +80,7 @@ class Compilation:
                 self._helper = Helper()
                 from fewest.compiler.translation import translate
 
-                assembly, blueprint = translate(self._problem, examples, policy)
+                assembly, blueprint = translate(self._problem, examples, policy, parameters=self.parameters.shapes)
         except CompileError as refusal:
             self.close()
             raise refusal from refusal.__cause__

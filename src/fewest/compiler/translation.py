@@ -1,7 +1,7 @@
 """Translates a problem into one module of LLVM's assembly."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from fewest.compiler import entries
@@ -33,13 +33,14 @@ def translate(
     examples: Sequence[State],
     policy: Policy,
     *,
+    parameters: Mapping[Any, Any] = {},
     subjects: Subjects | None = None,
     is_exhaustive: bool = False,
 ) -> tuple[str, Blueprint]:
     """Raises `CompileError`. The examples are states that a search has met. `subjects` replaces its functions."""
     needed: frozenset[ast.AST] = frozenset()
     while True:
-        unit = PythonUnit(policy)
+        unit = PythonUnit(policy, parameters)
         unit.needed, unit.is_exhaustive = needed, is_exhaustive
         try:
             roots = _settled(unit, problem, examples, subjects)

@@ -58,6 +58,7 @@ FIRST_ROWS = 64  # for one state
 BATCH_ROWS, BATCH_WORDS = 1 << 12, 1 << 17
 FEWEST_TO_FORESEE = 512  # expansions in a slice; fewer would not repay making the batches
 FEWEST_SECONDS_TO_SHARE = 0.0005  # in a slice; less would not repay starting a thread
+MANY, YOUNG_SECONDS = 1 << 14, 0.002  # nor would a search that is over before it has come to either
 TRY_AGAIN = -1
 
 
@@ -152,7 +153,7 @@ class NativeWorkspace(Struct):
         super().__init__()
         self.store, self.text, self.role, self.registry = store, text, role, store.registry
         self.settings, self.answer, self.best = NativeSettings(settings), zeros(1, FLOAT), inf
-        self._sides = [weakref.ref(self)]
+        self._sides, self._young_until = [weakref.ref(self)], perf_counter() + YOUNG_SECONDS
         self._shares_work = False
         self._helpers: Helpers | None = None
         order, drops = FORESEEN.get(text, (UNKNOWN, NONE))
@@ -248,7 +249,8 @@ class NativeWorkspace(Struct):
 
     def _foresee(self, expansions: int) -> None:
         lookahead, self.expander.is_hurried = self.lookahead, False
-        if lookahead.order != UNKNOWN and not lookahead.ring and expansions >= FEWEST_TO_FORESEE:
+        is_long = expansions >= FEWEST_TO_FORESEE and (expansions >= MANY or perf_counter() > self._young_until)
+        if lookahead.order != UNKNOWN and not lookahead.ring and is_long:
             rows = max(1, min(BATCH_ROWS, BATCH_WORDS // (1 + self.registry.words)))
             lookahead.reset(rows)
             self._make_steps(rows)

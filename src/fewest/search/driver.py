@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from fewest.compiler.loading.program import Program
 
 UNWATCHED_SLICE = 256  # expansions; a tiny search is not worth a thread
+UNWATCHED_COMPILED_SLICE = 4096
 BRANCHING_MARGIN = 8  # a slice could bear this many times the usual children without passing `max_states`
 EXPLAINED_STEPS = 1_000_000
 TOO_DEEP = Message(
@@ -202,7 +203,7 @@ class Driver:
             workspace.pause_at = work.expanded + size
 
     def _slice(self, run: Run, reports: Iterator[Report], size: int, watchdog: Watchdog) -> Report:
-        if size > UNWATCHED_SLICE:
+        if size > (UNWATCHED_SLICE if run.work.engine == "python" else UNWATCHED_COMPILED_SLICE):
             watchdog.begin_slice()
             try:
                 return next(reports)

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import inf
 from time import perf_counter
+from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 from fewest.errors import CompileError
@@ -51,8 +52,10 @@ class History:
     interpreted_seconds: float = 0.0
     price: float = COMPILING_SECONDS
     is_compiled: bool = False
+    varies: bool = False  # whether goals or heuristics have differed from one search to the next
     starting_seconds: float = 0.0  # what it takes to begin a search with code that is loaded
     checking_credit: float = 0.0
+    last_ends: Any = None
 
 
 class Tiers:
@@ -65,6 +68,8 @@ class Tiers:
         self._machine: Machine | None = None
         self._outgrown: list[Outgrown] = []
         self._is_translated = self._builds_kernels = self._has_run = False
+        history, ends = self._history, [each for each in plan.problem[2:4] if type(each) is FunctionType]
+        history.varies, history.last_ends = history.varies or history.last_ends not in (None, ends), ends
         self._looks_at = 0.0 if self._history.is_compiled else LOOKING_SECONDS
 
     def offer(self, workspace: Any, work: Work, *, is_last: bool) -> Program | None:
@@ -87,9 +92,8 @@ class Tiers:
 
         began = perf_counter()
         try:
-            self._compilation = Compilation(
-                self._plan.problem, 4 * max(spent, self._history.starting_seconds, LOOKING_SECONDS)
-            )
+            patience = 4 * max(spent, self._history.starting_seconds, LOOKING_SECONDS)
+            self._compilation = Compilation(self._plan.problem, patience, varies=self._history.varies)
         except TooSlow:
             self._looks_at = 16 * max(spent, LOOKING_SECONDS)
             return False
@@ -159,8 +163,8 @@ class Tiers:
         from fewest.compiler.loading.program import Program
 
         machine, problem = self._machine, self._plan.problem
-        assert machine
-        program = Program(machine, problem)
+        assert machine and self._compilation
+        program = Program(machine, problem, self._compilation.parameters.numbers)
         self.checker: Checker = Checker(program)
         examples = [problem.start] if machine.is_checked else self._examples(workspace)
         try:

@@ -91,6 +91,10 @@ class Unit:
     def run_statements(self, b: Builder, scope: Any, statements: Any) -> None:
         raise NotImplementedError
 
+    def outside(self, b: Builder, source: Key, obj: Any) -> Value:
+        """What a closure's cell or a default holds: a constant, unless it is one of the program's parameters."""
+        raise NotImplementedError
+
     def type_of(self, b: Builder, obj: Any) -> Type:
         raise NotImplementedError
 

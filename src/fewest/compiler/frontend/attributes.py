@@ -86,6 +86,8 @@ def _of_class(b: Builder, owner: Any, name: str, absent: Fallback) -> Value:
 def _of_super(b: Builder, after: Value, owner: Value, name: str, absent: Fallback) -> Value:
     is_class = issubclass(owner.cls, type)
     order = (owner.obj if is_class else owner.cls).__mro__
+    if after.obj not in order:
+        b.throw(TypeError)
     found = next((vars(base)[name] for base in order[order.index(after.obj) + 1 :] if name in vars(base)), MISSING)
     if found is MISSING:
         return absent()

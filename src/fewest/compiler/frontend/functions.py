@@ -85,9 +85,10 @@ def call_function(b: Builder, function: FunctionType, args: list[Value], keyword
     else:
         owner = owner_of(function, args[0].cls) if args and code.co_filename == "<string>" else None
         routine = b.unit.remember((Routine, function), lambda: routine_of(definition(function, owner)))
-    given = function.__defaults__ or ()
-    defaults = dict(zip(routine.positional[::-1], given[::-1], strict=False)) | (function.__kwdefaults__ or {})
-    arguments = _bind(routine, args, keywords, {name: const(value) for name, value in defaults.items()})
+    given = [b.unit.outside(b, (id(function), n), each) for n, each in enumerate(function.__defaults__ or ())]
+    defaults = dict(zip(routine.positional[::-1], given[::-1], strict=False))
+    defaults |= {name: const(value) for name, value in (function.__kwdefaults__ or {}).items()}
+    arguments = _bind(routine, args, keywords, defaults)
     if arguments is None:
         return None if is_own(function) else b.throw(TypeError)
     return _call(b, Callee(routine, function), arguments)
@@ -211,7 +212,7 @@ class Recursion:
     """One real function for all the calls below one outermost call. Its signature widens to hold theirs.
 
     The variables around a closure go in as further arguments, and those that it sets come back with the result.
-    A generator gives all its items at once.
+    A generator gives all its items at once. An exception trips, even inside `try`.
     """
 
     def __init__(self, b: Builder, outermost: Call) -> None:
@@ -225,8 +226,6 @@ class Recursion:
         given: dict[Any, Value] = arguments | {variable: b.variables[variable] for variable in captured}
         if consume and (changed or any(_may_change(b, name, value) for name, value in given.items())):
             raise Unsupported("a recursive generator that shares a changing value does not compile", "return a list")
-        if b.frame.handlers:
-            raise Unsupported("recursion inside `try` does not compile")
         self._callee, self._changed = callee, changed
         self._widen(b, given)
         if not function.is_active:

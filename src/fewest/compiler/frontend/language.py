@@ -2,7 +2,7 @@
 
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -10,9 +10,9 @@ from typing import Any
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.unit import Unit
 from fewest.compiler.core.values import Const, Keywords, Type, Value, const
-from fewest.compiler.frontend import callouts, calls, folding, statements
+from fewest.compiler.frontend import callouts, calls, comprehensions, folding, statements  # noqa: F401 - as below
 from fewest.compiler.frontend.folding import READ_ONLY
-from fewest.compiler.ir.runtime import Policy
+from fewest.compiler.ir.runtime import Context, Policy
 from fewest.compiler.prelude import (  # noqa: F401 - each registers its functions
     combinatorics,
     copying,
@@ -27,6 +27,7 @@ from fewest.compiler.prelude import (  # noqa: F401 - each registers its functio
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import constant, table
 from fewest.compiler.types.dicts import keys_seen
+from fewest.compiler.types.integers import small
 from fewest.compiler.types.objects import ObjectType
 from fewest.compiler.types.ranges import spread
 from fewest.compiler.types.survey import Survey
@@ -37,8 +38,9 @@ MOST_ITEMS_AS_CONSTANTS = 4
 
 
 class PythonUnit(Unit):
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self, policy: Policy, parameters: Mapping[Any, Any]) -> None:
         super().__init__(policy)
+        self._parameters = parameters
         self._arrays = import_module("fewest.compiler.types.arrays") if "numpy" in sys.modules else None
 
     def call(self, b: Builder, callee: Value, args: list[Value], keywords: Keywords) -> Value:
@@ -84,6 +86,9 @@ class PythonUnit(Unit):
             self.remember((Survey, Const(obj)), lambda: Survey(b).of(items)),
         )
 
+    def outside(self, b: Builder, source: Any, obj: Any) -> Value:
+        return _parameter(b, self._parameters[source]) if source in self._parameters else const(obj)
+
     def type_of(self, b: Builder, obj: Any) -> Type:
         return self.remember((Type, Const(obj)), lambda: Survey(b).of([obj]))
 
@@ -98,3 +103,9 @@ class PythonUnit(Unit):
 
     def cast(self, b: Builder, value: Value, target: Type) -> Value:
         return objects.unbox(b, value.reg, target) if value.cls is objects.Unknown else b.misfit()
+
+
+def _parameter(b: Builder, shape: Any) -> Value:
+    if isinstance(shape, tuple):
+        return tuple_of([_parameter(b, part) for part in shape])
+    return small(b.read_context(Context.PARAMETERS + shape))

@@ -8,7 +8,7 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import Junction, branch, dispatch
 from fewest.compiler.core.values import Keywords, Unsupported, Value, const, is_const
 from fewest.compiler.frontend.attributes import get_attribute
-from fewest.compiler.frontend.expressions import evaluate
+from fewest.compiler.frontend.evaluation import evaluate
 from fewest.compiler.frontend.scopes import Scope
 from fewest.compiler.loading.support import MISSING
 from fewest.compiler.prelude import operators

@@ -106,7 +106,7 @@ class Scope:
         cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
         if name in cells and name not in self.routine.globals:
             try:
-                return const(cells[name].cell_contents)
+                return b.unit.outside(b, id(cells[name]), cells[name].cell_contents)
             except ValueError:
                 b.throw(NameError)
         for names in (function.__globals__, getattr(function, "__builtins__", {}), {BUILTINS_ALIAS: builtins}):

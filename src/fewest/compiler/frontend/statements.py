@@ -12,18 +12,14 @@ from fewest.compiler.core.flow import Junction, loop
 from fewest.compiler.core.values import NONE, Unsupported, Unusable, Value, const, is_const
 from fewest.compiler.frontend import labels
 from fewest.compiler.frontend.attributes import get_attribute, set_attribute
-from fewest.compiler.frontend.expressions import (
-    OPERATORS,
-    assign,
-    choose,
-    evaluate,
-    iterate_over,
-    make_closure,
-    source_of,
-    test,
-)
+from fewest.compiler.frontend.conditions import choose, iterate_over, test
+from fewest.compiler.frontend.displays import source_of
+from fewest.compiler.frontend.evaluation import evaluate
+from fewest.compiler.frontend.expressions import OPERATORS
+from fewest.compiler.frontend.invocations import make_closure
 from fewest.compiler.frontend.patterns import match_pattern
 from fewest.compiler.frontend.scopes import Scope
+from fewest.compiler.frontend.targets import assign
 from fewest.compiler.ir.runtime import Cause, Context
 from fewest.compiler.prelude import operators
 from fewest.compiler.types.protocols import in_place, is_python_method, iterate

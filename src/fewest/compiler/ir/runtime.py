@@ -38,9 +38,11 @@ class Context(IntEnum):
     MEMO_TOP = 14  # the arena of `functools.cache`, which lasts
     MEMO_END = 15
     LIMIT = 16  # where the arena at BASE ends
-    MEMOS = 17  # then a table for each cached function
+    PARAMETERS = 17
+    MEMOS = 49  # then a table for each cached function
 
 
+MOST_PARAMETERS = Context.MEMOS - Context.PARAMETERS
 MOST_MEMOS = 48
 CONTEXT_CELLS = Context.MEMOS + MOST_MEMOS
 MOST_TURNS = 1 << 27  # in one call, so that an endless loop cannot outlast Ctrl-C

@@ -7,7 +7,7 @@ import marshal
 import sys
 from _pickle import Pickler  # the `pickle` module takes longer to import than most problems take to digest
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache, partial
 from importlib.util import source_hash
 from math import inf
@@ -44,9 +44,9 @@ class TooSlow(Exception):
     pass
 
 
-def fingerprint(roots: Any, most_seconds: float = inf) -> Fingerprint:
-    """Raises `TooSlow`."""
-    walker = _Walker(sink := _Sink(perf_counter() + most_seconds))
+def fingerprint(roots: Any, most_seconds: float = inf, shapes: Mapping[Any, Any] = {}) -> Fingerprint:
+    """Raises `TooSlow`. Of `Parameters`, only the shapes count."""
+    walker = _Walker(sink := _Sink(perf_counter() + most_seconds), shapes)
     walker.dump(roots)
     return Fingerprint(sink.digest.hex(), walker.objects, sink.size)
 
@@ -87,8 +87,9 @@ class _Sink:
 class _Walker(Pickler):
     """Pickling walks plain data at the speed of C. Only other objects come to the hook, which lists their parts."""
 
-    def __init__(self, sink: _Sink) -> None:
+    def __init__(self, sink: _Sink, shapes: Mapping[Any, Any]) -> None:
         super().__init__(sink, 5)
+        self._shapes = shapes
         self.objects: list[Any] = []
         self._waiting: list[Any] = []
 
@@ -107,7 +108,8 @@ class _Walker(Pickler):
         if isinstance(obj, tuple) and not type(obj).__dictoffset__:  # such values have no identity to keep
             return list, ((type(obj), *tuple.__iter__(obj)),)
         self.objects.append(obj)
-        self._waiting.append([*map(self._steady, _parts(obj))])
+        parts = _of_function(obj, self._shapes) if type(obj) is FunctionType else _parts(obj)
+        self._waiting.append([*map(self._steady, parts)])
         return list, ()
 
     def _steady(self, part: Any, depth: int = 0) -> Any:
@@ -134,9 +136,7 @@ class _Walker(Pickler):
 
 def _parts(obj: Any) -> Iterator[Any]:
     cls = type(obj)
-    if cls is FunctionType:
-        yield from _of_function(obj)
-    elif isinstance(obj, ModuleType):
+    if isinstance(obj, ModuleType):
         yield from (obj.__name__, _version(obj.__name__)) if _is_library(obj.__name__) else _named(vars(obj), "__")
     elif isinstance(obj, type):
         yield from (obj.__module__, obj.__qualname__, _version(obj.__module__))
@@ -155,12 +155,14 @@ def _parts(obj: Any) -> Iterator[Any]:
         yield from _of_instance(obj, cls)
 
 
-def _of_function(function: FunctionType) -> Iterator[Any]:
+def _of_function(function: FunctionType, shapes: Mapping[Any, Any]) -> Iterator[Any]:
     module = function.__globals__.get("__name__") or ""
-    yield from (function.__qualname__, *(function.__defaults__ or ()), function.__kwdefaults__)
+    yield from (function.__qualname__, function.__kwdefaults__)
+    for position, default in enumerate(function.__defaults__ or ()):
+        yield ("parameter", shapes[source]) if (source := (id(function), position)) in shapes else default
     for cell in function.__closure__ or ():
         try:
-            yield cell.cell_contents
+            yield ("parameter", shapes[id(cell)]) if id(cell) in shapes else cell.cell_contents
         except ValueError:
             yield "an empty cell"
     if _is_library(module) and function.__code__.co_filename != "<string>":

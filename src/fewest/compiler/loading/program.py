@@ -26,8 +26,8 @@ TRIPS_BEFORE_RETHINKING = 32
 class Program:
     """It implements `fewest.engine.store.Program`."""
 
-    def __init__(self, machine: Machine, problem: Problem) -> None:
-        self.machine, self.problem, self.generation = machine, problem, 0
+    def __init__(self, machine: Machine, problem: Problem, parameters: Sequence[int] = ()) -> None:
+        self.machine, self.problem, self.generation, self._parameters = machine, problem, 0, parameters
         self.trips: Counter[Cause] = Counter()
         self.is_parallel = True
         self._layout = self._stored_layout = machine.layout.copy()
@@ -36,7 +36,8 @@ class Program:
         self._cells = self._memories[0].cells
 
     def __del__(self) -> None:
-        if len(self.machine.spare_memories) < 2:
+        # What a cached function remembers may rest on the parameters.
+        if len(self.machine.spare_memories) < 2 and not (self._parameters and self.machine.blueprint.has_memos):
             self.machine.spare_memories += self._memories
 
     @property
@@ -52,7 +53,8 @@ class Program:
 
     def context(self, thread: int) -> int:
         while len(self._memories) <= thread:
-            self._memories.append(self.machine.working_memory())
+            self._memories.append(memory := self.machine.working_memory())
+            memory.cells[Context.PARAMETERS : Context.PARAMETERS + len(self._parameters)] = [*self._parameters]
             self._point_at_layout()
         return self._memories[thread].address
 

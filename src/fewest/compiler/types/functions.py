@@ -7,7 +7,7 @@ from typing import Self
 
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.registry import implements, union_primitive
-from fewest.compiler.core.values import Keywords, Type, Value, const, regs_of
+from fewest.compiler.core.values import Const, Keywords, Type, Value, const, regs_of
 from fewest.compiler.types import objects
 from fewest.compiler.types.tuples import CompositeType, items_of, tuple_of
 
@@ -54,6 +54,17 @@ def keywords_of(keywords: Keywords) -> Value:
 
 class PartialType(NamedType):
     """The function, its first arguments, and then the values of the keywords."""
+
+    @property
+    def family(self) -> Hashable:
+        """Joining the methods of two classes would lose which one goes with which instance."""
+        return super().family, self.items[0] if isinstance(self.items[0], Const) else None
+
+    def general(self, b: Builder) -> Type:
+        function, *rest = self.items
+        return self.like(
+            [function if isinstance(function, Const) else function.general(b), *(each.general(b) for each in rest)]
+        )
 
     def call(self, b: Builder, value: Value, args: list[Value], keywords: Keywords) -> Value:
         function, first, named = self._split(value)

@@ -4,6 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from fewest.compiler.loading import cache as problems
 from fewest.errors import InputError
 from fewest.limits.watch import LimitReached, ProgressOption, Watch
 from fewest.messages import Message
@@ -22,7 +23,9 @@ class CachedFile(NamedTuple):
 
 
 def cached() -> list[CachedFile]:
-    return sorted(CachedFile(path, status.st_size) for path, status in store.own_files())
+    """The tables, and the problems that have been compiled."""
+    compiled = [(Path(entry.path), entry.stat()) for entry in problems.files()]
+    return sorted(CachedFile(path, status.st_size) for path, status in [*store.own_files(), *compiled])
 
 
 def clear() -> list[CachedFile]:

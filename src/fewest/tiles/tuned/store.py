@@ -15,6 +15,7 @@ from fewest.wholefile import is_draft, replacing
 
 if TYPE_CHECKING:
     from fewest.tiles.tuned.kernels.records import Array
+from fewest.folders import cache_folder
 
 VERSION = 2
 CAPACITY_BYTES = 2 * 10**9
@@ -28,11 +29,7 @@ LOCK_POLL_SECONDS = 0.05
 
 
 def folder() -> Path:
-    if chosen := os.environ.get("FEWEST_CACHE"):
-        return Path(chosen).expanduser()
-    import platformdirs
-
-    return platformdirs.user_cache_path("fewest", appauthor=False)
+    return Path(cache_folder())
 
 
 def path_of(name: str) -> Path:
