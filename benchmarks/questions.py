@@ -1,19 +1,24 @@
 """Time each way to search and each question beside `solve`, on a small and a large input, on both engines.
 
     python benchmarks/questions.py [--only WORD] [--engines python,native] [--seed N]
+    python benchmarks/questions.py --by-hand [--only WORD]
 
 A native time is of a second call, with the first, which compiles, in brackets. The answers must agree.
+`--by-hand` times the default engine beside a hand-written loop or networkx, on a hundred states and on a million.
 """
 
 import argparse
 import sys
 from functools import partial
+from itertools import islice
 from math import comb
 from pathlib import Path
 from random import Random
 from runpy import run_path
 from time import perf_counter
 from types import SimpleNamespace
+
+import by_hand
 
 import fewest
 from fewest import tiles
@@ -108,6 +113,90 @@ def cases(seed):
     yield "trace", tracing(small), tracing(shallow)
 
 
+def lock(dials):
+    """A lock with dials of ten positions: its start, its farthest state, and its moves without and with costs."""
+
+    def turn(at):
+        for dial in range(dials):
+            for step in (1, 9):
+                yield dial, at[:dial] + ((at[dial] + step) % 10,) + at[dial + 1 :]
+
+    def turn_stiffly(at):
+        for dial, after in turn(at):
+            yield dial, after, 1 + (at[dial] * 7 + after[dial - 1] * 3 + dial) % 9
+
+    return (0,) * dials, (5,) * dials, turn, turn_stiffly
+
+
+def rivalries(dials):
+    """Each row: the question, fewest's answer, and the answer by hand."""
+    start, far, turn, turn_stiffly = lock(dials)
+    starts, goals, outside = [start, (1, *start[1:])], {far, (*far[1:], 4)}, (-1,) * dials
+    count = 1000 if dials > 2 else 10
+
+    def turns_left(at):
+        return sum(abs(position - 5) for position in at)
+
+    def either_way_round(at):
+        return min(at, at[::-1])
+
+    def toward():
+        measured = fewest.explore(start, turn).toward(far)
+        return measured.cost(measured.farthest[0]), len(measured.dead_ends)
+
+    yield (
+        "any_of",
+        lambda: fewest.solve(fewest.any_of(starts), turn, fewest.any_of(goals)).cost,
+        lambda: by_hand.distance_to_any(starts, turn, goals),
+    )
+    yield (
+        "max_cost",
+        lambda: len(fewest.explore(start, turn, max_cost=4 * dials)),
+        lambda: len(by_hand.distances([start], turn, 4 * dials)),
+    )
+    yield (
+        "max_cost, weighted",
+        lambda: len(fewest.explore(start, turn_stiffly, max_cost=13 * dials)),
+        lambda: len(by_hand.costs(start, turn_stiffly, 13 * dials)),
+    )
+    yield (
+        "key",
+        lambda: len(fewest.explore(start, turn, key=either_way_round)),
+        lambda: by_hand.count_keys(start, turn, either_way_round),
+    )
+    yield (
+        "nearest",
+        lambda: fewest.solve(start, turn, outside, heuristic=turns_left).nearest.states[-1],
+        lambda: by_hand.nearest(start, turn, turns_left),
+    )
+    yield "cost", lambda: fewest.explore(start, turn_stiffly).cost(far), lambda: by_hand.costs(start, turn_stiffly)[far]
+    yield "toward", toward, lambda: by_hand.toward(start, turn, far)
+    yield "count", lambda: fewest.solutions(start, turn, far).count, lambda: by_hand.count_solutions(start, turn, far)
+    yield "edges", lambda: sum(1 for _ in fewest.explore(start, turn).edges()), lambda: by_hand.count_edges(start, turn)
+    yield (
+        "cheapest",
+        lambda: [result.cost for result in islice(fewest.cheapest(start, turn_stiffly, far), count)],
+        lambda: by_hand.cheapest(start, turn_stiffly, far, count),
+    )
+
+
+def race(only, alone):
+    """On a million states, each is timed once, with any compiling. On a hundred, it is the least of several times."""
+    for dials, repeats in ((2, 25), (6, 1)):
+        for question, *runs in rivalries(dials):
+            if only in (name := f"{question}, {10**dials:,} states"):
+                (ours, answer), *theirs = (min(clocked(run) for _ in range(repeats)) for run in runs[: 2 - alone])
+                if theirs and theirs[0][1] != answer:
+                    sys.exit(f"{name}: the answers differ: {answer} and {theirs[0][1]}")
+                rival = f"   by hand {theirs[0][0]:9.5f} s   {theirs[0][0] / ours:5.1f}x" if theirs else ""
+                print(f"{name:<37} {ours:9.5f} s{rival}", flush=True)
+
+
+def clocked(run):
+    began, answer = perf_counter(), run()
+    return perf_counter() - began, answer
+
+
 def timed(run, engine):
     began = perf_counter()
     work, answer = run(engine)
@@ -142,7 +231,12 @@ def main():
     parser.add_argument("--only", default="", help="run the rows whose name has this word")
     parser.add_argument("--engines", default="python,native")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--by-hand", action="store_true", help="time the questions beside a loop or networkx")
+    parser.add_argument("--alone", action="store_true", help="the same, without the rival; networkx can take hours")
     options = parser.parse_args()
+    if options.by_hand or options.alone:
+        race(options.only, options.alone)
+        return
     for call, *runs in cases(options.seed):
         for size, run in zip(("small", "large"), runs, strict=True):
             if options.only in (name := f"{call}, {size}"):

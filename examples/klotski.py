@@ -27,7 +27,12 @@ def moves(blocks):
                 yield f"{kind} at {x},{y} {name}", tuple(sorted(moved if other == block else other for other in blocks))
 
 
-PROBLEM = {"start": tuple(sorted(BLOCKS)), "moves": moves, "goal": lambda blocks: ("B", 1, 3) in blocks}
+def either_way_round(blocks):
+    """The exit is in the middle, so a layout is as hard as its mirror image. Counting them as one halves the search."""
+    return min(blocks, tuple(sorted((kind, WIDTH - SIZES[kind][0] - x, y) for kind, x, y in blocks)))
+
+
+PROBLEM = {"start": tuple(sorted(BLOCKS)), "moves": moves, "goal": lambda blocks: ("B", 1, 3) in blocks, "key": either_way_round}
 
 if __name__ == "__main__":
     print(fewest.solve(**PROBLEM))

@@ -92,11 +92,20 @@ def test_a_key_merges_twins_and_the_path_is_real(algorithm, monkeypatch):
     moves, backward = mirrored(graphs := family("free"))
     options = {"backward": backward if algorithm == "bidirectional" else None, "algorithm": algorithm}
     for graph, start, goals in graphs.cases:
-        result = fewest.solve(start + 1, moves, goals[0] + 1, key=abs, **options)
+        result = on_both_engines(start + 1, moves, goals[0] + 1, key=abs, **options)
         assert result.cost == graph.distances_from(start).get(goals[0])
         assert result.stored <= 20
         for state, move, child in zip(result.states, result.moves, result.states[1:], strict=False):
             assert (move, child) in [step[:2] for step in moves(state)]
+
+
+def test_a_key_that_sorts_nine_dials_leaves_48620_states():
+    def turn(dials):
+        for at in range(9):
+            yield at, (*dials[:at], (dials[at] + 1) % 10, *dials[at + 1 :])
+
+    space = fewest.explore((0,) * 9, turn, key=lambda dials: tuple(sorted(dials)), engine="native")
+    assert (len(space), space.engine, space.distance((9, 0, 0, 0, 0, 0, 0, 3, 0))) == (48_620, "native", 12)
 
 
 def test_several_goals_for_every_call(engine):
