@@ -32,7 +32,12 @@ def either_way_round(blocks):
     return min(blocks, tuple(sorted((kind, WIDTH - SIZES[kind][0] - x, y) for kind, x, y in blocks)))
 
 
-PROBLEM = {"start": tuple(sorted(BLOCKS)), "moves": moves, "goal": lambda blocks: ("B", 1, 3) in blocks, "key": either_way_round}
+PROBLEM = {
+    "start": tuple(sorted(BLOCKS)),
+    "moves": moves,
+    "goal": lambda blocks: ("B", 1, 3) in blocks,
+    "key": either_way_round,
+}
 
 if __name__ == "__main__":
     print(fewest.solve(**PROBLEM))

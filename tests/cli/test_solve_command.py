@@ -29,6 +29,18 @@ def test_the_optional_names_are_used(fewest):
     assert "#" * 10 in Path("p.svg").read_text(encoding="utf-8")
 
 
+def test_several_starts_and_a_key_are_followed_in_every_picture(fewest):
+    Path("p.py").write_text(
+        "import fewest\nstart, goal, key = fewest.any_of([1, -3]), 5, abs\n"
+        "moves = lambda n: [('out', n + n // abs(n))] if abs(n) < 6 else []"
+    )
+    for name in ("p.dot", "p.svg", "p.html"):
+        assert "Solved in 2 moves" in fewest(f"solve p.py --save {name}").out
+    assert Path("p.dot").read_text(encoding="utf-8").count("->") == 5
+    Path("q.py").write_text("import fewest\nstart, goal, moves = fewest.any_of([1, 2]), 5, lambda n: []")
+    assert fewest("solve q.py --save q.html")[0] == 3
+
+
 def test_json_holds_any_move_and_nothing_that_the_file_prints(fewest):
     Path("p.py").write_text("print('hello')\nstart, goal = 0, 1\nmoves = lambda n: [([range(n)], n + 1)]")
     assert json.loads(fewest("solve p.py --json").out)["moves"] == [["range(0, 0)"]]

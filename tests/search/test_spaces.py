@@ -45,7 +45,7 @@ def test_toward_gives_costs_hardest_starts_and_dead_ends(engine, costs):
 @pytest.mark.parametrize("costs", COST_KINDS)
 def test_max_cost_keeps_exactly_the_states_within_it(engine, costs):
     graphs = family(costs)
-    for graph, start, _ in graphs.cases[: 60 if engine == "python" else 3]:
+    for graph, start, _ in graphs.cases:
         true, most = graph.distances_from(start), start // 10 % 4 + 1
         space = fewest.explore(start, graphs.moves, max_cost=most, engine=engine)
         within = {state: cost for state, cost in true.items() if cost <= most}

@@ -14,6 +14,7 @@ from fewest.algorithms.bfs import breadth_first
 from fewest.algorithms.bidirectional import bidirectional
 from fewest.algorithms.report import Report
 from fewest.algorithms.to_goal import costs_to_goal
+from fewest.algorithms.within_cost import within_cost
 from fewest.algorithms.workspace import OLD_SHARE, Algorithm, Settings, open_states, plain, reports
 from fewest.compiler.errors import FallBack
 from fewest.engine import kernels
@@ -35,6 +36,7 @@ FORESEEN: dict[Algorithm, tuple[int, int]] = {
     best_first: (BY_HEAP, NO_CHEAPER),
     bidirectional: (BY_HEAP, NO_CHEAPER),
     all_cheapest: (BY_HEAP, NONE),
+    within_cost: (BY_HEAP, NONE),
     costs_to_goal: (BY_NUMBER, NONE),
 }
 COLUMNS = {

@@ -65,8 +65,6 @@ class Driver:
     def run(self, plan: Plan) -> Run:
         """Search until the algorithm reports anything but a pause, or a limit or Ctrl-C stops it."""
         self._began = perf_counter()
-        if plan.problem.key:
-            self._refusal = "a search with a `key` is interpreted"
         self._run = start(plan, Workspace(plan.problem, plan.settings))
         with CollectorPaused(), NotingStops(lambda: self._run):
             self._search(plan)

@@ -12,19 +12,21 @@ from math import inf
 from typing import TYPE_CHECKING, Any, Generic, Unpack
 
 from fewest.algorithms.to_goal import costs_to_goal
+from fewest.algorithms.within_cost import within_cost
 from fewest.algorithms.workspace import step_cost
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits, Watch
 from fewest.messages import Message
 from fewest.pickling import IfPossible
-from fewest.problem import AnyOf, Cost, Key, Moves, MovesOf, MoveT, Problem, State, StateT, Step, each_of
+from fewest.problem import AnyOf, Cost, MovesOf, MoveT, Problem, State, StateT
 from fewest.representatives import Representatives
 from fewest.result import Result, Work
 from fewest.search.checks import check_problem
 from fewest.search.conclusions import too_dear
 from fewest.search.driver import Driver, Run
 from fewest.search.findings import findings
+from fewest.search.listings import Listed, Reordered
 from fewest.search.options import EngineName, measuring_plan, plan
 from fewest.search.scaling import FileName, Scaling
 from fewest.search.solver import UnevenCosts
@@ -46,19 +48,20 @@ class Space(Work, Generic[StateT, MoveT]):
 
     __eq__, __hash__ = object.__eq__, object.__hash__
 
-    def __init__(self, run: Run, problem: Problem, engine: str, capped: Run | None = None) -> None:
-        """`capped` is the search that applied `max_cost`."""
+    def __init__(self, run: Run, problem: Problem, engine: str) -> None:
         super().__init__(**vars(run.work))
-        is_cut_short = capped is not None and capped.workspace.is_cut_short
-        self.reason = run.stop_reason or (too_dear(capped) if capped and is_cut_short else "")  # why it is not complete
+        search, is_by_cost = run.workspace, run.plan.text is within_cost
+        self.reason = run.stop_reason or (too_dear(run) if search.is_cut_short else "")  # why it is not complete
         self.complete = not self.reason
         self._problem: Problem | None = problem
-        self._workspace, self._engine = run.workspace, engine
-        self._was_stopped = bool(run.stop_reason)
-        # A search whose parents give the cheapest paths. If there is none yet, one is run when it is needed.
-        self._cheapest = None if run.stop_reason and capped else capped or (None if run.workspace.uneven else run)
-        layers = run.workspace.layer_sizes()
-        unfinished = run.workspace.stored() - sum(layers) if run.stop_reason and capped is not run else 0
+        self._workspace: Any = Reordered(run) if is_by_cost else search
+        self._engine, self._was_stopped = engine, bool(run.stop_reason)
+        # A search whose parents give the cheapest paths. If there is none, one is run when it is needed.
+        self._cheapest = run if is_by_cost or not search.uneven else None
+        layers = search.layer_sizes()
+        unfinished = self._workspace.stored() - sum(layers) if run.stop_reason else 0
+        if run.stop_reason and len(layers) > run.plan.settings.max_cost and not is_by_cost:
+            unfinished = 0  # those are one move too far
         self.layers: list[int] = [*layers, unfinished] if unfinished else layers
         self._size = sum(self.layers)
 
@@ -78,7 +81,7 @@ class Space(Work, Generic[StateT, MoveT]):
 
     def __getstate__(self) -> dict[str, Any]:
         """Compiled or not, the states travel as Python's own values."""
-        listed = _Listed([*self], self._problem.key if self._problem else None)
+        listed = Listed([*self], self._problem.key if self._problem else None)
         return vars(self) | {"_problem": IfPossible(self._problem), "_workspace": listed, "_cheapest": None}
 
     def distance(self, state: StateT) -> int | None:
@@ -185,28 +188,6 @@ class Space(Work, Generic[StateT, MoveT]):
         return [*accumulate(self.layers)]
 
 
-class _Listed:
-    """Stands in for the workspace of a space that was pickled."""
-
-    def __init__(self, states: list[Any], key: Key | None) -> None:
-        self._states, self._key = states, key
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {"_states": self._states, "_key": IfPossible(self._key)}
-
-    def states(self, start: int = 0, stop: int | None = None) -> list[Any]:
-        return self._states[start:stop]
-
-    def number_of(self, state: object) -> int:
-        return self._numbers.get(self._key(state) if self._key else state, -1)
-
-    @cached_property
-    def _numbers(self) -> dict[Any, int]:
-        return {
-            state: number for number, state in enumerate(map(self._key, self._states) if self._key else self._states)
-        }
-
-
 @checks_keywords(Limits)
 def explore(
     start: StateT | AnyOf[StateT],
@@ -249,28 +230,10 @@ def _explore_within(problem: Problem, max_cost: Cost, driver: Driver) -> tuple[R
     driver.on_pause = on_pause
     with suppress(UnevenCosts):
         if not (run := driver.run(plan(problem, "bfs", max_cost=max_cost))).workspace.uneven:
-            return run, Space(run, problem, driver.engine, run)
+            return run, Space(run, problem, driver.engine)
     driver.on_pause = driver.report_progress
-    costed = driver.run(plan(problem, "dijkstra", max_cost=max_cost))
-    if costed.stop_reason:  # which states are within the cost is not yet known
-        driver, within = Driver(Watch(progress=False), "python"), [*each_of(problem.start)]
-    else:
-        within = findings(costed).states_within(max_cost)
-    driver.checks = None  # they know the first steps of the problem's own moves
-    run = driver.run(plan(problem._replace(moves=_restricted(problem, within)), "bfs"))
-    run.stop_reason, run.interrupted = run.stop_reason or costed.stop_reason, run.interrupted or costed.interrupted
-    return run, Space(run, problem, driver.engine, costed)
-
-
-def _restricted(problem: Problem, states: list[State]) -> Moves:
-    moves, is_kept = problem.moves, AnyOf((*states,)).test(problem.key)
-
-    def restricted(state: State) -> Iterator[Step]:
-        for step in moves(state):
-            if is_kept(step[1]):
-                yield step
-
-    return restricted
+    run = driver.run(measuring_plan(problem, within_cost, max_cost=max_cost))
+    return run, Space(run, problem, driver.engine)
 
 
 def _is_no_goal(state: State) -> bool:

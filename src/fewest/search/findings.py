@@ -6,7 +6,6 @@ A handle is what the algorithm took for a state: the state itself, or its number
 from array import array
 from collections.abc import Iterator
 from itertools import chain, compress
-from math import inf
 from operator import not_
 from typing import Any, TypeAlias
 
@@ -56,9 +55,6 @@ class Findings:
         """Of a state that is stored."""
         return self._workspace.representative(state)
 
-    def states_within(self, max_cost: Cost) -> list[State]:
-        return [state for state, cost in self._workspace.costs.items() if cost <= max_cost]
-
     def dead_ends(self) -> Iterator[State]:
         """The states that have no cost to a goal."""
         return (state for state in self._workspace.newest_link if state not in self._workspace.to_goal)
@@ -74,10 +70,6 @@ class CompiledFindings(Findings):
 
     def handle(self, state: State) -> Handle:
         return self._workspace.number_of(state)
-
-    def states_within(self, max_cost: Cost) -> list[State]:
-        cost_of = self._workspace.costs.get
-        return self.states([state for state in range(self._workspace.stored()) if cost_of(state, inf) <= max_cost])
 
     def dead_ends(self) -> Iterator[State]:
         lacks_parent = map(not_, self._workspace.parents.cells)

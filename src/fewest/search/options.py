@@ -145,9 +145,9 @@ def plan(
     return Plan(name, TEXTS[name], Problem(start, moves, goal, heuristic, backward, key), settings)
 
 
-def measuring_plan(problem: Problem, text: Algorithm, quota: int = 0) -> Plan:
+def measuring_plan(problem: Problem, text: Algorithm, quota: int = 0, max_cost: Cost = None) -> Plan:
     """For an algorithm that keeps the graph of moves, to work on afterwards."""
-    name, _, problem, settings = plan(problem, "dijkstra" if problem.heuristic is None else "astar")
+    name, _, problem, settings = plan(problem, "dijkstra" if problem.heuristic is None else "astar", max_cost=max_cost)
     return Plan(name, text, problem, settings._replace(measures=True, quota=quota))
 
 

@@ -1,0 +1,36 @@
+"""The states that can be reached for at most `max_cost`, where moves differ in cost."""
+
+from math import inf
+
+from fewest.algorithms.astar import best_first
+from fewest.algorithms.report import EXHAUSTED, PAUSED, Report
+from fewest.algorithms.workspace import Workspace
+
+
+def within_cost(search: Workspace) -> Report:
+    """Find them by Dijkstra's algorithm, and then put them in `ordered` breadth-first, with the sizes of the `layers`.
+
+    A state's entry in `ranks` is its position.
+    """
+    ordered, ranks, costs, start = search.ordered, search.ranks, search.costs, search.start
+    if not search.has_begun:
+        for state in search.starts():
+            ranks[state] = len(ordered)
+            ordered.append(state)
+    if not search.has_begun or len(search.heap) > 0:
+        best_first(search)
+        return search.report(PAUSED, start, 0, search.expanded, search.generated)
+    expanded, generated = search.expanded, search.generated
+    while search.cursor < len(ordered):
+        if expanded >= search.pause_at:
+            return search.report(PAUSED, start, 0, expanded, generated)
+        if search.cursor == search.round_end:
+            search.layers.append(len(ordered) - search.cursor)
+            search.round_end = len(ordered)
+        state, search.cursor = ordered[search.cursor], search.cursor + 1
+        for step in search.moves(state):
+            if step[1] not in ranks and step[1] in costs and costs[step[1]] <= search.settings.max_cost:
+                ranks[step[1]] = len(ordered)
+                ordered.append(step[1])
+        search.pause_at -= 1  # a state is not counted as expanded a second time
+    return search.report(EXHAUSTED, start, inf, expanded, generated)
