@@ -119,7 +119,7 @@ def lock(dials):
     def turn(at):
         for dial in range(dials):
             for step in (1, 9):
-                yield dial, at[:dial] + ((at[dial] + step) % 10,) + at[dial + 1 :]
+                yield dial, (*at[:dial], (at[dial] + step) % 10, *at[dial + 1 :])
 
     def turn_stiffly(at):
         for dial, after in turn(at):

@@ -92,7 +92,8 @@ def test_a_key_merges_twins_and_the_path_is_real(algorithm, monkeypatch):
     moves, backward = mirrored(graphs := family("free"))
     options = {"backward": backward if algorithm == "bidirectional" else None, "algorithm": algorithm}
     for graph, start, goals in graphs.cases:
-        result = on_both_engines(start + 1, moves, goals[0] + 1, key=abs, **options)
+        search = on_both_engines if start < 30 else fewest.solve  # with a key, each goal is compiled
+        result = search(start + 1, moves, goals[0] + 1, key=abs, **options)
         assert result.cost == graph.distances_from(start).get(goals[0])
         assert result.stored <= 20
         for state, move, child in zip(result.states, result.moves, result.states[1:], strict=False):

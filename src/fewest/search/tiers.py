@@ -166,7 +166,8 @@ class Tiers:
         assert machine and self._compilation
         program = Program(machine, problem, self._compilation.parameters.numbers)
         self.checker: Checker = Checker(program)
-        examples = [problem.start] if machine.is_checked else self._examples(workspace)
+        ends = [problem.start, *self._plan.settings.starts, *self._plan.settings.goals]
+        examples = ends if machine.is_checked else self._examples(workspace)
         try:
             program.learn([*examples, *([] if program.address("goal") else [problem.goal])])
             if not machine.is_checked:
