@@ -131,6 +131,7 @@ def test_several_goals_for_every_call(engine):
         ({"start": fewest.any_of([])}, "at least one start"),
         ({"max_cost": -1}, "max_cost must be"),
         ({"max_cost": "3"}, "max_cost must be"),
+        ({"key": abs, "moves": lambda n: [("on", n + 1)] if n < 3 else [4]}, "put a name"),
         ({"key": 3}, "key must be a function"),
         ({"key": lambda n: [n]}, "key must give a hashable"),
     ],

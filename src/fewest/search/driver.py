@@ -264,5 +264,5 @@ def _explain(error: Exception, plan: Plan) -> None:
 def _inside_fewest(trace: TracebackType) -> bool:
     from traceback import walk_tb
 
-    inside = "fewest.algorithms", "fewest.search"
+    inside = "fewest.algorithms", "fewest.representatives", "fewest.search"
     return all(frame.f_globals.get("__name__", "").startswith(inside) for frame, _ in walk_tb(trace))

@@ -65,7 +65,7 @@ class SpotChecks:
         self, problem: Problem, workspace: Any, work: Work, least: int, *, is_over: bool, found: bool = False
     ) -> None:
         try:
-            if not found and not problem.key:
+            if not found and (problem.goal is None or not problem.key):
                 from fewest.search.spot_checks.goal import check_goal
 
                 check_goal(problem.goal, workspace.sample(FEWEST_EXPANSIONS), workspace.has, is_over=is_over)
