@@ -60,6 +60,14 @@ def _in_line(puzzle: Puzzle, watch: Watch) -> Result:
     )
 
 
+def _warm_up() -> None:
+    from fewest.tiles import approximate
+    from fewest.tiles.approximate import proof
+
+    approximate.warm_up()
+    proof.warm_up()
+
+
 class _Search:
     """Solutions get shorter while the lower bound rises, until the two meet or a limit ends it."""
 
@@ -86,13 +94,13 @@ class _Search:
         result, watch = self.result, self.watch
         watch.check()
         began = perf_counter()
-        from fewest.tiles import compiling
+        from fewest.tiles import approximate, compiling
         from fewest.tiles.approximate.field import solution_of
-        from fewest.tiles.approximate.proof import deepen, proof_for, warm_up
+        from fewest.tiles.approximate.proof import deepen, proof_for
 
         try:
-            if not compiling.is_ready(deepen):
-                compiling.compile_within(watch, warm_up)
+            if not compiling.is_ready(deepen, *approximate.KERNELS):
+                compiling.compile_within(watch, _warm_up)
         finally:
             result.setup_seconds = perf_counter() - began
         self.fallback.take_turn(watch, share=1)

@@ -45,6 +45,8 @@ def improving_solutions(
         else:
             kept = int(min(moves, len(best)) * random.uniform(*KEPT_SHARES))
             widest = max(1, int(ENDING_WIDTH_SHARE * width))
+        if is_swept(*puzzle.shape) and affordable < wanted * WIDENING:  # each sweep is fitted anew, to a truer speed
+            widest = _fitting(2 * widest, watch, widest)
         rest = attempt(_after(puzzle, best[:kept]), pace.up_to(widest), power, len(best) - kept)
         ending = yield from pace.in_slices(rest)
         is_shorter = ending is not None and kept + len(ending) < len(best)
