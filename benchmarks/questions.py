@@ -181,7 +181,7 @@ def rivalries(dials):
 
 
 def race(only, alone):
-    """On a million states, each is timed once, with any compiling. On a hundred, it is the least of several times."""
+    """On a million states, the first call counts, with any compiling. On a hundred, it is the least of several times."""
     for dials, repeats in ((2, 25), (6, 1)):
         for question, *runs in rivalries(dials):
             if only in (name := f"{question}, {10**dials:,} states"):
@@ -189,7 +189,8 @@ def race(only, alone):
                 if theirs and theirs[0][1] != answer:
                     sys.exit(f"{name}: the answers differ: {answer} and {theirs[0][1]}")
                 rival = f"   by hand {theirs[0][0]:9.5f} s   {theirs[0][0] / ours:5.1f}x" if theirs else ""
-                print(f"{name:<37} {ours:9.5f} s{rival}", flush=True)
+                again = f" (again {clocked(runs[0])[0]:.2f})" if repeats == 1 else ""
+                print(f"{name:<37} {ours:9.5f} s{again}{rival}", flush=True)
 
 
 def clocked(run):

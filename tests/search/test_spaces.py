@@ -77,6 +77,13 @@ def either_way(n):
     return min(n, -n % 100)
 
 
+def test_a_space_within_a_cost_is_resumed_whole(engine, tmp_path):
+    options = {"max_cost": 60, "checkpoint": tmp_path / "space", "engine": engine}
+    assert "states" in fewest.explore(0, around, max_states=20, **options).reason
+    for _ in range(2):
+        assert fewest.explore(0, around, **options).layers == [1] + [2] * 30
+
+
 def test_a_pickled_space_still_has_its_costs_and_its_key():
     space = pickle.loads(pickle.dumps(fewest.explore(0, around, key=either_way)))
     assert (len(space), space.distance(97), space.cost(97), space.toward(50).cost(97)) == (51, 3, 6, 94)

@@ -8,12 +8,13 @@ from fewest.algorithms.workspace import Workspace
 
 
 def within_cost(search: Workspace) -> Report:
-    """Find them by Dijkstra's algorithm, and then put them in `ordered` breadth-first, with the sizes of the `layers`.
+    """Find them by Dijkstra's algorithm, and then put them in `ordered` breadth-first, and fill `ordered_layers`.
 
-    A state's entry in `ranks` is its position.
+    A state's entry in `ranks` is its position. A checkpoint holds none of these three, so that part may begin again.
     """
     ordered, ranks, costs, start = search.ordered, search.ranks, search.costs, search.start
-    if not search.has_begun:
+    if not ordered:
+        search.cursor = search.round_end = 0
         for state in search.starts():
             ranks[state] = len(ordered)
             ordered.append(state)
@@ -25,7 +26,7 @@ def within_cost(search: Workspace) -> Report:
         if expanded >= search.pause_at:
             return search.report(PAUSED, start, 0, expanded, generated)
         if search.cursor == search.round_end:
-            search.layers.append(len(ordered) - search.cursor)
+            search.ordered_layers.append(len(ordered) - search.cursor)
             search.round_end = len(ordered)
         state, search.cursor = ordered[search.cursor], search.cursor + 1
         for step in search.moves(state):

@@ -139,6 +139,7 @@ class Workspace:
         self.example_of: dict[State, State] = {}
         if settings.measures:
             self.ordered: list[State] = []
+            self.ordered_layers: list[int] = []  # their sizes
             self.ranks: dict[State, int] = {}
             self.ends: list[State] = []  # the cheapest goals
             self.sources, self.sources_end, self.digits, self.carries = (

@@ -54,7 +54,9 @@ LISTS = {
     "stack": Stack,
     "links": Stack,
     "heap": Heap,
-    **dict.fromkeys(("goals", "ordered", "ends", "sources", "sources_end", "digits", "carries"), Numbers),
+    **dict.fromkeys(
+        ("goals", "ordered", "ordered_layers", "ends", "sources", "sources_end", "digits", "carries"), Numbers
+    ),
 }
 FIRST_ROWS = 64  # for one state
 BATCH_ROWS, BATCH_WORDS = 1 << 12, 1 << 17
@@ -103,6 +105,7 @@ class NativeWorkspace(Struct):
     heap: Heap
     goals: Numbers
     ordered: Numbers
+    ordered_layers: Numbers
     ends: Numbers
     sources: Numbers
     sources_end: Numbers

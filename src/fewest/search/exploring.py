@@ -58,7 +58,7 @@ class Space(Work, Generic[StateT, MoveT]):
         self._engine, self._was_stopped = engine, bool(run.stop_reason)
         # A search whose parents give the cheapest paths. If there is none, one is run when it is needed.
         self._cheapest = run if is_by_cost or not search.uneven else None
-        layers = search.layer_sizes()
+        layers = [*search.ordered_layers] if is_by_cost else search.layer_sizes()
         unfinished = self._workspace.stored() - sum(layers) if run.stop_reason else 0
         if run.stop_reason and len(layers) > run.plan.settings.max_cost and not is_by_cost:
             unfinished = 0  # those are one move too far
