@@ -181,7 +181,7 @@ def rivalries(dials):
 
 
 def race(only, alone):
-    """On a million states, the first call counts, with any compiling. On a hundred, it is the least of several times."""
+    """On a million states the first call counts, with any compiling. On a hundred, the least of several does."""
     for dials, repeats in ((2, 25), (6, 1)):
         for question, *runs in rivalries(dials):
             if only in (name := f"{question}, {10**dials:,} states"):
