@@ -1,0 +1,195 @@
+"""Compiled problems on disk, and the helper process that makes them."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from click.testing import CliRunner
+
+import fewest
+from fewest.algorithms.bfs import breadth_first
+from fewest.cli.tables import tables
+from fewest.compiler.loading import cache
+from fewest.compiler.loading.fingerprint import fingerprint
+from fewest.engine import kernels
+from support.compiling import define
+
+SCRIPT = """
+import enum, sys, typing
+import fewest
+STRIDE, TABLE, WORDS = 1, [[0, 1], [0, 1]], {"one", "two", "six"}
+class Gear(enum.Enum):
+    LOW = 1
+    def __str__(self): return "x" * STRIDE
+class Place(typing.NamedTuple):
+    at: int
+    def moved(self, by): return self._replace(at=self.at + by * 1)
+def helper(): return 1 + 0
+def moves(place):
+    yield "on", place.moved(helper() * TABLE[1][1] * len(str(Gear.LOW)) * (len(WORDS) - 2))
+result = fewest.solve(Place(0), moves, lambda place: place.at >= 60, engine="native")
+print(result.cost, result.engine, *sorted({"numba", "numpy", "fewest.compiler.translation"} & {*sys.modules}))
+"""
+TRANSLATED = ["fewest.compiler.translation"]
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    kernels.wait(breadth_first)
+    monkeypatch.setenv("FEWEST_CACHE", str(tmp_path / "cache"))
+
+    def run_script(source=SCRIPT):
+        (script := tmp_path / "script.py").write_text(source)
+        cost, engine, *modules = subprocess.check_output([sys.executable, "-B", script], text=True).split()
+        assert engine == "native"
+        return int(cost), modules
+
+    return run_script
+
+
+def test_a_second_run_a_new_start_and_an_edit_elsewhere_translate_nothing(run):
+    assert run() == (60, TRANSLATED)
+    assert run() == (60, [])
+    assert run("# a comment\ndef unused(): pass\n" + SCRIPT.replace("Place(0)", "Place(20)")) == (40, [])
+
+
+def test_an_edited_helper_global_table_or_class_is_noticed(run):
+    run()
+    edits = {
+        "1 + 0": "1 + 1",
+        "WORDS = 1": "WORDS = 2",
+        "[0, 1]],": "[0, 2]],",
+        "by * 1": "by * 2",
+        '"six"': '"a", "b"',
+    }
+    for old, new in edits.items():
+        assert run(SCRIPT.replace(old, new)) == (30, TRANSLATED), old
+
+
+def test_another_python_version_shares_nothing(run, monkeypatch):
+    cache.save_code("assembly", b"code")
+    assert cache.load_code("assembly") == b"code"
+    monkeypatch.setattr(sys, "version", "3.99")
+    monkeypatch.setattr(cache, "_versions", cache._versions.__wrapped__)
+    assert cache.load_code("assembly") is None
+
+
+def test_a_damaged_file_is_rebuilt(run):
+    run()
+    for entry in cache.files():
+        with open(entry.path, "r+b") as file:  # noqa: PTH123
+            file.seek(100)
+            file.write(b"damage")
+    assert [run(), run()] == [(60, TRANSLATED), (60, [])]
+
+
+def test_two_processes_share_the_folder(run, tmp_path):
+    (script := tmp_path / "both.py").write_text(SCRIPT)
+    both = [subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE, text=True) for _ in range(2)]
+    assert [process.communicate()[0].split()[0] for process in both] == ["60", "60"]
+    assert run() == (60, [])
+
+
+def test_a_folder_that_cannot_be_written_or_is_open_to_others_only_costs_time(run, tmp_path, monkeypatch):
+    run()
+    (tmp_path / "cache/problems").chmod(0o777)
+    assert run() == (60, TRANSLATED)
+    monkeypatch.setenv("FEWEST_CACHE", str(tmp_path / "script.py" / "cache"))
+    assert run() == (60, TRANSLATED)
+
+
+def test_the_cache_is_bounded_listed_and_cleared(run, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_FILES", 3)
+    for number in range(5):
+        cache.save_code(f"assembly {number}", b"code")
+    assert len(cache.files()) == 3
+    assert CliRunner().invoke(tables, ["list"]).output.count(cache.CODE) == 3
+    CliRunner().invoke(tables, ["clear"])
+    assert not cache.files()
+
+
+@pytest.mark.parametrize(
+    ("setup", "change"),
+    [
+        ("import numpy; X = numpy.zeros(3)", "X[1] = 1"),
+        ("import types; X = types.SimpleNamespace(inner=[{1: 2}])", "X.inner[0][1] = 3"),
+        ("class X:\n    @property\n    def p(self): return Y\nY = 1", "Y = 2"),
+        ("class C:\n    __slots__ = ('a',)\nX = C(); X.a = 1", "X.a = 2"),
+        ("import functools\n@functools.cache\ndef X(): return Y\nY = 1", "Y = 2"),
+        ("import collections; X = collections.defaultdict(int)", "X.default_factory = list"),
+        ("import collections; X = collections.deque([1], 2)", "X = collections.deque([1], 3)"),
+        ("import types; X = types.ModuleType('helpers'); X.size = 1", "X.size = 2"),
+        ("def X(n=1): return n", "X.__defaults__ = (2,)"),
+        ("X = {1j: 1, 2j: 2}", "X[2j] = 3"),
+        ("X = [1, 2]", "X = [1.0, 2]"),
+        ("import re; X = re.compile('a')", "X = re.compile('b')"),
+    ],
+)
+def test_the_fingerprint_changes_with_all_that_a_function_can_reach(setup, change):
+    names = define(f"{setup}\ndef moves(state): return X\n")
+    before = fingerprint(names["moves"]).digest
+    assert fingerprint(names["moves"]).digest == before
+    exec(change, names)
+    assert fingerprint(names["moves"]).digest != before
+
+
+def test_goals_and_heuristics_that_differ_in_a_few_numbers_share_one_compilation():
+    def moves(cell):
+        return [(step, (cell[0] + step[0], cell[1] + step[1])) for step in ((0, 1), (1, 0))]
+
+    def cost(target):
+        result = fewest.solve(
+            (0, 0), moves, lambda cell: cell == target, heuristic=lambda cell, end=sum(target): abs(end - sum(cell)), engine="native"
+        )  # fmt: skip
+        return result.cost
+
+    assert [cost((n, 2)) for n in (1, 2)] == [3, 4]
+    saved = len(cache.files())
+    assert [cost((n, n)) for n in range(3, 9)] == [*range(6, 18, 2)]
+    assert len(cache.files()) == saved
+
+
+def helpers_of(process):
+    return [child for child in process.children() if "backend.py" in " ".join(child.cmdline())]
+
+
+def test_no_helper_outlives_its_search():
+    def moves(n):
+        yield "on", n + 12_345
+
+    seen = []
+
+    def stop_once_compiling(progress):
+        seen.extend(helpers_of(psutil.Process()))
+        if seen:
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        fewest.solve(0, moves, -1, progress=stop_once_compiling, max_seconds=30)
+    assert not any(helper.is_running() for helper in seen)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs signals")
+@pytest.mark.parametrize(
+    "ending", ["os._exit(0)", f"os.kill(os.getpid(), {signal.SIGTERM})", "os.kill(os.getpid(), 9)"]
+)
+def test_no_helper_outlives_its_parent(ending):
+    code = f"import os\nfrom fewest.compiler.ir.helper import Helper\nprint((h := Helper())._process.pid, flush=True)\n{ending}"
+    helper = int(subprocess.run([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True).stdout)
+    for _ in range(3000):
+        try:
+            if psutil.Process(helper).status() == psutil.STATUS_ZOMBIE:
+                return
+        except psutil.NoSuchProcess:
+            return
+        time.sleep(0.01)
+    pytest.fail("the helper is still running")
+
+
+def test_a_tiny_search_and_a_small_river_start_no_helper():
+    code = "import sys, fewest; fewest.solve(0, lambda n: [(1, n + 1)], 50); fewest.river.solve(3, 3); print('subprocess' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
