@@ -196,7 +196,7 @@ def test_a_change_to_a_constant_that_is_chosen_at_run_time_is_left_to_python():
 def test_code_that_is_dropped_gives_its_memory_back():
     def resident_after(salts):
         for salt in salts:
-            fewest.explore(0, lambda n, salt=salt, table=[salt] * 200_000: [(1, table[n] % 3)], engine="native")  # noqa: B006
+            fewest.explore(0, lambda n, salt=salt, table=[salt] * 200_000: [(1, table[n] % 3)], engine="native")
         gc.collect()
         return psutil.Process().memory_info().rss
 

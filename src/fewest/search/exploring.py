@@ -38,7 +38,7 @@ from fewest.search.toward import OUTSIDE, Toward, incomplete, optimal_result
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-NO_GOAL = object()
+NO_GOAL = ().count  # the quickest test that always fails; a state's own `__eq__` might not bear a sentinel
 UNPACKED_AT_ONCE = 1 << 14
 NOT_REACHED = Message("not-reached", "this state cannot be reached from the start")
 
@@ -206,7 +206,7 @@ def explore(
     >>> explore(0, lambda hour: [("forward", (hour + 1) % 12), ("back", (hour - 1) % 12)]).farthest
     [6]
     """
-    problem = Problem(start, moves, NO_GOAL if key is None else _is_no_goal, key=key)
+    problem = Problem(start, moves, NO_GOAL, key=key)
     check_problem(problem)
     with Scaling(workers, checkpoint, executor).drivers("explore", problem) as make_driver, Watch(**limits) as watch:
         driver = make_driver(watch, engine, SpotChecks(problem, watch))
@@ -234,7 +234,3 @@ def _explore_within(problem: Problem, max_cost: Cost, driver: Driver) -> tuple[R
     driver.on_pause = driver.report_progress
     run = driver.run(measuring_plan(problem, within_cost, max_cost=max_cost))
     return run, Space(run, problem, driver.engine)
-
-
-def _is_no_goal(state: State) -> bool:
-    return False

@@ -48,7 +48,11 @@ def fold(b: Builder, function: Any, args: list[Value], keywords: Keywords) -> Va
 
 
 def _is_foldable(function: Any, args: list[Value], keywords: Keywords) -> bool:
-    if not purity.is_pure(function) or purity.changes_first(function) or function in (hash, iter, super):
+    if (
+        not purity.is_pure(function)
+        or purity.changes_first(function)
+        or function in (hash, iter, super, object.__new__)
+    ):
         return False
     name = purity.name_of(function)
     for arg in (*args, *keywords.values()):
