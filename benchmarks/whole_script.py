@@ -3,9 +3,9 @@
     python benchmarks/whole_script.py --yardstick FOLDER queries
     python benchmarks/whole_script.py --yardstick FOLDER --problems FOLDER usual|large [NAME...]
 
-The yardstick's folder holds loops.py, the hand-written loops. The other holds one problem a module, whose `usual()` and
-`large()` give a dict with "start", "moves", "goal" and perhaps "heuristic". `queries` makes its own: 1,000 routes through
-one seeded maze. Each job runs in the loop, in fewest with an empty cache (first), and in fewest once more (repeat).
+The yardstick's folder holds loops.py, the hand-written loops. The other holds one problem a module, whose `usual()`
+and `large()` give a dict with "start", "moves", "goal" and perhaps "heuristic". `queries` makes its own: 1,000 routes
+through one seeded maze. Each job runs in the loop, in fewest with an empty cache (first), and once more (repeat).
 """
 
 import argparse

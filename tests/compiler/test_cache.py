@@ -142,10 +142,10 @@ def test_goals_and_heuristics_that_differ_in_a_few_numbers_share_one_compilation
         return [(step, (cell[0] + step[0], cell[1] + step[1])) for step in ((0, 1), (1, 0))]
 
     def cost(target):
-        result = fewest.solve(
-            (0, 0), moves, lambda cell: cell == target, heuristic=lambda cell, end=sum(target): abs(end - sum(cell)), engine="native"
-        )  # fmt: skip
-        return result.cost
+        def estimate(cell, end=target):
+            return abs(sum(end) - sum(cell))
+
+        return fewest.solve((0, 0), moves, lambda cell: cell == target, heuristic=estimate, engine="native").cost
 
     assert [cost((n, 2)) for n in (1, 2)] == [3, 4]
     saved = len(cache.files())
@@ -178,7 +178,8 @@ def test_no_helper_outlives_its_search():
     "ending", ["os._exit(0)", f"os.kill(os.getpid(), {signal.SIGTERM})", "os.kill(os.getpid(), 9)"]
 )
 def test_no_helper_outlives_its_parent(ending):
-    code = f"import os\nfrom fewest.compiler.ir.helper import Helper\nprint((h := Helper())._process.pid, flush=True)\n{ending}"
+    start = "from fewest.compiler.ir.helper import Helper; print((helper := Helper())._process.pid, flush=True)"
+    code = f"import os; {start}; {ending}"
     helper = int(subprocess.run([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True).stdout)
     for _ in range(3000):
         try:
@@ -191,5 +192,6 @@ def test_no_helper_outlives_its_parent(ending):
 
 
 def test_a_tiny_search_and_a_small_river_start_no_helper():
-    code = "import sys, fewest; fewest.solve(0, lambda n: [(1, n + 1)], 50); fewest.river.solve(3, 3); print('subprocess' in sys.modules)"
+    solving = "fewest.solve(0, lambda n: [(1, n + 1)], 50); fewest.river.solve(3, 3)"
+    code = f"import sys, fewest; {solving}; print('subprocess' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -29,8 +29,8 @@ def function_of(body):
     "body",
     [
         "return Point(n, 1).count(10), str(CELLS[n % 2]), CELLS[n % 2].is_wall, HEADINGS[n % 2] is Heading.UP",
-        "return Gate(n, 1999).locks, getattr(Animal, 'legs', n), getattr(PETS[n % 3], 'wings', n), PETS[n % 3].score()",
-        "bag = BAGS[n % 2].copy()\nbag.update({'a': 2})\nreturn bag, deque([n]).maxlen, Row((1, n))[5], ODDS[n % 2] + 5",
+        "return Gate(n, 9).locks, getattr(Animal, 'legs', n), getattr(pet := PETS[n % 3], 'wings', n), pet.score()",
+        "bag = BAGS[n % 2].copy()\nbag.update({'a': 2})\nreturn bag, deque([n]).maxlen, Row((1, n))[5], ODDS[0] + n",
         "window = WINDOWS[n % 2].copy()\nwindow.append(n)\nreturn [*window], window.maxlen",
         "toll = 0\nmatch (7, n):\n    case (toll, 0):\n        pass\nreturn toll",
         "line = [n, 1, 2]\nline.sort(key=lambda number: number * (1 - len(line)))\nreturn line",

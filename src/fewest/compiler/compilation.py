@@ -84,6 +84,7 @@ class Compilation:
         except CompileError as refusal:
             self.close()
             raise refusal from refusal.__cause__
+        self.fingerprint = self._fingerprint()  # a table that is made on first use may have been made since
         self._translated = assembly, blueprint._replace(goal=self._goal_digest())
         self._object_code = cache.load_code(assembly)
         if self._object_code is None:

@@ -42,6 +42,8 @@ class PythonUnit(Unit):
         super().__init__(policy)
         self._parameters = parameters
         self._arrays = import_module("fewest.compiler.types.arrays") if "numpy" in sys.modules else None
+        if "fractions" in sys.modules:
+            import_module("fewest.compiler.prelude.rationals")
 
     def call(self, b: Builder, callee: Value, args: list[Value], keywords: Keywords) -> Value:
         return calls.call(b, callee, args, keywords)

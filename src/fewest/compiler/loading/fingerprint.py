@@ -147,7 +147,7 @@ def _parts(obj: Any) -> Iterator[Any]:
     elif cls.__module__ == "builtins" and hasattr(obj, "__objclass__"):
         yield from (obj.__name__, obj.__objclass__)
     elif cls is MappingProxyType:
-        yield dict(obj)
+        yield (*obj.items(),)
     elif cls is partial:
         yield from (obj.func, *obj.args, *_named(obj.keywords, ()))
     else:
@@ -199,11 +199,11 @@ def _of_instance(obj: Any, cls: Any) -> Iterator[Any]:
     for base in cls.__mro__:
         if base in BUILT_IN_BASES:
             yield (
-                [*dict.items(obj)]
+                (*dict.items(obj),)
                 if base is dict
                 else base.__getnewargs__(obj)
                 if hasattr(base, "__getnewargs__")
-                else [*base.__iter__(obj)]
+                else (*base.__iter__(obj),)
             )
         for name, slot in _slots(base):
             try:
@@ -216,7 +216,7 @@ def _of_instance(obj: Any, cls: Any) -> Iterator[Any]:
     if hasattr(native, "__next__"):
         yield id(obj)  # reading one is refused
     elif native.__name__ == "ndarray":
-        yield from (obj.dtype.str, obj.shape, obj.strides, obj.tolist() if obj.dtype.hasobject else obj.tobytes())
+        yield from (obj.dtype.str, obj.shape, obj.strides, (*obj.flat,) if obj.dtype.hasobject else obj.tobytes())
     elif native not in BUILT_IN_BASES or native is deque:
         yield from _reduced(obj, native)
 
@@ -225,9 +225,9 @@ def _reduced(obj: Any, native: Any) -> Iterator[Any]:
     """An object that keeps its state to itself matches no other, not even in another process."""
     try:
         recipe = native.__reduce_ex__(obj, 4)
-        yield from [recipe] if isinstance(recipe, str) else ([*p] if hasattr(p, "__next__") else p for p in recipe[1:])
+        yield from [recipe] if isinstance(recipe, str) else ((*p,) if hasattr(p, "__next__") else p for p in recipe[1:])
     except Exception:
-        yield from ([*obj],) if hasattr(obj, "mapping") else (id(obj), _PROCESS)
+        yield from ((*obj,),) if hasattr(obj, "mapping") else (id(obj), _PROCESS)
 
 
 _PROCESS = perf_counter()

@@ -132,6 +132,8 @@ class Program:
                     self._widen([*batch], with_headroom=with_headroom)
                 elif step > 1:
                     step = 1
+                elif status == Cause.UNSUPPORTED:
+                    raise FallBack(self.machine.blueprint.gaps or f"the state {batch[0]!r:.200} cannot be packed")
                 else:
                     raise Outgrown("the states keep changing their form", self.machine.blueprint.policy, [*batch])
         return b"".join(keys)

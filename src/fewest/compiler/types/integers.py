@@ -294,7 +294,7 @@ def _negative(number: int) -> int:
     return 0 - operator.index(number)
 
 
-@implements(int.__invert__)
+@implements(int.__invert__, bool.__invert__)
 def _inverted(number: int) -> int:
     return operator.index(number) ^ -1
 
