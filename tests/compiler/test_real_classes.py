@@ -210,3 +210,11 @@ def test_a_function_typed_at_the_prompt_compiles():
         "import fewest\ndef moves(n):\n    yield 1, n + 1\n\nprint(fewest.solve(0, moves, 3, engine='native').engine)\n"
     )
     assert "native" in subprocess.run([sys.executable, "-i"], input=typed, capture_output=True, text=True).stdout
+
+
+def test_a_path_that_hangs_on_the_order_of_a_set_is_pythons_own():
+    def moves(n):
+        yield "on", n + (next(iter({n + 9, n + 8})) - n if n == 4000 else 1)
+
+    native, python = (fewest.solve(0, moves, 9000, engine=engine) for engine in ("native", "python"))
+    assert native.states == python.states

@@ -70,6 +70,10 @@ class Driver:
             self._search(plan)
         return vars(self).pop("_run")
 
+    def refuse(self, reason: str) -> None:
+        """Interpret from now on."""
+        self._refusal = reason
+
     def _search(self, plan: Plan) -> None:
         """Interpret, but leave for machine code once there is some, and come back if that fails."""
         if self._refusal:
@@ -141,7 +145,9 @@ class Driver:
             finally:
                 run.work.seconds -= store.recompiling_seconds
                 run.work.setup_seconds += store.recompiling_seconds
-            tiers.confirm(program, run.workspace, run.work, is_exhausted=run.report.event != FOUND)
+            tiers.confirm(
+                program, run.workspace, run.work, found=run.report.state if run.report.event == FOUND else None
+            )
             return True
         except Outgrown as outgrown:
             self._refusal = tiers.retry(outgrown)

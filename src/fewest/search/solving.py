@@ -15,8 +15,9 @@ from fewest.problem import AnyOf, Cost, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
 from fewest.search.checks import check_problem
 from fewest.search.conclusions import Label
+from fewest.search.driver import Driver
 from fewest.search.garbage import CollectorPaused
-from fewest.search.options import BEAM_WIDTH, AlgorithmName, EngineName, OwnOptions, Ties, strategy
+from fewest.search.options import BEAM_WIDTH, AlgorithmName, EngineName, OwnOptions, Plan, Ties, strategy
 from fewest.search.scaling import PLAIN, Drivers, FileName, Scaling, plain_drivers
 from fewest.search.solver import Solver, UnevenCosts
 from fewest.search.spot_checks import SpotChecks
@@ -146,6 +147,19 @@ def solve_problem(
         solver = Solver(problem, plans, driver, label)
         for plan in solver.plans():
             with suppress(UnevenCosts):
-                solver.note(driver.run(plan))
+                _run_and_note(plan, driver, solver)
     assert solver.best is not None
     return solver.best
+
+
+def _run_and_note(plan: Plan, driver: Driver, solver: Solver) -> None:
+    """A compiled path that does not replay is no proof of the user's fault, so the interpreter has the last word."""
+    run = driver.run(plan)
+    try:
+        solver.note(run)
+    except InputError as error:
+        if run.work.engine != "native" or getattr(error.args[0], "code", "") != "moves-unrepeatable":
+            raise
+        del run
+        driver.refuse("the compiled path does not replay; if a move takes an item from a set, sort the set first")
+        solver.note(driver.run(plan))

@@ -222,13 +222,15 @@ class Tiers:
             gaps = program.machine.blueprint.gaps if program.trips else ""
             raise FallBack(gaps or "compiled, these functions ran slower than interpreted")
 
-    def confirm(self, program: Program, workspace: Any, work: Work, *, is_exhausted: bool) -> None:
+    def confirm(self, program: Program, workspace: Any, work: Work, *, found: int | None) -> None:
         """At the end of a compiled search. Raises `FallBack`."""
         from fewest.compiler.errors import FallBack
 
         assert self._compilation
         self._history.checking_credit += work.seconds - self.checker.seconds / CHECKING_SHARE
-        if is_exhausted:
+        if found is not None and program.address("goal"):
+            self.checker.check(workspace.states(found, found + 1), 0, roles=["goal"])
+        if found is None:
             numbers = _spread(range(workspace.stored())[::-1], LAST_CHECK_STATES)
             states = (workspace.states(number, number + 1)[0] for number in numbers)
             self.checker.check(states, FIRST_CHECK_SECONDS + CHECKING_SHARE * work.seconds)

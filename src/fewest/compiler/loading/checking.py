@@ -1,7 +1,7 @@
 """Holds compiled code to Python on sampled states. A mismatch is the compiler's fault, and Python takes over."""
 
 import ctypes
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from time import perf_counter
 from typing import Any
 
@@ -24,13 +24,13 @@ class Checker:
         self.states = self.trips = self.calls_to_python = 0
         self.seconds = self.python_seconds = self.compiled_seconds = 0.0
 
-    def check(self, states: Iterable[State], most_seconds: float) -> None:
+    def check(self, states: Iterable[State], most_seconds: float, roles: Sequence[str] = ()) -> None:
         """At least the first. Raises `FallBack`."""
         began = perf_counter()
         for state in states:
             if key := self._program.encode(state):
                 self.states += 1
-                for role in self._roles:
+                for role in roles or self._roles:
                     self._compare(role, state, key)
             if perf_counter() - began > most_seconds:
                 break

@@ -198,13 +198,7 @@ def _of_instance(obj: Any, cls: Any) -> Iterator[Any]:
         yield from _named(object.__getattribute__(obj, "__dict__"), ())
     for base in cls.__mro__:
         if base in BUILT_IN_BASES:
-            yield (
-                (*dict.items(obj),)
-                if base is dict
-                else base.__getnewargs__(obj)
-                if hasattr(base, "__getnewargs__")
-                else (*base.__iter__(obj),)
-            )
+            yield _contents(obj, base)
         for name, slot in _slots(base):
             try:
                 yield from (name, slot.__get__(obj))
@@ -219,6 +213,12 @@ def _of_instance(obj: Any, cls: Any) -> Iterator[Any]:
         yield from (obj.dtype.str, obj.shape, obj.strides, (*obj.flat,) if obj.dtype.hasobject else obj.tobytes())
     elif native not in BUILT_IN_BASES or native is deque:
         yield from _reduced(obj, native)
+
+
+def _contents(obj: Any, base: Any) -> tuple[Any, ...]:
+    if hasattr(base, "__getnewargs__"):
+        return base.__getnewargs__(obj)
+    return (*(dict.items(obj) if base is dict else base.__iter__(obj)),)
 
 
 def _reduced(obj: Any, native: Any) -> Iterator[Any]:
