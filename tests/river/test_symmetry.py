@@ -1,4 +1,4 @@
-from itertools import islice
+from itertools import accumulate, islice
 from random import Random
 
 import pytest
@@ -55,8 +55,15 @@ def test_couples_are_found_however_the_file_is_written(style):
 def test_symmetry_changes_no_cost_count_or_reason(boat, start, monkeypatch):
     def answers():
         found = river.solutions("husbands", couples=5, boat=boat, start=start)
-        return found.cost, found.count, found.reason
+        return found.cost, found.count, found.reason, found.states
 
     with_symmetry = answers()
     monkeypatch.setattr("fewest.river.problems.LEAST_ORDER", 10**9)
     assert answers() == with_symmetry
+
+
+def test_the_nearest_state_of_a_symmetric_puzzle_is_reached_by_real_crossings():
+    nearest = river.solve("husbands", couples=6).nearest
+    assert nearest.states == [*accumulate(nearest.moves, nearest.puzzle.after, initial=nearest.puzzle.start)]
+    assert nearest.moves
+    assert not any(map(nearest.puzzle.breach, nearest.states, nearest.moves))
