@@ -44,7 +44,7 @@ def scrambled(seed, length):
 
 
 def tiles(algorithm, seeds, **options):
-    boards = [scrambled(seed, 70) for seed in seeds]
+    boards = [scrambled(seed, 100) for seed in seeds]
     return [fewest.solve(board, slide, SOLVED, heuristic=manhattan, algorithm=algorithm, **options) for board in boards]
 
 
@@ -55,8 +55,8 @@ CASES = {
     "dijkstra": lambda **options: [
         fewest.solve(PANCAKES, weighted_flip, (1, 3, 5, 7, 9, 0, 2, 4, 6, 8), algorithm="dijkstra", **options)
     ],
-    "astar": partial(tiles, "astar", range(6)),
-    "idastar": partial(tiles, "idastar", range(6)),
+    "astar": partial(tiles, "astar", range(4)),
+    "idastar": partial(tiles, "idastar", range(4)),
 }
 
 if __name__ == "__main__":
