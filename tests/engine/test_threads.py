@@ -3,7 +3,7 @@
 import pytest
 
 import fewest
-from fewest.engine import workspace
+from fewest.engine import registry, workspace
 
 SIZE = 60013
 
@@ -17,6 +17,7 @@ def moves(n):
 @pytest.mark.parametrize("ties", ["deepest", "oldest"])
 def test_any_number_of_threads_does_just_what_the_interpreter_does(algorithm, ties, monkeypatch):
     monkeypatch.setattr(workspace, "FEWEST_SECONDS_TO_SHARE", 0)
+    monkeypatch.setattr(registry, "FEWEST_TO_SHARE", 100)
 
     def work(engine, workers):
         options = {"algorithm": algorithm, "ties": ties, "engine": engine, "workers": workers}

@@ -24,6 +24,7 @@ class Expander(Struct):
     registry: Registry
     moves_function: int
     goal_function: int  # an address, or 0 if the goal is a state
+    heuristic_function: int  # 0 if there is none
     drops: int
     costs: CostColumn  # only for `NO_CHEAPER`
     uneven: int  # whether the algorithm has seen a step that does not cost 1; until then, such a step is news
@@ -47,6 +48,7 @@ class Batch(Struct):
     # For each row.
     rows: Words
     hashes: Words
+    estimates: Floats  # negative where the heuristic has not given one
     room: int
 
     def __init__(self, expander: Expander, most_states: int) -> None:
@@ -55,7 +57,7 @@ class Batch(Struct):
         self.states, self.statuses, self.verdicts, self.ends = (zeros(most_states + 1, WORD) for _ in range(4))
 
     def make_room(self, room: int) -> None:
-        self.room, self.hashes = room, zeros(room, WORD)
+        self.room, self.hashes, self.estimates = room, zeros(room, WORD), zeros(room, FLOAT)
         self.rows = zeros(room * (1 + self.expander.registry.words), WORD)
 
     @native
@@ -144,3 +146,9 @@ class Batch(Struct):
             index += 1
         if expander.drops != NONE:
             self.drop_ignored(context)
+        row = 0
+        while expander.heuristic_function and row < self.ends[self.size]:
+            out = advance(self.estimates, row)
+            if expander.is_hurried or call_compiled(expander.heuristic_function, self.child(row), out, 0, context) < 0:
+                out[0] = NOT_TRIED
+            row += 1

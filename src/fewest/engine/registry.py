@@ -3,12 +3,13 @@
 from array import array
 from collections.abc import Sequence
 from math import ceil
+from threading import Thread
 from typing import Any
 
 from fewest.compiler.errors import FallBack
 from fewest.engine.arrays import WORD, Array, address_of, enlarged, zeros
 from fewest.engine.kernels import Kernels
-from fewest.engine.primitives import advance, call_compiled, multiply_high, prefetch, shift_right
+from fewest.engine.primitives import advance, call_compiled, compare_and_swap, multiply_high, prefetch, shift_right
 from fewest.engine.structs import Struct, Words, native, outlined
 from fewest.limits.watch import LimitReached, Watch, too_many_states
 
@@ -18,6 +19,7 @@ SPARE_STATES = 1 << 16  # beyond `max_states`, before the search is stopped with
 FIRST_SLOTS = 1 << 10
 SMALL_TABLE_SLOTS = 1 << 21  # up to here, saving the time of rebuilding matters more than memory
 REBUILD_STEP = 1 << 20
+FEWEST_TO_SHARE = 1 << 15
 LOOK_AHEAD = 16
 FIRST_MIXER, SECOND_MIXER = 0x9E3779B97F4A7C15 - (1 << 64), 0xD6E8FEB86659FD93 - (1 << 64)
 
@@ -50,10 +52,12 @@ class Registry(Struct):
     position_is_key: int
     equal_function: int
     equal_tripped: int
+    is_shared: int  # whether several threads are rebuilding the table
 
     def __init__(self, kernels: Kernels, watch: Watch) -> None:
         super().__init__()
         self.kernels, self.watch, self.size = kernels, watch, Size()
+        self.threads = 1  # that rebuild the table. With more, keys are placed in no order, which `drop_newest` needs.
 
     def adopt(self, keys: Any, key_bits: int, equal_function: int) -> None:
         """Take the keys in this buffer for those of the states so far. `resize` must follow."""
@@ -80,10 +84,26 @@ class Registry(Struct):
     def rebuild(self, *, within_limits: bool = True) -> None:
         self.table = zeros(self.slots, WORD)
         for first in range(0, self.size.count, REBUILD_STEP):
-            self.kernels.insert_all(self.address, first, min(first + REBUILD_STEP, self.size.count))
+            self._insert(first, min(first + REBUILD_STEP, self.size.count))
             if within_limits and first:
                 self.watch.check()
         self.is_built = True
+
+    def _insert(self, first: int, end: int) -> None:
+        share = max(FEWEST_TO_SHARE, -(-(end - first) // self.threads))
+        own, *others = [(self.address, at, min(at + share, end)) for at in range(first, end, share)]
+        self.is_shared, started = bool(others), []
+        try:
+            for part in others:
+                try:
+                    (thread := Thread(target=self.kernels.insert_all, args=part)).start()
+                    started.append(thread)
+                except RuntimeError:  # the system has no thread to spare
+                    self.kernels.insert_all(*part)
+            self.kernels.insert_all(*own)
+        finally:
+            for thread in started:
+                thread.join()
 
     def number_of(self, key: bytes, context: int, *, add: bool = False) -> int:
         """-1 if the key is absent and is not to be added."""
@@ -220,9 +240,10 @@ def insert_all(registry: Registry, first: int, end: int) -> int:
         key = registry.key(state)
         hashed = registry.hash_of(key)
         slot, state = registry.home(key, hashed), state + 1
-        while table[slot]:
+        entry = registry.tag(key, hashed) | state
+        while table[slot] or (registry.is_shared and not compare_and_swap(advance(table, slot), 0, entry)):
             slot = slot + 1 if slot + 1 < registry.slots else 0
-        table[slot] = registry.tag(key, hashed) | state
+        table[slot] = entry
     return 0
 
 

@@ -46,7 +46,7 @@ def load(snapshot: Snapshot, workspace: NativeWorkspace) -> None:
         if saved.costs:
             cells = [0.0 if g == ABSENT else -float(g) for g in saved.costs]
             side.costs.cells[: len(cells)] = array(FLOAT, cells)
-        for name, fill in ("queue", _fill_queue), ("layers", _fill_queue), ("stack", _fill_stack), ("heap", _fill_heap):
+        for name, fill in ("queue", _fill_queue), ("layers", _fill_queue), ("stack", fill_stack), ("heap", _fill_heap):
             if items := getattr(saved, name):
                 fill(getattr(side, name), items)
     set_nearest(workspace, snapshot.nearest)
@@ -64,7 +64,7 @@ def _fill_queue(queue: Queue, items: list[int]) -> None:
         queue.items, queue.tail, queue.room = _array(ID, items), len(items), len(items) + FIRST_SIZE
 
 
-def _fill_stack(stack: Stack, entries: list[tuple[int, Cost, int]]) -> None:
+def fill_stack(stack: Stack, entries: list[tuple[int, Cost, int]]) -> None:
     stack.states, stack.costs, stack.numbers = map(_array, (WORD, FLOAT, WORD), zip(*entries, strict=True))
     stack.top, stack.room = len(entries), len(stack.states)
 

@@ -90,6 +90,11 @@ class Store:
         self.registry.adopt(b"", program.key_bits, program.address("equal"))
         self.grow(2)
 
+    @property
+    def is_current(self) -> bool:
+        """False if `encode` has changed the packing, and the stored keys have yet to follow."""
+        return self._program.generation == self.generation
+
     def functions(self, role: str) -> Functions:
         """For the workspace whose moves have this role."""
         program = self._program

@@ -145,6 +145,9 @@ class NativeWorkspace(Struct):
     lookahead: Lookahead
     single: Batch  # for a state that was not foreseen
     steps: Words  # from the state that was last expanded
+    estimates: Floats  # for each of `steps`, if they were foreseen
+    estimated: int  # how many there are
+    next_estimate: int
     dropped: int  # steps that were generated, but that the algorithm was spared
     goal_key: Words
     has_goal_key: int
@@ -197,6 +200,9 @@ class NativeWorkspace(Struct):
         expander, self._generation = self.expander, self.store.generation
         functions = self.store.functions(self.role)
         expander.moves_function, expander.goal_function, self.heuristic_function, self.context = functions
+        # Of two keys that are one state, the stored one is to be estimated.
+        foresees = expander.drops == NO_CHEAPER and not self.registry.equal_function
+        expander.heuristic_function, self.estimated = self.heuristic_function if foresees else 0, 0
         if (key := self.store.goal_key()) is not None:
             self.goal_key = key
         self.has_goal_key = key is not None
@@ -259,6 +265,7 @@ class NativeWorkspace(Struct):
             rows = max(1, min(BATCH_ROWS, BATCH_WORDS // (1 + self.registry.words)))
             lookahead.reset(rows)
             self._make_steps(rows)
+        self.registry.threads = lookahead.threads if lookahead.ring else 1
         lookahead.allowance = min(expansions, 1 << 62) if lookahead.ring else 0
 
     def _dismiss_helpers(self) -> None:
@@ -417,7 +424,7 @@ class NativeWorkspace(Struct):
     def is_goal(self, state: int) -> bool:
         if not self.expander.goal_function:
             return self.has_goal_key != 0 and self.registry.matches(state, self.goal_key, self.context)
-        lookahead = self.lookahead
+        lookahead, self.estimated = self.lookahead, 0  # their batch may now be filled anew
         verdict = lookahead.batch.verdicts[lookahead.index] if lookahead.holds(state, self.context) else TRY_AGAIN
         while verdict < 0:
             verdict = call_compiled(self.expander.goal_function, self.registry.key(state), self.answer, 0, self.context)
@@ -428,6 +435,10 @@ class NativeWorkspace(Struct):
 
     @native
     def estimate(self, state: int) -> float:
+        while self.next_estimate < self.estimated:  # an algorithm asks in the order of the steps
+            step, self.next_estimate = self.next_estimate, self.next_estimate + 1
+            if self.steps[step * STEP_WORDS + CHILD] == state and self.estimates[step] >= 0:
+                return self.estimates[step]
         while self.heuristic_function:
             status = call_compiled(self.heuristic_function, self.registry.key(state), self.answer, 0, self.context)
             if status < 0:
@@ -453,8 +464,12 @@ class NativeWorkspace(Struct):
     def expand(self, state: int) -> int:
         """Put a state's steps in `steps`, and return how many there are."""
         lookahead, registry = self.lookahead, self.registry
+        self.next_estimate = self.estimated = 0
         if lookahead.holds(state, self.context) and lookahead.take():
             batch, index = lookahead.batch, lookahead.index - 1
+            if self.expander.heuristic_function:
+                self.estimates = advance(batch.estimates, batch.ends[index])
+                self.estimated = batch.ends[index + 1] - batch.ends[index]
         else:
             batch, index = self.expand_alone(state), 0
         row, end, step = batch.ends[index], batch.ends[index + 1], self.steps

@@ -38,9 +38,9 @@ def tasks(monkeypatch):
     monkeypatch.setattr(options, "TABLE_STATES", 200)
     monkeypatch.setattr(threads, "HEAD_START_SECONDS", 1000)
 
-    def brief(plan, paths, engine, seconds, most_expansions):
+    def brief(plan, paths, engine, seconds, most_expansions, tables):
         run.append(threading.get_ident())
-        return search(plan, paths, engine, seconds, brief.expansions)
+        return search(plan, paths, engine, seconds, brief.expansions, tables)
 
     brief.expansions = 300
     monkeypatch.setattr(subtrees, "search_subtrees", brief)
@@ -48,13 +48,23 @@ def tasks(monkeypatch):
 
 
 @pytest.mark.parametrize("workers", [1, 2, 3, 8])
-def test_idastar_finds_the_same_path_on_any_number_of_threads(workers, tasks):
+def test_idastar_finds_the_least_cost_on_any_number_of_threads(workers, tasks):
     running = threading.active_count()
     result = hardest(engine="native", workers=workers)
     assert (result.cost, result.optimal, result.engine) == (31, True, "native")
-    assert result.states == hardest(engine="native").states
     assert (len({*tasks}) > 1) == (workers > 1)
     assert threading.active_count() <= running
+
+
+@pytest.mark.parametrize("algorithm", ["idastar", "iddfs"])
+def test_threads_give_the_cost_that_one_does_where_moves_differ_in_cost(algorithm, tasks):
+    def moves(n):
+        return [(factor, (n * factor + 1) % 30011, 1 + (n + factor) % 3) for factor in (2, 3, 7)]
+
+    for goal in range(100, 30011, 3000):
+        expected = fewest.solve(1, moves, goal, algorithm="dijkstra" if algorithm == "idastar" else "iddfs").cost
+        assert fewest.solve(1, moves, goal, algorithm=algorithm, engine="native", workers=3).cost == expected
+    assert tasks
 
 
 @pytest.mark.parametrize("kind", ["unit", "free", "halves"])

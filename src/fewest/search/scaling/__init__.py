@@ -2,6 +2,7 @@
 
 threads.py      the driver that hands `workers` to the engine, and splits iterative deepening
 subtrees.py     one iteration as tasks
+tables.py       the tables of its threads
 resuming.py     the driver that keeps a search in a checkpoint
 records.py      what a checkpoint holds, and whether it is for this problem
 snapshots.py    a paused search as data, on either engine

@@ -23,7 +23,7 @@ from fewest.search.scaling.records import Json, Record, Subject, name_of
 from fewest.search.scaling.threads import ParallelDriver
 
 MOST_SAMPLES, EXPANSIONS_PER_SAMPLE = 200, 100
-TRIAL_STATES = 100  # that are unpacked and written, to tell how long all would take
+TRIAL_STATES = 1000  # that are unpacked and written, to tell how long all would take
 ROUND_TRIP = 4  # writing and loading a state take about this many times as long as that
 QUICK_SECONDS = 0.5
 BYTES_PER_STATE = {"python": 200, "native": 600}  # while a snapshot is made

@@ -1,7 +1,8 @@
 """Iterative deepening as tasks. Each searches some open paths up to the bound, and hands back those that it has left.
 
-A task has a table of its own and leaves nothing behind, so it can run anywhere, and twice. Tasks are handed out from
-the left of the tree, and a solution counts once all to its left is done, as it would on one thread.
+An executor's task has a table of its own and leaves nothing behind, so it can run anywhere, and twice. Tasks are handed
+out from the left of the tree, and any solution will do. But where moves are counted, solutions may differ in cost, so
+one stands only once all to its left is done, as it would on one thread.
 """
 
 from collections.abc import Callable, Iterator
@@ -22,8 +23,7 @@ from fewest.search.driver import Driver, Run
 from fewest.search.options import Plan
 from fewest.search.scaling import snapshots
 
-TASK_TABLE_STATES = 1 << 16  # what fills in a short task, and stays in the processor's cache
-THREAD_TASK_SECONDS = 0.08
+THREAD_TASK_SECONDS = 0.05
 SETUP_SHARE = 20  # a task lasts this many times as long as it takes to begin, which grows with the problem's data
 TASK_SHARE = 8  # a task lasts at most this share of the search so far, so that all workers soon have one
 # How the variables of two parts of an iteration combine.
@@ -54,8 +54,12 @@ class SplitSearch:
 
     def __init__(self, run: Run, dispatcher: Dispatcher[Part], engine: str, watch: Watch) -> None:
         self._dispatcher, self._engine, self._watch, self._key = dispatcher, engine, watch, run.plan.problem.key
-        table_size = max(1, min(TASK_TABLE_STATES, run.plan.settings.table_size))
-        self._plan = Shared(run.plan._replace(settings=run.plan.settings._replace(table_size=table_size)))
+        self._plan = Shared(run.plan)
+        self._tables: Any = None
+        if dispatcher.is_local:
+            from fewest.search.scaling.tables import Tables  # an executor's caller has no need of the engine
+
+            self._tables = Tables(run)
         paths = snapshots.open_paths(run)
         self.variables, self.nearest = dict(paths.sides[0].variables), paths.nearest
         self._starts, self._parts = snapshots.part_of(paths, slice(0)), [Part(paths)]  # from left to right
@@ -66,6 +70,11 @@ class SplitSearch:
     @property
     def is_over(self) -> bool:
         return not self._parts
+
+    def close(self) -> None:
+        if self._tables:
+            self._tables.is_closed = True
+        self._dispatcher.close()
 
     def snapshot(self) -> Snapshot:
         """From which any number of workers can go on."""
@@ -89,7 +98,13 @@ class SplitSearch:
             seconds = min(longest, max(SLICE_SECONDS, (perf_counter() - self._began) / TASK_SHARE))
             paths = self._with_variables(part.paths, expanded=0, generated=0, is_subtree=True)
             part.task = partial(
-                search_subtrees, self._plan, Portable(paths), self._engine, seconds, self._watch.max_states
+                search_subtrees,
+                self._plan,
+                Portable(paths),
+                self._engine,
+                seconds,
+                self._watch.max_states,
+                self._tables,
             )
         return part
 
@@ -103,7 +118,7 @@ class SplitSearch:
         self._add_up(outcome)
         if outcome.is_found:
             self.solution = outcome.left
-            del self._parts[position:]
+            del self._parts[position if self._plan.value.settings.counts_moves else 0 :]
             self._dispatcher.cancel(lambda other: other not in self._parts)
         elif outcome.left.sides[0].stack or len(self._parts) > 1 or self.solution:
             self._parts[position : position + 1] = self._divided(outcome.left)
@@ -138,10 +153,13 @@ class SplitSearch:
 
 
 def search_subtrees(
-    plan: Portable[Plan], paths: Portable[Snapshot], engine: str, seconds: float, most_expansions: float
+    plan: Portable[Plan], paths: Portable[Snapshot], engine: str, seconds: float, most_expansions: float, tables: Any
 ) -> Portable[Outcome | Exception]:
     """The task."""
     try:
+        if tables and (searched := tables.search(paths.value, seconds, most_expansions)):
+            left, run = searched
+            return Portable(Outcome(left, run.report.event == FOUND, run.work))
         run = _TaskDriver(engine, paths.value, seconds, most_expansions).run(plan.value)
         if run.interrupted:
             raise KeyboardInterrupt

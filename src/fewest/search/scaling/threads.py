@@ -77,8 +77,8 @@ class ParallelDriver(Driver):
         yield report
         if report.event != PAUSED:
             return
-        with closing(Dispatcher[Part](self._workers, self._executor)) as dispatcher:
-            split = SplitSearch(run, dispatcher, self._task_engine, self.watch)
+        dispatcher = Dispatcher[Part](self._workers, self._executor)
+        with closing(SplitSearch(run, dispatcher, self._task_engine, self.watch)) as split:
             self._split, races_from = (run, split), inf
             while not split.is_over or (split.variables["is_cut_short"] and not split.solution and not _is_full(run)):
                 if not _is_full(run) and (split.is_over or perf_counter() > races_from):
