@@ -74,7 +74,7 @@ def test_an_endless_search_stops_within_its_container(container, engine):
 
 def test_a_search_stops_when_another_process_fills_the_container(container):
     def fill(progress):
-        if progress.seconds > 0.1:
+        if progress.seconds > 0.5:
             container.set(limit=200 * MB, used=195 * MB)
 
     container.set(limit=200 * MB, used=0)

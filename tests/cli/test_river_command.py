@@ -39,7 +39,7 @@ def test_a_table_printed_in_pieces_shows_every_state(fewest, monkeypatch):
 
 def test_json_holds_every_field_of_the_result_but_its_states(fewest):
     [record] = fewest("river 3 3 --json --algorithm iddfs").records
-    assert set(record) == {field.name for field in fields(Result)} - {"states", "puzzle"}
+    assert set(record) == {field.name for field in fields(Result)} - {"states", "puzzle", "nearest"}
     assert (record["status"], record["cost"], record["optimal"], record["algorithm"]) == ("solved", 11, True, "iddfs")
     assert record["moves"] == [list(move) for move in river.solve(3, 3, algorithm="iddfs").moves]
 

@@ -30,7 +30,9 @@ LOG = []
 @pytest.fixture
 def eager(monkeypatch):
     """Make `auto` try to compile at its first pause."""
-    monkeypatch.setattr(tiers, "_history", lambda _: tiers.History(interpreted_seconds=1e6))
+    monkeypatch.setattr(tiers, "_history", lambda _: tiers.History())
+    monkeypatch.setattr(tiers.History, "interpreted_seconds", 1e6)
+    monkeypatch.setattr(tiers, "SHORTEST_GAIN_SECONDS", 0)
     kernels.wait(breadth_first)
 
 

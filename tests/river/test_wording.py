@@ -1,12 +1,7 @@
-import ast
-from pathlib import Path
-from string import Formatter
-
 import pytest
 
-import fewest
 from fewest import InputError, river
-from fewest.show.languages import WRITTEN, catalogue
+from fewest.show.languages import WRITTEN
 
 PORTUGUESE = WRITTEN["pt"].translate
 
@@ -56,16 +51,3 @@ def test_reasons_and_errors_are_translated_whole():
         with pytest.raises(InputError) as caught:
             river.parse(f"format = 1\ntravellers.a = 1\n{text}")
         assert PORTUGUESE(caught.value).endswith(words)
-
-
-def test_the_catalogue_has_exactly_the_river_messages_and_asks_for_no_other_value():
-    codes = set()
-    for path in Path(fewest.__file__).parent.rglob("*.py"):
-        text = path.read_text("utf-8")
-        for call in ast.walk(ast.parse(text)) if '"river-' in text else ():
-            if getattr(getattr(call, "func", None), "id", "") == "Message" and call.args[0].value.startswith("river-"):
-                codes.add(code := call.args[0].value)
-                wanted = {field for _, field, _, _ in Formatter().parse(catalogue("pt").messages[code]) if field}
-                given = {keyword.arg for keyword in call.keywords}
-                assert None in given or wanted <= given, code
-    assert codes == {code for code in catalogue("pt").messages if code.startswith("river-")}

@@ -1,5 +1,5 @@
 import csv
-from itertools import islice, pairwise
+from itertools import count, islice, pairwise
 from random import Random
 
 import pytest
@@ -68,7 +68,8 @@ def test_sweeps_solve_large_boards_for_any_goal(shape, width):
     assert width == 1 or len(found) < 0.8 * len(peeled(puzzle))
 
 
-def test_with_little_time_left_only_the_end_of_a_solution_is_tried_again():
+def test_with_little_time_left_only_the_end_of_a_solution_is_tried_again(monkeypatch):
+    monkeypatch.setattr(widening, "perf_counter", count(step=0.0001).__next__)  # the pace must not hang on the machine
     puzzle = random_puzzle(8, 8, seed=1)
     solutions = improving_solutions(puzzle, Watch(), seconds_left=lambda: 0.002)
     found = list(filter(None, islice(solutions, 60)))

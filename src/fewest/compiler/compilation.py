@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Sequence
 from contextlib import contextmanager
 from math import inf
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from fewest.compiler.loading.machine import Machine
 
 MOST_LOADED = 8
+_translating = threading.RLock()  # the translator's modules register their parts as they are imported
 _loaded: dict[str, tuple[Machine | str, list[Any]]] = {}  # by digest: a machine or a refusal, and the objects
 
 
@@ -78,9 +80,10 @@ class Compilation:
 
                 self.close()
                 self._helper = Helper()
-                from fewest.compiler.translation import translate
+                with _translating:
+                    from fewest.compiler.translation import translate
 
-                assembly, blueprint = translate(self._problem, examples, policy, parameters=self.parameters.shapes)
+                    assembly, blueprint = translate(self._problem, examples, policy, parameters=self.parameters.shapes)
         except CompileError as refusal:
             self.close()
             raise refusal from refusal.__cause__

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 from time import perf_counter
@@ -99,10 +98,14 @@ class Driver:
         assert self._pauses
         run, insists = self._run, self.engine == "native" and not self._refusal
         run.work.engine_reason = self._refusal or "the search ended before compiling would have paid"
-        with suppress(*[LimitReached] * insists):  # the compiled search will meet it again
+        try:
             for _ in self._pauses:
-                if not self._refusal and (program := self._offered(tiers, is_last=False)):
+                is_due = run.work.seconds >= tiers.next_offer and not self._refusal
+                if is_due and (program := self._offered(tiers, is_last=False)):
                     return program
+        except LimitReached:
+            if not insists:  # otherwise the compiled search will meet it again
+                raise
         while insists and not self._refusal:
             if program := self._offered(tiers, is_last=True):
                 return program

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from math import inf
 from time import perf_counter
@@ -34,6 +33,8 @@ LOOKING_SECONDS = 0.008  # looking for code that is compiled already
 TRANSLATING_SECONDS = 0.025
 COMPILING_SECONDS = 0.3  # what all of it takes, roughly
 SECONDS_PER_BYTE = 3e-8  # of constants, to describe and convert them
+MOST_PRICE_SECONDS = 10
+STARTING_SECONDS = 0.001  # of a search with code that is loaded
 SHORTEST_GAIN_SECONDS = 0.0003  # a search that is shorter cannot gain
 MOST_EXAMPLES = 1000
 EXAMPLE_BYTES = 500_000
@@ -45,38 +46,44 @@ LAST_CHECK_STATES = 256
 TOLERANCE = 1.25  # how much slower than the interpreter compiled code may seem, as timings vary
 
 
-@dataclass
 class History:
     """Of the searches with one move function. Many short ones add up."""
 
-    interpreted_seconds: float = 0.0
-    price: float = COMPILING_SECONDS
-    is_compiled: bool = False
-    varies: bool = False  # whether goals or heuristics have differed from one search to the next
-    starting_seconds: float = 0.0  # what it takes to begin a search with code that is loaded
-    checking_credit: float = 0.0
-    last_ends: Any = None
+    interpreted_seconds = 0.0  # since the last attempt to compile
+    price = COMPILING_SECONDS  # what those must come to before the next
+    has_looked = is_compiled = False
+    are_long = True  # whether the last one would have gained from compiled code
+    seconds_per_expansion = inf  # interpreted
+    looking_seconds = 0.0
+    checking_credit = 0.0
+    varies = False  # whether goals or heuristics have differed from one search to the next
+    last_functions: Any = None
 
 
 class Tiers:
-    """For one search."""
+    """For one search. Most are over before `next_offer` seconds, so making this must cost next to nothing."""
+
+    _compilation: Compilation | None = None
+    _machine: Machine | None = None
+    _outgrown: tuple[Outgrown, ...] = ()
+    _is_translated = _builds_kernels = _has_run = False
 
     def __init__(self, plan: Plan, watch: Watch, *, at_once: bool) -> None:
         self._plan, self._watch, self._at_once = plan, watch, at_once
-        self._history = _history(_ByIdentity(plan.problem.moves))
-        self._compilation: Compilation | None = None
-        self._machine: Machine | None = None
-        self._outgrown: list[Outgrown] = []
-        self._is_translated = self._builds_kernels = self._has_run = False
-        history, ends = self._history, [each for each in plan.problem[2:4] if type(each) is FunctionType]
-        history.varies, history.last_ends = history.varies or history.last_ends not in (None, ends), ends
-        self._looks_at = 0.0 if self._history.is_compiled else LOOKING_SECONDS
+        self._history = history = _history(_code_of(plan.problem.moves))
+        if at_once or (history.is_compiled and history.are_long):
+            self.next_offer = 0.0
+        elif history.is_compiled:
+            self.next_offer = STARTING_SECONDS + history.looking_seconds
+        else:
+            wanted = history.price if history.has_looked else LOOKING_SECONDS
+            self.next_offer = max(SHORTEST_GAIN_SECONDS, min(LOOKING_SECONDS, wanted - history.interpreted_seconds))
 
     def offer(self, workspace: Any, work: Work, *, is_last: bool) -> Program | None:
-        """At each pause of the interpreter: a program, once there is one. Raises `CompileError`."""
+        """At the interpreter's pauses from `next_offer` on: a program, once there is one. Raises `CompileError`."""
         spent = inf if self._at_once else work.seconds + self._history.interpreted_seconds
-        if spent < self._looks_at:
-            return None
+        if work.expanded:
+            self._history.seconds_per_expansion = work.seconds / work.expanded
         if self._at_once and not is_last and not self._history.is_compiled and _lacks_examples(work):
             return None
         with self._watch.uncharged():
@@ -90,17 +97,24 @@ class Tiers:
         from fewest.compiler.compilation import Compilation
         from fewest.compiler.loading.fingerprint import TooSlow
 
-        began = perf_counter()
+        began, history = perf_counter(), self._history
+        self._note_functions()
         try:
-            patience = 4 * max(spent, self._history.starting_seconds, LOOKING_SECONDS)
-            self._compilation = Compilation(self._plan.problem, patience, varies=self._history.varies)
+            patience = 4 * max(spent, history.looking_seconds, LOOKING_SECONDS)
+            self._compilation = Compilation(self._plan.problem, patience, varies=history.varies)
         except TooSlow:
-            self._looks_at = 16 * max(spent, LOOKING_SECONDS)
+            self.next_offer = 16 * max(spent, LOOKING_SECONDS)
             return False
-        self._history.starting_seconds = perf_counter() - began
+        history.looking_seconds, history.has_looked, history.is_compiled = perf_counter() - began, True, False
         self._machine = self._compilation.look_up()
-        self._history.is_compiled = self._machine is not None
+        history.is_compiled = self._machine is not None
         return True
+
+    def _note_functions(self) -> None:
+        history, problem = self._history, self._plan.problem
+        functions = [each for each in (problem.goal, problem.heuristic) if type(each) is FunctionType]
+        history.varies = history.varies or history.last_functions not in (None, functions)
+        history.last_functions = functions
 
     def _compile(self, workspace: Any, work: Work, spent: float, *, is_last: bool) -> bool:
         from fewest.compiler.ir.runtime import Policy
@@ -109,7 +123,8 @@ class Tiers:
         assert compilation
         waits = spent - work.seconds >= history.price or cores() == 1 or self._at_once
         if not self._is_translated:
-            price = TRANSLATING_SECONDS if work.seconds >= spent / 2 and not waits else history.price
+            is_long = work.seconds >= TRANSLATING_SECONDS and not waits
+            price = TRANSLATING_SECONDS if is_long else COMPILING_SECONDS if work.seconds > spent / 2 else history.price
             price += SECONDS_PER_BYTE * compilation.fingerprint.size
             if (
                 spent < price
@@ -119,15 +134,15 @@ class Tiers:
                 return False
             self._start_kernels()
             self._watch.announce("compiling")
+            # Problems that keep changing, or that do not compile, wait ever longer for the next attempt.
+            history.interpreted_seconds, history.price = 0, min(2 * history.price, MOST_PRICE_SECONDS)
             policy = self._outgrown[-1].policy if self._outgrown else Policy()
             compilation.begin(self._examples(workspace), policy)
             self._is_translated = True
         while not (machine := compilation.finish(SLICE_SECONDS if waits else 0)) and waits:
             self._wait()
-        if machine:  # a problem that keeps changing waits ever longer for the next compilation
-            self._machine, history.is_compiled, history.interpreted_seconds = machine, True, 0
-            history.price *= 2
-        return machine is not None
+        self._machine, history.is_compiled = machine, machine is not None
+        return history.is_compiled
 
     def _examples(self, workspace: Any) -> list[Any]:
         start = self._plan.problem.start
@@ -190,7 +205,7 @@ class Tiers:
 
     def retry(self, outgrown: Outgrown) -> str:
         """Have the problem translated again, or else say why not."""
-        self._outgrown.append(outgrown)
+        self._outgrown += (outgrown,)
         self._machine, self._is_translated = None, False
         self._history.interpreted_seconds += self._history.price * self._has_run
         is_stuck = len(self._outgrown) > 1 and outgrown.is_like(self._outgrown[-2])
@@ -227,7 +242,11 @@ class Tiers:
         from fewest.compiler.errors import FallBack
 
         assert self._compilation
-        self._history.checking_credit += work.seconds - self.checker.seconds / CHECKING_SHARE
+        history = self._history
+        history.are_long = (
+            work.expanded * history.seconds_per_expansion >= STARTING_SECONDS / 2 + history.looking_seconds
+        )
+        history.checking_credit += work.seconds - self.checker.seconds / CHECKING_SHARE
         if found is not None and program.address("goal"):
             self.checker.check(workspace.states(found, found + 1), 0, roles=["goal"])
         if found is None:
@@ -239,10 +258,9 @@ class Tiers:
 
     def note_interpreted(self, work: Work) -> None:
         history = self._history
-        if work.seconds > max(SHORTEST_GAIN_SECONDS, 2 * history.starting_seconds):
+        if work.seconds > SHORTEST_GAIN_SECONDS + 2 * history.looking_seconds:
             history.interpreted_seconds += work.seconds
-        elif work.seconds < history.starting_seconds:
-            history.is_compiled = False
+            self._note_functions()
 
     def close(self) -> None:
         """No helper outlives its search."""
@@ -268,21 +286,14 @@ def _spread(items: Any, most: int = 64) -> Iterator[Any]:
     )
 
 
-class _ByIdentity:
-    """A cache key for any callable. A bound method is made anew on each use, so it goes by its parts."""
-
-    def __init__(self, function: Any) -> None:
-        self._key = getattr(
-            getattr(function, "__func__", getattr(function, "func", function)), "__code__", type(function)
-        )
-
-    def __hash__(self) -> int:
-        return id(self._key)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _ByIdentity) and self._key is other._key
+def _code_of(function: Any) -> Any:
+    """Closures and bound methods are made anew for each search, but their code stays."""
+    if type(function) is FunctionType:
+        return id(function.__code__)
+    inner = getattr(function, "__func__", None) or getattr(function, "func", None)
+    return _code_of(inner) if callable(inner) else type(function)
 
 
 @lru_cache(maxsize=64)
-def _history(key: _ByIdentity) -> History:
+def _history(code: Any) -> History:
     return History()

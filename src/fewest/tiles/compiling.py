@@ -6,6 +6,7 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from types import FunctionType
 from typing import Any
 
+import numba  # noqa: F401 - first, or threads that import it at once can each get half of it
 import numpy as np
 from numba.core import event
 
