@@ -62,7 +62,7 @@ FIRST_ROWS = 64  # for one state
 BATCH_ROWS, BATCH_WORDS = 1 << 12, 1 << 17
 FEWEST_TO_FORESEE = 512  # expansions in a slice; fewer would not repay making the batches
 FEWEST_SECONDS_TO_SHARE = 0.0005  # in a slice; less would not repay starting a thread
-MANY, YOUNG_SECONDS = 1 << 14, 0.002  # nor would a search that is over before it has come to either
+YOUNG_SECONDS = 0.002  # nor would a search that is over within this time
 TRY_AGAIN = -1
 
 
@@ -260,7 +260,7 @@ class NativeWorkspace(Struct):
 
     def _foresee(self, expansions: int) -> None:
         lookahead, self.expander.is_hurried = self.lookahead, False
-        is_long = expansions >= FEWEST_TO_FORESEE and (expansions >= MANY or perf_counter() > self._young_until)
+        is_long = expansions >= FEWEST_TO_FORESEE and perf_counter() > self._young_until
         if lookahead.order != UNKNOWN and not lookahead.ring and is_long:
             rows = max(1, min(BATCH_ROWS, BATCH_WORDS // (1 + self.registry.words)))
             lookahead.reset(rows)

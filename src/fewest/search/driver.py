@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from fewest.compiler.loading.program import Program
 
 UNWATCHED_SLICE = 256  # expansions; a tiny search is not worth a thread
-UNWATCHED_COMPILED_SLICE = 4096
+UNWATCHED_COMPILED_SLICE = 16_384
 BRANCHING_MARGIN = 8  # a slice could bear this many times the usual children without passing `max_states`
 EXPLAINED_STEPS = 1_000_000
 TOO_DEEP = Message(

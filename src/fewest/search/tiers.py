@@ -29,9 +29,9 @@ if TYPE_CHECKING:
     from fewest.compiler.loading.program import Program
 
 # How long the interpreter runs before each step.
-LOOKING_SECONDS = 0.008  # looking for code that is compiled already
+LOOKING_SECONDS = 0.003  # looking for code that is compiled already
 TRANSLATING_SECONDS = 0.025
-COMPILING_SECONDS = 0.3  # what all of it takes, roughly
+COMPILING_SECONDS = 0.2  # what all of it takes, roughly
 SECONDS_PER_BYTE = 3e-8  # of constants, to describe and convert them
 MOST_PRICE_SECONDS = 10
 STARTING_SECONDS = 0.001  # of a search with code that is loaded
@@ -100,7 +100,7 @@ class Tiers:
         began, history = perf_counter(), self._history
         self._note_functions()
         try:
-            patience = 4 * max(spent, history.looking_seconds, LOOKING_SECONDS)
+            patience = 4 * max(spent, history.looking_seconds, TRANSLATING_SECONDS)
             self._compilation = Compilation(self._plan.problem, patience, varies=history.varies)
         except TooSlow:
             self.next_offer = 16 * max(spent, LOOKING_SECONDS)
@@ -121,7 +121,7 @@ class Tiers:
 
         compilation, history = self._compilation, self._history
         assert compilation
-        waits = spent - work.seconds >= history.price or cores() == 1 or self._at_once
+        waits = work.seconds < spent / 2 or cores() == 1  # a short search would end, and its helper with it
         if not self._is_translated:
             is_long = work.seconds >= TRANSLATING_SECONDS and not waits
             price = TRANSLATING_SECONDS if is_long else COMPILING_SECONDS if work.seconds > spent / 2 else history.price
