@@ -268,7 +268,7 @@ def effects_in_an_unused_value(items):
 
 
 def sorting_sets(items):
-    return tuple(sorted(frozenset({item, 1}) for item in items))
+    return tuple(sorted(frozenset({item, item // 2}) for item in items))
 
 
 def a_generator_read_in_a_later_loop(items):

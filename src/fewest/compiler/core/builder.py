@@ -27,6 +27,12 @@ class Frame(NamedTuple):
     changing: tuple[Variable, ...] = ()  # what the body of a loop that starts here is known to set
     weight: int = 0  # roughly, the size of that body
 
+    def handler_of(self, error: type) -> Callable[[], NoReturn] | None:
+        for handler in reversed(self.handlers):
+            if jump := handler(error):
+                return jump
+        return None
+
 
 class Builder(Function):
     def __init__(self, unit: Unit, function: Specialization, frame: Frame) -> None:
@@ -90,13 +96,13 @@ class Builder(Function):
         self.trip(Cause.FORM)
 
     def throw(self, error: type) -> NoReturn:
-        if jump := self._handler(error):
+        if jump := self.frame.handler_of(error):
             jump()
         self.trip(Cause.RAISES)
 
     def check(self, bit: str, error: type) -> None:
         """Raise the error unless `bit` is set."""
-        if not self._handler(error):
+        if not self.frame.handler_of(error):
             self.guard(bit, Cause.RAISES)
             return
         passed, self.block = self.fork(bit)
@@ -118,9 +124,3 @@ class Builder(Function):
     def refuse(self, what: str, advice: str) -> None:
         """Note a side effect. The translation goes on, to find any others."""
         self.function.effects[self.frame.line, f"{what}; {advice}"] = None
-
-    def _handler(self, error: type) -> Callable[[], NoReturn] | None:
-        for handler in reversed(self.frame.handlers):
-            if jump := handler(error):
-                return jump
-        return None

@@ -27,8 +27,8 @@ from fewest.compiler.types.containers import OUTLIVES, HeaderType
 from fewest.compiler.types.functions import bound
 from fewest.compiler.types.instances import InstanceType
 from fewest.compiler.types.objects import is_object
-from fewest.compiler.types.protocols import is_python_method
-from fewest.compiler.types.tuples import CompositeType, items_of
+from fewest.compiler.types.protocols import freeze, is_python_method, never_caught, note_lasting_result
+from fewest.compiler.types.tuples import CompositeType, items_of, tuple_of
 
 CACHED_FUNCTION = type(functools.cache(len))
 METHODS = (FunctionType, MethodDescriptorType, WrapperDescriptorType, CACHED_FUNCTION)
@@ -61,8 +61,12 @@ def get_attribute(b: Builder, value: Value, name: str, missing: Fallback | None 
     if name == "__class__":
         return const(cls)
     found = lookup(cls, name)
+    if type(found) is functools.cached_property:
+        note_lasting_result(b)
 
     def from_class() -> Value:
+        if type(found) is property and (missing or is_python_method(cls, "__getattr__")):
+            return never_caught(b, const(found.fget), value)  # an AttributeError would lead to the fallback
         if found is not MISSING and not is_slot:
             return _bind(b, found, value, name)
         if is_python_method(cls, "__getattr__"):
@@ -112,7 +116,9 @@ def _bind(b: Builder, found: Any, owner: Value, name: str) -> Value:
     if isinstance(found, COMPUTED) and isinstance(owner.type, (Const, ChoiceType)):
         return _computed(b, owner, name)
     if kind is functools.cached_property:
-        return b.run(found.func, owner)
+        result = b.run(found.func, owner)
+        freeze(b, tuple_of([owner, result]))  # it is worked out at each use, which is the same while neither changes
+        return result
     if kind in (GetSetDescriptorType, SLOT):
         if found in IMPLEMENTATIONS:
             return b.run(IMPLEMENTATIONS[found], owner)
@@ -151,6 +157,8 @@ def _set_plainly(b: Builder, owner: Value, name: Value, item: Value) -> Value:
     if not is_const(name):
         return each_member(b, name, lambda each: _set_plainly(b, owner, each, item))
     found = lookup(owner.cls, name.obj)
+    if not isinstance(owner.type, HeaderType):
+        note_lasting_result(b)
     if type(found) is property:
         b.run(found.fset, owner, item) if found.fset else b.throw(AttributeError)
     elif hasattr(type(found), "__set__") and type(found) is not SLOT:

@@ -1,6 +1,7 @@
 """Has Python make a call when the code runs. What has no translation costs speed on that one operation."""
 
 import operator
+from types import BuiltinFunctionType, MethodDescriptorType, WrapperDescriptorType
 from typing import Any
 
 from fewest.compiler.core.builder import Builder
@@ -8,21 +9,27 @@ from fewest.compiler.core.unions import holds
 from fewest.compiler.core.values import Const, Keywords, Type, Unsupported, Value, const
 from fewest.compiler.frontend import purity
 from fewest.compiler.frontend.folding import UNCHANGING
+from fewest.compiler.loading.support import lookup
 from fewest.compiler.types import objects
 from fewest.compiler.types.characters import TEXT
 from fewest.compiler.types.choices import ChoiceType
 from fewest.compiler.types.containers import OUTLIVES
 from fewest.compiler.types.dicts import keys_seen
 from fewest.compiler.types.floats import FLOAT
+from fewest.compiler.types.functions import PartialType
+from fewest.compiler.types.instances import InstanceType
 from fewest.compiler.types.integers import BOOL, INT
 from fewest.compiler.types.objects import OBJECT, SHARED_OBJECT, ObjectType, is_object
 from fewest.compiler.types.protocols import freeze
+from fewest.compiler.types.tuples import TupleType
 
+BUILT_IN_FUNCTIONS = (BuiltinFunctionType, MethodDescriptorType, WrapperDescriptorType)
 RESULTS: dict[Any, Type] = {
     **dict.fromkeys((len, int, hash, ord), INT),
     **dict.fromkeys((bool, isinstance, hasattr, callable, operator.contains, all, any), BOOL),
     **dict.fromkeys((str, repr, format, ascii, bin, hex, oct, chr), TEXT),
     float: FLOAT,
+    float.as_integer_ratio: TupleType(tuple, (INT, INT)),
 }
 
 
@@ -32,14 +39,21 @@ def call_out(b: Builder, function: Any, args: list[Value], keywords: Keywords) -
         advice = "remove it, or do it before or after the search"
         b.refuse(f"calling {name} may have an effect, or may give another result each time", advice)
         return Value(OBJECT, ("null",))
-    changed = [*(args[:1] if purity.changes_first(function) else []), *([keywords["out"]] if "out" in keywords else [])]
-    for target in changed:
+    for target in purity.changed(function, args, keywords):
         _check_change(b, target, name)
     result = _known_result(function, args)
-    return _call(b, const(function), args, keywords, result or (OBJECT if name in purity.COPIERS else None))
+    if not result and name in purity.COPIERS:
+        result = OBJECT
+        if name != "deepcopy" and not purity.module_of(function).startswith("numpy"):
+            _note_parts(b, args)
+    elif name in purity.CHANGERS:
+        _note_parts(b, args[1:])
+    return _call(b, const(function), args, keywords, result)
 
 
 def call_object(b: Builder, callee: Value, args: list[Value], keywords: Keywords) -> Value:
+    if not _is_shared(b, callee):  # it may be a method that keeps them
+        _note_parts(b, [*args, *keywords.values()])
     return _call(b, callee, args, keywords, None)
 
 
@@ -48,7 +62,15 @@ def attribute_of_object(b: Builder, owner: Value, name: Value) -> Value:
     word = name.obj.strip("_") if isinstance(name.type, Const) else ""
     if purity.is_changer(word) and name.obj != "__add__":
         _check_change(b, owner, word)
+    if word in purity.COPIERS:
+        _note_parts(b, [owner])
     return _call(b, const(getattr), [owner, name], {}, OBJECT if word in purity.COPIERS else None)
+
+
+def _note_parts(b: Builder, values: list[Value]) -> None:
+    """They, or their parts, may end up within an object that the call owns."""
+    if any(_is_shared(b, value) and value.cls.__module__ != "numpy" for value in values):
+        objects.hold_shared(b).revise(True)
 
 
 def _check_change(b: Builder, target: Value, name: str) -> None:
@@ -72,6 +94,9 @@ def _known_result(function: Any, args: list[Value]) -> Type | None:
 
 def _call(b: Builder, callee: Value, args: list[Value], keywords: Keywords, result: Type | None) -> Value:
     given, b.unit.point.notes[call_out] = [*args, *keywords.values()], True
+    has_objects = any(objects.holds_object(b, value.type) for value in given)
+    for value in given:
+        _check_copy(b, value, meets_objects=has_objects or is_object(callee))
     pointer = objects.call(b, callee, args, keywords)
     for value in given:
         if isinstance(value.type, Const):
@@ -81,7 +106,22 @@ def _call(b: Builder, callee: Value, args: list[Value], keywords: Keywords, resu
     for value in given:  # the result may hold on to the copy that Python got, which would miss later changes
         freeze(b, value)
     is_shared = (is_object(callee) and _is_shared(b, callee)) or any(_is_shared(b, value) for value in given)
+    is_shared = is_shared or (has_objects and b.read(objects.hold_shared(b)))
     return Value(SHARED_OBJECT if is_shared else OBJECT, (pointer,))
+
+
+def _check_copy(b: Builder, value: Value, *, meets_objects: bool) -> None:
+    """Python gets a copy of the value, which must do as well as the value itself."""
+
+    def goes_by_identity(part: Type) -> bool:
+        return isinstance(part, InstanceType) and lookup(part.cls, "__eq__") is object.__eq__
+
+    if meets_objects and holds(b, value.type, goes_by_identity):
+        raise Unsupported("giving Python an object without __eq__ does not compile", "make it a dataclass")
+    function = value.type.items[0] if isinstance(value.type, PartialType) else value.type
+    callback = function.obj if isinstance(function, Const) else None
+    if isinstance(callback, BUILT_IN_FUNCTIONS) and (not purity.is_pure(callback) or purity.changes_first(callback)):
+        raise Unsupported(f"giving Python {purity.name_of(callback)} to call does not compile", "write a loop")
 
 
 def _is_shared(b: Builder, value: Value) -> bool:

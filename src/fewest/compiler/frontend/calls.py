@@ -135,6 +135,8 @@ def _construct(b: Builder, cls: Any, args: list[Value], keywords: Keywords) -> V
     made = call_natively(b, cls.__new__, [const(cls), *args], keywords)
 
     def initialize(option: Value) -> Value:
+        if is_object(option) and isinstance(lookup(cls, "__init__"), FunctionType):
+            raise Unsupported(f"making a {cls.__name__} does not compile", "do all the work in __new__")
         if not is_object(option) and issubclass(option.cls, cls):
             b.call(const(lookup(option.cls, "__init__")), [option, *args], keywords)
         return option

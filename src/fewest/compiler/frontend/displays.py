@@ -61,6 +61,8 @@ def source_of(b: Builder, scope: Scope, node: ast.expr) -> Value:
 @evaluates(ast.List, ast.Set)
 def _display(b: Builder, scope: Scope, node: ast.List | ast.Set) -> Value:
     cls, items = list if isinstance(node, ast.List) else set, tuple_display(b, scope, node)
+    if cls is list and getattr(node, "is_read_only", False) and not items.type.is_storable:
+        return items  # a tuple can hold inner functions
     return _shared(b, node, cls, items) or (b.run(cls, items) if node.elts else b.run(cls))
 
 

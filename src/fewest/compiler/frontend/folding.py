@@ -17,7 +17,7 @@ from fewest.compiler.types.dicts import keys_seen
 UNCHANGING = (int, float, complex, str, bytes, NoneType, range, slice, frozenset, Enum, type, Singleton)
 READ_ONLY = (MappingView, MappingProxyType, type(NotImplemented), operator.itemgetter, operator.attrgetter)
 ITERATORS = (zip, enumerate, reversed, itertools.product, itertools.permutations, itertools.combinations)
-GROWING = ("pow", "lshift", "mul", "rmul", "factorial", "bytes", "product", "permutations")
+GROWING = ("pow", "lshift", "mul", "rmul", "factorial", "comb", "perm", "bytes", "product", "permutations")
 MOST_ITEMS = 4096
 LARGE = 1 << 16
 SHORT_TEXTS = ("upper", "lower", "str")
@@ -33,7 +33,7 @@ def fold(b: Builder, function: Any, args: list[Value], keywords: Keywords) -> Va
     if not all(type(each.type) is Const for each in keywords.values()) or not _is_foldable(function, args, keywords):
         return None
     name = purity.name_of(function)
-    if name != "getitem":
+    if name not in ("getitem", "type", "isinstance"):
         for arg in args:
             keys_seen(b, arg)
     if choices:
@@ -50,7 +50,7 @@ def fold(b: Builder, function: Any, args: list[Value], keywords: Keywords) -> Va
 def _is_foldable(function: Any, args: list[Value], keywords: Keywords) -> bool:
     if (
         not purity.is_pure(function)
-        or purity.changes_first(function)
+        or purity.changed(function, args, keywords)
         or function in (hash, iter, super, object.__new__)
     ):
         return False

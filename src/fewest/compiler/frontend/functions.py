@@ -26,6 +26,7 @@ from fewest.compiler.types.tuples import items_of, tuple_of
 
 MOST_INLINED_WEIGHT = 70
 MOST_NESTED_CALLS = 50
+SHARES_A_CHANGE = "a recursive generator that shares a changing value does not compile", "return a list"
 OWN_ROUTINES: dict[Any, Routine] = {}
 
 
@@ -154,7 +155,7 @@ def _run(b: Builder, callee: Callee, arguments: Keywords, consume: Consumer | No
         return result
 
     if not cannot_return.value:
-        result = b.outline(callee.function, body, *arguments.values())
+        result = b.outline((callee.function, hash in calls), body, *arguments.values())
         if not cannot_return.value:
             return result
         raise Restart(b.function)
@@ -190,7 +191,7 @@ def generator_frame(b: Builder, outer: Frame, point: Point) -> Frame:
     """A `StopIteration` that leaves a generator becomes another error, so no outer handler may see it."""
 
     def barrier(error: type) -> Callable[[], Any] | None:
-        return (lambda: b.trip(Cause.RAISES)) if issubclass(error, StopIteration) else None
+        return (lambda *_: b.trip(Cause.RAISES)) if issubclass(error, StopIteration) else None
 
     return outer._replace(point=point, handlers=(*outer.handlers, barrier) if outer.handlers else ())
 
@@ -224,8 +225,10 @@ class Recursion:
     def call(self, b: Builder, callee: Callee, arguments: Keywords, consume: Consumer | None) -> Value:
         function, captured, changed = self._function, *_captured(b, callee, arguments)
         given: dict[Any, Value] = arguments | {variable: b.variables[variable] for variable in captured}
-        if consume and (changed or any(_may_change(b, name, value) for name, value in given.items())):
-            raise Unsupported("a recursive generator that shares a changing value does not compile", "return a list")
+        if consume and (changed or any(holds(b, value.type, _is_changeable) for value in given.values())):
+            raise Unsupported(*SHARES_A_CHANGE)
+        if not all(value.type.is_mergeable for value in given.values()):
+            raise Unsupported("recursion that shares an iterator does not compile", "pass a list and a position")
         self._callee, self._changed = callee, changed
         self._widen(b, given)
         if not function.is_active:
@@ -235,8 +238,15 @@ class Recursion:
         result, *values = items_of(b.call_function(function, function.result, args))
         b.write_context(Context.DEPTH, b.emit(f"add i64 {b.read_context(Context.DEPTH)}, 1"))
         b.variables |= dict(zip(changed, values, strict=True))
+
+        def consume_early(item: Value) -> None:
+            assert consume
+            consume(item)
+            if any(b.variables.get(variable) != given[variable] for variable in captured):
+                raise Unsupported(*SHARES_A_CHANGE)
+
         if consume:
-            iterate(b, result, consume)
+            iterate(b, result, consume_early)
         return result
 
     def _widen(self, b: Builder, given: dict[Any, Value]) -> None:
@@ -277,10 +287,6 @@ def _both(b: Builder, known: Type, seen: Type) -> Type:
     return (
         join(b, known.general(b), seen.general(b)) if known.is_storable and seen.is_storable else join(b, known, seen)
     )
-
-
-def _may_change(b: Builder, name: Any, value: Value) -> bool:
-    return name in b.frame.changing or holds(b, value.type, _is_changeable)
 
 
 def _is_changeable(part: Type) -> bool:

@@ -42,7 +42,8 @@ class SkippedType(Type):
 
 
 def may_skip(b: Builder, node: ast.AST) -> bool:
-    return getattr(node, "is_label", False) and node not in b.unit.needed
+    """Within `try`, making a label may decide what happens next."""
+    return getattr(node, "is_label", False) and node not in b.unit.needed and not b.frame.handlers
 
 
 def is_skipped(value: Value) -> bool:
@@ -58,7 +59,12 @@ def is_harmless(node: ast.AST, value: Value) -> bool:
     """Whether it makes no difference that this argument is never consumed."""
     if value.type.is_storable:
         return True
-    return isinstance(node, ast.GeneratorExp) and not any(map(_may_change_something, ast.walk(node)))
+    reads_an_iterator = not all(source.is_storable for source in getattr(value.type, "sources", ()))
+    return (
+        isinstance(node, ast.GeneratorExp)
+        and not reads_an_iterator
+        and not any(map(_may_change_something, ast.walk(node)))
+    )
 
 
 def _may_change_something(node: ast.AST) -> bool:

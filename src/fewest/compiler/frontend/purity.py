@@ -3,6 +3,8 @@
 from types import BuiltinFunctionType
 from typing import Any
 
+from fewest.compiler.core.values import FALSE, TRUE, Keywords, Value
+
 PURE_PACKAGES = frozenset(
     """array base64 binascii builtins calendar cmath collections copy dataclasses datetime decimal difflib enum
     fractions hashlib itertools json math networkx numbers numpy operator re scipy statistics string struct textwrap
@@ -10,7 +12,9 @@ PURE_PACKAGES = frozenset(
 )
 # Their Python source is worth translating, as it is little more than containers.
 TRANSLATED = ("collections", "_collections_abc", "fractions", "numbers", "networkx.classes")
-IMPURE_WORDS = ("random", "save", "load", "write", "read", "draw", "file", "now", "today", "seterr", "context", "print")
+IMPURE_WORDS = frozenset(
+    "random rvs samples save load write read into draw file now utcnow today seterr context print".split()  # noqa: SIM905
+)
 IMPURE_BUILTINS = frozenset(
     "__import__ breakpoint compile delattr eval exec globals help id input locals next open setattr".split()  # noqa: SIM905
 )
@@ -19,7 +23,7 @@ CHANGERS = frozenset(
     intersection_update move_to_end place pop popitem popleft put put_along_axis putmask remove resize reverse rotate
     setdefault setfield setflags sort subtract symmetric_difference_update update setitem delitem setattr delattr
     iadd isub imul ifloordiv itruediv imod ipow iand ior ixor ilshift irshift imatmul iconcat next send at missing
-    init""".split()  # noqa: SIM905
+    init byteswap call frombytes fromlist itemset methodcaller""".split()  # noqa: SIM905
 )
 NOT_IN_NUMPY = frozenset(("add", "append", "insert", "resize", "sort", "subtract"))  # its functions of these names copy
 COPIERS = frozenset(
@@ -28,6 +32,7 @@ COPIERS = frozenset(
     ones_like or pad repeat roll sort sorted stack sub sum take tile tobytes tolist truediv vstack where xor
     zeros_like""".split()  # noqa: SIM905
 )
+COPYING_OPTIONS = {"copy": TRUE, "inplace": FALSE, "overwrite_input": FALSE}
 ACCESSORS = frozenset(("getitem", "get", "getattr", "own_attribute", "class_getitem"))  # they make nothing new
 
 
@@ -67,9 +72,16 @@ def changes_first(function: Any) -> bool:
         return False
     if getattr(function, "__name__", "") == "__add__":
         return False
-    if module.startswith("numpy") and name in NOT_IN_NUMPY and not hasattr(function, "__objclass__"):
-        return False
+    if module.startswith("numpy") and name in (*NOT_IN_NUMPY, "partition"):
+        return hasattr(function, "__objclass__")
     return is_changer(name)
+
+
+def changed(function: Any, args: list[Value], keywords: Keywords) -> list[Value]:
+    """The arguments that a call may change. A NumPy ufunc writes to those after its inputs."""
+    is_in_place = changes_first(function) or any(keywords.get(k, safe) != safe for k, safe in COPYING_OPTIONS.items())
+    outputs = args[function.nin :] if type(function).__name__ == "ufunc" else []
+    return [*(args[:1] if is_in_place else []), *outputs, *(keywords[name] for name in keywords if name == "out")]
 
 
 def is_changer(name: str) -> bool:

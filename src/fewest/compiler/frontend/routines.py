@@ -166,6 +166,8 @@ def _label_parts(label: ast.expr) -> list[ast.expr]:
 
 def _only_reads(node: ast.AST, parent: ast.AST) -> bool:
     match parent:
+        case ast.Subscript(_, ast.Slice()):  # its result would show the class
+            return False
         case ast.For(iter=source) | ast.comprehension(iter=source) | ast.Subscript(source, _, ast.Load()):
             return source is node
         case ast.Compare(_, [ast.In() | ast.NotIn()], [source]):

@@ -71,14 +71,14 @@ def iterate_rules(b: Builder, source: Value, guard: Guard | None, consume: Consu
 def _probe(b: Builder, guard: Guard, rule: Any) -> tuple[Any, Value] | None:
     """The rule's set and the bit set, if testing them is all that the guard does. It is emitted where it cannot run."""
     current, variables, size, mutations = b.block, b.variables, b.size, b.mutations
-    notes = b.function.notes()
+    notes, frame, b.frame = b.function.notes(), b.frame, b.frame._replace(handlers=())
     b.block = trial = b.new_block()
     b.variables, b.subset_tests, outcomes = dict(variables), {}, []
     is_plain = b.attempt(lambda: outcomes.append(guard(const(rule)))) and b.block is trial and b.mutations == mutations
     found = b.subset_tests.get(outcomes[0]) if is_plain and not any("call " in line for line in trial.lines) else None
     b.discard(trial)
     b.function.restore(notes)
-    b.block, b.variables, b.subset_tests, b.mutations = current, variables, None, mutations
+    b.block, b.variables, b.subset_tests, b.mutations, b.frame = current, variables, None, mutations, frame
     return found if found and found[1].reg.startswith("%") and int(found[1].reg[2:]) <= size else None
 
 

@@ -68,7 +68,8 @@ class Scope:
             owner._expect_unbound(b, name)
             raise Unsupported(f"the variable {name} cannot be followed here")
         if name in owner.point.notes.get(UNBOUND, ()) and NOT_SET.type in options_of(value.type):
-            return dispatch(b, value, lambda option: b.throw(NameError) if option == NOT_SET else option)
+            error = UnboundLocalError if owner is self else NameError
+            return dispatch(b, value, lambda option: b.throw(error) if option == NOT_SET else option)
         return value
 
     def store(self, b: Builder, name: str, value: Value) -> None:

@@ -3,6 +3,7 @@
 import ast
 import importlib
 import sys
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NoReturn
@@ -168,9 +169,36 @@ def _raise(b: Builder, scope: Scope, node: ast.Raise) -> NoReturn:
 
 
 def _try(b: Builder, scope: Scope, node: ast.Try) -> None:
+    (_try_finally if node.finalbody else _try_except)(b, scope, node)
+
+
+def _try_finally(b: Builder, scope: Scope, node: ast.Try) -> None:
+    """Each way out leads through a copy of the final statements. A generator's consumer could leave unseen."""
+    if any(isinstance(part, (ast.Yield, ast.YieldFrom)) for part in ast.walk(node)):
+        raise Unsupported("`finally` around a `yield` does not compile", "put its statements after the `try`")
+    outer, returns, after = b.frame, scope.returns, Junction(b)
+    ways_out: dict[Any, Junction] = defaultdict(lambda: Junction(b))  # by the jump that follows
+
+    def detour(error: type) -> Callable[[], NoReturn] | None:
+        return ways_out[jump].jump if (jump := outer.handler_of(error)) else None
+
+    def leave(jump: Any, way_out: Junction) -> None:
+        result = way_out.close()
+        run_statements(b, scope, node.finalbody)
+        jump(result)
+
+    loops, scope.returns = scope.loops, ways_out[returns.jump]
+    scope.loops = [(ways_out[broken].jump, ways_out[continued].jump) for broken, continued in loops[-1:]]
+    b.frame = outer._replace(handlers=(detour,) if outer.handlers else ())
+    ways_out[after.jump].follow(lambda: _try_except(b, scope, node))
+    b.frame, scope.loops, scope.returns = outer, loops, returns
+    for each in ways_out.items():
+        b.attempt(partial(leave, *each))
+    after.close()
+
+
+def _try_except(b: Builder, scope: Scope, node: ast.Try) -> None:
     """An exception that compiled code knows it raises jumps to its handler. Any other trips, and Python handles it."""
-    if node.finalbody:
-        raise Unsupported("`finally` does not compile", "put its statements after the `try`")
     classes = [evaluate(b, scope, handler.type) if handler.type else const(BaseException) for handler in node.handlers]
     if not all(map(is_const, classes)):
         _unknown(b, scope, node)

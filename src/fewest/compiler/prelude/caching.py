@@ -4,7 +4,7 @@ from typing import Any
 
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.cells import Cell
-from fewest.compiler.core.flow import branch
+from fewest.compiler.core.flow import branch, dispatch
 from fewest.compiler.core.registry import inlined, primitive, union_primitive
 from fewest.compiler.core.unions import convert, holds
 from fewest.compiler.core.values import NONE, Keywords, Value, const
@@ -13,7 +13,7 @@ from fewest.compiler.types import objects, tables
 from fewest.compiler.types.containers import header
 from fewest.compiler.types.dicts import DictType
 from fewest.compiler.types.integers import boolean
-from fewest.compiler.types.protocols import freeze
+from fewest.compiler.types.protocols import freeze, note_lasting_result
 from fewest.compiler.types.spans import at
 from fewest.compiler.types.tuples import tuple_of
 
@@ -21,26 +21,34 @@ SPARE_BYTES = 1 << 26  # of the arena; with less left, nothing more is remembere
 
 
 def call_cached(b: Builder, cached: Any, args: list[Value], keywords: Keywords) -> Value:
+    note_lasting_result(b)
     numbers = b.unit.remember(call_cached, dict)
     number = numbers.setdefault((cached, *keywords), len(numbers))
     if number >= MOST_MEMOS or not all(value.type.is_storable for value in (*args, *keywords.values())):
         return b.run(cached.__wrapped__, *args, **keywords)
-    return b.run(_recall, const(number), const(cached.__wrapped__), *args, **keywords)
+    given = [*args, *keywords.values()]
+    is_typed = cached.cache_parameters()["typed"] or len(given) == 1  # Python tells a lone 1 from True and 1.0
+    classes = [_class_mark(b, (number, position), value) for position, value in enumerate(given) if is_typed]
+    return b.run(_recall, const(number), const(cached.__wrapped__), tuple_of([*given, *classes]), *args, **keywords)
+
+
+def _class_mark(b: Builder, parameter: tuple[int, int], value: Value) -> Value:
+    """The first class that a parameter is seen with goes unmarked, so that one class costs nothing."""
+
+    def mark(option: Value) -> Value:
+        is_first = option.cls is b.unit.remember((_class_mark, parameter), lambda: option.cls)
+        return NONE if is_first else const(option.cls)
+
+    return dispatch(b, value, mark)
 
 
 @inlined
-def _recall(number: int, function: Any, /, *args: Any, **keywords: Any) -> Any:
-    key = _key(*args, **keywords)
+def _recall(number: int, function: Any, key: Any, /, *args: Any, **keywords: Any) -> Any:
     if _exists(number) and (position := tables.find(_table(number), key)) >= 0:
         return at(_table(number), position)[1]
     result = function(*args, **keywords)
     _remember(number, key, result)
     return result
-
-
-@union_primitive
-def _key(b: Builder, /, *args: Value, **keywords: Value) -> Value:
-    return tuple_of([*args, *keywords.values()])
 
 
 @primitive

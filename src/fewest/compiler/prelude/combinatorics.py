@@ -140,11 +140,12 @@ def _groups(items: Any, key: Any) -> Iterator[Any]:
 
 
 @implements(itertools.zip_longest)
-@inlined
-def _zip_longest(first: Any, second: Any, *, fillvalue: Any = None) -> Any:
-    unsupported_unless(isinstance(first, (str, tuple)) and isinstance(second, (str, tuple)))
-    positions = range(max(len(first), len(second)))
-    return (tuple(row[n] if n < len(row) else fillvalue for row in (first, second)) for n in positions)
+def _zip_longest(first: Any, second: Any, *, fillvalue: Any = None) -> Iterator[Any]:
+    unsupported_unless(type(first) in (str, tuple, list) and type(second) in (str, tuple, list))
+    sizes = len(first), len(second)
+    for n in range(max(sizes)):
+        yield first[n] if n < sizes[0] else fillvalue, second[n] if n < sizes[1] else fillvalue
+        unsupported_unless((len(first), len(second)) == sizes)
 
 
 @implements(itertools.product)

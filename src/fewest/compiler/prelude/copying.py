@@ -2,7 +2,7 @@
 
 import copy
 import dataclasses
-from collections import namedtuple
+from collections import deque, namedtuple
 from enum import Enum
 
 from fewest.compiler.core.builder import Builder
@@ -22,12 +22,14 @@ from fewest.compiler.types.protocols import is_python_method, special
 from fewest.compiler.types.tuples import TupleType
 
 HOOKS = ("__copy__", "__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__getnewargs__")
+FILLERS = ("__new__", "__init__", "__setitem__", "append", "extend")  # by which Python fills a container's copy
 COPY_AS_THEMSELVES = (str, Enum, type, type(None), type(len), type(lambda: 0))
 PAIR = namedtuple("PAIR", "first second")
 
 
 def _has_hooks(cls: type) -> bool:
-    hooks = (lookup(cls, name) for name in HOOKS if is_python_method(cls, name))
+    names = (*HOOKS, *FILLERS) if issubclass(cls, (list, dict, set, deque)) else HOOKS
+    hooks = (lookup(cls, name) for name in names if is_python_method(cls, name))
     return any(hook.__module__ not in ("collections", "enum", "dataclasses", "fractions") for hook in hooks)
 
 

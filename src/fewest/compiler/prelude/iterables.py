@@ -10,13 +10,15 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import branch
 from fewest.compiler.core.registry import implements, inlined, outlined, union_primitive
 from fewest.compiler.core.unions import holds
-from fewest.compiler.core.values import NONE, Unsupported, Value, const, is_const
-from fewest.compiler.loading.support import MISSING
+from fewest.compiler.core.values import NONE, Type, Value, const, is_const
+from fewest.compiler.loading.support import MISSING, lookup
 from fewest.compiler.prelude.numeric import compensated_sum
 from fewest.compiler.types.integers import IntType, bits_of, integer
 from fewest.compiler.types.lists import fresh_items, list_of
-from fewest.compiler.types.protocols import binary, truth
-from fewest.compiler.types.spans import at, blank, collect, put
+from fewest.compiler.types.numbers import unsupported_unless
+from fewest.compiler.types.objects import Unknown
+from fewest.compiler.types.protocols import binary, is_python_method, truth
+from fewest.compiler.types.spans import at, blank, collect, item_type, put
 from fewest.compiler.types.tuples import tuple_of
 
 RUN = 12  # items that are sorted by insertion, before runs are merged
@@ -147,8 +149,8 @@ def _filter(test: Any, items: Any) -> Any:
 def _sorted(source: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
     items = fresh_items(source)
     if key is None:
-        return list_of(list, _stably_sorted(items, False, reverse))
-    ranked = _stably_sorted(collect((key(item), item) for item in items), True, reverse)
+        return list_of(list, _in_order(items, False, reverse))
+    ranked = _in_order(collect((key(item), item) for item in items), True, reverse)
     return list_of(list, collect(entry[1] for entry in ranked))
 
 
@@ -156,15 +158,37 @@ def _sorted(source: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
 def _precedes(one: Any, other: Any, is_ranked: bool, reverse: bool) -> bool:
     if is_ranked:
         one, other = one[0], other[0]
-    return bool(totally_ordered(other < one if reverse else one < other, one))
+    return bool(other < one if reverse else one < other)
 
 
 @union_primitive
-def totally_ordered(b: Builder, outcome: Value, item: Value) -> Value:
-    """Sets are ordered only in part, so their order would hang on the very comparisons that Python makes."""
-    if holds(b, item.type, lambda part: issubclass(part.cls, (set, frozenset))):
-        raise Unsupported("sorting sets does not compile", "sort by a key, such as `sorted`")
-    return outcome
+def _in_order(b: Builder, items: Value, is_ranked: Value, reverse: Value) -> Value:
+    item, ordered = item_type(items), b.run(_stably_sorted, items, is_ranked, reverse)
+    compared = item.parts(b)[:1] if is_ranked.obj else [item]
+    if any(holds(b, each, _may_be_partly_ordered) for each in compared):
+        b.run(_require_weak_order, ordered, is_ranked, reverse)
+    return ordered
+
+
+def _may_be_partly_ordered(part: Type) -> bool:
+    if part.absorbs:
+        return False
+    methods = [lookup(part.cls, name) for name in ("__lt__", "__gt__") if is_python_method(part.cls, name)]
+    is_by_hand = any(each.__code__.co_filename != "<string>" and each.__module__ != "fractions" for each in methods)
+    return is_by_hand or issubclass(part.cls, (set, frozenset, Unknown))
+
+
+@outlined
+def _require_weak_order(items: Any, is_ranked: bool, reverse: bool) -> None:
+    """Unless the items fall into runs of ties, their order hangs on the very comparisons that Python makes."""
+    last_run = this_run = 0
+    for position in range(1, len(items)):
+        item = at(items, position)
+        if _precedes(at(items, position - 1), item, is_ranked, reverse):
+            last_run, this_run = this_run, position
+        for earlier in range(last_run, position):
+            unsupported_unless(_precedes(at(items, earlier), item, is_ranked, reverse) == (earlier < this_run))
+            unsupported_unless(not _precedes(item, at(items, earlier), is_ranked, reverse))
 
 
 @outlined

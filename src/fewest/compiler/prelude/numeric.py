@@ -41,7 +41,11 @@ implements(round)(_by_method("__round__"))
 implements(math.floor)(_by_method("__floor__"))
 implements(math.ceil)(_by_method("__ceil__"))
 implements(math.trunc)(_by_method("__trunc__"))
-implements(int.__round__)(primitive(lambda b, number: integer(b, number)))
+implements(int.__round__, int.numerator, int.real)(primitive(lambda b, number: integer(b, number)))
+implements(int.denominator)(primitive(lambda b, number: const(1)))
+implements(int.imag)(primitive(lambda b, number: const(0)))
+implements(float.real)(as_float)
+implements(float.imag)(primitive(lambda b, number: const(0.0)))
 
 
 @implements(pow)
@@ -121,6 +125,11 @@ def _logarithm(number: float, base: float | None = None) -> float:
 @implements(math.isinf)
 def isinf(number: float) -> bool:
     return abs(as_float(number)) == math.inf
+
+
+@implements(math.isnan)
+def _is_nan(number: float) -> bool:
+    return as_float(number) != as_float(number)
 
 
 @implements(math.isfinite)

@@ -12,7 +12,7 @@ from fewest.compiler.loading.support import MISSING, lookup
 from fewest.compiler.types.choices import each_member
 from fewest.compiler.types.iterators import AnyIterator
 from fewest.compiler.types.numbers import unsupported_unless
-from fewest.compiler.types.protocols import hashed, is_python_method
+from fewest.compiler.types.protocols import hashed, is_python_method, may_use_own_hash
 from fewest.compiler.types.tuples import TupleType
 
 
@@ -70,16 +70,22 @@ def _is_callable(b: Builder, value: Value) -> Value:
 @primitive
 def _hash(b: Builder, value: Value) -> Value | None:
     """Within a `__hash__` that compiled code calls, any hash will do. Elsewhere it must be Python's own."""
-    return hashed(b, value) if hash in b.frame.calls else None
+    return hashed(b, value) if may_use_own_hash(b) else None
 
 
 @inlined
 def member_with_value(cls: Any, value: Any) -> Any:
-    member = cls._value2member_map_.get(value)
+    member = value if type(value) is cls else _members_by_value(cls).get(value)
     if member is None:
         unsupported_unless(_has_no_others(cls))
         raise ValueError
     return member
+
+
+@primitive
+def _members_by_value(b: Builder, cls: Value) -> Value:
+    """A copy, since a `Flag` gains a member with each new combination."""
+    return const(b.unit.remember((_members_by_value, cls.obj), cls.obj._value2member_map_.copy))
 
 
 @primitive

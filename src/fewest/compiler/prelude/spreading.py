@@ -4,13 +4,13 @@ import itertools
 import math
 import operator
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import partial, reduce
 from types import FunctionType
 from typing import Any
 
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import cases
-from fewest.compiler.core.registry import inlined
+from fewest.compiler.core.registry import inlined, primitive
 from fewest.compiler.core.values import NEVER, Keywords, Unsupported, Value, const, is_const
 from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.prelude.combinatorics import flattened, product_of
@@ -110,6 +110,23 @@ def _union(first: Any, others: Any = None) -> Any:
     return first[0].union(flattened(first[1:])) if others is None else first.union(flattened(others))
 
 
+@inlined
+def _difference(first: Any, others: Any = None) -> Any:
+    return first[0].difference(flattened(first[1:])) if others is None else first.difference(flattened(others))
+
+
+@inlined
+def _intersection(first: Any, others: Any = None) -> Any:
+    result = (first[0] if others is None else first).union()
+    for other in first[1:] if others is None else others:
+        result = result.intersection(other)
+    return result
+
+
+def _folded(function: Any, start: int) -> Any:
+    return primitive(lambda b, numbers: b.run(reduce, const(function), numbers, const(start)))
+
+
 FROM_ROWS: dict[Any, Any] = {
     zip: _transposed,
     itertools.product: _product,
@@ -117,6 +134,9 @@ FROM_ROWS: dict[Any, Any] = {
     min: _least,
     max: _greatest,
     math.hypot: length_of,
-    set.union: _union,
-    frozenset.union: _union,
+    math.gcd: _folded(math.gcd, 0),
+    math.lcm: _folded(math.lcm, 1),
+    **dict.fromkeys((set.union, frozenset.union), _union),
+    **dict.fromkeys((set.difference, frozenset.difference), _difference),
+    **dict.fromkeys((set.intersection, frozenset.intersection), _intersection),
 }

@@ -3,11 +3,13 @@
 It is held as a number. An operation on it is made by Python, once for each member, and looked up in the results.
 """
 
+import gc
 from collections.abc import Callable, Hashable, Sequence
 from enum import Enum
 from functools import partial
 from itertools import product
 from math import prod
+from types import ModuleType
 from typing import Any
 
 from fewest.compiler.core.bits import Reader, Writer
@@ -24,6 +26,7 @@ from fewest.compiler.types.survey import Survey
 
 MOST_CASES = 48  # for which code is repeated
 MOST_PAIRS = 4096
+MOST_GROWTHS, MOST_REACHED = 3, 100_000
 BASES: dict[type, Callable[[Any], Any]] = {  # the built-in value in an instance of a subclass
     str: str.__str__,
     int: int.__index__,
@@ -255,8 +258,10 @@ def tabulate(
         if not accepts([result for result in results if not isinstance(result, Raised)]):
             return None
         rows = (*results,)
+        if len(choices) == 1 and (later := _later_results(b, function, args)) and accepts(later):
+            results += later
         first = Const(rows[0])
-        return rows, first if all(Const(row) == first for row in rows) else Survey(b).of(rows)
+        return rows, first if all(Const(row) == first for row in results) else Survey(b).of(results)
 
     found = b.unit.remember((tabulate, function, *(arg.type for arg in args)), compute)
     if found is None:
@@ -271,6 +276,31 @@ def tabulate(
     if not any(isinstance(row, Raised) for row in rows):
         return result
     return dispatch(b, result, lambda each: b.throw(each.obj.error) if issubclass(each.cls, Raised) else each)
+
+
+def _later_results(b: Builder, function: Any, args: list[Value]) -> list[Any]:
+    """Along a chain of links, a choice gains one member in each translation. So once it keeps growing, look ahead."""
+    choice = next(arg.type for arg in args if isinstance(arg.type, ChoiceType))
+    key = _later_results, function, *(arg.type if is_const(arg) else choice.numbering for arg in args)
+    earlier = b.unit.remember(key, list)
+    earlier.append(choice.domain)
+    if sum(domain < choice.domain for domain in earlier) < MOST_GROWTHS:
+        return []
+    roots = [*choice.members.values(), *(arg.obj for arg in args if is_const(arg))]
+    members = (obj for obj in _reachable(roots) if type(obj) is choice.cls)
+    results = (_outcome(function, (*(arg.obj if is_const(arg) else each for arg in args),)) for each in members)
+    return [result for result in results if not isinstance(result, Raised)]
+
+
+def _reachable(roots: list[Any]) -> list[Any]:
+    """The data that these hold, and that it holds."""
+    found, seen = [*roots], {*map(id, roots)}
+    for obj in found:
+        if len(found) < MOST_REACHED and not (callable(obj) or isinstance(obj, ModuleType)):
+            parts = {id(part): part for part in gc.get_referents(obj) if id(part) not in seen}
+            seen.update(parts)
+            found += parts.values()
+    return found
 
 
 def _outcome(function: Any, row: tuple[Any, ...]) -> Any:

@@ -184,6 +184,16 @@ def _replace(self: Any, items: Any) -> None:
     header(self).front = 0
 
 
+@implements(deque.insert)
+@inlined
+def _insert(self: Any, position: int, item: Any) -> None:
+    _changing(self)
+    if header(self).size + 1 == header(self).maxlen:
+        raise IndexError
+    list.insert(self, position, item)
+    header(self).front = 0
+
+
 @implements(deque.remove)
 @inlined
 def _remove(self: Any, item: Any) -> None:

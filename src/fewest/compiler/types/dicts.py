@@ -9,7 +9,7 @@ from typing import Any, Self
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.cells import Cell
 from fewest.compiler.core.registry import describes, implements, inlined, method, primitive, union_primitive
-from fewest.compiler.core.values import NEVER, NONE, Const, Puller, Type, Unusable, Value, const, is_const
+from fewest.compiler.core.values import NEVER, NONE, Const, Puller, Type, Unsupported, Unusable, Value, const, is_const
 from fewest.compiler.loading.support import MISSING
 from fewest.compiler.types import objects, tables
 from fewest.compiler.types.containers import ContainerType, container, header, overwrite, writable
@@ -43,6 +43,11 @@ class DictType(TableType):
 
     def accepts(self, other: Any) -> bool:
         return super().accepts(other) and self.factory == other.factory
+
+    def item(self, b: Builder) -> Type:
+        if isinstance(entry := super().item(b), Unusable):
+            raise Unsupported(f"{entry.what} does not compile", "define it outside the function")
+        return entry
 
     def key_type(self, b: Builder) -> Type:
         entry: Any = self.item(b)

@@ -24,7 +24,7 @@ from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.loading.support import lookup
 from fewest.compiler.types import objects, spans
 from fewest.compiler.types.integers import SMALL, integer
-from fewest.compiler.types.protocols import binary, count, is_python_method, iterate, puller
+from fewest.compiler.types.protocols import binary, by_next, count, is_python_method, iterate, puller
 from fewest.compiler.types.tuples import tuple_of
 
 # Each gets the builder, and the values that the iterator was made from.
@@ -46,8 +46,9 @@ class IteratorType(Type):
 
     def __init__(self, sources: Sequence[Type], run: Runner | None, open: Opener | None, count: Counter | None) -> None:
         super().__init__(object())
-        self._sources, self._run, self._open, self._count = sources, run, open, count
+        self.sources, self._run, self._open, self._count = sources, run, open, count
         self.leaves = ("ptr", *leaves_of(sources))
+        self.is_mergeable = all(source.is_mergeable for source in sources)
 
     @property
     def family(self) -> Hashable:
@@ -77,7 +78,7 @@ class IteratorType(Type):
         return objects.new(b, "PyObject_GetIter", f"ptr {objects.box(b, items)}")
 
     def _values(self, value: Value) -> list[Value]:
-        return split(self._sources, value.regs[1:])
+        return split(self.sources, value.regs[1:])
 
     def _use(self, b: Builder, value: Value) -> None:
         """Reading it a second time is left to Python."""
@@ -90,13 +91,21 @@ class CursorType(Type):
 
     cls, is_storable, is_mergeable = AnyIterator, False, False  # its registers are not among its leaves
 
-    def __init__(self, pull: Puller) -> None:
+    def __init__(self, b: Builder, pull: Puller) -> None:
         super().__init__(object())
-        self._pull = pull
+        self._pull, self._is_open = pull, b.slot("i1", "true")
 
     def puller(self, b: Builder, value: Value) -> Puller:
+        def pull(done: Junction) -> Value:
+            """Once it has ended it stays so, even if its list grows."""
+            done.jump_unless(b.emit(f"load i1, ptr {self._is_open}"))
+            b.do(f"store i1 false, ptr {self._is_open}")
+            item = self._pull(done)
+            b.do(f"store i1 true, ptr {self._is_open}")
+            return item
+
         b.mutations += 1
-        return self._pull
+        return pull
 
 
 def iterator(
@@ -122,7 +131,7 @@ def _iter(b: Builder, source: Value) -> Value:
     if is_python_method(source.cls, "__iter__") and not (is_const(source) and isinstance(source.obj, type)):
         return b.run(lookup(source.cls, "__iter__"), source)
     if getattr(b.node, "is_assigned", False) and (pull := puller(b, source)):
-        return Value(CursorType(pull))
+        return Value(CursorType(b, pull))
     return iterator(
         b,
         [source],
@@ -135,6 +144,8 @@ def _iter(b: Builder, source: Value) -> Value:
 @implements(next)
 @union_primitive
 def _next(b: Builder, source: Value, default: Value | None = None) -> Value | None:
+    if is_python_method(source.cls, "__next__"):
+        source = b.run(by_next, source)
     if not is_iterator(source) and not all(isinstance(each, IteratorType) for each in options_of(source.type)):
         return None
     found = Junction(b)

@@ -22,6 +22,7 @@ from fewest.compiler.types.containers import (
 )
 from fewest.compiler.types.integers import INT, index, small
 from fewest.compiler.types.numbers import unsupported_unless
+from fewest.compiler.types.protocols import never_caught
 from fewest.compiler.types.spans import at, collect, copied, span
 from fewest.compiler.types.survey import Survey
 
@@ -151,6 +152,14 @@ def _add_to(self: Any, source: Any) -> Any:
     return self
 
 
+@method("__imul__", *LISTS)
+@inlined
+def _repeat(self: Any, times: int) -> Any:
+    writable(self)
+    take_over(self, span(self) * operator.index(times))
+    return self
+
+
 @method("insert", *LISTS)
 def _insert(self: Any, position: int, item: Any) -> None:
     writable(self)
@@ -222,8 +231,11 @@ def _delete(self: Any, key: Any) -> None:
     if isinstance(key, slice):
         writable(self)
         start, stop, step = key.indices(header(self).size)
-        unsupported_unless(step == 1)
-        splice(self, start, max(start, stop), ())
+        if step == 1:
+            splice(self, start, max(start, stop), ())
+        else:
+            gone = range(start, stop, step)
+            take_over(self, collect(item for position, item in enumerate(span(self)) if position not in gone))
     else:
         _pop(self, key)
 
@@ -234,7 +246,7 @@ def _sort(self: Any, *, key: Any = None, reverse: bool = False) -> None:
     writable(self)
     items = span(self)
     header(self).size = header(self).capacity = 0  # as Python shows it to the key
-    ordered = span(sorted(items, key=key, reverse=reverse))
+    ordered = span(never_caught(sorted, items, key=key, reverse=reverse))
     if header(self).capacity:
         raise ValueError
     take_over(self, ordered)

@@ -6,6 +6,7 @@ from typing import Any
 
 from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.facts import Fact
 from fewest.compiler.core.flow import Junction
 from fewest.compiler.core.unions import UnionType, convert, holds, options_of, select
 from fewest.compiler.core.values import POINTER, Const, Keywords, Puller, Type, Value, const
@@ -155,12 +156,17 @@ class ObjectType(Type):
             b.guard(b.emit(f"icmp eq ptr {api(b, 'ptr', 'PyErr_Occurred')}, null"), Cause.RAISES)
             done.jump_unless(b.emit(f"icmp ne ptr {item}, null"))
             b.spend(Context.TURNS, 64)
-            return Value(self, (_kept(b, item),))
+            return Value(SHARED_OBJECT if b.read(hold_shared(b)) else self, (_kept(b, item),))
 
         return pull
 
 
 OBJECT, SHARED_OBJECT = ObjectType(is_shared=False), ObjectType(is_shared=True)
+
+
+def hold_shared(b: Builder) -> Fact:
+    """Whether an object that the call owns may have a part that it does not, such as a copy of one of its lists."""
+    return b.unit.point.fact(hold_shared, False)
 
 
 def _handles(b: Builder) -> Handles:

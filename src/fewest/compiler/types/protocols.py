@@ -1,7 +1,7 @@
 """Python's data model: what truth, operators, hashing and loops mean, by the special methods of the real class."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import FunctionType
 from typing import Any
 
@@ -127,7 +127,8 @@ def same(b: Builder, left: Value, right: Value) -> Value:
 
     def compare(operands: list[Value]) -> Value:
         one, other = operands
-        if one.cls is other.cls and is_python_method(one.cls, "__eq__") and (test := _surely_same(b, one, other)):
+        has_own_equality = one.cls is other.cls and is_python_method(one.cls, "__eq__")
+        if (has_own_equality or is_object(one) or is_object(other)) and (test := _surely_same(b, one, other)):
             return branch(b, test, lambda: TRUE, lambda: equal(b, one, other))
         return equal(b, one, other)
 
@@ -169,6 +170,16 @@ def hash_of(b: Builder, value: Value) -> str:
     return value.type.hash(b, value)
 
 
+def note_lasting_result(b: Builder) -> None:
+    """A `__hash__` that stores or recalls its result meets hashes that Python made, so all must be Python's."""
+    if hash in b.frame.calls:
+        b.unit.point.fact(hash, False).revise(True)
+
+
+def may_use_own_hash(b: Builder) -> bool:
+    return hash in b.frame.calls and not b.read(b.unit.point.fact(hash, False))
+
+
 @union_primitive
 def hashed(b: Builder, value: Value) -> Value:
     return Value(INT, (hash_of(b, value),))
@@ -191,10 +202,34 @@ def iterable(b: Builder, value: Value) -> Value:
     if is_object(value):
         return value
     if is_python_method(value.cls, "__iter__") and not (is_const(value) and isinstance(value.obj, type)):
-        return b.run(lookup(value.cls, "__iter__"), value)
-    if lookup(value.cls, "__iter__") is MISSING and lookup(value.cls, "__getitem__") is MISSING:
-        b.throw(TypeError)
+        made = b.run(lookup(value.cls, "__iter__"), value)
+        return dispatch(b, made, lambda each: b.run(by_next, each) if is_python_method(each.cls, "__next__") else each)
+    if lookup(value.cls, "__iter__") is MISSING:
+        if is_python_method(value.cls, "__getitem__"):
+            return b.run(_by_position, value)
+        if lookup(value.cls, "__getitem__") is MISSING:
+            b.throw(TypeError)
     return b.unit.items_of(b, value.obj) if is_const(value) else plain(b, value)
+
+
+def by_next(source: Any) -> Iterator[Any]:
+    while True:
+        try:
+            item = type(source).__next__(source)
+        except StopIteration:
+            return
+        yield item
+
+
+def _by_position(source: Any) -> Iterator[Any]:
+    position = 0
+    while True:
+        try:
+            item = source[position]
+        except (IndexError, StopIteration):
+            return
+        yield item
+        position += 1
 
 
 def iterate(b: Builder, value: Value, consume: Consumer) -> None:
@@ -260,6 +295,15 @@ def freeze(b: Builder, value: Value, *, lasts: bool = False) -> None:
 
     if holds(b, value.type, lambda part: part.is_mutable and (lasts or not issubclass(part.cls, frozenset))):
         b.outline((freeze, lasts), deeply, value, is_cold=lasts)
+
+
+@union_primitive
+def never_caught(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Value:
+    """Makes a call whose exceptions trip, as a handler would see something half done."""
+    frame, b.frame = b.frame, b.frame._replace(handlers=())
+    result = b.call(function, [*args], keywords)
+    b.frame = frame
+    return result
 
 
 @primitive

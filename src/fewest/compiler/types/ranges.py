@@ -41,7 +41,8 @@ class TripleType(CompositeType):
 class RangeType(TripleType):
     def known(self) -> range | None:
         parts = [Value(item) for item in self.items]
-        return range(*(part.obj for part in parts)) if all(map(is_const, parts)) else None
+        is_known = all(is_const(part) and part.obj.bit_length() <= MOST_BITS for part in parts)
+        return range(*(part.obj for part in parts)) if is_known else None
 
     def count(self, b: Builder, value: Value) -> Value:
         known = self.known()

@@ -1,16 +1,18 @@
 """Short tuples and named tuples, in registers."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from types import NoneType
 from typing import Any, Self
 
 from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.flow import cases
 from fewest.compiler.core.registry import describes
 from fewest.compiler.core.unions import common, convert, covering, held, join, options_of
-from fewest.compiler.core.values import Consumer, Type, Value, const, leaves_of, plain, regs_of, split
+from fewest.compiler.core.values import Consumer, Puller, Type, Value, const, leaves_of, plain, regs_of, split
 from fewest.compiler.types import objects, spans
-from fewest.compiler.types.protocols import hash_of, mixed
+from fewest.compiler.types.protocols import counting_puller, hash_of, mixed
 from fewest.compiler.types.spans import SequenceType, SpanType
 from fewest.compiler.types.survey import Survey
 
@@ -86,7 +88,14 @@ class TupleType(CompositeType, SequenceType):
     def item_at(self, b: Builder, value: Value, position: str) -> Value:
         if position.isdigit() and int(position) < len(self.items):
             return items_of(value)[int(position)]
+        if not self.is_storable:
+            return cases(b, position, {n: partial(items_of(value).__getitem__, n) for n in range(len(self.items))})
         return super().item_at(b, value, position)
+
+    def puller(self, b: Builder, value: Value) -> Puller:
+        if self.is_storable:
+            return super().puller(b, value)
+        return counting_puller(b, lambda: str(self.size), partial(self.item_at, b, value))
 
     def write(self, b: Builder, value: Value, item: Type, target: str) -> None:
         for position, each in enumerate(items_of(value)):
