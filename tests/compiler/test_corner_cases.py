@@ -218,7 +218,8 @@ def rules_within_try(row):
 
 
 def label_that_reads_an_iterator(row):
-    cursor, steps = iter(row), []
+    cursor = iter(row)
+    steps = []
     steps.append(("".join(str(item) for item in cursor), 1))
     return [*cursor]
 
