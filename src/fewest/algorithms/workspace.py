@@ -216,7 +216,8 @@ class Workspace:
         return self.representatives.find(state) if self.representatives else state
 
     def stored(self) -> int:
-        return len(self._seen()) + (self.reverse.stored() if self.sides == 2 else 0)
+        own = max(len(self.costs), len(self.parents), len(self.newest_link))
+        return own + self.reverse.stored() if self.sides == 2 else own
 
     def hurry(self) -> None:
         """Pause at the next state. Another thread may call this."""

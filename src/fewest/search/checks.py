@@ -105,7 +105,7 @@ def checked_steps(moves: Moves, state: State, most: int = MOST_STEPS) -> list[St
                     step=repr(step),
                 )
             )
-    if steps and all(type(step[1]) is not type(state) and _resembles(step, state) for step in steps):
+    if _changes_type(steps, state) and all(type(s[1]) is not type(state) and _resembles(s, state) for s in steps):
         raise InputError(
             Message(
                 "step-bare",
@@ -132,11 +132,7 @@ def checked_steps(moves: Moves, state: State, most: int = MOST_STEPS) -> list[St
 def check_first_steps(moves: Moves, state: State, goal: Any = None) -> list[Step]:
     """Also catch costs in place of states, and states that never equal each other, on which a search would not end."""
     steps = checked_steps(moves, state)
-    if (
-        steps
-        and type(steps[0][1]) is not type(state)
-        and all(_is_priced_state(step, state, moves, goal) for step in steps)
-    ):
+    if _changes_type(steps, state) and all(_is_priced_state(step, state, moves, goal) for step in steps):
         raise InputError(
             Message(
                 "step-state-and-cost",
@@ -175,6 +171,10 @@ def _advice(cause: str) -> Message:
     )
 
 
+def _changes_type(steps: list[Step], state: State) -> bool:
+    return bool(steps) and type(steps[0][1]) is not type(state)
+
+
 def _is_priced_state(step: Step, state: State, moves: Moves, goal: Any) -> bool:
     """Whether the move is like a state, and the state a number that is no goal and that leads nowhere."""
     if (
@@ -201,11 +201,11 @@ def _resembles(value: Any, state: State, depth: int = DEEPEST) -> bool:
 
 
 def _class_compared_by_identity(values: Collection[Any], depth: int = DEEPEST) -> type | None:
-    if PLAIN_TYPES.issuperset(map(type, values)):
-        return None
     for value in values:
         cls: Any = type(value)
-        if cls in PLAIN_TYPES or isinstance(value, Enum):
+        if cls in PLAIN_TYPES or (
+            PLAIN_TYPES.issuperset(map(type, value)) if cls is tuple else isinstance(value, Enum)
+        ):
             continue
         if cls.__eq__ is object.__eq__:
             return cls

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 UNWATCHED_SLICE = 256  # expansions; a tiny search is not worth a thread
 UNWATCHED_COMPILED_SLICE = 16_384
+FEW_STATES = 100  # their containers are not worth weighing
 BRANCHING_MARGIN = 8  # a slice could bear this many times the usual children without passing `max_states`
 EXPLAINED_STEPS = 1_000_000
 TOO_DEEP = Message(
@@ -199,14 +200,13 @@ class Driver:
             run.priority = max(run.priority, report.priority)
             held = max(work.stored, work.expanded + 1)
             collect_if_littered(work.stored if work.engine == "python" else 0)
-            self.watch.check(held, workspace.growth_bytes())
+            self.watch.check(held, workspace.growth_bytes() if held > FEW_STATES else 0)
             if self.checks:
                 self.checks.at_pause(run.plan.problem, workspace, work)
             self.on_pause(run)
             yield
-            size = max(1, min(4 * size, int(size * SLICE_SECONDS / (seconds + 1e-9))))
             headroom = (self.watch.max_states - held) / (BRANCHING_MARGIN * (1 + work.generated / (1 + work.expanded)))
-            size = max(1, int(min(size, headroom, longest_slice)))
+            size = max(1, int(min(4 * size, size * SLICE_SECONDS / (seconds + 1e-9), headroom, longest_slice)))
             workspace.pause_at = work.expanded + size
 
     def _slice(self, run: Run, reports: Iterator[Report], size: int, watchdog: Watchdog) -> Report:
@@ -216,7 +216,7 @@ class Driver:
                 return next(reports)
             finally:
                 watchdog.end_slice()
-        if run.work.engine != "python":
+        if run.work.engine != "python" or not run.workspace.pause_at:
             return next(reports)
         forward: Any = run.workspace
         backward = forward.reverse if run.plan.problem.backward else forward

@@ -23,8 +23,9 @@ def watched_moves(moves: Moves, workspace: Any, watch: Watch, *, lists_steps: bo
     """`lists_steps` says that the algorithm holds all of a state's steps before it stores the first."""
 
     def watched(state: State) -> Iterator[Step]:
-        for count, step in enumerate(moves(state), 1):
-            if not count % STEPS_BETWEEN_LOOKS:
+        count = 0
+        for step in moves(state):
+            if not (count := count + 1) % STEPS_BETWEEN_LOOKS:
                 watch.check(workspace.stored() + count * lists_steps - SPARE_STATES)
             yield step
 
