@@ -5,8 +5,10 @@ import copy
 import enum
 import functools
 import itertools
+import json
 import math
 import operator
+import re
 import struct
 from collections import OrderedDict, defaultdict, deque
 from fractions import Fraction
@@ -207,7 +209,7 @@ def long_chains_of_links(row):
 def everyday_idioms(row):
     queue = deque(row)
     queue.insert(1, BONUSES[len(row)])
-    return [*queue], Fraction(len(row), 2) < len(queue), math.isnan(len(row) / 2)
+    return [*queue], Fraction(len(row), 2) < len(queue), math.isnan(len(row) / 2), [*reversed(dict.fromkeys(row))]
 
 
 def rules_within_try(row):
@@ -252,7 +254,13 @@ def cached_hashes_and_nan(row):
     return Cached(len(row)) in CACHED, [math.nan, *row].count(math.nan)
 
 
-@pytest.mark.parametrize("function", [stored_hashes, cached_hashes_and_nan])
+def an_object_on_some_paths(row):
+    number = json.loads(str(len(row))) if row else 0
+    digits = "-".join(digit for digit in re.findall(".", str(number)))
+    return isinstance(number, int), type(number), abs(number), digits, next(re.finditer("1", digits), None) is None
+
+
+@pytest.mark.parametrize("function", [stored_hashes, cached_hashes_and_nan, an_object_on_some_paths])
 def test_calls_python(function):
     assert_same_as_python(function, ROWS, may_call_python=True)
 
@@ -281,6 +289,13 @@ def changed_through_an_object(row):
     shelf["row"] = items
     shelf["row"].append(1)
     return items
+
+
+def changed_after_a_shallow_copy(row):
+    items = [*row]
+    joined = json.loads(str([len(row)])) + [items]  # noqa: RUF005
+    items.append(1)
+    return joined
 
 
 def changed_by_a_library(row):
@@ -362,6 +377,7 @@ def beside_a_huge_range(row):
     "function",
     [
         changed_through_an_object,
+        changed_after_a_shallow_copy,
         changed_by_a_library,
         changed_by_a_callback,
         changed_cached_property,

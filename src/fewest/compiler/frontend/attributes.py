@@ -27,7 +27,7 @@ from fewest.compiler.types.containers import OUTLIVES, HeaderType
 from fewest.compiler.types.functions import bound
 from fewest.compiler.types.instances import InstanceType
 from fewest.compiler.types.objects import is_object
-from fewest.compiler.types.protocols import freeze, is_python_method, never_caught, note_lasting_result
+from fewest.compiler.types.protocols import freeze, is_python_method, never_caught, require_pythons_hash
 from fewest.compiler.types.tuples import CompositeType, items_of, tuple_of
 
 CACHED_FUNCTION = type(functools.cache(len))
@@ -62,7 +62,7 @@ def get_attribute(b: Builder, value: Value, name: str, missing: Fallback | None 
         return const(cls)
     found = lookup(cls, name)
     if type(found) is functools.cached_property:
-        note_lasting_result(b)
+        require_pythons_hash(b)
 
     def from_class() -> Value:
         if type(found) is property and (missing or is_python_method(cls, "__getattr__")):
@@ -158,7 +158,7 @@ def _set_plainly(b: Builder, owner: Value, name: Value, item: Value) -> Value:
         return each_member(b, name, lambda each: _set_plainly(b, owner, each, item))
     found = lookup(owner.cls, name.obj)
     if not isinstance(owner.type, HeaderType):
-        note_lasting_result(b)
+        require_pythons_hash(b)
     if type(found) is property:
         b.run(found.fset, owner, item) if found.fset else b.throw(AttributeError)
     elif hasattr(type(found), "__set__") and type(found) is not SLOT:

@@ -20,7 +20,7 @@ from fewest.compiler.types.functions import PartialType
 from fewest.compiler.types.instances import InstanceType
 from fewest.compiler.types.integers import BOOL, INT
 from fewest.compiler.types.objects import OBJECT, SHARED_OBJECT, ObjectType, is_object
-from fewest.compiler.types.protocols import freeze
+from fewest.compiler.types.protocols import freeze, require_pythons_hash
 from fewest.compiler.types.tuples import TupleType
 
 BUILT_IN_FUNCTIONS = (BuiltinFunctionType, MethodDescriptorType, WrapperDescriptorType)
@@ -41,11 +41,16 @@ def call_out(b: Builder, function: Any, args: list[Value], keywords: Keywords) -
         return Value(OBJECT, ("null",))
     for target in purity.changed(function, args, keywords):
         _check_change(b, target, name)
+    if function is hash:
+        require_pythons_hash(b)
     result = _known_result(function, args)
     if not result and name in purity.COPIERS:
         result = OBJECT
         if name != "deepcopy" and not purity.module_of(function).startswith("numpy"):
             _note_parts(b, args)
+            for arg in args:  # a shallow copy holds on to Python's copies of the items
+                if any(holds(b, item, lambda part: part.is_mutable) for item in arg.type.parts(b)):
+                    freeze(b, arg)
     elif name in purity.CHANGERS:
         _note_parts(b, args[1:])
     return _call(b, const(function), args, keywords, result)

@@ -17,7 +17,7 @@ from fewest.compiler.frontend.source import is_own
 from fewest.compiler.loading.support import MISSING, lookup
 from fewest.compiler.prelude.caching import call_cached
 from fewest.compiler.prelude.reflection import member_with_value
-from fewest.compiler.types.objects import is_object
+from fewest.compiler.types.objects import ObjectType, is_object
 
 TAKE_OBJECTS = (zip, enumerate, iter, getattr, range, slice, functools.partial, list, set, dict)
 VARIADIC, VAR_KEYWORDS = 0x04, 0x08
@@ -79,11 +79,20 @@ def call_natively(b: Builder, function: Any, args: list[Value], keywords: Keywor
         return functions.call_function(b, function, args, keywords)
     if folded := fold(b, function, args, keywords):
         return folded
+    position = next((n for n, arg in enumerate(args) if _may_be_object(arg)), None)
+    if position is not None and purity.is_pure(function):
+        before, after = args[:position], args[position + 1 :]
+        return dispatch(b, args[position], lambda each: call(b, const(function), [*before, each, *after], keywords))
     if any(map(is_object, args)) and purity.is_pure(function) and not _takes_objects(function, args):
         return None
     if implementation:
         return call_natively(b, implementation, args, keywords)
     return _construct(b, function, args, keywords) if isinstance(function, type) else None
+
+
+def _may_be_object(value: Value) -> bool:
+    """No translation of a built-in may take such an option for an instance of a class that it knows."""
+    return type(value.type) is UnionType and any(type(option) is ObjectType for option in value.type.options)
 
 
 def _takes_objects(function: Any, args: list[Value]) -> bool:

@@ -16,7 +16,7 @@ IMPURE_WORDS = frozenset(
     "random rvs samples save load write read into draw file now utcnow today seterr context print".split()  # noqa: SIM905
 )
 IMPURE_BUILTINS = frozenset(
-    "__import__ breakpoint compile delattr eval exec globals help id input locals next open setattr".split()  # noqa: SIM905
+    "__import__ breakpoint compile delattr eval exec globals help id input locals open setattr".split()  # noqa: SIM905
 )
 CHANGERS = frozenset(
     """add append appendleft clear copyto difference_update discard extend extendleft fill fill_diagonal insert

@@ -13,7 +13,7 @@ from fewest.compiler.types import objects, tables
 from fewest.compiler.types.containers import header
 from fewest.compiler.types.dicts import DictType
 from fewest.compiler.types.integers import boolean
-from fewest.compiler.types.protocols import freeze, note_lasting_result
+from fewest.compiler.types.protocols import freeze, require_pythons_hash
 from fewest.compiler.types.spans import at
 from fewest.compiler.types.tuples import tuple_of
 
@@ -21,7 +21,7 @@ SPARE_BYTES = 1 << 26  # of the arena; with less left, nothing more is remembere
 
 
 def call_cached(b: Builder, cached: Any, args: list[Value], keywords: Keywords) -> Value:
-    note_lasting_result(b)
+    require_pythons_hash(b)
     numbers = b.unit.remember(call_cached, dict)
     number = numbers.setdefault((cached, *keywords), len(numbers))
     if number >= MOST_MEMOS or not all(value.type.is_storable for value in (*args, *keywords.values())):

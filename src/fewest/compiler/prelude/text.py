@@ -5,7 +5,7 @@ from typing import Any
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.registry import implements, inlined, outlined, primitive
 from fewest.compiler.core.values import Value, const, plain
-from fewest.compiler.types import spans
+from fewest.compiler.types import objects, spans
 from fewest.compiler.types.characters import CHAR, TEXT
 from fewest.compiler.types.integers import index, small
 from fewest.compiler.types.numbers import unsupported_unless
@@ -15,6 +15,8 @@ from fewest.compiler.types.spans import as_class, at, blank, copied, part, put, 
 @primitive
 def text(b: Builder, value: Value) -> Value:
     """A string as a character or a span of them."""
+    if objects.is_object(value):
+        return objects.unbox(b, value.reg, TEXT)
     if not issubclass(value.cls, str):
         b.throw(TypeError)
     return plain(b, value)

@@ -278,6 +278,19 @@ def _copy_with_default(self: Any) -> Any:
     return _with_entries(self, defaultdict, copied(held_table(keys_seen(self))))
 
 
+@implements(dict.__reversed__)
+@inlined
+def _keys_backwards(self: Any) -> Any:
+    version = header(keys_seen(self)).version
+    return (_unchanged_key(self, position, version) for position in range(header(self).size - 1, -1, -1))
+
+
+@inlined
+def _unchanged_key(self: Any, position: int, version: int) -> Any:
+    unsupported_unless(header(self).version == version)
+    return key_at(self, position)
+
+
 @implements(dict.fromkeys)
 @inlined
 def _from_keys(keys: Any, value: Any = None) -> Any:

@@ -170,8 +170,8 @@ def hash_of(b: Builder, value: Value) -> str:
     return value.type.hash(b, value)
 
 
-def note_lasting_result(b: Builder) -> None:
-    """A `__hash__` that stores or recalls its result meets hashes that Python made, so all must be Python's."""
+def require_pythons_hash(b: Builder) -> None:
+    """Once a `__hash__` may meet a hash that Python made, such as a stored one, all must be Python's."""
     if hash in b.frame.calls:
         b.unit.point.fact(hash, False).revise(True)
 
