@@ -3,6 +3,7 @@
 import gc
 import signal
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import count
@@ -119,6 +120,9 @@ def test_a_real_signal_ends_a_search_and_leaves_nothing_behind(engine):
                 fewest.solve(
                     board, sliding(4, 4), (), algorithm="dijkstra", engine=engine, progress=partial(set_timer, delay)
                 )
+            deadline = time.monotonic() + 1  # a thread whose start was cut short cannot be joined, and ends by itself
+            while threading.active_count() > threads and time.monotonic() < deadline:
+                time.sleep(0.01)
             assert (caught.value.result.engine, threading.active_count(), gc.isenabled()) == (engine, threads, True)
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)

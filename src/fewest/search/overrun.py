@@ -58,9 +58,10 @@ class Watchdog:
             raise self._limit
 
     def close(self) -> None:
-        if self._thread and self._thread.is_alive():
-            self._closed.set()
-            self._thread.join()
+        if self._thread:
+            self._closed.set()  # also for a thread whose start Ctrl-C has cut short, and which cannot be joined yet
+            if self._thread.is_alive():
+                self._thread.join()
 
     def _keep_watch(self) -> None:
         while not self._closed.wait(self._next_wait()):

@@ -1,11 +1,14 @@
 """Tile puzzles on the general search core. Both solvers expect a puzzle that can be solved."""
 
 from collections.abc import Callable
+from functools import cache
+from importlib.util import find_spec
 from math import inf
 from typing import Unpack
 
-from fewest.errors import Interrupted
+from fewest.errors import InputError, Interrupted
 from fewest.limits.watch import Watch
+from fewest.messages import Message
 from fewest.problem import Problem, State
 from fewest.result import Result
 from fewest.search.options import SolveOptions
@@ -17,6 +20,17 @@ DEFAULT_HEURISTIC = "linear-conflict"
 ALWAYS_EASY_CELLS = 9
 MAX_TUNED_CELLS = 25
 EASY_STATES = 30_000  # about a fifth of the time that loading the compiled solvers takes
+
+
+@cache
+def has_numba() -> bool:
+    """It is not installed where it has no wheel, as on Intel Macs."""
+    return find_spec("numba") is not None
+
+
+def check_numba() -> None:
+    if not has_numba():
+        raise InputError(Message("tiles-needs-numba", "the compiled tile solver needs Numba, which is not installed"))
 
 
 def has_tables(puzzle: Puzzle) -> bool:

@@ -23,7 +23,15 @@ from fewest.result import Result
 from fewest.search.options import ENGINES, SolveOptions, check_choice, plan
 from fewest.tiles.board import Shape, is_complete
 from fewest.tiles.heuristics import HEURISTICS, named_heuristic
-from fewest.tiles.plain import ALWAYS_EASY_CELLS, MAX_TUNED_CELLS, has_tables, solve_easy, solve_named
+from fewest.tiles.plain import (
+    ALWAYS_EASY_CELLS,
+    MAX_TUNED_CELLS,
+    check_numba,
+    has_numba,
+    has_tables,
+    solve_easy,
+    solve_named,
+)
 from fewest.tiles.puzzle import Puzzle, check_metric
 from fewest.tiles.reading import DEFAULT_GOAL, BoardLike, goal_name
 from fewest.tiles.rules import Metric
@@ -127,6 +135,10 @@ class _Batch:
             raise InputError(f"checkpoint must be the path of a file, not {self.checkpoint!r}")
         if self.executor is not None and not hasattr(self.executor, "submit"):
             raise InputError(f"executor must be a concurrent.futures.Executor, not {self.executor!r}")
+        if self.resumes_or_spreads or options.get("engine") == "native":
+            check_numba()
+        elif not has_numba():
+            options["engine"] = "python"
         if self.resumes_or_spreads and not self.is_tuned:
             raise InputError(_needs_tuned())
 

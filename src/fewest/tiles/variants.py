@@ -24,7 +24,7 @@ from fewest.search.solving import solve_problem
 from fewest.tiles.board import ANY, Shape, Tiles
 from fewest.tiles.heuristics import Estimate
 from fewest.tiles.large import DEFAULT_SECONDS, solve_large
-from fewest.tiles.plain import DEFAULT_HEURISTIC, MAX_TUNED_CELLS, has_tables
+from fewest.tiles.plain import DEFAULT_HEURISTIC, MAX_TUNED_CELLS, has_numba, has_tables
 from fewest.tiles.puzzle import Puzzle, matcher
 from fewest.tiles.rules import DIRECTIONS, Metric, Slide, pushes, slide_between
 from fewest.tiles.solvability import a_completion, arrangements, completion_count, completions, goal_count, goals
@@ -208,7 +208,7 @@ class _Attempts:
     def _solve_roughly(self) -> None:
         """A solution of any completion will do, so that a limit leaves something to give."""
         puzzle = self.merged
-        if not (classic := a_completion(puzzle.shape, puzzle.start, puzzle.goal)):
+        if not has_numba() or not (classic := a_completion(puzzle.shape, puzzle.start, puzzle.goal)):
             return
         limits = self._limits_left()
         limits["max_seconds"] = (limits["max_seconds"] or 0) / 4

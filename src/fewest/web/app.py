@@ -37,6 +37,7 @@ HEADERS = {
 def create_app(searches: Searches) -> Starlette:
     """Every request under /api/ is a POST of one JSON object, and every answer is one JSON object a line."""
     mimetypes.add_type("text/javascript", ".js")  # Windows often registers it as plain text, which no browser runs
+    mimetypes.add_type("text/css", ".css")
 
     def quick(answer: Callable[[Question], Record]) -> Route:
         async def respond(question: Question) -> Response:

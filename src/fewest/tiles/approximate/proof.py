@@ -1,6 +1,6 @@
 """IDA* with linear conflict that slides one board in place, so that a node costs little on a board of any size."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from fewest.tiles.approximate.field import (
     slide,
     undo,
 )
-from fewest.tiles.heuristics import must_leave, named_heuristic
+from fewest.tiles.heuristics import count_leavers, must_leave, named_heuristic
 from fewest.tiles.puzzle import Puzzle
 
 NO_LANE = 0  # a row of the wall
@@ -27,6 +27,7 @@ FRAME = np.dtype(
     [("estimate", np.int32), ("next", np.int8), ("direction", np.int8), ("old_leavers", np.int8), ("lane", np.int16)],
     align=True,
 )
+_count_leavers: Any = inline(count_leavers)
 
 
 class Proof(NamedTuple):
@@ -101,7 +102,8 @@ def _try_move(field: Field, proof: Proof, direction: int) -> None:
     slide(field, cell)
     leavers = old_leavers = proof.leavers[lane]
     if may_change:
-        leavers = _must_leave(field, proof.ends, tile - (place_of[tile] - 1) * along, along, length, lane_of, place_of)
+        first = tile - (place_of[tile] - 1) * along
+        leavers = _count_leavers(field.tiles, first, along, length, lane_of[tile], lane_of, place_of, proof.ends)
     estimate += 2 * (leavers - old_leavers)
     if depth + 1 + estimate > status.bound:
         undo(field)
@@ -110,19 +112,3 @@ def _try_move(field: Field, proof: Proof, direction: int) -> None:
     frame = proof.frames[depth + 1]
     frame.estimate, frame.next, frame.direction = estimate, 0, direction
     frame.lane, frame.old_leavers = lane, old_leavers
-
-
-@inline
-def _must_leave(field: Field, ends: Array, first: int, along: int, length: int, lane_of: Array, place_of: Array) -> int:
-    """`heuristics.must_leave` for a kernel, which cannot make a list."""
-    at_home = longest = 0
-    for cell in range(first, first + length * along, along):
-        tile = field.tiles[cell]
-        if lane_of[tile] == lane_of[first]:
-            at_home += 1
-            run = longest
-            while run > 0 and ends[run - 1] > place_of[tile]:
-                run -= 1
-            ends[run] = place_of[tile]
-            longest += run == longest
-    return at_home - longest

@@ -9,6 +9,7 @@ from fewest.errors import InputError
 from fewest.limits.watch import LimitReached, ProgressOption, Watch
 from fewest.messages import Message
 from fewest.tiles.board import Shape
+from fewest.tiles.plain import check_numba
 from fewest.tiles.reading import BoardLike, parse_goal
 from fewest.tiles.tuned import store
 from fewest.tiles.tuned.plans import MAX_CELLS, Kind
@@ -42,6 +43,7 @@ def build(
     rows: int, cols: int, goal: BoardLike = "blank-last", *, workers: int | None = None, progress: ProgressOption = None
 ) -> list[CachedFile]:
     """Put the largest tables for a goal that fit in memory into the cache. Returns the files that are new."""
+    check_numba()
     from fewest.limits.cores import cores
     from fewest.tiles import approximate, compiling
     from fewest.tiles.tuned import tables, tasks
