@@ -79,6 +79,47 @@ def listing(count, random):
     return lambda: sum(result.optimal for result, _ in zip(found, range(count), strict=False))
 
 
+def asking(question, corners, random):
+    start, walk, goal, _ = town(corners, random)
+    return lambda: question(start, walk, goal) and corners
+
+
+def from_any_start(start, walk, goal):
+    return fewest.solve(fewest.any_of([start, (0, 1)]), walk, goal, max_cost=2 * sum(goal))
+
+
+def with_key(start, walk, goal):
+    return fewest.solve(start, walk, goal, key=lambda at: at[::-1])
+
+
+def best_ten(start, walk, goal):
+    return len([*zip(range(10), fewest.cheapest(start, walk, goal), strict=False)])
+
+
+def hardest_start(start, walk, goal):
+    return fewest.explore(start, walk).toward(goal).farthest
+
+
+def with_checkpoint(start, walk, goal):
+    Path("search").unlink(missing_ok=True)
+    return fewest.solve(start, walk, goal, workers=2, checkpoint="search")
+
+
+def many_starts(count, random):
+    _, walk, goal, _ = town(2_500, random)
+    starts = [(0, random.randrange(50)) for _ in range(count)]
+    return lambda: sum(result.optimal for result in fewest.solve_many(starts, walk, goal))
+
+
+def couples(count, random):
+    return lambda: river.solve("husbands", couples=count, boat=4).optimal and count
+
+
+def variant(options, count, random):
+    some = boards(3, count, random)
+    return lambda: sum(result.optimal for result in tiles.solve_many(some, **options))
+
+
 def checking(corners, random):
     problem = town(corners, random)
     return lambda: fewest.check_heuristic(*problem).checked
@@ -171,6 +212,12 @@ CASES = [
     Case("`to_networkx`", "states", (100, 3_000, 30_000), to_networkx),
     Case("`solutions`, counted", "states", MANY, counting),
     Case("`solutions`, listed", "solutions", THOUSANDS, listing),
+    Case("`any_of` and `max_cost`", "states", MANY, partial(asking, from_any_start)),
+    Case("`key`", "states", MANY, partial(asking, with_key)),
+    Case("`cheapest`, the ten best", "states", MANY, partial(asking, best_ten)),
+    Case("`toward`", "states", MANY, partial(asking, hardest_start)),
+    Case("`workers` and `checkpoint`", "states", MANY, partial(asking, with_checkpoint)),
+    Case("`solve_many`", "starts", (1, 100, 1_000), many_starts),
     Case("`check_heuristic`", "states", MANY, checking),
     Case("`pattern_heuristic`", "patterns", MANY, tabulating),
     Case("`trace`", "steps", (30, 3_000, 30_000), tracing),
@@ -179,12 +226,15 @@ CASES = [
     Case("`river.solve`, unsolvable", "sheep", FLOCKS, partial(crossing, 1, 2)),
     Case("`river.solve`, large boat, as many wolves", "seats", (10, 100, 1_000), partial(large_boat, 1)),
     Case("`river.solve`, large boat, half as many", "seats", (10, 100, 1_000), partial(large_boat, 0.5)),
+    Case("`river.solve`, jealous couples", "couples", (4, 10, 25), couples, is_linear=False),
     Case("`river.solutions`", "sheep x wolves", (10, 3_000, 30_000), counting_crossings),
     Case("`tiles.scramble`, 4x4", "boards", THOUSANDS, scrambling),
     Case("Parity, moves and estimates, 4x4", "boards", (10, 500, 5_000), judging),
     *(Case(f"`tiles.read`, 4x4, {layout}", "boards", MANY, partial(reading, layout)) for layout in LAYOUTS),
     Case("`tiles.solve`, 3x3", "calls", (1, 100, 1_000), solving_each),
     Case("`tiles.solve_many`, 3x3", "boards", MANY, partial(solving_many, 3)),
+    Case("The same, multi-tile metric", "boards", (1, 10, 100), partial(variant, {"metric": "multi"})),
+    Case("The same, to the top row", "boards", (1, 10, 100), partial(variant, {"goal": "1 2 3/? ? ?/? ? ?"})),
     Case("`tiles.solve_many`, 4x4", "boards", (10, 100, 1_000), partial(solving_many, 4)),
     Case("The same on a new pool of 2 processes", "boards", (10, 100, 1_000), solving_in_a_pool),
     *(Case(f"`save`, .{end}", "steps", (12, 3_000, 30_000), partial(saving, end)) for end in ("html", "svg", "gif")),
