@@ -58,7 +58,7 @@ def solve(
     >>> solve(1, lambda n: [("add 1", n + 1), ("double", 2 * n)], 10).moves
     ['add 1', 'double', 'add 1', 'double']
     """
-    is_plain = workers is checkpoint is executor is None
+    is_plain = (workers, checkpoint, executor) == PLAIN
     return solve_problem(
         Problem(start, moves, goal, heuristic, backward, key),
         drivers=plain_drivers if is_plain else partial(Scaling(workers, checkpoint, executor).drivers, "solve"),
