@@ -139,3 +139,15 @@ def test_several_goals_for_every_call(engine):
 def test_bad_options_are_named(options, words):
     with pytest.raises(fewest.InputError, match=words):
         fewest.solve(**{"start": 1, "moves": count_up, "goal": 5} | options)
+
+
+@pytest.mark.parametrize("is_two_ended", [False, True])
+def test_a_key_with_a_goal_far_beyond_the_first_states(engine, is_two_ended):
+    def walk(at):
+        x, y = at
+        steps = (x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)
+        return [(way, step) for way, step in enumerate(steps) if min(step) >= 0 and max(step) <= 130]
+
+    backward = walk if is_two_ended else None
+    result = fewest.solve((0, 0), walk, (130, 129), key=lambda at: at[::-1], backward=backward, engine=engine)
+    assert (result.cost, result.engine, result.states[-1]) == (259, engine, (130, 129))

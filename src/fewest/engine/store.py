@@ -107,15 +107,22 @@ class Store:
         return [*map(self._program.context, range(1, threads))] if self._program.is_parallel else []
 
     def goal_key(self) -> "Array | None":
-        key = None if callable(self.problem.goal) else self._program.encode(self.problem.goal)
+        key = None if callable(self.problem.goal) else self._key_of(self.problem.goal)
         return None if key is None else enlarged(memoryview(key).cast("q"), self.registry.words)
 
     def add(self, state: State) -> int:
-        if (key := self._program.encode(state)) is None:
+        if (key := self._key_of(state)) is None:
             raise FallBack(f"compiled code cannot hold the state {state!r}")
         if self.registry.size.count + 1 >= self.registry.limit:
             self.grow(2)
         return self.registry.number_of(key, self._program.context(0), add=True)
+
+    def _key_of(self, state: State) -> bytes | None:
+        """Encoding may widen the packing, and the stored keys must follow before this one meets them."""
+        key = self._program.encode(state)
+        if self._repack():
+            self.grow(0)
+        return key
 
     def hold(self, states: Sequence[State]) -> None:
         """These must all differ. They replace what is stored."""

@@ -197,13 +197,14 @@ class NativeWorkspace(Struct):
 
     def _link(self) -> None:
         """Point at the store's current program."""
+        key = self.store.goal_key()  # first, as it may widen the packing
         expander, self._generation = self.expander, self.store.generation
         functions = self.store.functions(self.role)
         expander.moves_function, expander.goal_function, self.heuristic_function, self.context = functions
         # Of two keys that are one state, the stored one is to be estimated.
         foresees = expander.drops == NO_CHEAPER and not self.registry.equal_function
         expander.heuristic_function, self.estimated = self.heuristic_function if foresees else 0, 0
-        if (key := self.store.goal_key()) is not None:
+        if key is not None:
             self.goal_key = key
         self.has_goal_key = key is not None
         self._make_room(self.single.room or FIRST_ROWS)
