@@ -89,7 +89,7 @@ def from_any_start(start, walk, goal):
 
 
 def with_key(start, walk, goal):
-    return fewest.solve(start, walk, goal, key=lambda at: at[0] << 16 | at[1])
+    return fewest.solve(start, walk, goal, key=lambda at: at[::-1])
 
 
 def best_ten(start, walk, goal):
