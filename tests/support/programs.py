@@ -36,11 +36,23 @@ LABELS = ["'step'", "f'{{x}} and {{y}}'", "({i}, 'go')", "'%d' % x", "[x, y]"]
 STATES = ["(clamp({i}), clamp({i}), tuple(v % 3 for v in {s}[:3]))", "({i} % 7, y % 4, items)"]
 
 
-class Writer:
+class TemplateWriter:
     """`format_map` calls `__getitem__` for each field, so every `{i}` becomes a different expression."""
 
     def __init__(self, rng):
         self.rng, self.depth = rng, 0
+
+    def write(self, templates):
+        self.depth += 1
+        try:
+            return self.rng.choice(templates).format_map(self)
+        finally:
+            self.depth -= 1
+
+
+class Writer(TemplateWriter):
+    def __init__(self, rng):
+        super().__init__(rng)
         self.costs = rng.choice([[""], ["", ", abs({i}) % 4"], [", abs({i}) % 3 + 0.5", ", 1"]])
         self.ints = INTS + (RISKY_INTS if rng.random() < 0.4 else [])
 
@@ -56,13 +68,6 @@ class Writer:
             "s": ["items", "row", "tuple(work)"] if is_deep else SEQUENCES,
             "label": LABELS, "state": STATES, "cost": self.costs, "jump": ["break", "continue"],
         }[field])  # fmt: skip
-
-    def write(self, templates):
-        self.depth += 1
-        try:
-            return self.rng.choice(templates).format_map(self)
-        finally:
-            self.depth -= 1
 
 
 def random_problem(rng):

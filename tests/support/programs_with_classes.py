@@ -3,7 +3,7 @@
 Each takes `(x, y, items)`. They may raise, but never depend on the order of a set.
 """
 
-from support.programs import BOOLS, INTS, PRELUDE, RISKY_INTS, SEQUENCES
+from support.programs import BOOLS, INTS, PRELUDE, RISKY_INTS, SEQUENCES, TemplateWriter
 
 CLASSES = """
 import bisect, collections, copy, dataclasses, enum, functools, heapq, operator, typing
@@ -147,11 +147,9 @@ CLOSING = "return x, y, work, stack, seen, table, log, tally, [*queue], dict(gro
 LEAVES = {"i": ["x", "y", "0", "1", "-2", "3"], "b": ["(x < y)", "(x > 0)"], "s": ["items", "row", "tuple(work)"]}
 
 
-class Writer:
-    """`format_map` calls `__getitem__` for each field, so every `{i}` becomes a different expression."""
-
+class Writer(TemplateWriter):
     def __init__(self, rng):
-        self.rng, self.depth = rng, 0
+        super().__init__(rng)
         self.kinds = KINDS | {"i": INTS + 2 * MORE_INTS + RISKY_INTS, "b": BOOLS + 2 * MORE_BOOLS, "s": SEQUENCES}
 
     def __getitem__(self, field):
@@ -163,13 +161,6 @@ class Writer:
             return "\n".join("    " + line for line in lines)
         is_deep = self.rng.random() < self.depth / 4
         return self.write((LEAVES.get(field) or self.kinds[field][:2]) if is_deep else self.kinds[field])
-
-    def write(self, templates):
-        self.depth += 1
-        try:
-            return self.rng.choice(templates).format_map(self)
-        finally:
-            self.depth -= 1
 
 
 def random_function(rng):

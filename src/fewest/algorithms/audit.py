@@ -3,7 +3,7 @@
 from math import inf
 
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
-from fewest.algorithms.shared import PRECISION
+from fewest.algorithms.shared import PRECISION, begin_links
 from fewest.algorithms.workspace import Workspace
 
 
@@ -43,10 +43,7 @@ def find_overestimate(search: Workspace) -> Report:
     to_goal, frontier, queue, start = search.to_goal, search.heap, search.queue, search.start
     links, newest_link = search.links, search.newest_link
     if not search.has_begun:
-        links.append((start, 0, 0))
-        for state in search.starts():
-            newest_link[state] = 0
-            queue.append(state)
+        begin_links(search)
     expanded, generated = search.expanded, search.generated
     while queue or frontier:
         while queue and expanded <= search.round_end:

@@ -1,4 +1,4 @@
-"""What several algorithms share: how costs tie, and what they note in case they end with no solution."""
+"""What several algorithms share: how costs tie, how links begin, and what they note in case there is no solution."""
 
 from fewest.algorithms.workspace import Workspace
 from fewest.problem import Cost, State
@@ -13,6 +13,14 @@ def ties(cost: Cost, least: Cost) -> bool:
 
 def is_rounded(cost: Cost) -> bool:
     return isinstance(cost, float) and cost % 1 != 0
+
+
+def begin_links(search: Workspace) -> None:
+    """Queue the starts, to which no move leads yet. The link at position 0 ends every chain."""
+    search.links.append((search.start, 0, 0))
+    for state in search.starts():
+        search.newest_link[state] = 0
+        search.queue.append(state)
 
 
 def cut_off(search: Workspace, g: Cost, h: Cost) -> bool:

@@ -3,6 +3,7 @@
 from math import inf
 
 from fewest.algorithms.report import EXHAUSTED, PAUSED, Report
+from fewest.algorithms.shared import begin_links
 from fewest.algorithms.workspace import Workspace
 
 
@@ -15,10 +16,7 @@ def costs_to_goal(search: Workspace) -> Report:
     to_goal, parents, frontier, queue = search.to_goal, search.parents, search.heap, search.queue
     links, newest_link, start = search.links, search.newest_link, search.start
     if not search.has_begun:
-        links.append((start, 0, 0))
-        for state in search.starts():
-            newest_link[state] = 0
-            queue.append(state)
+        begin_links(search)
     expanded, generated = search.expanded, search.generated
     while queue:
         if expanded >= search.pause_at:

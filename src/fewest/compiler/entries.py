@@ -8,7 +8,7 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import branch, dispatch
 from fewest.compiler.core.values import POINTER, Unsupported, Value, const
 from fewest.compiler.ir.function import CONTEXT
-from fewest.compiler.ir.runtime import Cause, Context
+from fewest.compiler.ir.runtime import EXACT_COST_BITS, Cause, Context
 from fewest.compiler.states.packing import States
 from fewest.compiler.types import objects, spans
 from fewest.compiler.types.floats import FLOAT, real
@@ -16,7 +16,6 @@ from fewest.compiler.types.integers import INT, integer, is_integer, within
 from fewest.compiler.types.protocols import binary, equal, iterate, same, truth
 
 Entry: TypeAlias = Callable[[Builder, States, Any, str, str, str], str]  # gives the register of the status
-EXACT_COST_BITS = 52  # a compiled search adds costs as floats, and the sum of two such integers is exact
 
 
 def expand(b: Builder, states: States, moves: Any, key: str, out: str, room: str) -> str:

@@ -4,12 +4,11 @@ The length of each is the registry's, as algorithms record every new state.
 """
 
 from fewest.compiler.errors import FallBack
+from fewest.compiler.ir.runtime import EXACT_COSTS
 from fewest.engine.arrays import FLOAT, ID, enlarged, zeros
 from fewest.engine.primitives import bits_of, call_python, signed
 from fewest.engine.registry import Registry, Size
 from fewest.engine.structs import Floats, Ids, Struct, Words, native
-
-EXACT_COSTS = 1 << 52  # costs are added as floats, and the sum of two such integers is exact
 
 
 class NumberColumn(Struct):

@@ -9,8 +9,8 @@ from typing import Any
 from fewest.algorithms.snapshot import ABSENT, STATE_VARIABLES, Side, Snapshot, set_nearest, sides_of, variables_of
 from fewest.algorithms.workspace import Entry, plain
 from fewest.compiler.errors import FallBack
+from fewest.compiler.ir.runtime import EXACT_COSTS
 from fewest.engine.arrays import FIRST_SIZE, FLOAT, ID, WORD, Array, zeros
-from fewest.engine.columns import EXACT_COSTS
 from fewest.engine.frontiers import Heap, Queue, Stack
 from fewest.engine.workspace import NativeWorkspace
 from fewest.problem import Cost

@@ -21,6 +21,7 @@ from fewest.messages import Message
 from fewest.problem import Problem
 from fewest.result import Result
 from fewest.search.options import ENGINES, SolveOptions, check_choice, plan
+from fewest.search.scaling import MOST_WORKERS
 from fewest.tiles.board import Shape, is_complete
 from fewest.tiles.heuristics import HEURISTICS, named_heuristic
 from fewest.tiles.plain import (
@@ -43,7 +44,6 @@ if TYPE_CHECKING:
     from fewest.tiles.tuned.prover import Prover
 
 FIRST_BOARDS_AHEAD, MAX_BOARDS_AHEAD = 64, 1024
-MAX_WORKERS = 10_000
 LARGE_BATCH = 32  # boards; so many repay the compiled solver's start, even if each is easy
 COMPILED_START_SECONDS = 0.5
 
@@ -129,8 +129,8 @@ class _Batch:
         Watch(**self.limits)
         how = {name: value for name, value in options.items() if name not in {*self.limits, "engine"}}
         plan(Problem((), iter, (), len, iter), **how)  # type: ignore[arg-type]
-        if self.workers is not None and not (isinstance(self.workers, int) and 1 <= self.workers <= MAX_WORKERS):
-            raise InputError(f"workers must be a whole number from 1 to {MAX_WORKERS:,}, not {self.workers!r}")
+        if self.workers is not None and not (isinstance(self.workers, int) and 1 <= self.workers <= MOST_WORKERS):
+            raise InputError(f"workers must be a whole number from 1 to {MOST_WORKERS:,}, not {self.workers!r}")
         if not isinstance(self.checkpoint, str | os.PathLike | None):
             raise InputError(f"checkpoint must be the path of a file, not {self.checkpoint!r}")
         if self.executor is not None and not hasattr(self.executor, "submit"):

@@ -19,8 +19,12 @@ def object_code(assembly: str) -> bytes:
     )
     module = llvm.parse_assembly(assembly)
     module.triple, module.data_layout = target.triple, str(target.target_data)
+    return optimised_object(module, target, speed_level=1)
+
+
+def optimised_object(module: llvm.ModuleRef, target: llvm.TargetMachine, speed_level: int) -> bytes:
     module.verify()
-    options = llvm.create_pipeline_tuning_options(speed_level=1)
+    options = llvm.create_pipeline_tuning_options(speed_level=speed_level)
     options.loop_vectorization = options.slp_vectorization = options.loop_unrolling = False  # loops here are short
     passes = llvm.create_pass_builder(target, options)
     passes.getModulePassManager().run(module, passes)

@@ -3,6 +3,9 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+EXACT_COST_BITS = 52  # a compiled search adds costs as floats, and the sum of two such integers is exact
+EXACT_COSTS = 1 << EXACT_COST_BITS
+
 
 class Cause(IntEnum):
     """Why compiled code gave a state back. It is the status that an entry returns."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from fewest.algorithms.workspace import checked_heuristic, step_cost
 from fewest.compiler.errors import FallBack, Outgrown
-from fewest.compiler.ir.runtime import LENGTH, LETTERS, Cause, Context, Policy
+from fewest.compiler.ir.runtime import EXACT_COSTS, LENGTH, LETTERS, Cause, Context, Policy
 from fewest.compiler.loading.machine import Machine, WorkingMemory
 from fewest.compiler.states.layout import TooWide
 from fewest.compiler.states.recasting import recast
@@ -18,7 +18,6 @@ from fewest.problem import Problem, State
 
 MOST_STEPS = 100_000  # that Python lists for one state
 MOST_PACKED = 1 << 14  # states at a time
-EXACT_COSTS = 1 << 52
 WIDER_INTS = {63: 191, 191: 511}
 TRIPS_BEFORE_RETHINKING = 32
 

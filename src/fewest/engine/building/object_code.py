@@ -10,6 +10,7 @@ from numba.core import codegen
 from numba.extending import register_jitable
 
 from fewest.algorithms.workspace import Algorithm
+from fewest.compiler.ir.backend import optimised_object
 from fewest.engine import columns, lookahead, registry
 from fewest.engine.building.instructions import CALL_PYTHON
 from fewest.engine.building.struct_types import numba_type, register_methods
@@ -58,12 +59,7 @@ def object_code(text: Algorithm) -> bytes:
     for symbol in (*module.functions, *module.global_variables):
         if not symbol.is_declaration and symbol.name not in Kernels._fields:
             symbol.linkage = "internal"
-    module.verify()
-    options = llvm.create_pipeline_tuning_options(speed_level=2)
-    options.loop_vectorization = options.slp_vectorization = options.loop_unrolling = False  # loops here are short
-    passes = llvm.create_pass_builder(machine, options)
-    passes.getModulePassManager().run(module, passes)
-    return machine.emit_object(module)
+    return optimised_object(module, machine, speed_level=2)
 
 
 def _entry(name: str, function: Callable[..., Any]) -> str:
