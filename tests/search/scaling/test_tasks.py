@@ -94,6 +94,14 @@ def test_a_split_search_is_resumed_with_other_workers(tasks, tmp_path):
         assert hardest(checkpoint=file, executor=pool).cost == 31
 
 
+def test_tasks_that_are_quicker_than_a_slice_stop_near_max_states(tasks, monkeypatch):
+    monkeypatch.setattr(subtrees, "SLICE_SECONDS", 1000)
+    with ThreadPoolExecutor(2) as pool:
+        part = hardest(engine="python", executor=pool, max_states=1000)
+    assert part.status == "stopped"
+    assert 1000 <= part.expanded < 1000 + 4 * 400  # two tasks for each worker may be under way
+
+
 def test_the_calling_process_finishes_a_space_that_fits_its_table(monkeypatch):
     """Tasks, each with a new table, would take far longer to run out of paths."""
     monkeypatch.setattr(threads, "HEAD_START_SECONDS", 0)

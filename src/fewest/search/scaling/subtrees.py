@@ -87,6 +87,11 @@ class SplitSearch:
         if self._error:
             raise self._error
 
+    def run_slice(self, most_expansions: float) -> None:
+        end = perf_counter() + SLICE_SECONDS
+        while not self.is_over and self.work.expanded < most_expansions and (wait := end - perf_counter()) > 0:
+            self.step(wait)
+
     def _with_variables(self, paths: Snapshot, **changes: Any) -> Snapshot:
         return Snapshot(paths.states, [replace(paths.sides[0], variables=self.variables | changes)], self.nearest)
 
@@ -103,7 +108,7 @@ class SplitSearch:
                 Portable(paths),
                 self._engine,
                 seconds,
-                self._watch.max_states,
+                (self._watch.max_states - self.work.expanded) / self._dispatcher.slots,
                 self._tables,
             )
         return part

@@ -14,7 +14,7 @@ from fewest.algorithms.snapshot import Snapshot, set_nearest
 from fewest.algorithms.workspace import Workspace
 from fewest.errors import InputError
 from fewest.limits.cores import cores
-from fewest.limits.watch import SLICE_SECONDS, Watch
+from fewest.limits.watch import Watch
 from fewest.messages import Message
 from fewest.parallel.dispatcher import THREADS_PER_CORE, Dispatcher
 from fewest.search.driver import Driver, Run
@@ -88,9 +88,7 @@ class ParallelDriver(Driver):
                         yield _with_tasks(report, split)
                         return
                 else:
-                    slice_end = perf_counter() + SLICE_SECONDS
-                    while not split.is_over and (wait := slice_end - perf_counter()) > 0:
-                        split.step(wait)
+                    split.run_slice(most_expansions=self.watch.max_states - report.expanded)
                 if split.work.expanded:
                     races_from = min(races_from, perf_counter() + HEAD_START_SECONDS)
                 _share_notes(split, run.workspace)
