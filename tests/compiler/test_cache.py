@@ -154,7 +154,7 @@ def test_goals_and_heuristics_that_differ_in_a_few_numbers_share_one_compilation
 
 
 def helpers_of(process):
-    return [child for child in process.children() if "backend.py" in " ".join(child.cmdline())]
+    return [child for child in process.children() if "ir.backend" in " ".join(child.cmdline())]
 
 
 def test_no_helper_outlives_its_search():
@@ -178,8 +178,8 @@ def test_no_helper_outlives_its_search():
     "ending", ["os._exit(0)", f"os.kill(os.getpid(), {signal.SIGTERM})", "os.kill(os.getpid(), 9)"]
 )
 def test_no_helper_outlives_its_parent(ending):
-    start = "from fewest.compiler.ir.helper import Helper; print((helper := Helper())._process.pid, flush=True)"
-    code = f"import os; {start}; {ending}"
+    start = "print((helper := Helper('fewest.compiler.ir.backend', 'llvmlite'))._process.pid, flush=True)"
+    code = f"import os; from fewest.compiler.helper import Helper; {start}; {ending}"
     helper = int(subprocess.run([sys.executable, "-c", code], stdout=subprocess.PIPE, text=True).stdout)
     for _ in range(3000):
         try:

@@ -170,7 +170,7 @@ def test_rules_in_a_table_give_the_moves_that_python_gives():
 
 
 def test_a_mismatch_gives_pythons_answer(monkeypatch):
-    from fewest.compiler.types import integers
+    from fewest.compiler.types.numeric import integers
 
     def moves(n):
         yield "on", n + 1 if n < 30_000 else n ^ 1

@@ -45,6 +45,12 @@ def output(source, **options):
     return script(source, **options).communicate(timeout=100)[0].strip()
 
 
+def wait_for_the_end_of(process_id):
+    with suppress(psutil.NoSuchProcess):
+        while psutil.Process(process_id).status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.01)
+
+
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
     """This process with an empty cache, as if it had just started."""
@@ -107,10 +113,20 @@ def test_a_build_ends_with_its_parent(cache, is_killed):
         builder = int(parent.stdout.readline())
         if is_killed:
             parent.kill()
-    with suppress(psutil.NoSuchProcess):
-        while psutil.Process(builder).status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.01)
-    assert not [*cache.iterdir()]  # as it would be, had the build gone on
+    wait_for_the_end_of(builder)
+    assert not [*cache.rglob("*.o")]  # as there would be, had the build gone on
+
+
+def test_a_build_that_is_cut_short_twice_finishes_alone_and_only_once(cache):
+    short_search = (
+        "import psutil\nkernels.start_building(depth_first)\nkernels.settle(depth_first, may_go_on={})\n"
+        "print(*[child.pid for child in psutil.Process().children()])"
+    )
+    assert [output(short_search.format(may_go_on)) for may_go_on in (True, False)] == ["", ""]
+    builder = int(output(short_search.format(True)))
+    assert not kernels._is_due(depth_first)
+    wait_for_the_end_of(builder)
+    assert kernels.is_ready(depth_first)
 
 
 def test_a_frozen_program_is_never_run_again(cache, monkeypatch):

@@ -24,14 +24,14 @@ One function, from source to IR:
     def goal(state):
         return state[0] + 1 == TARGET     # with states such as (3, 4), and TARGET = 10
 
-`frontend/source.py` finds its tree, and `frontend/expressions.py` walks it. `state` is a `TupleType` of two `IntType`s
+`frontend/source.py` finds its tree, and `frontend/syntax/` walks it. `state` is a `TupleType` of two `IntType`s
 in registers, so `tuple.__getitem__` (in `prelude/sequences.py`) just picks the first. That is known to have 32 bits,
-so `types/integers.py` adds without a check. `TARGET` is a `Const`. Without the unpacking of the key, `entries.py` gets:
+so `types/numeric/integers.py` adds without a check. `TARGET` is a `Const`. After unpacking the key, `entries.py` gets:
 
     %r7 = add nsw i64 %r3, 1
     %r8 = icmp eq i64 %r7, 10
     %r9 = zext i1 %r8 to i64
 
-`ir/helper.py` has LLVM make object code of that, `loading/machine.py` links it, and `loading/program.py` serves it to
+`ir/backend.py` has LLVM make object code of that, `loading/machine.py` links it, and `loading/program.py` serves it to
 a search, while `loading/checking.py` holds it to Python. `compilation.py` spares all this where it can.
 """

@@ -19,7 +19,7 @@ from fewest.problem import Problem, State
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from fewest.compiler.ir.helper import Helper
+    from fewest.compiler.helper import Helper
     from fewest.compiler.loading.blueprint import Blueprint
     from fewest.compiler.loading.machine import Machine
 
@@ -76,10 +76,10 @@ class Compilation:
         """Translate now, and have LLVM go on in the background."""
         try:
             with _refusing():
-                from fewest.compiler.ir.helper import Helper
+                from fewest.compiler.helper import Helper
 
                 self.close()
-                self._helper = Helper()
+                self._helper = Helper("fewest.compiler.ir.backend", "llvmlite")
                 with _translating:
                     from fewest.compiler.translation import translate
 
@@ -91,13 +91,13 @@ class Compilation:
         self._translated = assembly, blueprint._replace(goal=self._goal_digest())
         self._object_code = cache.load_code(assembly)
         if self._object_code is None:
-            self._helper.submit(assembly)
+            self._helper.submit(assembly.encode())
 
     def finish(self, timeout: float) -> Machine | None:
         """None if LLVM is not done in time."""
         assert self._helper and self._translated
         assembly, blueprint = self._translated
-        object_code = self._object_code or self._helper.object_code(timeout)
+        object_code = self._object_code or self._helper.reply(timeout)
         if object_code is None:
             return None
         self.close()

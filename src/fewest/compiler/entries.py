@@ -9,11 +9,13 @@ from fewest.compiler.core.flow import branch, dispatch
 from fewest.compiler.core.values import POINTER, Unsupported, Value, const
 from fewest.compiler.ir.function import CONTEXT
 from fewest.compiler.ir.runtime import EXACT_COST_BITS, Cause, Context
+from fewest.compiler.loading.support import exact_cost
 from fewest.compiler.states.packing import States
-from fewest.compiler.types import objects, spans
-from fewest.compiler.types.floats import FLOAT, real
-from fewest.compiler.types.integers import INT, integer, is_integer, within
+from fewest.compiler.types import objects
+from fewest.compiler.types.numeric.floats import FLOAT, real
+from fewest.compiler.types.numeric.integers import INT, integer, is_integer, within
 from fewest.compiler.types.protocols import binary, equal, iterate, same, truth
+from fewest.compiler.types.sequences import spans
 
 Entry: TypeAlias = Callable[[Builder, States, Any, str, str, str], str]  # gives the register of the status
 
@@ -108,7 +110,7 @@ def _amount(b: Builder, value: Value) -> Value:
 
     def convert(option: Value) -> Value:
         if objects.is_object(option):
-            return FLOAT.unbox(b, objects.call(b, const(_exactly_as_float), [option]))
+            return FLOAT.unbox(b, objects.call(b, const(exact_cost), [option]))
         if is_integer(b.lift(option)):
             option = within(b, integer(b, option), EXACT_COST_BITS, Cause.UNSUPPORTED)
         if register := real(b, option):
@@ -116,13 +118,6 @@ def _amount(b: Builder, value: Value) -> Value:
         raise Unsupported(f"a cost or estimate that is a {option.cls.__name__} does not compile", "scale them to ints")
 
     return dispatch(b, value, convert)
-
-
-def _exactly_as_float(number: Any) -> float:
-    plain = number.item() if getattr(number, "shape", None) == () else number
-    if type(plain) is float or (isinstance(plain, int) and plain.bit_length() <= EXACT_COST_BITS):
-        return float(plain)
-    raise TypeError
 
 
 def body_of(entry: Entry, states: States, subject: Any) -> Callable[..., Value]:

@@ -8,9 +8,9 @@ from fewest.compiler import entries
 from fewest.compiler.core.builder import Builder, Frame
 from fewest.compiler.core.unit import Specialization, reachable
 from fewest.compiler.core.values import NEVER, Unsupported
-from fewest.compiler.frontend.callouts import call_out
-from fewest.compiler.frontend.labels import Needed
+from fewest.compiler.frontend.calling.callouts import call_out
 from fewest.compiler.frontend.language import PythonUnit
+from fewest.compiler.frontend.syntax.labels import Needed
 from fewest.compiler.ir.function import METADATA
 from fewest.compiler.ir.runtime import MOST_DEPTH, MOST_TURNS, Context, Policy
 from fewest.compiler.loading.blueprint import Blueprint

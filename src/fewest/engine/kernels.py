@@ -5,24 +5,27 @@ This module is cheap to import. It starts no process, and loads no LLVM, until a
 
 import atexit
 import os
-import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from importlib.util import find_spec, source_hash
+from importlib.util import source_hash
 from types import FunctionType
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from fewest.algorithms.workspace import Algorithm
 from fewest.engine.sources import PACKAGE, kernel_folder, make_folder
 from fewest.errors import CompileError
 from fewest.folders import is_private
 
+if TYPE_CHECKING:
+    from fewest.compiler.helper import Helper
+
 BUILDER = "fewest.engine.building"
 BUILDER_FILE = os.path.join(PACKAGE, "engine", "building", "object_code.py")
 CHECKSUM_BYTES = 8
-LONGEST_BUILD_SECONDS = 10
+LONG_AGO = 10**9  # seconds since 1970: a time that every file system can hold
 Kernel: TypeAlias = Callable[[int, int | bytes, int], int]
 
 
@@ -40,56 +43,84 @@ class Kernels(NamedTuple):
 
 _object_code: dict[Algorithm, bytes] = {}
 _loaded: dict[Algorithm, tuple[Kernels, object]] = {}  # with the library, which must stay alive
-_builds: dict[Algorithm, "_Build"] = {}
+_builds: dict[Algorithm, "Helper"] = {}
+_released: set["Helper"] = set()  # builds that go on after their search, and after this process
 _lock = threading.Lock()
 
 
 def is_ready(text: Algorithm) -> bool:
     """Whether `load` can be called. While a build runs, this costs next to nothing."""
-    if text not in _object_code and text not in _builds and is_private(os.path.dirname(path := path_of(text))):
+    if text in _object_code:
+        return True
+    if build := _builds.get(text):
+        with suppress(CompileError):  # `wait` reports it
+            _accept(text, build.reply(0) or b"")
+    elif is_private(os.path.dirname(path := path_of(text))):
         with suppress(OSError), open(path, "rb") as file:
             _accept(text, file.read())
     return text in _object_code
 
 
 def start_building(text: Algorithm) -> None:
-    """Unless the kernels are ready or on their way. The build ends with this process, if not before."""
+    """Unless the kernels are ready or on their way. Raises `CompileError`."""
     with _lock:
         if not is_ready(text) and text not in _builds:
-            _builds[text] = _Build(text)
+            from fewest.compiler.helper import Helper
+
+            path = os.path.abspath(path_of(text))
+            build = Helper(BUILDER, "numba", "llvmlite", "numpy")
+            build.submit(os.fsencode(f"{text.__module__} {text.__name__} {path}"))
+            _builds[text] = build
+            with suppress(OSError):
+                make_folder(os.path.dirname(path))
 
 
 def wait(text: Algorithm, timeout: float | None = None) -> bool:
     """Start building if need be, and say whether the kernels are ready in time. Raises `CompileError` if it fails."""
-    if text not in _object_code:
-        start_building(text)
-        if (build := _builds.get(text)) and build.ended.wait(timeout) and build.failure:
-            raise CompileError(f"the search's kernels could not be built: {build.failure}")
+    start_building(text)
+    if text not in _object_code and (build := _builds.get(text)):
+        try:
+            if (content := build.reply(timeout)) is not None and not _accept(text, content):
+                raise CompileError("fewest has changed since it was imported")
+        except CompileError:
+            if _builds.get(text) is build:  # or else another search has ended it
+                _released.discard(build)
+                raise
     return text in _object_code
 
 
-def settle(text: Algorithm, seconds_left: float) -> None:
-    """End the build that a search began. If an earlier search cut it short too, first wait for it, or scripts that are
-    always a little quicker than the build would never get their kernels."""
-    try:
-        if text not in _object_code:
-            with suppress(OSError, CompileError):
-                if os.path.exists(mark := f"{path_of(text)}.wanted"):
-                    wait(text, min(max(seconds_left, 0), LONGEST_BUILD_SECONDS))
-                else:
-                    make_folder(os.path.dirname(mark))
-                    open(mark, "wb").close()
-    finally:
-        with _lock:
-            if build := _builds.pop(text, None):
-                build.kill()
+def settle(text: Algorithm, *, may_go_on: bool) -> None:
+    """End the build that a search began, without waiting. If an earlier search cut it short too, leave it to finish
+    alone, or scripts that are always quicker than the build would never get their kernels."""
+    with _lock:
+        if build := _builds.get(text):
+            if not is_ready(text) and (build in _released or (may_go_on and _is_due(text))):
+                _released.add(build)
+                build.release()
+            else:
+                _builds.pop(text).close()
+
+
+def _is_due(text: Algorithm) -> bool:
+    """A mark beside the kernels says that they were wanted. Its time is when a build was last left to finish, so that
+    of many short scripts in a row only one leaves a process behind."""
+    from fewest.compiler.helper import MOST_SECONDS_ALONE
+
+    with suppress(OSError):
+        if not os.path.exists(mark := f"{path_of(text)}.wanted"):
+            open(mark, "wb").close()
+            os.utime(mark, (LONG_AGO, LONG_AGO))
+        elif is_private(os.path.dirname(mark)) and abs(time.time() - os.path.getmtime(mark)) > MOST_SECONDS_ALONE:
+            os.utime(mark)
+            return True
+    return False
 
 
 def cancel() -> None:
-    """End every build. A later one starts from the beginning."""
+    """End every build that was not left to finish. A later one starts from the beginning."""
     with _lock:
-        while _builds:
-            _builds.popitem()[1].kill()
+        for text in [text for text, build in _builds.items() if build not in _released]:
+            _builds.pop(text).close()
 
 
 def load(text: Algorithm) -> Kernels:
@@ -126,67 +157,17 @@ def sealed(text: Algorithm, object_code: bytes) -> bytes:
 
 
 def _accept(text: Algorithm, content: bytes) -> bool:
-    if is_whole := content == sealed(text, content[CHECKSUM_BYTES:]):
+    if is_whole := bool(content) and content == sealed(text, content[CHECKSUM_BYTES:]):
         _object_code[text] = content[CHECKSUM_BYTES:]
     return is_whole
-
-
-class _Build:
-    """The child saves the kernels and also sends them here, so that a cache that cannot be written only costs time."""
-
-    def __init__(self, text: Algorithm) -> None:
-        self.ended, self.failure = threading.Event(), ""
-        self._process: Any = None
-        try:
-            self._process = _start_builder(text)
-            threading.Thread(target=self._receive, args=(text,), daemon=True).start()
-        except (OSError, RuntimeError) as error:
-            self.kill()
-            self.failure = str(error)
-            self.ended.set()
-
-    def kill(self) -> None:
-        if self._process:
-            self._process.kill()
-            self._process.wait()
-
-    def disown(self) -> None:
-        if self._process:
-            self._process.stdin.close()
-
-    def _receive(self, text: Algorithm) -> None:
-        with self._process as process:
-            output = process.stdout.readall()
-            process.wait()  # before its stdin is closed, which would tell it that this process has ended
-        if process.returncode > 0:
-            self.failure = output[-300:].decode(errors="replace")
-        elif not _accept(text, output) and text in _builds:
-            self.failure = (
-                "the process was killed" if process.returncode else "fewest has changed since it was imported"
-            )
-        self.ended.set()
-
-
-def _start_builder(text: Algorithm) -> Any:
-    from subprocess import DEVNULL, PIPE, Popen
-
-    if getattr(sys, "frozen", False) or not sys.executable:  # then it is the user's own program, if anything
-        raise RuntimeError("there is no Python interpreter to run")
-    specs = filter(None, map(find_spec, ("fewest", "numba", "llvmlite", "numpy")))
-    roots = dict.fromkeys(os.path.dirname(os.path.dirname(spec.origin)) for spec in specs if spec.origin)
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
-    environment |= {"PYTHONPATH": os.pathsep.join(roots), "OPENBLAS_NUM_THREADS": "1"}
-    command = [sys.executable, "-P", "-m", BUILDER, text.__module__, text.__name__, path_of(text)]
-    # In a session of its own, it is spared a Ctrl-C that this process may well survive.
-    return Popen(command, 0, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=environment, start_new_session=True)
 
 
 def _forget_builds() -> None:
     """A forked process has neither the threads that receive them nor the right to end them."""
     global _lock
     _lock = threading.Lock()
-    while _builds:
-        _builds.popitem()[1].disown()
+    _builds.clear()
+    _released.clear()
 
 
 atexit.register(cancel)

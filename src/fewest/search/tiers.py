@@ -263,14 +263,13 @@ class Tiers:
             self._note_functions()
 
     def close(self) -> None:
-        """No helper outlives its search."""
         if self._compilation:
             self._compilation.close()
         if self._builds_kernels:
             from fewest.engine import kernels
 
             self._builds_kernels = False
-            kernels.settle(self._plan.text, 0 if sys.exc_info()[0] else self._seconds_left())
+            kernels.settle(self._plan.text, may_go_on=not sys.exc_info()[0])
 
 
 def _lacks_examples(work: Work) -> bool:

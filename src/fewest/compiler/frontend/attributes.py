@@ -19,16 +19,16 @@ from fewest.compiler.core.flow import dispatch
 from fewest.compiler.core.registry import IMPLEMENTATIONS, implements, primitive, union_primitive
 from fewest.compiler.core.unions import UnionType
 from fewest.compiler.core.values import NONE, Const, Unsupported, Value, const, is_const
-from fewest.compiler.frontend.callouts import attribute_of_object, call_out
+from fewest.compiler.frontend.calling.callouts import attribute_of_object, call_out
 from fewest.compiler.loading.support import MISSING, SLOT, lookup
-from fewest.compiler.types import spans
 from fewest.compiler.types.choices import ChoiceType, each_member, tabulate
 from fewest.compiler.types.containers import OUTLIVES, HeaderType
 from fewest.compiler.types.functions import bound
 from fewest.compiler.types.instances import InstanceType
 from fewest.compiler.types.objects import is_object
 from fewest.compiler.types.protocols import freeze, is_python_method, never_caught, require_pythons_hash
-from fewest.compiler.types.tuples import CompositeType, items_of, tuple_of
+from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences.tuples import CompositeType, items_of, tuple_of
 
 CACHED_FUNCTION = type(functools.cache(len))
 METHODS = (FunctionType, MethodDescriptorType, WrapperDescriptorType, CACHED_FUNCTION)

@@ -10,8 +10,9 @@ from typing import Any
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.unit import Unit
 from fewest.compiler.core.values import Const, Keywords, Type, Value, const
-from fewest.compiler.frontend import callouts, calls, comprehensions, folding, statements  # noqa: F401 - as below
-from fewest.compiler.frontend.folding import READ_ONLY
+from fewest.compiler.frontend.calling import callouts, calls, folding
+from fewest.compiler.frontend.calling.folding import READ_ONLY
+from fewest.compiler.frontend.syntax import comprehensions, statements  # noqa: F401
 from fewest.compiler.ir.runtime import Context, Policy
 from fewest.compiler.prelude import (  # noqa: F401 - each registers its functions
     combinatorics,
@@ -26,12 +27,12 @@ from fewest.compiler.prelude import (  # noqa: F401 - each registers its functio
 )
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import constant, table
-from fewest.compiler.types.dicts import keys_seen
-from fewest.compiler.types.integers import small
+from fewest.compiler.types.hashed.dicts import keys_seen
+from fewest.compiler.types.numeric.integers import small
 from fewest.compiler.types.objects import ObjectType
-from fewest.compiler.types.ranges import spread
+from fewest.compiler.types.sequences.ranges import spread
+from fewest.compiler.types.sequences.tuples import tuple_of
 from fewest.compiler.types.survey import Survey
-from fewest.compiler.types.tuples import tuple_of
 
 CONTAINERS: tuple[Any, ...] = (tuple, list, set, frozenset, dict, deque, str, bytes, bytearray, type, *READ_ONLY)
 MOST_ITEMS_AS_CONSTANTS = 4
@@ -41,7 +42,7 @@ class PythonUnit(Unit):
     def __init__(self, policy: Policy, parameters: Mapping[Any, Any]) -> None:
         super().__init__(policy)
         self._parameters = parameters
-        self._arrays = import_module("fewest.compiler.types.arrays") if "numpy" in sys.modules else None
+        self._arrays = import_module("fewest.compiler.types.sequences.arrays") if "numpy" in sys.modules else None
         if "fractions" in sys.modules:
             import_module("fewest.compiler.prelude.rationals")
 

@@ -1,13 +1,6 @@
-"""Optimises LLVM's assembly and makes object code of it. It runs as a process of its own: see `helper.py`."""
-
-import os
-import sys
-import threading
-from queue import SimpleQueue
+"""Optimises LLVM's assembly and makes object code of it. It runs as a `Helper` process."""
 
 import llvmlite.binding as llvm
-
-SIZE_BYTES = 8
 
 
 def object_code(assembly: str) -> bytes:
@@ -31,24 +24,7 @@ def optimised_object(module: llvm.ModuleRef, target: llvm.TargetMachine, speed_l
     return target.emit_object(module)
 
 
-def _listen(requests: "SimpleQueue[bytes]") -> None:
-    """The parent's end of the pipe closes when it exits or is killed, and this process ends with it."""
-    while size := sys.stdin.buffer.read(SIZE_BYTES):
-        requests.put(sys.stdin.buffer.read(int.from_bytes(size, "little")))
-    os._exit(1)
-
-
-def main() -> None:
-    requests: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
-    try:
-        status, reply = 0, object_code(requests.get().decode())
-    except RuntimeError as error:
-        status, reply = 1, str(error).encode()
-    sys.stdout.buffer.write(reply)
-    sys.stdout.buffer.flush()
-    os._exit(status)
-
-
 if __name__ == "__main__":
-    main()
+    from fewest.compiler.helper import serve
+
+    serve(lambda assembly: object_code(assembly.decode()))

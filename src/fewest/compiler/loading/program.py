@@ -10,8 +10,9 @@ from typing import Any
 
 from fewest.algorithms.workspace import checked_heuristic, step_cost
 from fewest.compiler.errors import FallBack, Outgrown
-from fewest.compiler.ir.runtime import EXACT_COSTS, LENGTH, LETTERS, Cause, Context, Policy
+from fewest.compiler.ir.runtime import LENGTH, LETTERS, Cause, Context, Policy
 from fewest.compiler.loading.machine import Machine, WorkingMemory
+from fewest.compiler.loading.support import exact_cost
 from fewest.compiler.states.layout import TooWide
 from fewest.compiler.states.recasting import recast
 from fewest.problem import Problem, State
@@ -190,9 +191,9 @@ class Program:
             if role == "goal":
                 return bool(problem.goal(state) if callable(problem.goal) else _matches(problem, state))
             if role == "heuristic":
-                return _exactly(checked_heuristic(problem.heuristic)(state))
+                return exact_cost(checked_heuristic(problem.heuristic)(state))
             moves: Callable[[State], Any] = getattr(problem, role)
-            steps = [(step[1], _exactly(step_cost(step))) for step in islice(moves(state), MOST_STEPS + 1)]
+            steps = [(step[1], exact_cost(step_cost(step))) for step in islice(moves(state), MOST_STEPS + 1)]
             if getattr(problem, "key", None) is None:
                 hash(tuple(steps))
         except FallBack:
@@ -207,12 +208,6 @@ class Program:
 def _matches(problem: Problem, state: State) -> Any:
     key = getattr(problem, "key", None)
     return key(problem.goal) == key(state) if key else problem.goal == state
-
-
-def _exactly(cost: Any) -> float:
-    if type(cost) is float or (type(cost) is int and cost < EXACT_COSTS):
-        return float(cost)
-    raise FallBack(f"a cost or estimate of {cost!r} cannot be held exactly in a float; scale them all to ints")
 
 
 def _rethought(policy: Policy, cause: Cause) -> Policy | None:

@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
+from fewest.compiler.errors import FallBack
+from fewest.compiler.ir.runtime import EXACT_COST_BITS
+
 SLOT = type(slice.start)
 
 
@@ -117,3 +120,11 @@ def to_bytes(number: int, size: int) -> bytes:
 
 
 MISSING = sentinel("missing")
+
+
+def exact_cost(cost: Any) -> float:
+    """A cost or an estimate, as compiled code holds it."""
+    plain = cost.item() if getattr(cost, "shape", None) == () else cost
+    if type(plain) is float or (isinstance(plain, int) and plain.bit_length() <= EXACT_COST_BITS):
+        return float(plain)
+    raise FallBack(f"a cost or estimate of {cost!r} cannot be held exactly in a float; scale them all to ints")

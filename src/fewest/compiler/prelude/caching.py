@@ -9,13 +9,14 @@ from fewest.compiler.core.registry import inlined, primitive, union_primitive
 from fewest.compiler.core.unions import convert, holds
 from fewest.compiler.core.values import NONE, Keywords, Value, const
 from fewest.compiler.ir.runtime import MOST_MEMOS, Context
-from fewest.compiler.types import objects, tables
+from fewest.compiler.types import objects
 from fewest.compiler.types.containers import header
-from fewest.compiler.types.dicts import DictType
-from fewest.compiler.types.integers import boolean
+from fewest.compiler.types.hashed import tables
+from fewest.compiler.types.hashed.dicts import DictType
+from fewest.compiler.types.numeric.integers import boolean
 from fewest.compiler.types.protocols import freeze, require_pythons_hash
-from fewest.compiler.types.spans import at
-from fewest.compiler.types.tuples import tuple_of
+from fewest.compiler.types.sequences.spans import at
+from fewest.compiler.types.sequences.tuples import tuple_of
 
 SPARE_BYTES = 1 << 26  # of the arena; with less left, nothing more is remembered
 

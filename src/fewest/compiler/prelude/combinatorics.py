@@ -10,10 +10,10 @@ from fewest.compiler.core.registry import implements, inlined, primitive, union_
 from fewest.compiler.core.values import Value, const, is_const
 from fewest.compiler.loading.support import MISSING
 from fewest.compiler.types.iterators import iterator
-from fewest.compiler.types.numbers import unsupported_unless
+from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import iterate, same
-from fewest.compiler.types.spans import at, collect
-from fewest.compiler.types.tuples import tuple_of
+from fewest.compiler.types.sequences.spans import at, collect
+from fewest.compiler.types.sequences.tuples import tuple_of
 
 ENDLESS = 1 << 61
 

@@ -11,15 +11,15 @@ from fewest.compiler.core.registry import implements, primitive, union_primitive
 from fewest.compiler.core.unions import UnionType, holds
 from fewest.compiler.core.values import Const, Type, Value, const
 from fewest.compiler.loading.support import lookup
-from fewest.compiler.types import spans
 from fewest.compiler.types.choices import ChoiceType
 from fewest.compiler.types.containers import ReferenceType
 from fewest.compiler.types.instances import is_plain_class
-from fewest.compiler.types.integers import INT
-from fewest.compiler.types.numbers import unsupported_unless
+from fewest.compiler.types.numeric.integers import INT
+from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.objects import ObjectType
 from fewest.compiler.types.protocols import is_python_method, special
-from fewest.compiler.types.tuples import TupleType
+from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences.tuples import TupleType
 
 HOOKS = ("__copy__", "__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__getnewargs__")
 FILLERS = ("__new__", "__init__", "__setitem__", "append", "extend")  # by which Python fills a container's copy

@@ -14,11 +14,11 @@ from fewest.compiler.loading.support import lookup
 from fewest.compiler.prelude.operators import joined
 from fewest.compiler.prelude.text import digits
 from fewest.compiler.types import objects
-from fewest.compiler.types.characters import TEXT
-from fewest.compiler.types.integers import integer
+from fewest.compiler.types.numeric.integers import integer
 from fewest.compiler.types.objects import is_object
 from fewest.compiler.types.protocols import is_python_method
-from fewest.compiler.types.tuples import TupleType, items_of
+from fewest.compiler.types.sequences.characters import TEXT
+from fewest.compiler.types.sequences.tuples import TupleType, items_of
 
 SPECIFICATION = r"(?:(?P<filler>.)?(?P<align>[<>]))?(?P<plus>\+)?(?P<zeros>0)?(?P<width>\d*)(?P<kind>[sdbxo]?)"
 PERCENT_FIELD = r"(%\+?0?\d*[sdi%]|%)"

@@ -6,8 +6,8 @@ from typing import Any
 
 from fewest.compiler.core.registry import implements, inlined, outlined
 from fewest.compiler.types.containers import overwrite, writable
-from fewest.compiler.types.numbers import unsupported_unless
-from fewest.compiler.types.spans import at
+from fewest.compiler.types.numeric.numbers import unsupported_unless
+from fewest.compiler.types.sequences.spans import at
 
 
 @outlined

@@ -13,13 +13,13 @@ from fewest.compiler.core.unions import holds
 from fewest.compiler.core.values import NONE, Type, Value, const, is_const
 from fewest.compiler.loading.support import MISSING, lookup
 from fewest.compiler.prelude.numeric import compensated_sum
-from fewest.compiler.types.integers import IntType, bits_of, integer
-from fewest.compiler.types.lists import fresh_items, list_of
-from fewest.compiler.types.numbers import unsupported_unless
+from fewest.compiler.types.numeric.integers import IntType, bits_of, integer
+from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.objects import Unknown
 from fewest.compiler.types.protocols import binary, is_python_method, truth
-from fewest.compiler.types.spans import at, blank, collect, item_type, put
-from fewest.compiler.types.tuples import tuple_of
+from fewest.compiler.types.sequences.lists import fresh_items, list_of
+from fewest.compiler.types.sequences.spans import at, blank, collect, item_type, put
+from fewest.compiler.types.sequences.tuples import tuple_of
 
 RUN = 12  # items that are sorted by insertion, before runs are merged
 

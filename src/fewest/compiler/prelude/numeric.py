@@ -8,9 +8,9 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.registry import implements, inlined, primitive
 from fewest.compiler.core.values import Value, const
 from fewest.compiler.prelude.text import parse_integer, text
-from fewest.compiler.types.floats import as_float, fused, natural_log
-from fewest.compiler.types.integers import integer, is_integer
-from fewest.compiler.types.numbers import unsupported_unless
+from fewest.compiler.types.numeric.floats import as_float, fused, natural_log
+from fewest.compiler.types.numeric.integers import integer, is_integer
+from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import special
 
 SAFE_MAGNITUDES = 1e-100, 1e100  # whose squares neither overflow nor lose bits

@@ -9,14 +9,14 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import dispatch
 from fewest.compiler.core.registry import implements, inlined, primitive, union_primitive
 from fewest.compiler.core.values import NONE, NOT_IMPLEMENTED, Value, const, is_const
-from fewest.compiler.types import spans
 from fewest.compiler.types.choices import ChoiceType, each_member
-from fewest.compiler.types.integers import negation, small
-from fewest.compiler.types.lists import list_of
-from fewest.compiler.types.numbers import ARITHMETIC, COMPARISONS
+from fewest.compiler.types.numeric.integers import negation, small
+from fewest.compiler.types.numeric.numbers import ARITHMETIC, COMPARISONS
 from fewest.compiler.types.objects import is_object
 from fewest.compiler.types.protocols import binary, identical, in_place, same, special, truth
-from fewest.compiler.types.tuples import TupleType, items_of, tuple_of
+from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences.lists import list_of
+from fewest.compiler.types.sequences.tuples import TupleType, items_of, tuple_of
 
 MOST_ITEMS_IN_REGISTERS = 8
 

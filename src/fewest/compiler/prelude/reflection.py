@@ -11,9 +11,9 @@ from fewest.compiler.core.values import Unsupported, Value, const
 from fewest.compiler.loading.support import MISSING, lookup
 from fewest.compiler.types.choices import each_member
 from fewest.compiler.types.iterators import AnyIterator
-from fewest.compiler.types.numbers import unsupported_unless
+from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import hashed, is_python_method, may_use_own_hash
-from fewest.compiler.types.tuples import TupleType
+from fewest.compiler.types.sequences.tuples import TupleType
 
 
 @implements(type)

@@ -10,16 +10,16 @@ from fewest.compiler.core.registry import implements, inlined, method, outlined,
 from fewest.compiler.core.values import FALSE, NOT_IMPLEMENTED, TRUE, Value, const, is_const
 from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.prelude.operators import joined, unpacked
-from fewest.compiler.types import spans
-from fewest.compiler.types.characters import CHAR, code_of
 from fewest.compiler.types.choices import compare_numbers
-from fewest.compiler.types.integers import PREDICATES, boolean, index, integer, is_integer, negation, small
-from fewest.compiler.types.lists import checked_position, fresh_items, list_of
-from fewest.compiler.types.numbers import unsupported_unless
+from fewest.compiler.types.numeric.integers import PREDICATES, boolean, index, integer, is_integer, negation, small
+from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import binary, is_python_method, same, special
-from fewest.compiler.types.ranges import plain_bounds
-from fewest.compiler.types.spans import as_class, at, blank, put, span
-from fewest.compiler.types.tuples import TupleType, items_of, tuple_of
+from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences.characters import CHAR, code_of
+from fewest.compiler.types.sequences.lists import checked_position, fresh_items, list_of
+from fewest.compiler.types.sequences.ranges import plain_bounds
+from fewest.compiler.types.sequences.spans import as_class, at, blank, put, span
+from fewest.compiler.types.sequences.tuples import TupleType, items_of, tuple_of
 
 INDEXED = (tuple, list, str, bytes, bytearray)
 OF_ANY_ITEMS = (tuple, list, deque)

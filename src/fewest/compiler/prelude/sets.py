@@ -11,17 +11,18 @@ from fewest.compiler.core.unions import convert
 from fewest.compiler.core.values import NEVER, NOT_IMPLEMENTED, Value, const, is_const, plain
 from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.prelude.operators import search
-from fewest.compiler.types import spans, tables
-from fewest.compiler.types.bitsets import BitSetType
 from fewest.compiler.types.containers import header, push, writable
-from fewest.compiler.types.dicts import KEYS
-from fewest.compiler.types.integers import boolean
-from fewest.compiler.types.lists import take_over
+from fewest.compiler.types.hashed import tables
+from fewest.compiler.types.hashed.bitsets import BitSetType
+from fewest.compiler.types.hashed.dicts import KEYS
+from fewest.compiler.types.hashed.sets import SetType
+from fewest.compiler.types.hashed.tables import find, insert
+from fewest.compiler.types.numeric.integers import boolean
 from fewest.compiler.types.protocols import binary
-from fewest.compiler.types.sets import SetType
-from fewest.compiler.types.spans import at, span
-from fewest.compiler.types.tables import find, insert
-from fewest.compiler.types.tuples import tuple_of
+from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences.lists import take_over
+from fewest.compiler.types.sequences.spans import at, span
+from fewest.compiler.types.sequences.tuples import tuple_of
 
 SETS = (set, frozenset)
 MOST_SEARCHED = 4  # items of a constant that are compared one by one

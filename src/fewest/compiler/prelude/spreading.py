@@ -15,12 +15,12 @@ from fewest.compiler.core.values import NEVER, Keywords, Unsupported, Value, con
 from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.prelude.combinatorics import flattened, product_of
 from fewest.compiler.prelude.numeric import length_of
-from fewest.compiler.types import spans
 from fewest.compiler.types.choices import ChoiceType
-from fewest.compiler.types.dicts import DictType
 from fewest.compiler.types.functions import PartialType
-from fewest.compiler.types.numbers import unsupported_unless
-from fewest.compiler.types.tuples import items_of
+from fewest.compiler.types.hashed.dicts import DictType
+from fewest.compiler.types.numeric.numbers import unsupported_unless
+from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences.tuples import items_of
 
 MOST_SPREAD = 6
 MOST_NAMES = 16

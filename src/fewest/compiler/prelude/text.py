@@ -5,11 +5,12 @@ from typing import Any
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.registry import implements, inlined, outlined, primitive
 from fewest.compiler.core.values import Value, const, plain
-from fewest.compiler.types import objects, spans
-from fewest.compiler.types.characters import CHAR, TEXT
-from fewest.compiler.types.integers import index, small
-from fewest.compiler.types.numbers import unsupported_unless
-from fewest.compiler.types.spans import as_class, at, blank, copied, part, put, span
+from fewest.compiler.types import objects
+from fewest.compiler.types.numeric.integers import index, small
+from fewest.compiler.types.numeric.numbers import unsupported_unless
+from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences.characters import CHAR, TEXT
+from fewest.compiler.types.sequences.spans import as_class, at, blank, copied, part, put, span
 
 
 @primitive

@@ -14,7 +14,7 @@ from fewest.compiler.loading.support import lookup
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import ChoiceType
 from fewest.compiler.types.instances import InstanceType
-from fewest.compiler.types.integers import INT
+from fewest.compiler.types.numeric.integers import INT
 from fewest.compiler.types.objects import ObjectType
 from fewest.compiler.types.protocols import freeze, hash_of, scrambled
 

@@ -1,19 +1,6 @@
-"""One file for each kind of value. To add a kind, write its file and list it here. `complexes.py` is an example."""
+"""One file for each kind of value. To add a kind, write its file and list it here. See `numeric/complexes.py`."""
 
-from fewest.compiler.types import (  # noqa: F401
-    bitsets,
-    characters,
-    complexes,
-    deques,
-    dicts,
-    floats,
-    functions,
-    instances,
-    integers,
-    iterators,
-    lists,
-    ranges,
-    sets,
-    spans,
-    tuples,
-)
+from fewest.compiler.types import functions, instances, iterators  # noqa: F401
+from fewest.compiler.types.hashed import bitsets, dicts, sets  # noqa: F401
+from fewest.compiler.types.numeric import complexes, floats, integers  # noqa: F401
+from fewest.compiler.types.sequences import characters, deques, lists, ranges, spans, tuples  # noqa: F401

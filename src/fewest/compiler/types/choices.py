@@ -18,10 +18,11 @@ from fewest.compiler.core.flow import cases, dispatch
 from fewest.compiler.core.unions import join
 from fewest.compiler.core.values import FALSE, Const, Keywords, Type, Unsupported, Unusable, Value, const, is_const
 from fewest.compiler.loading.support import MISSING, Finder, Raised, lookup, own_attribute, raised
-from fewest.compiler.types import objects, spans
-from fewest.compiler.types.integers import INT, boolean
+from fewest.compiler.types import objects
+from fewest.compiler.types.numeric.integers import INT, boolean
 from fewest.compiler.types.protocols import freeze, hash_of, hashed
-from fewest.compiler.types.spans import SpanType
+from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences.spans import SpanType
 from fewest.compiler.types.survey import Survey
 
 MOST_CASES = 48  # for which code is repeated

@@ -11,10 +11,11 @@ from fewest.compiler.core.values import NONE, POINTER, Consumer, Puller, Type, V
 from fewest.compiler.ir.function import HEADER
 from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.loading.support import filled
-from fewest.compiler.types import objects, spans
-from fewest.compiler.types.integers import INT, SMALL, boolean, index, small
+from fewest.compiler.types import objects
+from fewest.compiler.types.numeric.integers import INT, SMALL, boolean, index, small
 from fewest.compiler.types.protocols import counting_puller
-from fewest.compiler.types.spans import SequenceType, SpanType
+from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences.spans import SequenceType, SpanType
 
 FIELDS = {
     name: cell for cell, name in enumerate(("frozen", "data", "size", "capacity", "version", "index", "slots", "used"))

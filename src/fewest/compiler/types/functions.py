@@ -9,7 +9,7 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.registry import implements, union_primitive
 from fewest.compiler.core.values import Const, Keywords, Type, Value, const, regs_of
 from fewest.compiler.types import objects
-from fewest.compiler.types.tuples import CompositeType, items_of, tuple_of
+from fewest.compiler.types.sequences.tuples import CompositeType, items_of, tuple_of
 
 NO_KEYWORDS = const({})
 

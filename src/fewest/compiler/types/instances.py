@@ -18,7 +18,7 @@ from fewest.compiler.loading.support import MISSING, SLOT, attribute_names, has_
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import ChoiceType, choice_of
 from fewest.compiler.types.containers import ReferenceType, field, set_field, writable
-from fewest.compiler.types.integers import boolean
+from fewest.compiler.types.numeric.integers import boolean
 from fewest.compiler.types.survey import Survey
 
 HEAP_TYPE = 1 << 9  # the flag of classes that are defined in Python

@@ -22,10 +22,11 @@ from fewest.compiler.core.values import (
 )
 from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.loading.support import lookup
-from fewest.compiler.types import objects, spans
-from fewest.compiler.types.integers import SMALL, integer
+from fewest.compiler.types import objects
+from fewest.compiler.types.numeric.integers import SMALL, integer
 from fewest.compiler.types.protocols import binary, by_next, count, is_python_method, iterate, puller
-from fewest.compiler.types.tuples import tuple_of
+from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences.tuples import tuple_of
 
 # Each gets the builder, and the values that the iterator was made from.
 Runner: TypeAlias = Callable[[Builder, list[Value], Consumer], object]

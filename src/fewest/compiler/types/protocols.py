@@ -25,8 +25,8 @@ from fewest.compiler.core.values import (
 from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.loading.support import MISSING, lookup
 from fewest.compiler.types import objects
-from fewest.compiler.types.integers import BOOL, INT, BoolType, IntType, Operator, boolean, index, negation
-from fewest.compiler.types.numbers import COMPARISONS, PLAIN, arithmetic, is_number
+from fewest.compiler.types.numeric.integers import BOOL, INT, BoolType, IntType, Operator, boolean, index, negation
+from fewest.compiler.types.numeric.numbers import COMPARISONS, PLAIN, arithmetic, is_number
 from fewest.compiler.types.objects import is_object
 
 REFLECTED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}

@@ -1,0 +1,1 @@
+"""The ways to make a call. Start with `calls.py`."""

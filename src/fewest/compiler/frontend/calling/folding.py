@@ -1,0 +1,113 @@
+"""Has Python make a call while translating, where the arguments are constants or choices among constants."""
+
+import itertools
+import operator
+from collections.abc import Iterator, MappingView
+from enum import Enum
+from types import FunctionType, MappingProxyType, MethodType, NoneType
+from typing import Any
+
+from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.values import Const, Keywords, Value, const
+from fewest.compiler.frontend.calling import purity
+from fewest.compiler.loading.support import MISSING, Singleton, lookup
+from fewest.compiler.types.choices import ChoiceType, tabulate
+from fewest.compiler.types.hashed.dicts import keys_seen
+
+UNCHANGING = (int, float, complex, str, bytes, NoneType, range, slice, frozenset, Enum, type, Singleton)
+READ_ONLY = (MappingView, MappingProxyType, type(NotImplemented), operator.itemgetter, operator.attrgetter)
+ITERATORS = (zip, enumerate, reversed, itertools.product, itertools.permutations, itertools.combinations)
+GROWING = ("pow", "lshift", "mul", "rmul", "factorial", "comb", "perm", "bytes", "product", "permutations")
+MOST_ITEMS = 4096
+LARGE = 1 << 16
+SHORT_TEXTS = ("upper", "lower", "str")
+
+
+def fold(b: Builder, function: Any, args: list[Value], keywords: Keywords) -> Value | None:
+    choices = 0
+    for arg in args:
+        if type(arg.type) is ChoiceType:
+            choices += 1
+        elif type(arg.type) is not Const:
+            return None
+    if not all(type(each.type) is Const for each in keywords.values()) or not _is_foldable(function, args, keywords):
+        return None
+    name = purity.name_of(function)
+    if name not in ("getitem", "type", "isinstance"):
+        for arg in args:
+            keys_seen(b, arg)
+    if choices:
+        if keywords or choices > 2 or _is_slice(args):
+            return None
+        return tabulate(b, function, args, lambda results: _are_closed(name, results))
+    key = fold, function, *(arg.type for arg in args), *((name, each.type) for name, each in keywords.items())
+    result = b.unit.remember(key, lambda: _outcome(function, args, keywords))
+    if isinstance(result, Exception):
+        b.throw(type(result))
+    return result and (b.run(iter, result) if function in ITERATORS else result)
+
+
+def _is_foldable(function: Any, args: list[Value], keywords: Keywords) -> bool:
+    if (
+        not purity.is_pure(function)
+        or purity.changed(function, args, keywords)
+        or function in (hash, iter, super, object.__new__)
+    ):
+        return False
+    name = purity.name_of(function)
+    for arg in (*args, *keywords.values()):
+        cls = arg.cls
+        if cls in (int, range) and type(arg.type) is Const:
+            if (name in GROWING and cls is int and abs(arg.obj) > LARGE) or (cls is range and _is_long(arg.obj)):
+                return name == "mul" and all(each.cls in (int, float) for each in args)
+        elif issubclass(cls, Iterator) or (name not in purity.ACCESSORS and _runs_code(arg)):
+            return False
+    return not (name == "getitem" and lookup(args[0].cls, "__missing__") is not MISSING)
+
+
+def _is_long(numbers: range) -> bool:
+    return bool(numbers[LARGE:])
+
+
+def _runs_code(arg: Value) -> bool:
+    """Whether a built-in might call the user's own code through it, which is to be translated and not run."""
+    cls = arg.cls
+    if cls.__module__ == "builtins":
+        return cls in (FunctionType, MethodType) or (callable(lookup(cls, "__call__")) and cls is not type)
+    return not purity.is_library(cls) and not issubclass(cls, (Enum, tuple, type))
+
+
+def _outcome(function: Any, args: list[Value], keywords: Keywords) -> Value | Exception | None:
+    try:
+        result = function(*(arg.obj for arg in args), **{name: each.obj for name, each in keywords.items()})
+        if function in ITERATORS:
+            result = (*itertools.islice(result, MOST_ITEMS + 1),)
+            return const(result) if len(result) <= MOST_ITEMS else None
+    except Exception as error:
+        return error.with_traceback(None)
+    is_old = purity.name_of(function) in purity.ACCESSORS and not _is_slice(args)
+    return const(result) if is_old or _lasts(result) else None
+
+
+def _is_slice(args: list[Value]) -> bool:
+    return any(arg.cls is slice for arg in args)
+
+
+def _lasts(result: Any) -> bool:
+    """Whether one such object can serve for every call."""
+    if isinstance(result, tuple):
+        return all(map(_lasts, result[:64]))
+    module = type(result).__module__
+    is_scalar = module in ("re", "fractions", "decimal", "dataclasses") or (
+        module == "numpy" and not hasattr(result, "__len__")
+    )
+    return isinstance(result, (*UNCHANGING, *READ_ONLY)) or (is_scalar and not isinstance(result, Iterator))
+
+
+def _are_closed(name: str, results: list[Any]) -> bool:
+    """New names could be fed back in, and the choices would never stop growing."""
+    if name in purity.ACCESSORS:
+        return True
+    return all(
+        _lasts(each) and (name in SHORT_TEXTS or not isinstance(each, (str, tuple, frozenset))) for each in results
+    )

@@ -1,0 +1,322 @@
+"""Calls of functions that are translated from their source: inlined, as real functions, recursive, or generators."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Hashable
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from fewest.compiler.core.builder import Builder, Frame, Variable
+from fewest.compiler.core.facts import Fact, Point, Restart
+from fewest.compiler.core.flow import Junction
+from fewest.compiler.core.unions import convert, holds, join
+from fewest.compiler.core.unit import Specialization
+from fewest.compiler.core.values import NONE, Consumer, Keywords, Type, Unsupported, Value, const
+from fewest.compiler.frontend.generated import owner_of
+from fewest.compiler.frontend.routines import Routine
+from fewest.compiler.frontend.scopes import Scope
+from fewest.compiler.frontend.source import Definition, definition, is_own
+from fewest.compiler.ir.runtime import Cause, Context
+from fewest.compiler.types.containers import push
+from fewest.compiler.types.functions import NamedType, keywords_of
+from fewest.compiler.types.iterators import iterator
+from fewest.compiler.types.protocols import freeze, iterate
+from fewest.compiler.types.sequences.tuples import items_of, tuple_of
+
+MOST_INLINED_WEIGHT = 70
+MOST_NESTED_CALLS = 50
+SHARES_A_CHANGE = "a recursive generator that shares a changing value does not compile", "return a list"
+OWN_ROUTINES: dict[Any, Routine] = {}
+
+
+class Callee(NamedTuple):
+    routine: Routine
+    function: Any  # the real one whose text it is in
+    scope: Scope | None = None  # that a closure was made in
+
+
+class Call(NamedTuple):
+    """One in progress."""
+
+    routine: Routine
+    is_recursive: Fact
+    caller: Specialization
+    recursion: Recursion | None = None
+
+
+class ClosureType(NamedType):
+    """An inner function, with the values of its defaults. It reads the variables around it where they are."""
+
+    def __init__(self, callee: Callee, items: tuple[Type, ...], names: tuple[str, ...]) -> None:
+        super().__init__(FunctionType, items, names)
+        assert callee.scope
+        self.callee, self.is_storable, self._place = callee, False, (callee.routine, callee.scope.point)
+        self._key, self._hash = (*self._key, self._place), hash((self._key, self._place))
+
+    def like(self, items: Any) -> Any:
+        return ClosureType(self.callee, tuple(items), self.names)
+
+    @property
+    def family(self) -> Hashable:
+        return self._place
+
+    def call(self, b: Builder, value: Value, args: list[Value], keywords: Keywords) -> Value:
+        arguments = _bind(self.callee.routine, args, keywords, dict(zip(self.names, items_of(value), strict=True)))
+        return b.throw(TypeError) if arguments is None else _call(b, self.callee, arguments)
+
+
+def closure(scope: Scope, node: Definition, defaults: Keywords) -> Value:
+    values = [*defaults.values()]
+    made = ClosureType(Callee(routine_of(node), scope.function, scope), tuple(v.type for v in values), (*defaults,))
+    return Value(made, tuple(reg for value in values for reg in value.regs))
+
+
+def routine_of(node: Any) -> Routine:
+    if not hasattr(node, "routine"):
+        node.routine = Routine(node)
+    return node.routine
+
+
+def call_function(b: Builder, function: FunctionType, args: list[Value], keywords: Keywords) -> Value | None:
+    """None if it is the compiler's own stand-in for a built-in, and does not take such arguments."""
+    code = function.__code__
+    if is_own(function):
+        routine = OWN_ROUTINES.get(code) or OWN_ROUTINES.setdefault(code, routine_of(definition(function, None)))
+    else:
+        owner = owner_of(function, args[0].cls) if args and code.co_filename == "<string>" else None
+        routine = b.unit.remember((Routine, function), lambda: routine_of(definition(function, owner)))
+    given = [b.unit.outside(b, (id(function), n), each) for n, each in enumerate(function.__defaults__ or ())]
+    defaults = dict(zip(routine.positional[::-1], given[::-1], strict=False))
+    defaults |= {name: const(value) for name, value in (function.__kwdefaults__ or {}).items()}
+    arguments = _bind(routine, args, keywords, defaults)
+    if arguments is None:
+        return None if is_own(function) else b.throw(TypeError)
+    return _call(b, Callee(routine, function), arguments)
+
+
+def _bind(routine: Routine, args: list[Value], keywords: Keywords, defaults: Keywords) -> Keywords | None:
+    names, syntax = routine.positional, routine.arguments
+    bound, rest = dict(zip(names, args, strict=False)), {}
+    for name, value in keywords.items():
+        if name in names[len(syntax.posonlyargs) :] or name in routine.by_keyword:
+            if name in bound:
+                return None
+            bound[name] = value
+        else:
+            rest[name] = value
+    if (len(args) > len(names) and not syntax.vararg) or (rest and not syntax.kwarg):
+        return None
+    try:
+        bound = {name: bound[name] if name in bound else defaults[name] for name in (*names, *routine.by_keyword)}
+    except KeyError:
+        return None
+    if syntax.vararg:
+        bound[syntax.vararg.arg] = tuple_of(args[len(names) :])
+    if syntax.kwarg:
+        bound[syntax.kwarg.arg] = keywords_of(rest)
+    return bound
+
+
+def _call(b: Builder, callee: Callee, arguments: Keywords) -> Value:
+    if not callee.routine.is_generator:
+        return _run(b, callee, arguments, None)
+
+    def run(b: Builder, values: list[Value], consume: Consumer) -> None:
+        _run(b, callee, dict(zip(arguments, values, strict=True)), consume)
+
+    return iterator(b, [*arguments.values()], run)
+
+
+def _run(b: Builder, callee: Callee, arguments: Keywords, consume: Consumer | None) -> Value:
+    routine, calls = callee.routine, b.frame.calls
+    if len(calls) > MOST_NESTED_CALLS:
+        raise Unsupported("calls are nested too deeply to compile")
+    point = b.point(routine)
+    this = Call(routine, point.fact(Recursion, False), b.function)
+    if not is_own(callee.function):
+        if outer := next((each for each in calls if getattr(each, "routine", None) is routine), None):
+            if outer.recursion:
+                return outer.recursion.call(b, callee, arguments, consume)
+            outer.is_recursive.value = True
+            raise Restart(outer.caller)
+        if this.is_recursive.value:
+            recursion = point.notes.get(Call) or point.notes.setdefault(Call, Recursion(b, this))
+            return recursion.call(b, callee, arguments, consume)
+    if consume or not _is_worth_a_function(b, callee, arguments):
+        return _inline(b, callee, arguments, point, this, consume)
+    cannot_return = b.unit.point.fact((_inline, routine), False)
+
+    def body(b: Builder, *values: Value) -> Value:
+        result = _inline(b, callee, dict(zip(arguments, values, strict=True)), b.frame.point, this)
+        if not result.type.is_storable:
+            cannot_return.value = True
+            return NONE
+        return result
+
+    if not cannot_return.value:
+        result = b.outline((callee.function, hash in calls), body, *arguments.values())
+        if not cannot_return.value:
+            return result
+        raise Restart(b.function)
+    return _inline(b, callee, arguments, point, this)
+
+
+def _is_worth_a_function(b: Builder, callee: Callee, arguments: Keywords) -> bool:
+    if callee.scope or not all(value.type.is_storable for value in arguments.values()):
+        return False
+    if is_own(callee.function) and hasattr(callee.function, "is_outlined"):
+        return callee.function.is_outlined
+    return callee.routine.weight > MOST_INLINED_WEIGHT and not b.frame.handlers
+
+
+def _inline(
+    b: Builder, callee: Callee, arguments: Keywords, point: Point, this: Call, consume: Consumer | None = None
+) -> Value:
+    outer, node = b.frame, b.node
+    scope = Scope(point, callee.routine.names, callee.routine, callee.function, callee.scope)
+    scope.returns = Junction(b)
+    b.frame = Frame(point, outer.line, (*outer.calls, this), outer.handlers)
+    if consume:
+        b.frame = generator_frame(b, outer, point)._replace(calls=b.frame.calls)
+        scope.on_yield = resuming(b, outer, consume)
+    scope.begin(b, arguments)
+    scope.returns.follow(lambda: b.unit.run_statements(b, scope, callee.routine.body))
+    result = scope.returns.close()
+    b.frame, b.node = outer, node
+    return scope.end(b, result)
+
+
+def generator_frame(b: Builder, outer: Frame, point: Point) -> Frame:
+    """A `StopIteration` that leaves a generator becomes another error, so no outer handler may see it."""
+
+    def barrier(error: type) -> Callable[[], Any] | None:
+        return (lambda *_: b.trip(Cause.RAISES)) if issubclass(error, StopIteration) else None
+
+    return outer._replace(point=point, handlers=(*outer.handlers, barrier) if outer.handlers else ())
+
+
+def resuming(b: Builder, outer: Frame, consume: Consumer) -> Consumer:
+    """Runs the consumer in its own frame."""
+    outer_node = b.node
+
+    def on_yield(item: Value) -> None:
+        inner, node = b.frame, b.node
+        b.frame, b.node = outer if outer.line[0] else outer._replace(line=inner.line), outer_node
+        consume(item)
+        b.frame, b.node = inner, node
+
+    return on_yield
+
+
+class Recursion:
+    """One real function for all the calls below one outermost call. Its signature widens to hold theirs.
+
+    The variables around a closure go in as further arguments, and those that it sets come back with the result.
+    A generator gives all its items at once. An exception trips, even inside `try`.
+    """
+
+    def __init__(self, b: Builder, outermost: Call) -> None:
+        self._function = Specialization(self._body, [])
+        self._function.is_recursive, self._function.name = True, b.unit.name(self)
+        self._call = outermost._replace(recursion=self)
+        self._signature: dict[Variable | str, Type] = {}
+
+    def call(self, b: Builder, callee: Callee, arguments: Keywords, consume: Consumer | None) -> Value:
+        function, captured, changed = self._function, *_captured(b, callee, arguments)
+        given: dict[Any, Value] = arguments | {variable: b.variables[variable] for variable in captured}
+        if consume and (changed or any(holds(b, value.type, _is_changeable) for value in given.values())):
+            raise Unsupported(*SHARES_A_CHANGE)
+        if not all(value.type.is_mergeable for value in given.values()):
+            raise Unsupported("recursion that shares an iterator does not compile", "pass a list and a position")
+        self._callee, self._changed = callee, changed
+        self._widen(b, given)
+        if not function.is_active:
+            b.unit.settle(function, b.frame)
+        b.spend(Context.DEPTH, 1)
+        args = [convert(b, given[name], each) for name, each in self._signature.items()]
+        result, *values = items_of(b.call_function(function, function.result, args))
+        b.write_context(Context.DEPTH, b.emit(f"add i64 {b.read_context(Context.DEPTH)}, 1"))
+        b.variables |= dict(zip(changed, values, strict=True))
+
+        def consume_early(item: Value) -> None:
+            assert consume
+            consume(item)
+            if any(b.variables.get(variable) != given[variable] for variable in captured):
+                raise Unsupported(*SHARES_A_CHANGE)
+
+        if consume:
+            iterate(b, result, consume_early)
+        return result
+
+    def _widen(self, b: Builder, given: dict[Any, Value]) -> None:
+        if self._signature and given.keys() != self._signature.keys():
+            raise Unsupported("recursion through this inner function does not compile")
+        wider = {
+            name: value.type
+            if (known := self._signature.get(name, value.type)) == value.type
+            else _both(b, known, value.type)
+            for name, value in given.items()
+        }
+        wider = {name: wider[name] for name in self._signature or wider}
+        if wider != self._signature:
+            self._signature, self._function.parameters = wider, [*wider.values()]
+            self._function.invalidate()
+            if self._function.is_active:
+                raise Restart(self._function)
+
+    def _body(self, b: Builder, *values: Value) -> Value:
+        callee, changed, function = self._callee, self._changed, self._function
+        given = dict(zip(self._signature, values, strict=True))
+        b.variables = {name: value for name, value in given.items() if not isinstance(name, str)}
+        arguments = {name: value for name, value in given.items() if isinstance(name, str)}
+        items = b.run(list) if callee.routine.is_generator else None
+        consume = items and (lambda item: _keep(b, items, item))
+        result = _inline(b, callee, arguments, b.point(Recursion), self._call, consume)
+        outcome = tuple_of([items or result, *(b.variables[variable] for variable in changed)])
+        if not outcome.type.is_storable:
+            raise Unsupported("a recursive function that returns an iterator does not compile", "return a list")
+        wider = join(b, function.result, outcome.type.general(b))
+        if wider != function.result:
+            function.result = wider
+            function.invalidate()
+        return convert(b, outcome, wider)
+
+
+def _both(b: Builder, known: Type, seen: Type) -> Type:
+    return (
+        join(b, known.general(b), seen.general(b)) if known.is_storable and seen.is_storable else join(b, known, seen)
+    )
+
+
+def _is_changeable(part: Type) -> bool:
+    return part.is_mutable and not issubclass(part.cls, frozenset)
+
+
+def _keep(b: Builder, items: Value, item: Value) -> None:
+    """The generator might change the item after yielding it, which the consumer would then see too early."""
+    freeze(b, item)
+    push(b, items, item)
+
+
+def _captured(b: Builder, callee: Callee, arguments: Keywords) -> tuple[list[Variable], list[Variable]]:
+    """The variables around a function and around the closures that it is given, and those of them that they set."""
+    found: dict[Variable, None] = {}
+    changed: dict[Variable, None] = {}
+    waiting = [callee, *(value.type.callee for value in arguments.values() if isinstance(value.type, ClosureType))]
+    while waiting:
+        routine, _, scope = waiting.pop()
+        for name in sorted(routine.mentioned - routine.names) if scope else ():
+            variable = scope and scope.variable(name)
+            if variable in b.variables and variable:
+                if _sets(routine, name):
+                    changed[variable] = None
+                if variable not in found and isinstance(held := b.variables[variable].type, ClosureType):
+                    waiting.append(held.callee)
+                found[variable] = None
+    return [*found], [*changed]
+
+
+def _sets(routine: Routine, name: str) -> bool:
+    nodes = (node for statement in routine.body for node in ast.walk(statement))
+    return any(isinstance(node, ast.Nonlocal) and name in node.names for node in nodes)

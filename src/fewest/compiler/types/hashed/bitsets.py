@@ -1,0 +1,200 @@
+"""Frozensets of names, characters or small integers: an integer with a bit for each possible item."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+from fewest.compiler.core.bits import Reader, Writer
+from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.cells import Cell
+from fewest.compiler.core.flow import Junction, loop
+from fewest.compiler.core.registry import describes
+from fewest.compiler.core.unions import convert, held, join
+from fewest.compiler.core.values import NEVER, Puller, Type, Value, const, is_const, plain
+from fewest.compiler.ir.runtime import Cause
+from fewest.compiler.types import objects
+from fewest.compiler.types.choices import ChoiceType
+from fewest.compiler.types.hashed.sets import SetType, unordered_hash
+from fewest.compiler.types.numeric.integers import SMALL, IntType, boolean, index, small
+from fewest.compiler.types.protocols import iterate
+from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences.characters import CHAR
+from fewest.compiler.types.sequences.spans import SpanType
+from fewest.compiler.types.survey import Survey
+
+MOST_BITS = 4096
+MOST_INTEGER = 255
+ASCII = 128
+
+
+class BitSetType(Type):
+    cls = frozenset
+
+    def __init__(self, item: Type, width: int) -> None:
+        super().__init__(item, width)
+        self.item, self.width, self.leaves = item, width, (f"i{width}",)
+
+    def parts(self, b: Builder) -> Sequence[Type]:
+        return (self.item,)
+
+    def join(self, b: Builder, other: Any) -> Type:
+        if not isinstance(other, BitSetType):
+            if isinstance(other, SetType):
+                other.cell.admit(b, self.item)
+                return other
+            return other.join(b, self)
+        return self.with_room_for(b, other.item, other.width) or self._hashed(b, other.item)
+
+    def with_room_for(self, b: Builder, item: Type, width: int = 0) -> "BitSetType | None":
+        """None if such items cannot be told by a bit."""
+        return bit_set_of(b, join(b, self.item, held(b, item)), max(self.width, width))
+
+    def _hashed(self, b: Builder, item: Type) -> Type:
+        hashed: Type = b.unit.remember(
+            (BitSetType, self, item), lambda: SetType(frozenset, Cell(join(b, self.item, item)))
+        )
+        return hashed
+
+    def accepts(self, other: Type) -> bool:
+        if not isinstance(other, BitSetType) or self.width != other.width:
+            return False
+        return other.item is NEVER or self.item.accepts(other.item)
+
+    def convert(self, b: Builder, value: Value) -> Value:
+        source = value.type
+        if isinstance(source, BitSetType) and self.is_numbered_like(source) and source.width <= self.width:
+            return Value(self, (b.resize(value.reg, source.width, self.width, signed=False),))
+        return self.with_items(b, Value(self, ("0",)), value, Cause.FORM)
+
+    def covering(self, b: Builder, child: Any) -> Type:
+        item = child.item if isinstance(child, BitSetType) else child.item(b)
+        if self.item is not NEVER and item.family != self.item.family:
+            return self
+        return self.with_room_for(b, item, getattr(child, "width", 0)) or self._hashed(b, item)
+
+    def is_numbered_like(self, other: "BitSetType") -> bool:
+        kinds = {(type(each.item), each.item.cls) for each in (self, other) if each.item is not NEVER}
+        return len(kinds) <= 1
+
+    def literal(self, b: Builder, obj: Any) -> Value:
+        number = self.item.numbering.add if isinstance(self.item, ChoiceType) else int
+        return Value(self, (str(sum(1 << number(item) for item in obj)),))
+
+    def place(self, b: Builder, item: Value) -> str | None:
+        """The bit that an equal item would have, which may lie outside the set. None if that cannot be told."""
+        if isinstance(self.item, ChoiceType) and item.cls is self.item.cls:
+            if is_const(item):
+                return str(self.item.numbering.find(item.obj))
+            return item.reg if isinstance(item.type, ChoiceType) else None
+        if isinstance(self.item, IntType) and item.cls in (int, bool):
+            return index(b, item)
+        if self.item == CHAR and item.cls is str and (letter := plain(b, item)).type == CHAR:
+            return b.resize(letter.reg, 32, 64, signed=False)
+        return None
+
+    def bit(self, b: Builder, place: str) -> tuple[str, str]:
+        """Whether the place is in range, and a set of just that item or else none."""
+        t, is_inside = self.leaves[0], b.emit(f"icmp ult i64 {place}, {self.width}")
+        shifted = b.emit(f"shl {t} 1, {b.resize(place, 64, self.width, signed=False)}")
+        return is_inside, b.emit(f"select i1 {is_inside}, {t} {shifted}, {t} 0")
+
+    def has(self, b: Builder, value: Value, place: str) -> Value:
+        return boolean(
+            b.emit(
+                f"icmp ne {self.leaves[0]} {b.emit(f'and {self.leaves[0]} {value.reg}, {self.bit(b, place)[1]}')}, 0"
+            )
+        )
+
+    def with_items(self, b: Builder, value: Value, items: Value, cause: Cause) -> Value:
+        t, slot = self.leaves[0], b.slot(self.leaves[0], value.reg)
+
+        def add(item: Value) -> None:
+            place = self.place(b, convert(b, item, self.item.general(b) if self.item.cls is int else self.item))
+            assert place
+            is_inside, bit = self.bit(b, place)
+            b.guard(is_inside, cause)
+            b.do(f"store {t} {b.emit(f'or {t} {bit}, ' + b.emit(f'load {t}, ptr {slot}'))}, ptr {slot}")
+
+        iterate(b, items, add)
+        return Value(self, (b.emit(f"load {t}, ptr {slot}"),))
+
+    def count(self, b: Builder, value: Value) -> Value:
+        t = self.leaves[0]
+        return small(b.resize(b.external(t, f"llvm.ctpop.{t}", f"{t} {value.reg}"), self.width, 64))
+
+    def puller(self, b: Builder, value: Value) -> Puller:
+        """A word at a time."""
+        words, first_bit = b.slot(self.leaves[0], value.reg), b.slot("i64", "0")
+        left = b.slot("i64", b.resize(value.reg, self.width, 64))
+
+        def next_word(found: Junction, done: Junction) -> None:
+            found.jump_unless(b.emit(f"icmp eq i64 {b.emit(f'load i64, ptr {left}')}, 0"))
+            bit = b.emit(f"add nuw i64 {b.emit(f'load i64, ptr {first_bit}')}, 64")
+            done.jump_unless(b.emit(f"icmp ult i64 {bit}, {self.width}"))
+            word = b.emit(f"load i64, ptr {b.offset(words, b.emit(f'lshr i64 {bit}, 3'))}")
+            b.do(f"store i64 {bit}, ptr {first_bit}")
+            b.do(f"store i64 {word}, ptr {left}")
+
+        def pull(done: Junction) -> Value:
+            if self.width == 64:
+                done.jump_unless(b.emit(f"icmp ne i64 {b.emit(f'load i64, ptr {left}')}, 0"))
+            else:
+                frame, b.frame = b.frame, b.frame._replace(changing=())
+                loop(b, lambda found: next_word(found, done))
+                b.frame = frame
+            if self.item is NEVER:
+                b.trip(Cause.UNSUPPORTED)
+            word = b.emit(f"load i64, ptr {left}")
+            b.do(f"store i64 {b.emit(f'and i64 {word}, ' + b.emit(f'sub i64 {word}, 1'))}, ptr {left}")
+            offset = b.external("i64", "llvm.cttz.i64", f"i64 {word}", "i1 true")
+            place = b.emit(f"add nuw i64 {offset}, {b.emit(f'load i64, ptr {first_bit}')}")
+            return Value(self.item, (b.resize(place, 64, 32 if self.item == CHAR else 64),))
+
+        return pull
+
+    def box(self, b: Builder, value: Value) -> str:
+        return objects.call(b, const(frozenset), [spans.collect(b, value)])
+
+    def unbox(self, b: Builder, pointer: str) -> Value:
+        items = SpanType(tuple, self.item).unbox(b, objects.new(b, "PySequence_Tuple", f"ptr {pointer}"))
+        return self.with_items(b, Value(self, ("0",)), items, Cause.FORM)
+
+    def pack(self, b: Builder, value: Value, bits: Writer) -> None:
+        if isinstance(self.item, ChoiceType):
+            shifted = b.emit(f"lshr {self.leaves[0]} {value.reg}, {self.item.numbers.start}")
+            bits.put_wide(shifted, self.width, used_bits=len(self.item.numbers))
+        else:
+            bits.put_wide(value.reg, self.width)
+
+    def unpack(self, b: Builder, bits: Reader) -> Value:
+        if not isinstance(self.item, ChoiceType):
+            return Value(self, (bits.take_wide(self.width),))
+        shifted = bits.take_wide(self.width, used_bits=len(self.item.numbers))
+        return Value(self, (b.emit(f"shl {self.leaves[0]} {shifted}, {self.item.numbers.start}"),))
+
+    def hash(self, b: Builder, value: Value) -> str:
+        return b.outline(unordered_hash, unordered_hash, value).reg
+
+
+def bit_set_of(b: Builder, item: Type, width: int = 0) -> BitSetType | None:
+    if isinstance(item, ChoiceType) and item.equals_by_number and not issubclass(item.cls, (int, float, tuple)):
+        width = max(width, item.numbers.stop)
+    elif item == CHAR and b.unit.policy.int_bit_sets:
+        width = ASCII
+    elif isinstance(item, IntType) and item.cls is int and item.width == 64 and b.unit.policy.int_bit_sets:
+        item, width = SMALL, width or 64
+    elif item is not NEVER:
+        return None
+    return BitSetType(item, -(-max(width, 1) // 64) * 64) if width <= MOST_BITS else None
+
+
+@describes(set, frozenset)
+def _describe(survey: Survey, sets: Sequence[Any]) -> Type:
+    cls, members = type(sets[0]), [*chain.from_iterable(sets)]
+    item = survey.of(members)
+    is_sparse = isinstance(item, IntType) and not 0 <= min(members) <= max(members) <= MOST_INTEGER
+    if cls is frozenset and not is_sparse and not survey.wants_contents and item != CHAR:
+        width = 2 * max(members) + 1 if isinstance(item, IntType) else 0  # with room for those not yet seen
+        if bit_set := bit_set_of(survey.b, item, width):
+            return bit_set
+    return SetType(cls, Cell(item))

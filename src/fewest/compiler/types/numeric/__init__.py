@@ -1,0 +1,1 @@
+"""Bools, integers, floats and complex numbers."""

@@ -1,0 +1,1 @@
+"""Values whose items have positions."""

@@ -1,0 +1,252 @@
+"""Lists and bytearrays."""
+
+import operator
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.cells import Cell
+from fewest.compiler.core.registry import describes, implements, inlined, method, primitive, union_primitive
+from fewest.compiler.core.values import NONE, Type, Value, const, is_const
+from fewest.compiler.types.containers import (
+    ContainerType,
+    container,
+    header,
+    overwrite,
+    push,
+    set_field,
+    splice,
+    writable,
+)
+from fewest.compiler.types.numeric.integers import INT, index, small
+from fewest.compiler.types.numeric.numbers import unsupported_unless
+from fewest.compiler.types.protocols import never_caught
+from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences.spans import at, collect, copied, span
+from fewest.compiler.types.survey import Survey
+
+LISTS = (list, bytearray)
+
+
+class ListType(ContainerType):
+    def __init__(self, cls: type, cell: Cell) -> None:
+        super().__init__(cls, cell)
+        self.base = bytearray if issubclass(cls, bytearray) else list
+
+
+@describes(*LISTS)
+def _describe(survey: Survey, lists: Sequence[Any]) -> Type:
+    cls = type(lists[0])
+    return ListType(cls, Cell(INT if issubclass(cls, bytearray) else survey.of([*chain.from_iterable(lists)])))
+
+
+@primitive
+def list_of(b: Builder, cls: Value, items: Value) -> Value:
+    """A list or bytearray that takes over a span that was just made."""
+    return ListType(cls.obj, Cell.here(b)).holding(b, items)
+
+
+@union_primitive
+def fresh_items(b: Builder, source: Value) -> Value:
+    """The items of any iterable in new memory, with one copy if they already lie in a row."""
+    if spans.is_row(b, source):
+        return spans.concatenate(b, tuple, [source])
+    return collect(b, source)
+
+
+@implements(list.__new__, bytearray.__new__)
+@union_primitive
+def _new(b: Builder, cls: Value, *args: Value, **keywords: Value) -> Value:
+    return ListType(cls.obj, Cell.here(b)).new(b)
+
+
+@primitive
+def take_over(b: Builder, target: Value, items: Value) -> Value:
+    """Replace all items by a span that was just made."""
+    target, held = container(b, target)
+    start, size = spans.SpanType(items.cls, held.cell.admit(b, spans.item_type(items))).convert(b, items).regs
+    for name, register in (("data", start), ("size", size), ("capacity", size)):
+        set_field(b, target, name, register)
+    return NONE
+
+
+@implements(list.__init__)
+def _fill(self: Any, source: Any = ()) -> None:
+    writable(self)
+    header(self).size = 0
+    take_over(self, fresh_items(source))
+
+
+@implements(bytearray.__init__)
+@inlined
+def _fill_with_bytes(self: Any, source: Any = ()) -> None:
+    writable(self)
+    take_over(self, copied(bytes(source)))
+
+
+@inlined
+def _admitted(self: Any, item: Any) -> Any:
+    if not isinstance(self, bytearray):
+        return item
+    if not 0 <= operator.index(item) < 256:
+        raise ValueError
+    return operator.index(item)
+
+
+@inlined
+def _all_admitted(self: Any, source: Any) -> Any:
+    if not isinstance(self, bytearray):
+        return fresh_items(source)
+    unsupported_unless(not isinstance(source, int))
+    return copied(bytes(source))
+
+
+@primitive
+def checked_position(b: Builder, items: Value, position: Value) -> Value:
+    """Counted from the start, or else an `IndexError`."""
+    return wrapped_position(b, spans.length(b, spans.sequence(b, items)), position)
+
+
+def wrapped_position(b: Builder, size: str, position: Value) -> Value:
+    if is_const(position) and type(position.obj) is int and size.isdigit():
+        if not -int(size) <= position.obj < int(size):
+            b.throw(IndexError)
+        return small(str(position.obj % int(size)))
+    number = index(b, position)
+    if not number.isdigit():
+        wrapped = b.emit(f"add i64 {number}, {size}")
+        number = b.emit(f"select i1 {b.emit(f'icmp slt i64 {number}, 0')}, i64 {wrapped}, i64 {number}")
+    b.check(b.emit(f"icmp ult i64 {number}, {size}"), IndexError)
+    return small(number)
+
+
+@method("append", *LISTS)
+@inlined
+def _append(self: Any, item: Any) -> None:
+    writable(self)
+    push(self, _admitted(self, item))
+
+
+@method("extend", *LISTS)
+@inlined
+def _extend(self: Any, source: Any) -> None:
+    writable(self)
+    if is_row(source):
+        splice(self, header(self).size, header(self).size, span(source) if isinstance(self, list) else bytes(source))
+    else:
+        for item in source:
+            push(self, _admitted(self, item))
+
+
+@union_primitive
+def is_row(b: Builder, value: Value) -> Value:
+    return const(spans.is_row(b, value))
+
+
+@method("__iadd__", *LISTS)
+@inlined
+def _add_to(self: Any, source: Any) -> Any:
+    unsupported_unless(isinstance(self, list) or isinstance(source, (bytes, bytearray)))
+    _extend(self, source)
+    return self
+
+
+@method("__imul__", *LISTS)
+@inlined
+def _repeat(self: Any, times: int) -> Any:
+    writable(self)
+    take_over(self, span(self) * operator.index(times))
+    return self
+
+
+@method("insert", *LISTS)
+def _insert(self: Any, position: int, item: Any) -> None:
+    writable(self)
+    start, _, _ = slice(operator.index(position), None).indices(header(self).size)
+    splice(self, start, start, (_admitted(self, item),))
+
+
+@method("pop", *LISTS)
+@inlined
+def _pop(self: Any, position: int | None = None) -> Any:
+    writable(self)
+    found = checked_position(self, -1 if position is None else position)
+    item = at(self, found)
+    if position is None:
+        header(self).size = found
+    else:
+        splice(self, found, found + 1, ())
+    return item
+
+
+@method("remove", *LISTS)
+@inlined
+def _remove(self: Any, item: Any) -> None:
+    _pop(self, tuple.index(span(self), item))
+
+
+@method("clear", *LISTS)
+def _clear(self: Any) -> None:
+    writable(self)
+    header(self).size = 0
+
+
+@method("reverse", *LISTS)
+def _reverse(self: Any) -> None:
+    writable(self)
+    take_over(self, span(self)[::-1])
+
+
+@method("copy", *LISTS)
+def _copy(self: Any) -> Any:
+    return list_of(list if isinstance(self, list) else bytearray, copied(self))
+
+
+@method("__setitem__", *LISTS)
+@inlined
+def _set_item(self: Any, key: Any, item: Any) -> None:
+    writable(self)
+    if isinstance(key, slice):
+        _set_slice(self, key, _all_admitted(self, item))
+    else:
+        overwrite(self, checked_position(self, key), _admitted(self, item))
+
+
+@inlined
+def _set_slice(self: Any, key: Any, items: Any) -> None:
+    start, stop, step = key.indices(header(self).size)
+    if step == 1:
+        splice(self, start, max(start, stop), items)
+        return
+    if len(range(start, stop, step)) != len(items):
+        raise ValueError
+    for position in range(len(items)):
+        overwrite(self, start + position * step, at(items, position))
+
+
+@method("__delitem__", *LISTS)
+@inlined
+def _delete(self: Any, key: Any) -> None:
+    if isinstance(key, slice):
+        writable(self)
+        start, stop, step = key.indices(header(self).size)
+        if step == 1:
+            splice(self, start, max(start, stop), ())
+        else:
+            gone = range(start, stop, step)
+            take_over(self, collect(item for position, item in enumerate(span(self)) if position not in gone))
+    else:
+        _pop(self, key)
+
+
+@implements(list.sort)
+@inlined
+def _sort(self: Any, *, key: Any = None, reverse: bool = False) -> None:
+    writable(self)
+    items = span(self)
+    header(self).size = header(self).capacity = 0  # as Python shows it to the key
+    ordered = span(never_caught(sorted, items, key=key, reverse=reverse))
+    if header(self).capacity:
+        raise ValueError
+    take_over(self, ordered)
