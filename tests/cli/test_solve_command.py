@@ -1,4 +1,6 @@
 import json
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -44,6 +46,44 @@ def test_several_starts_and_a_key_are_followed_in_every_picture(fewest):
 def test_json_holds_any_move_and_nothing_that_the_file_prints(fewest):
     Path("p.py").write_text("print('hello')\nstart, goal = 0, 1\nmoves = lambda n: [([range(n)], n + 1)]")
     assert json.loads(fewest("solve p.py --json").out)["moves"] == [["range(0, 0)"]]
+
+
+HOURS = """
+from dataclasses import dataclass
+
+@dataclass(frozen=True)
+class Clock:
+    hour: int
+
+def moves(clock):
+    return [("on", Clock((clock.hour + 1) % 9001)), ("double", Clock(2 * clock.hour % 9001))]
+
+start, goal = Clock(1), Clock(5000)
+"""
+
+
+def test_a_checkpoint_keeps_the_answer_for_this_problem_alone(fewest):
+    Path("p.py").write_text(HOURS)
+    first, again = (fewest("solve p.py --checkpoint p.json --workers 2 --json").records[0] for _ in range(2))
+    assert (first["optimal"], again["moves"], again["seconds"]) == (True, first["moves"], 0)
+    Path("p.py").write_text(NUMBERS)
+    assert "another problem" in fewest("solve p.py --checkpoint p.json").err
+    assert "takes no checkpoint" in fewest("solve p.py --checkpoint p.json --trace").err
+
+
+def test_a_checkpoint_never_replaces_the_problem(fewest):
+    Path("p.py").write_text(NUMBERS)
+    assert (fewest("solve p.py --checkpoint p.py").status, Path("p.py").read_text()) == (2, NUMBERS)
+
+
+def test_the_file_travels_to_workers_that_cannot_import_it(fewest, monkeypatch):
+    monkeypatch.setattr("fewest.search.scaling.threads.HEAD_START_SECONDS", 1000)
+    monkeypatch.setattr(
+        "fewest.cluster.connect", lambda _: ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+    )
+    Path("p.py").write_text(HOURS.replace("5000", "50"))
+    (record,) = fewest("solve p.py --algorithm iddfs --cluster here --json").records
+    assert (record["cost"], record["optimal"]) == (7, True)
 
 
 def test_the_exit_status_tells_the_outcome(fewest):

@@ -6,7 +6,9 @@ from typing import Any, TypeAlias
 
 import click
 
-from fewest.cli.output import error_language
+from fewest.cli.output import error_language, note_input
+from fewest.errors import InputError
+from fewest.messages import Message
 from fewest.search.options import ALGORITHMS, TIES
 from fewest.show.languages import LANGUAGES
 
@@ -27,6 +29,7 @@ def _note_language(context: click.Context, option: click.Parameter, code: str) -
 
 
 SECONDS = click.FloatRange(min=0)
+MOST_WORKERS = 1024
 
 search = together(
     click.option(
@@ -34,6 +37,14 @@ search = together(
     ),
     click.option("--ties", type=one_of(TIES), default="deepest", help="Which state goes first among those of equal f."),
     click.option("--max-seconds", type=SECONDS, metavar="SECONDS", help="Stop after this long, with the best so far."),
+)
+workers = click.option("--workers", type=click.IntRange(1, MOST_WORKERS), metavar="N", help="How many threads.")
+scaling = together(
+    workers,
+    click.option(
+        "--checkpoint", type=note_input, metavar="FILE", help="Keep the progress in this file; go on from it."
+    ),
+    click.option("--cluster", metavar="ADDRESS", help="Search on the workers of this Dask scheduler."),
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 lang = click.option(
@@ -50,3 +61,19 @@ output = together(
     as_json,
     lang,
 )
+
+
+def check_plain(trace: bool, checkpoint: str | None, cluster: str | None) -> None:
+    if trace and (checkpoint, cluster) != (None, None):
+        raise InputError(
+            Message("tiles-plain-trace", "--trace follows one plain search, so it takes no checkpoint or cluster")
+        )
+
+
+def executor_at(cluster: str | None) -> Any:
+    """It stays connected until the command ends."""
+    if cluster is None:
+        return None
+    from fewest.cluster import connect
+
+    return click.get_current_context().with_resource(connect(cluster))

@@ -30,12 +30,24 @@ REQUIRED = ("start", "moves", "goal")
 @click.command("solve")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False), metavar="FILE.py")
 @options.search
+@options.scaling
 @options.output
-def solve(file: str, trace: bool, save: str | None, as_json: bool, lang: str, **search: Unpack[SolveOptions]) -> int:
+def solve(
+    file: str,
+    workers: int | None,
+    checkpoint: str | None,
+    cluster: str | None,
+    trace: bool,
+    save: str | None,
+    as_json: bool,
+    lang: str,
+    **search: Unpack[SolveOptions],
+) -> int:
     """Solve your own problem.
 
     The file is run as Python. It defines start, moves and goal, and may define heuristic, backward, key and draw.
     """
+    options.check_plain(trace, checkpoint, cluster)
     try:
         names = _run_file(note_input(file), as_json)
         problem = _problem(file, names)
@@ -43,7 +55,13 @@ def solve(file: str, trace: bool, save: str | None, as_json: bool, lang: str, **
         def run() -> Result:
             if trace:
                 return traced(problem, problem, lang, as_json, **search)
-            return fewest.solve(**problem._asdict(), **search)
+            if executor := options.executor_at(cluster):
+                import cloudpickle
+
+                cloudpickle.register_pickle_by_value(sys.modules[MODULE])  # the workers cannot import it
+            return fewest.solve(
+                **problem._asdict(), **search, workers=workers, checkpoint=checkpoint, executor=executor
+            )
 
         return answer(run, _json if as_json else _transcript, lang, save=save, draw=names.get("draw"))
     except InputError:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from fewest.cli import options
 from fewest.cli.output import write
-from fewest.cli.tiles import goal_option, size_argument, workers_option
+from fewest.cli.tiles import goal_option, size_argument
 from fewest.show.text import printable
 from fewest.tiles.board import Shape
 
@@ -37,7 +38,7 @@ def list_tables() -> None:
 @tables.command()
 @size_argument
 @goal_option
-@workers_option
+@options.workers
 def build(shape: Shape, goal: str, workers: int | None) -> None:
     """Build the largest tables for a size and goal ahead of time."""
     from fewest.tiles.tuned import manage

@@ -13,7 +13,7 @@ from fewest import tiles
 from fewest.cli import options
 from fewest.cli.boards import Entry, entries, goal_text, only_puzzle, text_or_file
 from fewest.cli.checking import check
-from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, answer, lines_together, note_input, warn
+from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, answer, lines_together, warn
 from fewest.cli.records import invalid_json, json_line
 from fewest.cli.tracing import traced
 from fewest.errors import InputError, Interrupted
@@ -29,7 +29,6 @@ from fewest.tiles.notation import NOTATIONS, Notation, needs_one_blank
 from fewest.tiles.plain import ALWAYS_EASY_CELLS, DEFAULT_HEURISTIC
 from fewest.tiles.rules import METRICS
 
-MAX_WORKERS = 1024
 QUICK_LINES_AT_ONCE = 100  # writing a line can take longer than solving its board
 
 
@@ -47,9 +46,6 @@ goal_option = click.option(
 metric_option = click.option(
     "--metric", type=options.one_of(METRICS), default="single", help="With multi, pushing a line of tiles is one move."
 )
-workers_option = click.option(
-    "--workers", type=click.IntRange(1, MAX_WORKERS), metavar="N", help="Threads; by default, one a core."
-)
 
 
 @click.command("tiles")
@@ -60,9 +56,7 @@ workers_option = click.option(
 @click.option("--check", "moves", type=text_or_file, metavar="MOVES", help="Compare these moves with the fewest.")
 @click.option("--heuristic", type=options.one_of([*HEURISTICS, "patterns"]), help="What guides the search.")
 @options.search
-@workers_option
-@click.option("--checkpoint", type=note_input, metavar="FILE", help="Keep the progress in this file; go on from it.")
-@click.option("--cluster", metavar="ADDRESS", help="Search on the workers of this Dask scheduler.")
+@options.scaling
 @options.output
 def solve(
     boards: tuple[str, ...],
@@ -81,19 +75,13 @@ def solve(
     Give a board such as "8 6 7/2 5 4/3 0 1", files of boards, or - for standard input. 0 is the blank.
     """
     found, until_exit = entries(boards, goal), click.get_current_context().with_resource
-    if trace and (cluster is not None or search["checkpoint"] is not None):
-        raise InputError(
-            Message("tiles-plain-trace", "--trace follows one plain search, so it takes no checkpoint or cluster")
-        )
+    options.check_plain(trace, search["checkpoint"], cluster)
     if moves is not None:
         _refuse_beside("--check", trace=trace, save=save)
     elif notation:
         _refuse_beside("--notation", trace=trace, json=as_json)
         found = [_spellable(entry) for entry in found]
-    if cluster is not None:
-        from fewest.cluster import connect
-
-        search["executor"] = until_exit(connect(cluster))
+    search["executor"] = options.executor_at(cluster)
     if moves is not None:
         puzzle = only_puzzle(found, goal, "--check", search["metric"])
         return check(
