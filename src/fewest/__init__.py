@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from fewest.search.checks import any_of
     from fewest.search.counting import Solutions, solutions
     from fewest.search.exploring import Space, explore
+    from fewest.search.exploring.toward import Toward
     from fewest.search.patterns import pattern_heuristic
     from fewest.search.ranking import cheapest
     from fewest.search.solving import solve, solve_many
-    from fewest.search.toward import Toward
     from fewest.search.tracing import Trace, TraceStep, trace
 
 __all__ = [
@@ -58,7 +58,7 @@ _NAMES_IN = {
     "search.patterns": ("pattern_heuristic",),
     "search.ranking": ("cheapest",),
     "search.solving": ("solve", "solve_many"),
-    "search.toward": ("Toward",),
+    "search.exploring.toward": ("Toward",),
     "search.tracing": ("Trace", "TraceStep", "trace"),
 }
 

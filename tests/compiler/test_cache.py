@@ -153,6 +153,23 @@ def test_goals_and_heuristics_that_differ_in_a_few_numbers_share_one_compilation
     assert len(cache.files()) == saved
 
 
+def test_goal_states_share_one_compilation_under_a_key():
+    def moves(dials):
+        return [(n, (*dials[:n], (dials[n] + 1) % 9, *dials[n + 1 :])) for n in range(3)]
+
+    def key(dials):
+        return tuple(sorted(dials[:3]))
+
+    def cost(goal):
+        return fewest.solve((0, 0, 0), moves, goal, key=key, engine="native").cost
+
+    assert cost((1, 0, 2)) == 3
+    saved = len(cache.files())
+    assert [*map(cost, [(8, 1, 4), (0, 0, 7), (0, 900, 0)])] == [13, 7, None]
+    assert len(cache.files()) == saved
+    assert [*map(cost, [(1, 2, 3, "more"), (2.0, True, 5), (1, 0, 2)])] == [6, 8, 3]
+
+
 def helpers_of(process):
     return [child for child in process.children() if "ir.backend" in " ".join(child.cmdline())]
 

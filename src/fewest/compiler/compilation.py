@@ -31,13 +31,15 @@ _loaded: dict[str, tuple[Machine | str, list[Any]]] = {}  # by digest: a machine
 class Compilation:
     """Its methods raise `CompileError`."""
 
-    def __init__(self, problem: Problem, most_seconds: float = inf, *, varies: bool = False) -> None:
+    def __init__(
+        self, problem: Problem, most_seconds: float = inf, *, varies: bool = False, lists_edges: bool = False
+    ) -> None:
         """Raises `TooSlow` if the problem has so much data that even looking at it takes longer."""
         self._problem, self.parameters = problem, Parameters(problem if varies else None)
         self._helper: Helper | None = None
         self._object_code: bytes | None = None
         self._translated: tuple[str, Blueprint] | None = None
-        self._goal_is_data = not callable(problem.goal)
+        self._goal_is_data, self._lists_edges = not callable(problem.goal), lists_edges
         self.fingerprint = self._fingerprint(most_seconds)
 
     def _fingerprint(self, most_seconds: float = inf) -> Fingerprint:
@@ -46,7 +48,7 @@ class Compilation:
         goal = None if self._goal_is_data else problem.goal
         ends = problem.start, problem.goal if self._goal_is_data else None
         return fingerprint(
-            [*problem._replace(start=None, goal=goal), self._goal_is_data, *made_of(ends)],
+            [*problem._replace(start=None, goal=goal), self._goal_is_data, self._lists_edges, *made_of(ends)],
             most_seconds,
             self.parameters.shapes,
         )
@@ -81,9 +83,12 @@ class Compilation:
                 self.close()
                 self._helper = Helper("fewest.compiler.ir.backend", "llvmlite")
                 with _translating:
-                    from fewest.compiler.translation import translate
+                    from fewest.compiler.translation import edge_subjects, translate
 
-                    assembly, blueprint = translate(self._problem, examples, policy, parameters=self.parameters.shapes)
+                    subjects = edge_subjects(self._problem) if self._lists_edges else None
+                    assembly, blueprint = translate(
+                        self._problem, examples, policy, parameters=self.parameters.shapes, subjects=subjects
+                    )
         except CompileError as refusal:
             self.close()
             raise refusal from refusal.__cause__
@@ -93,7 +98,7 @@ class Compilation:
         if self._object_code is None:
             self._helper.submit(assembly.encode())
 
-    def finish(self, timeout: float) -> Machine | None:
+    def finish(self, timeout: float | None) -> Machine | None:
         """None if LLVM is not done in time."""
         assert self._helper and self._translated
         assembly, blueprint = self._translated

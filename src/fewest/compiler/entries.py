@@ -2,19 +2,22 @@
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeAlias
 
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import branch, dispatch
-from fewest.compiler.core.values import POINTER, Unsupported, Value, const
+from fewest.compiler.core.unions import UnionType, holds
+from fewest.compiler.core.values import POINTER, Const, Type, Unsupported, Value, const
 from fewest.compiler.ir.function import CONTEXT
 from fewest.compiler.ir.runtime import EXACT_COST_BITS, Cause, Context
 from fewest.compiler.loading.support import exact_cost
 from fewest.compiler.states.packing import States
 from fewest.compiler.types import objects
+from fewest.compiler.types.choices import ChoiceType
 from fewest.compiler.types.numeric.floats import FLOAT, real
 from fewest.compiler.types.numeric.integers import INT, integer, is_integer, within
-from fewest.compiler.types.protocols import binary, equal, iterate, same, truth
+from fewest.compiler.types.protocols import binary, equal, freeze, iterate, same, truth
 from fewest.compiler.types.sequences import spans
 
 Entry: TypeAlias = Callable[[Builder, States, Any, str, str, str], str]  # gives the register of the status
@@ -25,12 +28,7 @@ def expand(b: Builder, states: States, moves: Any, key: str, out: str, room: str
     count, row_words = b.slot("i64", "0"), b.emit(f"add i64 {states.words(b)}, 1")
 
     def write(step: Value) -> None:
-        if not (objects.is_object(step) or issubclass(step.cls, (tuple, list))):
-            b.trip(Cause.RAISES)
-        row = spans.sequence(b, step) if spans.is_row(b, step) else spans.collect(b, step)
-        size = b.run(len, row)
-        b.guard(b.lift(b.run(operator.contains, const((2, 3)), size)).reg, Cause.RAISES)
-        is_priced = binary(b, operator.eq, size, const(3))
+        row, is_priced = _as_row(b, step)
         cost = branch(b, is_priced, lambda: _amount(b, spans.item_at(b, row, "2")), lambda: FLOAT.literal(b, 1.0))
         b.guard(b.emit(f"fcmp oge double {cost.reg}, 0.0"), Cause.RAISES)
         child = states.admit(b, spans.item_at(b, row, "1"))
@@ -45,6 +43,31 @@ def expand(b: Builder, states: States, moves: Any, key: str, out: str, room: str
     b.frame = b.frame._replace(weight=40)
     iterate(b, steps, lambda step: dispatch(b, step, write))
     return b.emit(f"load i64, ptr {count}")
+
+
+def list_edges(b: Builder, states: States, moves: Any, objects_tuple: str, objects_list: str, count: str) -> str:
+    """Append `(state, move, next_state, cost)` to a Python list, for each step from a tuple of Python's states."""
+
+    def append(source: str, step: Value) -> None:
+        row, is_priced = _as_row(b, step)
+        move, child = spans.item_at(b, row, "0"), spans.item_at(b, row, "1")
+        if holds(b, move.type, _is_copied):
+            raise Unsupported("a move that can change, or that has an identity, is left to Python")
+        cost = branch(b, is_priced, lambda: spans.item_at(b, row, "2"), lambda: const(1))
+        if holds(b, cost.type, lambda part: not isinstance(part, UnionType) and part.cls not in (int, float)):
+            raise Unsupported("a cost that has to be converted is left to Python")
+        edge = objects.new(b, "PyTuple_New", "i64 4")
+        for position, item in enumerate([objects.wrap(source), move, states.admit(b, child), cost]):
+            objects.fill_tuple(b, edge, position, item)
+        objects.append(b, objects_list, edge)
+
+    def expand_one(position: str) -> None:
+        source = objects.tuple_item(b, objects_tuple, position)
+        freeze(b, state := objects.unbox(b, source, states.type(b)))
+        iterate(b, b.run(moves, state), lambda step: dispatch(b, step, partial(append, source)))
+
+    b.repeat(count, expand_one)
+    return "0"
 
 
 def test_goal(b: Builder, states: States, goal: Any, key: str, out: str, room: str) -> str:
@@ -80,8 +103,7 @@ def decode(b: Builder, states: States, _: None, keys: str, objects_list: str, co
     """Append the states to a Python list."""
 
     def append(position: str) -> None:
-        state = objects.box(b, states.unpack(b, _key_at(b, states, keys, position)))
-        objects.api(b, "i32", "PyList_Append", f"ptr {objects_list}", f"ptr {state}")
+        objects.append(b, objects_list, objects.box(b, states.unpack(b, _key_at(b, states, keys, position))))
 
     b.repeat(count, append)
     return "0"
@@ -99,6 +121,22 @@ def repack(b: Builder, states: States, _: None, keys: str, out: str, count: str)
 
     b.repeat(count, rewrite)
     return "0"
+
+
+def _as_row(b: Builder, step: Value) -> tuple[Value, Value]:
+    """And whether it has a cost."""
+    if not (objects.is_object(step) or issubclass(step.cls, (tuple, list))):
+        b.trip(Cause.RAISES)
+    row = spans.sequence(b, step) if spans.is_row(b, step) else spans.collect(b, step)
+    size = b.run(len, row)
+    b.guard(b.lift(b.run(operator.contains, const((2, 3)), size)).reg, Cause.RAISES)
+    return row, binary(b, operator.eq, size, const(3))
+
+
+def _is_copied(part: Type) -> bool:
+    """Whether Python could tell what it is given from the original."""
+    is_as_given = isinstance(part, (Const, ChoiceType, UnionType))
+    return not is_as_given and not issubclass(part.cls, (int, float, complex, str, bytes, tuple, frozenset))
 
 
 def _key_at(b: Builder, states: States, keys: str, position: str, layout: Context = Context.LAYOUT) -> str:

@@ -72,6 +72,10 @@ def translate(
     )
 
 
+def edge_subjects(problem: Problem) -> Subjects:
+    return {"edges": (entries.list_edges, problem.moves)}
+
+
 def _packs(root: Specialization) -> bool:
     return any(getattr(callee.body, "__func__", None) is States._pack for callee in root.callees)
 
@@ -115,9 +119,9 @@ def _states(b: Builder, problem: Problem, examples: Sequence[State]) -> tuple[St
         return States(survey.of(examples), key), True
     if problem.backward:
         return States(survey.of([*examples, problem.goal]), key), False
-    if key is None and _is_like(problem.goal, examples[0]):
+    if _is_like(problem.goal, examples[0]):
         with_goal = survey.of([*examples, problem.goal])
-        if not is_ambiguous(b, with_goal):
+        if key or not is_ambiguous(b, with_goal):
             return States(with_goal, key), False
     return States(survey.of(examples), key), True
 

@@ -134,6 +134,10 @@ class Type:
         """A Python object that the call owns."""
         raise self.lacks("giving Python")
 
+    def new_reference(self, b: Builder, value: Value) -> str | None:
+        """A Python object that the caller owns, if that is quicker to get than by `box`."""
+        return None
+
     def unbox(self, b: Builder, pointer: str) -> Value:
         """From a Python object of this type's class. It trips if the object does not fit."""
         raise self.lacks("taking from Python")

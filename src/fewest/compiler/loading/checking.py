@@ -58,7 +58,7 @@ class Checker:
         else:
             rows = range(0, status * row_words, row_words)
             steps = [(program.decode(ctypes.addressof(out) + 8 * (row + 1), 1)[0], out[row]) for row in rows]
-            agrees = steps == expected or _in_any_order(steps, expected)
+            agrees = in_any_order(steps, expected)
         if not agrees:
             raise FallBack(
                 f"compiled, `{role}` differs from Python on {state!r:.200}. If it takes an item from a set, "
@@ -66,8 +66,10 @@ class Checker:
             )
 
 
-def _in_any_order(steps: list[Any], expected: list[Any]) -> bool:
+def in_any_order(steps: list[Any], expected: list[Any]) -> bool:
     """A loop over a set may have an order of its own."""
+    if steps == expected:
+        return True
     left = [*expected]
     for step in steps:
         if step not in left:

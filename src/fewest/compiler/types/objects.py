@@ -13,7 +13,7 @@ from fewest.compiler.core.values import POINTER, Const, Keywords, Puller, Type, 
 from fewest.compiler.ir.runtime import Cause, Context
 from fewest.compiler.loading.support import Handles
 
-CLASS_OFFSET = object.__basicsize__ - 8
+CLASS_OFFSET, ITEMS_OFFSET = object.__basicsize__ - 8, tuple.__basicsize__
 GIL, KEPT, CALLOUTS, TOP, END = (Context[name].value for name in ("GIL", "KEPT", "CALLOUTS", "TOP", "END"))
 
 # The GIL is taken when a call first needs Python. It, and every object that was made, is let go when the call ends.
@@ -228,9 +228,15 @@ def tuple_item(b: Builder, pointer: str, position: str | int) -> str:
 
 
 def fill_tuple(b: Builder, pointer: str, position: str | int, value: Value) -> None:
-    item = box(b, value)
-    b.external("void", "Py_IncRef", f"ptr {item}")
-    b.external("i32", "PyTuple_SetItem", f"ptr {pointer}", f"i64 {position}", f"ptr {item}")
+    """The tuple is new, and takes over a reference."""
+    if not (item := value.type.new_reference(b, value)):
+        b.external("void", "Py_IncRef", f"ptr {(item := box(b, value))}")
+    b.do(f"store ptr {item}, ptr {b.offset(b.offset(pointer, ITEMS_OFFSET), position, 8)}")
+
+
+def append(b: Builder, objects_list: str, item: str) -> None:
+    status = api(b, "i32", "PyList_Append", f"ptr {objects_list}", f"ptr {item}")
+    b.guard(b.emit(f"icmp eq i32 {status}, 0"), Cause.RAISES)
 
 
 def box(b: Builder, value: Value) -> str:

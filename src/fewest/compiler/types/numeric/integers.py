@@ -70,6 +70,13 @@ class IntType(Type):
             boxed = objects.call(b, const(from_bytes), [objects.wrap(data)])
         return boxed if self.cls is int else objects.call(b, const(self.cls), [objects.wrap(boxed)])
 
+    def new_reference(self, b: Builder, value: Value) -> str | None:
+        if self.width != 64 or self.cls is not int:
+            return None
+        boxed = objects.api(b, "ptr", "PyLong_FromLongLong", f"i64 {value.reg}")
+        b.guard(b.emit(f"icmp ne ptr {boxed}, null"), Cause.RAISES)
+        return boxed
+
     def unbox(self, b: Builder, pointer: str) -> Value:
         if self.width == 64:
             return self.convert(b, Value(INT, (objects.as_i64(b, pointer),)))

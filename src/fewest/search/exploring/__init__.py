@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -13,33 +12,33 @@ from typing import TYPE_CHECKING, Any, Generic, Unpack
 
 from fewest.algorithms.to_goal import costs_to_goal
 from fewest.algorithms.within_cost import within_cost
-from fewest.algorithms.workspace import step_cost
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits, Watch
 from fewest.messages import Message
 from fewest.pickling import IfPossible
 from fewest.problem import AnyOf, Cost, MovesOf, MoveT, Problem, State, StateT
-from fewest.representatives import Representatives
 from fewest.result import Result, Work
 from fewest.search.checks import check_problem
 from fewest.search.conclusions import too_dear
 from fewest.search.driver import Driver, Run
+from fewest.search.exploring.edges import compiled_edges, interpreted_edges
+from fewest.search.exploring.listings import Listed, Reordered
+from fewest.search.exploring.toward import OUTSIDE, Toward, incomplete, optimal_result
 from fewest.search.findings import findings
-from fewest.search.listings import Listed, Reordered
 from fewest.search.options import EngineName, measuring_plan, plan
 from fewest.search.scaling import FileName, Scaling
 from fewest.search.solver import UnevenCosts
 from fewest.search.spot_checks import SpotChecks
 from fewest.search.spot_checks.budget import FEWEST_EXPANSIONS
 from fewest.search.spot_checks.goal import check_goal
-from fewest.search.toward import OUTSIDE, Toward, incomplete, optimal_result
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 NO_GOAL = ().count  # the quickest test that always fails; a state's own `__eq__` might not bear a sentinel
 UNPACKED_AT_ONCE = 1 << 14
+EXAMPLES = 200
 NOT_REACHED = Message("not-reached", "this state cannot be reached from the start")
 
 
@@ -128,16 +127,16 @@ class Space(Work, Generic[StateT, MoveT]):
 
     def edges(self) -> Iterator[tuple[StateT, MoveT, StateT, Cost]]:
         """Each `(state, move, next_state, cost)` within the space."""
-        problem, is_complete = self._own_problem(), self.complete
-        moves = problem.moves
-        if problem.key:
-            representatives = Representatives(problem.key)
-            deque(map(representatives.add, self), maxlen=0)
-            moves = representatives.merging(moves)
-        for state in self:
-            for step in moves(state):
-                if is_complete or step[1] in self:
-                    yield state, step[0], step[1], 1 if len(step) == 2 else step_cost(step)
+        moves, key = self._own_problem().moves, self._own_problem().key
+        if self.engine == "native" and not self._was_stopped:  # otherwise a state may have no end of moves
+            examples = [self._workspace.states(n, n + 1)[0] for n in range(0, len(self), 1 + len(self) // EXAMPLES)]
+            edges = compiled_edges(Problem(examples[0], moves, NO_GOAL), self, examples, len(self))
+        else:
+            edges = interpreted_edges(moves, self)
+        if key:
+            find = {key(state): state for state in self}.get
+            edges = ((state, move, find(key(child), child), cost) for state, move, child, cost in edges)
+        return edges if self.complete else (edge for edge in edges if edge[2] in self)
 
     def to_networkx(self) -> Any:
         """A `DiGraph`. Nodes have a `distance`; an edge has the `move` and `weight` of the cheapest move along it."""
