@@ -68,11 +68,12 @@ class Compilation:
         return self._load(*saved) if saved and self._suits(saved[1]) else None
 
     def _suits(self, blueprint: Blueprint) -> bool:
-        """A goal that is unlike the states is tested by code, which holds for that goal alone."""
-        return not (self._goal_is_data and "goal" in blueprint.entries) or blueprint.goal == self._goal_digest()
+        return blueprint.digest == self._digest(blueprint)
 
-    def _goal_digest(self) -> str:
-        return fingerprint(self._problem.goal).digest if self._goal_is_data else ""
+    def _digest(self, blueprint: Blueprint) -> str:
+        """Of what this code rests on beside the fingerprint. A goal that is unlike the states is tested by code."""
+        goals = [self._problem.goal] if self._goal_is_data and "goal" in blueprint.entries else []
+        return fingerprint([*goals, *blueprint.shared]).digest if goals or blueprint.shared else ""
 
     def begin(self, examples: Sequence[State], policy: Policy) -> None:
         """Translate now, and have LLVM go on in the background."""
@@ -93,7 +94,7 @@ class Compilation:
             self.close()
             raise refusal from refusal.__cause__
         self.fingerprint = self._fingerprint()  # a table that is made on first use may have been made since
-        self._translated = assembly, blueprint._replace(goal=self._goal_digest())
+        self._translated = assembly, blueprint._replace(digest=self._digest(blueprint))
         self._object_code = cache.load_code(assembly)
         if self._object_code is None:
             self._helper.submit(assembly.encode())

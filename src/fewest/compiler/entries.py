@@ -11,7 +11,7 @@ from fewest.compiler.core.unions import UnionType, holds
 from fewest.compiler.core.values import POINTER, Const, Type, Unsupported, Value, const
 from fewest.compiler.ir.function import CONTEXT
 from fewest.compiler.ir.runtime import EXACT_COST_BITS, Cause, Context
-from fewest.compiler.loading.support import exact_cost
+from fewest.compiler.loading.support import exact_cost, has_shared_parts
 from fewest.compiler.states.packing import States
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import ChoiceType
@@ -92,8 +92,11 @@ def encode(b: Builder, states: States, _: None, objects_tuple: str, out: str, co
     """Pack a tuple of Python's states."""
 
     def pack(position: str) -> None:
-        state = objects.unbox(b, objects.tuple_item(b, objects_tuple, position), states.type(b))
-        states.pack(b, state, _key_at(b, states, out, position))
+        state = objects.tuple_item(b, objects_tuple, position)
+        if states.minds_sharing(b):
+            is_shared = objects.as_i64(b, objects.call(b, const(has_shared_parts), [objects.wrap(state)]))
+            b.guard(b.emit(f"icmp eq i64 {is_shared}, 0"), Cause.UNSUPPORTED)
+        states.pack(b, objects.unbox(b, state, states.type(b)), _key_at(b, states, out, position))
 
     b.repeat(count, pack)
     return "0"

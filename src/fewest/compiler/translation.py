@@ -16,6 +16,8 @@ from fewest.compiler.ir.runtime import MOST_DEPTH, MOST_TURNS, Context, Policy
 from fewest.compiler.loading.blueprint import Blueprint
 from fewest.compiler.prelude.caching import call_cached
 from fewest.compiler.states.packing import States, is_ambiguous
+from fewest.compiler.types.instances import shared_by_states
+from fewest.compiler.types.numeric.floats import signs_of_zeros
 from fewest.compiler.types.objects import RUNTIME
 from fewest.compiler.types.survey import Survey
 from fewest.errors import CompileError
@@ -69,6 +71,7 @@ def translate(
         call_cached in unit.point.notes,
         call_out in unit.point.notes,
         gaps,
+        (*shared_by_states(unit),),
     )
 
 
@@ -95,6 +98,8 @@ def _settled(
         for name, (entry, subject) in subjects.items():
             roots[name] = unit.specialization(name, entries.body_of(entry, states, subject), entries.PARAMETERS)
             roots[name].is_cold = name in COLD_ENTRIES
+        if any(function.gaps for function in reachable(roots.values())):  # what lies beyond them is not known
+            signs_of_zeros(unit).revise(True)
         stale = next((root for root in roots.values() if root.is_stale), None)
         if stale is None:
             return roots

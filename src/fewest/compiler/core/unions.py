@@ -46,15 +46,15 @@ class UnionType(Type):
         """`handle` the option that the value has. It must set no variable, and give a value of the result's type."""
         return select(b, value.reg, [partial(handle, each) for each in split(self.options, value.regs[1:])], result)
 
-    def each(self, b: Builder, value: Value, handle: Consumer) -> None:
-        self.select(b, value, lambda option: (handle(option), NONE)[1], NONE.type)
+    def each_part(self, b: Builder, value: Value, each: Consumer) -> None:
+        self.select(b, value, lambda option: (each(option), NONE)[1], NONE.type)
 
     def box(self, b: Builder, value: Value) -> str:
         return self.select(b, value, lambda option: Value(POINTER, (option.type.box(b, option),)), POINTER).reg
 
     def pack(self, b: Builder, value: Value, bits: Writer) -> None:
         bits.put(value.reg)
-        self.each(b, value, lambda option: option.type.pack(b, option, bits.part(option.type.family)))
+        self.each_part(b, value, lambda option: option.type.pack(b, option, bits.part(option.type.family)))
 
     def unpack(self, b: Builder, bits: Reader) -> Value:
         def option(tag: int) -> Value:
@@ -64,9 +64,6 @@ class UnionType(Type):
 
     def rebuilt(self, b: Builder, value: Value, change: Callable[[Value], Value]) -> Value:
         return self.select(b, value, lambda option: convert(b, change(option), self), self)
-
-    def freeze(self, b: Builder, value: Value, each: Consumer) -> None:
-        self.each(b, value, each)
 
 
 def select(b: Builder, number: str, cases: Sequence[Callable[[], Value]], result: Type) -> Value:

@@ -109,6 +109,10 @@ class Unit:
         """Convert between families, which works only to and from such objects."""
         raise NotImplementedError
 
+    def for_trials(self) -> Unit:
+        """One whose code is never run."""
+        raise NotImplementedError
+
     def remember(self, key: Key, make: Callable[[], Any]) -> Any:
         if key not in self.point.notes:
             self.point.notes[key] = make()

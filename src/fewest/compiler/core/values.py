@@ -152,8 +152,12 @@ class Type:
         """A copy in new memory, with `change` applied to each part."""
         return value
 
+    def each_part(self, b: Builder, value: Value, each: Consumer) -> None:
+        """Call `each`, which sets no variable, with its parts."""
+
     def freeze(self, b: Builder, value: Value, each: Consumer) -> None:
         """Make any later change to it trip, and call `each` with its parts."""
+        self.each_part(b, value, each)
 
     def prepare_to_last(self, b: Builder, value: Value) -> None:
         """It will outlive this call, so reading it later must never write to it."""
@@ -188,6 +192,10 @@ class Type:
 
     def count(self, b: Builder, value: Value) -> Value | None:
         """How many items a loop over it will see: exactly if a constant, else probably."""
+        return None
+
+    def version(self, b: Builder, value: Value) -> str | None:
+        """A number that rises with each change that would make a loop over it raise, if any would."""
         return None
 
     def lacks(self, action: str) -> Unsupported:

@@ -51,6 +51,8 @@ def get_attribute(b: Builder, value: Value, name: str, missing: Fallback | None 
     if is_object(value):
         return attribute_of_object(b, value, const(name))
     cls = value.cls
+    if name in ("__doc__", "__annotations__") and not missing:  # the fingerprint leaves these out
+        return call_out(b, getattr, [value, const(name)], {})
     if kind is SuperType:
         after, owner = items_of(value)
         return _of_super(b, after, owner, name, absent)

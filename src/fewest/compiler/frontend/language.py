@@ -101,6 +101,13 @@ class PythonUnit(Unit):
             return Value(held, (self.pointer_to(b, obj),))
         return held.literal(b, obj) or constant(b, obj, held)
 
+    def for_trials(self) -> Unit:
+        if Unit.for_trials not in self.point.notes:
+            unit = PythonUnit(self.policy, {})
+            unit.needed = self.needed
+            self.point.notes[Unit.for_trials] = unit.point.notes[Unit.for_trials] = unit
+        return self.point.notes[Unit.for_trials]
+
     def is_known(self, type_: Type) -> bool:
         return not isinstance(type_, ObjectType)
 

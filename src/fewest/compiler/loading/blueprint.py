@@ -13,4 +13,5 @@ class Blueprint(NamedTuple):
     has_memos: bool
     may_call_python: bool
     gaps: str  # the lines that always trip, with advice
-    goal: str = ""  # the digest of a goal that is a state
+    shared: tuple[Any, ...]  # constants that were found in the states
+    digest: str = ""  # of those, and of a goal that is a state and is tested by code

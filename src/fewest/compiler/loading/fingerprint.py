@@ -3,6 +3,7 @@
 It covers more than a translation reads, so it also holds for what Python is asked to do. Line numbers are left out.
 """
 
+import builtins
 import marshal
 import sys
 from _pickle import Pickler  # the `pickle` module takes longer to import than most problems take to digest
@@ -11,6 +12,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache, partial
 from importlib.util import source_hash
 from math import inf
+from opcode import opmap
 from time import perf_counter
 from types import (
     BuiltinFunctionType,
@@ -31,6 +33,7 @@ SCALARS = (int, str, bool, float, complex, bytes, type(None))
 BUILT_IN_BASES = (dict, list, tuple, set, frozenset, deque, str, bytes, int, float, complex)
 UNREAD = ("__dict__", "__weakref__", "__doc__", "__firstlineno__", "__annotations__", "_abc_impl", "__slotnames__")
 HEAP_TYPE = 1 << 9  # the flag of classes that are defined in Python
+IMPORT_NAME = opmap["IMPORT_NAME"]
 FEW = 1024
 
 
@@ -168,25 +171,40 @@ def _of_function(function: FunctionType, shapes: Mapping[Any, Any]) -> Iterator[
     if _is_library(module) and function.__code__.co_filename != "<string>":
         yield from (module, _version(module))
         return
-    text, names = _of_code(function.__code__)
-    yield text
-    for name in names:
-        if name in function.__globals__:
-            yield from (name, function.__globals__[name])
+    text, names, imports = _of_code(function.__code__)
+    yield from (text, *_named(vars(function), ()))
+    reached = {name: function.__globals__[name] for name in names if name in function.__globals__}
+    yield from _named(reached, ())
+    tops = (name.partition(".")[0] for name in names)
+    imported = [sys.modules[name] for name in (*names, *tops) if name in sys.modules] if imports else []
+    for each in (builtins, *reached.values(), *imported):
+        if isinstance(each, ModuleType) and _is_library(each.__name__):
+            yield from _named(_settings(each, names), ())
+    yield from (each for each in imported if isinstance(each, ModuleType) and not _is_library(each.__name__))
+
+
+def _settings(library: ModuleType, names: tuple[str, ...]) -> dict[str, Any]:
+    """What its version does not tell, such as `sys.argv`, or a function of the user's that was put there."""
+    found = {name: vars(library)[name] for name in names if name in vars(library)}
+    return {
+        name: value
+        for name, value in found.items()
+        if type(value) is FunctionType or not (callable(value) or value is sys.modules)
+    }
 
 
 @lru_cache(maxsize=1024)
-def _of_code(code: CodeType) -> tuple[str, tuple[str, ...]]:
-    """Its text, and the names that it and its inner functions use."""
-    constants, names = [], [*code.co_names]
+def _of_code(code: CodeType) -> tuple[str, tuple[str, ...], bool]:
+    """Its text, the names that it and its inner functions use, and whether they import anything."""
+    constants, names, imports = [], [*code.co_names], IMPORT_NAME in code.co_code[::2]
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            constant, inner = _of_code(constant)
-            names += inner
+            constant, inner, imports_too = _of_code(constant)
+            names, imports = [*names, *inner], imports or imports_too
         constants.append(sorted(map(_shown, constant)) if type(constant) is frozenset else _shown(constant))
     signature = code.co_argcount, code.co_posonlyargcount, code.co_kwonlyargcount, code.co_flags, code.co_varnames
     body = code.co_code, code.co_exceptiontable, code.co_names, code.co_freevars, code.co_cellvars, constants
-    return repr((signature, body)), (*dict.fromkeys(names),)
+    return repr((signature, body)), (*dict.fromkeys(names),), imports
 
 
 def _shown(constant: Any) -> str:

@@ -1,14 +1,19 @@
 """What compiled code calls in Python, and the markers in its tables. Loading it then needs no translator."""
 
+import gc
 import operator
 from collections.abc import Iterable
+from enum import Enum
 from functools import cache
+from types import BuiltinFunctionType, FunctionType, ModuleType, NoneType
 from typing import Any
 
 from fewest.compiler.errors import FallBack
 from fewest.compiler.ir.runtime import EXACT_COST_BITS
 
 SLOT = type(slice.start)
+IMMUTABLE = (int, float, complex, str, bytes, NoneType, range, tuple, frozenset)
+NEVER_COPIED = (type, Enum, FunctionType, BuiltinFunctionType, ModuleType)
 
 
 class Singleton:
@@ -56,6 +61,24 @@ def has_only(obj: Any, names: frozenset[str]) -> bool:
     return names.issuperset(attribute_names(obj))
 
 
+def is_unchanging(cls: type) -> bool:
+    """Whatever its parts may do."""
+    return issubclass(cls, IMMUTABLE) or getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
+
+
+def has_shared_parts(root: Any) -> bool:
+    """Whether an object that can change stands twice within it."""
+    waiting, seen = [root], set()
+    while waiting:
+        obj = waiting.pop()
+        if not isinstance(obj, NEVER_COPIED):
+            if id(obj) in seen and not is_unchanging(type(obj)):
+                return True
+            seen.add(id(obj))
+            waiting += gc.get_referents(obj)
+    return False
+
+
 class Handles:
     """Numbers the objects that states hold."""
 
@@ -64,7 +87,9 @@ class Handles:
         self._numbers: dict[Any, int] = {}
 
     def number(self, obj: Any) -> int:
-        number = self._numbers.setdefault((type(obj), obj), len(self.objects))
+        """Equal objects may yet differ, as Decimal("1.0") and Decimal("1.00") do."""
+        look = None if lookup(type(obj), "__repr__") is object.__repr__ else repr(obj)
+        number = self._numbers.setdefault((type(obj), look, obj), len(self.objects))
         if number == len(self.objects):
             self.objects.append(obj)
         return number

@@ -7,11 +7,12 @@ from typing import Any
 
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.registry import implements, inlined, primitive, union_primitive
-from fewest.compiler.core.values import Value, const, is_const
+from fewest.compiler.core.values import Unsupported, Value, const, is_const
 from fewest.compiler.loading.support import MISSING
 from fewest.compiler.types.iterators import iterator
 from fewest.compiler.types.numeric.numbers import unsupported_unless
-from fewest.compiler.types.protocols import iterate, same
+from fewest.compiler.types.protocols import iterate, never_caught, same
+from fewest.compiler.types.sequences.lists import is_row
 from fewest.compiler.types.sequences.spans import at, collect
 from fewest.compiler.types.sequences.tuples import tuple_of
 
@@ -34,8 +35,28 @@ def _repeat(item: Any, times: int = ENDLESS) -> Any:
 @implements(itertools.cycle)
 @inlined
 def _cycle(source: Any) -> Any:
+    if not is_row(source) and type(source) is not range:
+        return _cycle_lazily(source)
     items = tuple(source)
-    return (at(items, turn % len(items)) for turn in range(ENDLESS if items else 0))
+    unsupported_unless(len(items) > 0 or not isinstance(source, (list, bytearray)))
+    return (_unchanged(source, items, turn % len(items)) for turn in range(ENDLESS if items else 0))
+
+
+def _cycle_lazily(source: Any) -> Iterator[Any]:
+    items = []
+    for item in source:
+        items.append(item)
+        yield item
+    while items:
+        yield from items
+
+
+@inlined
+def _unchanged(source: Any, items: Any, position: int) -> Any:
+    """An item of a snapshot of the source, where Python would read the source itself."""
+    if isinstance(source, (list, bytearray)):
+        unsupported_unless(len(source) == len(items) and same(at(source, position), at(items, position)))
+    return at(items, position)
 
 
 @implements(itertools.chain)
@@ -125,18 +146,36 @@ def _drop_while(test: Any, source: Any) -> Iterator[Any]:
 @implements(itertools.groupby)
 @inlined
 def _group_by(iterable: Any, key: Any = None) -> Any:
-    """Python's are lazy, so this is for sequences. A group that outlives its turn cannot be kept in a container."""
-    unsupported_unless(isinstance(iterable, (str, tuple, list)))
-    return _groups(tuple(iterable), key)
+    """For sequences. A group that outlives its turn cannot be kept in a container."""
+    unsupported_unless(is_row(iterable))
+    return _groups(iterable, key)
 
 
-def _groups(items: Any, key: Any) -> Iterator[Any]:
-    keys = items if key is None else tuple(key(item) for item in items)
+def _groups(source: Any, key: Any) -> Iterator[Any]:
+    """Python reads each item and its key only when it must, so both are checked again at those times."""
+    items = tuple(source)
+    keys = items if key is None else tuple(_without_effects(key, item) for item in items)
+
+    def read(position: int) -> Any:
+        item = _unchanged(source, items, position)
+        unsupported_unless(start <= position and (key is None or same(never_caught(key, item), at(keys, position))))
+        return item
+
     start = 0
     for end in range(1, len(items) + 1):
         if end == len(items) or not same(at(keys, start), at(keys, end)):
-            yield at(keys, start), iter(items[start:end])
+            yield at(keys, start), (read(position) for position in range(start, end))
+            for position in range(start, min(end + 1, len(items))):
+                read(position)
             start = end
+
+
+@union_primitive
+def _without_effects(b: Builder, function: Value, item: Value) -> Value:
+    before, result = b.mutations, never_caught(b, function, item)
+    if b.mutations != before:
+        raise Unsupported("groupby with a key that changes something does not compile", "write a loop")
+    return result
 
 
 @implements(itertools.zip_longest)

@@ -6,13 +6,15 @@ from collections import deque, namedtuple
 from enum import Enum
 
 from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.facts import Fact
 from fewest.compiler.core.flow import dispatch
 from fewest.compiler.core.registry import implements, primitive, union_primitive
 from fewest.compiler.core.unions import UnionType, holds
-from fewest.compiler.core.values import Const, Type, Value, const
-from fewest.compiler.loading.support import lookup
+from fewest.compiler.core.values import NONE, Const, Type, Unsupported, Value, const, is_const
+from fewest.compiler.loading.support import has_shared_parts, is_unchanging, lookup
 from fewest.compiler.types.choices import ChoiceType
-from fewest.compiler.types.containers import ReferenceType
+from fewest.compiler.types.containers import LASTING, ReferenceType, field
+from fewest.compiler.types.hashed.bitsets import BitSetType
 from fewest.compiler.types.instances import is_plain_class
 from fewest.compiler.types.numeric.integers import INT
 from fewest.compiler.types.numeric.numbers import unsupported_unless
@@ -60,23 +62,46 @@ def _deep_copy(b: Builder, x: Value) -> Value | None:
     def is_beyond_us(part: Type) -> bool:
         return isinstance(part, ObjectType) or _has_hooks(part.cls) or part.cls.__name__ == "ndarray"
 
-    if holds(b, b.lift(x).type, is_beyond_us):
+    is_native = not holds(b, b.lift(x).type, is_beyond_us)
+    if not is_const(x):
+        copies_deeply(b).revise(True)
+        require_no_sharing(b, x, within_constants=is_native)
+    elif has_shared_parts(x.obj):
         return None
-    return _deeply(b, x, b.run(list))
+    return _deeply(b, x) if is_native else None
 
 
-def _deeply(b: Builder, value: Value, seen: Value) -> Value:
-    """Python copies an object once however often it meets it. Here, meeting one again is left to Python."""
-
-    def rebuild(b: Builder, value: Value, seen: Value) -> Value:
-        if isinstance(value.type, ReferenceType):
-            b.run(_note, seen, Value(INT, (b.emit(f"ptrtoint ptr {value.reg} to i64"),)))
-        return value.type.rebuilt(b, value, lambda part: _deeply(b, part, seen))
-
+def _deeply(b: Builder, value: Value) -> Value:
     value = _with_contents(b, value)
     if not holds(b, value.type, _is_copied):
         return value
-    return b.outline(_deeply, rebuild, value, seen)
+    if isinstance(value.type, BitSetType):
+        raise Unsupported("a deep copy of a set of constant objects does not compile", "use copy.copy")
+    return b.outline(_deeply, lambda b, value: value.type.rebuilt(b, value, lambda part: _deeply(b, part)), value)
+
+
+def copies_deeply(b: Builder) -> Fact:
+    """If so, it matters whether a state holds one object twice."""
+    return b.unit.point.fact(copies_deeply, False)
+
+
+def require_no_sharing(b: Builder, value: Value, *, within_constants: bool) -> None:
+    """A deep copy keeps an object that stands twice as one. Ours would not, nor would packing, so that trips."""
+
+    def look_into(b: Builder, value: Value, seen: Value) -> Value:
+        if isinstance(value.type, ReferenceType) and not is_unchanging(value.cls):
+            is_lasting = b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, {LASTING}")  # any two may have been one
+            address = b.emit(f"select i1 {is_lasting}, i64 0, i64 {b.emit(f'ptrtoint ptr {value.reg} to i64')}")
+            b.run(_note, seen, Value(INT, (address,)))
+        value.type.each_part(b, value, lambda part: visit(b, part, seen))
+        return NONE
+
+    def visit(b: Builder, value: Value, seen: Value) -> None:
+        value = _with_contents(b, value) if within_constants else value
+        if holds(b, value.type, _is_copied):
+            b.outline((require_no_sharing, within_constants), look_into, value, seen)
+
+    visit(b, value, b.run(list))
 
 
 def _is_copied(part: Type) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from fewest.compiler.core.registry import implements, inlined, outlined
 from fewest.compiler.types.containers import overwrite, writable
 from fewest.compiler.types.numeric.numbers import unsupported_unless
+from fewest.compiler.types.protocols import same
 from fewest.compiler.types.sequences.spans import at
 
 
@@ -71,13 +72,24 @@ def _make_heap(heap: Any) -> None:
 @implements(heapq.nsmallest)
 @inlined
 def _least(n: int, iterable: Any, key: Any = None) -> Any:
-    return sorted(iterable, key=key)[: max(n, 0)]
+    return _first_few(n, iterable, key, False)
 
 
 @implements(heapq.nlargest)
 @inlined
 def _greatest(n: int, iterable: Any, key: Any = None) -> Any:
-    return sorted(iterable, key=key, reverse=True)[: max(n, 0)]
+    return _first_few(n, iterable, key, True)
+
+
+@inlined
+def _first_few(n: int, iterable: Any, key: Any, reverse: bool) -> Any:
+    """Python keeps ties in their order only if they are also equal."""
+    ranked = [(item if key is None else key(item), item) for item in iterable]
+    ranked.sort(key=lambda entry: entry[0], reverse=reverse)
+    for position in range(1, len(ranked)):
+        one, other = ranked[position - 1][0], ranked[position][0]
+        unsupported_unless(bool(other < one if reverse else one < other) or same(one, other))
+    return [item for _, item in ranked[: max(n, 0)]]
 
 
 def _bisect(items: Any, wanted: Any, low: int, high: int | None, key: Any, goes_last: bool) -> int:

@@ -22,6 +22,7 @@ from fewest.compiler.types.sequences.spans import at, blank, collect, item_type,
 from fewest.compiler.types.sequences.tuples import tuple_of
 
 RUN = 12  # items that are sorted by insertion, before runs are merged
+MOST_COMPARED_IN_PAIRS = 1024
 
 
 @inlined
@@ -181,12 +182,13 @@ def _may_be_partly_ordered(part: Type) -> bool:
 @outlined
 def _require_weak_order(items: Any, is_ranked: bool, reverse: bool) -> None:
     """Unless the items fall into runs of ties, their order hangs on the very comparisons that Python makes."""
-    last_run = this_run = 0
+    unsupported_unless(len(items) <= MOST_COMPARED_IN_PAIRS)
+    this_run = 0
     for position in range(1, len(items)):
         item = at(items, position)
         if _precedes(at(items, position - 1), item, is_ranked, reverse):
-            last_run, this_run = this_run, position
-        for earlier in range(last_run, position):
+            this_run = position
+        for earlier in range(position):
             unsupported_unless(_precedes(at(items, earlier), item, is_ranked, reverse) == (earlier < this_run))
             unsupported_unless(not _precedes(item, at(items, earlier), is_ranked, reverse))
 

@@ -284,14 +284,14 @@ def _reversed(items: Any) -> Any:
     return (items[position] for position in range(len(items) - 1, -1, -1))
 
 
-@method("__reversed__", list, deque)
+@implements(list.__reversed__)
 @inlined
 def _backwards(self: Any) -> Any:
-    return (_still_there(self, position) for position in range(len(self) - 1, -1, -1))
+    return (still_there(self, position) for position in range(len(self) - 1, -1, -1))
 
 
 @inlined
-def _still_there(items: Any, position: int) -> Any:
+def still_there(items: Any, position: int) -> Any:
     unsupported_unless(position < len(span(items)))
     return at(items, position)
 

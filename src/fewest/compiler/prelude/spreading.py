@@ -15,6 +15,7 @@ from fewest.compiler.core.values import NEVER, Keywords, Unsupported, Value, con
 from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.prelude.combinatorics import flattened, product_of
 from fewest.compiler.prelude.numeric import length_of
+from fewest.compiler.prelude.sequences import still_there
 from fewest.compiler.types.choices import ChoiceType
 from fewest.compiler.types.functions import PartialType
 from fewest.compiler.types.hashed.dicts import DictType
@@ -85,7 +86,8 @@ def _transposed(rows: Any, strict: bool = False) -> Iterator[Any]:
     width = min((len(row) for row in rows), default=0)
     unsupported_unless(not strict or all(len(row) == width for row in rows))
     for column in range(width):
-        yield tuple(spans.at(row, column) for row in rows)
+        yield tuple(still_there(row, column) for row in rows)
+    unsupported_unless(min((len(row) for row in rows), default=0) == width)
 
 
 @inlined

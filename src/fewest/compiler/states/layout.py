@@ -3,6 +3,7 @@
 import ctypes
 from collections.abc import Sequence
 from mmap import ACCESS_COPY, mmap
+from threading import Lock
 
 from fewest.compiler.ir.runtime import FIELD_CELLS, LENGTH, LETTERS, SMALL_BITS, Field, Head
 
@@ -21,11 +22,13 @@ class Alphabet:
             mmap(-1, 4 * CODE_POINTS, access=ACCESS_COPY) for _ in range(2)
         ]  # only the pages that are written take memory
         self.letters, self.places = ((ctypes.c_uint32 * CODE_POINTS).from_buffer(each) for each in self._memory)
-        self._size = 0
+        self._size, self._lock = 0, Lock()
 
     def add(self, letter: int) -> None:
-        self.letters[self._size] = letter
-        self.places[letter] = self._size = self._size + 1
+        with self._lock:  # searches in other threads may miss the same letter
+            if not self.places[letter]:
+                self.letters[self._size] = letter
+                self.places[letter] = self._size = self._size + 1
 
 
 class Layout:

@@ -10,7 +10,8 @@ from fewest.compiler.core.unions import UnionType, convert, covering, holds
 from fewest.compiler.core.values import NONE, POINTER, Const, Type, Unsupported, Value
 from fewest.compiler.ir.function import CONSTANT
 from fewest.compiler.ir.runtime import Context, Head
-from fewest.compiler.loading.support import lookup
+from fewest.compiler.loading.support import is_unchanging, lookup
+from fewest.compiler.prelude.copying import copies_deeply, require_no_sharing
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import ChoiceType
 from fewest.compiler.types.instances import InstanceType
@@ -42,7 +43,14 @@ class States:
 
     def admit(self, b: Builder, child: Value) -> Value:
         self._type.revise(covering(b, self._type.value, child.type))
+        if self.minds_sharing(b):
+            require_no_sharing(b, child, within_constants=False)
         return convert(b, child, self.type(b))
+
+    def minds_sharing(self, b: Builder) -> bool:
+        """Packing makes two objects of one that stands twice, which a deep copy of the state would show."""
+        can_change = holds(b, self.type(b), lambda part: part.is_mutable and not is_unchanging(part.cls))
+        return can_change and b.read(copies_deeply(b))
 
     def words(self, b: Builder, layout: Context = Context.LAYOUT) -> str:
         return b.load(("i64",), b.offset(b.read_context(layout, "ptr"), Head.WORDS.value, 8), CONSTANT)[0]

@@ -21,6 +21,7 @@ FIELDS = {
     name: cell for cell, name in enumerate(("frozen", "data", "size", "capacity", "version", "index", "slots", "used"))
 }
 FIELDS |= {"front": FIELDS["index"], "maxlen": FIELDS["slots"]}  # of a deque, which has no index
+LASTING = "2"  # in place of 1 for "frozen": a copy of a constant, or of a cached result
 OUTLIVES = "this changes an object that outlives the call", "change a copy, or return the new value"
 
 
@@ -28,6 +29,16 @@ class ReferenceType(Type):
     """A pointer to memory whose first cell says whether it is frozen: a constant, part of a state, or cached."""
 
     leaves, is_mutable = POINTER.leaves, True
+
+    def freeze(self, b: Builder, value: Value, each: Consumer) -> None:
+        def mark() -> None:
+            set_field(b, value, "frozen", "1")
+            self.each_part(b, value, each)
+
+        b.when(b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, 0"), mark)
+
+    def prepare_to_last(self, b: Builder, value: Value) -> None:
+        set_field(b, value, "frozen", LASTING)
 
     def identity(self, b: Builder, value: Value, other: Value) -> Value:
         """A frozen one is a copy, and two copies may be of one object."""
@@ -103,7 +114,7 @@ class ContainerType(ReferenceType, SequenceType):
         return spans.load(b, self.item(b), field(b, value, "data"), position)
 
     def puller(self, b: Builder, value: Value) -> Puller:
-        version = field(b, value, "version") if self.minds_changes_in_loops else None
+        version = self.version(b, value)
 
         def size() -> str:
             if version:
@@ -128,12 +139,8 @@ class ContainerType(ReferenceType, SequenceType):
     def rebuilt(self, b: Builder, value: Value, change: Callable[[Value], Value]) -> Value:
         return self.new(b, *self.span_type(b).rebuilt(b, self.span(b, value), change).regs)
 
-    def freeze(self, b: Builder, value: Value, each: Consumer) -> None:
-        def mark() -> None:
-            set_field(b, value, "frozen", "1")
-            SequenceType.freeze(self, b, value, each)
-
-        b.when(b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, 0"), mark)
+    def version(self, b: Builder, value: Value) -> str | None:
+        return field(b, value, "version") if self.minds_changes_in_loops else None
 
     def hash(self, b: Builder, value: Value) -> str:
         raise self.lacks("hashing")

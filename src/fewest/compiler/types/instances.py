@@ -11,13 +11,14 @@ from fewest.compiler.core.facts import Fact
 from fewest.compiler.core.flow import branch
 from fewest.compiler.core.registry import describes, implements, union_primitive
 from fewest.compiler.core.unions import convert, join
+from fewest.compiler.core.unit import Unit
 from fewest.compiler.core.values import NEVER, NONE, Const, Consumer, Type, Value, const, is_const
 from fewest.compiler.ir.function import HEADER
 from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.loading.support import MISSING, SLOT, attribute_names, has_only, lookup, own_attribute
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import ChoiceType, choice_of
-from fewest.compiler.types.containers import ReferenceType, field, set_field, writable
+from fewest.compiler.types.containers import ReferenceType, field, writable
 from fewest.compiler.types.numeric.integers import boolean
 from fewest.compiler.types.survey import Survey
 
@@ -121,13 +122,9 @@ class InstanceType(ReferenceType):
             source.if_set(lambda _, item: target.store(change(item)))  # noqa: B023
         return copy
 
-    def freeze(self, b: Builder, value: Value, each: Consumer) -> None:
-        def mark() -> None:
-            set_field(b, value, "frozen", "1")
-            for slot in self._slots(b, value):
-                slot.if_set(lambda _, item: each(item))
-
-        b.when(b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, 0"), mark)
+    def each_part(self, b: Builder, value: Value, each: Consumer) -> None:
+        for slot in self._slots(b, value):
+            slot.if_set(lambda _, item: each(item))
 
     def hash(self, b: Builder, value: Value) -> str:
         """By identity, which a frozen copy has lost."""
@@ -178,6 +175,11 @@ def instance_type(b: Builder, cls: type) -> InstanceType:
     return InstanceType(cls, b.unit.point.fact((InstanceType, cls), {}))
 
 
+def shared_by_states(unit: Unit) -> list[Any]:
+    """Objects that are taken for constants, though only the states may lead to them."""
+    return unit.remember(shared_by_states, list)
+
+
 @describes(object)
 def _describe(survey: Survey, instances: Sequence[Any]) -> Type:
     b, cls = survey.b, type(instances[0])
@@ -192,6 +194,8 @@ def _describe(survey: Survey, instances: Sequence[Any]) -> Type:
     for name in dict.fromkeys(name for obj in instances for name in attribute_names(obj)):
         column = [found for obj in instances if (found := own_attribute(obj, name)) is not MISSING]
         is_shared = len(column) > 8 and all(found is column[0] for found in column)
+        if is_shared and survey.of_states and not isinstance(column[0], SMALL_VALUES):
+            shared_by_states(b.unit).append(column[0])
         described.admit(b, name, Const(column[0]) if is_shared else survey.of(column))
     return described
 

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import Junction, loop
 from fewest.compiler.core.registry import implements, primitive, union_primitive
-from fewest.compiler.core.unions import options_of
+from fewest.compiler.core.unions import UnionType, options_of
 from fewest.compiler.core.values import (
     Consumer,
     Puller,
@@ -23,8 +23,9 @@ from fewest.compiler.core.values import (
 from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.loading.support import lookup
 from fewest.compiler.types import objects
-from fewest.compiler.types.numeric.integers import SMALL, integer
-from fewest.compiler.types.protocols import binary, by_next, count, is_python_method, iterate, puller
+from fewest.compiler.types.numeric.integers import SMALL, integer, small
+from fewest.compiler.types.objects import is_object
+from fewest.compiler.types.protocols import binary, by_next, count, is_python_method, iterable, iterate, puller
 from fewest.compiler.types.sequences import spans
 from fewest.compiler.types.sequences.tuples import tuple_of
 
@@ -34,6 +35,9 @@ Opener: TypeAlias = Callable[[Builder, list[Value]], Puller | None]
 Counter: TypeAlias = Callable[[Builder, list[Value]], Value | None]
 
 
+USED = -1
+
+
 class AnyIterator:
     """Stands for the class of an iterator, which is not kept."""
 
@@ -41,13 +45,20 @@ class AnyIterator:
 
 
 class IteratorType(Type):
-    """A pointer to a flag that says whether it has been read, and the values that it was made from."""
+    """A pointer to the version of its sources or to `USED`, and the values that it was made from."""
 
     cls, is_storable = AnyIterator, False
 
-    def __init__(self, sources: Sequence[Type], run: Runner | None, open: Opener | None, count: Counter | None) -> None:
+    def __init__(
+        self,
+        sources: Sequence[Type],
+        run: Runner | None,
+        open: Opener | None,
+        count: Counter | None,
+        minds_changes: bool,
+    ) -> None:
         super().__init__(object())
-        self.sources, self._run, self._open, self._count = sources, run, open, count
+        self.sources, self._run, self._open, self._count, self._minds_changes = sources, run, open, count, minds_changes
         self.leaves = ("ptr", *leaves_of(sources))
         self.is_mergeable = all(source.is_mergeable for source in sources)
 
@@ -81,10 +92,23 @@ class IteratorType(Type):
     def _values(self, value: Value) -> list[Value]:
         return split(self.sources, value.regs[1:])
 
+    def stamp(self, b: Builder, sources: list[Value]) -> str:
+        total = "0"
+        for source in sources if self._minds_changes else ():
+            if isinstance(source.type, UnionType):
+                version = source.type.select(
+                    b, source, lambda each: small(each.type.version(b, each) or "0"), SMALL
+                ).reg
+                total = b.emit(f"add i64 {total}, {version}")
+            elif own := source.type.version(b, source):
+                total = b.emit(f"add i64 {total}, {own}")
+        return total
+
     def _use(self, b: Builder, value: Value) -> None:
-        """Reading it a second time is left to Python."""
-        b.guard(b.emit(f"load i1, ptr {value.reg}"), Cause.UNSUPPORTED)
-        b.do(f"store i1 false, ptr {value.reg}")
+        """Reading it a second time, or after a dict that it is over has been resized, is left to Python."""
+        stamp = self.stamp(b, self._values(value))
+        b.guard(b.emit(f"icmp eq i64 {b.emit(f'load i64, ptr {value.reg}')}, {stamp}"), Cause.UNSUPPORTED)
+        b.do(f"store i64 {USED}, ptr {value.reg}")
 
 
 class CursorType(Type):
@@ -115,9 +139,18 @@ def iterator(
     run: Runner | None = None,
     open: Opener | None = None,
     count: Counter | None = None,
+    *,
+    minds_changes: bool = True,
 ) -> Value:
-    made = IteratorType([source.type for source in sources], run, open, count)
-    return Value(made, (b.slot("i1", "true"), *regs_of(sources)))
+    """It `minds_changes` if Python begins the loops over its sources at once, and not when it is first read."""
+    made = IteratorType([source.type for source in sources], run, open, count, minds_changes)
+    return Value(made, (b.slot("i64", made.stamp(b, sources)), *regs_of(sources)))
+
+
+def begun(b: Builder, source: Value) -> Value:
+    """Python calls a class's own `__iter__` when an iterator over it is made."""
+    has_own = is_python_method(source.cls, "__iter__") and not issubclass(source.cls, type)
+    return iterable(b, source) if has_own else source
 
 
 def is_iterator(value: Value) -> bool:
@@ -186,7 +219,7 @@ def _enumerate(b: Builder, iterable: Value, start: Value = const(0)) -> Value:  
         pull, number = puller(b, sources[0]), numberer(b, sources[1])
         return pull and (lambda done: number(pull(done)))
 
-    return iterator(b, [iterable, first], run, open, lambda b, sources: count(b, sources[0]))
+    return iterator(b, [begun(b, iterable), first], run, open, lambda b, sources: count(b, sources[0]))
 
 
 @implements(zip)
@@ -212,7 +245,7 @@ def zipped(b: Builder, *sources: Value, strict: Value = const(False)) -> Value |
         counts: list[Any] = [count(b, source) for source in sources]
         return b.run(min, tuple_of(counts)) if all(counts) else None
 
-    return iterator(b, [*sources], run, open, shortest)
+    return iterator(b, [begun(b, source) for source in sources], run, open, shortest)
 
 
 def can_pull(b: Builder, source: Value) -> bool:
@@ -254,15 +287,16 @@ def _zip_with_generator(
     position, done, before = pulls.index(None), Junction(b), b.mutations
     others = pulls[:position] + pulls[position + 1 :]
     changes_something = b.point(zip).fact(zip, False)
-    if position and (b.read(changes_something) or b.frame.handlers):
+    is_read_on = any(is_object(source) or not source.type.is_mergeable for source in sources[:position])
+    if position and (b.read(changes_something) or b.frame.handlers or is_read_on):
         raise Unsupported("zipping this generator does not compile", "put it first")
     uneven = Junction(b) if is_strict else done
 
     def step(item: Value) -> None:
         nonlocal before
+        items = [pull(uneven) for pull in others]
         if b.mutations != before:
             changes_something.revise(True)
-        items = [pull(uneven) for pull in others]
         try:
             consume(tuple_of([*items[:position], item, *items[position:]]))
         finally:

@@ -7,7 +7,7 @@ from typing import Any
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.unions import holds
 from fewest.compiler.core.values import Const, Keywords, Type, Unsupported, Value, const
-from fewest.compiler.frontend.calling import purity
+from fewest.compiler.frontend.calling import callbacks, purity
 from fewest.compiler.frontend.calling.folding import UNCHANGING
 from fewest.compiler.loading.support import lookup
 from fewest.compiler.types import objects
@@ -16,7 +16,7 @@ from fewest.compiler.types.containers import OUTLIVES
 from fewest.compiler.types.functions import PartialType
 from fewest.compiler.types.hashed.dicts import keys_seen
 from fewest.compiler.types.instances import InstanceType
-from fewest.compiler.types.numeric.floats import FLOAT
+from fewest.compiler.types.numeric.floats import FLOAT, FloatType, signs_of_zeros
 from fewest.compiler.types.numeric.integers import BOOL, INT
 from fewest.compiler.types.objects import OBJECT, SHARED_OBJECT, ObjectType, is_object
 from fewest.compiler.types.protocols import freeze, require_pythons_hash
@@ -127,6 +127,9 @@ def _check_copy(b: Builder, value: Value, *, meets_objects: bool) -> None:
     callback = function.obj if isinstance(function, Const) else None
     if isinstance(callback, BUILT_IN_FUNCTIONS) and (not purity.is_pure(callback) or purity.changes_first(callback)):
         raise Unsupported(f"giving Python {purity.name_of(callback)} to call does not compile", "write a loop")
+    callbacks.require_harmless(b, value)
+    if holds(b, value.type, lambda part: isinstance(part, FloatType)):
+        signs_of_zeros(b.unit).revise(True)
 
 
 def _is_shared(b: Builder, value: Value) -> bool:

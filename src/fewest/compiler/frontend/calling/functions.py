@@ -125,7 +125,7 @@ def _call(b: Builder, callee: Callee, arguments: Keywords) -> Value:
     def run(b: Builder, values: list[Value], consume: Consumer) -> None:
         _run(b, callee, dict(zip(arguments, values, strict=True)), consume)
 
-    return iterator(b, [*arguments.values()], run)
+    return iterator(b, [*arguments.values()], run, minds_changes=is_own(callee.function))
 
 
 def _run(b: Builder, callee: Callee, arguments: Keywords, consume: Consumer | None) -> Value:

@@ -14,7 +14,7 @@ from fewest.compiler.frontend.syntax.conditions import choose, iterate_over
 from fewest.compiler.frontend.syntax.displays import source_of
 from fewest.compiler.frontend.syntax.evaluation import evaluate, evaluates
 from fewest.compiler.frontend.syntax.targets import assign
-from fewest.compiler.types.iterators import iterator
+from fewest.compiler.types.iterators import begun, iterator
 from fewest.compiler.types.protocols import count, puller
 from fewest.compiler.types.sequences import spans
 from fewest.compiler.types.sequences.lists import list_of
@@ -73,7 +73,7 @@ def _generator(b: Builder, scope: Scope, node: Any) -> Value:
 
     source = source_of(b, scope, clauses[0].iter)
     b.node = node
-    return iterator(b, [source], run, open, size)
+    return iterator(b, [begun(b, source)], run, open, size)
 
 
 def _admit(b: Builder, scope: Scope, clause: ast.comprehension, body: Callable[[], object], item: Value) -> None:

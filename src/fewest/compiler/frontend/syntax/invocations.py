@@ -16,6 +16,7 @@ from fewest.compiler.frontend.syntax.evaluation import evaluate, evaluates, oper
 from fewest.compiler.prelude import spreading
 from fewest.compiler.types.choices import each_member
 from fewest.compiler.types.functions import KeywordsType, PartialType
+from fewest.compiler.types.objects import is_object
 from fewest.compiler.types.sequences.tuples import items_of
 
 TEXT_MAKERS = (str, repr, format, map)
@@ -61,6 +62,8 @@ def _method_of_label(b: Builder, scope: Scope, node: ast.Call) -> Value | None:
 def _only_makes_a_label(b: Builder, node: ast.Call, callee: Value, args: list[Value]) -> bool:
     """Below the function that gives the moves, only text is likely to be a label."""
     if not all(value.type.is_storable for value in args) and not all(map(labels.is_harmless, node.args, args)):
+        return False
+    if any(map(is_object, args)) and callee not in map(const, (str, repr, format)):  # one may be an iterator
         return False
     if labels.is_skipped(callee):
         return True

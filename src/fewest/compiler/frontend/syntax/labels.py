@@ -6,6 +6,7 @@ from typing import Any
 
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.values import Type, Value
+from fewest.compiler.types.objects import ObjectType
 
 PLAIN_CALLS = ("str", "repr", "len", "abs", "chr")
 
@@ -59,7 +60,8 @@ def is_harmless(node: ast.AST, value: Value) -> bool:
     """Whether it makes no difference that this argument is never consumed."""
     if value.type.is_storable:
         return True
-    reads_an_iterator = not all(source.is_storable for source in getattr(value.type, "sources", ()))
+    sources = getattr(value.type, "sources", ())
+    reads_an_iterator = any(isinstance(source, ObjectType) or not source.is_storable for source in sources)
     return (
         isinstance(node, ast.GeneratorExp)
         and not reads_an_iterator

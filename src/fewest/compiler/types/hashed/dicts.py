@@ -78,6 +78,10 @@ class ViewType(CompositeType):
         (viewed,) = items_of(value)
         return viewed.type.count(b, viewed)
 
+    def version(self, b: Builder, value: Value) -> str | None:
+        (viewed,) = items_of(value)
+        return viewed.type.version(b, viewed)
+
     def box(self, b: Builder, value: Value) -> str:
         return objects.call(b, const(getattr(dict, self.cls.__name__.removeprefix("dict_"))), items_of(value))
 

@@ -31,6 +31,7 @@ class TableType(ContainerType):
         return self.item_at(b, value, position)
 
     def prepare_to_last(self, b: Builder, value: Value) -> None:
+        super().prepare_to_last(b, value)
         b.run(index_if_large, value)
 
 

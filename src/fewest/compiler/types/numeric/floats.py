@@ -7,8 +7,10 @@ from typing import Any
 
 from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.facts import Fact
 from fewest.compiler.core.registry import describes, implements, primitive
 from fewest.compiler.core.unions import select
+from fewest.compiler.core.unit import Unit
 from fewest.compiler.core.values import NONE, Type, Value, const, plain
 from fewest.compiler.ir.function import float_literal
 from fewest.compiler.ir.runtime import Cause
@@ -47,10 +49,17 @@ class FloatType(Type):
     def unbox(self, b: Builder, pointer: str) -> Value:
         return _checked(b, objects.api(b, "double", "PyFloat_AsDouble", f"ptr {pointer}"), self)
 
+    def is_canonical(self, b: Builder) -> bool:
+        return not b.read(signs_of_zeros(b.unit))
+
     def pack(self, b: Builder, value: Value, bits: Writer) -> None:
-        """A small whole number takes few bits. This also packs -0.0 as 0.0, which it equals."""
+        """A small whole number takes few bits. -0.0 packs as 0.0, unless the functions could tell."""
         whole = b.external("i32", "llvm.fptosi.sat.i32.f64", f"double {value.reg}")
-        is_other = b.emit(f"fcmp one double {b.emit(f'sitofp i32 {whole} to double')}, {value.reg}")
+        both = b.emit(f"sitofp i32 {whole} to double"), value.reg
+        if self.is_canonical(b):
+            is_other = b.emit(f"fcmp one double {', '.join(both)}")
+        else:
+            is_other = b.emit(f"icmp ne i64 {', '.join(b.emit(f'bitcast double {each} to i64') for each in both)}")
         bits.put(tag := b.resize(is_other, 1, 64, signed=False))
 
         def as_whole() -> Value:
@@ -86,6 +95,11 @@ class FloatType(Type):
 
 
 FLOAT = FloatType()
+
+
+def signs_of_zeros(unit: Unit) -> Fact:
+    """Whether anything may tell -0.0 from 0.0. Arithmetic only passes the sign on to another zero."""
+    return unit.point.fact(signs_of_zeros, False)
 
 
 @describes(float)
@@ -136,11 +150,13 @@ def _c_function(b: Builder, name: str, *registers: str) -> Value:
     return Value(FLOAT, (result,))
 
 
-def _function_of_reals(name: str, *, is_intrinsic: bool = False) -> Any:
+def _function_of_reals(name: str, *, is_intrinsic: bool = False, reads_signs: bool = False) -> Any:
     def emit(b: Builder, *args: Value) -> Value | None:
         registers = [register for arg in args if (register := real(b, arg))]
         if not len(registers) == len(args) == ARITIES.get(name, 1):
             return None
+        if reads_signs:
+            signs_of_zeros(b.unit).revise(True)
         return Value(FLOAT, (intrinsic(b, name, *registers),)) if is_intrinsic else _c_function(b, name, *registers)
 
     return primitive(emit)
@@ -157,14 +173,15 @@ def _rounding(name: str) -> Any:
 
 
 for _name in C_FUNCTIONS:
-    implements(getattr(math, _name))(_function_of_reals(_name))
+    implements(getattr(math, _name))(_function_of_reals(_name, reads_signs=_name == "atan2"))
 implements(math.fabs, float.__abs__)(_function_of_reals("fabs", is_intrinsic=True))
-implements(math.copysign)(_function_of_reals("copysign", is_intrinsic=True))
+implements(math.copysign)(_function_of_reals("copysign", is_intrinsic=True, reads_signs=True))
 implements(float.__floor__)(_rounding("floor"))
 implements(float.__ceil__)(_rounding("ceil"))
 implements(float.__trunc__, float.__int__)(_rounding("trunc"))
 implements(float.__round__)(_rounding("rint"))  # ties go to even, and unlike `roundeven` every C library has it
 natural_log, c_hypot = _function_of_reals("log"), _function_of_reals("hypot")
+_signed = _function_of_reals("copysign", is_intrinsic=True)
 fused = _function_of_reals("fma", is_intrinsic=True)
 
 
@@ -196,13 +213,13 @@ def _divmod(left: float, right: float, wants_remainder: bool) -> float:
     remainder = math.fmod(left, right)
     quotient = (left - remainder) / right
     if remainder == 0:
-        remainder = math.copysign(0.0, right)
+        remainder = _signed(0.0, right)
     elif (remainder < 0) != (right < 0):
         remainder += right
         quotient -= 1
     if wants_remainder:
         return remainder
     if quotient == 0:
-        return math.copysign(0.0, left / right)
+        return _signed(0.0, left / right)
     whole = float(math.floor(quotient))
     return whole + 1 if quotient - whole > 0.5 else whole

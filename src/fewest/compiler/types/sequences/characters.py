@@ -61,7 +61,7 @@ class CharType(SequenceType):
     def hash(self, b: Builder, value: Value) -> str:
         return mixed(b, spans.SEED, b.resize(value.reg, 32, 64))
 
-    def freeze(self, b: Builder, value: Value, each: Any) -> None:
+    def each_part(self, b: Builder, value: Value, each: Any) -> None:
         pass
 
 

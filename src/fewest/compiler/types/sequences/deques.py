@@ -225,3 +225,10 @@ def _set_item(self: Any, position: int, item: Any) -> None:
 @primitive
 def _copy(b: Builder, queue: Value) -> Value | None:
     return b.run(deque, copied(b, queue), b.run(_maxlen, queue)) if queue.cls is deque else None
+
+
+@implements(deque.__reversed__)
+@inlined
+def _backwards(self: Any) -> Any:
+    last = header(self).size - 1
+    return (at(self, last - turn) for turn, _ in enumerate(self))

@@ -73,7 +73,7 @@ class SequenceType(Type):
     def hash(self, b: Builder, value: Value) -> str:
         return b.outline(_hash, _hash, self.span(b, value)).reg
 
-    def freeze(self, b: Builder, value: Value, each: Consumer) -> None:
+    def each_part(self, b: Builder, value: Value, each: Consumer) -> None:
         whole = self.span(b, value)
         b.repeat(length(b, whole), lambda position: each(item_at(b, whole, position)))
 

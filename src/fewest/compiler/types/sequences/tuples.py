@@ -68,7 +68,7 @@ class CompositeType(Type):
     def rebuilt(self, b: Builder, value: Value, change: Callable[[Value], Value]) -> Value:
         return self.holding([*map(change, items_of(value))])
 
-    def freeze(self, b: Builder, value: Value, each: Consumer) -> None:
+    def each_part(self, b: Builder, value: Value, each: Consumer) -> None:
         for item in items_of(value):
             each(item)
 
