@@ -1,11 +1,15 @@
 """Writing a file so that it is always whole: the old content, or the new."""
 
 import os
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+IS_WINDOWS = os.name == "nt"
+PAUSE_SECONDS = (0.01, 0.03, 0.1, 0.3, 0.6)
 
 
 @contextmanager
@@ -17,15 +21,25 @@ def replacing(target: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
     draft = companion(target, f"-{os.urandom(8).hex()}")
     try:
         with draft.open("xb") as file:
-            if target.exists():
+            if not IS_WINDOWS and target.exists():  # there, a read-only draft could not be removed
                 draft.chmod(target.stat().st_mode)
             yield file
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        draft.replace(target)
+        _replace(draft, target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while anyone has either file open, as a virus scanner or another reader does for a moment."""
+    for pause in PAUSE_SECONDS if IS_WINDOWS else ():
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
 
 
 def write_whole(target: Path, content: bytes) -> None:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib.util import find_spec
 from queue import SimpleQueue
+from typing import BinaryIO
 from weakref import WeakSet
 
 from fewest.errors import CompileError
@@ -117,7 +118,10 @@ if hasattr(os, "register_at_fork"):
 def serve(answer: Callable[[bytes], bytes]) -> None:
     """Reply with the answer, or else with what went wrong, and end the process."""
     requests: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    # On Windows, a library that looks at the standard input as it loads would wait for the thread that reads it.
+    pipe = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    threading.Thread(target=_listen, args=(pipe, requests), daemon=True).start()
     with suppress(OSError), os.fdopen(os.dup(1), "wb") as parent:
         os.dup2(2, 1)  # so that nothing printed gets among the code
         try:
@@ -128,10 +132,10 @@ def serve(answer: Callable[[bytes], bytes]) -> None:
     os._exit(status)  # tearing LLVM down would take a while
 
 
-def _listen(requests: "SimpleQueue[bytes]") -> None:
+def _listen(pipe: BinaryIO, requests: "SimpleQueue[bytes]") -> None:
     """The system closes the parent's end of the pipe however that process ends."""
-    if size := sys.stdin.buffer.read(SIZE_BYTES):
-        requests.put(sys.stdin.buffer.read(int.from_bytes(size, "little")))
-        if sys.stdin.buffer.read(1) == RELEASE:
+    if size := pipe.read(SIZE_BYTES):
+        requests.put(pipe.read(int.from_bytes(size, "little")))
+        if pipe.read(1) == RELEASE:
             threading.Event().wait(MOST_SECONDS_ALONE)
     os._exit(1)

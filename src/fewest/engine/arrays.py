@@ -5,6 +5,7 @@ from contextlib import suppress
 from ctypes import addressof, c_char
 from typing import Any, TypeAlias
 
+from fewest.compiler.pages import zeroed
 from fewest.limits.watch import OUT_OF_MEMORY, LimitReached, Watch
 
 Array: TypeAlias = "memoryview[Any]"
@@ -14,7 +15,6 @@ FIRST_SIZE = 256
 SMALL_BYTES = 1 << 17
 HUGE_PAGE_BYTES = 2 << 20
 COPY_BYTES = 32 << 20  # at a time, so that Ctrl-C is heard
-PRIVATE = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
 
 
 def zeros(size: int, item: Any) -> Array:
@@ -24,7 +24,7 @@ def zeros(size: int, item: Any) -> Array:
         return memoryview(bytearray(size_bytes)).cast(item)
     is_huge = size_bytes >= HUGE_PAGE_BYTES
     try:
-        block = mmap.mmap(-1, size_bytes + (-size_bytes % HUGE_PAGE_BYTES if is_huge else 0), **PRIVATE)
+        block = zeroed(size_bytes + (-size_bytes % HUGE_PAGE_BYTES if is_huge else 0))
     except OSError:
         raise LimitReached(OUT_OF_MEMORY) from None
     if is_huge:

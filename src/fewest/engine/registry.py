@@ -7,6 +7,7 @@ from threading import Thread
 from typing import Any
 
 from fewest.compiler.errors import FallBack
+from fewest.compiler.pages import IS_CHARGED_AT_ONCE
 from fewest.engine.arrays import WORD, Array, address_of, enlarged, zeros
 from fewest.engine.kernels import Kernels
 from fewest.engine.primitives import advance, call_compiled, compare_and_swap, multiply_high, prefetch, shift_right
@@ -79,7 +80,8 @@ class Registry(Struct):
 
     def reserved(self) -> int:
         """How long to make an array with an item for each state. Untouched pages cost nothing, and save a copy."""
-        return self.limit if self.position_is_key or self.slots == FIRST_SLOTS else min(3 * self.limit, MOST_STATES)
+        is_exact = IS_CHARGED_AT_ONCE or self.position_is_key or self.slots == FIRST_SLOTS
+        return self.limit if is_exact else min(3 * self.limit, MOST_STATES)
 
     def rebuild(self, *, within_limits: bool = True) -> None:
         self.table = zeros(self.slots, WORD)

@@ -3,16 +3,28 @@
 import llvmlite.binding as llvm
 
 
-def object_code(assembly: str) -> bytes:
-    """For any processor of this family, since machines of several models may share a cache."""
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    target = llvm.Target.from_default_triple().create_target_machine(
-        cpu="x86-64-v2" if llvm.get_process_triple().startswith("x86_64") else "", opt=1, reloc="pic", codemodel="small"
-    )
-    module = llvm.parse_assembly(assembly)
+def object_code(assembly: str, triple: str = "") -> bytes:
+    target, module = target_machine(1, triple), llvm.parse_assembly(assembly)
     module.triple, module.data_layout = target.triple, str(target.target_data)
     return optimised_object(module, target, speed_level=1)
+
+
+def target_machine(speed_level: int, triple: str = "") -> llvm.TargetMachine:
+    """For any processor of this family, since machines of several models may share a cache.
+
+    Windows gets what Numba gives it: ELF, with whole addresses. Its linker puts each section anywhere, and ends the
+    process if a COFF file's are out of order.
+    """
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    triple = triple or llvm.get_process_triple()
+    is_windows = "windows" in triple
+    return llvm.Target.from_triple(f"{triple}-elf" if is_windows else triple).create_target_machine(
+        cpu="x86-64-v2" if triple.startswith("x86_64") else "",
+        opt=speed_level,
+        reloc="static" if is_windows else "pic",
+        codemodel="large" if is_windows else "small",
+    )
 
 
 def optimised_object(module: llvm.ModuleRef, target: llvm.TargetMachine, speed_level: int) -> bytes:

@@ -1,13 +1,14 @@
 """A compiled problem, loaded into this process: its code and its tables."""
 
 import ctypes
-from mmap import ACCESS_COPY, mmap
+from mmap import mmap
 from typing import Any
 
 from fewest.compiler.errors import FallBack
 from fewest.compiler.ir.linking import Library
 from fewest.compiler.ir.runtime import CONTEXT_CELLS, Cause, Context
 from fewest.compiler.loading.blueprint import Blueprint
+from fewest.compiler.pages import zeroed
 from fewest.compiler.states.layout import Layout
 
 ARENA_BYTES = 64 << 20  # address space; only the pages that are written take memory
@@ -30,7 +31,7 @@ class WorkingMemory:
             self._reserve(Context.MEMO_TOP, Context.MEMO_END, memo_bytes)
 
     def _reserve(self, start: Context, end: Context, size: int) -> None:
-        self._arenas.append(arena := mmap(-1, size, access=ACCESS_COPY))
+        self._arenas.append(arena := zeroed(size))
         self.cells[start] = ctypes.addressof(ctypes.c_char.from_buffer(arena))
         self.cells[end] = self.cells[start] + size
 

@@ -2,10 +2,10 @@
 
 import ctypes
 from collections.abc import Sequence
-from mmap import ACCESS_COPY, mmap
 from threading import Lock
 
 from fewest.compiler.ir.runtime import FIELD_CELLS, LENGTH, LETTERS, SMALL_BITS, Field, Head
+from fewest.compiler.pages import zeroed
 
 CODE_POINTS = 0x110000
 
@@ -18,9 +18,7 @@ class Alphabet:
     """The characters of the states, in the order in which they were met. It only grows, so all layouts share it."""
 
     def __init__(self) -> None:
-        self._memory = [
-            mmap(-1, 4 * CODE_POINTS, access=ACCESS_COPY) for _ in range(2)
-        ]  # only the pages that are written take memory
+        self._memory = [zeroed(4 * CODE_POINTS) for _ in range(2)]
         self.letters, self.places = ((ctypes.c_uint32 * CODE_POINTS).from_buffer(each) for each in self._memory)
         self._size, self._lock = 0, Lock()
 

@@ -10,7 +10,7 @@ from numba.core import codegen
 from numba.extending import register_jitable
 
 from fewest.algorithms.workspace import Algorithm
-from fewest.compiler.ir.backend import optimised_object
+from fewest.compiler.ir.backend import optimised_object, target_machine
 from fewest.engine import columns, lookahead, registry
 from fewest.engine.building.instructions import CALL_PYTHON
 from fewest.engine.building.struct_types import numba_type, register_methods
@@ -52,7 +52,7 @@ def object_code(text: Algorithm) -> bytes:
         register_jitable(no_rewrites=True, **INLINE_OPTIONS)(helper)
     entries = [_entry("run", text), *(_entry(function.__name__, function) for function in SHARED_KERNELS)]
     module = llvm.parse_assembly("".join([DECLARATIONS, CALL_PYTHON, *entries]))
-    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(reloc="pic", codemodel="small")
+    machine = target_machine(speed_level=2)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     for library in libraries:
         module.link_in(library._final_module)
