@@ -2,7 +2,6 @@
 
 from collections import defaultdict, deque
 from heapq import heappop, heappush
-from itertools import islice
 from math import inf
 
 
@@ -91,12 +90,3 @@ def count_solutions(start, moves, goal):
 def count_edges(start, moves):
     edges = ((state, move, child, 1) for state in distances([start], moves) for move, child in moves(state))
     return sum(1 for _ in edges)
-
-
-def cheapest(start, moves, goal, count):
-    import networkx
-
-    graph = networkx.DiGraph()
-    graph.add_weighted_edges_from((state, *step[1:]) for state in costs(start, moves) for step in moves(state))
-    paths = islice(networkx.shortest_simple_paths(graph, start, goal, "weight"), count)
-    return [networkx.path_weight(graph, path, "weight") for path in paths]

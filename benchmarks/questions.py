@@ -1,13 +1,14 @@
 """Time each way to search and each question beside `solve`, on a small and a large input, on both engines.
 
     python benchmarks/questions.py [--only WORD] [--engines python,native] [--seed N]
-    python benchmarks/questions.py --by-hand [--only WORD]
+    python benchmarks/questions.py --race [loop] [networkx] [--only WORD]
 
 A native time is of a second call, with the first, which compiles, in brackets. The answers must agree.
-`--by-hand` times the default engine beside a hand-written loop or networkx, on a hundred states and on a million.
+`--race` times the default engine beside a hand-written loop or networkx, on a hundred states and on a million.
 """
 
 import argparse
+import signal
 import sys
 from functools import partial
 from itertools import islice
@@ -19,11 +20,14 @@ from time import perf_counter
 from types import SimpleNamespace
 
 import by_hand
+import by_networkx
 
 import fewest
 from fewest import tiles
 
 cube = SimpleNamespace(**run_path(str(Path(__file__).parents[1] / "examples" / "pocket_cube.py")))
+RIVALS = "loop", "networkx"
+PATIENCE = 30  # times as long as fewest took
 
 
 def tile_problem(rows, cols, seed, moves=None, heuristic="manhattan"):
@@ -129,7 +133,7 @@ def lock(dials):
 
 
 def rivalries(dials):
-    """Each row: the question, fewest's answer, and the answer by hand."""
+    """Each row: the question, fewest's answer, and those of the `RIVALS`."""
     start, far, turn, turn_stiffly = lock(dials)
     starts, goals, outside = [start, (1, *start[1:])], {far, (*far[1:], 4)}, (-1,) * dials
     count = 1000 if dials > 2 else 10
@@ -148,49 +152,90 @@ def rivalries(dials):
         "any_of",
         lambda: fewest.solve(fewest.any_of(starts), turn, fewest.any_of(goals)).cost,
         lambda: by_hand.distance_to_any(starts, turn, goals),
+        lambda: by_networkx.distance_to_any(starts, turn, goals),
     )
     yield (
         "max_cost",
         lambda: len(fewest.explore(start, turn, max_cost=4 * dials)),
         lambda: len(by_hand.distances([start], turn, 4 * dials)),
+        lambda: len(by_networkx.distances(start, turn, 4 * dials)),
     )
     yield (
         "max_cost, weighted",
         lambda: len(fewest.explore(start, turn_stiffly, max_cost=13 * dials)),
         lambda: len(by_hand.costs(start, turn_stiffly, 13 * dials)),
+        lambda: len(by_networkx.costs(start, turn_stiffly, 13 * dials)),
     )
     yield (
         "key",
         lambda: len(fewest.explore(start, turn, key=either_way_round)),
         lambda: by_hand.count_keys(start, turn, either_way_round),
+        lambda: len(by_networkx.graph_of(start, turn, either_way_round)),
     )
     yield (
         "nearest",
         lambda: fewest.solve(start, turn, outside, heuristic=turns_left).nearest.states[-1],
         lambda: by_hand.nearest(start, turn, turns_left),
+        lambda: by_networkx.nearest(start, turn, turns_left),
     )
-    yield "cost", lambda: fewest.explore(start, turn_stiffly).cost(far), lambda: by_hand.costs(start, turn_stiffly)[far]
-    yield "toward", toward, lambda: by_hand.toward(start, turn, far)
-    yield "count", lambda: fewest.solutions(start, turn, far).count, lambda: by_hand.count_solutions(start, turn, far)
-    yield "edges", lambda: sum(1 for _ in fewest.explore(start, turn).edges()), lambda: by_hand.count_edges(start, turn)
+    yield (
+        "cost",
+        lambda: fewest.explore(start, turn_stiffly).cost(far),
+        lambda: by_hand.costs(start, turn_stiffly)[far],
+        lambda: by_networkx.costs(start, turn_stiffly)[far],
+    )
+    yield "toward", toward, lambda: by_hand.toward(start, turn, far), lambda: by_networkx.toward(start, turn, far)
+    yield (
+        "count",
+        lambda: fewest.solutions(start, turn, far).count,
+        lambda: by_hand.count_solutions(start, turn, far),
+        lambda: by_networkx.count_solutions(start, turn, far),
+    )
+    yield (
+        "edges",
+        lambda: sum(1 for _ in fewest.explore(start, turn).edges()),
+        lambda: by_hand.count_edges(start, turn),
+        lambda: sum(1 for _ in by_networkx.graph_of(start, turn).edges(data=True)),
+    )
     yield (
         "cheapest",
         lambda: [result.cost for result in islice(fewest.cheapest(start, turn_stiffly, far), count)],
-        lambda: by_hand.cheapest(start, turn_stiffly, far, count),
+        None,
+        lambda: by_networkx.cheapest(start, turn_stiffly, far, count),
     )
 
 
-def race(only, alone):
+def race(only, rivals):
     """On a million states the first call counts, with any compiling. On a hundred, the least of several does."""
     for dials, repeats in ((2, 25), (6, 1)):
-        for question, *runs in rivalries(dials):
-            if only in (name := f"{question}, {10**dials:,} states"):
-                (ours, answer), *theirs = (min(clocked(run) for _ in range(repeats)) for run in runs[: 2 - alone])
-                if theirs and theirs[0][1] != answer:
-                    sys.exit(f"{name}: the answers differ: {answer} and {theirs[0][1]}")
-                rival = f"   by hand {theirs[0][0]:9.5f} s   {theirs[0][0] / ours:5.1f}x" if theirs else ""
-                again = f" (again {clocked(runs[0])[0]:.2f})" if repeats == 1 else ""
-                print(f"{name:<37} {ours:9.5f} s{again}{rival}", flush=True)
+        for question, run, *others in rivalries(dials):
+            if only not in (name := f"{question}, {10**dials:,} states"):
+                continue
+            ours, answer = min(clocked(run) for _ in range(repeats))
+            columns = [f"{name:<37} {ours:9.5f} s" + (f" (again {clocked(run)[0]:.2f})" if repeats == 1 else "")]
+            for rival, other in zip(RIVALS, others, strict=True):
+                if other and rival in rivals:
+                    columns.append(f"{rival} {outrun(other, answer, ours, repeats)}")
+            print(*columns, sep="   ", flush=True)
+
+
+def outrun(rival, answer, ours, repeats):
+    """networkx would take hours over some questions, so a rival is stopped once it is far behind."""
+    signal.signal(signal.SIGALRM, give_up)
+    signal.alarm(seconds := 1 + int(PATIENCE * ours))
+    try:
+        theirs, their_answer = min(clocked(rival) for _ in range(repeats))
+    except TimeoutError:
+        return f"over {seconds} s, over {seconds / ours:.0f}x"
+    finally:
+        signal.alarm(0)
+    if their_answer != answer:
+        sys.exit(f"the answers differ: {answer} and {their_answer}")
+    return f"{theirs:9.5f} s {theirs / ours:5.1f}x"
+
+
+def give_up(*_):
+    raise TimeoutError
 
 
 def clocked(run):
@@ -232,11 +277,10 @@ def main():
     parser.add_argument("--only", default="", help="run the rows whose name has this word")
     parser.add_argument("--engines", default="python,native")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--by-hand", action="store_true", help="time the questions beside a loop or networkx")
-    parser.add_argument("--alone", action="store_true", help="the same, without the rival; networkx can take hours")
+    parser.add_argument("--race", nargs="*", choices=RIVALS, help="time the questions beside these")
     options = parser.parse_args()
-    if options.by_hand or options.alone:
-        race(options.only, options.alone)
+    if options.race is not None:
+        race(options.only, options.race)
         return
     for call, *runs in cases(options.seed):
         for size, run in zip(("small", "large"), runs, strict=True):
