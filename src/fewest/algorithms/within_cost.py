@@ -20,7 +20,8 @@ def within_cost(search: Workspace) -> Report:
             ordered.append(state)
     if not search.has_begun or len(search.heap) > 0:
         best_first(search)
-        return search.report(PAUSED, start, 0, search.expanded, search.generated)
+        if len(search.heap) > 0:
+            return search.report(PAUSED, start, 0, search.expanded, search.generated)
     expanded, generated = search.expanded, search.generated
     while search.cursor < len(ordered):
         if expanded >= search.pause_at:
