@@ -4,6 +4,7 @@ import pytest
 
 import fewest
 from fewest.engine import registry, workspace
+from support.graphs import sliding
 
 SIZE = 60013
 
@@ -26,6 +27,42 @@ def test_any_number_of_threads_does_just_what_the_interpreter_does(algorithm, ti
         return result.status, result.expanded, result.generated, result.stored
 
     assert [work("native", workers) for workers in (None, 1, 2, 3, 8)] == [work("python", 2)] * 5
+
+
+def manhattan(board):
+    return sum(abs(tile // 3 - at // 3) + abs(tile % 3 - at % 3) for at, tile in enumerate(board) if tile)
+
+
+def wavering(board):
+    return manhattan(board) if board[0] % 3 else manhattan(board) // 2
+
+
+def rarely_python(board):
+    return manhattan(board) + 10 ** (30 * (board[:3] == (5, 1, 7))) % 1
+
+
+def is_far(board):
+    return board == (8, 0, 6, 5, 4, 7, 2, 3, 1)
+
+
+@pytest.mark.parametrize(
+    ("heuristic", "goal", "max_cost"),
+    [(manhattan, is_far, None), (wavering, is_far, 29), (rarely_python, (8, 0, 6, 5, 4, 7, 2, 3, 1), None)],
+)
+def test_children_that_tie_with_their_parent_are_foreseen_and_change_nothing(heuristic, goal, max_cost, monkeypatch):
+    """The estimates are for another board, so that the search goes through long runs of equal f."""
+    monkeypatch.setattr(workspace, "FEWEST_SECONDS_TO_SHARE", 0)
+    monkeypatch.setattr(workspace, "YOUNG_SECONDS", 0)
+    monkeypatch.setattr(workspace, "FEWEST_TO_FORESEE", 1)
+    slide = sliding(3, 3)
+
+    def work(engine, workers):
+        options = {"heuristic": heuristic, "max_cost": max_cost, "engine": engine, "workers": workers}
+        result = fewest.solve((7, 2, 4, 5, 0, 6, 8, 3, 1), slide, goal, **options)
+        assert result.engine == engine
+        return result.status, result.expanded, result.generated, result.stored, (result or result.nearest).states
+
+    assert [work("native", workers) for workers in (1, 2, 3, 8)] == [work("python", 1)] * 4
 
 
 @pytest.mark.parametrize("workers", [1, 2, 3, 8])

@@ -2,6 +2,7 @@
 
 import gc
 import threading
+import time
 import weakref
 from math import inf
 
@@ -103,7 +104,13 @@ def test_a_comparison_that_trips_ends_the_compiled_search():
 @pytest.mark.parametrize("is_parallel", [True, False])
 def test_other_threads_change_nothing_and_end_with_their_slice(algorithm, is_parallel):
     search, threads = planned(algorithm, goal=-1), threading.active_count()
-    program = FakeProgram(search.problem, trips=lambda n: n % 500 == 0)
+
+    def trips(state):
+        if workspace._helpers and len(program.contexts) < 3:
+            time.sleep(0.002)  # so that each thread gets a turn, however busy the machine is
+        return state % 500 == 0
+
+    program = FakeProgram(search.problem, trips=trips)
     program.is_parallel, workspace = is_parallel, compiled(search, program)
     workspace.lookahead.threads = 3
     assert outcome(workspace, search) == outcome(interpreted(search), search)

@@ -5,7 +5,7 @@ from typing import Any
 
 from fewest.engine.arrays import FLOAT, WORD, zeros
 from fewest.engine.columns import CostColumn
-from fewest.engine.primitives import advance, call_compiled, float_of, prefetch
+from fewest.engine.primitives import advance, call_compiled, float_of, prefetch, shift_right
 from fewest.engine.registry import Registry
 from fewest.engine.structs import Floats, Struct, Words, native, outlined
 
@@ -13,6 +13,7 @@ NO_ROOM = -1  # the status of a function whose steps did not fit
 NOT_TRIED = -2
 DISTANCE = 8  # in rows, from prefetching a slot to prefetching what it leads to, and from there to the look-up
 CACHE_LINE_WORDS = 16
+RECENT_BITS = 10
 
 # The steps that an algorithm would ignore, and so can be spared.
 NONE, TO_KNOWN_STATES, NO_CHEAPER = range(3)
@@ -32,15 +33,23 @@ class Expander(Struct):
 
 
 class Batch(Struct):
-    """The steps from some states. A row is a step's cost and then its child's key."""
+    """The steps from some states. A row is a step's cost and then its child's key.
+
+    A* takes a child that ties with its parent before any older state. So a batch can go on to such descendants, which
+    have no number yet, in waves.
+    """
 
     expander: Expander
     following: "Batch"  # in the ring of a `Lookahead`
     stage: Words  # one word, through which threads hand the batch over
-    size: int
+    size: int  # the states that were posted
+    count: int  # with their descendants
+    most: int  # that `count` may come to
+    f: float  # of the states that were posted
     horizon: int  # the count of states when the batch was posted
     # For each state.
-    states: Words
+    states: Words  # for a descendant, -1 until the search meets it
+    sources: Words  # for a descendant, the row that holds its key
     g: Floats
     statuses: Words  # of the function: how many steps it gave, or why it tripped
     verdicts: Words  # the status of the goal function
@@ -49,16 +58,24 @@ class Batch(Struct):
     rows: Words
     hashes: Words
     estimates: Floats  # negative where the heuristic has not given one
+    descendants: Words  # the child's index among the states, or 0
     room: int
+    recent: Words  # rows, by their hash
 
     def __init__(self, expander: Expander, most_states: int) -> None:
         super().__init__()
         self.expander, self.stage, self.g = expander, zeros(CACHE_LINE_WORDS, WORD), zeros(most_states, FLOAT)
         self.states, self.statuses, self.verdicts, self.ends = (zeros(most_states + 1, WORD) for _ in range(4))
+        self.sources, self.recent = zeros(most_states, WORD), zeros(1 << RECENT_BITS, WORD)
 
     def make_room(self, room: int) -> None:
         self.room, self.hashes, self.estimates = room, zeros(room, WORD), zeros(room, FLOAT)
-        self.rows = zeros(room * (1 + self.expander.registry.words), WORD)
+        self.rows, self.descendants = zeros(room * (1 + self.expander.registry.words), WORD), zeros(room, WORD)
+        self.count = 0
+
+    @native
+    def key_at(self, index: int) -> Any:
+        return self.expander.registry.key(self.states[index]) if index < self.size else self.child(self.sources[index])
 
     @native
     def child(self, row: int) -> Any:
@@ -72,7 +89,7 @@ class Batch(Struct):
     @native
     def call(self, index: int, context: int) -> int:
         """Have the function write a state's rows, and return its status."""
-        key, start = self.expander.registry.key(self.states[index]), self.ends[index]
+        key, start = self.key_at(index), self.ends[index]
         out = advance(self.child(start), -1)
         return call_compiled(self.expander.moves_function, key, out, self.room - start, context)
 
@@ -112,16 +129,17 @@ class Batch(Struct):
         return expander.drops == TO_KNOWN_STATES or expander.costs.get(state, inf) <= g + price
 
     @native
-    def drop_ignored(self, context: int) -> None:
+    def drop_ignored(self, index: int, context: int) -> None:
         """Prefetches go out one for each row read, as a processor discards those that come in a burst."""
-        last, index, kept, row = self.ends[self.size], 0, 0, -2 * DISTANCE
-        while index < self.size:
+        first, last = self.ends[index], self.ends[self.count]
+        kept, row = first, first - 2 * DISTANCE
+        while index < self.count:
             while row < self.ends[index + 1]:
                 if row + 2 * DISTANCE < last:
                     self.prefetch_slot(row + 2 * DISTANCE)
-                if 0 <= row + DISTANCE < last:
+                if first <= row + DISTANCE < last:
                     self.prefetch_known(row + DISTANCE)
-                if row >= 0 and not self.is_ignored(row, self.g[index], context):
+                if row >= first and not self.is_ignored(row, self.g[index], context):
                     source, target = self.child(row), self.child(kept)
                     self.expander.registry.copy_key(target, source)
                     target[-1], self.hashes[kept] = source[-1], self.hashes[row]
@@ -133,22 +151,50 @@ class Batch(Struct):
     @outlined
     def fill(self, context: int) -> None:
         """This writes nothing but the batch, so any thread may do it while the search goes on."""
-        expander, index = self.expander, 0
-        while index < self.size:
-            status = verdict = NOT_TRIED
-            if not expander.is_hurried:
-                status = self.call(index, context)
-                if expander.goal_function:
-                    key = expander.registry.key(self.states[index])
-                    verdict = call_compiled(expander.goal_function, key, advance(self.verdicts, index), 0, context)
-            self.verdicts[index] = verdict
-            self.accept(index, status)
-            index += 1
-        if expander.drops != NONE:
-            self.drop_ignored(context)
-        row = 0
-        while expander.heuristic_function and row < self.ends[self.size]:
-            out = advance(self.estimates, row)
-            if expander.is_hurried or call_compiled(expander.heuristic_function, self.child(row), out, 0, context) < 0:
-                out[0] = NOT_TRIED
-            row += 1
+        expander, first, self.count = self.expander, 0, self.size
+        while first < self.count:
+            end = self.count
+            for index in range(first, end):
+                self.list_steps(index, context)
+            if expander.drops != NONE:
+                self.drop_ignored(first, context)
+            if expander.heuristic_function:
+                for index in range(first, end):
+                    self.estimate_children(index, context)
+            first = end
+
+    @native
+    def list_steps(self, index: int, context: int) -> None:
+        expander, status, verdict = self.expander, NOT_TRIED, NOT_TRIED
+        if not expander.is_hurried:
+            status = self.call(index, context)
+            if expander.goal_function:
+                out = advance(self.verdicts, index)
+                verdict = call_compiled(expander.goal_function, self.key_at(index), out, 0, context)
+        self.verdicts[index] = verdict
+        self.accept(index, status)
+
+    @native
+    def estimate_children(self, index: int, context: int) -> None:
+        for row in range(self.ends[index], self.ends[index + 1]):
+            self.estimate_child(row, context)
+            g, h = self.g[index] + float_of(self.child(row)[-1]), self.estimates[row]
+            if self.count < self.most and not self.descendants[row] and h >= 0 and g + h <= self.f:
+                self.states[self.count], self.sources[self.count], self.g[self.count] = -1, row, g
+                self.descendants[row], self.count = self.count, self.count + 1
+
+    @native
+    def estimate_child(self, row: int, context: int) -> None:
+        """A child that an earlier row has too shares what is known of it."""
+        expander, out, slot = (
+            self.expander,
+            advance(self.estimates, row),
+            shift_right(self.hashes[row], 64 - RECENT_BITS),
+        )
+        twin, self.recent[slot] = self.recent[slot], row
+        if twin < row and expander.registry.are_equal(self.child(twin), self.child(row), context):
+            out[0], self.descendants[row] = self.estimates[twin], self.descendants[twin]
+            return
+        self.descendants[row] = 0
+        if expander.is_hurried or call_compiled(expander.heuristic_function, self.child(row), out, 0, context) < 0:
+            out[0] = NOT_TRIED

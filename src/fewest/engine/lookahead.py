@@ -19,6 +19,8 @@ from fewest.limits.cores import cores
 BATCHES_PER_THREAD = 4
 USUAL_THREADS = 4  # at most, unless more are asked for; the algorithm's own thread can seldom keep up with more
 FEWEST_STATES, MOST_STATES = 8, 128  # in a batch
+MOST_DESCENDANTS = 896  # of those
+INDEX_SLOTS = 4096
 MOST_LOOKS = 4 * MOST_STATES  # at a heap's entries for one batch, as nearly all may have been replaced
 WASTE_SHARE = 16  # wrong guesses are given up once they amount to only one in this many of the expansions since
 SPINS = 512  # looks at a batch, between two offers of the core to other threads
@@ -42,53 +44,86 @@ class Lookahead(Struct):
     waiting: int  # batches after the one being read
     index: int  # of the next state in `batch`
     size: int  # of `batch`
+    held: int  # the index of the state that `holds` has found
     outstanding: int  # states that have been posted and not yet taken
     allowance: int  # states that may still be posted; none are expanded far beyond the next pause
     states_per_batch: int
+    dives: int  # whether the algorithm takes a child that ties with its parent first
+    descendants_per_batch: int
+    descendants_taken: int  # from `batch`
+    indexes: Words  # of the descendants in `batch`, by the last bits of their numbers
     misses: int  # in a row
     shared: int  # states that were posted with enough before them for another thread to be of use
 
-    def __init__(self, expander: Expander, order: int) -> None:
+    def __init__(self, expander: Expander, order: int, *, dives: bool) -> None:
         super().__init__()
-        self.expander, self.order, self.threads = expander, order, _usual_threads()
+        self.expander, self.order, self.dives, self.threads = expander, order, dives, _usual_threads()
         self.ring: list[Batch] = []
 
     def reset(self, room: int) -> None:
         """Start afresh, with room for so many rows in each batch. No other thread may be filling one."""
         if not self.ring:
             self.ring_size = BATCHES_PER_THREAD * max(2, self.threads)
-            self.ring = [Batch(self.expander, MOST_STATES) for _ in range(self.ring_size)]
+            self.ring = [Batch(self.expander, MOST_STATES + MOST_DESCENDANTS) for _ in range(self.ring_size)]
+            self.indexes = zeros(INDEX_SLOTS, WORD)
         for position, batch in enumerate(self.ring):
             batch.make_room(room)
             batch.stage[0] = IDLE
             self.ring[position - 1].refer("following", batch)
         self.batch, self.vacant, self.states_per_batch = self.ring[0], self.ring[1], MOST_STATES
-        self.waiting = self.index = self.size = self.outstanding = 0
+        self.waiting = self.index = self.size = self.outstanding = self.descendants_per_batch = 0
 
     @native
     def holds(self, state: int, context: int) -> bool:
-        """Whether `batch` has this state, which is about to be expanded, at `index`."""
+        """Whether `batch` has this state, which is about to be expanded, at `held`."""
         if self.index < self.size and self.batch.states[self.index] == state:
+            self.held = self.index
             return True
+        if self.size and self.dives:
+            self.held = self.indexes[state & INDEX_SLOTS - 1]
+            if self.size <= self.held < self.batch.count and self.batch.states[self.held] == state:
+                return True
         return (self.outstanding > 0 or self.allowance > 0) and self.move_on(state, context)
 
     @native
     def take(self) -> bool:
         """Pass the state that is held. False if its rows are of no use."""
-        batch, index = self.batch, self.index
-        self.index, self.outstanding, self.misses = index + 1, self.outstanding - 1, 0
+        batch, index, self.misses = self.batch, self.held, 0
+        if index < self.size:
+            self.index, self.outstanding = index + 1, self.outstanding - 1
+        else:
+            self.descendants_taken += batch.statuses[index] >= 0
         if batch.statuses[index] == NO_ROOM and index < self.states_per_batch:
             self.states_per_batch = index
         is_current = self.order == BY_NUMBER or batch.g[index] == self.expander.costs[batch.states[index]]
         return is_current and batch.statuses[index] >= 0
 
+    @native
+    def meet(self, descendant: int, state: int) -> None:
+        """Give one of `batch` the number that it has got."""
+        self.batch.states[descendant], self.indexes[state & INDEX_SLOTS - 1] = state, descendant
+
+    @native
+    def adapt(self) -> None:
+        """On leaving a batch. Descendants are wasted where the search has come to them by other ways."""
+        made, most = self.batch.count - self.size, self.descendants_per_batch
+        if 4 * self.descendants_taken < 3 * made:
+            self.descendants_per_batch = most >> 1
+        elif self.batch.count == self.batch.most:
+            self.descendants_per_batch = min(most + (most >> 2) + self.dives, MOST_DESCENDANTS)
+        if made == MOST_DESCENDANTS:
+            self.states_per_batch -= self.states_per_batch >> 3
+        else:
+            self.states_per_batch += self.states_per_batch < MOST_STATES
+        self.shared, self.descendants_taken = self.shared + self.descendants_taken, 0
+
     @outlined
     def move_on(self, state: int, context: int) -> bool:
         is_next = self.index == self.size and self.waiting > 0 and self.batch.following.states[0] == state
         if is_next:
+            self.adapt()
             self.batch, self.waiting = self.batch.following, self.waiting - 1
-            self.index, self.size = 0, self.batch.size
-            self.states_per_batch += self.states_per_batch < MOST_STATES
+            self.index, self.held, self.size = 0, 0, self.batch.size
         else:
             self.misses += 1  # A* turns to a promising child first, and comes back
             if self.misses <= WASTE_SHARE * self.outstanding:
@@ -109,7 +144,7 @@ class Lookahead(Struct):
         if self.outstanding:
             self.settle(context)
             self.vacant, self.index = self.batch.following, self.size
-            self.waiting = self.outstanding = 0
+            self.waiting = self.outstanding = self.descendants_per_batch = 0
         self.misses, self.cursor = 0, state + 1
         if self.order == BY_HEAP:
             heap = self.heap
@@ -130,7 +165,7 @@ class Lookahead(Struct):
                 size = self.list_tied(batch, most)
             if not size:
                 return
-            batch.size, batch.horizon = size, registry.size.count
+            batch.size, batch.most, batch.horizon = size, size + self.descendants_per_batch, registry.size.count
             store_release(batch.stage, POSTED)
             self.shared += size if self.outstanding >= 2 * FEWEST_STATES else 0
             self.vacant, self.waiting = batch.following, self.waiting + 1
@@ -140,7 +175,7 @@ class Lookahead(Struct):
     def list_tied(self, batch: Batch, most: int) -> int:
         """List the next states of the heap's bucket, without the entries that cheaper paths have replaced."""
         heap, costs, size = self.heap, self.expander.costs, 0
-        g, looks = heap.g[heap.order[0]], MOST_LOOKS
+        batch.f, g, looks = heap.f[heap.order[0]], heap.g[heap.order[0]], MOST_LOOKS
         while size < most and self.cursor and looks:
             state, self.cursor = signed(heap.states[self.cursor]), signed(heap.following[self.cursor])
             prefetch(self.expander.registry.key(state), 0)

@@ -168,7 +168,11 @@ class Registry(Struct):
 
     @native
     def matches(self, state: int, key: Any, context: int) -> bool:
-        stored, word = self.key(state), 0
+        return self.are_equal(self.key(state), key, context)
+
+    @native
+    def are_equal(self, stored: Any, key: Any, context: int) -> bool:
+        word = 0
         while stored[word] == key[word]:
             word += 1
             if word == self.words:

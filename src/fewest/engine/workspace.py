@@ -168,7 +168,8 @@ class NativeWorkspace(Struct):
         self._make_containers(counts_up=order == BY_NUMBER)
         self.expander = expander = Expander()
         expander.registry, expander.drops = self.registry, drops
-        self.lookahead, self.single = Lookahead(expander, order), Batch(expander, 1)
+        dives = text is best_first and settings.deepest and settings.g_weight == settings.h_weight == 1
+        self.lookahead, self.single = Lookahead(expander, order, dives=dives), Batch(expander, 1)
         if order == BY_HEAP:
             self.lookahead.heap, expander.costs = self.heap, self.costs
         self.steps = zeros(0, WORD)
@@ -426,7 +427,7 @@ class NativeWorkspace(Struct):
         if not self.expander.goal_function:
             return self.has_goal_key != 0 and self.registry.matches(state, self.goal_key, self.context)
         lookahead, self.estimated = self.lookahead, 0  # their batch may now be filled anew
-        verdict = lookahead.batch.verdicts[lookahead.index] if lookahead.holds(state, self.context) else TRY_AGAIN
+        verdict = lookahead.batch.verdicts[lookahead.held] if lookahead.holds(state, self.context) else TRY_AGAIN
         while verdict < 0:
             verdict = call_compiled(self.expander.goal_function, self.registry.key(state), self.answer, 0, self.context)
             if verdict < 0:
@@ -467,14 +468,14 @@ class NativeWorkspace(Struct):
         lookahead, registry = self.lookahead, self.registry
         self.next_estimate = self.estimated = 0
         if lookahead.holds(state, self.context) and lookahead.take():
-            batch, index = lookahead.batch, lookahead.index - 1
+            batch, index = lookahead.batch, lookahead.held
             if self.expander.heuristic_function:
                 self.estimates = advance(batch.estimates, batch.ends[index])
                 self.estimated = batch.ends[index + 1] - batch.ends[index]
         else:
             batch, index = self.expand_alone(state), 0
         row, end, step = batch.ends[index], batch.ends[index + 1], self.steps
-        count, last = end - row, batch.ends[batch.size]
+        count, last = end - row, batch.ends[batch.count]
         self.dropped += batch.statuses[index] - count
         while row < end:
             if registry.size.count >= registry.full_at:
@@ -484,13 +485,15 @@ class NativeWorkspace(Struct):
                 batch.prefetch_slot(row + LOOK_AHEAD)
             key = batch.child(row)
             step[CHILD], step[COST] = registry.intern(key, batch.hashes[row], self.context), key[-1]
+            if batch.descendants[row]:
+                lookahead.meet(batch.descendants[row], step[CHILD])
             row, step = row + 1, advance(step, STEP_WORDS)
         return count
 
     @outlined
     def expand_alone(self, state: int) -> Batch:
         single, status = self.single, TRY_AGAIN
-        single.states[0], single.size = state, 1
+        single.states[0], single.size, single.count = state, 1, 1
         while status < 0:
             status = single.call(0, self.context)
             if status < 0:
