@@ -30,7 +30,7 @@ class Box:
 
 
 class Ring:
-    """Each precedes the next three of seven, so `<` is not transitive."""
+    """Each precedes the next two of seven, so `<` is not transitive."""
 
     def __init__(self, place):
         self.place = place
@@ -244,14 +244,169 @@ def iterator_read_by_a_label(row):
     return len(steps), len(list(letters))
 
 
+def iterator_that_is_unpacked(row):
+    items = iter(row)
+    try:
+        _, _ = items
+    except ValueError:
+        return [*items]
+
+
+def iterator_that_is_no_subset(row):
+    items = iter(row)
+    return {1, 2}.issuperset(items), [*items]
+
+
+def iterator_that_is_intersected(row):
+    items = iter(row)
+    return {2}.intersection(items), [*items]
+
+
+def iterator_of_which_none_are_wanted(row):
+    items = iter(row)
+    return heapq.nsmallest(0, items), [*items]
+
+
+def generator_that_python_reads_later(row):
+    factor = 1
+    triples = itertools.zip_longest((item * factor for item in row), (1,), (2,))
+    factor = 2
+    return [*triples]
+
+
+def minding_its_end(log):
+    try:
+        yield from (1, 2)
+    except GeneratorExit:
+        log.append(9)
+        raise
+
+
+def generator_that_is_closed(row):
+    log = []
+    for _ in minding_its_end(log):
+        break
+    return log
+
+
+def arguments_spread_after_the_keywords(row):
+    items = [*row]
+    return max(*items, key=items.extend((9, 9)))
+
+
+def message_of_a_caught_assertion(row):
+    try:
+        assert not row, row[2]
+    except AssertionError:
+        return 1
+    except IndexError:
+        return 2
+
+
+def cause_of_a_caught_error(row):
+    log = []
+    try:
+        raise ValueError from log.append(1)
+    except ValueError:
+        return log
+
+
+class DisguisedError(Exception):
+    def __new__(cls):
+        return KeyError()
+
+
+def error_that_makes_another(row):
+    try:
+        raise DisguisedError
+    except (DisguisedError, IndexError):
+        return 1
+    except KeyError:
+        return 2
+
+
+def deque_that_is_filled_again(row):
+    queue = deque([1])
+    try:
+        queue.__init__(8 // item for item in row)
+    except ZeroDivisionError:
+        return [*queue]
+
+
+@functools.lru_cache(maxsize=0)
+def never_kept(size):
+    return [size]
+
+
+def cache_that_keeps_nothing(row):
+    return never_kept(1) is never_kept(1), never_kept(1) is never_kept(1)
+
+
+@functools.cache
+def length(items):
+    return len(items)
+
+
+def unhashable_argument_of_a_cache(row):
+    try:
+        return length([*row])
+    except TypeError:
+        return -1
+
+
+class Lying:
+    def __len__(self):
+        return 1
+
+    def __getitem__(self, position):
+        return 7
+
+
+class LyingList(Lying, list):
+    pass
+
+
+class LyingTuple(Lying, tuple):
+    pass
+
+
+def heap_of_a_subclass(row):
+    heap = LyingList(sorted(row))
+    heapq.heappush(heap, 0)
+    return [*heap]
+
+
+def subclasses_that_lie_about_their_length(row):
+    return LyingTuple(row) == row, LyingTuple(row) < row, [*reversed(LyingList(row))]
+
+
+class Sized:
+    def __init__(self, size):
+        self.size = size
+
+    def __len__(self):
+        return self.size
+
+
+class Vague(Sized):
+    def __bool__(self):
+        return self.size
+
+
 CASES = [
     function
     for function in [*globals().values()]
     if getattr(getattr(function, "__code__", None), "co_varnames", ())[:1] == ("row",)
 ]
+RAISING = [
+    lambda row: bool(Sized(len(row) - 2)),
+    lambda row: len(row) == 1 or bool(Vague(1)),
+    lambda row: len(row) == 1 or [*row].pop(None),
+    lambda row: len(row) == 1 or row.index(2, None),
+]
 
 
-@pytest.mark.parametrize("function", CASES)
+@pytest.mark.parametrize("function", [*CASES, *RAISING])
 def test_is_right_or_left_to_python(function):
     with contextlib.suppress(CompileError):
         assert_same_as_python(function, ROWS, may_trip=True, may_call_python=True)

@@ -57,7 +57,7 @@ class Builder(Function):
     def outline(self, key: Key, body: Callable[..., Value], *args: Value, is_cold: bool = False) -> Value:
         """Call `body(builder, *args)` as a real function, which is translated once for each key and signature."""
         function = self.unit.specialization((key, *(arg.type for arg in args)), body, [arg.type for arg in args])
-        function.is_cold = is_cold
+        function.body, function.is_cold = body, is_cold  # an older body may refer to calls that are over
         self.unit.settle(function, self.frame)
         return self.call_function(function, function.result, args)
 

@@ -25,9 +25,11 @@ def call_cached(b: Builder, cached: Any, args: list[Value], keywords: Keywords) 
     require_pythons_hash(b)
     numbers = b.unit.remember(call_cached, dict)
     number = numbers.setdefault((cached, *keywords), len(numbers))
-    if number >= MOST_MEMOS or not all(value.type.is_storable for value in (*args, *keywords.values())):
+    given, is_kept = [*args, *keywords.values()], cached.cache_parameters()["maxsize"] != 0
+    for value in given if is_kept else ():
+        tables.require_hashable(b, value)
+    if number >= MOST_MEMOS or not is_kept or not all(value.type.is_storable for value in given):
         return b.run(cached.__wrapped__, *args, **keywords)
-    given = [*args, *keywords.values()]
     is_typed = cached.cache_parameters()["typed"] or len(given) == 1  # Python tells a lone 1 from True and 1.0
     classes = [_class_mark(b, (number, position), value) for position, value in enumerate(given) if is_typed]
     return b.run(_recall, const(number), const(cached.__wrapped__), tuple_of([*given, *classes]), *args, **keywords)

@@ -6,6 +6,7 @@ from typing import Any
 
 from fewest.compiler.core.registry import implements, inlined, outlined
 from fewest.compiler.types.containers import overwrite, writable
+from fewest.compiler.types.iterators import may_be_read_on
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import same
 from fewest.compiler.types.sequences.spans import at
@@ -33,9 +34,16 @@ def _sink(heap: Any, top: int) -> None:
     _rise(heap, top, position)
 
 
+@inlined
+def _require_list(heap: Any) -> None:
+    """Python passes over a subclass's methods."""
+    unsupported_unless(type(heap) is list)
+
+
 @implements(heapq.heappush)
 @inlined
 def _push(heap: Any, item: Any) -> None:
+    _require_list(heap)
     list.append(heap, item)
     _rise(heap, 0, len(heap) - 1)
 
@@ -43,6 +51,7 @@ def _push(heap: Any, item: Any) -> None:
 @implements(heapq.heappop)
 @inlined
 def _pop(heap: Any) -> Any:
+    _require_list(heap)
     last = list.pop(heap)
     return _replace(heap, last) if heap else last
 
@@ -50,6 +59,7 @@ def _pop(heap: Any) -> Any:
 @implements(heapq.heapreplace)
 @inlined
 def _replace(heap: Any, item: Any) -> Any:
+    _require_list(heap)
     least, heap[0] = heap[0], item
     _sink(heap, 0)
     return least
@@ -58,12 +68,13 @@ def _replace(heap: Any, item: Any) -> Any:
 @implements(heapq.heappushpop)
 @inlined
 def _push_and_pop(heap: Any, item: Any) -> Any:
+    _require_list(heap)
     return _replace(heap, item) if heap and heap[0] < item else item
 
 
 @implements(heapq.heapify)
 def _make_heap(heap: Any) -> None:
-    unsupported_unless(isinstance(heap, list))
+    _require_list(heap)
     writable(heap)
     for position in range(len(heap) // 2 - 1, -1, -1):
         _sink(heap, position)
@@ -84,6 +95,7 @@ def _greatest(n: int, iterable: Any, key: Any = None) -> Any:
 @inlined
 def _first_few(n: int, iterable: Any, key: Any, reverse: bool) -> Any:
     """Python keeps ties in their order only if they are also equal."""
+    unsupported_unless(n > 0 or not may_be_read_on(iterable))
     ranked = [(item if key is None else key(item), item) for item in iterable]
     ranked.sort(key=lambda entry: entry[0], reverse=reverse)
     for position in range(1, len(ranked)):

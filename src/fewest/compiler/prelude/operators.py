@@ -9,7 +9,9 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import dispatch
 from fewest.compiler.core.registry import implements, inlined, primitive, union_primitive
 from fewest.compiler.core.values import NONE, NOT_IMPLEMENTED, Value, const, is_const
+from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.types.choices import ChoiceType, each_member
+from fewest.compiler.types.iterators import may_be_read_on
 from fewest.compiler.types.numeric.integers import negation, small
 from fewest.compiler.types.numeric.numbers import ARITHMETIC, COMPARISONS
 from fewest.compiler.types.objects import is_object
@@ -65,6 +67,8 @@ def unpacked(b: Builder, value: Value, count: int, star: int | None) -> list[Val
         return [*map(const, value.obj)] if len(value.obj) == count else b.throw(ValueError)
     row = spans.sequence(b, value) if spans.is_row(b, value) else spans.collect(b, value)
     size = spans.length(b, row)
+    if may_be_read_on(b, value).obj and star is None:  # Python stops at the first item too many
+        b.guard(b.emit(f"icmp sle i64 {size}, {count}"), Cause.RAISES)
     if size.isdigit() and not (int(size) == count if star is None else int(size) >= count - 1):
         b.throw(ValueError)
     if not size.isdigit():

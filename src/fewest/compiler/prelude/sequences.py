@@ -9,6 +9,7 @@ from fewest.compiler.core.flow import branch
 from fewest.compiler.core.registry import implements, inlined, method, outlined, primitive, union_primitive
 from fewest.compiler.core.values import FALSE, NOT_IMPLEMENTED, TRUE, Value, const, is_const
 from fewest.compiler.ir.runtime import Cause
+from fewest.compiler.loading.support import MISSING
 from fewest.compiler.prelude.operators import joined, unpacked
 from fewest.compiler.types.choices import compare_numbers
 from fewest.compiler.types.numeric.integers import PREDICATES, boolean, index, integer, is_integer, negation, small
@@ -196,9 +197,11 @@ def _items(b: Builder, items: Value) -> Value:
 
 @method("index", *OF_ANY_ITEMS)
 @inlined
-def _index(self: Any, wanted: Any, start: int | None = None, stop: int | None = None) -> int:
+def _index(self: Any, wanted: Any, start: Any = MISSING, stop: Any = MISSING) -> int:
     items = span(self)
-    first, last, _ = (0, len(items), 1) if start is None else slice(start, stop).indices(len(items))
+    first, last = 0, len(items)
+    if start is not MISSING:
+        first, last, _ = slice(operator.index(start), last if stop is MISSING else operator.index(stop)).indices(last)
     for position in range(first, last):
         if same(at(items, position), wanted):
             return position
@@ -287,7 +290,7 @@ def _reversed(items: Any) -> Any:
 @implements(list.__reversed__)
 @inlined
 def _backwards(self: Any) -> Any:
-    return (still_there(self, position) for position in range(len(self) - 1, -1, -1))
+    return (still_there(self, position) for position in range(len(span(self)) - 1, -1, -1))
 
 
 @inlined

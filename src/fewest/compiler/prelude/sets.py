@@ -17,7 +17,9 @@ from fewest.compiler.types.hashed.bitsets import BitSetType
 from fewest.compiler.types.hashed.dicts import KEYS
 from fewest.compiler.types.hashed.sets import SetType
 from fewest.compiler.types.hashed.tables import find, insert
+from fewest.compiler.types.iterators import may_be_read_on
 from fewest.compiler.types.numeric.integers import boolean
+from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import binary
 from fewest.compiler.types.sequences import spans
 from fewest.compiler.types.sequences.lists import take_over
@@ -248,6 +250,7 @@ def _drop(table: Any, item: Any) -> None:
 
 def _intersection(self: Any, other: Any) -> Any:
     """Of two equal items, Python keeps the one from the smaller set."""
+    unsupported_unless(not may_be_read_on(other))  # Python may stop early
     result = _empty_like(self)
     if isinstance(other, SETS) and size_of(other) > size_of(self):
         for item in members(self):
@@ -325,6 +328,7 @@ def _is_within(self: Any, other: Any) -> bool:
 @method("issuperset", *SETS)
 @inlined
 def _covers(self: Any, other: Any) -> bool:
+    unsupported_unless(not may_be_read_on(other))  # Python may stop early
     return is_subset(_as_set(other), self)
 
 

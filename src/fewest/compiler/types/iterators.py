@@ -157,6 +157,12 @@ def is_iterator(value: Value) -> bool:
     return isinstance(value.type, (IteratorType, CursorType))
 
 
+@union_primitive
+def may_be_read_on(b: Builder, source: Value) -> Value:
+    """If so, it matters how many of its items are taken."""
+    return const(is_object(source) or not source.type.is_mergeable)
+
+
 @implements(iter)
 @primitive
 def _iter(b: Builder, source: Value) -> Value:
@@ -287,7 +293,7 @@ def _zip_with_generator(
     position, done, before = pulls.index(None), Junction(b), b.mutations
     others = pulls[:position] + pulls[position + 1 :]
     changes_something = b.point(zip).fact(zip, False)
-    is_read_on = any(is_object(source) or not source.type.is_mergeable for source in sources[:position])
+    is_read_on = any(may_be_read_on(b, source).obj for source in sources[:position])
     if position and (b.read(changes_something) or b.frame.handlers or is_read_on):
         raise Unsupported("zipping this generator does not compile", "put it first")
     uneven = Junction(b) if is_strict else done

@@ -59,8 +59,15 @@ def truth(b: Builder, value: Value) -> Value:
         answer = objects.api(b, "i32", "PyObject_IsTrue", f"ptr {value.reg}")
         b.guard(b.emit(f"icmp sge i32 {answer}, 0"), Cause.RAISES)
         return boolean(b.emit(f"icmp ne i32 {answer}, 0"))
-    measure = special(b, value, "__bool__") or special(b, value, "__len__")
-    return truth(b, measure) if measure else TRUE
+    if verdict := special(b, value, "__bool__"):
+        return dispatch(b, verdict, lambda option: _as_bool(b, option))
+    return TRUE if lookup(value.cls, "__len__") is MISSING else truth(b, b.run(len, value))
+
+
+def _as_bool(b: Builder, verdict: Value) -> Value:
+    if is_object(verdict):
+        return objects.unbox(b, verdict.reg, BOOL)
+    return verdict if verdict.cls is bool else b.throw(TypeError)
 
 
 def binary(b: Builder, op: Operator, left: Value, right: Value) -> Value:

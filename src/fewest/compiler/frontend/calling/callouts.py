@@ -16,6 +16,7 @@ from fewest.compiler.types.containers import OUTLIVES
 from fewest.compiler.types.functions import PartialType
 from fewest.compiler.types.hashed.dicts import keys_seen
 from fewest.compiler.types.instances import InstanceType
+from fewest.compiler.types.iterators import is_iterator
 from fewest.compiler.types.numeric.floats import FLOAT, FloatType, signs_of_zeros
 from fewest.compiler.types.numeric.integers import BOOL, INT
 from fewest.compiler.types.objects import OBJECT, SHARED_OBJECT, ObjectType, is_object
@@ -41,6 +42,8 @@ def call_out(b: Builder, function: Any, args: list[Value], keywords: Keywords) -
         return Value(OBJECT, ("null",))
     for target in purity.changed(function, args, keywords):
         _check_change(b, target, name)
+    if purity.module_of(function) == "itertools" and any(map(is_iterator, args)):  # it would be read too early
+        raise Unsupported(f"{name} of a generator does not compile", "make it a list first")
     if function is hash:
         require_pythons_hash(b)
     result = _known_result(function, args)

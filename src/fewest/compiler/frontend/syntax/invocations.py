@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from fewest.compiler.core.builder import Builder
@@ -11,7 +12,7 @@ from fewest.compiler.frontend.calling import purity
 from fewest.compiler.frontend.calling.functions import closure
 from fewest.compiler.frontend.scopes import Scope
 from fewest.compiler.frontend.syntax import labels
-from fewest.compiler.frontend.syntax.displays import spread, starred_items
+from fewest.compiler.frontend.syntax.displays import source_of, spread, starred_items
 from fewest.compiler.frontend.syntax.evaluation import evaluate, evaluates, operands
 from fewest.compiler.prelude import spreading
 from fewest.compiler.types.choices import each_member
@@ -37,18 +38,26 @@ def _call(b: Builder, scope: Scope, node: ast.Call) -> Value:
     if is_const(callee) and callee.obj is super and not node.args:
         return b.run(super, scope.load(b, "__class__"), scope.load(b, scope.routine.positional[0]))
     if not any(isinstance(arg, ast.Starred) for arg in node.args):
-        args: list[Value] | Value = operands(b, scope, node.args, node)
-    elif not isinstance(args := spread(b, starred_items(b, scope, node.args, node)), list):
-        rest = args
-        return _with_keywords(b, scope, node, node.keywords, {}, lambda named: spreading.call(b, callee, rest, named))
-    given: Any = args
+        args = operands(b, scope, node.args, node)
+        return _with_keywords(b, scope, node, node.keywords, {}, partial(_finish, b, node, callee, args))
 
-    def finish(keywords: Keywords) -> Value:
-        if labels.may_skip(b, node) and _only_makes_a_label(b, node, callee, given):
-            return labels.skipped(node, [callee, *given, *keywords.values()])
-        return b.call(callee, given, keywords)
+    def with_spread(items: Value, keywords: Keywords) -> Value:
+        if isinstance(args := spread(b, items), list):
+            return _finish(b, node, callee, args, keywords)
+        return spreading.call(b, callee, args, keywords)
 
-    return _with_keywords(b, scope, node, node.keywords, {}, finish)
+    match node.args:
+        case [ast.Starred(alone)]:  # Python spreads it after the keywords have been evaluated
+            items = source_of(b, scope, alone)
+        case _:
+            items = starred_items(b, scope, node.args, node)
+    return _with_keywords(b, scope, node, node.keywords, {}, partial(with_spread, items))
+
+
+def _finish(b: Builder, node: ast.Call, callee: Value, args: list[Value], keywords: Keywords) -> Value:
+    if labels.may_skip(b, node) and _only_makes_a_label(b, node, callee, args):
+        return labels.skipped(node, [callee, *args, *keywords.values()])
+    return b.call(callee, args, keywords)
 
 
 def _method_of_label(b: Builder, scope: Scope, node: ast.Call) -> Value | None:

@@ -6,6 +6,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from types import FunctionType
 from typing import Any, NoReturn
 
 from fewest.compiler.core.builder import Builder
@@ -23,7 +24,7 @@ from fewest.compiler.frontend.syntax.patterns import match_pattern
 from fewest.compiler.frontend.syntax.targets import assign
 from fewest.compiler.ir.runtime import Cause, Context
 from fewest.compiler.prelude import operators
-from fewest.compiler.types.protocols import in_place, is_python_method, iterate
+from fewest.compiler.types.protocols import in_place, iterate
 
 CAUGHT = Value(Unusable("looking at a caught exception"))
 
@@ -100,8 +101,13 @@ def _if(b: Builder, scope: Scope, node: ast.If) -> None:
 
 
 def _assertion(b: Builder, scope: Scope, node: ast.Assert) -> None:
+    def fail() -> NoReturn:
+        if node.msg and b.frame.handlers:
+            evaluate(b, scope, node.msg)
+        b.throw(AssertionError)
+
     if not sys.flags.optimize:
-        choose(b, scope, node.test, lambda: None, lambda: b.throw(AssertionError))
+        choose(b, scope, node.test, lambda: None, fail)
 
 
 def _loop(b: Builder, scope: Scope, node: Any, repeat: Callable[[Callable[[], None]], None]) -> None:
@@ -159,11 +165,12 @@ def _return(b: Builder, scope: Scope, node: ast.Return) -> NoReturn:
 def _raise(b: Builder, scope: Scope, node: ast.Raise) -> NoReturn:
     """What the exception is made of is never seen, unless Python raises it."""
     if b.frame.handlers and node.exc:
-        is_made = isinstance(node.exc, ast.Call)
-        error = evaluate(b, scope, node.exc.func if isinstance(node.exc, ast.Call) else node.exc)
-        if is_const(error) and isinstance(error.obj, type) and not is_python_method(error.obj, "__init__"):
-            for argument in node.exc.args if is_made else ():  # type: ignore[attr-defined]
-                evaluate(b, scope, argument)
+        made = node.exc if isinstance(node.exc, ast.Call) else ast.Call(node.exc, [], [])
+        error = evaluate(b, scope, made.func)
+        is_class = is_const(error) and isinstance(error.obj, type) and issubclass(error.obj, BaseException)
+        if is_class and not made.keywords and FunctionType not in map(type, (error.obj.__new__, error.obj.__init__)):
+            for part in filter(None, (*made.args, node.cause)):
+                evaluate(b, scope, part)
             b.throw(error.obj)
     b.trip(Cause.RAISES)
 
@@ -172,9 +179,13 @@ def _try(b: Builder, scope: Scope, node: ast.Try) -> None:
     (_try_finally if node.finalbody else _try_except)(b, scope, node)
 
 
+def _yields(node: ast.Try) -> bool:
+    return any(isinstance(part, (ast.Yield, ast.YieldFrom)) for part in ast.walk(node))
+
+
 def _try_finally(b: Builder, scope: Scope, node: ast.Try) -> None:
     """Each way out leads through a copy of the final statements. A generator's consumer could leave unseen."""
-    if any(isinstance(part, (ast.Yield, ast.YieldFrom)) for part in ast.walk(node)):
+    if _yields(node):
         raise Unsupported("`finally` around a `yield` does not compile", "put its statements after the `try`")
     outer, returns, after = b.frame, scope.returns, Junction(b)
     ways_out: dict[Any, Junction] = defaultdict(lambda: Junction(b))  # by the jump that follows
@@ -202,6 +213,8 @@ def _try_except(b: Builder, scope: Scope, node: ast.Try) -> None:
     classes = [evaluate(b, scope, handler.type) if handler.type else const(BaseException) for handler in node.handlers]
     if not all(map(is_const, classes)):
         _unknown(b, scope, node)
+    if len(b.frame.calls) > 1 and any(issubclass(GeneratorExit, each.obj) for each in classes) and _yields(node):
+        raise Unsupported("catching everything around a `yield` does not compile", "name the exceptions")
     outer, after, catches = b.frame, Junction(b), [Junction(b) for _ in classes]
 
     def handler_of(error: type) -> Callable[[], NoReturn] | None:

@@ -22,6 +22,7 @@ from fewest.compiler.types.containers import (
     writable,
 )
 from fewest.compiler.types.numeric.integers import INT
+from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.sequences.lists import checked_position, fresh_items, take_over
 from fewest.compiler.types.sequences.spans import at, copied, part, span
 from fewest.compiler.types.survey import Survey
@@ -78,6 +79,7 @@ def _new(b: Builder, cls: Value, *args: Value, **keywords: Value) -> Value:
 @implements(deque.__init__)
 @inlined
 def _fill(self: Any, iterable: Any = (), maxlen: int | None = None) -> None:
+    unsupported_unless(not header(self).version)  # Python would fill it again item by item
     _clear(self)
     take_over(self, fresh_items(iterable))
     header(self).maxlen = header(self).front = 0

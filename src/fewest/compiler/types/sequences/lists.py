@@ -9,6 +9,7 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.cells import Cell
 from fewest.compiler.core.registry import describes, implements, inlined, method, primitive, union_primitive
 from fewest.compiler.core.values import NONE, Type, Value, const, is_const
+from fewest.compiler.loading.support import MISSING
 from fewest.compiler.types.containers import (
     ContainerType,
     container,
@@ -169,11 +170,11 @@ def _insert(self: Any, position: int, item: Any) -> None:
 
 @method("pop", *LISTS)
 @inlined
-def _pop(self: Any, position: int | None = None) -> Any:
+def _pop(self: Any, position: Any = MISSING) -> Any:
     writable(self)
-    found = checked_position(self, -1 if position is None else position)
+    found = checked_position(self, -1 if position is MISSING else position)
     item = at(self, found)
-    if position is None:
+    if position is MISSING:
         header(self).size = found
     else:
         splice(self, found, found + 1, ())

@@ -231,9 +231,12 @@ def sequence(b: Builder, value: Value) -> Value:
 
 @primitive
 def span(b: Builder, value: Value) -> Value:
-    """The items of a sequence, not copied: for a list, those that it has now."""
+    """The items of a sequence, not copied, and without a subclass's methods. For a list, those that it has now."""
     held: Any = (value := sequence(b, value)).type
-    return held.span(b, value)
+    whole: Any = held.span(b, value)
+    return (
+        Value(SpanType(tuple, whole.type.item, whole.type.size), whole.regs) if issubclass(whole.cls, tuple) else whole
+    )
 
 
 def length(b: Builder, value: Value) -> str:
