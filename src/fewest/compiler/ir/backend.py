@@ -6,7 +6,7 @@ import llvmlite.binding as llvm
 def object_code(assembly: str, triple: str = "") -> bytes:
     target, module = target_machine(1, triple), llvm.parse_assembly(assembly)
     module.triple, module.data_layout = target.triple, str(target.target_data)
-    return optimised_object(module, target, speed_level=1)
+    return optimised_object(module, target, speed_level=1, unrolls=True)
 
 
 def target_machine(speed_level: int, triple: str = "") -> llvm.TargetMachine:
@@ -27,10 +27,13 @@ def target_machine(speed_level: int, triple: str = "") -> llvm.TargetMachine:
     )
 
 
-def optimised_object(module: llvm.ModuleRef, target: llvm.TargetMachine, speed_level: int) -> bytes:
+def optimised_object(
+    module: llvm.ModuleRef, target: llvm.TargetMachine, speed_level: int, *, unrolls: bool = False
+) -> bytes:
     module.verify()
     options = llvm.create_pipeline_tuning_options(speed_level=speed_level)
-    options.loop_vectorization = options.slp_vectorization = options.loop_unrolling = False  # loops here are short
+    options.loop_vectorization = options.slp_vectorization = False  # loops here are short
+    options.loop_unrolling = unrolls
     passes = llvm.create_pass_builder(target, options)
     passes.getModulePassManager().run(module, passes)
     return target.emit_object(module)

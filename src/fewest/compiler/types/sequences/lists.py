@@ -115,9 +115,20 @@ def wrapped_position(b: Builder, size: str, position: Value) -> Value:
             b.throw(IndexError)
         return small(str(position.obj % int(size)))
     number = index(b, position)
-    if not number.isdigit():
-        wrapped = b.emit(f"add i64 {number}, {size}")
-        number = b.emit(f"select i1 {b.emit(f'icmp slt i64 {number}, 0')}, i64 {wrapped}, i64 {number}")
+    if number.lstrip("-").isdigit():
+        return _checked(b, size, number if number.isdigit() else b.emit(f"add i64 {number}, {size}"))
+    # Most positions count from the start, and those take one test.
+    start = b.block
+    after, b.block = b.fork(b.emit(f"icmp ult i64 {number}, {size}"))
+    start.end += ", !prof !0"
+    wrapped = _checked(b, size, b.emit(f"add i64 {number}, {size}"))
+    sources = [f"[{number}, {start.name}]", f"[{wrapped.reg}, {b.block.name}]"]
+    b.jump(after)
+    b.block = after
+    return small(b.phi("i64", sources))
+
+
+def _checked(b: Builder, size: str, number: str) -> Value:
     b.check(b.emit(f"icmp ult i64 {number}, {size}"), IndexError)
     return small(number)
 
