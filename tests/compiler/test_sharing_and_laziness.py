@@ -2,12 +2,14 @@
 
 import contextlib
 import copy
+import dataclasses
 import functools
 import heapq
 import itertools
 import json
 import re
-from collections import deque
+from collections import OrderedDict, deque
+from types import GeneratorType, MethodType
 
 import numpy as np
 import pytest
@@ -19,6 +21,8 @@ ROWS = [(1,), (2, 0, 1), (0, 1, 2, 2), (4, 2, 2, 7, 1, 3, 0, 5), (0, 3, 1, 2), (
 ALIKE, APART = [[0]] * 2, [[0], [0]]
 GRIDS = [ALIKE, APART]
 FIRST_ROW = APART[0]
+ORDERS = [OrderedDict(a=1, b=2), OrderedDict(a=2, b=1)]
+ORDERS[0].move_to_end("a")
 
 
 class Box:
@@ -393,12 +397,39 @@ class Vague(Sized):
         return self.size
 
 
+def array_added_to_a_list(row):
+    items = [*row]
+    items += np.array([1])
+    return [int(item) for item in items]
+
+
+def ordered_dict_that_was_reordered(row):
+    return [*ORDERS[len(row) % 2]]
+
+
+def generator_over_what_is_not_iterable(row):
+    try:
+        _ = (item for item in len(row))
+    except TypeError:
+        return "at once"
+
+
+def character_beyond_all(row):
+    try:
+        return chr(len(row) << 40)
+    except ValueError:
+        return 1
+
+
 CASES = [
     function
     for function in [*globals().values()]
     if getattr(getattr(function, "__code__", None), "co_varnames", ())[:1] == ("row",)
 ]
-RAISING = [
+EXPRESSIONS = [
+    lambda row: isinstance((item for item in row), GeneratorType),
+    lambda row: hasattr((item for item in row), "send"),
+    lambda row: isinstance(row.count, MethodType),
     lambda row: bool(Sized(len(row) - 2)),
     lambda row: len(row) == 1 or bool(Vague(1)),
     lambda row: len(row) == 1 or [*row].pop(None),
@@ -406,10 +437,16 @@ RAISING = [
 ]
 
 
-@pytest.mark.parametrize("function", [*CASES, *RAISING])
+@pytest.mark.parametrize("function", [*CASES, *EXPRESSIONS])
 def test_is_right_or_left_to_python(function):
     with contextlib.suppress(CompileError):
         assert_same_as_python(function, ROWS, may_trip=True, may_call_python=True)
+
+
+@dataclasses.dataclass
+class Jugs:
+    b: int
+    function: int
 
 
 def shouted(match):
@@ -424,6 +461,8 @@ def shouted(match):
         (lambda row: [each.value for each in sorted(map(Coarse, row))], False),
         (lambda row: [(key, len([*group])) for key, group in itertools.groupby([*row], lambda n: n % 2)], False),
         (lambda row: [*itertools.islice(itertools.cycle([*row]), 9)], False),
+        (lambda row: dict(b=len(row), cls=1, self=2, function=3), False),  # noqa: C408
+        (lambda row: dataclasses.replace(Jugs(b=len(row), function=1), function=2), False),
         (lambda row: re.sub("a", shouted, "ab" * len(row)), True),
     ],
 )

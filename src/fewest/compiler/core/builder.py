@@ -47,7 +47,7 @@ class Builder(Function):
     def call(self, callee: Value, args: list[Value], keywords: Keywords) -> Value:
         return self.unit.call(self, callee, args, keywords)
 
-    def run(self, function: Any, *args: Value, **keywords: Value) -> Value:
+    def run(self, function: Any, /, *args: Value, **keywords: Value) -> Value:
         return self.unit.call(self, const(function), [*args], keywords)
 
     def run_natively(self, function: Any, *args: Value) -> Value | None:

@@ -19,7 +19,7 @@ class Primitive:
     def __init__(self, emit: Callable[..., Any], takes_unions: bool) -> None:
         self.emit, self.takes_unions = emit, takes_unions
 
-    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+    def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
         return self.emit(*arguments, **keywords)
 
 

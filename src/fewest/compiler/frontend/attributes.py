@@ -7,6 +7,7 @@ from types import (
     ClassMethodDescriptorType,
     DynamicClassAttribute,
     FunctionType,
+    GeneratorType,
     GetSetDescriptorType,
     MethodDescriptorType,
     ModuleType,
@@ -25,6 +26,7 @@ from fewest.compiler.types.choices import ChoiceType, each_member, tabulate
 from fewest.compiler.types.containers import OUTLIVES, HeaderType
 from fewest.compiler.types.functions import bound
 from fewest.compiler.types.instances import InstanceType
+from fewest.compiler.types.iterators import is_iterator
 from fewest.compiler.types.objects import is_object
 from fewest.compiler.types.protocols import freeze, is_python_method, never_caught, require_pythons_hash
 from fewest.compiler.types.sequences import spans
@@ -196,6 +198,8 @@ def _text(b: Builder, name: Value) -> str:
 def _hasattr(b: Builder, owner: Value, name: Value) -> Value:
     def has(each: Value) -> Value:
         if not owner.type.is_storable:
+            if is_iterator(owner) and hasattr(GeneratorType, each.obj) and not hasattr(owner.cls, each.obj):
+                raise Unsupported("the class of an iterator is not known")
             return const(hasattr(owner.cls, each.obj))
         found = get_attribute(b, owner, _text(b, each), lambda: const(MISSING))
         return dispatch(b, found, lambda option: const(option != const(MISSING)))

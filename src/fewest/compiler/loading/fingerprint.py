@@ -185,12 +185,13 @@ def _of_function(function: FunctionType, shapes: Mapping[Any, Any]) -> Iterator[
 
 def _settings(library: ModuleType, names: tuple[str, ...]) -> dict[str, Any]:
     """What its version does not tell, such as `sys.argv`, or a function of the user's that was put there."""
-    found = {name: vars(library)[name] for name in names if name in vars(library)}
-    return {
-        name: value
-        for name, value in found.items()
-        if type(value) is FunctionType or not (callable(value) or value is sys.modules)
-    }
+
+    def is_setting(value: Any) -> bool:
+        if type(value) is FunctionType:
+            return not _is_library(value.__module__ or "")
+        return not callable(value) and value is not sys.modules
+
+    return {name: vars(library)[name] for name in names if name in vars(library) and is_setting(vars(library)[name])}
 
 
 @lru_cache(maxsize=1024)

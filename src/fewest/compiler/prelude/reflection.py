@@ -38,10 +38,9 @@ def _is_instance(b: Builder, value: Value, classes: Value) -> Value | None:
     def answer(wanted: Value) -> Value | None:
         for cls in _flattened(wanted.obj):
             is_usual = not is_python_method(type(cls), "__instancecheck__") or type(cls).__module__ in ("abc", "typing")
-            is_vague = (
-                value.cls is AnyIterator and cls is not Iterator and isinstance(cls, type) and issubclass(cls, Iterator)
-            )
-            if not isinstance(cls, type) or not is_usual or is_vague or getattr(cls, "_is_protocol", False):
+            if value.cls is AnyIterator and cls is not Iterator and isinstance(cls, type) and issubclass(cls, Iterator):
+                raise Unsupported("the class of an iterator is not known")
+            if not isinstance(cls, type) or not is_usual or getattr(cls, "_is_protocol", False):
                 return b.unit.call_out(b, isinstance, [value, wanted])
         return const(issubclass(value.cls, wanted.obj))
 

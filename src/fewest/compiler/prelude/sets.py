@@ -69,7 +69,7 @@ def _copy(b: Builder, source: Value) -> Value:
 
 @implements(set.__new__)
 @union_primitive
-def _new(b: Builder, cls: Value, *args: Value, **keywords: Value) -> Value:
+def _new(b: Builder, cls: Value, /, *args: Value, **keywords: Value) -> Value:
     return SetType(cls.obj, Cell.here(b)).new(b)
 
 

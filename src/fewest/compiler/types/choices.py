@@ -4,6 +4,7 @@ It is held as a number. An operation on it is made by Python, once for each memb
 """
 
 import gc
+from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from enum import Enum
 from functools import partial
@@ -36,7 +37,7 @@ BASES: dict[type, Callable[[Any], Any]] = {  # the built-in value in an instance
     frozenset: lambda obj: frozenset(frozenset.__iter__(obj)),
     set: lambda obj: {*set.__iter__(obj)},
     list: lambda obj: [*list.__iter__(obj)],
-    dict: lambda obj: dict(dict.items(obj)),
+    dict: lambda obj: dict(OrderedDict.items(obj) if isinstance(obj, OrderedDict) else dict.items(obj)),
 }
 
 

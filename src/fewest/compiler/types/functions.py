@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from functools import partial
-from types import MethodType
+from types import BuiltinMethodType, MethodDescriptorType, MethodType, MethodWrapperType, WrapperDescriptorType
 from typing import Self
 
 from fewest.compiler.core.builder import Builder
@@ -12,6 +12,7 @@ from fewest.compiler.types import objects
 from fewest.compiler.types.sequences.tuples import CompositeType, items_of, tuple_of
 
 NO_KEYWORDS = const({})
+BOUND_CLASSES = {MethodDescriptorType: BuiltinMethodType, WrapperDescriptorType: MethodWrapperType}
 
 
 class NamedType(CompositeType):
@@ -81,7 +82,7 @@ class PartialType(NamedType):
 
 
 def bound(function: Value, owner: Value) -> Value:
-    return PartialType.of(MethodType, [function, owner])
+    return PartialType.of(BOUND_CLASSES.get(function.cls, MethodType), [function, owner])
 
 
 @implements(partial)

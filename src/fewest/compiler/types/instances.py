@@ -202,7 +202,7 @@ def _describe(survey: Survey, instances: Sequence[Any]) -> Type:
 
 @implements(object.__new__)
 @union_primitive
-def _new(b: Builder, cls: Value, *args: Value, **keywords: Value) -> Value | None:
+def _new(b: Builder, cls: Value, /, *args: Value, **keywords: Value) -> Value | None:
     if not is_const(cls) or not is_plain_class(cls.obj) or getattr(cls.obj, "__abstractmethods__", None):
         return None
     return instance_type(b, cls.obj).new(b)
@@ -210,7 +210,7 @@ def _new(b: Builder, cls: Value, *args: Value, **keywords: Value) -> Value | Non
 
 @implements(object.__init__)
 @union_primitive
-def _initialize(b: Builder, instance: Value, *args: Value, **keywords: Value) -> Value:
+def _initialize(b: Builder, instance: Value, /, *args: Value, **keywords: Value) -> Value:
     cls = instance.cls
     if (args or keywords) and (cls.__init__ is not object.__init__ or cls.__new__ is object.__new__):
         b.throw(TypeError)

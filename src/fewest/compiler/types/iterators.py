@@ -21,7 +21,7 @@ from fewest.compiler.core.values import (
     split,
 )
 from fewest.compiler.ir.runtime import Cause
-from fewest.compiler.loading.support import lookup
+from fewest.compiler.loading.support import MISSING, lookup
 from fewest.compiler.types import objects
 from fewest.compiler.types.numeric.integers import SMALL, integer, small
 from fewest.compiler.types.objects import is_object
@@ -148,7 +148,9 @@ def iterator(
 
 
 def begun(b: Builder, source: Value) -> Value:
-    """Python calls a class's own `__iter__` when an iterator over it is made."""
+    """Python calls a class's own `__iter__`, or finds that it has none, when an iterator over it is made."""
+    if lookup(source.cls, "__iter__") is MISSING and not isinstance(source.type, UnionType):
+        return iterable(b, source)
     has_own = is_python_method(source.cls, "__iter__") and not issubclass(source.cls, type)
     return iterable(b, source) if has_own else source
 

@@ -314,6 +314,6 @@ def never_caught(b: Builder, function: Value, /, *args: Value, **keywords: Value
 
 
 @primitive
-def python(b: Builder, function: Value, *args: Value, **keywords: Value) -> Value:
+def python(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Value:
     """Leaves a call to Python, from code of the compiler's own."""
     return b.unit.call_out(b, function.obj, [*args], keywords)

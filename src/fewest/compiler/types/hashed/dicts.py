@@ -104,7 +104,7 @@ def _describe(survey: Survey, dicts: Sequence[Any]) -> Type | None:
 
 @implements(dict.__new__)
 @union_primitive
-def _new(b: Builder, cls: Value, *args: Value, **keywords: Value) -> Value | None:
+def _new(b: Builder, cls: Value, /, *args: Value, **keywords: Value) -> Value | None:
     if issubclass(cls.obj, OrderedDict):
         return None
     factory = args[0] if issubclass(cls.obj, defaultdict) and args else NONE

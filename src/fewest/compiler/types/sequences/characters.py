@@ -7,9 +7,10 @@ from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.registry import describes, implements, primitive
 from fewest.compiler.core.values import Type, Value, plain
+from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import choice_of
-from fewest.compiler.types.numeric.integers import IntType, index
+from fewest.compiler.types.numeric.integers import IntType, integer, within
 from fewest.compiler.types.protocols import mixed
 from fewest.compiler.types.sequences import spans
 from fewest.compiler.types.sequences.spans import SequenceType, SpanType
@@ -99,6 +100,6 @@ def code_of(b: Builder, text: Value) -> Value | None:
 @implements(chr)
 @primitive
 def _character(b: Builder, code: Value) -> Value:
-    number = index(b, code)
+    number = within(b, integer(b, code), 31, Cause.RAISES).reg  # Python's error for more depends on its version
     b.check(b.emit(f"icmp ult i64 {number}, {0x110000}"), ValueError)
     return Value(CHAR, (b.resize(number, 64, 32),))

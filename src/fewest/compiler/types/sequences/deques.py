@@ -72,7 +72,7 @@ def _describe(survey: Survey, queues: Sequence[Any]) -> Type:
 
 @implements(deque.__new__)
 @union_primitive
-def _new(b: Builder, cls: Value, *args: Value, **keywords: Value) -> Value:
+def _new(b: Builder, cls: Value, /, *args: Value, **keywords: Value) -> Value:
     return DequeType(cls.obj, Cell.here(b)).new(b)
 
 

@@ -58,7 +58,7 @@ def fresh_items(b: Builder, source: Value) -> Value:
 
 @implements(list.__new__, bytearray.__new__)
 @union_primitive
-def _new(b: Builder, cls: Value, *args: Value, **keywords: Value) -> Value:
+def _new(b: Builder, cls: Value, /, *args: Value, **keywords: Value) -> Value:
     return ListType(cls.obj, Cell.here(b)).new(b)
 
 
@@ -160,6 +160,7 @@ def is_row(b: Builder, value: Value) -> Value:
 @inlined
 def _add_to(self: Any, source: Any) -> Any:
     unsupported_unless(isinstance(self, list) or isinstance(source, (bytes, bytearray)))
+    unsupported_unless(not hasattr(source, "__radd__"))  # Python asks that first, as of a NumPy array
     _extend(self, source)
     return self
 
