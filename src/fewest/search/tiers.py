@@ -36,6 +36,7 @@ SECONDS_PER_BYTE = 3e-8  # of constants, to describe and convert them
 MOST_PRICE_SECONDS = 10
 STARTING_SECONDS = 0.001  # of a search with code that is loaded
 SHORTEST_GAIN_SECONDS = 0.0003  # a search that is shorter cannot gain
+LEAST_LONG_SHARE = 0.2  # for the next to start compiled; being wrong about a long one costs more
 MOST_EXAMPLES = 1000
 EXAMPLE_BYTES = 500_000
 EXAMPLE_SECONDS = 0.05
@@ -52,7 +53,7 @@ class History:
     interpreted_seconds = 0.0  # since the last attempt to compile
     price = COMPILING_SECONDS  # what those must come to before the next
     has_looked = is_compiled = False
-    are_long = True  # whether the last one would have gained from compiled code
+    long_share = 1.0  # of the recent ones, those that would have gained from compiled code
     seconds_per_expansion = inf  # interpreted
     looking_seconds = 0.0
     checking_credit = 0.0
@@ -71,7 +72,7 @@ class Tiers:
     def __init__(self, plan: Plan, watch: Watch, *, at_once: bool) -> None:
         self._plan, self._watch, self._at_once = plan, watch, at_once
         self._history = history = _history(_code_of(plan.problem.moves))
-        if at_once or (history.is_compiled and history.are_long):
+        if at_once or (history.is_compiled and history.long_share > LEAST_LONG_SHARE):
             self.next_offer = 0.0
         elif history.is_compiled:
             self.next_offer = STARTING_SECONDS + history.looking_seconds
@@ -243,9 +244,8 @@ class Tiers:
 
         assert self._compilation
         history = self._history
-        history.are_long = (
-            work.expanded * history.seconds_per_expansion >= STARTING_SECONDS / 2 + history.looking_seconds
-        )
+        is_long = work.expanded * history.seconds_per_expansion >= STARTING_SECONDS / 2 + history.looking_seconds
+        history.long_share = (history.long_share + is_long) / 2
         history.checking_credit += work.seconds - self.checker.seconds / CHECKING_SHARE
         if found is not None and program.address("goal"):
             self.checker.check(workspace.states(found, found + 1), 0, roles=["goal"])

@@ -25,8 +25,10 @@ def check_goal(goal: Any, states: list[State], is_stored: Callable[[State], bool
         )
     if callable(goal) or not isinstance(goal, Collection) or isinstance(goal, str | bytes):
         return
+    if _form(goal) in map(_form, states):
+        return
     forms, members = {*map(_form, states)}, [*islice(goal, MEMBERS_READ)]
-    if _form(goal) in forms or not any(_form(member) in forms for member in members):
+    if not any(_form(member) in forms for member in members):
         return
     if not isinstance(goal, tuple) or any(map(is_stored, members)):  # a tuple such as (-1, -1) may be a sentinel
         raise InputError(
