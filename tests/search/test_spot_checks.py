@@ -1,6 +1,7 @@
 """The usual slips in a user's functions lead to no false claim."""
 
 import math
+from contextlib import nullcontext
 from functools import reduce
 from random import Random
 
@@ -237,5 +238,10 @@ def test_deeply_nested_states_are_solved_or_refused_plainly():
         return reduce(lambda inner, _: (0, inner), range(20_000), ())
 
     assert fewest.solve(nested(), lambda stack: [("mark", (1, stack[1]))], lambda stack: stack[0]).cost == 1
-    with pytest.raises(fewest.InputError, match="nested too deeply"):
-        fewest.solve(nested(), lambda stack: [("again", nested())], 1)
+    try:
+        assert nested() == nested()  # from Python 3.14 on, the size of the stack decides
+        refusal = nullcontext()
+    except RecursionError:
+        refusal = pytest.raises(fewest.InputError, match="nested too deeply")
+    with refusal:
+        assert fewest.solve(nested(), lambda stack: [("again", nested())], 1).status == "unsolvable"

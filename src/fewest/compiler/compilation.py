@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from fewest.compiler.errors import FallBack
 from fewest.compiler.ir.runtime import Policy
 from fewest.compiler.loading import cache
-from fewest.compiler.loading.fingerprint import Fingerprint, fingerprint, made_of
+from fewest.compiler.loading.fingerprint import Fingerprint, TooSlow, fingerprint, made_of
 from fewest.compiler.loading.parameters import Parameters
 from fewest.errors import CompileError
 from fewest.problem import Problem, State
@@ -40,7 +40,8 @@ class Compilation:
         self._object_code: bytes | None = None
         self._translated: tuple[str, Blueprint] | None = None
         self._goal_is_data, self._lists_edges = not callable(problem.goal), lists_edges
-        self.fingerprint = self._fingerprint(most_seconds)
+        with _refusing():
+            self.fingerprint = self._fingerprint(most_seconds)
 
     def _fingerprint(self, most_seconds: float = inf) -> Fingerprint:
         """Of the start, and of a goal that is a state, only the classes count."""
@@ -146,7 +147,7 @@ def _refusing() -> Iterator[None]:
     """Whatever goes wrong in the compiler, the interpreter can still give the answer."""
     try:
         yield
-    except CompileError:
+    except (CompileError, TooSlow):
         raise
     except FallBack as cause:
         raise CompileError(str(cause)) from None

@@ -129,7 +129,7 @@ def _with_attributes(kind: Any, attributes: Iterable[tuple[str, Any]]) -> Any:
 
 
 def _integers(values: Sequence[int]) -> Column:
-    bits = 1 + max(max(values, default=0), ~min(values, default=0)).bit_length()
+    bits = 1 + max(max(values, default=0), -1 - min(values, default=0)).bit_length()
     item = next((item for item in "bhiq" if bits <= 8 * array(item).itemsize), None)
     return _packed(array(item, values)) if item else ["hex", [*map(hex, values)]]
 

@@ -57,6 +57,25 @@ def test_a_second_run_a_new_start_and_an_edit_elsewhere_translate_nothing(run):
     assert run("# a comment\ndef unused(): pass\n" + SCRIPT.replace("Place(0)", "Place(20)")) == (40, [])
 
 
+def test_annotations_and_patterns_do_not_keep_a_problem_out_of_the_cache(run):
+    source = """
+import dataclasses, re, typing
+T, PATTERN = typing.TypeVar("T"), re.compile("a+")
+@dataclasses.dataclass(frozen=True)
+class Box(typing.Generic[T]):
+    item: tuple[int, ...] | None = None
+    pattern = PATTERN
+BOX = Box((1,))
+""" + SCRIPT.replace("1 + 0", "len(BOX.item)")
+    assert [run(source), run(source), run(source.replace("a+", "b+"))] == [(60, TRANSLATED), (60, []), (60, TRANSLATED)]
+
+
+def test_a_fault_in_taking_the_fingerprint_leaves_the_search_to_python(monkeypatch):
+    monkeypatch.setattr("fewest.compiler.compilation.made_of", None)
+    result = fewest.solve(0, lambda n: [("on", n + 1)], 50_000)
+    assert (result.cost, result.engine, "the compiler failed" in result.engine_reason) == (50_000, "python", True)
+
+
 def test_an_edited_helper_global_table_or_class_is_noticed(run):
     run()
     edits = {

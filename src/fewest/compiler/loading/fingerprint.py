@@ -9,6 +9,7 @@ import sys
 from _pickle import Pickler  # the `pickle` module takes longer to import than most problems take to digest
 from collections import deque
 from collections.abc import Iterator, Mapping
+from copyreg import dispatch_table
 from functools import cache, lru_cache, partial
 from importlib.util import source_hash
 from math import inf
@@ -25,13 +26,14 @@ from types import (
 )
 from typing import Any, NamedTuple
 
-from fewest.compiler.loading.support import SLOT, attribute_names, lookup, own_attribute
+from fewest.compiler.loading.support import MISSING, SLOT, attribute_names, lookup, own_attribute
 
 LIBRARIES = sys.stdlib_module_names | {"numpy", "scipy", "networkx"}  # whose code goes by name and version
 CONTAINERS = (list, dict, set, frozenset, tuple)
 SCALARS = (int, str, bool, float, complex, bytes, type(None))
 BUILT_IN_BASES = (dict, list, tuple, set, frozenset, deque, str, bytes, int, float, complex)
-UNREAD = ("__dict__", "__weakref__", "__doc__", "__firstlineno__", "__annotations__", "_abc_impl", "__slotnames__")
+UNREAD: tuple[str, ...] = ("__dict__", "__weakref__", "__doc__", "__firstlineno__", "_abc_impl", "__slotnames__")
+UNREAD += ("__annotat", "__classdictcell__")  # annotations, and what works them out from Python 3.14 on
 HEAP_TYPE = 1 << 9  # the flag of classes that are defined in Python
 IMPORT_NAME = opmap["IMPORT_NAME"]
 FEW = 1024
@@ -213,7 +215,7 @@ def _shown(constant: Any) -> str:
 
 
 def _of_instance(obj: Any, cls: Any) -> Iterator[Any]:
-    if cls.__dictoffset__:
+    if cls.__dictoffset__ and lookup(cls, "__dict__") is not MISSING:  # a `TypeVar` hides its own
         yield from _named(object.__getattribute__(obj, "__dict__"), ())
     for base in cls.__mro__:
         if base in BUILT_IN_BASES:
@@ -243,7 +245,7 @@ def _contents(obj: Any, base: Any) -> tuple[Any, ...]:
 def _reduced(obj: Any, native: Any) -> Iterator[Any]:
     """An object that keeps its state to itself matches no other, not even in another process."""
     try:
-        recipe = native.__reduce_ex__(obj, 4)
+        recipe = dispatch_table[native](obj) if native in dispatch_table else native.__reduce_ex__(obj, 4)
         yield from [recipe] if isinstance(recipe, str) else ((*p,) if hasattr(p, "__next__") else p for p in recipe[1:])
     except Exception:
         yield from ((*obj,),) if hasattr(obj, "mapping") else (id(obj), _PROCESS)
@@ -282,4 +284,5 @@ def _is_library(module: str) -> bool:
 
 def _version(module: str) -> Any:
     top = module.partition(".")[0]
-    return None if top in sys.stdlib_module_names else str(getattr(sys.modules.get(top), "__version__", ""))
+    names = getattr(sys.modules.get(top), "__dict__", {})  # asking some packages for their version makes them warn
+    return None if top in sys.stdlib_module_names else str(names.get("__version__", ""))
