@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from types import ModuleType
 
 import psutil
 import pytest
@@ -154,6 +155,17 @@ def test_the_fingerprint_changes_with_all_that_a_function_can_reach(setup, chang
     assert fingerprint(names["moves"]).digest == before
     exec(change, names)
     assert fingerprint(names["moves"]).digest != before
+
+
+@pytest.mark.parametrize(("statement", "reaches_top"), [("import top.inner", True), ("from top.inner import x", False)])
+def test_an_import_in_a_function_reaches_the_modules_that_it_binds(statement, reaches_top, monkeypatch):
+    top, inner = ModuleType("top"), ModuleType("top.inner")
+    for module in top, inner:
+        monkeypatch.setitem(sys.modules, module.__name__, module)
+    moves, digests = define(f"def moves(state):\n    {statement}\n")["moves"], []
+    for top.x, inner.x in (1, 1), (1, 2), (2, 2):
+        digests.append(fingerprint(moves).digest)
+    assert (digests[0] != digests[1], digests[1] != digests[2]) == (True, reaches_top)
 
 
 def test_goals_and_heuristics_that_differ_in_a_few_numbers_share_one_compilation():

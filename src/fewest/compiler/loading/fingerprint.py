@@ -177,8 +177,7 @@ def _of_function(function: FunctionType, shapes: Mapping[Any, Any]) -> Iterator[
     yield from (text, *_named(vars(function), ()))
     reached = {name: function.__globals__[name] for name in names if name in function.__globals__}
     yield from _named(reached, ())
-    tops = (name.partition(".")[0] for name in names)
-    imported = [sys.modules[name] for name in (*names, *tops) if name in sys.modules] if imports else []
+    imported = [sys.modules[name] for name in names if name in sys.modules] if imports else []
     for each in (builtins, *reached.values(), *imported):
         if isinstance(each, ModuleType) and _is_library(each.__name__):
             yield from _named(_settings(each, names), ())
@@ -200,6 +199,8 @@ def _settings(library: ModuleType, names: tuple[str, ...]) -> dict[str, Any]:
 def _of_code(code: CodeType) -> tuple[str, tuple[str, ...], bool]:
     """Its text, the names that it and its inner functions use, and whether they import anything."""
     constants, names, imports = [], [*code.co_names], IMPORT_NAME in code.co_code[::2]
+    variables = code.co_varnames + code.co_cellvars + code.co_freevars
+    names += [top for name in names if (top := name.partition(".")[0]) != name and top in variables]  # `import a.b`
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             constant, inner, imports_too = _of_code(constant)
