@@ -31,7 +31,11 @@ def moves(explorer):
         yield name, replace(moved, keys=moved.keys | {square}) if square.islower() else moved, 3 if square == "~" else 1
 
 
-PROBLEM = {"start": Explorer(1, 8), "moves": moves, "goal": lambda explorer: explorer.keys == KEYS}
+def goal(explorer):
+    return explorer.keys == KEYS
+
+
+start = Explorer(1, 8)
 
 if __name__ == "__main__":
-    print(fewest.solve(**PROBLEM))
+    print(fewest.solve(start, moves, goal))

@@ -27,17 +27,16 @@ def moves(blocks):
                 yield f"{kind} at {x},{y} {name}", tuple(sorted(moved if other == block else other for other in blocks))
 
 
-def either_way_round(blocks):
+def key(blocks):
     """The exit is in the middle, so a layout is as hard as its mirror image. Counting them as one halves the search."""
     return min(blocks, tuple(sorted((kind, WIDTH - SIZES[kind][0] - x, y) for kind, x, y in blocks)))
 
 
-PROBLEM = {
-    "start": tuple(sorted(BLOCKS)),
-    "moves": moves,
-    "goal": lambda blocks: ("B", 1, 3) in blocks,
-    "key": either_way_round,
-}
+def goal(blocks):
+    return ("B", 1, 3) in blocks
+
+
+start = tuple(sorted(BLOCKS))
 
 if __name__ == "__main__":
-    print(fewest.solve(**PROBLEM))
+    print(fewest.solve(start, moves, goal, key=key))

@@ -19,8 +19,8 @@ class Point(NamedTuple):
     row: int
     col: int
 
-    def __add__(self, other: "Point") -> "Point":
-        return Point(self.row + other.row, self.col + other.col)
+    def moved(self, by: "Point") -> "Point":
+        return Point(self.row + by.row, self.col + by.col)
 
 
 class Room(NamedTuple):
@@ -39,16 +39,20 @@ WALLS, TARGETS, (PLAYER,) = find("#"), find("."), find("@")
 
 def moves(room: Room) -> Iterator[tuple[str, Room]]:
     for name, step in STEPS.items():
-        ahead = room.player + step
+        ahead = room.player.moved(step)
         if ahead in WALLS:
             continue
         if ahead not in room.crates:
             yield f"walk {name}", room._replace(player=ahead)
-        elif (beyond := ahead + step) not in WALLS and beyond not in room.crates:
+        elif (beyond := ahead.moved(step)) not in WALLS and beyond not in room.crates:
             yield f"push {name}", Room(ahead, room.crates - {ahead} | {beyond})
 
 
-PROBLEM = {"start": Room(PLAYER, find("$")), "moves": moves, "goal": lambda room: room.crates == TARGETS}
+def goal(room: Room) -> bool:
+    return room.crates == TARGETS
+
+
+start = Room(PLAYER, find("$"))
 
 if __name__ == "__main__":
-    print(fewest.solve(**PROBLEM))
+    print(fewest.solve(start, moves, goal))

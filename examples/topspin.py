@@ -15,8 +15,8 @@ def moves(ring):
     return [("right", turned(ring, 1)), ("left", turned(ring, -1)), ("flip", ring[:4][::-1] + ring[4:])]
 
 
-# Every move can be undone, so the search can run from both ends.
-PROBLEM = {"start": (8, 4, 1, 6, 9, 3, 7, 2, 5), "moves": moves, "goal": tuple(range(1, 10)), "backward": moves}
+start, goal = (8, 4, 1, 6, 9, 3, 7, 2, 5), tuple(range(1, 10))
+backward = moves  # every move can be undone, so the search can run from both ends
 
 if __name__ == "__main__":
-    print(fewest.solve(**PROBLEM))
+    print(fewest.solve(start, moves, goal, backward=backward))

@@ -1,9 +1,10 @@
 """What a type checker makes of a user's program."""
 
+import subprocess
+import sys
 from pathlib import Path
 
-from mypy import api
-
+ROOT = Path(__file__).parents[1]
 PROGRAM = """
 from collections.abc import Iterator
 from typing import assert_type
@@ -34,8 +35,18 @@ fewest.sovle  # type: ignore[attr-defined]
 """
 
 
-def test_states_and_moves_keep_their_types(tmp_path, monkeypatch):
+def check(*arguments):
+    """From the root, for the settings and the cache of the project's own check."""
+    command = sys.executable, "-m", "mypy", "--follow-imports=silent", *arguments
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout
+
+
+def test_states_and_moves_keep_their_types(tmp_path):
     (program := tmp_path / "program.py").write_text(PROGRAM)
-    monkeypatch.chdir(Path(__file__).parents[1])  # for the settings, and the cache of the project's own check
-    report, _, _ = api.run([str(program), "--follow-imports=silent"])
+    assert (report := check(program)).startswith("Success"), report
+
+
+def test_the_examples_pass_without_needing_annotations(tmp_path):
+    (settings := tmp_path / "mypy.ini").write_text("[mypy]\ncheck_untyped_defs = True\n")
+    report = check(*ROOT.glob("examples/*.py"), "--config-file", settings, "--cache-dir", tmp_path)
     assert report.startswith("Success"), report

@@ -46,11 +46,11 @@ def batch(side, ending, options, count, random):
     return command(count, ending, "tiles", "boards.txt", *options)
 
 
-def own_problem(states, random):
+def own_problem(options, states, random):
     size = states + random.randrange(states // 10)
     moves = f"def moves(n): return [('add', (n + 1) % {size}), ('triple', 3 * n % {size})]"
     Path("problem.py").write_text(f"start, goal = 0, {size - 1}\n{moves}\n")
-    return command(size, '"optimal": true', "solve", "problem.py", "--json")
+    return command(size, '"optimal": true', "solve", "problem.py", "--json", *options)
 
 
 def couples(count, random):
@@ -60,6 +60,11 @@ def couples(count, random):
 def checkpointed(count, random):
     solve = batch(3, "}]}", ["--json", "--checkpoint", "progress"], count, random)
     return lambda: Path("progress").unlink(missing_ok=True) or solve()
+
+
+def checking(moves, random):
+    Path("moves.txt").write_text("LR" * (moves // 2 - 1) + "LL")
+    return command(moves, "more than the fewest", "tiles", "1 2 3/4 5 6/0 7 8", "--check", "moves.txt")
 
 
 def one_board(cells, random):
@@ -99,7 +104,8 @@ def building(cells, random):
 
 LONG, MANY = (12, 300_000, 3_000_000), (10, 10_000, 100_000)
 CASES = [
-    Case("`solve`", "states", (100, 100_000, 1_000_000), own_problem),
+    Case("`solve`", "states", (100, 100_000, 1_000_000), partial(own_problem, [])),
+    Case("`solve --workers 2`", "states", (100, 100_000, 1_000_000), partial(own_problem, ["--workers", 2])),
     Case("`river --couples`", "couples", (4, 10, 25), couples, is_linear=False),
     Case("`river`, as a table", "crossings", LONG, partial(crossing, "(optimal)", [])),
     Case("`river --json --save` .html", "crossings", LONG, partial(crossing, "]]}", ["--json", "--save", "a.html"])),
@@ -108,6 +114,8 @@ CASES = [
     Case("`tiles`, one board", "cells", (9, 12, 16), one_board, is_linear=False),
     Case("`tiles`, 3x3 batch", "boards", MANY, partial(batch, 3, "(optimal)", [])),
     Case("`tiles --metric multi`, 3x3", "boards", (1, 10, 100), partial(batch, 3, "(optimal)", ["--metric", "multi"])),
+    Case("`tiles --notation`, 3x3", "boards", MANY, partial(batch, 3, "l", ["--notation", "blank"])),
+    Case("`tiles --check`", "moves", MANY, checking),
     Case("`tiles --json --checkpoint`, 3x3", "boards", (10, 1_000, 10_000), checkpointed),
     Case("`tiles --max-seconds 0.3`, to 100x100", "moves", (10, 46, 100), partial(huge_board, [])),
     Case("The same with `--save` .gif", "moves", (10, 46, 100), partial(huge_board, ["--save", "a.gif"])),

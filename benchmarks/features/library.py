@@ -69,6 +69,27 @@ def to_networkx(corners, random):
     return lambda: len(space.to_networkx())
 
 
+def listing_edges(corners, random):
+    space = fewest.explore(*town(corners, random)[:2])
+    return lambda: sum(1 for _ in space.edges())
+
+
+def drawing(steps, random):
+    result = fewest.solve(0, lambda n: [("on", n + 1)], steps)
+    return lambda: result.save("steps.html", draw=lambda n: [[n, "#"], [n % 7, ""]]) or steps
+
+
+def applying(moves, random):
+    board, text = "1 2 3/4 0 5/6 7 8", "ULDR" * (moves // 4)
+    return lambda: tiles.apply(board, text, "blank") and moves
+
+
+def on_island(sheep, random):
+    travellers = {"sheep": {"count": sheep}, "wolves": {"count": sheep // 2, "trips": 3}}
+    puzzle = {"format": 2, "islands": 1, "boat": {"seats": 2}, "travellers": travellers}
+    return lambda: river.solve(puzzle).optimal and sheep
+
+
 def counting(corners, random):
     start, walk, goal, _ = town(corners, random)
     return lambda: fewest.solutions(start, walk, goal).count and corners
@@ -209,6 +230,7 @@ CASES = [
     *(Case(f"`{name}`, compiled", "moves", STATES, partial(searching, name, "native")) for name in ALGORITHMS),
     Case("`astar`, interpreted", "moves", MANY, partial(searching, "astar", "python")),
     Case("`explore`, compiled", "states", (100, 100_000, 1_000_000), exploring),
+    Case("`edges`", "edges", (100, 100_000, 1_000_000), listing_edges),
     Case("`to_networkx`", "states", (100, 3_000, 30_000), to_networkx),
     Case("`solutions`, counted", "states", MANY, counting),
     Case("`solutions`, listed", "solutions", THOUSANDS, listing),
@@ -227,8 +249,10 @@ CASES = [
     Case("`river.solve`, large boat, as many wolves", "seats", (10, 100, 1_000), partial(large_boat, 1)),
     Case("`river.solve`, large boat, half as many", "seats", (10, 100, 1_000), partial(large_boat, 0.5)),
     Case("`river.solve`, jealous couples", "couples", (4, 10, 25), couples, is_linear=False),
+    Case("`river.solve`, an island and limited trips", "sheep", (2, 6, 20), on_island, is_linear=False),
     Case("`river.solutions`", "sheep x wolves", (10, 3_000, 30_000), counting_crossings),
     Case("`tiles.scramble`, 4x4", "boards", THOUSANDS, scrambling),
+    Case("`tiles.apply`", "moves", MANY, applying),
     Case("Parity, moves and estimates, 4x4", "boards", (10, 500, 5_000), judging),
     *(Case(f"`tiles.read`, 4x4, {layout}", "boards", MANY, partial(reading, layout)) for layout in LAYOUTS),
     Case("`tiles.solve`, 3x3", "calls", (1, 100, 1_000), solving_each),
@@ -238,5 +262,6 @@ CASES = [
     Case("`tiles.solve_many`, 4x4", "boards", (10, 100, 1_000), partial(solving_many, 4)),
     Case("The same on a new pool of 2 processes", "boards", (10, 100, 1_000), solving_in_a_pool),
     *(Case(f"`save`, .{end}", "steps", (12, 3_000, 30_000), partial(saving, end)) for end in ("html", "svg", "gif")),
+    Case("`save` with `draw`", "steps", (12, 3_000, 30_000), drawing),
     Case("`save`, .dot", "states", (16, 196, 1_936), saving_graph),
 ]

@@ -14,6 +14,13 @@ from processes import FEWEST, running
 from features import Case, Sample, timed
 from fewest import river, tiles
 
+ISLAND = """
+format = 2
+islands = 1
+boat.seats = 2
+travellers = {{ sheep = {{ count = {sheep} }}, wolves = {{ count = {wolves} }} }}
+rules = [{{ alone = "sheep", where = "banks" }}]
+"""
 ROUNDS, LONG_ROUNDS = 5, 3
 LONG_SECONDS = (1.2, 2.5)  # the least and the most that the long solve may take
 
@@ -73,6 +80,27 @@ def solving_board(cells, random):
     return asking("solve", board=board), partial(tiles.solve, board)
 
 
+def solving_variant(cells, random, **variant):
+    board = board_of(cells, random, moves=20)
+    return asking("solve", board=board, **variant), partial(tiles.solve, board, **variant)
+
+
+def solving_top_row(cells, random):
+    side = round(cells**0.5)
+    rows = [" ".join(map(str, range(1, side + 1))), *[" ".join("?" * side)] * (side - 1)]
+    return solving_variant(cells, random, goal="/".join(rows))
+
+
+def solving_file(sheep, random):
+    file = ISLAND.format(sheep=sheep, wolves=sheep // 2)
+    return asking("solve", file=file), partial(river.solve, river.parse(file))
+
+
+def about_graph(name, nodes, random):
+    edges = [f"N{node} N{(node + step) % nodes} {random.randint(1, 9)}" for node in range(nodes) for step in (1, 3)]
+    return [asking(name, edges="\n".join(edges), estimates="N0 1", to=f"N{nodes // 2}", **{"from": "N0"})]
+
+
 def solving_for_long(cells, random):
     """A board too large for pattern tables, since those would make each round quicker than the one before."""
     least, most = LONG_SECONDS
@@ -108,17 +136,22 @@ def beside_a_comparison(cells, random):
     return [request]
 
 
-CELLS, SHEEP = (9, 16, 100), (3, 10, 100)
+CELLS, SHEEP, NODES = (9, 16, 100), (3, 10, 100), (8, 40, 200)
 CASES = [
     Case("Solve a river", "sheep", SHEEP, solving_river),
     Case("Solve a board", "cells", CELLS, solving_board, is_linear=False),
+    Case("Solve a puzzle file with an island", "sheep", (4, 10, 40), solving_file, is_linear=False),
+    Case("Solve, multi-tile metric", "cells", (4, 9, 16), partial(solving_variant, metric="multi"), is_linear=False),
+    Case("Solve the top row", "cells", (4, 9, 16), solving_top_row, is_linear=False),
     Case("Solve a hard 6x6 board", "cells", (36,), solving_for_long, is_linear=False),
     Case("Scramble", "cells", CELLS, scrambling),
     Case("Describe a board", "cells", CELLS, partial(about_board, "describe")),
     Case("Hint", "cells", CELLS, partial(about_board, "advise"), is_linear=False),
     Case("Hint, while another tab compares", "cells", (9,), beside_a_comparison, is_linear=False),
     Case("Step through a search", "sheep", SHEEP, partial(about_river, "trace")),
+    Case("Describe a typed graph", "nodes", NODES, partial(about_graph, "describe")),
+    Case("Step through a typed graph", "nodes", NODES, partial(about_graph, "trace"), is_linear=False),
     Case("Cross", "sheep", SHEEP, partial(about_river, "cross")),
-    Case("State graph", "sheep", (3, 12, 48), partial(about_river, "graph")),
+    Case("State graph", "sheep", (3, 24, 96), partial(about_river, "graph")),
     Case("Compare", "sheep", (3, 10, 30), partial(about_river, "compare"), is_linear=False),
 ]
