@@ -427,6 +427,7 @@ CASES = [
     if getattr(getattr(function, "__code__", None), "co_varnames", ())[:1] == ("row",)
 ]
 EXPRESSIONS = [
+    lambda row: LyingTuple((1, 2)) == row,
     lambda row: isinstance((item for item in row), GeneratorType),
     lambda row: hasattr((item for item in row), "send"),
     lambda row: isinstance(row.count, MethodType),

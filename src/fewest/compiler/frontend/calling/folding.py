@@ -96,7 +96,7 @@ def _is_slice(args: list[Value]) -> bool:
 def _lasts(result: Any) -> bool:
     """Whether one such object can serve for every call."""
     if isinstance(result, tuple):
-        return all(map(_lasts, result[:64]))
+        return all(map(_lasts, tuple.__iter__(result)))
     module = type(result).__module__
     is_scalar = module in ("re", "fractions", "decimal", "dataclasses") or (
         module == "numpy" and not hasattr(result, "__len__")
