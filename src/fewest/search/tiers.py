@@ -269,7 +269,7 @@ class Tiers:
             from fewest.engine import kernels
 
             self._builds_kernels = False
-            kernels.settle(self._plan.text, may_go_on=not sys.exc_info()[0])
+            kernels.settle(self._plan.text, may_go_on=not isinstance(sys.exception(), KeyboardInterrupt))
 
 
 def _lacks_examples(work: Work) -> bool:
