@@ -246,7 +246,7 @@ def _contents(obj: Any, base: Any) -> tuple[Any, ...]:
 def _reduced(obj: Any, native: Any) -> Iterator[Any]:
     """An object that keeps its state to itself matches no other, not even in another process."""
     try:
-        recipe = dispatch_table[native](obj) if native in dispatch_table else native.__reduce_ex__(obj, 4)
+        recipe: Any = dispatch_table[native](obj) if native in dispatch_table else native.__reduce_ex__(obj, 4)
         yield from [recipe] if isinstance(recipe, str) else ((*p,) if hasattr(p, "__next__") else p for p in recipe[1:])
     except Exception:
         yield from ((*obj,),) if hasattr(obj, "mapping") else (id(obj), _PROCESS)
