@@ -57,6 +57,19 @@ def test_max_cost_keeps_exactly_the_states_within_it(engine, costs):
         }
 
 
+@pytest.mark.parametrize("key", [None, abs])
+def test_answers_stay_the_same_once_every_state_has_been_asked_about(key):
+    def moves(n):
+        return [(step, n + step, 1 + abs(n + step) % 3) for step in (-3, -1, 1, 3) if abs(n + step) < 1500]
+
+    def answers(engine):
+        space = fewest.explore(0, moves, key=key, engine=engine)
+        toward = space.toward(700)
+        return [(n in space, space.distance(n), space.cost(n), toward.cost(n)) for n in [*range(-1600, 1600)] * 2]
+
+    assert answers("native") == answers("python")
+
+
 def test_a_space_that_was_cut_short_claims_nothing_that_it_does_not_know():
     space = fewest.explore(1, count_up, max_states=50)
     assert all(space.cost(state) == space.distance(state) for state in space)

@@ -4,6 +4,7 @@ No other part of the engine touches a program.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from time import perf_counter
 from typing import Any, NamedTuple, Protocol
 
@@ -16,6 +17,8 @@ from fewest.limits.watch import Watch
 from fewest.problem import Problem, State
 
 DECODED_WORDS = 1 << 14  # at a time, which stays in the processor's cache and lets Ctrl-C be heard
+FEWEST_LOOK_UPS, STATES_PER_LOOK_UP = 2000, 12  # that repay listing all the states
+BYTES_PER_LISTED_WORD = 2000  # at most, with room to spare
 
 
 class Program(Protocol):
@@ -85,6 +88,8 @@ class Store:
         self._program, self.problem, self.kernels, self.watch = program, program.problem, kernels, watch
         self.generation = program.generation  # of the stored keys
         self.recompiling_seconds = 0.0
+        self._listed: dict[State, int] = {}
+        self._look_ups = 0
         self.columns: list[NumberColumn | CostColumn] = []
         self.registry = Registry(kernels, watch)
         self.registry.adopt(b"", program.key_bits, program.address("equal"))
@@ -126,6 +131,7 @@ class Store:
 
     def hold(self, states: Sequence[State]) -> None:
         """These must all differ. They replace what is stored."""
+        self.unlist()
         keys, registry = memoryview(self._program.encode_all(states)).cast("q"), self.registry
         self._repack()
         self.grow(len(states))
@@ -133,10 +139,24 @@ class Store:
         registry.rebuild(within_limits=False)
 
     def number_of(self, state: State) -> int:
-        """-1 for a state that has not been seen."""
+        """-1 for a state that has not been seen. A dict answers many times quicker than packing a state can."""
+        if self._listed and (number := self._listed.get(state)) is not None:
+            return number
+        self._look_ups += 1
+        if self._look_ups == FEWEST_LOOK_UPS + self.registry.size.count // STATES_PER_LOOK_UP:
+            self._list_states()
         key = self._program.encode(state)
         self._repack()
         return -1 if key is None else self.registry.number_of(key, self._program.context(0))
+
+    def _list_states(self) -> None:
+        numbers = range(self.registry.size.count)
+        if len(numbers) * self.registry.words * BYTES_PER_LISTED_WORD < self.watch.spare_memory():
+            self._listed = dict(zip(chain.from_iterable(self.batches(numbers)), numbers, strict=True))
+
+    def unlist(self) -> None:
+        """Before the search goes on, and may number states anew."""
+        self._listed, self._look_ups = {}, 0
 
     def states(self, numbers: Sequence[int]) -> list[State]:
         states: list[State] = []

@@ -241,6 +241,7 @@ class NativeWorkspace(Struct):
         return reports(NativeWorkspace._run_slice, self)
 
     def _run_slice(self) -> Report:
+        self.store.unlist()
         for side in self._each_side():
             if side._generation != self.store.generation:  # looking a state up has widened the packing
                 self.store.grow(0)

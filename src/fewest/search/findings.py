@@ -13,9 +13,10 @@ from fewest.algorithms.workspace import plain
 from fewest.problem import Cost, State
 from fewest.search.driver import Run
 
-__all__ = ["Findings", "findings", "plain"]
+__all__ = ["UNKNOWN", "Findings", "findings", "plain"]
 
 Handle: TypeAlias = Any
+UNKNOWN = object()
 
 
 class Findings:
@@ -52,8 +53,8 @@ class Findings:
         return handles
 
     def handle(self, state: State) -> Handle:
-        """Of a state that is stored."""
-        return self._workspace.representative(state)
+        """`UNKNOWN` for a state that is not stored."""
+        return self._workspace.representative(state) if self._workspace.has(state) else UNKNOWN
 
     def dead_ends(self) -> Iterator[State]:
         """The states that have no cost to a goal."""
@@ -69,7 +70,7 @@ class CompiledFindings(Findings):
         return self._workspace.store.states(handles)
 
     def handle(self, state: State) -> Handle:
-        return self._workspace.number_of(state)
+        return number if (number := self._workspace.store.number_of(state)) >= 0 else UNKNOWN
 
     def dead_ends(self) -> Iterator[State]:
         lacks_parent = map(not_, self._workspace.parents.cells)

@@ -90,6 +90,8 @@ class Space(Work, Generic[StateT, MoveT]):
 
     def cost(self, state: StateT) -> Cost:
         """The least cost from the start. Outside the space it is `math.inf`, or None if the space is incomplete."""
+        if self.complete and self._cheapest and self._cheapest.plan.name != "bfs":
+            return self._cheapest.workspace.cost_of(state)
         if (distance := self.distance(state)) is None:
             return inf if self.complete else None
         run = self._search_for(state, distance)

@@ -6,7 +6,7 @@ from typing import Any
 from fewest.pickling import IfPossible
 from fewest.problem import Key, State
 from fewest.search.driver import Run
-from fewest.search.findings import findings
+from fewest.search.findings import UNKNOWN, findings
 
 
 class Listed:
@@ -45,4 +45,4 @@ class Reordered:
         return self._found.states([ordered[position] for position in range(len(ordered))[start:stop]])
 
     def number_of(self, state: object) -> int:
-        return self._workspace.ranks.get(self._found.handle(state), -1) if self._workspace.has(state) else -1
+        return -1 if (handle := self._found.handle(state)) is UNKNOWN else self._workspace.ranks.get(handle, -1)

@@ -14,7 +14,7 @@ from fewest.messages import Message
 from fewest.problem import Cost, MoveT, Problem, State, StateT
 from fewest.result import Result, Work
 from fewest.search.driver import Run
-from fewest.search.findings import findings
+from fewest.search.findings import UNKNOWN, findings
 from fewest.search.replay import exceeds, replay, total
 
 NO_WAY = Message("no-way-to-goal", "no goal can be reached from this state")
@@ -36,7 +36,7 @@ class Toward(Work, Generic[StateT, MoveT]):
         return self._run.workspace.stored()
 
     def __contains__(self, state: object) -> bool:
-        return self._run.workspace.has(state)
+        return self._found.handle(state) is not UNKNOWN
 
     def __repr__(self) -> str:
         if not self.complete:
@@ -45,8 +45,8 @@ class Toward(Work, Generic[StateT, MoveT]):
 
     def cost(self, state: StateT) -> Cost:
         """The least cost to a goal: `math.inf` if there is no way, and None for a state outside the space."""
-        search = self._measured()
-        return plain(search.to_goal.get(self._found.handle(state), inf)) if state in self else None
+        to_goal, handle = self._measured().to_goal, self._found.handle(state)
+        return None if handle is UNKNOWN else plain(to_goal.get(handle, inf))
 
     def path(self, state: StateT) -> Result[StateT, MoveT]:
         """A cheapest way from `state` to a goal."""
