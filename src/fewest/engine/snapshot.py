@@ -24,8 +24,10 @@ def take(workspace: NativeWorkspace) -> Snapshot:
 
 def _side(side: NativeWorkspace, count: int) -> Side:
     made = vars(side)
+    # Iterative deepening may have forgotten such a state. It is of no further use then, so any will do.
+    held = {name: state if (state := getattr(side, name)) < count else 0 for name in STATE_VARIABLES}
     return Side(
-        variables_of(side) | {name: getattr(side, name) for name in STATE_VARIABLES},
+        variables_of(side) | held,
         [cell - 1 for cell in side.parents.cells[:count]],
         [plain(side.costs.get(state, ABSENT)) for state in range(count)] if "costs" in made else [],
         [*made.get("queue", ())],

@@ -57,6 +57,24 @@ def test_a_search_in_many_runs_does_just_what_one_run_does(algorithm, engines, t
         assert summary(fewest.solve(1, moves, GOAL, engine=engine, checkpoint=file, **options)) == summary(whole)
 
 
+@pytest.mark.parametrize("algorithm", ["idastar", "iddfs"])
+@pytest.mark.parametrize("engines", [("native", "python"), ("python", "native")])
+def test_deepening_is_resumed_anywhere_after_its_table_has_filled(algorithm, engines, tmp_path, monkeypatch):
+    def misplaced(board):
+        return sum(tile not in (0, at) for at, tile in enumerate(board))
+
+    def solve(**given):
+        board = (1, 4, 3, 7, 0, 8, 6, 5, 2) if algorithm == "idastar" else (1, 4, 2, 6, 3, 5, 7, 8, 0)
+        return fewest.solve(board, slide, tuple(range(9)), heuristic=misplaced, algorithm=algorithm, **given)
+
+    monkeypatch.setattr("fewest.search.options.TABLE_STATES", 10)
+    slide, file = sliding(3, 3), tmp_path / "file"
+    whole = solve(engine="python")
+    for run in range(1, 30):
+        assert not solve(engine=engines[run % 2], checkpoint=file, max_states=whole.expanded * run // 32)
+    assert summary(solve(engine=engines[0], checkpoint=file)) == summary(whole)
+
+
 def test_a_space_is_resumed_and_then_only_read(engine, tmp_path):
     board, options = (1, 2, 3, 4, 5, 0), {"engine": engine, "checkpoint": tmp_path / "space"}
     whole = fewest.explore(board, sliding(2, 3))
