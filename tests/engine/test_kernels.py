@@ -117,16 +117,15 @@ def test_a_build_ends_with_its_parent(cache, is_killed):
     assert not [*cache.rglob("*.o")]  # as there would be, had the build gone on
 
 
-def test_a_build_that_is_cut_short_twice_finishes_alone_and_only_once(cache):
-    short_search = (
-        "import psutil\nkernels.start_building(depth_first)\nkernels.settle(depth_first, may_go_on={})\n"
-        "print(*[child.pid for child in psutil.Process().children()])"
-    )
-    assert [output(short_search.format(may_go_on)) for may_go_on in (True, False)] == ["", ""]
-    builder = int(output(short_search.format(True)))
-    assert not kernels._is_due(depth_first)
-    wait_for_the_end_of(builder)
-    assert kernels.is_ready(depth_first)
+def test_short_searches_wait_for_a_build_only_once_they_have_lost_as_much_time(cache, monkeypatch):
+    monkeypatch.setattr(kernels, "LONGEST_BUILD_SECONDS", 600)
+    before, built = set(psutil.Process().children()), []
+    for seconds_left in (600, 600, 0, 600):
+        kernels.start_building(depth_first)
+        kernels.settle(depth_first, kernels.USUAL_BUILD_SECONDS * 0.4, seconds_left)
+        built.append(kernels.is_ready(depth_first))
+        assert set(psutil.Process().children()) <= before
+    assert built == [False, False, False, True]
 
 
 def test_a_frozen_program_is_never_run_again(cache, monkeypatch):

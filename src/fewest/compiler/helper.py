@@ -16,14 +16,12 @@ from weakref import WeakSet
 from fewest.errors import CompileError
 
 SIZE_BYTES = 8
-RELEASE = b"+"
-MOST_SECONDS_ALONE = 30
 _started: WeakSet["Helper"] = WeakSet()
 
 
 class Helper:
     """It starts at once, so as to be ready when the request is. It runs none of the user's code, and it ends with this
-    process however that ends, unless it is released. Its methods raise `CompileError`."""
+    process however that ends. Its methods raise `CompileError`."""
 
     def __init__(self, module: str, *packages: str) -> None:
         import subprocess
@@ -46,7 +44,7 @@ class Helper:
             )
         except OSError as error:
             raise CompileError(f"the compiler could not be started: {error}") from None
-        self._reply, self._has_asked, self._ended = b"", threading.Event(), threading.Event()
+        self._reply, self._ended = b"", threading.Event()
         self._thread: threading.Thread | None = None
         _started.add(self)
 
@@ -68,12 +66,6 @@ class Helper:
             raise CompileError(f"the compiler failed ({cause or 'its process ended'})")
         return self._reply
 
-    def release(self) -> None:
-        """Let it finish the request even if this process ends first."""
-        self._has_asked.wait()
-        with suppress(OSError, ValueError):  # it has finished
-            self._send(RELEASE)
-
     def close(self) -> None:
         self._process.kill()
         if self._thread:
@@ -81,18 +73,13 @@ class Helper:
         with self._process:
             pass
 
-    def _send(self, content: bytes) -> None:
-        assert self._process.stdin
-        rest = memoryview(content)
-        while rest:
-            rest = rest[self._process.stdin.write(rest) :]
-
     def _exchange(self, request: bytes) -> None:
         with self._process as process:
-            assert process.stdout
+            assert process.stdin and process.stdout
+            rest = memoryview(len(request).to_bytes(SIZE_BYTES, "little") + request)
             with suppress(OSError):  # its status tells
-                self._send(len(request).to_bytes(SIZE_BYTES, "little") + request)
-            self._has_asked.set()
+                while rest:
+                    rest = rest[process.stdin.write(rest) :]
             self._reply = process.stdout.read()
             process.wait()  # before its stdin is closed, which would tell it that this process has ended
         self._ended.set()
@@ -136,6 +123,5 @@ def _listen(pipe: BinaryIO, requests: "SimpleQueue[bytes]") -> None:
     """The system closes the parent's end of the pipe however that process ends."""
     if size := pipe.read(SIZE_BYTES):
         requests.put(pipe.read(int.from_bytes(size, "little")))
-        if pipe.read(1) == RELEASE:
-            threading.Event().wait(MOST_SECONDS_ALONE)
+        pipe.read(1)
     os._exit(1)

@@ -6,11 +6,11 @@ This module is cheap to import. It starts no process, and loads no LLVM, until a
 import atexit
 import os
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib.util import source_hash
+from math import ceil
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -25,7 +25,8 @@ if TYPE_CHECKING:
 BUILDER = "fewest.engine.building"
 BUILDER_FILE = os.path.join(PACKAGE, "engine", "building", "object_code.py")
 CHECKSUM_BYTES = 8
-LONG_AGO = 10**9  # seconds since 1970: a time that every file system can hold
+USUAL_BUILD_SECONDS, LONGEST_BUILD_SECONDS = 2.5, 10
+TALLIES_PER_SECOND = 100
 Kernel: TypeAlias = Callable[[int, int | bytes, int], int]
 
 
@@ -44,7 +45,6 @@ class Kernels(NamedTuple):
 _object_code: dict[Algorithm, bytes] = {}
 _loaded: dict[Algorithm, tuple[Kernels, object]] = {}  # with the library, which must stay alive
 _builds: dict[Algorithm, "Helper"] = {}
-_released: set["Helper"] = set()  # builds that go on after their search, and after this process
 _lock = threading.Lock()
 
 
@@ -84,43 +84,35 @@ def wait(text: Algorithm, timeout: float | None = None) -> bool:
                 raise CompileError("fewest has changed since it was imported")
         except CompileError:
             if _builds.get(text) is build:  # or else another search has ended it
-                _released.discard(build)
                 raise
     return text in _object_code
 
 
-def settle(text: Algorithm, *, may_go_on: bool) -> None:
-    """End the build that a search began, without waiting. If an earlier search cut it short too, leave it to finish
-    alone, or scripts that are always quicker than the build would never get their kernels."""
-    with _lock:
-        if build := _builds.get(text):
-            if not is_ready(text) and (build in _released or (may_go_on and _is_due(text))):
-                _released.add(build)
-                build.release()
-            else:
-                _builds.pop(text).close()
+def settle(text: Algorithm, seconds_lost: float, seconds_left: float) -> None:
+    """End the build that a search began. Scripts that are always quicker than it would never get their kernels, so once
+    searches have lost as much time for want of them as a build takes, first wait for it."""
+    try:
+        with suppress(OSError, CompileError):
+            if seconds_lost and not is_ready(text) and _tally(text, seconds_lost) >= USUAL_BUILD_SECONDS:
+                wait(text, min(max(seconds_left, 0), LONGEST_BUILD_SECONDS))
+    finally:
+        with _lock:
+            if build := _builds.pop(text, None):
+                build.close()
 
 
-def _is_due(text: Algorithm) -> bool:
-    """A mark beside the kernels says that they were wanted. Its time is when a build was last left to finish, so that
-    of many short scripts in a row only one leaves a process behind."""
-    from fewest.compiler.helper import MOST_SECONDS_ALONE
-
-    with suppress(OSError):
-        if not os.path.exists(mark := f"{path_of(text)}.wanted"):
-            open(mark, "wb").close()
-            os.utime(mark, (LONG_AGO, LONG_AGO))
-        elif is_private(os.path.dirname(mark)) and abs(time.time() - os.path.getmtime(mark)) > MOST_SECONDS_ALONE:
-            os.utime(mark)
-            return True
-    return False
+def _tally(text: Algorithm, seconds: float) -> float:
+    """The total of all processes. It is the length of a file, as appending needs no lock."""
+    with open(f"{path_of(text)}.wanted", "ab") as file:
+        file.write(bytes(ceil(min(seconds, USUAL_BUILD_SECONDS) * TALLIES_PER_SECOND)))
+        return file.tell() / TALLIES_PER_SECOND
 
 
 def cancel() -> None:
-    """End every build that was not left to finish. A later one starts from the beginning."""
+    """End every build. A later one starts from the beginning."""
     with _lock:
-        for text in [text for text, build in _builds.items() if build not in _released]:
-            _builds.pop(text).close()
+        while _builds:
+            _builds.popitem()[1].close()
 
 
 def load(text: Algorithm) -> Kernels:
@@ -167,7 +159,6 @@ def _forget_builds() -> None:
     global _lock
     _lock = threading.Lock()
     _builds.clear()
-    _released.clear()
 
 
 atexit.register(cancel)

@@ -90,7 +90,7 @@ class Driver:
             tiers.note_interpreted(self._run.work)
         finally:
             self._pauses = None
-            tiers.close()
+            tiers.close(interpreted_seconds=self._run.work.seconds)
 
     def _interpreted(self) -> Iterator[None]:
         return self.pauses(self._run, self._run.workspace.reports(self._run.plan.text))

@@ -215,7 +215,7 @@ class Tiers:
     def refuse(self, reason: str) -> None:
         if self._compilation and not self._at_once:
             self._compilation.refuse(reason)
-        self.close()
+        self.close(interpreted_seconds=0)
 
     def supervise(self, program: Program, workspace: Any, work: Work, interpreted: Work) -> None:
         """At each pause of a compiled search. Raises `FallBack`."""
@@ -262,14 +262,15 @@ class Tiers:
             history.interpreted_seconds += work.seconds
             self._note_functions()
 
-    def close(self) -> None:
+    def close(self, *, interpreted_seconds: float) -> None:
+        """No helper outlives its search."""
         if self._compilation:
             self._compilation.close()
         if self._builds_kernels:
             from fewest.engine import kernels
 
             self._builds_kernels = False
-            kernels.settle(self._plan.text, may_go_on=not isinstance(sys.exception(), KeyboardInterrupt))
+            kernels.settle(self._plan.text, interpreted_seconds, 0 if sys.exception() else self._seconds_left())
 
 
 def _lacks_examples(work: Work) -> bool:
