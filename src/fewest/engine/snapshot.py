@@ -23,12 +23,14 @@ def take(workspace: NativeWorkspace) -> Snapshot:
 
 
 def _side(side: NativeWorkspace, count: int) -> Side:
+    def kept(state: int) -> int:
+        """Iterative deepening may have forgotten it. Only that there was one counts then, so any will do."""
+        return state if state < count else 0
+
     made = vars(side)
-    # Iterative deepening may have forgotten such a state. It is of no further use then, so any will do.
-    held = {name: state if (state := getattr(side, name)) < count else 0 for name in STATE_VARIABLES}
     return Side(
-        variables_of(side) | held,
-        [cell - 1 for cell in side.parents.cells[:count]],
+        variables_of(side) | {name: kept(getattr(side, name)) for name in STATE_VARIABLES},
+        [kept(cell - 1) for cell in side.parents.cells[:count]],
         [plain(side.costs.get(state, ABSENT)) for state in range(count)] if "costs" in made else [],
         [*made.get("queue", ())],
         [*made.get("layers", ())],

@@ -8,8 +8,12 @@ from fractions import Fraction
 import pytest
 
 import fewest
+from fewest.engine import snapshot
+from fewest.problem import Problem
+from fewest.search.options import plan
 from fewest.search.scaling import resuming
-from support.graphs import ALGORITHMS, count_up, sliding
+from support.fake_program import compiled, pause_after
+from support.graphs import ALGORITHMS, Graph, count_up, sliding
 from support.tuned import python, wait_until
 
 SIZE, GOAL = 5003, 4000
@@ -73,6 +77,16 @@ def test_deepening_is_resumed_anywhere_after_its_table_has_filled(algorithm, eng
     for run in range(1, 30):
         assert not solve(engine=engines[run % 2], checkpoint=file, max_states=whole.expanded * run // 32)
     assert summary(solve(engine=engines[0], checkpoint=file)) == summary(whole)
+
+
+def test_a_snapshot_names_no_parent_that_has_been_forgotten():
+    """The table holds 0, 1, 2 and 4. The cheaper way to 2 passes 3, which is dropped once it has been searched."""
+    graph = Graph([(0, 1, 1), (0, 2, 5), (1, 3, 1), (3, 2, 1), (0, 4, 1)])
+    search = plan(Problem(0, graph.functions()[0], -1), "idastar", table_size=4)
+    for expansions in range(1, 14):
+        pause_after(workspace := compiled(search), search, expansions)
+        taken = snapshot.take(workspace)
+        assert max(taken.sides[0].parents) < len(taken.states)
 
 
 def test_a_space_is_resumed_and_then_only_read(engine, tmp_path):
