@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 UNWATCHED_SLICE = 256  # expansions; a tiny search is not worth a thread
 UNWATCHED_COMPILED_SLICE = 16_384
-SLICE_GROWTH = {"python": 4, "native": 16}  # at most, from one to the next
+SECOND_SLICE = {"python": 4, "native": 256}  # at most; each later one may be four times the last
 FEW_STATES = 100  # their containers are not worth weighing
 BRANCHING_MARGIN = 8  # a slice could bear this many times the usual children without passing `max_states`
 EXPLAINED_STEPS = 1_000_000
@@ -207,8 +207,8 @@ class Driver:
             self.on_pause(run)
             yield
             headroom = (self.watch.max_states - held) / (BRANCHING_MARGIN * (1 + work.generated / (1 + work.expanded)))
-            growth = min(SLICE_GROWTH[work.engine], SLICE_SECONDS / (seconds + 1e-9))
-            size = max(1, int(min(growth * size, headroom, longest_slice)))
+            grown = min(max(4 * size, SECOND_SLICE[work.engine]), size * SLICE_SECONDS / (seconds + 1e-9))
+            size = max(1, int(min(grown, headroom, longest_slice)))
             workspace.pause_at = work.expanded + size
 
     def _slice(self, run: Run, reports: Iterator[Report], size: int, watchdog: Watchdog) -> Report:
