@@ -44,6 +44,7 @@ MOST_COMPILATIONS = 6
 CHECKING_SHARE = 0.01
 FIRST_CHECK_SECONDS = 0.002
 LAST_CHECK_STATES = 256
+TRIAL_SECONDS = 0.1  # in which code that calls Python must show itself the faster, as going back still costs little
 TOLERANCE = 1.25  # how much slower than the interpreter compiled code may seem, as timings vary
 
 
@@ -232,8 +233,8 @@ class Tiers:
             return
         in_python = max(interpreted.seconds / interpreted.expanded, checker.python_seconds / max(checker.states, 1))
         searching = work.seconds - workspace.store.recompiling_seconds
-        is_catching_up = work.expanded < interpreted.expanded and program.machine.calls_python
-        tolerance = 1 / TOLERANCE if is_catching_up else TOLERANCE  # starting again must be worth it
+        is_on_trial = work.expanded < interpreted.expanded or work.seconds < TRIAL_SECONDS
+        tolerance = 1 / TOLERANCE if is_on_trial and program.machine.calls_python else TOLERANCE
         if searching > tolerance * in_python * work.expanded + SLICE_SECONDS / 2:
             gaps = program.machine.blueprint.gaps if program.trips else ""
             raise FallBack(gaps or "compiled, these functions ran slower than interpreted")
