@@ -10,9 +10,19 @@ import pytest
 from fewest.parallel.threads import ThreadPool
 from fewest.tiles.board import Shape
 from fewest.tiles.puzzle import Puzzle
-from fewest.tiles.tuned import tables, tasks
+from fewest.tiles.tuned import surveying, tables
 from fewest.tiles.tuned.collection import Collection
-from fewest.tiles.tuned.kernels.records import ATTEMPT, MAX_PATTERNS, MAX_SLOTS, MAX_VIEWS, PRUNED, STATE_SHIFT
+from fewest.tiles.tuned.kernels.records import (
+    ATTEMPT,
+    MAX_PATTERNS,
+    MAX_SLOTS,
+    MAX_TRACKS,
+    MAX_VIEWS,
+    NODE,
+    PRUNED,
+    STATE_SHIFT,
+    Survey,
+)
 from fewest.tiles.tuned.plans import Kind, plan_of_size, plans_for
 from fewest.tiles.tuned.proof import Proof, directions
 from fewest.tiles.tuned.pruning import automaton
@@ -166,7 +176,7 @@ def test_every_plan_of_every_rectangle_splits_all_the_tiles():
     for rows, cols in product(range(2, 13), repeat=2):
         for blank in range(rows * cols if rows * cols <= 25 else 0):
             for plan in plans_for(Kind(Shape(rows, cols), blank)):
-                assert sum(sorted(map(len, plan.views))[-2:]) <= MAX_SLOTS
+                assert sum(sorted(map(len, plan.views))[-MAX_TRACKS:]) <= MAX_SLOTS
                 assert 2 <= len(plan.views) <= MAX_VIEWS and len(set().union(*plan.views)) <= MAX_PATTERNS
                 for view in plan.views:
                     assert sorted([blank, *(tile for tiles in view for tile in tiles)]) == list(range(rows * cols))
@@ -191,22 +201,37 @@ def with_dominoes(blank):
 
 
 @pytest.mark.parametrize("blank", [0, 4, 8])
-@pytest.mark.parametrize("backward", [False, True])
-def test_a_collection_gives_true_lengths_and_paths_in_either_direction(blank, backward):
+def test_a_collection_gives_true_lengths_and_paths_in_either_direction(blank, monkeypatch):
+    monkeypatch.setattr(surveying, "LEAST_NODES", 50)  # so that views and direction change between passes
     plan = with_dominoes(blank)
-    goal, selections = goal_of(plan.kind), 0
-    assert len(plan.views) > 2 or blank == 4
+    goal, choices = goal_of(plan.kind), set()
     for board, moves in list(distances(3, goal).items())[::-499]:
         if board.index(0) % 2:  # dominoes cannot cover the other cells
             continue
-        batch = attempts(plan.kind, [board])
-        batch["backward"] = backward
-        (solved,) = run(Task(plan, batch, ENDLESS)).boards
+        (solved,) = run(Task(plan, attempts(plan.kind, [board]), ENDLESS)).boards
         proof = Proof(Puzzle(3, 3, board, goal))
-        proof.offer_path(solved["path"].tobytes(), solved["bound"], backward)
+        proof.offer_path(solved["path"].tobytes(), solved["bound"], solved["backward"])
         assert len(proof.puzzle.replay(proof.best)[0]) == moves
-        selections += tasks._local.scratch.serial[0]
-    assert selections > 500
+        choices.add((bool(solved["backward"]), solved["views"].tobytes()))
+    assert {backward for backward, _ in choices} == {False, True} and len(choices) > 10
+
+
+def nodes_of_full_pass(plan, board, views):
+    board = board.copy()
+    board["views"], board["probes"], board["pause_at"] = views, 99, 1
+    report = run(Task(plan, board, ENDLESS, np.zeros(1, NODE), stale=True))
+    return report.boards["expanded"][0] - 1  # without the root
+
+
+@pytest.mark.parametrize(("width", "error"), [(20_000, 0), (100, 0.25)])
+def test_a_survey_counts_the_nodes_that_each_view_would_leave(width, error):
+    plan, board = with_dominoes(8), attempts(Kind(Shape(3, 3), 8), [(8, 6, 7, 2, 5, 4, 3, 0, 1)])  # 31 moves
+    board["bound"], views, memory = 29, np.array([0, 1, 2], np.uint8), Survey.allocate(width)
+    cells = board["tiles"][0, :9].argsort().astype(np.uint8)
+    surveying._End(tables.load(plan, ThreadPool()).guide, cells, views).improve(memory, 29)
+    exact = [nodes_of_full_pass(plan, board, [view, 1, 2]) for view in range(len(plan.views))]
+    assert memory.sizes[: len(exact)].tolist() == pytest.approx(exact, rel=error)
+    assert exact[views[-1]] == pytest.approx(min(exact), rel=error) and min(exact) < max(exact)
 
 
 def test_a_path_is_read_two_bits_a_move():

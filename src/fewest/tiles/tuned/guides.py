@@ -7,24 +7,10 @@ import numpy as np
 
 from fewest.tiles.board import Shape
 from fewest.tiles.tuned.grid import links, neighbours
-from fewest.tiles.tuned.kernels.records import (
-    GROUP,
-    MAX_VIEWS,
-    OWNER,
-    PATTERN,
-    SCORE_PER_MOVE,
-    TRACKS,
-    VIEW,
-    Array,
-    Guide,
-)
+from fewest.tiles.tuned.kernels.records import GROUP, MAX_TRACKS, PATTERN, VIEW, Array, Guide
 from fewest.tiles.tuned.orders import regroup, turn_changes
 from fewest.tiles.tuned.partitions import Tiles
 from fewest.tiles.tuned.plans import Kind, Plan, Table, table_for
-
-SPREAD_MOVES = 0.15  # by so much a view's estimate counts for less, for each unit of its patterns' spread
-LIKENESS_MOVES = 8  # and by so much, if it is just like the one that was chosen
-NEVER = 1 << 20
 
 Parts = Mapping[Table, Mapping[str, Array]]  # the arrays of each table, named as the fields of `PATTERN`
 
@@ -36,23 +22,21 @@ def guide_for(plan: Plan, parts: Parts, pruning: Array) -> Guide:
     patterns = np.zeros(len(numbers), PATTERN)
     for tiles, number in numbers.items():
         _describe(patterns[number], plan.kind, tiles, parts)
-    views, owners = np.zeros(len(plan.views), VIEW), np.zeros((grid.cells, MAX_VIEWS), OWNER)
+    views, owners = np.zeros(len(plan.views), VIEW), np.zeros((len(plan.views), grid.cells), np.uint8)
     views["size"] = list(map(len, plan.views))
     members = [(view, place, numbers[tiles]) for view, own in enumerate(plan.views) for place, tiles in enumerate(own)]
     view, place, number = np.array(members).T
     views["patterns"][view, place] = number
     holds = np.array([[tile in tiles for tiles in numbers] for tile in range(grid.cells)])
     tile, member = np.nonzero(holds[:, number])
-    owners["pattern"][tile, view[member]], owners["place"][tile, view[member]] = number[member], place[member]
+    owners[view[member], tile] = number[member]
     return Guide(
         patterns,
         views,
-        owners.ravel(),
-        holders=np.nonzero(holds)[1].astype(np.uint8),
-        first_holders=np.r_[0, holds.sum(axis=1).cumsum()],
-        penalties=_penalties(plan.kind, owners["pattern"][:, : len(views)]),
+        owners,
         pruning=pruning,
         turn_changes=turn_changes(),
+        tracks=min(len(views), MAX_TRACKS),
         links=len(links(grid)),
         cells=grid.cells,
         dark_cells=sum(sum(divmod(cell, grid.cols)) % 2 << cell for cell in range(grid.cells)),
@@ -76,22 +60,3 @@ def _links_of_steps(grid: Shape, frame: tuple[int, ...]) -> list[int]:
     numbers = {frozenset(link): number for number, link in enumerate(links(grid.upright))}
     steps = [{frame[cell], frame[other]} for cell, beside in enumerate(neighbours(grid)) for other in beside]
     return [numbers.get(frozenset(step), 0) for step in steps]
-
-
-def _penalties(kind: Kind, owners: Array) -> Array:
-    """Compact patterns keep more of their estimate further down. Views are alike as far as they share borders."""
-    count = owners.shape[1]
-    penalties = np.zeros((count + 1, count), np.int32)
-    if count > TRACKS:
-        one, other = np.array([link for link in links(kind.grid) if kind.blank not in link]).T
-        borders = owners[one] != owners[other]
-        shared = (borders[:, :, None] & borders[:, None, :]).sum(axis=0)
-        lengths = np.sqrt(shared.diagonal())
-        penalties[:count] = shared / np.outer(lengths, lengths) * LIKENESS_MOVES * SCORE_PER_MOVE
-        points = np.array(np.divmod(tiles := np.delete(np.arange(kind.grid.cells), kind.blank), kind.grid.cols)).T
-        together = owners[tiles, None] == owners[None, tiles]
-        squares = ((points[:, None] - points) ** 2).sum(axis=2, keepdims=True)
-        spreads = (together * squares / together.sum(axis=1, keepdims=True)).sum(axis=(0, 1)) / 2
-        penalties += (spreads * SPREAD_MOVES * SCORE_PER_MOVE).astype(np.int32)
-    np.fill_diagonal(penalties, NEVER)
-    return penalties

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from fewest.tiles.board import Shape
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned.grid import DIRECTIONS
-from fewest.tiles.tuned.kernels.records import MAX_CELLS, MAX_DEPTH, MOVES_PER_PATH_BYTE, Array
+from fewest.tiles.tuned.kernels.records import MAX_CELLS, MAX_DEPTH, MAX_TRACKS, MOVES_PER_PATH_BYTE, Array
 from fewest.tiles.tuned.plans import Kind, Plan
 
+NO_VIEWS = bytes(2 * MAX_TRACKS)
 DIRECTIONS_OF_BYTE = [[byte >> 2 * move & 3 for move in range(MOVES_PER_PATH_BYTE)] for byte in range(256)]
 
 
@@ -29,6 +30,7 @@ class Bundle(NamedTuple):
 
     nodes: Array
     plan: Plan | None  # whose entries they hold
+    views: bytes = NO_VIEWS  # which of them, if it has a collection
 
 
 class Proof:
@@ -42,6 +44,8 @@ class Proof:
         self.kind, homes = goal_of(puzzle.rows, puzzle.cols, puzzle.goal)
         self.tiles = named_by_home(puzzle.start, homes)
         self.current = Pass()
+        self.views = NO_VIEWS  # of a collection, as in `ATTEMPT`
+        self.survey_at = 0  # the number of nodes generated at which to choose them again
         self.bundles: dict[int, Bundle] = {}  # by id
         self.best: list[int] | None = None  # the blank's cells in the shortest solution so far
         self.running: set[int | None] = set()  # the bundles that tasks have; None stands for the whole board

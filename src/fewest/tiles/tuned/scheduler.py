@@ -12,14 +12,13 @@ from fewest.limits.watch import Watch
 from fewest.parallel.dispatcher import Dispatcher
 from fewest.tiles.tuned.kernels.records import ATTEMPT, Array
 from fewest.tiles.tuned.plans import Kind, Plan
-from fewest.tiles.tuned.proof import Bundle, Pass, Proof
+from fewest.tiles.tuned.proof import NO_VIEWS, Bundle, Pass, Proof
 from fewest.tiles.tuned.sizing import TableSizer
 from fewest.tiles.tuned.tasks import Report, Task, run
 
 NODES_PER_SECOND = 25e6  # roughly, which is enough to size a task
 SHARED_TASK_SHARE = 0.4  # for part of a board, as that work is wasted once another part holds the solution
 SHORT_TASK_SHARE = 0.025  # for a task whose open nodes idle workers are waiting for
-TRIAL_SHARE, LEAST_TRIAL_NODES, MOST_TRIAL_NODES = 0.05, 20_000, 500_000  # before each bound, in each direction
 BOARDS_PER_TASK_SECOND = 4000
 LONG_BOARD_TASKS = 3  # a board that has had this many is shared out, even though other boards are waiting
 
@@ -68,13 +67,12 @@ class Scheduler:
         budget = max(1, int(min(budget, allowed)))
         if proof.bundles:
             key = next(key for key in proof.bundles if key not in proof.running)
-            nodes, made_by = proof.bundles[key]
-            return self._job(Task(plan, _attempts([proof]), budget, nodes, made_by != plan), [proof], key)
-        if plan.collection and not proof.current.probes:
-            trial = min(max(LEAST_TRIAL_NODES, TRIAL_SHARE * proof.generated), MOST_TRIAL_NODES, allowed / 8)
-            task = Task(plan, _attempts([proof]), max(1, int(min(budget, allowed / 2))), trial_nodes=int(trial))
-            return self._job(task, [proof])
-        count = 0 if shared or plan.collection or proof.current.backward else self._boards_per_task()
+            nodes, made_by, views = proof.bundles[key]
+            task = Task(plan, _attempt(proof, views), budget, nodes, made_by != plan)
+            return self._job(task, [proof], key)
+        if plan.collection:
+            return self._job(Task(plan, _attempt(proof, proof.views), budget, spent=proof.generated), [proof])
+        count = 0 if shared or proof.current.backward else self._boards_per_task()
         alike = (other for other in islice(waiting, count) if other.kind == proof.kind and not other.current.backward)
         proofs = [proof, *(other for other in alike if not other.bundles)]
         return self._job(Task(plan, _attempts(proofs), budget), proofs)
@@ -106,6 +104,9 @@ class Scheduler:
         seconds_per_node = report.seconds / (int(boards["generated"].sum()) + len(boards))
         rows = boards[["solved", "expanded", "generated", *Pass._fields]].tolist()
         for index, (proof, (solved, expanded, generated, *reached)) in enumerate(zip(job.proofs, rows, strict=False)):
+            views = boards["views"][0].tobytes() if plan.collection else NO_VIEWS
+            if plan.collection and job.bundle is None:
+                proof.views, proof.survey_at = views, proof.generated + int(boards["pause_at"][0])
             proof.expanded += expanded
             proof.generated += generated
             proof.seconds += (generated + 1) * seconds_per_node
@@ -115,7 +116,7 @@ class Scheduler:
             if solved:
                 proof.offer_path(boards["path"][index].tobytes(), current.bound, current.backward)
             left = report.nodes if index == len(boards) - 1 else report.nodes[:0]
-            proof.advance(job.bundle, current, [Bundle(nodes, plan) for nodes in self._dealt(proof, left)])
+            proof.advance(job.bundle, current, [Bundle(nodes, plan, views) for nodes in self._dealt(proof, left)])
             if not proof.searchable:
                 self.drop(proof)
         if plan == (sizer := self.sizers[plan.kind]).plan:
@@ -126,6 +127,12 @@ class Scheduler:
         wanted = self._slots - max(0, len(proof.bundles) - 1) if self._is_shared(proof) else 1
         hands = min(max(1, wanted), len(nodes))
         return [nodes[hand::hands] for hand in range(hands)]
+
+
+def _attempt(proof: Proof, views: bytes) -> Array:
+    board = _attempts([proof])
+    board["views"].flat[:], board["pause_at"] = list(views), proof.survey_at - proof.generated
+    return board
 
 
 def _attempts(proofs: list[Proof]) -> Array:

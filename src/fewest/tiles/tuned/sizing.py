@@ -81,6 +81,8 @@ class TableSizer:
             watch.report(stage=f"preparing {plan.kind.grid} tables", fraction=done)
 
         if self.local:
+            if plan.collection:
+                tasks.compile_surveys(watch)
             self.held = tables.load(plan, ThreadPool(self.workers, poll))
         self.plan, self.seconds, self.boards = plan, 0.0, 0
         self.prices = {larger: price for larger, price in self.prices.items() if larger.strength > plan.strength}

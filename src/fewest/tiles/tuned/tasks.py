@@ -9,18 +9,17 @@ import numpy as np
 from fewest.limits.watch import Watch
 from fewest.parallel.threads import ThreadPool
 from fewest.tiles.tuned import tables
-from fewest.tiles.tuned.kernels.records import ATTEMPT, NODE, Array, Guide, Scratch
+from fewest.tiles.tuned.kernels.records import ATTEMPT, MAX_DEPTH, MAX_TRACKS, NODE, Array, Guide, Scratch
 from fewest.tiles.tuned.plans import Plan
 
 NO_NODES = np.empty(0, NODE)
-NODES_PER_MOVE = 7**0.5  # about how a pass grows with its bound
 _local = threading.local()
 
 
 class Task(NamedTuple):
     """Either whole boards to solve in turn, or some open nodes of one board to search below.
 
-    A board that is tried in both directions, or searched backward, has a task to itself.
+    A board that is searched with a collection, or backward, has a task to itself.
     """
 
     plan: Plan
@@ -28,7 +27,7 @@ class Task(NamedTuple):
     budget: int  # of nodes to generate
     nodes: Array = NO_NODES
     stale: bool = False  # only the nodes' paths are of use: they come from a checkpoint or from another plan
-    trial_nodes: int = 0  # for each direction, to find out in which one a whole board is easier
+    spent: int = 0  # the nodes that earlier tasks generated for a single board
 
 
 class Report(NamedTuple):
@@ -42,42 +41,43 @@ def run(task: Task, held: tables.Tables | None = None) -> Report:
     held = held or tables.load(task.plan, ThreadPool())
     if not hasattr(_local, "scratch"):
         _local.scratch = Scratch.allocate()
-    began, stack = perf_counter(), _local.scratch.stack
-    boards = task.boards.copy().view(ATTEMPT)  # the same task may be run again if its worker is lost
-    if task.trial_nodes:
-        _choose_direction(held, boards, task.trial_nodes)
-    stack[: len(task.nodes)] = task.nodes
-    begun, top = (1, 0) if boards["solved"][0] else _attempt(held, boards, len(task.nodes), task.stale, task.budget)
-    return Report(boards[:begun], stack[:top].copy(), perf_counter() - began)
+    began, boards = perf_counter(), task.boards.copy().view(ATTEMPT)  # a task is run again if its worker is lost
+    if task.plan.collection:
+        begun, left = 1, _attempt_with_surveys(held, boards, task)
+    else:
+        boards["views"] = range(MAX_TRACKS)
+        begun, left = _attempt(held, boards, task.nodes, task.stale, task.budget)
+    return Report(boards[:begun], left, perf_counter() - began)
 
 
-def _choose_direction(held: tables.Tables, board: Array, nodes: int) -> None:
-    """Search a little from either end, and see which gets further. They often differ several times over."""
-    costs = []
-    for backward in (False, True):
-        trial = np.zeros(1, ATTEMPT)
-        trial["tiles"], trial["backward"] = board["tiles"], backward
-        _attempt(held, trial, 0, False, nodes)
-        for count in ("expanded", "generated"):
-            board[count] = trial[count] = board[count] + trial[count]
-        if trial["solved"][0]:
-            board[:] = trial
-            return
-        board["bound"] = np.maximum(board["bound"], trial["bound"])
-        costs.append((trial["bound_cost"][0] + 1) / NODES_PER_MOVE ** trial["bound"][0])
-    board["backward"] = costs[1] < costs[0]
+def _attempt_with_surveys(held: tables.Tables, boards: Array, task: Task) -> Array:
+    """Between passes, the views and the direction are chosen again whenever the work has grown enough."""
+    from fewest.tiles.tuned.surveying import Surveyor
+
+    board, left = boards[0], task.nodes
+    surveyor = None if board["views"].any() else Surveyor(held, board)
+    if len(left):
+        return _attempt(held, boards, left, task.stale, task.budget)[1]
+    while not (len(left) or board["solved"] or board["bound"] > MAX_DEPTH):
+        if board["generated"] >= board["pause_at"]:
+            surveyor = surveyor or Surveyor(held, board)
+            surveyor.survey(task.spent)
+        _, left = _attempt(held, boards, NO_NODES, False, task.budget - board["generated"])
+    return left
 
 
-def _attempt(held: tables.Tables, boards: Array, top: int, stale: bool, budget: int) -> tuple[int, int]:
+def _attempt(held: tables.Tables, boards: Array, nodes: Array, stale: bool, budget: int) -> tuple[int, Array]:
     from fewest.tiles.tuned.kernels.search import attempt
 
-    if not boards["backward"][0]:
-        return attempt(held.guide, _local.scratch, boards, top, stale, budget)
-    tiles = boards["tiles"][0, : held.guide.cells]
-    tiles[:] = tiles.argsort()  # the goal, with its tiles named by their cells at the start
-    outcome = attempt(held.towards(int(tiles[held.guide.blank])).guide, _local.scratch, boards, top, stale, budget)
-    tiles[:] = tiles.argsort()
-    return outcome
+    scratch, backward, tiles = _local.scratch, boards["backward"][0], boards["tiles"][0, : held.guide.cells]
+    scratch.stack[: len(nodes)] = nodes
+    if backward:
+        tiles[:] = tiles.argsort()  # the goal, with its tiles named by their cells at the start
+        held = held.towards(int(tiles[held.guide.blank]))
+    begun, top = attempt(held.guide, scratch, boards, len(nodes), stale, budget)
+    if backward:
+        tiles[:] = tiles.argsort()
+    return begun, scratch.stack[:top].copy()
 
 
 def compile_kernels(watch: Watch) -> bool:
@@ -90,6 +90,16 @@ def compile_kernels(watch: Watch) -> bool:
         return False
     compiling.compile_within(watch, _warm_up_all)
     return True
+
+
+def compile_surveys(watch: Watch) -> None:
+    """Only a collection needs them, so a first run does not wait for them."""
+    from fewest.tiles import compiling
+    from fewest.tiles.tuned import surveying
+
+    if not compiling.is_ready(*surveying.KERNELS):
+        compiling.compile_within(watch, surveying.warm_up)
+    surveying.warm_up()
 
 
 def _warm_up_all() -> None:

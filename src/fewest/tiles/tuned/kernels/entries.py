@@ -3,12 +3,12 @@
 import numpy as np
 
 from fewest.engine.jit import inline
+from fewest.tiles.tuned.kernels.moves import step_of
 from fewest.tiles.tuned.kernels.pointers import pointer, signed, unsigned
-from fewest.tiles.tuned.kernels.records import GROUP, MAX_DEPTH, NO_EDGE, TURN_BITS, Array, Guide, Record
-from fewest.tiles.tuned.kernels.shapes import edge_reinsertion, edge_shape, find_shape, slot_of
+from fewest.tiles.tuned.kernels.records import DISTANCE_MASK, GROUP, TURN_BITS, Guide, Record
+from fewest.tiles.tuned.kernels.shapes import edge_reinsertion, edge_shape
 
 TURN_MASK = (1 << TURN_BITS) - 1
-FAR = 4 * MAX_DEPTH
 
 
 @inline
@@ -23,7 +23,12 @@ def order_of(entry: int) -> int:
 
 @inline
 def distance_of(entry: int) -> int:
-    return entry & 0xFFFF
+    return entry & DISTANCE_MASK
+
+
+@inline
+def link_of(pattern: Record, move: int) -> int:
+    return pattern.link_of_step[step_of(move)]
 
 
 @inline
@@ -63,35 +68,7 @@ def rises(address: int, entry: int) -> int:
 
 
 @inline
-def locate(guide: Guide, pattern: Record, cells: Array) -> int:
-    """The entry of a pattern, where `cells[tile]` is the cell that a tile stands on."""
-    occupied, parity = 0, 0
-    for index in range(pattern.tile_count):
-        tile = pattern.tiles[index]
-        occupied |= 1 << signed(pattern.frame[cells[tile]])
-        parity ^= (guide.dark_cells >> signed(tile) ^ guide.dark_cells >> signed(cells[tile])) & 1
-    rank, unranked = 0, occupied
-    for index in range(pattern.tile_count):
-        cell = signed(pattern.frame[cells[pattern.tiles[index]]])
-        rank = rank * (pattern.tile_count - index) + slot_of(unranked, cell)
-        unranked ^= 1 << cell
-    shapes, first_shapes = pointer(pattern.shapes, np.int64), pointer(pattern.first_shapes, np.int32)
-    shape = signed(find_shape(shapes, first_shapes, occupied, signed(pattern.frame[cells[guide.blank]])))
-    entry = shape << 32 | (rank // GROUP << TURN_BITS | rank % GROUP) << 16
-    second_bit = read_bit(bit_address(pattern, entry), entry)
-    return entry | _walk_home(guide, pattern, entry | FAR | second_bit << 1 | parity)
-
-
-@inline
-def _walk_home(guide: Guide, pattern: Record, entry: int) -> int:
-    """The true distance of an entry whose distance is right modulo 4: the length of any walk downhill."""
-    link, failures, steps = 0, 0, 0
-    while failures < guide.links and steps < FAR:
-        link = link + 1 if link + 1 < guide.links else 0
-        failures += 1
-        edge = read_edge(edge_address(guide, pattern, entry, link))
-        if edge != NO_EDGE:
-            nearer = follow(guide, pattern, entry, edge)
-            if not rises(bit_address(pattern, nearer), nearer):
-                entry, steps, failures = nearer - 1, steps + 1, 0
-    return steps
+def after_move(guide: Guide, pattern: Record, entry: int, move: int) -> int:
+    """The entry once a tile of the pattern has moved. It waits for memory twice, so hot loops take it in steps."""
+    entry = follow(guide, pattern, entry, read_edge(edge_address(guide, pattern, entry, link_of(pattern, move))))
+    return entry + 2 * rises(bit_address(pattern, entry), entry) - 1

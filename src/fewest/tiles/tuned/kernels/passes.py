@@ -25,7 +25,6 @@ def next_pass(board: Record) -> None:
         board.probes += 1
     else:
         board.bound, board.probes = board.bound + 2, 0  # all solutions have the same parity
-        board.bound_cost = board.generated
 
 
 @inline

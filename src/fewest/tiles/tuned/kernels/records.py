@@ -9,16 +9,14 @@ Array: TypeAlias = NDArray[Any]
 Record: TypeAlias = Any  # one item of a structured array
 
 MAX_CELLS = 25
-TRACKS = 2  # the views that a node follows; more would save fewer nodes than their look-ups cost
-MAX_SLOTS = 11  # for the patterns of both; it makes a node three cache lines long
-MAX_VIEWS = MAX_PATTERNS = 128  # in a plan
+MAX_TRACKS = 3  # the views that a search follows; more would save about as much as their look-ups cost
+MAX_SLOTS = 13  # for the patterns of them all
+MAX_VIEWS = MAX_PATTERNS = 176  # in a plan
 MAX_DEPTH = 255  # no 5x5 board needs more than 205 moves
 MOVES_PER_PATH_BYTE = 4
 CACHE_LINE = 64
-BATCH = 40  # nodes expanded together, so that their cache misses overlap
-SNAPSHOTS = 256  # that a thread keeps, besides the root's
-ROOT = 0
-SCORE_PER_MOVE = 64
+ROW = 32  # the power of two above MAX_CELLS
+BATCH = 48  # nodes expanded together, so that their cache misses overlap
 
 # The orders of a shape come in groups of 24 that differ only in the last four tiles. A move keeps a group together.
 GROUP = 24
@@ -32,6 +30,7 @@ TURN_BITS = 5
 # `old slot * MAX_PATTERN_SIZE + new slot`, or 0 for none, where slots count the cells of a shape in reading order.
 REINSERTION_BITS = 6
 NO_EDGE = -1
+DISTANCE_MASK = 0xFFFF  # of an entry
 
 # A move of the pruning automaton is `next state << 12 | the blank's new cell << 7 | its old cell << 2 | direction`.
 STATE_SHIFT, NEW_CELL_SHIFT, OLD_CELL_SHIFT = 12, 7, 2
@@ -41,11 +40,10 @@ NODE = np.dtype(
     [
         ("entries", "i8", MAX_SLOTS),  # each pattern's shape, order and distance
         ("state", "u4"),  # of the pruning automaton
-        ("snapshot", "u4"),  # the serial number of its nearest ancestor's
         ("path", "u1", MAX_DEPTH // MOVES_PER_PATH_BYTE + 1),  # the blank's directions
         ("tiles", "u1", MAX_CELLS),  # the goal cell of whatever stands on each cell
-        ("spare", "i1", TRACKS),  # how many more moves may raise each view's distance, within the bound
-        ("views", "u1", TRACKS),
+        ("spare", "i1", MAX_TRACKS),  # how many more moves may raise each view's distance, within the bound
+        ("lead", "u1"),  # the track with the fewest, which is looked up first as it refuses the most children
         ("depth", "u1"),
         ("remaining", "u1"),  # the bound less the depth
     ],
@@ -61,7 +59,8 @@ ATTEMPT = np.dtype(
         ("probes", "i8"),  # those finished at this bound
         ("estimate", "i8"),  # the root's distance, which sets their pace
         ("backward", "?"),  # whether the pass goes from the goal to the start; the kernel is given it turned round
-        ("bound_cost", "i8"),  # the nodes that had been generated when the bound last rose
+        ("views", "u1", (2, MAX_TRACKS)),  # those to follow forward, and backward
+        ("pause_at", "i8"),  # unless it is 0, no pass begins once so many nodes are generated
         ("expanded", "i8"),
         ("generated", "i8"),
         ("path", *NODE["path"].subdtype),  # type: ignore[misc]
@@ -87,28 +86,46 @@ PATTERN = np.dtype(
 )
 
 VIEW = np.dtype([("size", "u1"), ("patterns", "u1", MAX_SLOTS)])
-OWNER = np.dtype([("pattern", "u1"), ("place", "u1")])  # the pattern that holds a tile, and its place in the view
+SLOT = np.dtype([("pattern", "u1"), ("slot", "u1"), ("track", "u2")])  # where a track keeps the pattern of a tile
 
-SNAPSHOT = np.dtype(
+# A pattern on its way home, to find its distance.
+WALK = np.dtype(
     [
-        ("tiles", "u1", MAX_CELLS),
-        ("depth", "u1"),
+        ("pattern", "i8"),
+        ("entry", "i8"),  # where it began; the distance counts its steps
+        ("reached", "i8"),
+        ("tried", "i8"),  # the entry across the link
+        ("address", "u8"),  # of that entry's bit
+        ("link", "i8"),
+        ("failures", "i8"),  # the links tried since the last step
+    ]
+)
+
+# A node that stands for `weight` of them, in a survey.
+SAMPLE = np.dtype(
+    [
+        ("weight", "f8"),
         ("state", "u4"),
-        ("estimates", "i2", MAX_VIEWS),
+        ("tiles", "u1", MAX_CELLS),
+        ("view_count", "u1"),
+        ("views", "u1", MAX_VIEWS),  # those that would let a search come this far
+        ("spare", "i1", MAX_VIEWS),  # by view
         ("entries", "i8", MAX_PATTERNS),
     ],
     align=True,
 )
+CANDIDATE = np.dtype([("parent", "u4"), ("move", "u4"), ("importance", "f8")])
 
 CHILD = np.dtype(
     [
         ("parent", "u4"),
         ("move", "u4"),
         ("address", "u8"),  # of what is being fetched: first an edge, and then a bit
-        ("entries", "i8", TRACKS),  # of the pattern that holds the moved tile
-        ("pattern", "u2"),
-        ("slots", "u2", TRACKS),
-        ("spare", "i4", TRACKS),
+        ("entries", "i8", MAX_TRACKS),  # of the pattern that holds the moved tile
+        ("pattern", "u1"),
+        ("slots", "u1", MAX_TRACKS),
+        ("track", "u1"),
+        ("spare", "i1", MAX_TRACKS),
     ],
     align=True,
 )
@@ -119,12 +136,10 @@ class Guide(NamedTuple):
 
     patterns: Array  # PATTERN[pattern]
     views: Array  # VIEW[view]
-    owners: Array  # OWNER[tile * MAX_VIEWS + view]
-    holders: Array  # uint8, the patterns that hold each tile in turn
-    first_holders: Array  # int64[tile], where they begin
-    penalties: Array  # int32[the view that is chosen, another]; the last row is for no choice yet
+    owners: Array  # uint8[view, tile], the pattern that holds it
     pruning: Array  # uint32[state * 4 + direction]
     turn_changes: Array
+    tracks: int
     links: int
     cells: int
     dark_cells: int  # of the board as a chessboard; they give the parity of a distance
@@ -133,23 +148,20 @@ class Guide(NamedTuple):
     @classmethod
     def empty(cls) -> "Guide":
         """Of the same types as any other."""
-        views, owners, numbers = np.empty(0, VIEW), np.empty(0, OWNER), np.empty(0, np.uint8)
-        selection = views, owners, numbers, np.empty(0, np.int64), np.empty((0, 0), np.int32)
-        return cls(np.empty(0, PATTERN), *selection, np.empty(0, np.uint32), numbers, 0, 0, 0, 0)
+        selection = np.empty(0, PATTERN), np.empty(0, VIEW), np.empty((0, 0), np.uint8)
+        return cls(*selection, np.empty(0, np.uint32), np.empty(0, np.uint8), 0, 0, 0, 0, 0)
 
 
 class Scratch(NamedTuple):
     """The memory of one searching thread."""
 
     stack: Array  # NODE, the open nodes with the deepest last
-    parents: Array  # NODE
+    batches: Array  # NODE[2, node], of parents and of their children in turn
     children: Array  # CHILD
     alive: Array  # the numbers of the children that are still within the bound
     cells: Array  # [tile], where it stands
-    snapshots: Array  # SNAPSHOT, the root's and then a ring
-    serial: Array  # one number, that of the latest snapshot
-    addresses: Array  # [pattern], of what is being fetched for a snapshot
-    changes: Array  # [pattern], of its distance in a snapshot's last move
+    slots: Array  # SLOT[track * ROW + tile], with the tracks twice over so that any may lead
+    walks: Array  # WALK[slot], which end with the root's entries
     releases: Array  # [remaining moves], the spare move that a probe then stops holding back
 
     @classmethod
@@ -157,15 +169,37 @@ class Scratch(NamedTuple):
         brood = 4 * BATCH + 1  # loops without branches write one past the last that they keep
         return cls(
             _aligned_nodes(3 * BATCH * (MAX_DEPTH + 1)),
-            _aligned_nodes(BATCH),
+            _aligned_nodes(2 * brood).reshape(2, brood),
             np.empty(brood, CHILD),
             np.empty(brood, np.uint32),
             np.empty(MAX_CELLS, np.uint8),
-            np.empty(1 + SNAPSHOTS, SNAPSHOT),
-            np.empty(1, np.int64),
-            np.empty(MAX_PATTERNS, np.uint64),
-            np.empty(MAX_PATTERNS, np.int8),
+            np.empty(2 * MAX_TRACKS * ROW, SLOT),
+            np.empty(MAX_SLOTS, WALK),
             np.empty(MAX_DEPTH + 1, np.int8),
+        )
+
+
+class Survey(NamedTuple):
+    """The memory of a survey."""
+
+    layers: Array  # SAMPLE[depth % 2, sample]
+    candidates: Array  # CANDIDATE, the children of a layer
+    sizes: Array  # [view], of the search if it followed that view too
+    patterns: Array  # those that a move must update
+    addresses: Array  # [pattern], of what is being fetched, or 0
+    rises: Array  # [pattern]
+    phase: Array  # one number, from 0 to 1, that stands in for chance
+
+    @classmethod
+    def allocate(cls, width: int) -> "Survey":
+        return cls(
+            np.empty((2, width + 1), SAMPLE),
+            np.empty(4 * (width + 1), CANDIDATE),
+            np.empty(MAX_VIEWS),
+            np.empty(MAX_PATTERNS + 1, np.uint8),
+            np.zeros(MAX_PATTERNS, np.uint64),
+            np.empty(MAX_PATTERNS, np.int8),
+            np.zeros(1),
         )
 
 
