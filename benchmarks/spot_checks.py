@@ -10,18 +10,12 @@ import sys
 from pathlib import Path
 from time import process_time
 
+from sliding import moves_on
+
 TINY_CALLS, ROUNDS = 10_000, 3
-NEAR = [[b for b in range(9) if abs(a // 3 - b // 3) + abs(a % 3 - b % 3) == 1] for a in range(9)]
+slide = moves_on(3)
 GOAL, HARD = (1, 2, 3, 4, 5, 6, 7, 8, 0), (8, 6, 7, 2, 5, 4, 3, 0, 1)
 EASY, ODD = (1, 2, 3, 0, 5, 6, 4, 7, 8), (2, 1, 3, 4, 5, 6, 7, 8, 0)
-
-
-def slide(board):
-    blank = board.index(0)
-    for cell in NEAR[blank]:
-        after = list(board)
-        after[blank], after[cell] = board[cell], 0
-        yield board[cell], tuple(after)
 
 
 def misplaced(board):

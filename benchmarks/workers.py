@@ -9,9 +9,11 @@ import argparse
 from functools import partial
 from random import Random
 
+from sliding import moves_on
+
 import fewest
 
-NEAR = [[b for b in range(16) if abs(a // 4 - b // 4) + abs(a % 4 - b % 4) == 1] for a in range(16)]
+slide = moves_on(4)
 DISTANCE = [[tile and abs(tile // 4 - at // 4) + abs(tile % 4 - at % 4) for at in range(16)] for tile in range(16)]
 SOLVED = tuple(range(16))
 KORF_1 = (14, 13, 15, 7, 11, 12, 9, 5, 6, 0, 2, 1, 4, 8, 10, 3)  # 57 moves
@@ -28,14 +30,6 @@ def weighted_flip(stack):
 def gaps(stack):
     """A flip costs at least 2, and closes at most one gap."""
     return 2 * sum(abs(stack[at] - stack[at + 1]) > 1 for at in range(len(stack) - 1))
-
-
-def slide(board):
-    blank = board.index(0)
-    for cell in NEAR[blank]:
-        after = list(board)
-        after[blank], after[cell] = board[cell], 0
-        yield board[cell], tuple(after)
 
 
 def manhattan(board):
