@@ -14,8 +14,8 @@ from fewest.tiles.approximate import improving_solutions, peeled, widening
 from fewest.tiles.approximate.field import solution_of
 from fewest.tiles.approximate.proof import deepen, proof_for
 from fewest.tiles.compiling import interpreted
+from fewest.tiles.general.plain import solve_easy
 from fewest.tiles.large import solve_large
-from fewest.tiles.plain import solve_easy
 from support.tile_oracle import distances, played
 
 

@@ -5,9 +5,10 @@ from random import Random
 import pytest
 
 from fewest import InputError, tiles
-from fewest.tiles import Puzzle, incremental
+from fewest.tiles import Puzzle
 from fewest.tiles import puzzle as puzzle_module
-from fewest.tiles.plain import solve_easy, solve_named
+from fewest.tiles.general import incremental
+from fewest.tiles.general.plain import solve_easy, solve_named
 from support.tile_oracle import distances, played, rows_of
 
 # The blank's home is in a corner, on an edge and in the centre.

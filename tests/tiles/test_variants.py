@@ -4,8 +4,9 @@ from random import Random
 import pytest
 
 from fewest import InputError, tiles
-from fewest.tiles import Puzzle, patterns, variants
+from fewest.tiles import Puzzle
 from fewest.tiles import puzzle as puzzle_module
+from fewest.tiles.general import patterns, variants
 from support.tile_oracle import after_push, rows_of, variant_distances
 
 HARD = "8 6 7/2 5 4/3 0 1"

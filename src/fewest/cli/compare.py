@@ -15,8 +15,8 @@ from fewest.cli.river import takes_puzzle
 from fewest.cli.tiles import goal_option, metric_option
 from fewest.result import Result
 from fewest.show.text import plain_number
+from fewest.tiles.general.plain import ALWAYS_EASY_CELLS, MAX_TUNED_CELLS
 from fewest.tiles.heuristics import HEURISTICS
-from fewest.tiles.plain import ALWAYS_EASY_CELLS, MAX_TUNED_CELLS
 from fewest.tiles.rules import Metric
 
 SECONDS_EACH = 2.0

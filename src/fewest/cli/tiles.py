@@ -23,10 +23,10 @@ from fewest.show.languages import LANGUAGES, Language
 from fewest.show.text import printable
 from fewest.tiles import text as tile_text
 from fewest.tiles.board import Shape
+from fewest.tiles.general.plain import ALWAYS_EASY_CELLS, DEFAULT_HEURISTIC
 from fewest.tiles.goals import GOAL_NAMES
 from fewest.tiles.heuristics import HEURISTICS
 from fewest.tiles.notation import NOTATIONS, Notation, needs_one_blank
-from fewest.tiles.plain import ALWAYS_EASY_CELLS, DEFAULT_HEURISTIC
 from fewest.tiles.rules import METRICS
 
 QUICK_LINES_AT_ONCE = 100  # writing a line can take longer than solving its board

@@ -9,8 +9,8 @@ from fewest.messages import Message
 from fewest.result import Result
 from fewest.search.options import ENGINES, SolveOptions, check_choice
 from fewest.tiles.fallback import Fallback
+from fewest.tiles.general.plain import solve_easy, solve_named
 from fewest.tiles.heuristics import named_heuristic
-from fewest.tiles.plain import solve_easy, solve_named
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.rules import slide_along
 

@@ -21,10 +21,9 @@ from fewest.messages import Message
 from fewest.problem import Problem
 from fewest.result import Result
 from fewest.search.options import ENGINES, SolveOptions, check_choice, plan
-from fewest.search.scaling import MOST_WORKERS
+from fewest.search.scaling import Scaling
 from fewest.tiles.board import Shape, is_complete
-from fewest.tiles.heuristics import HEURISTICS, named_heuristic
-from fewest.tiles.plain import (
+from fewest.tiles.general.plain import (
     ALWAYS_EASY_CELLS,
     MAX_TUNED_CELLS,
     check_numba,
@@ -33,6 +32,7 @@ from fewest.tiles.plain import (
     solve_easy,
     solve_named,
 )
+from fewest.tiles.heuristics import HEURISTICS, named_heuristic
 from fewest.tiles.puzzle import Puzzle, check_metric
 from fewest.tiles.reading import DEFAULT_GOAL, BoardLike, goal_name
 from fewest.tiles.rules import Metric
@@ -129,12 +129,7 @@ class _Batch:
         Watch(**self.limits)
         how = {name: value for name, value in options.items() if name not in {*self.limits, "engine"}}
         plan(Problem((), iter, (), len, iter), **how)  # type: ignore[arg-type]
-        if self.workers is not None and not (isinstance(self.workers, int) and 1 <= self.workers <= MOST_WORKERS):
-            raise InputError(f"workers must be a whole number from 1 to {MOST_WORKERS:,}, not {self.workers!r}")
-        if not isinstance(self.checkpoint, str | os.PathLike | None):
-            raise InputError(f"checkpoint must be the path of a file, not {self.checkpoint!r}")
-        if self.executor is not None and not hasattr(self.executor, "submit"):
-            raise InputError(f"executor must be a concurrent.futures.Executor, not {self.executor!r}")
+        Scaling(self.workers, self.checkpoint, self.executor).check()
         if self.resumes_or_spreads or options.get("engine") == "native":
             check_numba()
         elif not has_numba():
@@ -217,7 +212,7 @@ class _Batch:
             )
             return Result(status="stopped", reason=reason, lower_bound=0, puzzle=puzzle)
         if not puzzle.is_classic or (self.heuristic == "patterns" and not self.is_tuned):
-            from fewest.tiles.variants import solve_variant
+            from fewest.tiles.general.variants import solve_variant
 
             tuned = partial(solve, heuristic="patterns", workers=self.workers)
             return solve_variant(puzzle, self.heuristic, self.options, tuned)

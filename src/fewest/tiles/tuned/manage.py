@@ -9,7 +9,7 @@ from fewest.errors import InputError
 from fewest.limits.watch import LimitReached, ProgressOption, Watch
 from fewest.messages import Message
 from fewest.tiles.board import Shape
-from fewest.tiles.plain import check_numba
+from fewest.tiles.general.plain import check_numba
 from fewest.tiles.reading import BoardLike, parse_goal
 from fewest.tiles.tuned import store
 from fewest.tiles.tuned.plans import MAX_CELLS, Kind

@@ -22,9 +22,9 @@ from fewest.result import Result, Work
 from fewest.search.options import SolveOptions
 from fewest.search.solving import solve_problem
 from fewest.tiles.board import ANY, Shape, Tiles
+from fewest.tiles.general.plain import DEFAULT_HEURISTIC, MAX_TUNED_CELLS, has_numba, has_tables
 from fewest.tiles.heuristics import Estimate
 from fewest.tiles.large import DEFAULT_SECONDS, solve_large
-from fewest.tiles.plain import DEFAULT_HEURISTIC, MAX_TUNED_CELLS, has_numba, has_tables
 from fewest.tiles.puzzle import Puzzle, matcher
 from fewest.tiles.rules import DIRECTIONS, Metric, Slide, pushes, slide_between
 from fewest.tiles.solvability import a_completion, arrangements, completion_count, completions, goal_count, goals
@@ -73,7 +73,7 @@ class _Attempts:
         if self.options.get("algorithm") == "bidirectional":
             self._search(_from_both_ends(self.merged))
         elif heuristic == "patterns" and has_tables(self.puzzle):
-            from fewest.tiles.patterns import LARGE, SMALL, are_cached
+            from fewest.tiles.general.patterns import LARGE, SMALL, are_cached
 
             self._search(self._guided(self._tables(LARGE if are_cached(self.merged, LARGE) else SMALL)))
         else:
@@ -109,7 +109,7 @@ class _Attempts:
         return best
 
     def _search_with_tables(self) -> None:
-        from fewest.tiles.patterns import LARGE, SMALL, are_cached
+        from fewest.tiles.general.patterns import LARGE, SMALL, are_cached
 
         kind = self.merged._replace(start=())
         if not are_cached(self.merged, LARGE) and (budget := ASTAR_STATES - _states_with_small_tables[kind]) > 0:
@@ -130,7 +130,7 @@ class _Attempts:
         return Problem(puzzle.start, pushes(puzzle.shape, puzzle.metric), goal, heuristic)
 
     def _tables(self, entries: int) -> Estimate:
-        from fewest.tiles.patterns import heuristic_for
+        from fewest.tiles.general.patterns import heuristic_for
 
         began = perf_counter()
         try:

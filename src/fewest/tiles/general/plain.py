@@ -13,7 +13,7 @@ from fewest.problem import Problem, State
 from fewest.result import Result
 from fewest.search.options import SolveOptions
 from fewest.search.solving import solve_problem
-from fewest.tiles import incremental
+from fewest.tiles.general import incremental
 from fewest.tiles.puzzle import Puzzle
 
 DEFAULT_HEURISTIC = "linear-conflict"

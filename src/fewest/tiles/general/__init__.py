@@ -1,0 +1,1 @@
+"""Tile puzzles on the general search core: easy boards, named algorithms, and the variants."""
