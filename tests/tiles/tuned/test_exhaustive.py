@@ -176,7 +176,7 @@ def test_every_plan_of_every_rectangle_splits_all_the_tiles():
     for rows, cols in product(range(2, 13), repeat=2):
         for blank in range(rows * cols if rows * cols <= 25 else 0):
             for plan in plans_for(Kind(Shape(rows, cols), blank)):
-                assert sum(sorted(map(len, plan.views))[-MAX_TRACKS:]) <= MAX_SLOTS
+                assert min(len(plan.views), MAX_TRACKS) * max(map(len, plan.views)) <= MAX_SLOTS
                 assert 2 <= len(plan.views) <= MAX_VIEWS and len(set().union(*plan.views)) <= MAX_PATTERNS
                 for view in plan.views:
                     assert sorted([blank, *(tile for tiles in view for tile in tiles)]) == list(range(rows * cols))

@@ -7,7 +7,7 @@ import numpy as np
 
 from fewest.tiles.board import Shape
 from fewest.tiles.tuned.grid import links, neighbours
-from fewest.tiles.tuned.kernels.records import GROUP, MAX_TRACKS, PATTERN, VIEW, Array, Guide
+from fewest.tiles.tuned.kernels.records import GROUP, MAX_SLOTS, MAX_TRACKS, PATTERN, VIEW, Array, Guide
 from fewest.tiles.tuned.orders import regroup, turn_changes
 from fewest.tiles.tuned.partitions import Tiles
 from fewest.tiles.tuned.plans import Kind, Plan, Table, table_for
@@ -36,7 +36,7 @@ def guide_for(plan: Plan, parts: Parts, pruning: Array) -> Guide:
         owners,
         pruning=pruning,
         turn_changes=turn_changes(),
-        tracks=min(len(views), MAX_TRACKS),
+        tracks=min(len(views), MAX_TRACKS, MAX_SLOTS // max(map(len, plan.views))),
         links=len(links(grid)),
         cells=grid.cells,
         dark_cells=sum(sum(divmod(cell, grid.cols)) % 2 << cell for cell in range(grid.cells)),
