@@ -32,6 +32,11 @@ def inline(function: Function) -> Function:
     return numba.njit(function, **INLINE_OPTIONS)
 
 
+def spliced(function: Function) -> Function:
+    """A large helper with one caller. Numba copies it there, so LLVM does not optimise it once more on its own."""
+    return numba.njit(function, inline="always", **OPTIONS)
+
+
 class _SourceKeyedCache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)

@@ -37,6 +37,8 @@ if TYPE_CHECKING:
 MAX_LISTED_TILES = 2_000_000  # over all the boards of a solution; past it they are made on demand
 SNAPSHOT_INTERVAL = 50_000
 
+_is_complete_goal = lru_cache(maxsize=8)(is_complete)  # each board of a batch asks several times
+
 
 class Puzzle(NamedTuple):
     rows: int
@@ -66,7 +68,7 @@ class Puzzle(NamedTuple):
     @property
     def is_classic(self) -> bool:
         """Whether each tile stands once, has one home, and moves alone."""
-        return self.metric == "single" and is_complete(self.goal)
+        return self.metric == "single" and _is_complete_goal(self.goal)
 
     @property
     def remark(self) -> str:
@@ -114,7 +116,7 @@ class Puzzle(NamedTuple):
         return named_heuristic(name, self.shape, self.goal, tiles, longest_push(self.shape, self.metric))
 
     def is_solvable(self) -> bool:
-        return (can_reach if is_complete(self.goal) else can_match)(self.shape, self.start, self.goal)
+        return (can_reach if _is_complete_goal(self.goal) else can_match)(self.shape, self.start, self.goal)
 
     def unsolvable_reason(self) -> str | None:
         """Why no moves lead to the goal, or None if some do."""
@@ -144,18 +146,22 @@ class Puzzle(NamedTuple):
 
         Where a list of the boards would be huge, they come as a `History`, which reads like one.
         """
-        between, make_board = moves_between(self.shape, self.alphabet), board_maker(self.shape, self.alphabet)
+        shape = self.shape
+        between, make_board = moves_between(shape, self.alphabet), board_maker(shape, self.alphabet)
         interval = self._snapshot_interval(len(blank_cells))
         tiles, blank = list(self.start), self.start.index(0)
         moves: list[Move] = []
         boards = [make_board(tiles)]
         try:
-            for done in range(0, len(blank_cells), interval):
-                for cell in blank_cells[done : done + interval]:
-                    tile = tiles[blank] = tiles[cell]
-                    moves.append(between[blank][cell][tile])
-                    blank = cell
-                tiles[blank] = 0
+            unlisted = 0
+            for cell in blank_cells:
+                tile = tiles[blank] = tiles[cell]
+                moves.append(between[blank][cell][tile])
+                blank, tiles[cell], unlisted = cell, 0, unlisted + 1
+                if unlisted == interval:
+                    boards.append(make_board(tiles))
+                    unlisted = 0
+            if unlisted:
                 boards.append(make_board(tiles))
         except LookupError:
             raise RuntimeError(f"move {len(moves) + 1} of a solution breaks the rules") from None

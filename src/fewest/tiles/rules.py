@@ -150,7 +150,7 @@ def can_reach(shape: Shape, start: Tiles, goal: Tiles) -> bool:
     if min(shape) == 1:
         return [tile for tile in start if tile] == [tile for tile in goal if tile]
     steps = sum(divmod(start.index(0), shape.cols)) + sum(divmod(goal.index(0), shape.cols))
-    return (_swaps_to_sort(start) + _swaps_to_sort(goal) + steps) % 2 == 0
+    return (_swaps_to_sort(start) + _swaps_to_sort_goal(goal) + steps) % 2 == 0
 
 
 def slide_along(start: Tiles, goal: Tiles) -> list[int]:
@@ -167,3 +167,6 @@ def _swaps_to_sort(board: Tiles) -> int:
             tiles[cell], tiles[tile] = tiles[tile], tile
             swaps += 1
     return swaps
+
+
+_swaps_to_sort_goal = lru_cache(maxsize=8)(_swaps_to_sort)  # a batch has one goal

@@ -10,7 +10,7 @@ import numpy as np
 
 from fewest.limits.watch import Watch
 from fewest.parallel.dispatcher import Dispatcher
-from fewest.tiles.tuned.kernels.records import ATTEMPT, Array
+from fewest.tiles.tuned.kernels.records import ATTEMPT, PATH_BYTES, Array
 from fewest.tiles.tuned.plans import Kind, Plan
 from fewest.tiles.tuned.proof import NO_VIEWS, Bundle, Pass, Proof
 from fewest.tiles.tuned.sizing import TableSizer
@@ -103,8 +103,9 @@ class Scheduler:
         boards, plan = report.boards, job.plan
         seconds_per_node = report.seconds / (int(boards["generated"].sum()) + len(boards))
         rows = boards[["solved", "expanded", "generated", *Pass._fields]].tolist()
+        views = boards["views"][0].tobytes() if plan.collection else NO_VIEWS
+        paths = boards["path"].tobytes()
         for index, (proof, (solved, expanded, generated, *reached)) in enumerate(zip(job.proofs, rows, strict=False)):
-            views = boards["views"][0].tobytes() if plan.collection else NO_VIEWS
             if plan.collection and job.bundle is None:
                 proof.views, proof.survey_at = views, proof.generated + int(boards["pause_at"][0])
             proof.expanded += expanded
@@ -114,9 +115,9 @@ class Scheduler:
                 continue
             current = Pass(*reached)
             if solved:
-                proof.offer_path(boards["path"][index].tobytes(), current.bound, current.backward)
-            left = report.nodes if index == len(boards) - 1 else report.nodes[:0]
-            proof.advance(job.bundle, current, [Bundle(nodes, plan, views) for nodes in self._dealt(proof, left)])
+                proof.offer_path(paths[index * PATH_BYTES : (index + 1) * PATH_BYTES], current.bound, current.backward)
+            hands = self._dealt(proof, report.nodes) if index == len(rows) - 1 else ()
+            proof.advance(job.bundle, current, [Bundle(nodes, plan, views) for nodes in hands])
             if not proof.searchable:
                 self.drop(proof)
         if plan == (sizer := self.sizers[plan.kind]).plan:

@@ -6,7 +6,7 @@ The loops have no branches that depend on the data, and their cache misses overl
 import numpy as np
 
 from fewest.engine.intrinsics import prefetch
-from fewest.engine.jit import inline
+from fewest.engine.jit import inline, spliced
 from fewest.tiles.tuned.kernels.entries import bit_address, edge_address, follow, link_of, read_edge, rises
 from fewest.tiles.tuned.kernels.moves import new_cell, slide
 from fewest.tiles.tuned.kernels.pointers import pointer, signed, unsigned
@@ -28,12 +28,12 @@ from fewest.tiles.tuned.kernels.records import (
 SHORT_SEARCH_NODES, SHORT_SEARCH_BATCH = 20_000, 16
 
 
-@inline
+@spliced
 def descend(guide: Guide, scratch: Scratch, board: Record, top: int, budget: int, may_be_short: bool) -> int:
     """Search from the top of the stack until `budget` nodes are generated, and return its new height.
 
-    The stack stays sorted by depth and holds at most one batch's children at each, so it cannot overflow. A batch, which
-    has its deepest node first, leaves about as many children as it had nodes. So most never go on the stack at all.
+    The stack stays sorted by depth and holds at most one batch's children at each, so it cannot overflow. A batch,
+    which has its deepest node first, leaves about as many children as it had nodes. So most never go on the stack.
     """
     count, parents, born = 0, scratch.batches[0], scratch.batches[1]
     while True:
@@ -58,7 +58,7 @@ def descend(guide: Guide, scratch: Scratch, board: Record, top: int, budget: int
         board.expanded += count
         board.generated += alive
         budget -= alive
-        count = _look_up(guide, scratch, parents, 0, alive)
+        count = _look_up(guide, scratch, parents, signed(0), alive)  # a literal would be compiled separately
         for turn in range(1, guide.tracks):
             count = _look_up(guide, scratch, parents, turn, count)
         _make_nodes(guide, scratch, parents, born, count)

@@ -14,6 +14,7 @@ MAX_SLOTS = 13  # for the patterns of them all
 MAX_VIEWS = MAX_PATTERNS = 176  # in a plan
 MAX_DEPTH = 255  # no 5x5 board needs more than 205 moves
 MOVES_PER_PATH_BYTE = 4
+PATH_BYTES = MAX_DEPTH // MOVES_PER_PATH_BYTE + 1
 CACHE_LINE = 64
 ROW = 32  # the power of two above MAX_CELLS
 BATCH = 48  # nodes expanded together, so that their cache misses overlap
@@ -40,7 +41,7 @@ NODE = np.dtype(
     [
         ("entries", "i8", MAX_SLOTS),  # each pattern's shape, order and distance
         ("state", "u4"),  # of the pruning automaton
-        ("path", "u1", MAX_DEPTH // MOVES_PER_PATH_BYTE + 1),  # the blank's directions
+        ("path", "u1", PATH_BYTES),  # the blank's directions
         ("tiles", "u1", MAX_CELLS),  # the goal cell of whatever stands on each cell
         ("spare", "i1", MAX_TRACKS),  # how many more moves may raise each view's distance, within the bound
         ("lead", "u1"),  # the track with the fewest, which is looked up first as it refuses the most children
@@ -63,7 +64,7 @@ ATTEMPT = np.dtype(
         ("pause_at", "i8"),  # unless it is 0, no pass begins once so many nodes are generated
         ("expanded", "i8"),
         ("generated", "i8"),
-        ("path", *NODE["path"].subdtype),  # type: ignore[misc]
+        ("path", "u1", PATH_BYTES),
     ],
     align=True,
 )

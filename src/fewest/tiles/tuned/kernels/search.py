@@ -1,6 +1,6 @@
 """IDA* over a list of boards, in slices that can be cut short, shared out and taken up again."""
 
-from fewest.engine.jit import inline, kernel
+from fewest.engine.jit import inline, kernel, spliced
 from fewest.tiles.tuned.kernels.descent import descend
 from fewest.tiles.tuned.kernels.entries import after_move, distance_of
 from fewest.tiles.tuned.kernels.locating import locate
@@ -79,7 +79,7 @@ def _locate_root(guide: Guide, scratch: Scratch, board: Record, slots: int) -> i
     return greatest
 
 
-@inline
+@spliced
 def _restore(guide: Guide, scratch: Scratch, board: Record, top: int) -> int:
     """Work out the nodes on the stack from their paths, and return how many are neither pruned nor past the bound."""
     kept = 0
