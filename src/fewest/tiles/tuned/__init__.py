@@ -5,7 +5,7 @@ Tiles are named by their goal cells, so only the goal's blank cell tells one goa
 pattern  A few tiles. Its table holds the fewest moves of those tiles alone that bring them home.
 view     A partition of the tiles into patterns. Their distances add up to a lower bound, and the best view counts.
 plan     The views for one rectangle and goal blank: two at one size of table, or many from a collection.
-track    One of the views that a search follows: both of two, or three from a collection.
+track    One of the views that a search follows: both of two, or up to three from a collection.
 survey   A small random sample of a search, which tells the best tracks and direction for one board.
 shape    The cells that a pattern's tiles stand on, and the free region that holds the blank.
 order    Which tile stands on which cell of a shape, as the rank of a permutation.
