@@ -17,7 +17,7 @@ from fewest.limits.watch import LimitReached, Watch, too_many_states
 MOST_STATES = (1 << 32) - 2
 FULLEST, EMPTIEST = 0.8, 0.5  # shares of the table's slots in use; the lower sets the memory that a state takes
 SPARE_STATES = 1 << 16  # beyond `max_states`, before the search is stopped without waiting for its pause
-FIRST_SLOTS = 1 << 10
+FEWEST_SLOTS, FIRST_SLOTS = 1 << 10, 1 << 14  # the latter for keys of one word, so that a short search never grows
 SMALL_TABLE_SLOTS = 1 << 21  # up to here, saving the time of rebuilding matters more than memory
 REBUILD_STEP = 1 << 20
 FEWEST_TO_SHARE = 1 << 15
@@ -80,7 +80,7 @@ class Registry(Struct):
 
     def reserved(self) -> int:
         """How long to make an array with an item for each state. Untouched pages cost nothing, and save a copy."""
-        is_exact = IS_CHARGED_AT_ONCE or self.position_is_key or self.slots == FIRST_SLOTS
+        is_exact = IS_CHARGED_AT_ONCE or self.position_is_key or self.slots <= FIRST_SLOTS
         return self.limit if is_exact else min(3 * self.limit, MOST_STATES)
 
     def rebuild(self, *, within_limits: bool = True) -> None:
@@ -131,7 +131,7 @@ class Registry(Struct):
 
     def _layout(self, needed: int) -> tuple[int, int, bool]:
         """The slots, the states that they serve, and whether a key is its own position."""
-        slots = max(FIRST_SLOTS, min(8 * needed, SMALL_TABLE_SLOTS), int(needed / EMPTIEST))
+        slots = max(FEWEST_SLOTS, FIRST_SLOTS // self.words, min(8 * needed, SMALL_TABLE_SLOTS), int(needed / EMPTIEST))
         if slots >> self.key_bits and not self.equal_function:
             return 1 << self.key_bits, min(max(1 << self.key_bits, needed), MOST_STATES), True
         return slots, min(int(slots * (EMPTIEST if slots < SMALL_TABLE_SLOTS else FULLEST)), MOST_STATES), False
