@@ -104,8 +104,11 @@ class Watch:
     def elapsed(self) -> float:
         return perf_counter() - self._started
 
-    def check(self, states: int = 0, more_bytes: int = 0, *, grace_seconds: float = 0) -> None:
-        """Raise `LimitReached` if time is up, `states` are too many, or `more_bytes` would not fit in memory."""
+    def check(self, states: int = 0, more_bytes: int = 0, *, held_bytes: int = 0, grace_seconds: float = 0) -> None:
+        """Raise `LimitReached` if time is up, `states` are too many, or `more_bytes` would not fit in memory.
+
+        `held_bytes` is a guess at what was taken without asking. It only tells when to begin measuring.
+        """
         elapsed = self.elapsed
         if elapsed >= self.max_seconds + grace_seconds:
             raise LimitReached(
@@ -113,7 +116,7 @@ class Watch:
             )
         if states > self.max_states:
             raise LimitReached(too_many_states(self.max_states))
-        metered = self._gauge or more_bytes > UNMETERED_BYTES or elapsed > UNMETERED_SECONDS
+        metered = self._gauge or held_bytes + more_bytes > UNMETERED_BYTES or elapsed > UNMETERED_SECONDS
         if metered and not self._surely_fits(more_bytes) and more_bytes >= self.spare_memory():
             assert self._gauge
             size = round(self._gauge.allowance / 1e6)

@@ -32,6 +32,7 @@ UNWATCHED_SLICE = 256  # expansions; a tiny search is not worth a thread
 UNWATCHED_COMPILED_SLICE = 16_384
 SECOND_SLICE = {"python": 4, "native": 256}  # at most; each later one may be four times the last
 FEW_STATES = 100  # their containers are not worth weighing
+BYTES_PER_STATE = 250  # interpreted, roughly
 BRANCHING_MARGIN = 8  # a slice could bear this many times the usual children without passing `max_states`
 EXPLAINED_STEPS = 1_000_000
 TOO_DEEP = Message(
@@ -200,8 +201,10 @@ class Driver:
                 return
             run.priority = max(run.priority, report.priority)
             held = max(work.stored, work.expanded + 1)
-            collect_if_littered(work.stored if work.engine == "python" else 0)
-            self.watch.check(held, workspace.growth_bytes() if held > FEW_STATES else 0)
+            objects = work.stored if work.engine == "python" else 0
+            collect_if_littered(objects)
+            growth = workspace.growth_bytes() if held > FEW_STATES else 0
+            self.watch.check(held, growth, held_bytes=objects * BYTES_PER_STATE)
             if self.checks:
                 self.checks.at_pause(run.plan.problem, workspace, work)
             self.on_pause(run)
