@@ -4,28 +4,40 @@ import gc
 import io
 import os
 import sys
+from collections import UserDict
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import click
 
-from fewest.cli import compare, play, river, serve, solve, tables, tiles
 from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, error_language, warn
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.show.text import printable
 
+COMMANDS = {
+    "solve": ("solve", "solve"),
+    "river": ("river", "solve"),
+    "tiles": ("tiles", "solve"),
+    "scramble": ("tiles", "scramble"),
+    "play": ("play", "play"),
+    "compare": ("compare", "compare"),
+    "tables": ("tables", "tables"),
+    "serve": ("serve", "serve"),
+}
+
+
+class _Imported(UserDict[str, Any]):
+    """Gives the command for a module and a name in it. Importing them all would add a tenth to a short run."""
+
+    def __getitem__(self, command: str) -> click.Command:
+        module, name = self.data[command]
+        return getattr(import_module(f"fewest.cli.{module}"), name)
+
 
 @click.group(
-    commands=[
-        solve.solve,
-        river.solve,
-        tiles.solve,
-        tiles.scramble,
-        play.play,
-        compare.compare,
-        tables.tables,
-        serve.serve,
-    ],
+    commands=_Imported(COMMANDS),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120, "show_default": True},
 )
 @click.version_option(package_name="fewest", message="%(prog)s %(version)s")
