@@ -111,3 +111,13 @@ def test_an_unsolvable_puzzle_says_how_many_states_it_reaches_and_how_near_they_
 def test_a_puzzle_compiles_and_gives_the_same_answer(name):
     native, python = (river.solve(name, engine=engine) for engine in ("native", "python"))
     assert (native.engine, native.moves, native.expanded) == ("native", python.moves, python.expanded)
+
+
+@pytest.mark.parametrize(
+    ("name", "size"), [("husbands", {"couples": 12, "boat": 4}), ("torch", {"times": range(1, 60, 3), "boat": 2})]
+)
+def test_loads_that_are_listed_state_by_state_are_not_offered_to_the_compiler(name, size, monkeypatch):
+    monkeypatch.setattr("fewest.search.driver.Tiers", None)
+    result = river.solve(name, **size)
+    assert (result.optimal, result.engine) == (True, "python")
+    assert result.engine_reason == "loads are listed state by state, which does not compile"

@@ -100,6 +100,7 @@ class _Call:
         self._watch = watch = Watch(max_seconds=options.get("max_seconds"), max_memory=options.get("max_memory"))
         self._problems = Problems(puzzle, watch.check, int(min(MOST_CELLS, watch.max_memory / MEMORY_PER_CELL)))
         self._symmetry: Symmetry | None = None  # if it is used
+        self._is_pairing = False  # whether the search in hand is `paired_by_speed`
 
     def answer(self, search: Callable[[], Answer], plain_search: Callable[..., Answer]) -> Answer:
         puzzle = self._puzzle
@@ -127,6 +128,8 @@ class _Call:
             answer.status, answer.lower_bound, answer.reason = "stopped", self._problems.first_bound(), INTERRUPTED
             raise self._interruption(answer) from None
         answer.puzzle = puzzle
+        if answer.expanded and self._skips_compiler():
+            answer.engine_reason = "loads are listed state by state, which does not compile"
         if isinstance(answer, Result) and answer.nearest:
             answer.nearest.puzzle = puzzle
         if getattr(answer.reason, "code", None) == "time-limit":  # it names what was left for the last search
@@ -141,11 +144,14 @@ class _Call:
         direct = problems.full_and_light() if is_free else None
         if not self._keeps_to_table():
             self._symmetry = problems.symmetry()
-            direct = direct or (problems.paired_by_speed() if is_free else None)
+            if is_free and not direct:
+                direct = problems.paired_by_speed()
+                self._is_pairing = direct is not None
         if direct:
             attempt = self._search(direct)
             if attempt.status != "unsolvable":
                 return attempt
+        self._is_pairing = False
         problem = self._complete_problem()
         return self._explained(self._search(problems.pruned(problem)), problem)
 
@@ -200,7 +206,13 @@ class _Call:
     def _options(self) -> Any:
         """With the time that is left."""
         left = max(0, self._watch.max_seconds - self._watch.elapsed)
-        return self._given if left == inf else self._given | {"max_seconds": left}
+        options = self._given if left == inf else self._given | {"max_seconds": left}
+        return options | {"engine": "python"} if self._skips_compiler() else options
+
+    def _skips_compiler(self) -> bool:
+        """Only a table of loads compiles, and finding that out would take longer than most of these searches."""
+        is_free = self._given.get("engine", "auto") == "auto"
+        return is_free and bool(self._is_pairing or self._symmetry or not self._problems.rows)
 
     def _search(self, problem: Problem) -> Result:
         puzzle, options = self._puzzle, self._options()
