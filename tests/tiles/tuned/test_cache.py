@@ -180,6 +180,21 @@ def test_a_search_goes_on_when_larger_tables_arrive_midway(cache, monkeypatch):
     assert tables.in_memory(Kind(Shape(4, 4), 0)).plan.size == 7
 
 
+def test_a_lone_board_gets_larger_tables_within_its_own_time_limit(cache, monkeypatch):
+    limits, upgrade = {}, TableSizer.upgrade
+
+    def noted(sizer, plan, watch):
+        limits[plan.size] = watch.max_seconds
+        upgrade(sizer, plan, watch)
+
+    monkeypatch.setattr(TableSizer, "upgrade", noted)
+    monkeypatch.setattr(
+        TableSizer, "worthwhile_upgrade", lambda sizer, *_: sizer.plan == sizer.plans[0] and sizer.plans[1]
+    )
+    tiles.solve(ANTIPODE, GOAL, max_seconds=600, max_states=1000)
+    assert limits[7] == 600
+
+
 def test_the_format_of_the_files_changes_only_with_its_version(cache):
     manage.build(3, 3)
     assert (store.VERSION, zlib.crc32(b"".join(contents().values()))) == (2, 3478429414)

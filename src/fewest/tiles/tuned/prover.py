@@ -78,8 +78,10 @@ class Prover:
                 sizer = TableSizer(proof.kind, scheduler.workers, scheduler.dispatcher.is_local, self._limits)
                 compile_seconds = sizer.start(self._limits)
                 scheduler.sizers[proof.kind] = sizer
-        with untimed(self._limits) as watch:
-            self._upgrade(scheduler.sizers[proof.kind], boards_left, scheduler.limits.max_seconds * boards_left, watch)
+        if boards_left > 1:  # a lone board gets larger tables on its own clock
+            with untimed(self._limits) as watch:
+                seconds_left = scheduler.limits.max_seconds * boards_left
+                self._upgrade(scheduler.sizers[proof.kind], boards_left, seconds_left, watch)
         return compile_seconds
 
     def _prove(self, proof: Proof, fallback: Fallback, seconds_used: float) -> None:

@@ -93,10 +93,11 @@ class TableSizer:
         return is_held or (not (plan.collection and self.local) and tables.is_cached(plan))
 
     def _price(self, plan: Plan) -> float:
-        """In seconds of one worker. Local workers share a build, but each remote one makes its own."""
+        """In seconds of one worker. All wait while tables load. Local ones share a build; remote ones do not."""
         building = sum(table.build_seconds for table in tables.missing(plan))
-        seconds = plan.memory(building=False) * LOAD_SECONDS_PER_BYTE + building + LEAST_BUILD_SECONDS * bool(building)
-        return seconds if self.local else seconds * self.workers
+        building += LEAST_BUILD_SECONDS * bool(building)
+        loading = plan.memory(building=False) * LOAD_SECONDS_PER_BYTE
+        return loading * self.workers + building * (1 if self.local else self.workers)
 
     def fits(self, plan: Plan, watch: Watch) -> bool:
         if self.held and self.held.plan == plan:
