@@ -121,3 +121,11 @@ def test_loads_that_are_listed_state_by_state_are_not_offered_to_the_compiler(na
     result = river.solve(name, **size)
     assert (result.optimal, result.engine) == (True, "python")
     assert result.engine_reason == "loads are listed state by state, which does not compile"
+
+
+@pytest.mark.parametrize("seconds", [0.0001, 0.0003, 0.001])
+def test_a_time_limit_that_falls_while_the_loads_are_counted_stops_the_search(seconds):
+    travellers = {f"kind {weight}": {"count": 2, "weight": weight} for weight in range(1, 23)}
+    puzzle = {"format": 1, "boat": {"seats": 12, "weight": 150}, "travellers": travellers}
+    result = river.solve(puzzle, max_seconds=seconds)
+    assert (result.status, result.reason) == ("stopped", f"reached the time limit of {seconds} s")

@@ -113,8 +113,12 @@ class _Call:
             if hopeless := puzzle.unsolvable_reason() or self._fault_with_any_trips():
                 answer = unsearched()
                 answer.status, answer.lower_bound, answer.reason = "unsolvable", None, hopeless
+            elif puzzle.is_goal(puzzle.start):
+                answer = unsearched()
             else:
-                answer = unsearched() if puzzle.is_goal(puzzle.start) else search()
+                answer = search()
+                if self._skips_compiler():
+                    answer.engine_reason = "loads are listed state by state, which does not compile"
         except LimitReached as limit:
             answer = unsearched()
             answer.status, answer.lower_bound, answer.reason = "stopped", self._problems.first_bound(), str(limit)
@@ -128,8 +132,6 @@ class _Call:
             answer.status, answer.lower_bound, answer.reason = "stopped", self._problems.first_bound(), INTERRUPTED
             raise self._interruption(answer) from None
         answer.puzzle = puzzle
-        if answer.expanded and self._skips_compiler():
-            answer.engine_reason = "loads are listed state by state, which does not compile"
         if isinstance(answer, Result) and answer.nearest:
             answer.nearest.puzzle = puzzle
         if getattr(answer.reason, "code", None) == "time-limit":  # it names what was left for the last search
