@@ -27,7 +27,7 @@ def test_every_goal_of_5x5_has_many_views_from_the_same_tables():
 
 
 @pytest.mark.parametrize("workers", [1, 3])
-def test_trials_in_both_directions_give_the_true_lengths(collected, workers):
+def test_surveys_in_both_directions_give_the_true_lengths(collected, workers):
     boards = [KORF_1, KORF_2, *(tiles.scramble(4, 4, goal=GOAL, moves=moves, seed=1) for moves in (0, 9, 20))]
     lengths = [57, 55, *(tiles.solve(board, GOAL, algorithm="astar").cost for board in boards[2:])]
     results = list(tiles.solve_many(boards, GOAL, heuristic="patterns", workers=workers))

@@ -79,8 +79,6 @@ def parse_board(board: BoardLike, expected: Expected = Expected()) -> Board:  # 
 
 
 def goal_name(goal: BoardLike) -> str | None:
-    if isinstance(goal, str) and goal in GOAL_NAMES:
-        return goal
     name = "-".join(goal.lower().replace("_", " ").split()) if isinstance(goal, str) else None
     return name if name in GOAL_NAMES else None
 

@@ -68,10 +68,10 @@ class Scheduler:
         if proof.bundles:
             key = next(key for key in proof.bundles if key not in proof.running)
             nodes, made_by, views = proof.bundles[key]
-            task = Task(plan, _attempt(proof, views), budget, nodes, made_by != plan)
+            task = Task(plan, _with_views(proof, views), budget, nodes, made_by != plan)
             return self._job(task, [proof], key)
         if plan.collection:
-            return self._job(Task(plan, _attempt(proof, proof.views), budget, spent=proof.generated), [proof])
+            return self._job(Task(plan, _with_views(proof, proof.views), budget, spent=proof.generated), [proof])
         count = 0 if shared or proof.current.backward else self._boards_per_task()
         alike = (other for other in islice(waiting, count) if other.kind == proof.kind and not other.current.backward)
         proofs = [proof, *(other for other in alike if not other.bundles)]
@@ -130,7 +130,7 @@ class Scheduler:
         return [nodes[hand::hands] for hand in range(hands)]
 
 
-def _attempt(proof: Proof, views: bytes) -> Array:
+def _with_views(proof: Proof, views: bytes) -> Array:
     board = _attempts([proof])
     board["views"].flat[:], board["pause_at"] = list(views), proof.survey_at - proof.generated
     return board
