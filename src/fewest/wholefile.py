@@ -5,6 +5,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import BinaryIO
 
@@ -54,8 +55,8 @@ def remove_drafts(target: Path) -> None:
             draft.unlink()
 
 
-def is_draft(path: Path) -> bool:
-    return path.match(".fewest-????????-*")
+def is_draft(name: str) -> bool:
+    return fnmatchcase(name, ".fewest-????????-*")
 
 
 def companion(target: Path, suffix: str) -> Path:

@@ -8,19 +8,17 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-import platformdirs
 import psutil
 import pytest
 
 import fewest
-from fewest import folders
 from fewest.algorithms.dfs import depth_first
+from fewest.diskcache import KERNELS
 from fewest.engine import kernels, sources
 from fewest.errors import CompileError
 
 PRELUDE = """
 import sys
-from fewest import folders
 from fewest.algorithms.dfs import depth_first
 from fewest.engine import kernels
 """
@@ -68,9 +66,9 @@ def test_a_warm_search_imports_nothing_heavy_and_starts_no_process():
 
 
 def test_two_processes_rebuild_a_damaged_file_at_once(cache):
-    file = Path(kernels.path_of(depth_first))
-    file.parent.mkdir(mode=0o700)
-    file.write_bytes(kernels.sealed(depth_first, b"some code")[:-1])
+    KERNELS.write(kernels.name_of(depth_first), b"some code")
+    file = KERNELS.path_of(kernels.name_of(depth_first))
+    file.write_bytes(file.read_bytes()[:-1])
     assert not kernels.is_ready(depth_first)
     both = [script(SEARCH), script(SEARCH)]
     assert [process.communicate(timeout=100)[0] for process in both] == ["[1, 2, 4, 8]\n"] * 2
@@ -85,10 +83,9 @@ def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path):
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
 def test_code_is_taken_only_from_a_folder_that_others_cannot_write(cache):
-    file = Path(kernels.path_of(depth_first))
-    sources.make_folder(str(file.parent))
+    KERNELS.write(kernels.name_of(depth_first), b"some code")
+    file = KERNELS.path_of(kernels.name_of(depth_first))
     assert file.parent.stat().st_mode & 0o077 == 0
-    file.write_bytes(kernels.sealed(depth_first, b"some code"))
     file.parent.chmod(0o777)
     assert not kernels.is_ready(depth_first)
     file.parent.chmod(0o755)
@@ -114,7 +111,7 @@ def test_a_build_ends_with_its_parent(cache, is_killed):
         if is_killed:
             parent.kill()
     wait_for_the_end_of(builder)
-    assert not [*cache.rglob("*.o")]  # as there would be, had the build gone on
+    assert not KERNELS.files()  # as there would be, had the build gone on
 
 
 def test_short_searches_wait_for_a_build_only_once_they_have_lost_as_much_time(cache, monkeypatch):
@@ -136,12 +133,12 @@ def test_a_frozen_program_is_never_run_again(cache, monkeypatch):
 
 def test_the_fingerprint_follows_imports_into_other_folders(tmp_path):
     package = Path(shutil.copytree(Path(fewest.__file__).parent, tmp_path / "fewest"))
-    paths = [output("print(kernels.path_of(depth_first))", roots=[tmp_path])]
-    assert paths == [kernels.path_of(depth_first)]
+    paths = [output("print(kernels.name_of(depth_first))", roots=[tmp_path])]
+    assert paths == [kernels.name_of(depth_first)]
     for name in ("cli/__init__.py", "engine/columns.py", "engine/building/instructions.py", "problem.py"):
         with (package / name).open("a") as file:
             file.write("\nEDITED = 1\n")
-        paths.append(output("print(kernels.path_of(depth_first))", roots=[tmp_path]))
+        paths.append(output("print(kernels.name_of(depth_first))", roots=[tmp_path]))
     assert paths[0] == paths[1]
     assert len(set(paths)) == 4
 
@@ -153,9 +150,3 @@ def test_only_old_kernels_of_the_same_kind_are_removed(tmp_path):
         sources.make_folder(str(folder))
         os.utime(folder, (age, age))
     assert {*tmp_path.iterdir()} == {*others, *versions[3:]}
-
-
-@pytest.mark.parametrize("chosen", ["", "/somewhere/else"])
-def test_the_cache_is_where_the_platform_wants_it(chosen, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", chosen)
-    assert folders.user_cache_folder("name") == platformdirs.user_cache_dir("name", appauthor=False)

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
+from fewest.diskcache import KERNELS
 from fewest.engine.sources import kernel_folder, make_folder
-from fewest.folders import is_private
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -44,7 +44,7 @@ class _SourceKeyedCache(FunctionCache):  # type: ignore[misc]
         self._cache_file = IndexDataCacheFile(self._folder, self._impl.filename_base, Path(self._folder).name)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        if not is_private(self._folder):
+        if KERNELS._replace(subfolder=f"../{Path(self._folder).name}").is_unsafe():
             return None
         # Numba would first register its whole library with the compiler, which is most of a warm start.
         with suppress(Exception):  # a damaged file is compiled afresh

@@ -9,24 +9,20 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from importlib.util import source_hash
-from math import ceil
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from fewest.algorithms.workspace import Algorithm
-from fewest.engine.sources import PACKAGE, kernel_folder, make_folder
+from fewest.diskcache import KERNELS
+from fewest.engine.sources import PACKAGE, version_of
 from fewest.errors import CompileError
-from fewest.folders import is_private
 
 if TYPE_CHECKING:
     from fewest.compiler.helper import Helper
 
 BUILDER = "fewest.engine.building"
 BUILDER_FILE = os.path.join(PACKAGE, "engine", "building", "object_code.py")
-CHECKSUM_BYTES = 8
 USUAL_BUILD_SECONDS, LONGEST_BUILD_SECONDS = 2.5, 10
-TALLIES_PER_SECOND = 100
 Kernel: TypeAlias = Callable[[int, int | bytes, int], int]
 
 
@@ -52,12 +48,11 @@ def is_ready(text: Algorithm) -> bool:
     """Whether `load` can be called. While a build runs, this costs next to nothing."""
     if text in _object_code:
         return True
-    if build := _builds.get(text):
+    if text in _builds:
         with suppress(CompileError):  # `wait` reports it
-            _accept(text, build.reply(0) or b"")
-    elif is_private(os.path.dirname(path := path_of(text))):
-        with suppress(OSError), open(path, "rb") as file:
-            _accept(text, file.read())
+            _receive(text, 0)
+    elif code := KERNELS.read(name_of(text)):
+        _object_code[text] = bytes(code)
     return text in _object_code
 
 
@@ -67,32 +62,35 @@ def start_building(text: Algorithm) -> None:
         if not is_ready(text) and text not in _builds:
             from fewest.compiler.helper import Helper
 
-            path = os.path.abspath(path_of(text))
             build = Helper(BUILDER, "numba", "llvmlite", "numpy")
-            build.submit(os.fsencode(f"{text.__module__} {text.__name__} {path}"))
+            build.submit(f"{text.__module__} {text.__name__} {name_of(text)}".encode())
             _builds[text] = build
-            with suppress(OSError):
-                make_folder(os.path.dirname(path))
 
 
 def wait(text: Algorithm, timeout: float | None = None) -> bool:
     """Start building if need be, and say whether the kernels are ready in time. Raises `CompileError` if it fails."""
     start_building(text)
-    if text not in _object_code and (build := _builds.get(text)):
-        try:
-            if (content := build.reply(timeout)) is not None and not _accept(text, content):
-                raise CompileError("fewest has changed since it was imported")
-        except CompileError:
-            if _builds.get(text) is build:  # or else another search has ended it
-                raise
+    if text not in _object_code:
+        _receive(text, timeout)
     return text in _object_code
+
+
+def _receive(text: Algorithm, timeout: float | None) -> None:
+    build = _builds.get(text)
+    try:
+        if build and (code := build.reply(timeout)):
+            _object_code[text] = code
+            KERNELS.write(name_of(text), code)
+    except CompileError:
+        if _builds.get(text) is build:  # or else another search has ended it
+            raise
 
 
 def settle(text: Algorithm, seconds_lost: float, seconds_left: float) -> None:
     """End the build that a search began. Scripts that are always quicker than it would never get their kernels, so once
     searches have lost as much time for want of them as a build takes, first wait for it."""
     try:
-        with suppress(OSError, CompileError):
+        with suppress(CompileError):
             if seconds_lost and not is_ready(text) and _tally(text, seconds_lost) >= USUAL_BUILD_SECONDS:
                 wait(text, min(max(seconds_left, 0), LONGEST_BUILD_SECONDS))
     finally:
@@ -102,10 +100,10 @@ def settle(text: Algorithm, seconds_lost: float, seconds_left: float) -> None:
 
 
 def _tally(text: Algorithm, seconds: float) -> float:
-    """The total of all processes. It is the length of a file, as appending needs no lock."""
-    with open(f"{path_of(text)}.wanted", "ab") as file:
-        file.write(bytes(ceil(min(seconds, USUAL_BUILD_SECONDS) * TALLIES_PER_SECOND)))
-        return file.tell() / TALLIES_PER_SECOND
+    """The total of all processes. Two that add to it at once may lose a little, which only puts off the wait."""
+    name = f"{name_of(text)}-wanted"
+    total = seconds + float(KERNELS.read(name) or 0)
+    return total if KERNELS.write(name, str(total).encode()) else 0  # where nothing can be kept, no wait would pay
 
 
 def cancel() -> None:
@@ -138,20 +136,8 @@ def parts_of(text: Algorithm) -> list[Any]:
     return parts
 
 
-def path_of(text: Algorithm) -> str:
-    return os.path.join(kernel_folder(text, BUILDER_FILE), f"{text.__name__}.o")
-
-
-def sealed(text: Algorithm, object_code: bytes) -> bytes:
-    """With a checksum in front, which also tells the code of one algorithm or version from another's."""
-    folder, name = os.path.split(path_of(text))
-    return source_hash(f"{os.path.basename(folder)} {name}".encode() + object_code) + object_code
-
-
-def _accept(text: Algorithm, content: bytes) -> bool:
-    if is_whole := bool(content) and content == sealed(text, content[CHECKSUM_BYTES:]):
-        _object_code[text] = content[CHECKSUM_BYTES:]
-    return is_whole
+def name_of(text: Algorithm) -> str:
+    return f"{text.__name__}-{version_of(text, BUILDER_FILE)}"
 
 
 def _forget_builds() -> None:

@@ -14,7 +14,7 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import find_spec, source_hash
 from typing import Any
 
-from fewest.folders import user_cache_folder
+from fewest.diskcache import KERNELS
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 IMPORT = re.compile(rb"\nfrom fewest([\w.]*) import (\([^)]*|.*)")
@@ -22,10 +22,13 @@ OWN_FOLDER = re.compile(r"(?P<family>\w+-\w+-\d+)-[0-9a-f]{16}")
 VERSIONS_KEPT = 8  # of each family, as several installations may share the cache
 
 
-def kernel_folder(function: Callable[..., Any], *builders: str) -> str:
-    """Numba watches only a kernel's own file. This name covers its folder, `builders` and all that those import."""
-    root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_folder("fewest-kernels")
-    return os.path.join(root, _fingerprint(os.path.dirname(function.__code__.co_filename), *builders))
+def version_of(function: Callable[..., Any], *builders: str) -> str:
+    """It covers the function's folder, `builders` and all that those import."""
+    return _fingerprint(os.path.dirname(function.__code__.co_filename), *builders)
+
+
+def kernel_folder(function: Callable[..., Any]) -> str:
+    return os.path.join(KERNELS.folder().parent, version_of(function))
 
 
 def is_compiled(function: Callable[..., Any]) -> bool:

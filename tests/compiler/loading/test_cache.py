@@ -16,6 +16,7 @@ from fewest.algorithms.bfs import breadth_first
 from fewest.cli.tables import tables
 from fewest.compiler.loading import cache
 from fewest.compiler.loading.fingerprint import fingerprint
+from fewest.diskcache import PROBLEMS
 from fewest.engine import kernels
 from support.compiling import define
 
@@ -100,8 +101,8 @@ def test_another_python_version_shares_nothing(run, monkeypatch):
 
 def test_a_damaged_file_is_rebuilt(run):
     run()
-    for entry in cache.files():
-        with open(entry.path, "r+b") as file:  # noqa: PTH123
+    for entry in PROBLEMS.files():
+        with entry.path.open("r+b") as file:
             file.seek(100)
             file.write(b"damage")
     assert [run(), run()] == [(60, TRANSLATED), (60, [])]
@@ -123,13 +124,13 @@ def test_a_folder_that_cannot_be_written_or_is_open_to_others_only_costs_time(ru
 
 
 def test_the_cache_is_bounded_listed_and_cleared(run, monkeypatch):
-    monkeypatch.setattr(cache, "MOST_FILES", 3)
+    monkeypatch.setattr(cache, "PROBLEMS", PROBLEMS._replace(most_files=3))
     for number in range(5):
         cache.save_code(f"assembly {number}", b"code")
-    assert len(cache.files()) == 3
-    assert CliRunner().invoke(tables, ["list"]).output.count(cache.CODE) == 3
+    assert len(PROBLEMS.files()) == 3
+    assert CliRunner().invoke(tables, ["list"]).output.count("code-") == 3
     CliRunner().invoke(tables, ["clear"])
-    assert not cache.files()
+    assert not PROBLEMS.files()
 
 
 @pytest.mark.parametrize(
@@ -179,9 +180,9 @@ def test_goals_and_heuristics_that_differ_in_a_few_numbers_share_one_compilation
         return fewest.solve((0, 0), moves, lambda cell: cell == target, heuristic=estimate, engine="native").cost
 
     assert [cost((n, 2)) for n in (1, 2)] == [3, 4]
-    saved = len(cache.files())
+    saved = len(PROBLEMS.files())
     assert [cost((n, n)) for n in range(3, 9)] == [*range(6, 18, 2)]
-    assert len(cache.files()) == saved
+    assert len(PROBLEMS.files()) == saved
 
 
 def test_goal_states_share_one_compilation_under_a_key():
@@ -195,9 +196,9 @@ def test_goal_states_share_one_compilation_under_a_key():
         return fewest.solve((0, 0, 0), moves, goal, key=key, engine="native").cost
 
     assert cost((1, 0, 2)) == 3
-    saved = len(cache.files())
+    saved = len(PROBLEMS.files())
     assert [*map(cost, [(8, 1, 4), (0, 0, 7), (0, 900, 0)])] == [13, 7, None]
-    assert len(cache.files()) == saved
+    assert len(PROBLEMS.files()) == saved
     assert [*map(cost, [(1, 2, 3, "more"), (2.0, True, 5), (1, 0, 2)])] == [6, 8, 3]
 
 

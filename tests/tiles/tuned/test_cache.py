@@ -1,18 +1,16 @@
 """The cache cannot make an answer wrong, and larger tables come only when they pay."""
 
 import errno
-import os
 import threading
 import zlib
 from pathlib import Path
 
-import numpy as np
 import pytest
 
-from fewest import InputError, Interrupted, tiles
+from fewest import InputError, Interrupted, diskcache, tiles
 from fewest.limits.watch import Watch
 from fewest.tiles.board import Shape
-from fewest.tiles.tuned import manage, store, tables
+from fewest.tiles.tuned import manage, tables
 from fewest.tiles.tuned.plans import Kind
 from fewest.tiles.tuned.sizing import TableSizer
 from fewest.wholefile import is_draft
@@ -28,7 +26,7 @@ def solve_afresh():
 
 
 def drafts(cache):
-    return list(filter(is_draft, cache.glob("*")))
+    return [path for path in cache.glob("*") if is_draft(path.name)]
 
 
 def contents():
@@ -37,7 +35,7 @@ def contents():
 
 def test_a_second_run_reads_the_tables_that_the_first_built(cache, monkeypatch):
     assert solve_afresh() == 31
-    monkeypatch.setattr(store, "locked", None)
+    monkeypatch.setattr(diskcache.DiskCache, "locked", None)
     assert solve_afresh() == 31
 
 
@@ -49,7 +47,7 @@ def test_a_second_run_reads_the_tables_that_the_first_built(cache, monkeypatch):
         lambda data: data[:-1],
         lambda data: data + b"\0",
         lambda data: data[:-5] + bytes([data[-5] ^ 4]) + data[-4:],
-        lambda data: data[: store.HEADER.size] + bytes(len(data) - store.HEADER.size),
+        lambda data: data[: diskcache.HEADER.size] + bytes(len(data) - diskcache.HEADER.size),
         lambda data: data[:7] + b"\xff" + data[8:],
     ],
     ids=["empty", "no header", "truncated", "longer", "one bit", "zeroed", "another version"],
@@ -87,18 +85,6 @@ def test_a_full_disk_means_working_from_memory_and_leaves_nothing(cache, monkeyp
     monkeypatch.setattr(Path, "replace", no_space)
     assert solve_afresh() == 31
     assert manage.cached() == []
-
-
-def test_the_least_recently_used_files_make_room(cache, monkeypatch):
-    monkeypatch.setattr(store, "CAPACITY_BYTES", 3500)
-    cache.mkdir()
-    for number in (1, 2, 3):
-        store.write(f"3x3-shapes-{number}", memoryview(bytes(1000)), lambda: None)
-        os.utime(store.path_of(f"3x3-shapes-{number}"), (number, number))
-    assert store.read("3x3-shapes-1", lambda size: np.empty(size, np.uint8)) is not None
-    store.write("3x3-shapes-4", memoryview(bytes(1000)), lambda: None)
-    store.write("3x3-shapes-5", memoryview(bytes(4000)), lambda: None)
-    assert [number for number in range(6) if store.has(f"3x3-shapes-{number}")] == [1, 3, 4]
 
 
 def test_clear_removes_only_its_own_files(cache):
@@ -197,4 +183,4 @@ def test_a_lone_board_gets_larger_tables_within_its_own_time_limit(cache, monkey
 
 def test_the_format_of_the_files_changes_only_with_its_version(cache):
     manage.build(3, 3)
-    assert (store.VERSION, zlib.crc32(b"".join(contents().values()))) == (2, 3478429414)
+    assert (diskcache.VERSION, zlib.crc32(b"".join(contents().values()))) == (2, 3478429414)

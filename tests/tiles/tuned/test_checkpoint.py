@@ -35,7 +35,7 @@ def test_a_killed_search_goes_on_from_its_checkpoint(file):
 def test_the_next_search_removes_the_draft_of_one_that_was_killed_while_saving(file):
     code = "import os; from fewest import tiles; os.fsync = os._exit; "
     with python("-c", f"{code}tiles.solve({KORF_1!r}, {GOAL!r}, checkpoint={str(file)!r})"):
-        wait_until(lambda: any(map(is_draft, file.parent.iterdir())))
+        wait_until(lambda: any(is_draft(path.name) for path in file.parent.iterdir()))
     assert not file.exists()
     assert tiles.solve(KORF_1, GOAL, checkpoint=file).cost == 57
     assert list(file.parent.iterdir()) == [file]

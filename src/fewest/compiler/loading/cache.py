@@ -18,33 +18,20 @@ from typing import Any
 from fewest.compiler.loading.blueprint import Blueprint
 from fewest.compiler.loading.fingerprint import Fingerprint
 from fewest.compiler.loading.support import Singleton
-from fewest.folders import cache_folder, is_private
-
-PROBLEM, CODE = ".problem", ".code"
-MOST_BYTES, MOST_FILE_BYTES, MOST_FILES = 200_000_000, 50_000_000, 2000
-CHECKSUM_BYTES = 8
-
-
-def folder() -> str:
-    return os.path.join(cache_folder(), "problems")
-
-
-def files() -> list[os.DirEntry[str]]:
-    with suppress(OSError), os.scandir(folder()) as entries:
-        return [entry for entry in entries if entry.name.endswith((PROBLEM, CODE))]
-    return []
+from fewest.diskcache import PROBLEMS
 
 
 def load_code(assembly: str) -> bytes | None:
-    return _read(_name(assembly, CODE))
+    code = PROBLEMS.read(_name("code", assembly))
+    return code and bytes(code)
 
 
 def save_code(assembly: str, object_code: bytes) -> None:
-    _write(_name(assembly, CODE), object_code)
+    PROBLEMS.write(_name("code", assembly), object_code)
 
 
 def load_problem(found: Fingerprint) -> tuple[bytes, Blueprint] | None:
-    if content := _read(_name(found.digest, PROBLEM)):
+    if content := PROBLEMS.read(_name("problem", found.digest)):
         with suppress(Exception):  # such as a library that has since been removed
             return _Loader(content, found.objects).load()
     return None
@@ -54,7 +41,7 @@ def save_problem(found: Fingerprint, object_code: bytes, blueprint: Blueprint) -
     with suppress(Exception):  # it refers to an object that cannot be found again
         saver = _Saver(content := io.BytesIO(), found.objects)
         saver.dump((object_code, blueprint._replace(objects=tuple(map(saver.referring, blueprint.objects)))))
-        _write(_name(found.digest, PROBLEM), content.getvalue())
+        PROBLEMS.write(_name("problem", found.digest), content.getvalue())
 
 
 def _place(number: int) -> Any:
@@ -105,9 +92,9 @@ class _Loader(Unpickler):
         return self._objects.__getitem__ if (module, name) == (__name__, "_place") else super().find_class(module, name)
 
 
-def _name(text: str, suffix: str) -> str:
+def _name(kind: str, text: str) -> str:
     data = _versions() + text.encode()
-    return (source_hash(data) + source_hash(data + b"\0")).hex() + suffix
+    return kind + "-" + (source_hash(data) + source_hash(data + b"\0")).hex()
 
 
 @cache
@@ -120,38 +107,3 @@ def _versions() -> bytes:
         paths += [os.path.join(parent, name) for name in sorted(names) if name.endswith(".py")]
     stamps = [(status.st_size, status.st_mtime_ns) for status in map(os.stat, paths)]
     return repr((sys.version, sys.flags.optimize, EXTENSION_SUFFIXES, stamps)).encode()
-
-
-def _read(name: str) -> bytes | None:
-    with suppress(OSError):
-        if is_private(folder()):
-            with open(path := os.path.join(folder(), name), "rb") as file:
-                checksum, content = file.read(CHECKSUM_BYTES), file.read()
-            if checksum == source_hash(name.encode() + content):
-                with suppress(OSError):
-                    os.utime(path)  # the files that were used longest ago go first
-                return content
-    return None
-
-
-def _write(name: str, content: bytes) -> None:
-    from pathlib import Path
-
-    from fewest.wholefile import replacing
-
-    if len(content) > MOST_FILE_BYTES:
-        return
-    with suppress(OSError):
-        os.makedirs(folder(), mode=0o700, exist_ok=True)
-        if is_private(folder()):
-            with replacing(Path(folder(), name), durable=False) as file:
-                file.write(source_hash(name.encode() + content) + content)
-            _trim()
-
-
-def _trim() -> None:
-    total = 0
-    for count, entry in enumerate(sorted(files(), key=lambda entry: entry.stat().st_mtime, reverse=True)):
-        total += entry.stat().st_size
-        if total > MOST_BYTES or count >= MOST_FILES:
-            os.unlink(entry.path)

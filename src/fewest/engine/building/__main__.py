@@ -1,29 +1,25 @@
-"""The helper process that builds an algorithm's kernels. It saves them, and also sends them to its parent."""
+"""The helper process that builds an algorithm's kernels."""
 
 import gc
 import os
-from contextlib import suppress
 from importlib import import_module
-from pathlib import Path
 
 from fewest.compiler.helper import serve
-from fewest.engine.kernels import sealed
-from fewest.wholefile import write_whole
+from fewest.engine.kernels import name_of
+from fewest.errors import CompileError
 
 
 def build(request: bytes) -> bytes:
     from fewest.engine.building.object_code import object_code  # slow, so the watch on the parent starts first
 
-    module, function, file = os.fsdecode(request).split(" ", 2)
+    module, function, name = request.decode().split()
     text = getattr(import_module(module), function)
-    content = sealed(text, object_code(text))
-    with suppress(OSError):  # a cache that cannot be written only costs time
-        write_whole(Path(file), content)
-    return content
+    if name_of(text) != name:
+        raise CompileError("fewest has changed since it was imported")
+    return object_code(text)
 
 
 if __name__ == "__main__":
     gc.disable()
-    os.umask(0o022)
     os.chdir(os.sep)  # Windows would not remove the user's folder while this stands in it
     serve(build)

@@ -18,6 +18,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from fewest.diskcache import TABLES
 from fewest.limits.watch import LimitReached, Limits, Watch
 from fewest.problem import Step
 from fewest.search.patterns import pattern_heuristic
@@ -25,7 +26,6 @@ from fewest.tiles.board import ANY, Shape, Tiles
 from fewest.tiles.heuristics import Estimate, homes_of
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.rules import Metric, longest_push, pushes
-from fewest.tiles.tuned import store
 from fewest.tiles.tuned.grid import symmetries
 
 SMALL, LARGE = 600_000, 6_500_000  # the most entries in one table
@@ -68,12 +68,12 @@ _latest: dict[object, Estimate] = {}  # the same function for each board of a ba
 
 
 def are_cached(puzzle: Puzzle, entries: int) -> bool:
-    return all(store.has(lookup.table.name) for lookups in _sums(puzzle, entries) for lookup in lookups)
+    return all(TABLES.has(lookup.table.name) for lookups in _sums(puzzle, entries) for lookup in lookups)
 
 
 def heuristic_for(puzzle: Puzzle, entries: int, limits: Callable[[], Limits]) -> Estimate:
     """Tables that are not cached are built, each under what `limits` then gives, or `LimitReached` is raised."""
-    key = (puzzle._replace(start=tuple(sorted(puzzle.start))), entries, store.folder())
+    key = (puzzle._replace(start=tuple(sorted(puzzle.start))), entries, TABLES.folder())
     if (heuristic := _latest.get(key)) is None:
         _latest.clear()
         heuristic = _latest[key] = _highest_sum(puzzle, _sums(puzzle, entries), limits)
@@ -156,10 +156,10 @@ def _lookup(puzzle: Puzzle, pattern: list[Piece], blank_homes: Tiles) -> Lookup:
 
 
 def _fetched(table: Table, limits: Callable[[], Limits]) -> NDArray[np.uint8]:
-    if (distances := store.read(table.name, partial(np.empty, dtype=np.uint8))) is None:
+    if (distances := TABLES.read(table.name, partial(np.empty, dtype=np.uint8))) is None:
         distances = _built(table, limits())
-        with store.locked(Watch(**limits()).check):
-            store.write(table.name, distances.data, lambda: None)
+        with TABLES.locked(Watch(**limits()).check):
+            TABLES.write(table.name, distances.data)
     return distances
 
 

@@ -1,32 +1,25 @@
 """Listing, building and clearing the cached tables. Only building imports NumPy."""
 
 from contextlib import suppress
-from pathlib import Path
-from typing import NamedTuple
 
-from fewest.compiler.loading import cache as problems
+from fewest.diskcache import LOCK_NAME, PROBLEMS, TABLES, CachedFile
 from fewest.errors import InputError
 from fewest.limits.watch import LimitReached, ProgressOption, Watch
 from fewest.messages import Message
 from fewest.tiles.board import Shape
 from fewest.tiles.general.plain import check_numba
 from fewest.tiles.reading import BoardLike, parse_goal
-from fewest.tiles.tuned import store
 from fewest.tiles.tuned.plans import MAX_CELLS, Kind
-from fewest.tiles.tuned.store import folder
 
 __all__ = ["CachedFile", "build", "cached", "clear", "folder"]
 
 
-class CachedFile(NamedTuple):
-    path: Path
-    size: int  # in bytes
+folder = TABLES.folder
 
 
 def cached() -> list[CachedFile]:
     """The tables, and the problems that have been compiled."""
-    compiled = [(Path(entry.path), entry.stat()) for entry in problems.files()]
-    return sorted(CachedFile(path, status.st_size) for path, status in [*store.own_files(), *compiled])
+    return sorted(TABLES.files() + PROBLEMS.files())
 
 
 def clear() -> list[CachedFile]:
@@ -35,7 +28,7 @@ def clear() -> list[CachedFile]:
     for file in files:
         file.path.unlink(missing_ok=True)
     with suppress(OSError):  # Windows keeps a lock file while a build holds it
-        (folder() / store.LOCK_NAME).unlink()
+        (folder() / LOCK_NAME).unlink()
     return files
 
 

@@ -9,10 +9,10 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from fewest.diskcache import TABLES
 from fewest.parallel.threads import ThreadPool
 from fewest.tiles.board import Shape
 from fewest.tiles.puzzle import Puzzle
-from fewest.tiles.tuned import store
 from fewest.tiles.tuned.guides import guide_for
 from fewest.tiles.tuned.kernels.records import Array, Guide
 from fewest.tiles.tuned.orders import first_shapes_of, regroup
@@ -41,7 +41,7 @@ _loading = Lock()
 
 
 def in_memory(kind: Kind) -> Tables | None:
-    return _recent.get((store.folder(), kind))
+    return _recent.get((TABLES.folder(), kind))
 
 
 def serves(puzzle: Puzzle) -> bool:
@@ -64,7 +64,7 @@ def is_cached(plan: Plan) -> bool:
 
 
 def missing(plan: Plan) -> list[Table]:
-    return [table for table in plan.tables if not store.has(table.name)]
+    return [table for table in plan.tables if not TABLES.has(table.name)]
 
 
 def load(plan: Plan, pool: ThreadPool) -> Tables:
@@ -74,8 +74,8 @@ def load(plan: Plan, pool: ThreadPool) -> Tables:
         tables = in_memory(plan.kind)
         if not tables or tables.plan != plan:
             tables = _Loader(plan, pool).tables()
-            _recent.pop((store.folder(), plan.kind), None)
-            _recent[store.folder(), plan.kind] = tables
+            _recent.pop((TABLES.folder(), plan.kind), None)
+            _recent[TABLES.folder(), plan.kind] = tables
         for key in list(_recent)[:-KINDS_KEPT]:
             del _recent[key]
         return tables
@@ -118,19 +118,19 @@ class _Loader:
         poll = partial(self.pool.on_progress, None)
         poll()
         if (data := _stored(name)) is None:
-            with store.locked(poll):
+            with TABLES.locked(poll):
                 if (data := _stored(name)) is None:  # another process may have built it meanwhile
                     data = build().reshape(-1).view(np.uint8)
-                    store.write(name, data.data, poll)
-                    _arrays[store.path_of(name)] = data
+                    TABLES.write(name, data.data, poll)
+                    _arrays[TABLES.path_of(name)] = data
         self.held.append(data)
         return data.view(dtype)
 
 
 def _stored(name: str) -> Array | None:
-    data = _arrays.get(store.path_of(name))
-    if data is None and (data := store.read(name, partial(np.empty, dtype=np.uint8))) is not None:
-        _arrays[store.path_of(name)] = data
+    data: Array | None = _arrays.get(TABLES.path_of(name))
+    if data is None and (data := TABLES.read(name, partial(np.empty, dtype=np.uint8))) is not None:
+        _arrays[TABLES.path_of(name)] = data
     return data
 
 
