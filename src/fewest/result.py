@@ -35,7 +35,7 @@ class Result(Work, Generic[StateT, MoveT]):
     states: list[StateT] = field(default_factory=list)
     cost: Cost = None  # None unless solved
     optimal: bool = False
-    assumes: str = ""  # what `optimal` takes on trust, of the user's own functions
+    assumes: str = ""  # what `optimal` or "unsolvable" takes on trust, of the user's own functions
     lower_bound: Cost = None  # None when unsolvable
     reason: str = ""  # why it is unsolvable, stopped or not optimal
     algorithm: str = ""
@@ -88,7 +88,7 @@ class Result(Work, Generic[StateT, MoveT]):
 
     def _headline(self) -> str:
         if not self:
-            return f"{self.status.capitalize()}: {self.reason}"
+            return f"{self.status.capitalize()}: {self.reason}{self.assumes and f', if {self.assumes}'}"
         if not self.optimal:
             return f"Solved in {self._length()} (not proved optimal: {self.reason})"
         return f"Solved in {self._length()} (optimal{self.assumes and f' if {self.assumes}'})"

@@ -342,6 +342,9 @@ class NativeWorkspace(Struct):
         number = self.number_of(state) if "costs" in vars(self) else -1
         return inf if number < 0 else plain(self.costs.get(number, inf))
 
+    def representative(self, state: State) -> State:
+        return state if (number := self.number_of(state)) < 0 else self.store.states([number])[0]
+
     # Kernels call these through `call_python`, with the lookahead settled.
 
     def grow(self, more: int) -> int:

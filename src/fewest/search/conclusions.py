@@ -13,7 +13,7 @@ from fewest.messages import Message
 from fewest.problem import Cost, State
 from fewest.result import Nearest, Result
 from fewest.search.driver import Run
-from fewest.search.replay import OVERESTIMATES, Path, exceeds, overestimate, replay, total, unlike
+from fewest.search.replay import OVERESTIMATES, Path, exceeds, overestimate, replay, total
 
 Label: TypeAlias = Callable[[list[State]], list[Any]]
 UNPROVED = {
@@ -72,8 +72,6 @@ def _solved(run: Run, result: Result, watch: Watch, label: Label | None) -> Resu
     if problem.backward:
         states += reversed(run.workspace.reverse.path(run.report.state)[:-1])
     run.path = path = Path(label(states), states, []) if label else replay(problem, states, watch)
-    if problem.key and callable(problem.goal) and not problem.goal(path.states[-1]):
-        raise InputError(unlike(path.states[-1]))
     result.moves, result.states = path.moves, path.states
     result.cost = len(path.moves) if label else total(path.costs)
     if problem.backward and (exceeds(result.cost, run.report.priority) or exceeds(run.report.priority, result.cost)):

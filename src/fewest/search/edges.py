@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from fewest.algorithms.workspace import step_cost
 from fewest.errors import InputError
 from fewest.problem import Cost, Problem, State, Step
+from fewest.search.merging import Merging
 from fewest.search.replay import Path, unlike
 
 
@@ -32,9 +33,9 @@ def real_path(problem: Problem, states: list[State], edges: list[Edge]) -> Path:
     """With a `key`, each edge is from a state that only stands for the one that the path has come to."""
     if not (key := problem.key):
         return Path([edge.move for edge in edges], states, [edge.cost for edge in edges])
-    path = Path([], states[:1], [])
-    for wanted, edge in zip(map(key, states[1:]), edges, strict=True):
-        alike: list[Step] = []
+    path, merging = Path([], states[:1], []), Merging(problem, counts=True)
+    for kept, edge in zip(states[1:], edges, strict=True):
+        wanted, alike = key(kept), list[Step]()
         for step in problem.moves(path.states[-1]):
             if key(step[1]) == wanted and step_cost(step) == edge.cost and not _is_among((*step[:2],), alike):
                 alike.append((*step[:2],))
@@ -43,6 +44,7 @@ def real_path(problem: Problem, states: list[State], edges: list[Edge]) -> Path:
         path.moves.append(alike[edge.rank][0])
         path.states.append(alike[edge.rank][1])
         path.costs.append(edge.cost)
+        merging.check(kept, path.states[-1])
     return path
 
 

@@ -9,6 +9,7 @@ from fewest.errors import InputError
 from fewest.limits.watch import Watch
 from fewest.messages import Message
 from fewest.problem import Cost, Problem, State
+from fewest.search.merging import Merging
 
 OVERESTIMATES = "the heuristic overestimates"
 
@@ -36,10 +37,12 @@ def replay(problem: Problem, states: Iterable[State], watch: Watch) -> Path:
         else:
             steps = [step for step in problem.moves(state) if step[1] == wanted]
         if not steps:
-            if key:
+            if key and problem.backward:
                 raise InputError(unlike(state))
             raise InputError(_false_predecessor(state, wanted) if problem.backward else unrepeatable(state))
         step = steps[0] if len(steps) == 1 else min(steps, key=step_cost)
+        if key:
+            Merging(problem).check(wanted, step[1])
         path.moves.append(step[0])
         path.states.append(state := step[1])
         path.costs.append(step_cost(step))

@@ -5,16 +5,13 @@ from dataclasses import replace
 
 from fewest.errors import Interrupted
 from fewest.limits.watch import INTERRUPTED
-from fewest.messages import Message
 from fewest.problem import Problem
 from fewest.result import Result
+from fewest.search.assumptions import assumptions
 from fewest.search.conclusions import Label, bound_so_far, conclude, merged, nearest
 from fewest.search.driver import Driver, Run
 from fewest.search.options import Plan, Strategy
 from fewest.search.replay import Path
-
-ADMISSIBLE = Message("if-admissible", "the heuristic never overestimates")
-REVERSIBLE = Message("if-reversible", "`backward` misses no move")
 
 
 class UnevenCosts(Exception):
@@ -59,6 +56,8 @@ class Solver:
         if run.path and run.path.states is best.states:
             self._path = run.path
         self._is_done = not latest or best.optimal or self._needs_even_costs
+        if best.status == "unsolvable" and self._driver.checks:
+            best.assumes = assumptions(run.plan.problem._replace(backward=None), bounded=False)
         if best.optimal and self._driver.checks:
             try:
                 self._question(best, run)
@@ -69,13 +68,12 @@ class Solver:
 
     def _question(self, best: Result, run: Run) -> None:
         """Say what the claim of optimality rests on, and withdraw it if that is found wrong."""
-        problem = run.plan.problem
-        if best.cost and problem.backward:
-            best.assumes = REVERSIBLE
-        elif best.cost and problem.heuristic and self._driver.checks:
-            best.assumes = ADMISSIBLE
-            if fault := self._driver.checks.heuristic_fault(problem, run.workspace, run.work, self._path):
-                self.best = replace(best, optimal=False, assumes="", lower_bound=0, reason=fault)
+        problem, checks = run.plan.problem, self._driver.checks
+        best.assumes = assumptions(problem) if best.cost else ""
+        if not (best.cost and problem.heuristic and checks):
+            return
+        if fault := checks.heuristic_fault(problem, run.workspace, run.work, self._path):
+            self.best = replace(best, optimal=False, assumes="", lower_bound=0, reason=fault)
 
     def _on_pause(self, run: Run) -> None:
         if self._needs_even_costs and run.workspace.uneven:

@@ -15,6 +15,7 @@ from fewest.limits.watch import Limits, Watch
 from fewest.messages import Message
 from fewest.problem import AnyOf, Cost, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result, Status, Work
+from fewest.search.assumptions import assumptions
 from fewest.search.checks import check_problem
 from fewest.search.conclusions import conclude
 from fewest.search.counting.graph import SolutionGraph
@@ -37,6 +38,7 @@ class Solutions(Work, Generic[StateT, MoveT]):
     cost: Cost | None = None
     lower_bound: Cost | None = None
     reason: str = ""  # why it is unsolvable or stopped
+    assumes: str = ""  # what the count and the cost take on trust, of the user's own functions
     algorithm: str = ""
     puzzle: Any = None  # each result gets it, for drawing
     _graph: SolutionGraph | None = None
@@ -66,7 +68,7 @@ class Solutions(Work, Generic[StateT, MoveT]):
 
     def _result(self, **answer: Any) -> Result:
         work = {field.name: getattr(self, field.name) for field in fields(Work)}
-        return Result(algorithm=self.algorithm, puzzle=self.puzzle, **work, **answer)
+        return Result(assumes=self.assumes, algorithm=self.algorithm, puzzle=self.puzzle, **work, **answer)
 
 
 @checks_keywords(Limits)
@@ -92,7 +94,7 @@ def solutions(
     problem = Problem(start, moves, goal, heuristic, key=key)
     check_problem(problem)
     with Watch(**limits) as watch:
-        driver = Driver(watch, engine, checks := SpotChecks(problem, watch))
+        driver = Driver(watch, engine, checks := SpotChecks(problem, watch, counts=True))
         driver.on_pause = lambda run: driver.report_progress(run, lower_bound=run.priority)
         run = driver.run(measuring_plan(problem, all_cheapest))
         answer = Solutions(status="stopped", algorithm=run.plan.name, puzzle=problem, **vars(run.work))
@@ -104,6 +106,8 @@ def solutions(
         answer.status, answer.reason = ending.status, ending.reason
         answer.count = 0 if ending.status == "unsolvable" else None
         answer.lower_bound = answer.cost if answer else ending.lower_bound
+    if answer or answer.status == "unsolvable":
+        answer.assumes = assumptions(problem, bounded=bool(answer))
     if run.interrupted:
         interruption = Interrupted(next(iter(answer), ending))
         interruption.solutions = answer

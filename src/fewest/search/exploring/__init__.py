@@ -19,6 +19,7 @@ from fewest.messages import Message
 from fewest.pickling import IfPossible
 from fewest.problem import AnyOf, Cost, MovesOf, MoveT, Problem, State, StateT
 from fewest.result import Result, Work
+from fewest.search.assumptions import assumptions
 from fewest.search.checks import check_problem
 from fewest.search.conclusions import too_dear
 from fewest.search.driver import Driver, Run
@@ -52,6 +53,7 @@ class Space(Work, Generic[StateT, MoveT]):
         search, is_by_cost = run.workspace, run.plan.text is within_cost
         self.reason = run.stop_reason or (too_dear(run) if search.is_cut_short else "")  # why it is not complete
         self.complete = not self.reason
+        self.assumes = assumptions(problem)
         self._problem: Problem | None = problem
         self._workspace: Any = Reordered(run) if is_by_cost else search
         self._engine, self._was_stopped = engine, bool(run.stop_reason)
@@ -103,7 +105,7 @@ class Space(Work, Generic[StateT, MoveT]):
         if (distance := self.distance(state)) is None and not self.complete:
             return Result(status="stopped", reason=OUTSIDE, lower_bound=0, puzzle=problem)
         if distance is None or self.cost(state) == inf:
-            return Result(status="unsolvable", reason=NOT_REACHED, puzzle=problem)
+            return Result(status="unsolvable", reason=NOT_REACHED, assumes=self.assumes, puzzle=problem)
         run = self._search_for(state, distance)
         return optimal_result(problem, run.workspace.path(findings(run).handle(state)), run)
 
@@ -116,6 +118,8 @@ class Space(Work, Generic[StateT, MoveT]):
         check_problem(problem)
         with Watch(**limits) as watch:
             run = Driver(watch, self._engine).run(measuring_plan(problem, costs_to_goal))
+            if not run.stop_reason:
+                SpotChecks(problem, watch).check_key(problem, run.workspace, run.work)
         if run.interrupted:
             raise Interrupted(Toward(run, problem))
         if not run.stop_reason and not run.workspace.ordered and not problem.key:

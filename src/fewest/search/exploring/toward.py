@@ -13,6 +13,7 @@ from fewest.limits.watch import Watch
 from fewest.messages import Message
 from fewest.problem import Cost, MoveT, Problem, State, StateT
 from fewest.result import Result, Work
+from fewest.search.assumptions import assumptions
 from fewest.search.driver import Run
 from fewest.search.findings import UNKNOWN, findings
 from fewest.search.replay import exceeds, replay, total
@@ -54,7 +55,8 @@ class Toward(Work, Generic[StateT, MoveT]):
         if cost is None:
             return Result(status="stopped", reason=OUTSIDE, lower_bound=0, puzzle=problem)
         if cost == inf:
-            return Result(status="unsolvable", reason=NO_WAY, puzzle=problem, **vars(self._run.work))
+            assumes = assumptions(problem)
+            return Result(status="unsolvable", reason=NO_WAY, assumes=assumes, puzzle=problem, **vars(self._run.work))
         return optimal_result(problem, [state, *self._run.workspace.path(self._found.handle(state))[-2::-1]], self._run)
 
     @property
@@ -111,6 +113,7 @@ def optimal_result(problem: Problem, states: list[State], run: Run) -> Result:
         states=path.states,
         cost=cost,
         optimal=True,
+        assumes=assumptions(problem) if cost else "",
         lower_bound=cost,
         algorithm=run.plan.name,
         puzzle=problem,

@@ -14,6 +14,7 @@ from fewest.limits.watch import Limits, Watch
 from fewest.messages import Message
 from fewest.problem import AnyOf, Cost, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
+from fewest.search.assumptions import assumptions
 from fewest.search.checks import check_problem
 from fewest.search.conclusions import conclude
 from fewest.search.driver import Driver, NotingStops, Run
@@ -24,7 +25,6 @@ from fewest.search.options import EngineName, measuring_plan
 from fewest.search.pacing import Pacer
 from fewest.search.ranking.paths import SINK, SOURCE, Arrival, ranked_paths
 from fewest.search.replay import Path, exceeds, overestimate, total, unrepeatable
-from fewest.search.solver import ADMISSIBLE
 from fewest.search.spot_checks import SpotChecks
 
 GROWTH, FEWEST_MORE = 3, 500  # of the expansions, from one search to the next
@@ -52,7 +52,7 @@ def cheapest(
     problem = Problem(start, moves, goal, heuristic, key=key)
     check_problem(problem)
     watch = Watch(**limits)
-    return _Ranking(problem, Driver(watch, engine, SpotChecks(problem, watch))).results()
+    return _Ranking(problem, Driver(watch, engine, SpotChecks(problem, watch, counts=True))).results()
 
 
 class _Ranking:
@@ -118,7 +118,7 @@ class _Ranking:
             states=path.states,
             cost=cost,
             optimal=is_optimal,
-            assumes=ADMISSIBLE if is_optimal and cost and problem.heuristic else "",
+            assumes=assumptions(problem) if is_optimal and cost else "",
             lower_bound=cost if is_optimal else self._least,
             reason="" if is_optimal else NOT_CHEAPEST,
             algorithm=run.plan.name,

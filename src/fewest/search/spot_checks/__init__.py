@@ -12,22 +12,25 @@ from fewest.messages import Message
 from fewest.problem import Problem, State, Step
 from fewest.result import Work
 from fewest.search.checks import check_first_steps
+from fewest.search.merging import Merging
 from fewest.search.replay import Path, unrepeatable
 from fewest.search.spot_checks.budget import FEWEST_EXPANSIONS, Budget, TrackRecord, cheapest_steps
+from fewest.search.spot_checks.merges import check_merges
 from fewest.search.spot_checks.moves import check_backward, check_repeatable
 
 FIRST_LOOK = 4096  # expansions; a long search is looked at again whenever it has grown fourfold
 MOST_EXTRA = 300  # expansions
 CALLS_PER_EXPANSION = 4  # of `backward`, to check the moves of one state
+CALLS_PER_MERGE = 8  # of `moves`, to find two states with one key and follow them a little
 
 _track_record = TrackRecord()
 
 
 class SpotChecks:
-    """For the searches of one call."""
+    """For the searches of one call, which `counts` solutions or looks for only one."""
 
-    def __init__(self, problem: Problem, watch: Watch) -> None:
-        self._watch, self._next_look = watch, FIRST_LOOK
+    def __init__(self, problem: Problem, watch: Watch, *, counts: bool = False) -> None:
+        self._watch, self._counts, self._next_look = watch, counts, FIRST_LOOK
         self._least = 0 if _track_record.is_clean(problem) else FEWEST_EXPANSIONS
         self._first_steps: list[Step] | None = None
 
@@ -58,6 +61,12 @@ class SpotChecks:
             _track_record.note_fault()
         return fault
 
+    def check_key(self, problem: Problem, workspace: Any, work: Work, least: int = FEWEST_EXPANSIONS) -> None:
+        if problem.key:
+            budget = Budget(CALLS_PER_MERGE * least, work, self._watch)
+            states = [*workspace.sample(budget.size // CALLS_PER_MERGE), problem.start]
+            check_merges(Merging(problem, counts=self._counts), states, workspace.representative, budget)
+
     def _is_due(self, work: Work) -> bool:
         return self._least > 0 or work.expanded >= 10 * FEWEST_EXPANSIONS
 
@@ -78,6 +87,7 @@ class SpotChecks:
                 return
             states = workspace.sample(budget.size // 2)
             check_repeatable(problem.moves, states, budget)
+            self.check_key(problem, workspace, work, least)
             if problem.backward:
                 states = [problem.start, *states, *workspace.reverse.sample(budget.size // 4)]
                 expansions = least and max(least, _extra(2 * work.expanded, work))

@@ -28,6 +28,13 @@ class Budget:
     def __bool__(self) -> bool:
         return self._left > 0 and perf_counter() < self._deadline
 
+    @property
+    def has_half(self) -> bool:
+        return bool(self) and 2 * self._left > self.size
+
+    def spend(self, expansions: int, steps: int = 0) -> None:
+        self._left -= max(expansions, steps / STEPS_PER_EXPANSION)
+
     def expand(self, moves: Moves, state: State) -> dict[State, Cost] | None:
         """None where `moves` fails: the search may never have come to this state, so that is not its concern."""
         try:
@@ -35,7 +42,7 @@ class Budget:
             children, steps_read = cheapest_steps(steps), len(steps)
         except Exception:
             children, steps_read = None, 0
-        self._left -= max(1, steps_read / STEPS_PER_EXPANSION)
+        self.spend(1, steps_read)
         return children
 
 
@@ -61,7 +68,8 @@ class TrackRecord:
         moves: Any = problem.moves
         if getattr(moves, "__closure__", True) is None and not moves.__defaults__ and not hasattr(moves, "__self__"):
             moves = moves.__code__  # a lambda in a loop is the same function each time
-        functions = moves, getattr(problem.heuristic, "__code__", problem.heuristic), problem.backward is None
+        heuristic, key = (getattr(function, "__code__", function) for function in (problem.heuristic, problem.key))
+        functions = moves, heuristic, key, problem.backward is None
         self._searches = self._searches + 1 if functions == self._functions else 1
         self._functions = functions
         return self._searches > SEARCHES_TO_EARN_TRUST

@@ -1,0 +1,47 @@
+"""Finds states that a search has merged, and follows them to see whether they part ways."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from time import thread_time
+
+from fewest.problem import State
+from fewest.search.merging import Merging, Pair
+from fewest.search.spot_checks.budget import Budget
+
+# Far beyond the search's own states, a step may take any time: think of a number that is squared by each.
+FOLLOWING_SECONDS = 0.05
+
+
+def check_merges(merging: Merging, states: list[State], kept_for: Callable[[State], State], budget: Budget) -> None:
+    """`states` are a sample of the search, and `kept_for` gives the one that it holds in place of another."""
+    pairs: list[Pair] = []
+    for pair in _merged(merging, states, kept_for, budget):
+        pairs += merging.check(*pair)
+        budget.spend(2)
+    # Depth first, since a dropped fuel gauge or clock makes no difference until it runs out.
+    seen, deadline = set[Pair](), thread_time() + FOLLOWING_SECONDS
+    while pairs and budget and thread_time() < deadline:
+        if (pair := pairs.pop()) not in seen:
+            seen.add(pair)
+            pairs += merging.check(*pair)
+            budget.spend(2)
+
+
+def _merged(
+    merging: Merging, states: list[State], kept_for: Callable[[State], State], budget: Budget
+) -> Iterator[Pair]:
+    """It goes on from `states`, as a search may hold few, and leaves half of the budget."""
+    first = {merging.key(state): state for state in states}
+    waiting, seen = deque(first.values()), {*first.values()}
+    while waiting and budget.has_half:
+        conduct = merging.conduct(waiting.popleft())
+        budget.spend(1, steps=len(children := conduct.children if conduct else []))
+        for child in children:
+            if child in seen or not budget.has_half:
+                continue
+            seen.add(child)
+            if (key := merging.key(child)) not in first:
+                first[key] = kept_for(child)
+                waiting.append(first[key])
+            if first[key] != child:
+                yield first[key], child
