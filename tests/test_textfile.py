@@ -18,6 +18,7 @@ def test_paths_bytes_and_streams_give_the_same_text(tmp_path):
         "",
         "0",
         "3\u00d73\n1 2",
+        "1 2 3\n4 □ 5\n7 8 6",
         "Libe \U0001f468\u200d\U0001f52c \u2705",
         "#######\n+-+-+\n|1|_|\n" * 9,
         "┌───┐\n│1 2│\n│3 □│\n└───┘",
@@ -25,6 +26,13 @@ def test_paths_bytes_and_streams_give_the_same_text(tmp_path):
 )
 def test_symbols_are_not_mistaken_for_noise(text):
     assert read_text(text.encode()) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
+@pytest.mark.parametrize("name", ["cão", "José", "feijão", "Müller", "niño", "œuf", "“avó”", "É", "5 €"])
+def test_a_name_reads_as_it_was_typed(name, encoding):
+    text = f'format = 2\n[boat]\nseats = 2\n[travellers]\n"{name}" = 1\n'
+    assert read_text(text.encode(encoding)) == text
 
 
 def test_what_cannot_be_read_is_named(tmp_path):

@@ -1,7 +1,6 @@
-"""Reading the text files that users bring, in whatever encoding they were saved."""
+"""Reading the text files that users bring, in Unicode or in Windows' Western encoding."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 from unicodedata import normalize
@@ -10,6 +9,9 @@ from fewest.errors import InputError
 from fewest.messages import Message
 
 MAX_BYTES = 64_000_000
+# The first that fits is taken. The library's own ranking prefers cp1252 to UTF-8 that has a symbol such as □.
+ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252", "utf_16_le"]
+MOST_NOISE = 3.0  # loose enough for a drawn board, but not for the zero bytes of UTF-16
 
 
 def read_text(source: str | os.PathLike[str] | bytes | BinaryIO, *, max_bytes: int = MAX_BYTES) -> str:
@@ -34,12 +36,10 @@ def read_text(source: str | os.PathLike[str] | bytes | BinaryIO, *, max_bytes: i
         raise InputError(
             Message("file-too-large", "{name} is larger than the limit of {size:g} MB", name=name, size=max_bytes / 1e6)
         )
-    if b"\0" not in data:  # charset-normalizer takes valid UTF-8 with a symbol or an emoji for another encoding
-        with suppress(UnicodeDecodeError):
-            return normalize("NFC", data.decode("utf-8-sig"))
     from charset_normalizer import from_bytes
 
-    text = from_bytes(data).best()
+    fitting = from_bytes(data, cp_isolation=ENCODINGS, threshold=MOST_NOISE)
+    text = min(fitting, key=lambda match: ENCODINGS.index(match.encoding), default=None)
     if text is None:
         raise InputError(Message("file-not-text", "{name} is not a text file; save it as plain text or CSV", name=name))
     return normalize("NFC", str(text))
