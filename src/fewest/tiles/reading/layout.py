@@ -18,6 +18,7 @@ from fewest.tiles.reading.letters import number_letters
 from fewest.tiles.reading.lines import Line, is_list, joined, line_count, lines_of
 from fewest.tiles.reading.one_line import are_numbered, board_on, rows_on, with_empty_cell
 from fewest.tiles.reading.sizes import find_sizes
+from fewest.tiles.reading.strays import find_strays
 
 MAX_LINES = 2_000_000
 BLANK_LAST = -1  # as courses write the goal's blank cell, below the number of tiles
@@ -43,7 +44,7 @@ def boards_in(text: str, expected: Expected) -> Iterator[Entry]:
     number_letters(lines, expected.any_tiles or any(line.names_goal for line in lines))
     drop_headings(lines)
     find_sizes(lines)
-    _find_stray_words(lines)
+    find_strays(lines)
     if blocks := _blocks(lines):
         return _Layout(blocks, are_numbered([line for line in lines[:1000] if line.tiles])).entries(expected)
     fault = Message("board-none", "no board found; write one like '8 6 7/2 5 4/3 0 1', with 0 for the blank")
@@ -205,7 +206,7 @@ def _blocks(lines: list[Line]) -> list[Block]:
     block, seen = Block(), set[int]()
     for paragraph in _paragraphs(lines):
         first = paragraph[0]
-        has_tiles = _has_tiles(first)
+        has_tiles = first.has_tiles
         if block.lines and has_tiles and not (first.names_goal or first.names_start):
             seen = seen or set(joined(block.lines))
             tiles = set(joined(paragraph))
@@ -251,18 +252,4 @@ def _belong_together(above: Line, below: Line) -> bool:
         return True
     short, long = sorted((above.tiles, below.tiles), key=len)
     is_board_beside_row = 0 < 2 * len(short) < len(long) and is_whole(long)
-    return _has_tiles(above) and _has_tiles(below) and not is_board_beside_row
-
-
-def _has_tiles(line: Line) -> bool:
-    return bool(line.tiles or line.fault)
-
-
-def _find_stray_words(lines: list[Line]) -> None:
-    """In a list with no titles, words between two boards stand for a third. Skipping them would shift the answers."""
-    for above, line, below in zip(lines, lines[1:], lines[2:], strict=False):
-        if not (above.announces or _has_tiles(above)):
-            return
-        is_wedged = not (line.announces or _has_tiles(line) or line.after_gap or below.after_gap)
-        if is_wedged and not line.names_goal and all(row.tiles and is_complete(row.tiles) for row in (above, below)):
-            line.fault = Message("board-stray-words", "this is not a board; if it is a remark, put # before it")
+    return above.has_tiles and below.has_tiles and not is_board_beside_row

@@ -74,6 +74,15 @@ class Line:
         return self.after_border or not self.after_gap
 
     @property
+    def has_tiles(self) -> bool:
+        """Or was meant to."""
+        return bool(self.tiles or self.fault)
+
+    @property
+    def is_title(self) -> bool:
+        return not (self.has_tiles or self.announces)
+
+    @property
     def announces(self) -> bool:
         return self.size is not None or self.announced is not None
 

@@ -30,6 +30,12 @@ from fewest.tiles.reading.lines import not_a_tile, tile_of
 
 BoardLike: TypeAlias = str | Iterable[Any]
 DEFAULT_GOAL = "blank-last"
+PORTUGUESE_GOALS = {
+    "vazio-no-fim": "blank-last",
+    "vazio-no-início": "blank-first",
+    "vazio-no-inicio": "blank-first",
+    "caracol": "snail",
+}
 NOT_SEQUENCES = (Mapping, Set, bytes)
 
 
@@ -79,8 +85,8 @@ def parse_board(board: BoardLike, expected: Expected = Expected()) -> Board:  # 
 
 
 def goal_name(goal: BoardLike) -> str | None:
-    name = "-".join(goal.lower().replace("_", " ").split()) if isinstance(goal, str) else None
-    return name if name in GOAL_NAMES else None
+    name = "-".join(goal.lower().replace("_", " ").split()) if isinstance(goal, str) else ""
+    return name if name in GOAL_NAMES else PORTUGUESE_GOALS.get(name)
 
 
 def goal_shape(goal: BoardLike) -> Shape | None:
@@ -99,8 +105,7 @@ def parse_goal(goal: BoardLike, shape: Shape) -> Board:
             raise InputError(
                 Message(
                     "board-unknown-goal",
-                    "the goal must be a board or one of {names}, not {given}",
-                    names=", ".join(GOAL_NAMES),
+                    "the goal must be a board or one of blank-last, blank-first, snail, not {given}",
                     given=brief(goal),
                 )
             ) from None
