@@ -76,7 +76,13 @@ def test_letter_case_does_not_matter_in_keys_or_in_the_names_that_rules_use():
         ("across = 1", "across = 3", "travellers.geese.across must be a whole number from 0 to 2"),
         ("time = 2", "time = nan", "time must be a number"),
         ("time = 2", "time = -1", "time must be a number"),
-        ("safe = true", 'safe = "no"', "boat.safe must be true or false"),
+        ("safe = true", 'safe = "no"', 'boat.safe must be true or false, not "no"'),
+        ("seats = 2", "Seats = true", "boat.Seats must be .*, not true$"),
+        ("seats = 2", "lugares = 0", "boat.lugares must be"),
+        ("seats = 2", "seats = 2\nlugares = 2", "same key twice"),
+        ("format = 1", "formato = 1\nilha = 1", "did you mean 'ilhas'"),
+        ("seats = 2", "seats = 2024-01-02", "not 2024-01-02$"),
+        ("time = 2", "time = 00:02:00", "not 00:02:00$"),
         ("seats = 2\nweight = 9.5", "", "boat needs seats, weight or both"),
         ("seats = 2", "seats: 2", "not valid TOML: .*line 5"),
         ("fox = 1", "fox = " + "[" * 5000, "nested too deeply"),
@@ -91,6 +97,20 @@ def test_a_mistake_is_named_with_its_file_and_key(tmp_path, right, wrong, messag
     path.write_text(TEXT.replace(right, wrong), "utf-8")
     with pytest.raises(InputError, match=f"puzzle.toml.*{message}"):
         river.read(path)
+
+
+def test_a_file_may_be_written_in_portuguese():
+    english = """format = 2
+        time_unit = "hours"
+        boat = { seats = 2, safe = true, side = "right" }
+        travellers = { ana = { time = 2, trips = 3 }, gato = { rows = false, ends = "left", across = 1 } }
+        rules = [{ alone = "gato", where = ["banks", "boat"] }]"""
+    portuguese = """formato = 2
+        unidade_de_tempo = "horas"
+        barco = { lugares = 2, seguro = "sim", lado = "direita" }
+        viajantes = { ana = { tempo = 2, viagens = 3 }, gato = { rema = "não", acaba = "esquerda", atravessados = 1 } }
+        regras = [{ sozinho = "gato", onde = ["margens", "barco"] }]"""
+    assert parse(portuguese) == parse(english)
 
 
 def test_a_misspelt_built_in_name_gets_the_nearest_one():

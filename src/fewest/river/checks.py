@@ -1,6 +1,6 @@
 """Checks on the values that describe a puzzle. Each names the key at fault, or returns the value for the model."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sized
 from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any, NoReturn
@@ -52,14 +52,9 @@ def side(key: str, value: object) -> int:
     return count(key, value, most=1)
 
 
-def table(key: str, value: object, known: Collection[str]) -> dict[str, Any]:
-    """The entries of a table, under the `known` spellings of their keys."""
-    if not isinstance(value, Mapping):
-        refuse(key, A_TABLE, value)
-    entries = {choice(key, word, known, KEY): entry for word, entry in value.items()}
-    if len(entries) < len(value):
-        raise InputError(Message("river-key-twice", "{key} has the same key twice, in different letter case", key=key))
-    return entries
+def no_key_twice(key: str, typed: Sized, distinct: Sized) -> None:
+    if len(distinct) < len(typed):
+        raise InputError(Message("river-key-twice", "{key} has the same key twice, spelled in two ways", key=key))
 
 
 def choice(key: str, value: object, known: Collection[str], unknown: str = NAME) -> str:
@@ -101,4 +96,13 @@ def _describe(value: object) -> str:
         return Message("river-a-list", "a list of {length}", length=len(value))
     if isinstance(value, int) and value.bit_length() > 64:  # Python refuses to print the very longest
         return Message("river-huge", "so large a number")
-    return f"{value!r:.{MAX_NAME}}"
+    return _as_in_a_file(value)[:MAX_NAME]
+
+
+def _as_in_a_file(value: object) -> str:
+    import json
+    from datetime import date, time
+
+    if isinstance(value, bool | str):
+        return json.dumps(value, ensure_ascii=False)
+    return value.isoformat() if isinstance(value, date | time) else repr(value)

@@ -12,7 +12,8 @@ from unicodedata import normalize
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.river import checks
-from fewest.river.puzzle import BANKS, Boat, Kind, Puzzle, Rule
+from fewest.river.file_keys import Dialect, Table, flag
+from fewest.river.puzzle import BANKS, LEFT, RIGHT, Boat, Kind, Puzzle, Rule
 from fewest.textfile import read_text
 
 FORMATS = (1, 2)
@@ -25,7 +26,6 @@ MAX_RULES = 1000
 BARE_KEY_FAULT = re.compile("Expected '=' after a key|Invalid statement")
 TIME_UNITS = ("seconds", "minutes", "hours")
 PLACES = {"banks": BANKS, "boat": ("boat",), "left": ("left",), "right": ("right",)}
-SINCE_FORMAT_2 = ("islands", "time_unit", "bridge", "ends", "trips", "alone", "where")
 
 BUILT_IN_FOLDER = Path(__file__).parent / "puzzles"
 BUILT_IN = tuple(sorted(path.stem for path in BUILT_IN_FOLDER.glob("*.toml")))
@@ -88,25 +88,25 @@ def _bad_toml(cause: str) -> Message:
 
 def from_data(data: Mapping[str, Any]) -> Puzzle:
     """The puzzle that a dict describes, with the keys of a puzzle file."""
-    version = _format(data)
-    top = _table("puzzle", data, ("format", "title", "boat", "travellers", "rules", "islands", "time_unit"), version)
+    dialect = _dialect(data)
+    top = Table("", data, ("format", "title", "boat", "travellers", "rules", "islands", "time_unit"), dialect)
     if "format" not in top:
         raise InputError(
             Message("river-no-format", "format is missing; start the file with `format = 1` or `format = 2`")
         )
-    for key in ("boat", "travellers"):
-        if key not in top:
-            raise InputError(Message("river-no-table", "{key} is missing; add a [{key}] table", key=key))
-    kinds, waiting = zip(*_travellers(top["travellers"], version), strict=True)
-    boat, side = _boat(top["boat"], version)
+    for word in ("boat", "travellers"):
+        if word not in top:
+            raise InputError(Message("river-no-table", "{key} is missing; add a [{key}] table", key=top.key(word)))
+    kinds, waiting = zip(*top.read("travellers", _travellers, dialect=dialect), strict=True)
+    boat, side = top.read("boat", _boat, dialect=dialect)
     puzzle = Puzzle(
         kinds,
         boat,
-        _rules(top.get("rules", []), [kind.name for kind in kinds], version),
+        top.read("rules", _rules, (), names=[kind.name for kind in kinds], dialect=dialect),
         start=(),
-        title=checks.name("title", top["title"]) if "title" in top else "",
-        islands=checks.count("islands", top.get("islands", 0), most=MAX_ISLANDS),
-        time_unit=checks.choice("time_unit", top["time_unit"], TIME_UNITS) if "time_unit" in top else "",
+        title=top.read("title", checks.name, ""),
+        islands=top.read("islands", checks.count, 0, most=MAX_ISLANDS),
+        time_unit=top.read("time_unit", dialect.word, "", known=TIME_UNITS),
     )
     if sum(kinds[kind].number for kind in puzzle.limited) > MAX_LIMITED:
         raise InputError(
@@ -115,110 +115,109 @@ def from_data(data: Mapping[str, Any]) -> Puzzle:
     return puzzle._replace(start=puzzle.state_with(waiting, side))
 
 
-def _format(data: object) -> int:
+def _dialect(data: object) -> Dialect:
     """Comes first, because a later format's keys would otherwise be taken for misspellings."""
     for key, version in data.items() if isinstance(data, Mapping) else ():
-        if str(key).strip().casefold() == "format":
+        if (word := str(key).strip().casefold()) in ("format", "formato"):
             if version not in FORMATS or version is True:
-                checks.refuse(
-                    "format", Message("river-want-format", "1 or 2, which this version of fewest reads"), version
-                )
-            return version
-    return FORMATS[-1]
+                checks.refuse(key, Message("river-want-format", "1 or 2, which this version of fewest reads"), version)
+            return Dialect(version, is_portuguese=word == "formato")
+    return Dialect(FORMATS[-1])
 
 
-def _table(key: str, data: object, known: tuple[str, ...], version: int) -> dict[str, Any]:
-    entries = checks.table(key, data, known)
-    for word in entries:
-        if version == 1 and word in SINCE_FORMAT_2:
-            raise InputError(Message("river-needs-format-2", "{key}: {word} needs `format = 2`", key=key, word=word))
-    return entries
-
-
-def _boat(data: object, version: int) -> tuple[Boat, int]:
-    entries = _table("boat", data, ("seats", "weight", "safe", "side", "bridge"), version)
-    if "seats" not in entries and "weight" not in entries:
-        raise InputError(Message("river-no-capacity", "boat needs seats, weight or both"))
+def _boat(key: str, data: object, dialect: Dialect) -> tuple[Boat, int]:
+    table = Table(key, data, ("seats", "weight", "safe", "side", "bridge"), dialect)
+    if "seats" not in table and "weight" not in table:
+        words = {word: table.spelled(word) for word in ("seats", "weight")}
+        raise InputError(Message("river-no-capacity", "{key} needs {seats}, {weight} or both", key=key, **words))
     boat = Boat(
-        checks.count("boat.seats", entries["seats"], least=1) if "seats" in entries else None,
-        checks.amount("boat.weight", entries["weight"]) if "weight" in entries else None,
-        checks.flag("boat.safe", entries.get("safe", False)),
-        checks.flag("boat.bridge", entries.get("bridge", False)),
+        table.read("seats", checks.count, least=1),
+        table.read("weight", checks.amount),
+        table.read("safe", flag, False),
+        table.read("bridge", flag, False),
     )
-    return boat, checks.side("boat.side", entries.get("side", "left"))
+    return boat, table.read("side", dialect.side, LEFT)
 
 
-def _travellers(data: object, version: int) -> list[tuple[Kind, int]]:
+def _travellers(key: str, data: object, dialect: Dialect) -> list[tuple[Kind, int]]:
     if not isinstance(data, Mapping):
-        checks.refuse("travellers", checks.A_TABLE, data)
+        checks.refuse(key, checks.A_TABLE, data)
     if not 1 <= len(data) <= MAX_KINDS:
         raise InputError(
             Message(
-                "river-kinds", "travellers must list 1 to {most} kinds, not {count:,}", most=MAX_KINDS, count=len(data)
+                "river-kinds",
+                "{key} must list 1 to {most} kinds, not {count:,}",
+                key=key,
+                most=MAX_KINDS,
+                count=len(data),
             )
         )
-    names = [checks.name(Message("river-each-name", "each name in {key}", key="travellers"), name) for name in data]
-    return [_traveller(name, entry, version) for name, entry in checks.table("travellers", data, names).items()]
+    names = [checks.name(Message("river-each-name", "each name in {key}", key=key), name) for name in data]
+    checks.no_key_twice(key, names, {name.casefold() for name in names})
+    return [_traveller(f"{key}.{name}", name, entry, dialect) for name, entry in zip(names, data.values(), strict=True)]
 
 
-def _traveller(name: str, data: object, version: int) -> tuple[Kind, int]:
+def _traveller(key: str, name: str, data: object, dialect: Dialect) -> tuple[Kind, int]:
     """A kind, and how many of it start on the left bank."""
-    key = f"travellers.{name}"
     if not isinstance(data, Mapping):
         data = {"count": checks.count(key, data)}
-    entries = _table(key, data, ("count", "weight", "time", "rows", "singular", "across", "ends", "trips"), version)
+    table = Table(key, data, ("count", "weight", "time", "rows", "singular", "across", "ends", "trips"), dialect)
     kind = Kind(
         name,
-        checks.count(f"{key}.count", entries.get("count", 1)),
-        checks.amount(f"{key}.weight", entries.get("weight", 1)),
-        checks.amount(f"{key}.time", entries.get("time", 1)),
-        checks.flag(f"{key}.rows", entries.get("rows", True)),
-        checks.name(f"{key}.singular", entries["singular"]) if "singular" in entries else "",
-        checks.side(f"{key}.ends", entries.get("ends", "right")),
-        checks.count(f"{key}.trips", entries["trips"]) if "trips" in entries else None,
+        table.read("count", checks.count, 1),
+        table.read("weight", checks.amount, 1),
+        table.read("time", checks.amount, 1),
+        table.read("rows", flag, True),
+        table.read("singular", checks.name, ""),
+        table.read("ends", dialect.side, RIGHT),
+        table.read("trips", checks.count),
     )
-    return kind, kind.number - checks.count(f"{key}.across", entries.get("across", 0), most=kind.number)
+    return kind, kind.number - table.read("across", checks.count, 0, most=kind.number)
 
 
-def _rules(data: object, names: list[str], version: int) -> tuple[Rule, ...]:
+def _rules(key: str, data: object, names: list[str], dialect: Dialect) -> tuple[Rule, ...]:
     if not isinstance(data, list | tuple) or len(data) > MAX_RULES:
-        checks.refuse(
-            "rules", Message("river-want-rules", "at most {most:,} tables, each headed [[rules]]", most=MAX_RULES), data
-        )
+        wanted = Message("river-want-rules", "at most {most:,} tables, each headed [[{key}]]", most=MAX_RULES, key=key)
+        checks.refuse(key, wanted, data)
     positions = {name.casefold(): position for position, name in enumerate(names)}
 
     def kind_named(key: str, word: object) -> int:
         known = positions.get(checks.name(key, word).casefold())
         return names.index(checks.choice(key, word, names, checks.TRAVELLER)) if known is None else known
 
-    def rule(key: str, table: object) -> Rule:
-        entries = _table(key, table, ("unsafe", "with", "unless", "outnumbered", "alone", "where"), version)
-        roles = {
-            role: tuple(kind_named(f"{key}.{role}", word) for word in _listed(entries.get(role, [])))
-            for role in ("unsafe", "with", "unless", "alone")
-        }
-        _check_roles(key, entries, roles, names)
-        where = _where(f"{key}.where", entries["where"]) if "where" in entries else ()
+    def kinds_named(key: str, words: object) -> tuple[int, ...]:
+        return tuple(kind_named(key, word) for word in _listed(words))
+
+    def rule(key: str, data: object) -> Rule:
+        table = Table(key, data, ("unsafe", "with", "unless", "outnumbered", "alone", "where"), dialect)
+        roles = {role: table.read(role, kinds_named, ()) for role in ("unsafe", "with", "unless", "alone")}
+        _check_roles(table, roles, names)
+        where = table.read("where", _where, (), dialect=dialect)
         if alone := roles["alone"]:
             return Rule(alone, (), tuple(sorted({*range(len(names))} - {*alone})), alone=True, where=where)
-        outnumbered = checks.flag(f"{key}.outnumbered", entries.get("outnumbered", False))
-        return Rule(roles["unsafe"], roles["with"], roles["unless"], outnumbered, where=where)
+        return Rule(
+            roles["unsafe"], roles["with"], roles["unless"], table.read("outnumbered", flag, False), where=where
+        )
 
-    return tuple(rule(f"rules[{number}]", table) for number, table in enumerate(data, 1))
+    return tuple(rule(f"{key}[{number}]", table) for number, table in enumerate(data, 1))
 
 
-def _check_roles(key: str, entries: Mapping[str, Any], roles: Mapping[str, tuple[int, ...]], names: list[str]) -> None:
-    if "alone" in entries and (others := sorted(entries.keys() - {"alone", "where"})):
+def _check_roles(rule: Table, roles: Mapping[str, tuple[int, ...]], names: list[str]) -> None:
+    if "alone" in rule and (others := sorted(rule.spellings.keys() - {"alone", "where"})):
         raise InputError(
             Message(
-                "river-alone-and", "{key} has both alone and {other}; make them two rules", key=key, other=others[0]
+                "river-alone-and",
+                "{key} has both {alone} and {other}; make them two rules",
+                key=rule.path,
+                alone=rule.spelled("alone"),
+                other=rule.spelled(others[0]),
             )
         )
-    for role in ("alone",) if "alone" in entries else ("unsafe", "with"):
+    for role in ("alone",) if "alone" in rule else ("unsafe", "with"):
         if not roles[role]:
             raise InputError(
                 Message(
-                    "river-no-role", "{key} is missing; it names one traveller, or a list of them", key=f"{key}.{role}"
+                    "river-no-role", "{key} is missing; it names one traveller, or a list of them", key=rule.key(role)
                 )
             )
     [(kind, times)] = Counter(chain.from_iterable(roles.values())).most_common(1)
@@ -227,16 +226,17 @@ def _check_roles(key: str, entries: Mapping[str, Any], roles: Mapping[str, tuple
             Message(
                 "river-two-roles",
                 "{key} names {name} twice; a traveller has one part in a rule",
-                key=key,
+                key=rule.path,
                 name=repr(names[kind]),
             )
         )
 
 
-def _where(key: str, value: object) -> tuple[str, ...]:
+def _where(key: str, value: object, dialect: Dialect) -> tuple[str, ...]:
     if not (words := _listed(value)):
-        checks.refuse(key, Message("river-want-places", "one or more of: {words}", words=", ".join(PLACES)), value)
-    return tuple(sorted({place for word in words for place in PLACES[checks.choice(key, word, PLACES)]}))
+        choices = ", ".join(map(dialect.spelled, PLACES))
+        checks.refuse(key, Message("river-want-places", "one or more of: {words}", words=choices), value)
+    return tuple(sorted({place for word in words for place in PLACES[dialect.word(key, word, PLACES)]}))
 
 
 def _listed(value: object) -> Sequence[object]:
