@@ -15,15 +15,18 @@ from fewest.web.searches import Record
 from fewest.web.subjects.subject import Subject
 from fewest.web.subjects.typed_graph import read_edges, read_estimates
 
+THOUSANDS = {"en": ",", "pt": "."}
+
 
 class GraphSubject(Subject):
     heuristics = ("estimates",)
 
     def __init__(self, question: Question) -> None:
+        thousands = THOUSANDS[question.language.code]
         with blaming("edges"):
-            self._graph = graph = read_edges(question.text("edges"), question.flag("oneway"))
+            self._graph = graph = read_edges(question.text("edges"), question.flag("oneway"), thousands)
         with blaming("estimates"):
-            self._estimates = read_estimates(question.text("estimates", ""), graph)
+            self._estimates = read_estimates(question.text("estimates", ""), graph, thousands)
         with blaming("from"):
             start, *others = graph.ends(question.text("from", ""), "s", 0)
             if others:

@@ -1,21 +1,22 @@
 """A weighted graph as a textbook exercise gives it: lines of `A B 3`, and lines of estimates such as `A 4`."""
 
 import re
-from collections.abc import Iterator
-from fractions import Fraction
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from math import inf
 from typing import NamedTuple
 
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.problem import Cost, Problem
+from fewest.web.subjects import graph_text
+from fewest.web.subjects.graph_text import ARROW, MAX_NAME, NUMBER, PUNCTUATION, QUOTES, TWO_WAY_ARROW, Edge
 
-MAX_NODES, MAX_EDGES, MAX_NAME = 200, 1_000, 24
-NUMBER = re.compile(r"[-+]?(\d{1,12}([.,]\d{0,12})?|\.\d{1,12})", re.ASCII)
-ARROW = re.compile(r"(<-+>|↔)|(-+>|=>|→)")
-DASH = re.compile(r"(?<=\s)[-\N{EN DASH}\N{EM DASH}]+(?=\s)|(?<=[^\W\d])[-\N{EN DASH}]+(?=\w)")
-ESTIMATE_OF = re.compile(r"\bh\s*\(([^)]*)\)", re.IGNORECASE)
-HEADINGS = {"from", "source", "node", "state", "de", "origem", "nó", "estado"}
+MAX_NODES, MAX_EDGES = 200, 1_000
+GAP = rf"(?:{PUNCTUATION}|[\s{QUOTES}\u2013\u2014→]|->|=>|-(?=\s))"  # between the names and numbers of a list
+H_OF = r"\b[hH] ?(?=\([^()\n]*\)[ \t=:,;]*[-+.\d])"  # but not the node of `H (4)`
+FIRST_HEADINGS = {"from", "source", "node", "state", "de", "origem", "nó", "estado"}
+SECOND_HEADINGS = {"to", "target", "para", "destino"}
 
 
 class Graph(NamedTuple):
@@ -28,13 +29,27 @@ class Graph(NamedTuple):
                 return node
         raise InputError(Message("graph-unknown-node", "no edge touches “{node}”", node=name[:MAX_NAME]))
 
+    def listed(self, line: str, after: str = "") -> Iterator[tuple[str, str]]:
+        """Each node that a line names, and the text after it that matches `after`. The longest name that fits wins."""
+        names = "|".join(map(re.escape, sorted(self.edges, key=len, reverse=True)))
+        entry = re.compile(rf"{GAP}*?({names}){f'{GAP}+?' if after else ''}({after})(?:{GAP}+?|$)", re.IGNORECASE)
+        rest = " ".join(line.split())
+        while not re.fullmatch(f"{GAP}*", rest):
+            if not (found := entry.match(rest)):
+                raise self._not_listed(rest, after)
+            yield self.node(found[1]), found[2]
+            rest = rest[found.end() :]
+
+    def _not_listed(self, rest: str, after: str) -> InputError:
+        name = re.split(PUNCTUATION + (r"|\s(?=[-+.]?\d\S*$)" if after else ""), rest.lstrip(" ,;"))[0]
+        self.node(name.strip(f" {QUOTES}"))
+        return InputError(Message("graph-estimate-form", "write an estimate as a name and a number, such as A 4"))
+
     def ends(self, text: str, usual: str, position: int) -> list[str]:
         """The nodes that a text lists. For none, the one called `usual`, or else the one at `position`."""
-        whole, nodes = text.strip(), [*self.edges]
-        if not whole:
-            return [next((node for node in nodes if node.casefold() == usual), nodes[position])]
-        is_one = any(node.casefold() == whole.casefold() for node in nodes)
-        return list(dict.fromkeys(map(self.node, [whole] if is_one else _cells(whole) or [whole])))
+        named = [node for _, line in graph_text.lines(text) for node, _ in self.listed(line)]
+        usual_ones = [node for node in self.edges if node.casefold() == usual]
+        return list(dict.fromkeys(named)) or usual_ones or [[*self.edges][position]]
 
     def problem(self, start: str, goals: list[str], estimates: dict[str, Cost]) -> Problem:
         into: dict[str, dict[str, Cost]] = {node: {} for node in self.edges}
@@ -50,27 +65,23 @@ class Graph(NamedTuple):
         )
 
 
-def read_edges(text: str, one_way: bool) -> Graph:
+def read_edges(text: str, one_way: bool, thousands: str = ",") -> Graph:
     """`A B` costs 1. An arrow, as in `A -> B 3`, overrules `one_way`. Of two like edges the cheaper counts."""
     edges: dict[str, dict[str, Cost]] = {}
     spellings: dict[str, str] = {}
-    for count, (number, line) in enumerate(_lines(text), 1):
-        arrow = ARROW.search(line)
-        cells = _edge_cells(line, arrow)
-        if count == 1 and _is_heading(cells, 3):
-            continue
-        if len(cells) not in (2, 3):
-            raise _fault(number, Message("graph-edge-form", "write an edge as two names and a cost, such as A B 3"))
-        if max(map(len, cells[:2])) > MAX_NAME:
-            raise _fault(number, Message("graph-long-name", "a name may have at most {most} letters", most=MAX_NAME))
-        source, target = (spellings.setdefault(name.casefold(), name) for name in cells[:2])
-        cost: Cost = _amount(number, cells[2]) if cells[2:] else 1
+    typed: dict[int, Edge] = {}
+    for number, line in _below_heading(text, columns=3):
+        with _at_line(number):
+            edge = typed[number] = graph_text.edge(line)
+            cost = graph_text.amount(edge.cost, thousands)
+        source, target = (spellings.setdefault(name.casefold(), name) for name in edge[:2])
         edges.setdefault(source, {})
         edges.setdefault(target, {})
-        for one, other in [(source, target), (target, source)][: 1 if (arrow[2] if arrow else one_way) else 2]:
+        is_one_way = {ARROW: True, TWO_WAY_ARROW: False}.get(edge.mark, one_way)
+        for one, other in [(source, target)] if is_one_way else [(source, target), (target, source)]:
             if cost < edges[one].get(other, inf):
                 edges[one][other] = cost
-        if len(edges) > MAX_NODES or count > MAX_EDGES:
+        if len(edges) > MAX_NODES or len(typed) > MAX_EDGES:
             raise InputError(
                 Message(
                     "graph-too-large",
@@ -81,78 +92,47 @@ def read_edges(text: str, one_way: bool) -> Graph:
             )
     if not edges:
         raise InputError(Message("graph-empty", "give one edge a line, such as A B 3"))
+    _check_numbered_names(typed, spellings)
     return Graph(edges)
 
 
-def read_estimates(text: str, graph: Graph) -> dict[str, Cost]:
+def read_estimates(text: str, graph: Graph, thousands: str = ",") -> dict[str, Cost]:
     """Lines such as `A 4`, `A: 4` or `h(A) = 4`. A line may hold several."""
     estimates: dict[str, Cost] = {}
-    for count, (number, line) in enumerate(_lines(text), 1):
-        cells = _estimate_cells(line)
-        if count == 1 and _is_heading(_cells(line), 2):
-            continue
-        if len(cells) % 2:
-            raise _fault(
-                number, Message("graph-estimate-form", "write an estimate as a name and a number, such as A 4")
-            )
-        for name, written in zip(cells[::2], cells[1::2], strict=True):
-            try:
-                node = graph.node(name)
-            except InputError as error:
-                raise _fault(number, str(error)) from None
-            if estimates.setdefault(node, amount := _amount(number, written)) != amount:
-                raise _fault(number, Message("graph-two-estimates", "“{node}” has two estimates", node=node))
+    for number, line in _below_heading(re.sub(H_OF, "", text), columns=2):
+        with _at_line(number):
+            for node, written in graph.listed(line, NUMBER):
+                if estimates.setdefault(node, amount := graph_text.amount(written, thousands)) != amount:
+                    raise InputError(Message("graph-two-estimates", "“{node}” has two estimates", node=node))
     return estimates
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(text.replace("\ufeff", "").splitlines(), 1):
-        if _cells(content := line.partition("#")[0]):
-            yield number, content
+def _below_heading(text: str, columns: int) -> Iterator[tuple[int, str]]:
+    lines = list(graph_text.lines(text))
+    first = lines[0][1] if lines else ""
+    cells = [cell.strip(QUOTES).casefold() for cell in graph_text.cells(first)[0]]
+    names_columns = len(cells) == columns or cells[-1] in SECOND_HEADINGS
+    is_heading = cells[0] in FIRST_HEADINGS and names_columns and not re.search(r"\d", first)
+    return iter(lines[is_heading:])
 
 
-def _edge_cells(line: str, arrow: re.Match[str] | None) -> list[str]:
-    """A hyphen joins the two names of `A-B 3`, but is part of a name in `Saint-Denis Paris 3`."""
-    if arrow:
-        return [line[: arrow.start()].strip(" \t(\"'"), *_cells(line[arrow.end() :])]
-    cells, parted = _cells(line), _cells(DASH.sub(" ", line, count=1))
-    is_joined = len(cells) == 1 or (len(cells) == 2 and NUMBER.fullmatch(cells[1])) or "-" in cells or len(cells) > 3
-    return parted if is_joined else cells
+def _check_numbered_names(typed: dict[int, Edge], names: Iterable[str]) -> None:
+    """Beside a Terminal 1, `A, Terminal 2` hardly means a Terminal at a cost of 2."""
+    stems = {found[1] for name in names if (found := re.fullmatch(r"(.+) \d+", name))}
+    for number, edge in typed.items():
+        if edge.may_end_name and edge.target.casefold() in stems:
+            doubt = Message(
+                "graph-cost-or-name",
+                "{cost} could be the cost, or part of the name “{name} {cost}”; put a comma before the cost",
+                cost=edge.cost,
+                name=edge.target,
+            )
+            raise graph_text.at_line(number, doubt)
 
 
-def _estimate_cells(line: str) -> list[str]:
-    """Names and numbers by turns. A name goes on until a number comes."""
-    cells: list[str] = []
-    for cell in " ".join(_cells(ESTIMATE_OF.sub(r"\1", line))).split():
-        if len(cells) % 2 and not NUMBER.fullmatch(cell):
-            cells[-1] += f" {cell}"
-        else:
-            cells.append(cell)
-    return cells
-
-
-def _cells(line: str) -> list[str]:
-    """Parted by commas, semicolons or tabs if there are any, so that names may have spaces; otherwise by spaces."""
-    line = re.sub(r"""[()\[\]"']""", "", line).strip()
-    has_decimal_comma = re.fullmatch(r"[^,]*[\s;:=|]\d+,\d+", line)
-    parts = [
-        part.strip() for part in re.split(r"[;:=|\t]" if has_decimal_comma else r"[,;:=|\t]", line) if part.strip()
-    ]
-    return parts if len(parts) > 2 else [word for part in parts for word in part.split()]
-
-
-def _is_heading(cells: list[str], columns: int) -> bool:
-    return len(cells) == columns and cells[0].casefold() in HEADINGS and not NUMBER.fullmatch(cells[-1])
-
-
-def _amount(number: int, text: str) -> Cost:
-    """Exact, so that 0.1 and 0.2 tie with 0.3."""
-    if not NUMBER.fullmatch(text) or (amount := Fraction(text.replace(",", "."))) < 0:
-        raise _fault(
-            number, Message("graph-amount", "“{text}” is not a number that is 0 or more", text=text[:MAX_NAME])
-        )
-    return int(amount) if amount.denominator == 1 else amount
-
-
-def _fault(number: int, cause: str) -> InputError:
-    return InputError(Message("graph-line", "line {number}: {cause}", number=number, cause=cause))
+@contextmanager
+def _at_line(number: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise graph_text.at_line(number, str(error)) from None

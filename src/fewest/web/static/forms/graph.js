@@ -10,8 +10,8 @@ const TYPED = ["edges", "estimates", "from", "to"];
 
 export function graphForm(signal, onPuzzle) {
   const chosen = choice({ question, show, progress: { step: 0 } }, signal, onPuzzle);
-  const edges = chosen.editor("edges", "textarea", { rows: 8, wrap: "off", placeholder: "A B 3" });
-  const estimates = chosen.editor("estimates", "textarea", { rows: 8, wrap: "off", placeholder: "S 7\nA 6" });
+  const edges = chosen.editor("edges", "textarea", { rows: 6, placeholder: "A B 3" });
+  const estimates = chosen.editor("estimates", "textarea", { rows: 3, placeholder: "S 7\nA 6" });
   const [from, to] = ["from", "to"].map((name) => chosen.editor(name, "input"));
 
   function show({ ends, admissible, remarks }) {
@@ -23,11 +23,13 @@ export function graphForm(signal, onPuzzle) {
   const node = element(
     "div.form",
     {},
-    element("div.fields", {}, field("edges", edges), field("estimates field", estimates)),
+    field("edges", edges),
+    element("p.help", {}, say("edges help")),
+    field("estimates field", estimates),
+    element("p.help", {}, say("estimates help")),
     element("div.fields", {}, field("start", from), field("goal", to)),
     fieldCheck("oneway", chosen.choose),
     chosen.verdict.node,
-    element("p.help", {}, say("graph form help")),
   );
   return { node, ready: chosen.ready };
 }
