@@ -3,6 +3,8 @@
 Each name is imported when it is first used, so a program waits only for the parts that it needs.
 """
 
+from fewest import forks as forks  # first, so as to cover every later import
+
 TYPE_CHECKING = False  # type checkers take this name for true, and `typing` is slow to import
 
 if TYPE_CHECKING:
