@@ -5,7 +5,10 @@ import llvmlite.binding as llvm
 import psutil
 import pytest
 
+from fewest.compiler.ir import backend, linking
 from fewest.compiler.ir.linking import Library, LinkError
+from fewest.compiler.types.numeric.floats import C_FUNCTIONS
+from fewest.errors import CompileError
 
 REAL_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_double)
 
@@ -56,3 +59,21 @@ def test_a_dropped_library_gives_its_memory_back():
     for _ in range(300):
         Library(code).address("f")
     assert process.memory_info().rss - before < 30 * len(code)
+
+
+def test_windows_takes_its_maths_from_the_library_that_python_uses(monkeypatch):
+    class Runtime(dict):
+        def __missing__(self, name):
+            return twice
+
+    twice = REAL_FUNCTION(lambda x: 2 * x)
+    monkeypatch.setattr(linking, "MATH_LIBRARY", "ucrtbase")
+    monkeypatch.setattr(ctypes, "CDLL", {"ucrtbase": Runtime()}.get)
+    library = Library(calling("sin"))
+    assert REAL_FUNCTION(library.address("f"))(4) == 8
+    assert {*C_FUNCTIONS} <= {*linking.MATH_FUNCTIONS}
+
+
+def test_there_is_no_machine_code_for_windows_on_arm():
+    with pytest.raises(CompileError, match="Windows on this processor"):
+        backend.object_code("", "aarch64-pc-windows-msvc")

@@ -9,18 +9,21 @@ import os
 import sys
 import weakref
 from collections.abc import Mapping
+from contextlib import suppress
 from ctypes import POINTER, byref, c_bool, c_char_p, c_size_t, c_uint8, c_uint64, c_void_p
 from functools import cache
 from typing import Any
 
-from llvmlite import utils
+from fewest.errors import CompileError
 
 OBJECT_CODE, OTHER_LIBRARY = 2, 3  # the kinds of input to a link
 THIS_PROCESS, OWN_NAME = b"", b"fewest"
 USES_JITLINK = os.name != "nt"  # the older linker may place sections too far apart on ARM, but only it suits Windows
+MATH_LIBRARY = "ucrtbase" if os.name == "nt" else None  # CPython's C runtime
+MATH_FUNCTIONS = ("sqrt", "exp", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "fmod", "pow")
 
 
-class LinkError(Exception):
+class LinkError(CompileError):
     """The object code is damaged, or a symbol is missing."""
 
 
@@ -28,7 +31,7 @@ class Library:
     """Machine code, which lives as long as this object. A name that `symbols` lacks is looked up in the process."""
 
     def __init__(self, object_code: bytes, symbols: Mapping[str, int] = {}) -> None:
-        self._inputs = object_code, dict(symbols)
+        self._inputs = object_code, {**_own_math(), **symbols}
         self._session = _Session(*self._inputs, is_quiet=True)
         self._addresses: dict[str, int] = {}
 
@@ -56,6 +59,24 @@ class Library:
                 os.dup2(usual, 2)
                 os.close(usual)
             return heard.read().decode(errors="replace").strip()
+
+
+@cache
+def processor() -> str:
+    """Its model and features, or nothing where there is no LLVM to tell."""
+    name, features = c_char_p(), c_char_p()
+    with suppress(ImportError, OSError):
+        _llvm().LLVMPY_GetHostCPUName(byref(name))
+        _llvm().LLVMPY_GetHostCPUFeatures(byref(features))
+    return repr((name.value, sorted((features.value or b"").split(b","))))
+
+
+def _own_math() -> dict[str, int]:
+    """On Windows, any DLL that happens to be loaded might supply these, and round otherwise than Python does."""
+    if not MATH_LIBRARY:
+        return {}
+    library = ctypes.CDLL(MATH_LIBRARY)
+    return {name: ctypes.cast(library[name], c_void_p).value or 0 for name in MATH_FUNCTIONS}
 
 
 class _Input(ctypes.Structure):
@@ -104,6 +125,8 @@ def _checked(function: Any, *arguments: Any) -> int:
 @cache
 def _llvm() -> ctypes.CDLL:
     """These calls keep the GIL, which is all the locking that they need."""
+    from llvmlite import utils
+
     folder = sys.modules["llvmlite"].__path__[0]
     llvm = ctypes.PyDLL(os.sep.join([folder, "binding", utils.get_library_name()]))  # noqa: PTH118 - slow to import
     error, array = POINTER(c_char_p), (c_void_p, c_size_t)
@@ -113,6 +136,8 @@ def _llvm() -> ctypes.CDLL:
         "LLJITLookup": (c_void_p, c_void_p, c_char_p, c_char_p, POINTER(c_uint64), error),
         "LLJIT_Dylib_Tracker_Dispose": (c_bool, c_void_p, error),
         "LLJITDispose": (None, c_void_p),
+        "GetHostCPUName": (None, error),
+        "GetHostCPUFeatures": (c_bool, error),
         "DisposeString": (None, c_char_p),
     }
     for name, (result, *parameters) in signatures.items():
