@@ -14,7 +14,7 @@ import pytest
 import fewest
 from fewest.algorithms.dfs import depth_first
 from fewest.diskcache import KERNELS
-from fewest.engine import kernels, sources
+from fewest.engine import builds, kernels
 from fewest.errors import CompileError
 
 PRELUDE = """
@@ -53,10 +53,9 @@ def wait_for_the_end_of(process_id):
 def cache(tmp_path, monkeypatch):
     """This process with an empty cache, as if it had just started."""
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    for name in ("_object_code", "_builds"):
-        monkeypatch.setattr(kernels, name, {})
+    monkeypatch.setattr(kernels, "_builds", {})
     yield tmp_path
-    kernels.cancel()
+    builds.end_all()
 
 
 def test_a_warm_search_imports_nothing_heavy_and_starts_no_process():
@@ -66,8 +65,8 @@ def test_a_warm_search_imports_nothing_heavy_and_starts_no_process():
 
 
 def test_two_processes_rebuild_a_damaged_file_at_once(cache):
-    KERNELS.write(kernels.name_of(depth_first), b"some code")
-    file = KERNELS.path_of(kernels.name_of(depth_first))
+    KERNELS.write(kernels.build_of(depth_first).name, b"some code")
+    file = KERNELS.path_of(kernels.build_of(depth_first).name)
     file.write_bytes(file.read_bytes()[:-1])
     assert not kernels.is_ready(depth_first)
     both = [script(SEARCH), script(SEARCH)]
@@ -83,8 +82,8 @@ def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path):
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
 def test_code_is_taken_only_from_a_folder_that_others_cannot_write(cache):
-    KERNELS.write(kernels.name_of(depth_first), b"some code")
-    file = KERNELS.path_of(kernels.name_of(depth_first))
+    KERNELS.write(kernels.build_of(depth_first).name, b"some code")
+    file = KERNELS.path_of(kernels.build_of(depth_first).name)
     assert file.parent.stat().st_mode & 0o077 == 0
     file.parent.chmod(0o777)
     assert not kernels.is_ready(depth_first)
@@ -96,7 +95,7 @@ def test_a_build_can_be_waited_for_briefly_and_cancelled(cache):
     before = set(psutil.Process().children())
     assert not kernels.wait(depth_first, 0.01)
     (builder,) = set(psutil.Process().children()) - before
-    kernels.cancel()
+    builds.end_all()
     assert not builder.is_running()
     assert not kernels.is_ready(depth_first)
 
@@ -115,11 +114,11 @@ def test_a_build_ends_with_its_parent(cache, is_killed):
 
 
 def test_short_searches_wait_for_a_build_only_once_they_have_lost_as_much_time(cache, monkeypatch):
-    monkeypatch.setattr(kernels, "LONGEST_BUILD_SECONDS", 600)
+    monkeypatch.setattr(builds, "LONGEST_BUILD_SECONDS", 600)
     before, built = set(psutil.Process().children()), []
     for seconds_left in (600, 600, 0, 600):
         kernels.start_building(depth_first)
-        kernels.settle(depth_first, kernels.USUAL_BUILD_SECONDS * 0.4, seconds_left)
+        kernels.settle(depth_first, builds.USUAL_BUILD_SECONDS * 0.4, seconds_left)
         built.append(kernels.is_ready(depth_first))
         assert set(psutil.Process().children()) <= before
     assert built == [False, False, False, True]
@@ -133,20 +132,11 @@ def test_a_frozen_program_is_never_run_again(cache, monkeypatch):
 
 def test_the_fingerprint_follows_imports_into_other_folders(tmp_path):
     package = Path(shutil.copytree(Path(fewest.__file__).parent, tmp_path / "fewest"))
-    paths = [output("print(kernels.name_of(depth_first))", roots=[tmp_path])]
-    assert paths == [kernels.name_of(depth_first)]
+    paths = [output("print(kernels.build_of(depth_first).name)", roots=[tmp_path])]
+    assert paths == [kernels.build_of(depth_first).name]
     for name in ("cli/__init__.py", "engine/columns.py", "engine/building/instructions.py", "problem.py"):
         with (package / name).open("a") as file:
             file.write("\nEDITED = 1\n")
-        paths.append(output("print(kernels.name_of(depth_first))", roots=[tmp_path]))
+        paths.append(output("print(kernels.build_of(depth_first).name)", roots=[tmp_path]))
     assert paths[0] == paths[1]
     assert len(set(paths)) == 4
-
-
-def test_only_old_kernels_of_the_same_kind_are_removed(tmp_path):
-    versions = [tmp_path / f"algorithms-cpython-311-{number:016x}" for number in range(sources.VERSIONS_KEPT + 3)]
-    others = [tmp_path / "algorithms-cpython-311-notes", tmp_path / f"kernels-cpython-311-{0:016x}"]
-    for age, folder in enumerate([*others, *versions]):
-        sources.make_folder(str(folder))
-        os.utime(folder, (age, age))
-    assert {*tmp_path.iterdir()} == {*others, *versions[3:]}

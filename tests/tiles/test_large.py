@@ -9,10 +9,12 @@ from hypothesis import strategies as st
 from fewest import Interrupted, tiles
 from fewest.limits.watch import Watch
 from fewest.tiles import Puzzle
-from fewest.tiles.approximate import attempt as attempt_in_slices
-from fewest.tiles.approximate import improving_solutions, peeled, widening
+from fewest.tiles.approximate import widening
+from fewest.tiles.approximate.attempt import attempt as attempt_in_slices
+from fewest.tiles.approximate.deepening import deepen, deepening_for
 from fewest.tiles.approximate.field import solution_of
-from fewest.tiles.approximate.proof import deepen, proof_for
+from fewest.tiles.approximate.peeling import peeled
+from fewest.tiles.approximate.widening import improving_solutions
 from fewest.tiles.compiling import interpreted
 from fewest.tiles.general.plain import solve_easy
 from fewest.tiles.large import solve_large
@@ -107,7 +109,7 @@ def test_the_proof_matches_exhaustive_search(cols, goal):
     exact = distances(cols, goal)
     for start in Random(1).sample(list(exact), 150):
         puzzle = Puzzle(len(goal) // cols, cols, start, goal)
-        field, proof = proof_for(puzzle, 99)
+        field, proof = deepening_for(puzzle, 99)
         while not deepen(field, proof, 500, 99):
             assert proof.status["bound"][0] <= exact[start]
         found = solution_of(field)

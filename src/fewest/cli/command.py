@@ -58,7 +58,7 @@ def run_as_process() -> int:
     # NumPy would start a thread and reserve memory on each core, for linear algebra that nothing here uses.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     status = run()
-    gc.freeze()  # or Python would walk all of Numba's objects, several times, before it lets the process end
+    gc.freeze()  # or Python would walk all its objects, several times, before it lets the process end
     return status
 
 

@@ -23,10 +23,19 @@ def float_of(bits: int) -> Any: ...
 
 def shift_right(word: int, bits: int) -> Any:
     """Fills with zeros, where `>>` would repeat the sign."""
+    return word % (1 << 64) >> bits
 
 
 def multiply_high(left: int, right: int) -> Any:
     """The upper word of an unsigned product: `multiply_high(hash, n)` is in `range(n)`, with no division."""
+
+
+def popcount(word: int) -> Any:
+    """The number of set bits."""
+
+
+def pointer(address: int, kind: Any) -> Any:
+    """To the items of a NumPy type at an address."""
 
 
 def advance(pointer: Any, items: int) -> Any:
@@ -47,6 +56,7 @@ def call_compiled(address: int, key: Any, out: Any, room: int, context: int) -> 
 
 def call_python(owner: Any, method: str, number: int) -> Any:
     """Call a plain method of a struct, and return its int. Its exception, if any, leaves through the kernel."""
+    return getattr(owner, method)(number)
 
 
 def load_acquire(pointer: Any) -> Any:

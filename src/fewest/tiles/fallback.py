@@ -13,7 +13,7 @@ MOST_CELLS_INTERPRETED = 150
 
 
 class Fallback:
-    """Gives each better solution to `offer`, as the blank's cells. NumPy and Numba are imported on its first turn."""
+    """Gives each better solution to `offer`, as the blank's cells. NumPy is imported on its first turn."""
 
     def __init__(self, puzzle: Puzzle, offer: Callable[[list[int]], object]) -> None:
         self.seconds = self.setup_seconds = 0.0
@@ -29,14 +29,15 @@ class Fallback:
 
     def make_sure(self, least_seconds: float = 0) -> None:
         """Offer some solution at once, and work on it until it has had `least_seconds`. This compiles nothing."""
-        from fewest.tiles import approximate, compiling
+        from fewest.tiles.approximate.peeling import peeled
+        from fewest.tiles.compiling import SHORTENING, interpreted
 
-        if compiling.is_ready(*approximate.KERNELS):
+        if SHORTENING.is_ready():
             self._solutions = None  # Ctrl-C may have ended it
             while not self._solutions or self.seconds < least_seconds:
                 self._advance(Watch(progress=False))
         elif len(self._puzzle.start) <= MOST_CELLS_INTERPRETED:
-            self._offer(compiling.interpreted(approximate.peeled)(self._puzzle))
+            self._offer(interpreted(peeled)(self._puzzle))
 
     def _advance(self, watch: Watch) -> None:
         began, is_first = perf_counter(), self._solutions is None
@@ -50,14 +51,13 @@ class Fallback:
             self.seconds, self.setup_seconds = self.seconds + own, self.setup_seconds + seconds - own
 
     def _start(self, watch: Watch) -> Iterator[list[int] | None]:
-        from fewest.tiles import approximate, compiling
+        from fewest.tiles.approximate.widening import improving_solutions
+        from fewest.tiles.compiling import SHORTENING
 
-        if not compiling.is_ready(*approximate.KERNELS):
-            compiling.compile_within(watch, approximate.warm_up)
-        approximate.warm_up()
+        SHORTENING.prepare(watch)
 
         def seconds_left() -> float:
             left = watch.max_seconds - watch.elapsed
             return max(self._share * left, min(EARLY_SHARE * left, EARLY_SECONDS - self.seconds))
 
-        return approximate.improving_solutions(self._puzzle, watch, seconds_left)
+        return improving_solutions(self._puzzle, watch, seconds_left)

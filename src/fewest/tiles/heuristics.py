@@ -6,7 +6,7 @@ Each is plain Python over a flat tuple, which the native engine compiles as it s
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cache, lru_cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from fewest.errors import InputError
 from fewest.messages import Message
@@ -73,7 +73,7 @@ def must_leave(board: Tiles, first: int, step: int, length: int, line: int, home
 
 
 def count_leavers(
-    board: Tiles, first: int, step: int, length: int, line: int, home_line: Tiles, place: Tiles, ends: list[int]
+    board: Any, first: int, step: int, length: int, line: int, home_line: Any, place: Any, ends: Any
 ) -> int:
     """Of the tiles whose home is this line, those outside a longest run that is already in order.
 

@@ -60,14 +60,6 @@ def _in_line(puzzle: Puzzle, watch: Watch) -> Result:
     )
 
 
-def _warm_up() -> None:
-    from fewest.tiles import approximate
-    from fewest.tiles.approximate import proof
-
-    approximate.warm_up()
-    proof.warm_up()
-
-
 class _Search:
     """Solutions get shorter while the lower bound rises, until the two meet or a limit ends it."""
 
@@ -94,26 +86,25 @@ class _Search:
         result, watch = self.result, self.watch
         watch.check()
         began = perf_counter()
-        from fewest.tiles import approximate, compiling
+        from fewest.tiles.approximate.deepening import deepen, deepening_for
         from fewest.tiles.approximate.field import solution_of
-        from fewest.tiles.approximate.proof import deepen, proof_for
+        from fewest.tiles.compiling import SHORTENING
 
         try:
-            if not compiling.is_ready(deepen, *approximate.KERNELS):
-                compiling.compile_within(watch, _warm_up)
+            SHORTENING.prepare(watch)
         finally:
             result.setup_seconds = perf_counter() - began
         self.fallback.take_turn(watch, share=1)
         assert self.best is not None
-        field, proof = proof_for(self.puzzle, len(self.best))
+        field, deepening = deepening_for(self.puzzle, len(self.best))
         while (bound := result.lower_bound) < (length := len(self.best)):
             watch.check(result.expanded + 1)
             watch.report(expanded=result.expanded, lower_bound=bound, cost=length)
             share = PROOF_SHARE if bound <= HOPEFUL_BOUND or length - bound <= HOPEFUL_GAP else HOPELESS_PROOF_SHARE
             head_start = result.setup_seconds + self.fallback.setup_seconds
             if not self.fallback.take_turn(watch, 1 - share, head_start):
-                found = deepen(field, proof, int(min(NODES_PER_CALL, watch.max_states - result.expanded)), length)
-                result.lower_bound, result.expanded, result.generated = proof.status[0].item()
+                found = deepen(field, deepening, int(min(NODES_PER_CALL, watch.max_states - result.expanded)), length)
+                result.lower_bound, result.expanded, result.generated = deepening.status[0].item()
                 if found:
                     self._offer(solution_of(field))
 

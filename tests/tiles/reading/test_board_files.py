@@ -7,7 +7,7 @@ import pytest
 from fewest import InputError, tiles
 from fewest.limits.watch import Watch
 from fewest.tiles import Puzzle
-from fewest.tiles.approximate import improving_solutions
+from fewest.tiles.approximate.widening import improving_solutions
 from fewest.tiles.general.plain import solve_easy
 from support.tile_oracle import played
 

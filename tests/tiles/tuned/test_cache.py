@@ -10,7 +10,7 @@ import pytest
 from fewest import InputError, Interrupted, diskcache, tiles
 from fewest.limits.watch import Watch
 from fewest.tiles.board import Shape
-from fewest.tiles.tuned import manage, tables
+from fewest.tiles.tuned import loading, manage
 from fewest.tiles.tuned.plans import Kind
 from fewest.tiles.tuned.sizing import TableSizer
 from fewest.wholefile import is_draft
@@ -21,7 +21,7 @@ SOLVE = f"from fewest import tiles; print(tiles.solve({KORF_1}, {GOAL!r}).cost)"
 
 
 def solve_afresh():
-    tables.forget()
+    loading.forget()
     return tiles.solve(HARDEST_8, heuristic="patterns").cost
 
 
@@ -163,7 +163,7 @@ def test_a_search_goes_on_when_larger_tables_arrive_midway(cache, monkeypatch):
     monkeypatch.setattr(TableSizer, "worthwhile_upgrade", upgrade_once_under_way)
     result = tiles.solve(ANTIPODE, GOAL, workers=2)
     assert (result.cost, result.optimal) == (80, True)
-    assert tables.in_memory(Kind(Shape(4, 4), 0)).plan.size == 7
+    assert loading.in_memory(Kind(Shape(4, 4), 0)).plan.size == 7
 
 
 def test_a_lone_board_gets_larger_tables_within_its_own_time_limit(cache, monkeypatch):

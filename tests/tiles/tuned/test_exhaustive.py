@@ -10,7 +10,7 @@ import pytest
 from fewest.parallel.threads import ThreadPool
 from fewest.tiles.board import Shape
 from fewest.tiles.puzzle import Puzzle
-from fewest.tiles.tuned import surveying, tables
+from fewest.tiles.tuned import loading, surveying
 from fewest.tiles.tuned.collection import Collection
 from fewest.tiles.tuned.kernels.records import (
     ATTEMPT,
@@ -187,12 +187,12 @@ def test_threads_build_the_same_table_as_one_does(cache, monkeypatch):
     from fewest.tiles.tuned import building, manage
 
     plan = plan_of_size(Kind(Shape(3, 4), 0), 6)
-    alone = tables.load(plan, ThreadPool(1)).arrays
+    alone = loading.load(plan, ThreadPool(1)).arrays
     manage.clear()
-    tables.forget()
+    loading.forget()
     monkeypatch.setattr(building, "WORDS_PER_SLICE", 5000)
     monkeypatch.setattr(building, "SHAPES_PER_SLICE", 100)
-    together = tables.load(plan, ThreadPool(3)).arrays
+    together = loading.load(plan, ThreadPool(3)).arrays
     assert [array.tobytes() for array in alone] == [array.tobytes() for array in together]
 
 
@@ -228,7 +228,7 @@ def test_a_survey_counts_the_nodes_that_each_view_would_leave(width, error):
     plan, board = with_dominoes(8), attempts(Kind(Shape(3, 3), 8), [(8, 6, 7, 2, 5, 4, 3, 0, 1)])  # 31 moves
     board["bound"], views, memory = 29, np.array([0, 1, 2], np.uint8), Survey.allocate(width)
     cells = board["tiles"][0, :9].argsort().astype(np.uint8)
-    surveying._End(tables.load(plan, ThreadPool()).guide, cells, views).improve(memory, 29)
+    surveying._End(loading.load(plan, ThreadPool()).guide, cells, views).improve(memory, 29)
     exact = [nodes_of_full_pass(plan, board, [view, 1, 2]) for view in range(len(plan.views))]
     assert memory.sizes[: len(exact)].tolist() == pytest.approx(exact, rel=error)
     assert exact[views[-1]] == pytest.approx(min(exact), rel=error) and min(exact) < max(exact)

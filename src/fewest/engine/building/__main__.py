@@ -1,22 +1,20 @@
-"""The helper process that builds an algorithm's kernels."""
+"""The helper process of a `Build`."""
 
 import gc
+import marshal
 import os
 from importlib import import_module
 
 from fewest.compiler.helper import serve
-from fewest.engine.kernels import name_of
+from fewest.engine.sources import version_of
 from fewest.errors import CompileError
 
 
 def build(request: bytes) -> bytes:
-    from fewest.engine.building.object_code import object_code  # slow, so the watch on the parent starts first
-
-    module, function, name = request.decode().split()
-    text = getattr(import_module(module), function)
-    if name_of(text) != name:
+    version, sources, maker, arguments = marshal.loads(request)
+    if version_of(*sources) != version:
         raise CompileError("fewest has changed since it was imported")
-    return object_code(text)
+    return import_module(f"fewest.engine.building.{maker}").tried_code(*arguments)
 
 
 if __name__ == "__main__":

@@ -10,9 +10,9 @@ from numba.core import cgutils
 from numba.core.typing.templates import infer_global, make_intrinsic_template
 from numba.extending import models, register_model
 
-from fewest.engine import intrinsics, primitives
+from fewest.engine import primitives
 
-WORD = ir.IntType(64)
+INT, WORD, DOUBLE_WORD = ir.IntType(32), ir.IntType(64), ir.IntType(128)
 YIELD = "SwitchToThread" if os.name == "nt" else "sched_yield"
 
 
@@ -42,13 +42,41 @@ def _emitting(emit: Callable[..., Any]) -> Callable[..., Any]:
     return generate
 
 
-instruction(intrinsics.prefetch.__wrapped__)
+@instruction
+def prefetch(typing_context: Any, pointer: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        is_array = isinstance(pointer, types.Array)
+        data = context.make_array(pointer)(context, builder, arguments[0]).data if is_array else arguments[0]
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, INT, INT, INT])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_reading, keep_close, is_data = INT(0), INT(3), INT(1)
+        builder.call(function, [address, for_reading, keep_close, is_data])
+        return context.get_dummy_value()
+
+    return types.void(pointer, types.int64), generate
+
+
+@instruction
+def pointer(typing_context: Any, address: Any, kind: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.inttoptr(arguments[0], context.get_value_type(signature.return_type))
+
+    return types.CPointer(kind.instance_type)(types.uint64, kind), generate
+
+
+@instruction
+def popcount(typing_context: Any, word: Any) -> Any:
+    return types.int64(types.int64), _emitting(lambda builder, word: builder.ctpop(word))
 
 
 @instruction
 def multiply_high(typing_context: Any, left: Any, right: Any) -> Any:
-    _, generate = intrinsics.multiply_high.__wrapped__(typing_context, left, right)
-    return types.int64(types.int64, types.int64), generate
+    def emit(builder: Any, left: Any, right: Any) -> Any:
+        product = builder.mul(builder.zext(left, DOUBLE_WORD), builder.zext(right, DOUBLE_WORD))
+        return builder.trunc(builder.lshr(product, DOUBLE_WORD(64)), WORD)
+
+    return types.int64(types.int64, types.int64), _emitting(emit)
 
 
 @instruction

@@ -12,7 +12,7 @@ from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import models, overload, overload_method, register_model
 
 from fewest.engine.arrays import FLOAT, ID, WORD
-from fewest.engine.jit import INLINE_OPTIONS
+from fewest.engine.building.numba_front import OPTIONS
 from fewest.engine.structs import Struct
 
 ITEMS = {WORD: types.int64, ID: types.uint32, FLOAT: types.float64}
@@ -57,7 +57,7 @@ def _register(name: str, choices: dict[str, Callable[..., Any]], *, is_inlined: 
 
     choose.__signature__ = inspect.signature(next(iter(choices.values())))  # type: ignore[attr-defined]
     # Not `inline="always"`: the clean-up that follows it deletes stores through pointers that it cannot trace.
-    options = {"jit_options": {**INLINE_OPTIONS, "forceinline": is_inlined, "no_rewrites": True}, "strict": False}
+    options = {"jit_options": {**OPTIONS, "forceinline": is_inlined}, "strict": False}
     if name in SPECIAL_METHODS:
         overload(SPECIAL_METHODS[name], **options)(choose)
     else:

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewest.engine.intrinsics import multiply_high
-from fewest.engine.jit import inline, kernel
+from fewest.engine.primitives import multiply_high
 from fewest.tiles.approximate.energy import Energy, energy_change, is_placed, pull_change, straying
 from fewest.tiles.approximate.field import BLANK, Array, Field, as_cell, blank_of, opposite, slide, undo, unsigned
+from fewest.tiles.compiling import SHORTENING
 
 BACK, LEAF = 4, 5  # in a tour, beside the four directions
 LAYERS_PER_NOTE = 32  # of the best state, on a route
@@ -94,7 +94,7 @@ def begin(field: Field, beam: Beam, focus: int = BLANK) -> None:
     beam.seen[:] = 0
 
 
-@kernel
+@SHORTENING.kernel
 def advance(field: Field, energy: Energy, beam: Beam, work: int, max_moves: int) -> bool:
     """Search about `work` states. At the goal, or if the energy stops falling, move to the best board and say so."""
     status = beam.status[0]
@@ -116,7 +116,6 @@ def advance(field: Field, energy: Energy, beam: Beam, work: int, max_moves: int)
     return False
 
 
-@inline
 def _grow(field: Field, energy: Energy, beam: Beam) -> tuple[int, bool]:
     """Hang the beam's nodes on the tour, drop the branches that got none, and list the nodes' children."""
     status, root = beam.status[0], field.moves_made[0]
@@ -164,7 +163,6 @@ def _grow(field: Field, energy: Energy, beam: Beam) -> tuple[int, bool]:
     return child_count, at_goal
 
 
-@inline
 def _note_best(field: Field, beam: Beam, root: int, energy: int) -> None:
     status = beam.status[0]
     status.least_energy, status.stale_layers = energy, 0
@@ -173,7 +171,6 @@ def _note_best(field: Field, beam: Beam, root: int, energy: int) -> None:
         beam.best[move] = field.path[root + 1 + move]
 
 
-@inline
 def _list_children(field: Field, energy: Energy, beam: Beam, parent: int, count: int) -> int:
     node, blank = beam.nodes[parent], blank_of(field)
     for direction in range(4):
@@ -183,7 +180,7 @@ def _list_children(field: Field, energy: Energy, beam: Beam, parent: int, count:
         if energy.pull and is_placed(field, energy.edge, node.focus, cell):
             continue
         key = node.key + beam.tile_keys[unsigned(field.tiles[cell])] * (beam.cell_keys[blank] - beam.cell_keys[cell])
-        slot, mark = multiply_high(key, np.uint64(len(beam.seen))), np.uint32(key) | np.uint32(1)
+        slot, mark = unsigned(multiply_high(key, len(beam.seen))), np.uint32(key) | np.uint32(1)
         if beam.seen[slot] != mark:
             beam.seen[slot] = mark
             child = beam.children[unsigned(count)]
@@ -195,7 +192,6 @@ def _list_children(field: Field, energy: Energy, beam: Beam, parent: int, count:
     return count
 
 
-@inline
 def _keep_best(beam: Beam, count: int) -> None:
     """The children of least energy become the beam, in their order. A histogram finds where to draw the line."""
     children, counts = beam.children[:count], beam.counts[: min(BINS, 4 * count)]
@@ -223,7 +219,6 @@ def _keep_best(beam: Beam, count: int) -> None:
     beam.status[0].nodes = kept
 
 
-@inline
 def _favour_rare_blanks(beam: Beam, children: Array) -> None:
     """Measure each child partly against those with the same blank, or the beam would crowd into one spot."""
     for child in children:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewest.engine.jit import inline
 from fewest.tiles.approximate.field import Array, Field, as_cell, distance, lanes_crossed, signed, unsigned
 from fewest.tiles.approximate.peeling import Edge
 
@@ -37,7 +36,6 @@ def tile_energies(field: Field, power: float, straightness: float) -> Array:
     return (UNIT * length**power).astype(np.int64)
 
 
-@inline
 def energy_change(field: Field, energy: Energy, cell: int, blank: int) -> int:
     """When the tile in `cell` slides into the blank."""
     tile = field.tiles[cell]
@@ -54,7 +52,6 @@ def energy_change(field: Field, energy: Energy, cell: int, blank: int) -> int:
     return change
 
 
-@inline
 def _conflict_change(field: Field, tile: int, cell: int, blank: int) -> int:
     lane_of, place_of, along, length = lanes_crossed(field, cell, blank)
     lane, home, here = lane_of[unsigned(tile)], place_of[unsigned(tile)], place_of[cell]
@@ -66,7 +63,6 @@ def _conflict_change(field: Field, tile: int, cell: int, blank: int) -> int:
     return sign * conflicts
 
 
-@inline
 def straying(field: Field, energy: Energy, blank: int, moves: int) -> int:
     if moves >= len(energy.route):
         return 0
@@ -75,14 +71,12 @@ def straying(field: Field, energy: Energy, blank: int, moves: int) -> int:
     return energy.levelling[blank] + energy.straying * (down * down + across * across)
 
 
-@inline
 def is_placed(field: Field, edge: Edge, focus: int, cell: int) -> bool:
     """Whether the cell is on the edge before the focus."""
     by_way_of_cell = distance(field, edge.first, cell) + distance(field, cell, focus)
     return cell != focus and by_way_of_cell == distance(field, edge.first, focus)
 
 
-@inline
 def pull_change(field: Field, energy: Energy, focus: int, cell: int, blank: int) -> tuple[int, int]:
     """When the tile in `cell` slides into the blank: the change, and the focus afterwards."""
     edge, tile = energy.edge, field.tiles[cell]
@@ -95,7 +89,6 @@ def pull_change(field: Field, energy: Energy, focus: int, cell: int, blank: int)
     return energy.pull * (after - before), focus
 
 
-@inline
 def _moves_needed(field: Field, edge: Edge, focus: int, focus_cell: int, blank: int) -> int:
     """Roughly, to fill the edge up to its corner. Each later tile counts as more than the focus can."""
     if focus == edge.corner:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from fewest.engine.jit import inline, kernel
+from fewest.tiles.compiling import SHORTENING
 from fewest.tiles.puzzle import Puzzle
 
 Array: TypeAlias = np.ndarray[Any, Any]
@@ -72,7 +72,7 @@ def solution_of(field: Field) -> list[int]:
     return numbers.astype(object)[field.path[1 : field.moves_made[0] + 1]].tolist()  # equal numbers share one object
 
 
-@kernel
+@SHORTENING.kernel
 def drop_backtracks(path: Array, moves_made: Array) -> None:
     kept = 0
     for move in range(1, moves_made[0] + 1):
@@ -84,12 +84,10 @@ def drop_backtracks(path: Array, moves_made: Array) -> None:
     moves_made[0] = kept
 
 
-@inline
 def blank_of(field: Field) -> int:
     return as_cell(field.path[unsigned(field.moves_made[0])])
 
 
-@inline
 def slide(field: Field, cell: int) -> None:
     """Move the blank to a neighbouring cell."""
     _shift(field, unsigned(cell), blank_of(field))
@@ -97,30 +95,25 @@ def slide(field: Field, cell: int) -> None:
     field.path[unsigned(field.moves_made[0])] = cell
 
 
-@inline
 def undo(field: Field) -> None:
     cell = blank_of(field)
     field.moves_made[0] -= 1
     _shift(field, blank_of(field), cell)
 
 
-@inline
 def _shift(field: Field, cell: int, blank: int) -> None:
     tile = field.tiles[cell]
     field.tiles[blank], field.tiles[cell], field.where[unsigned(tile)] = tile, BLANK, blank
 
 
-@inline
 def opposite(direction: int) -> int:
     return direction ^ 1
 
 
-@inline
 def distance(field: Field, one: int, other: int) -> int:
     return abs(field.row_of[one] - field.row_of[other]) + abs(field.col_of[one] - field.col_of[other])
 
 
-@inline
 def lanes_crossed(field: Field, cell: int, blank: int) -> tuple[Array, Array, int, int]:
     """A sideways move crosses columns, and any other rows: each cell's lane and place in it, a step along, a length."""
     if field.row_of[cell] == field.row_of[blank]:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewest.engine.jit import inline, kernel
 from fewest.tiles.approximate.field import (
     BLANK,
     Array,
@@ -19,6 +18,7 @@ from fewest.tiles.approximate.field import (
     slide,
     solution_of,
 )
+from fewest.tiles.compiling import SHORTENING
 from fewest.tiles.puzzle import Puzzle
 
 UNSEEN = -1
@@ -114,7 +114,7 @@ def finish_square(field: Field) -> None:
         tiles[blank], tiles[cell] = tiles[cell], BLANK
 
 
-@kernel
+@SHORTENING.kernel
 def peel(field: Field, scratch: Scratch, edge: Edge, last: int) -> None:
     """Bring home and lock the tiles of the edge, up to and including `last`."""
     corner = edge.corner
@@ -136,7 +136,6 @@ def peel(field: Field, scratch: Scratch, edge: Edge, last: int) -> None:
         field.locked[tile] = True
 
 
-@inline
 def _bring_blank(field: Field, scratch: Scratch, cell: int, target: int) -> None:
     """Take the blank, by the shortest way that spares the tile in `cell`, to a neighbour that is nearer to `target`."""
     _approach(field, cell)
@@ -162,7 +161,6 @@ def _bring_blank(field: Field, scratch: Scratch, cell: int, target: int) -> None
         came_from[queue[seen]] = UNSEEN
 
 
-@inline
 def _approach(field: Field, cell: int) -> None:
     here = UNSEEN
     while here != blank_of(field):

@@ -11,22 +11,12 @@ from fewest.tiles.tuned.grid import links
 from fewest.tiles.tuned.kernels.records import GROUP, TURN_BITS, Array
 from fewest.tiles.tuned.kernels.shapes import link_shapes, list_shapes
 from fewest.tiles.tuned.kernels.spreading import Wave, spread, transpose
-from fewest.tiles.tuned.orders import first_shapes_of, regroup, turned_bytes
+from fewest.tiles.tuned.orders import regroup, turned_bytes
 from fewest.tiles.tuned.plans import Table
 
 WORDS_PER_SLICE = 1 << 20
 SHAPES_PER_SLICE = 1 << 15
 MAX_REGIONS = 9  # for each set of occupied cells, on average; room that is not used is never touched
-
-
-KERNELS = list_shapes, link_shapes, spread, transpose
-
-
-def warm_up() -> None:
-    """Compile the kernels, by building a tiny table."""
-    table = Table(Shape(3, 2), (0, 1, 2, 3), 4)
-    shapes = build_shapes(table.grid, len(table.cells))
-    build_bits(table, shapes, build_edges(table.grid, shapes, first_shapes_of(shapes), ThreadPool()), ThreadPool())
 
 
 def build_shapes(grid: Shape, size: int) -> Array:

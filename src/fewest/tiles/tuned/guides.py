@@ -10,12 +10,12 @@ from fewest.tiles.tuned.grid import links, neighbours
 from fewest.tiles.tuned.kernels.records import GROUP, MAX_SLOTS, MAX_TRACKS, PATTERN, VIEW, Array, Guide
 from fewest.tiles.tuned.orders import regroup, turn_changes
 from fewest.tiles.tuned.partitions import Tiles
-from fewest.tiles.tuned.plans import Kind, Plan, Table, table_for
+from fewest.tiles.tuned.plans import Kind, Table, TablePlan, table_for
 
 Parts = Mapping[Table, Mapping[str, Array]]  # the arrays of each table, named as the fields of `PATTERN`
 
 
-def guide_for(plan: Plan, parts: Parts, pruning: Array) -> Guide:
+def guide_for(plan: TablePlan, parts: Parts, pruning: Array) -> Guide:
     """It holds only the addresses of the parts, so the caller must keep those alive."""
     grid = plan.kind.grid
     numbers = {tiles: number for number, tiles in enumerate(dict.fromkeys(sum(plan.views, ())))}

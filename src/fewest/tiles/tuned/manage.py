@@ -3,11 +3,11 @@
 from contextlib import suppress
 
 from fewest.diskcache import LOCK_NAME, PROBLEMS, TABLES, CachedFile
-from fewest.errors import InputError
+from fewest.errors import CompileError, InputError
 from fewest.limits.watch import LimitReached, ProgressOption, Watch
 from fewest.messages import Message
 from fewest.tiles.board import Shape
-from fewest.tiles.general.plain import check_numba
+from fewest.tiles.general.plain import why_no_kernels
 from fewest.tiles.reading import BoardLike, parse_goal
 from fewest.tiles.tuned.plans import MAX_CELLS, Kind
 
@@ -36,10 +36,11 @@ def build(
     rows: int, cols: int, goal: BoardLike = "blank-last", *, workers: int | None = None, progress: ProgressOption = None
 ) -> list[CachedFile]:
     """Put the largest tables for a goal that fit in memory into the cache. Returns the files that are new."""
-    check_numba()
+    if obstacle := why_no_kernels():
+        raise CompileError(obstacle)
     from fewest.limits.cores import cores
-    from fewest.tiles import approximate, compiling
-    from fewest.tiles.tuned import tables, tasks
+    from fewest.tiles.compiling import SEARCHING, SHORTENING
+    from fewest.tiles.tuned import loading
     from fewest.tiles.tuned.sizing import TableSizer
 
     shape = Shape(rows, cols).checked()
@@ -53,20 +54,17 @@ def build(
             )
         )
     kind, before = Kind(Shape(rows, cols), parse_goal(goal, shape).index(0)), cached()
-    tables.forget()  # what is in memory may no longer be on the disk, or be damaged there
+    loading.forget()  # what is in memory may no longer be on the disk, or be damaged there
     with Watch(progress=progress) as watch:
         sizer = TableSizer(kind, workers or cores(), True, {})
         plan = next((plan for plan in reversed(sizer.plans) if sizer.fits(plan, watch)), sizer.plan)
         try:
-            tasks.compile_kernels(watch)
-            if not compiling.is_ready(*approximate.KERNELS):
-                compiling.compile_within(watch, approximate.warm_up)
+            SEARCHING.prepare(watch)
+            SHORTENING.prepare(watch)
             sizer.upgrade(plan, watch)
         except LimitReached as limit:
             raise MemoryError(str(limit)) from None
-    tasks.warm_up()
-    approximate.warm_up()
-    if not tables.is_cached(plan):
+    if not loading.is_cached(plan):
         raise InputError(
             Message(
                 "tables-not-kept", "cannot keep the tables in {folder}: it is full or read-only", folder=str(folder())

@@ -47,7 +47,7 @@ class Table(NamedTuple):
         return self.entries * len(links(self.grid)) * BUILD_SECONDS_PER_ENTRY_AND_LINK
 
 
-class Plan(NamedTuple):
+class TablePlan(NamedTuple):
     kind: Kind
     size: int  # of the largest pattern
     pruning_depth: int
@@ -68,7 +68,7 @@ class Plan(NamedTuple):
         own = self.collection.patterns() if self.collection else ((tiles, blank) for tiles in chain(*self.views))
         return {table_for(Kind(grid, blank), tiles)[0] for tiles, blank in own}
 
-    def towards(self, blank: int) -> "Plan":
+    def towards(self, blank: int) -> "TablePlan":
         """The same for a goal that has its blank elsewhere."""
         return self._replace(kind=Kind(self.kind.grid, blank))
 
@@ -81,7 +81,7 @@ class Plan(NamedTuple):
 
 
 @cache
-def plans_for(kind: Kind) -> list[Plan]:
+def plans_for(kind: Kind) -> list[TablePlan]:
     sizes = [size for size in SIZES if _entries(kind.grid, size) <= MAX_ENTRIES and 2 * size <= kind.grid.cells + 1]
     smallest = max((size for size in sizes if _entries(kind.grid, size) <= FREE_ENTRIES), default=SIZES[0])
     plans = [plan_of_size(kind, size) for size in range(smallest, max(sizes, default=smallest) + 1)]
@@ -90,10 +90,10 @@ def plans_for(kind: Kind) -> list[Plan]:
     return [plan for plan in plans if plan.memory(building=False) <= MAX_PLAN_BYTES]
 
 
-def plan_of_size(kind: Kind, size: int) -> Plan:
+def plan_of_size(kind: Kind, size: int) -> TablePlan:
     size = min(size, kind.grid.cells - 1)
     depth = next(depth for entries, depth in PRUNING_DEPTHS if _entries(kind.grid, size) <= entries)
-    return Plan(kind, size, depth)
+    return TablePlan(kind, size, depth)
 
 
 @cache

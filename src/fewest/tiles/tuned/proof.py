@@ -10,7 +10,7 @@ from fewest.tiles.board import Shape
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned.grid import DIRECTIONS
 from fewest.tiles.tuned.kernels.records import MAX_CELLS, MAX_DEPTH, MAX_TRACKS, MOVES_PER_PATH_BYTE, Array
-from fewest.tiles.tuned.plans import Kind, Plan
+from fewest.tiles.tuned.plans import Kind, TablePlan
 
 NO_VIEWS = bytes(2 * MAX_TRACKS)
 DIRECTIONS_OF_BYTE = [[byte >> 2 * move & 3 for move in range(MOVES_PER_PATH_BYTE)] for byte in range(256)]
@@ -29,7 +29,7 @@ class Bundle(NamedTuple):
     """Open nodes that one task searches below."""
 
     nodes: Array
-    plan: Plan | None  # whose entries they hold
+    plan: TablePlan | None  # whose entries they hold
     views: bytes = NO_VIEWS  # which of them, if it has a collection
 
 

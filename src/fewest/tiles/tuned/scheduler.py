@@ -11,10 +11,10 @@ import numpy as np
 from fewest.limits.watch import Watch
 from fewest.parallel.dispatcher import Dispatcher
 from fewest.tiles.tuned.kernels.records import ATTEMPT, PATH_BYTES, Array
-from fewest.tiles.tuned.plans import Kind, Plan
+from fewest.tiles.tuned.plans import Kind, TablePlan
 from fewest.tiles.tuned.proof import NO_VIEWS, Bundle, Pass, Proof
 from fewest.tiles.tuned.sizing import TableSizer
-from fewest.tiles.tuned.tasks import Report, Task, run
+from fewest.tiles.tuned.tasks import Task, TaskResult, run
 
 NODES_PER_SECOND = 25e6  # roughly, which is enough to size a task
 SHARED_TASK_SHARE = 0.4  # for part of a board, as that work is wasted once another part holds the solution
@@ -26,8 +26,8 @@ LONG_BOARD_TASKS = 3  # a board that has had this many is shared out, even thoug
 class Job(NamedTuple):
     """A task, and what it was cut from."""
 
-    task: Callable[[], Report]
-    plan: Plan
+    task: Callable[[], TaskResult]
+    plan: TablePlan
     proofs: list[Proof]
     bundle: int | None
 
@@ -95,7 +95,7 @@ class Scheduler:
         few_boards = len(self.unfinished) < self._slots
         return self.workers > 1 and (few_boards or proof.seconds > LONG_BOARD_TASKS * self._task_seconds)
 
-    def _merge(self, job: Job, report: Report | None) -> None:
+    def _merge(self, job: Job, report: TaskResult | None) -> None:
         for proof in job.proofs:
             proof.running.discard(job.bundle)
         if report is None:

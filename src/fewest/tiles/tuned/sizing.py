@@ -1,12 +1,12 @@
 """Rent or buy: start with tables that cost next to nothing, and get larger ones once the work would repay them."""
 
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
 
 from fewest.limits.watch import UNMETERED_BYTES, Limits, Watch
 from fewest.parallel.threads import ThreadPool
-from fewest.tiles.tuned import tables, tasks
-from fewest.tiles.tuned.plans import Kind, Plan, plans_for
+from fewest.tiles.compiling import SEARCHING, SURVEYING
+from fewest.tiles.tuned import loading
+from fewest.tiles.tuned.plans import Kind, TablePlan, plans_for
 
 SPEEDUP_PER_TILE = 3.5  # about what one more tile in each pattern does for a search
 LOAD_SECONDS_PER_BYTE = 1e-9
@@ -26,7 +26,7 @@ class TableSizer:
 
     def __init__(self, kind: Kind, workers: int, local: bool, limits: Limits) -> None:
         self.workers, self.local = workers, local
-        self.held = tables.in_memory(kind) if local else None
+        self.held = loading.in_memory(kind) if local else None
         self.plans = plans_for(kind)
         watch = untimed(limits)
         ready = [plan for plan in self.plans if self._is_ready(plan)]
@@ -35,18 +35,13 @@ class TableSizer:
         self.prices = {plan: self._price(plan) for plan in self.plans if plan.strength > self.plan.strength}
 
     def start(self, limits: Limits) -> float:
-        """Get the search and the first tables, and return the seconds that went to compiling, within the limits.
-
-        Files are read while Numba is imported, as reading needs no GIL.
-        """
+        """Get the search and the first tables, and return the seconds that went to compiling, within the limits."""
         if not self.local or (self.held and self.held.plan == self.plan):
             return 0
-        with ThreadPoolExecutor(1, "fewest-load") as pool, Watch(**limits) as timed:
-            reading = pool.submit(tables.read_ahead, self.plan)  # the future keeps them in memory
-            compile_seconds = timed.elapsed if tasks.compile_kernels(timed) else 0
-            tasks.warm_up()
+        with Watch(**limits) as timed:
+            compile_seconds = timed.elapsed if SEARCHING.prepare(timed) else 0
         with untimed(limits) as watch:
-            if not all(data is not None for data in reading.result()):
+            if not loading.is_cached(self.plan):
                 watch.check(more_bytes=int(self.plan.memory(building=True)))
             self.upgrade(self.plan, watch)
         return compile_seconds
@@ -56,7 +51,7 @@ class TableSizer:
         self.boards += boards
         _rent_paid[self.plan.kind] += seconds
 
-    def worthwhile_upgrade(self, boards_left: int, seconds_left: float, watch: Watch) -> Plan | None:
+    def worthwhile_upgrade(self, boards_left: int, seconds_left: float, watch: Watch) -> TablePlan | None:
         """The plan that would finish soonest, if the work ahead is like the work so far and no less than it."""
         if not self.prices:
             return None
@@ -75,32 +70,32 @@ class TableSizer:
                 del self.prices[plan]
         return None
 
-    def upgrade(self, plan: Plan, watch: Watch) -> None:
+    def upgrade(self, plan: TablePlan, watch: Watch) -> None:
         def poll(done: float | None) -> None:
             watch.check()
             watch.report(stage=f"preparing {plan.kind.grid} tables", fraction=done)
 
         if self.local:
             if plan.collection:
-                tasks.compile_surveys(watch)
-            self.held = tables.load(plan, ThreadPool(self.workers, poll))
+                SURVEYING.prepare(watch)
+            self.held = loading.load(plan, ThreadPool(self.workers, poll))
         self.plan, self.seconds, self.boards = plan, 0.0, 0
         self.prices = {larger: price for larger, price in self.prices.items() if larger.strength > plan.strength}
 
-    def _is_ready(self, plan: Plan) -> bool:
+    def _is_ready(self, plan: TablePlan) -> bool:
         """Most boards are solved in less time than a collection takes to read, so that too must pay first."""
         is_held = self.held is not None and self.held.plan == plan
-        return is_held or (not (plan.collection and self.local) and tables.is_cached(plan))
+        return is_held or (not (plan.collection and self.local) and loading.is_cached(plan))
 
-    def _price(self, plan: Plan) -> float:
+    def _price(self, plan: TablePlan) -> float:
         """In seconds of one worker. All wait while tables load. Local ones share a build; remote ones do not."""
-        building = sum(table.build_seconds for table in tables.missing(plan))
+        building = sum(table.build_seconds for table in loading.missing(plan))
         building += LEAST_BUILD_SECONDS * bool(building)
-        loading = plan.memory(building=False) * LOAD_SECONDS_PER_BYTE
-        return loading * self.workers + building * (1 if self.local else self.workers)
+        reading = plan.memory(building=False) * LOAD_SECONDS_PER_BYTE
+        return reading * self.workers + building * (1 if self.local else self.workers)
 
-    def fits(self, plan: Plan, watch: Watch) -> bool:
+    def fits(self, plan: TablePlan, watch: Watch) -> bool:
         if self.held and self.held.plan == plan:
             return True
-        size = plan.memory(building=not tables.is_cached(plan))
+        size = plan.memory(building=not loading.is_cached(plan))
         return size < min(UNMETERED_BYTES, watch.max_memory / 2) or size < watch.spare_memory()

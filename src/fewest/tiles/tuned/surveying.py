@@ -11,7 +11,6 @@ import numpy as np
 from fewest.tiles.tuned.kernels.records import (
     DISTANCE_MASK,
     MAX_TRACKS,
-    PRUNED,
     SAMPLE,
     WALK,
     Array,
@@ -20,14 +19,13 @@ from fewest.tiles.tuned.kernels.records import (
     Survey,
 )
 from fewest.tiles.tuned.kernels.sampling import locate_all, sample_search
-from fewest.tiles.tuned.tables import Tables
+from fewest.tiles.tuned.loading import Tables
 
 # A sample's error falls only slowly with its width, so surveys take an ever smaller share of the work.
 WIDTH_POWER, WIDTH_SCALE, LEAST_WIDTH, MOST_WIDTH = 2 / 3, 1 / 400, 8, 600
 LEAST_NODES, GROWTH = 100_000, 3  # the next survey is due once the work has grown so much
 LEAST_SPARE = 3  # a smaller search says little about those to come
 ROUNDS, HASTY_ROUNDS = MAX_TRACKS + 1, MAX_TRACKS  # in the better direction; the other gets two fewer
-KERNELS = locate_all, sample_search
 
 
 class Surveyor:
@@ -85,10 +83,3 @@ class _End:
         best = memory.sizes[:count].argmin()
         views[:] = *views[1:], best
         return float(memory.sizes[best])
-
-
-def warm_up() -> None:
-    """Load the kernels, or compile them."""
-    guide, numbers = Guide.empty()._replace(pruning=np.full(4, PRUNED, np.uint32)), np.empty(0, np.uint8)
-    locate_all(guide, np.empty(0, WALK), numbers)
-    sample_search(guide, Survey.allocate(1), np.zeros(1, SAMPLE), numbers)

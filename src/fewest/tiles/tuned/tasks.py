@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewest.limits.watch import Watch
 from fewest.parallel.threads import ThreadPool
-from fewest.tiles.tuned import tables
-from fewest.tiles.tuned.kernels.records import ATTEMPT, MAX_DEPTH, MAX_TRACKS, NODE, Array, Guide, Scratch
-from fewest.tiles.tuned.plans import Plan
+from fewest.tiles.tuned import loading
+from fewest.tiles.tuned.kernels.records import ATTEMPT, MAX_DEPTH, MAX_TRACKS, NODE, Array, Scratch
+from fewest.tiles.tuned.kernels.search import attempt
+from fewest.tiles.tuned.plans import TablePlan
+from fewest.tiles.tuned.surveying import Surveyor
 
 NO_NODES = np.empty(0, NODE)
 _local = threading.local()
@@ -22,7 +23,7 @@ class Task(NamedTuple):
     A board that is searched with a collection, or backward, has a task to itself.
     """
 
-    plan: Plan
+    plan: TablePlan
     boards: Array  # ATTEMPT
     budget: int  # of nodes to generate
     nodes: Array = NO_NODES
@@ -30,15 +31,15 @@ class Task(NamedTuple):
     spent: int = 0  # the nodes that earlier tasks generated for a single board
 
 
-class Report(NamedTuple):
+class TaskResult(NamedTuple):
     boards: Array  # those that were begun
     nodes: Array  # what the last of them has left open
     seconds: float
 
 
-def run(task: Task, held: tables.Tables | None = None) -> Report:
+def run(task: Task, held: loading.Tables | None = None) -> TaskResult:
     """A worker that is not handed the tables loads or builds its own."""
-    held = held or tables.load(task.plan, ThreadPool())
+    held = held or loading.load(task.plan, ThreadPool())
     if not hasattr(_local, "scratch"):
         _local.scratch = Scratch.allocate()
     began, boards = perf_counter(), task.boards.copy().view(ATTEMPT)  # a task is run again if its worker is lost
@@ -47,13 +48,11 @@ def run(task: Task, held: tables.Tables | None = None) -> Report:
     else:
         boards["views"] = range(MAX_TRACKS)
         begun, left = _attempt(held, boards, task.nodes, task.stale, task.budget)
-    return Report(boards[:begun], left, perf_counter() - began)
+    return TaskResult(boards[:begun], left, perf_counter() - began)
 
 
-def _attempt_with_surveys(held: tables.Tables, boards: Array, task: Task) -> Array:
+def _attempt_with_surveys(held: loading.Tables, boards: Array, task: Task) -> Array:
     """Between passes, the views and the direction are chosen again whenever the work has grown enough."""
-    from fewest.tiles.tuned.surveying import Surveyor
-
     board, left = boards[0], task.nodes
     surveyor = None if board["views"].any() else Surveyor(held, board)
     if len(left):
@@ -66,9 +65,7 @@ def _attempt_with_surveys(held: tables.Tables, boards: Array, task: Task) -> Arr
     return left
 
 
-def _attempt(held: tables.Tables, boards: Array, nodes: Array, stale: bool, budget: int) -> tuple[int, Array]:
-    from fewest.tiles.tuned.kernels.search import attempt
-
+def _attempt(held: loading.Tables, boards: Array, nodes: Array, stale: bool, budget: int) -> tuple[int, Array]:
     scratch, backward, tiles = _local.scratch, boards["backward"][0], boards["tiles"][0, : held.guide.cells]
     scratch.stack[: len(nodes)] = nodes
     if backward:
@@ -78,39 +75,3 @@ def _attempt(held: tables.Tables, boards: Array, nodes: Array, stale: bool, budg
     if backward:
         tiles[:] = tiles.argsort()
     return begun, scratch.stack[:top].copy()
-
-
-def compile_kernels(watch: Watch) -> bool:
-    """Those that search and build, unless they are in the cache. Says whether it had to."""
-    from fewest.tiles import compiling
-    from fewest.tiles.tuned import building
-    from fewest.tiles.tuned.kernels.search import attempt
-
-    if compiling.is_ready(attempt, *building.KERNELS):
-        return False
-    compiling.compile_within(watch, _warm_up_all)
-    return True
-
-
-def compile_surveys(watch: Watch) -> None:
-    """Only a collection needs them, so a first run does not wait for them."""
-    from fewest.tiles import compiling
-    from fewest.tiles.tuned import surveying
-
-    if not compiling.is_ready(*surveying.KERNELS):
-        compiling.compile_within(watch, surveying.warm_up)
-    surveying.warm_up()
-
-
-def _warm_up_all() -> None:
-    from fewest.tiles.tuned import building
-
-    warm_up()
-    building.warm_up()
-
-
-def warm_up() -> None:
-    """Load the search, or compile it, so that no board's clock runs meanwhile."""
-    from fewest.tiles.tuned.kernels.search import attempt
-
-    attempt(Guide.empty(), Scratch.allocate(), np.empty(0, ATTEMPT), 0, False, 0)

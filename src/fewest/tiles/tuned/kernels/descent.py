@@ -5,11 +5,9 @@ The loops have no branches that depend on the data, and their cache misses overl
 
 import numpy as np
 
-from fewest.engine.intrinsics import prefetch
-from fewest.engine.jit import inline, spliced
+from fewest.engine.primitives import pointer, prefetch
 from fewest.tiles.tuned.kernels.entries import bit_address, edge_address, follow, link_of, read_edge, rises
 from fewest.tiles.tuned.kernels.moves import new_cell, slide
-from fewest.tiles.tuned.kernels.pointers import pointer, signed, unsigned
 from fewest.tiles.tuned.kernels.records import (
     BATCH,
     MAX_DEPTH,
@@ -22,13 +20,14 @@ from fewest.tiles.tuned.kernels.records import (
     Guide,
     Record,
     Scratch,
+    signed,
+    unsigned,
 )
 
 # A wide batch is quicker for each node, but looks at more of them before it gets down to a solution.
 SHORT_SEARCH_NODES, SHORT_SEARCH_BATCH = 20_000, 16
 
 
-@spliced
 def descend(guide: Guide, scratch: Scratch, board: Record, top: int, budget: int, may_be_short: bool) -> int:
     """Search from the top of the stack until `budget` nodes are generated, and return its new height.
 
@@ -65,7 +64,6 @@ def descend(guide: Guide, scratch: Scratch, board: Record, top: int, budget: int
         parents, born = born, parents
 
 
-@inline
 def _list_children(guide: Guide, scratch: Scratch, parents: Array, parent_count: int) -> int:
     count = 0
     for parent in range(parent_count):
@@ -77,7 +75,6 @@ def _list_children(guide: Guide, scratch: Scratch, parents: Array, parent_count:
     return count
 
 
-@inline
 def _look_up(guide: Guide, scratch: Scratch, parents: Array, turn: int, alive: int) -> int:
     """Keep the children that one more view leaves within the bound. Each loop starts the next one's fetches."""
     kept, slots = 0, scratch.slots[turn * ROW :]
@@ -109,13 +106,11 @@ def _look_up(guide: Guide, scratch: Scratch, parents: Array, turn: int, alive: i
     return kept
 
 
-@inline
 def _number(scratch: Scratch, turn: int, index: int) -> int:
     """All children are alive until the first view has seen them."""
     return unsigned(scratch.alive[index]) if turn else unsigned(index)
 
 
-@inline
 def _make_nodes(guide: Guide, scratch: Scratch, parents: Array, born: Array, alive: int) -> None:
     for index in range(alive):
         child = scratch.children[scratch.alive[index]]

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from fewest.engine.intrinsics import prefetch
-from fewest.engine.jit import inline
+from fewest.engine.primitives import pointer, prefetch
 from fewest.tiles.tuned.kernels.entries import (
     bit_address,
     distance_of,
@@ -13,14 +12,12 @@ from fewest.tiles.tuned.kernels.entries import (
     read_edge,
     rises,
 )
-from fewest.tiles.tuned.kernels.pointers import pointer, signed
-from fewest.tiles.tuned.kernels.records import GROUP, MAX_DEPTH, NO_EDGE, TURN_BITS, Array, Guide, Record
+from fewest.tiles.tuned.kernels.records import GROUP, MAX_DEPTH, NO_EDGE, TURN_BITS, Array, Guide, Record, signed
 from fewest.tiles.tuned.kernels.shapes import find_shape, slot_of
 
 FAR = 4 * MAX_DEPTH  # a multiple of 4, from which a walk counts down
 
 
-@inline
 def locate(guide: Guide, walks: Array, cells: Array) -> None:
     """Set the entry of each walk's pattern, where `cells[tile]` is the cell that a tile stands on.
 
@@ -43,7 +40,6 @@ def locate(guide: Guide, walks: Array, cells: Array) -> None:
                     prefetch(pointer(row, np.uint8), 0)
 
 
-@inline
 def _find(guide: Guide, pattern: Record, cells: Array) -> tuple[int, int]:
     """An entry without its distance, and that distance modulo 4."""
     occupied, parity = 0, 0
@@ -62,7 +58,6 @@ def _find(guide: Guide, pattern: Record, cells: Array) -> tuple[int, int]:
     return entry, read_bit(bit_address(pattern, entry), entry) << 1 | parity
 
 
-@inline
 def _try_next_link(guide: Guide, pattern: Record, walk: Record) -> None:
     """Start fetching the bit beyond it. A walk for which every link has failed is home, and gets no address."""
     link, failures, edge, walk.address = walk.link, walk.failures, NO_EDGE, 0

@@ -1,7 +1,5 @@
 """The moves of the pruning automaton, and the paths that they make."""
 
-from fewest.engine.jit import inline
-from fewest.tiles.tuned.kernels.pointers import signed
 from fewest.tiles.tuned.kernels.records import (
     MOVES_PER_PATH_BYTE,
     NEW_CELL_SHIFT,
@@ -9,27 +7,24 @@ from fewest.tiles.tuned.kernels.records import (
     STATE_SHIFT,
     Guide,
     Record,
+    signed,
 )
 
 
-@inline
 def slide(guide: Guide, node: Record, parent: Record, move: int) -> None:
     node.tiles[step_of(move) >> OLD_CELL_SHIFT] = parent.tiles[new_cell(move)]
     node.tiles[new_cell(move)] = guide.blank
     node.state = move >> STATE_SHIFT
 
 
-@inline
 def direction_at(node: Record, depth: int) -> int:
     return node.path[depth // MOVES_PER_PATH_BYTE] >> depth % MOVES_PER_PATH_BYTE * 2 & 3
 
 
-@inline
 def step_of(move: int) -> int:
     """The blank's old cell and its direction."""
     return signed(move) & (1 << NEW_CELL_SHIFT) - 1
 
 
-@inline
 def new_cell(move: int) -> int:
     return (signed(move) & (1 << STATE_SHIFT) - 1) >> NEW_CELL_SHIFT

@@ -5,11 +5,9 @@ pace. A probe follows only the paths that keep near that pace. It costs a small 
 board it usually finds a solution if there is one within the bound, which saves the longest pass of all.
 """
 
-from fewest.engine.jit import inline
 from fewest.tiles.tuned.kernels.records import Record
 
 
-@inline
 def _is_probe(board: Record) -> bool:
     """Each probe allows one more move of leeway, and they stop before one would cost over a tenth of the full pass.
 
@@ -19,7 +17,6 @@ def _is_probe(board: Record) -> bool:
     return board.probes < min(spare - 3, (3 * spare - 4) // 5)
 
 
-@inline
 def next_pass(board: Record) -> None:
     if _is_probe(board):
         board.probes += 1
@@ -27,12 +24,10 @@ def next_pass(board: Record) -> None:
         board.bound, board.probes = board.bound + 2, 0  # all solutions have the same parity
 
 
-@inline
 def held_back(board: Record, remaining: int) -> int:
     """The spare moves that a node must still have in this pass."""
     return max(0, _root_spare(board) * remaining // board.bound - board.probes - 1) if _is_probe(board) else 0
 
 
-@inline
 def _root_spare(board: Record) -> int:
     return (board.bound - board.estimate) // 2

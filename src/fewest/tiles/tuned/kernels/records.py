@@ -1,4 +1,4 @@
-"""The data that Python and the kernels share. This file needs no Numba."""
+"""The data that Python and the kernels share."""
 
 from typing import Any, NamedTuple, TypeAlias
 
@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
 Record: TypeAlias = Any  # one item of a structured array
+unsigned: Any = np.uint64  # an unsigned index skips Numba's test for a negative one
+signed: Any = np.int64
 
 MAX_CELLS = 25
 MAX_TRACKS = 3  # the views that a search follows; more would save about as much as their look-ups cost

@@ -6,8 +6,8 @@ It is bounded by all of the chosen views but one, and counts how many nodes each
 
 import numpy as np
 
-from fewest.engine.intrinsics import prefetch
-from fewest.engine.jit import inline, kernel
+from fewest.engine.primitives import pointer, prefetch
+from fewest.tiles.compiling import SURVEYING
 from fewest.tiles.tuned.kernels.entries import (
     after_move,
     bit_address,
@@ -20,20 +20,19 @@ from fewest.tiles.tuned.kernels.entries import (
 )
 from fewest.tiles.tuned.kernels.locating import locate
 from fewest.tiles.tuned.kernels.moves import new_cell, slide
-from fewest.tiles.tuned.kernels.pointers import pointer, signed, unsigned
-from fewest.tiles.tuned.kernels.records import MAX_DEPTH, PRUNED, Array, Guide, Record, Survey
+from fewest.tiles.tuned.kernels.records import MAX_DEPTH, PRUNED, Array, Guide, Record, Survey, signed, unsigned
 
 # Nodes are drawn in proportion to their subtrees, which grow about so much with each spare move.
 IMPORTANCE = 4.5 ** np.arange(MAX_DEPTH // 2 + 1)
 GOLDEN_RATIO = 0.6180339887  # its multiples spread evenly
 
 
-@kernel
+@SURVEYING.kernel
 def locate_all(guide: Guide, walks: Array, cells: Array) -> None:
     locate(guide, walks, cells)
 
 
-@kernel
+@SURVEYING.kernel
 def sample_search(guide: Guide, survey: Survey, root: Array, kept_views: Array) -> None:
     """Fill in the survey's sizes, for a search from the root that follows `kept_views` and one more."""
     survey.layers[0, 0], count, width = root[0], 1, survey.layers.shape[1] - 1
@@ -58,7 +57,6 @@ def sample_search(guide: Guide, survey: Survey, root: Array, kept_views: Array) 
                 count += 1
 
 
-@inline
 def _list_candidates(guide: Guide, survey: Survey, parents: Array, kept_views: Array) -> tuple[int, float]:
     count, total = 0, 0.0
     for number in range(len(parents)):
@@ -74,7 +72,6 @@ def _list_candidates(guide: Guide, survey: Survey, parents: Array, kept_views: A
     return count, total
 
 
-@inline
 def _spare_after(guide: Guide, sample: Record, move: int, views: Array) -> int:
     least = MAX_DEPTH
     for view in views:
@@ -87,7 +84,6 @@ def _spare_after(guide: Guide, sample: Record, move: int, views: Array) -> int:
     return least
 
 
-@inline
 def _advance(guide: Guide, survey: Survey, sample: Record, move: int) -> None:
     """Make a move in the views that are left, and count the sample for those that let it by."""
     tile, entries, addresses, count = sample.tiles[new_cell(move)], sample.entries, survey.addresses, 0

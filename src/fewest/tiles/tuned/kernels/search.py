@@ -1,16 +1,15 @@
 """IDA* over a list of boards, in slices that can be cut short, shared out and taken up again."""
 
-from fewest.engine.jit import inline, kernel, spliced
+from fewest.tiles.compiling import SEARCHING
 from fewest.tiles.tuned.kernels.descent import descend
 from fewest.tiles.tuned.kernels.entries import after_move, distance_of
 from fewest.tiles.tuned.kernels.locating import locate
 from fewest.tiles.tuned.kernels.moves import direction_at, new_cell, slide
 from fewest.tiles.tuned.kernels.passes import held_back, next_pass
-from fewest.tiles.tuned.kernels.pointers import signed, unsigned
-from fewest.tiles.tuned.kernels.records import MAX_DEPTH, PRUNED, ROW, Array, Guide, Record, Scratch
+from fewest.tiles.tuned.kernels.records import MAX_DEPTH, PRUNED, ROW, Array, Guide, Record, Scratch, signed, unsigned
 
 
-@kernel
+@SEARCHING.kernel
 def attempt(guide: Guide, scratch: Scratch, boards: Array, top: int, stale: bool, budget: int) -> tuple[int, int]:
     """Solve the boards in turn, until `budget` nodes are generated.
 
@@ -42,12 +41,10 @@ def attempt(guide: Guide, scratch: Scratch, boards: Array, top: int, stale: bool
     return len(boards), 0
 
 
-@inline
 def view_on(board: Record, track: int) -> int:
     return unsigned(board.views[unsigned(board.backward), track])
 
 
-@inline
 def _assign_slots(guide: Guide, scratch: Scratch, board: Record) -> int:
     """Lay out the patterns of the board's views one after another, and return their number."""
     count = 0
@@ -63,7 +60,6 @@ def _assign_slots(guide: Guide, scratch: Scratch, board: Record) -> int:
     return count
 
 
-@inline
 def _locate_root(guide: Guide, scratch: Scratch, board: Record, slots: int) -> int:
     """Returns the greatest estimate of the board's views."""
     for cell in range(guide.cells):
@@ -79,7 +75,6 @@ def _locate_root(guide: Guide, scratch: Scratch, board: Record, slots: int) -> i
     return greatest
 
 
-@spliced
 def _restore(guide: Guide, scratch: Scratch, board: Record, top: int) -> int:
     """Work out the nodes on the stack from their paths, and return how many are neither pruned nor past the bound."""
     kept = 0
@@ -91,7 +86,6 @@ def _restore(guide: Guide, scratch: Scratch, board: Record, top: int) -> int:
     return kept
 
 
-@inline
 def _follow_path(guide: Guide, scratch: Scratch, node: Record, board: Record) -> bool:
     """Set a node's tiles, entries and pruning state, unless its path is pruned."""
     for cell in range(guide.cells):
@@ -111,7 +105,6 @@ def _follow_path(guide: Guide, scratch: Scratch, node: Record, board: Record) ->
     return True
 
 
-@inline
 def _count_spare(guide: Guide, node: Record, board: Record) -> bool:
     """Set a node's spare moves, and say whether it is within the bound."""
     node.remaining = remaining = board.bound - signed(node.depth)

@@ -8,34 +8,29 @@ from typing import Any
 
 import numpy as np
 
-from fewest.engine.intrinsics import popcount
-from fewest.engine.jit import inline, kernel
+from fewest.engine.primitives import popcount
+from fewest.tiles.compiling import SEARCHING
 from fewest.tiles.tuned.kernels.records import MAX_CELLS, MAX_PATTERN_SIZE, NO_EDGE, REINSERTION_BITS, Array
 
 BINOMIALS = np.array([[comb(n, k) for k in range(MAX_PATTERN_SIZE + 1)] for n in range(MAX_CELLS)])
 
 
-@inline
 def holds(cells: int, cell: int) -> bool:
     return cells >> cell & 1 == 1
 
 
-@inline
 def slot_of(cells: int, cell: int) -> int:
     return popcount(cells & (1 << cell) - 1)
 
 
-@inline
 def edge_shape(edge: int) -> int:
     return edge >> REINSERTION_BITS
 
 
-@inline
 def edge_reinsertion(edge: int) -> int:
     return edge & (1 << REINSERTION_BITS) - 1
 
 
-@inline
 def find_shape(shapes: Any, first_shapes: Any, occupied: int, blank: int) -> int:
     rank, count = 0, 0  # among the sets of as many cells, in numerical order
     while occupied:
@@ -48,7 +43,6 @@ def find_shape(shapes: Any, first_shapes: Any, occupied: int, blank: int) -> int
     return shape
 
 
-@inline
 def _next_with_as_many(cells: int) -> int:
     """Gosper's hack."""
     lowest = cells & -cells
@@ -56,7 +50,6 @@ def _next_with_as_many(cells: int) -> int:
     return carried | ((cells ^ carried) >> 2) // lowest
 
 
-@inline
 def _flood(region: int, free: int, cols: int, first_column: int) -> int:
     while True:
         sideways = (region << 1) & ~first_column | (region & ~first_column) >> 1
@@ -66,7 +59,7 @@ def _flood(region: int, free: int, cols: int, first_column: int) -> int:
         region = grown
 
 
-@kernel
+@SEARCHING.kernel
 def list_shapes(rows: int, cols: int, size: int, shapes: Array) -> int:
     """Fill `shapes` in the order of their occupied cells, and return their number."""
     board = (1 << rows * cols) - 1
@@ -83,7 +76,7 @@ def list_shapes(rows: int, cols: int, size: int, shapes: Array) -> int:
     return count
 
 
-@kernel
+@SEARCHING.kernel
 def link_shapes(shapes: Array, first_shapes: Array, links: Array, edges: Array, first: int, last: int) -> None:
     """Fill `edges[first:last]`. A link has an edge where it joins a tile to the blank's region."""
     for shape in range(first, last):

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewest.engine.jit import inline, kernel
-from fewest.tiles.tuned.kernels.pointers import signed, unsigned
-from fewest.tiles.tuned.kernels.records import CACHE_LINE, GROUP, GROUP_BYTES, NO_EDGE, Array
+from fewest.tiles.compiling import SEARCHING
+from fewest.tiles.tuned.kernels.records import CACHE_LINE, GROUP, GROUP_BYTES, NO_EDGE, Array, signed, unsigned
 from fewest.tiles.tuned.kernels.shapes import edge_reinsertion, edge_shape
 
 
@@ -23,7 +22,7 @@ class Wave(NamedTuple):
     second_bits: Array  # [shape, group], of the depths
 
 
-@kernel
+@SEARCHING.kernel
 def spread(wave: Wave, depth: int, first: int, last: int) -> bool:
     """Reach what lies at `depth` among the shapes from `first` to `last`, and say whether anything does.
 
@@ -37,7 +36,6 @@ def spread(wave: Wave, depth: int, first: int, last: int) -> bool:
     return grew
 
 
-@inline
 def _gather(wave: Wave, shape: int, depth: int) -> bool:
     row, touched = wave.frontier[shape], False
     for edge in wave.edges[shape]:
@@ -59,7 +57,6 @@ def _gather(wave: Wave, shape: int, depth: int) -> bool:
     return touched
 
 
-@inline
 def _keep_new(wave: Wave, shape: int, depth: int) -> bool:
     row, seen, bits = wave.frontier[shape], wave.seen[shape], wave.second_bits[shape]
     reached = np.uint32(0)
@@ -74,7 +71,7 @@ def _keep_new(wave: Wave, shape: int, depth: int) -> bool:
     return reached != 0
 
 
-@kernel
+@SEARCHING.kernel
 def transpose(words: Array, table: Array, first: int, last: int) -> None:
     """Turn `words[shape, group]` into `table[order, shape]`, for bytes `first` to `last` of each row."""
     for start in range(first, last, CACHE_LINE):
@@ -89,7 +86,6 @@ def transpose(words: Array, table: Array, first: int, last: int) -> None:
                         table[unsigned(group * GROUP + 8 * byte + turn), unsigned(column)] = _byte(square, turn)
 
 
-@inline
 def _transposed(square: int) -> int:
     """Eight bytes as a square of bits, mirrored in its diagonal by swapping blocks of side 1, 2 and 4."""
     for distance, block in ((7, 0x00AA00AA00AA00AA), (14, 0x0000CCCC0000CCCC), (28, 0x00000000F0F0F0F0)):
@@ -98,6 +94,5 @@ def _transposed(square: int) -> int:
     return square
 
 
-@inline
 def _byte(word: int, index: int) -> np.uint8:
     return np.uint8(word >> 8 * index)

@@ -1,29 +1,28 @@
-"""A plan's tables: from memory, from the cache, or freshly built. Numba is imported only to build."""
+"""A plan's tables: from memory, from the cache, or freshly built."""
 
 from collections.abc import Callable
 from functools import partial
-from threading import Lock
-from types import ModuleType
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
 
 from fewest.diskcache import TABLES
+from fewest.forks import ForkSafeLock
 from fewest.parallel.threads import ThreadPool
-from fewest.tiles.board import Shape
-from fewest.tiles.puzzle import Puzzle
+from fewest.tiles.tuned.building import build_bits, build_edges, build_shapes
 from fewest.tiles.tuned.guides import guide_for
 from fewest.tiles.tuned.kernels.records import Array, Guide
 from fewest.tiles.tuned.orders import first_shapes_of, regroup
-from fewest.tiles.tuned.plans import Kind, Plan, Table
+from fewest.tiles.tuned.plans import Kind, Table, TablePlan
+from fewest.tiles.tuned.pruning import automaton
 
 KINDS_KEPT = 4
 LOCK_POLL_SECONDS = 0.02
 
 
 class Tables(NamedTuple):
-    plan: Plan
+    plan: TablePlan
     guide: Guide
     arrays: list[Array]  # keeps alive what the guide's addresses point to
     others: dict[int, "Tables"]  # by the goal's blank
@@ -37,15 +36,11 @@ class Tables(NamedTuple):
 
 _recent: dict[tuple[object, Kind], Tables] = {}  # by cache folder and kind, the latest last
 _arrays: WeakValueDictionary[object, Array] = WeakValueDictionary()  # so that plans share them
-_loading = Lock()
+_loading = ForkSafeLock()
 
 
 def in_memory(kind: Kind) -> Tables | None:
     return _recent.get((TABLES.folder(), kind))
-
-
-def serves(puzzle: Puzzle) -> bool:
-    return in_memory(Kind(Shape(puzzle.rows, puzzle.cols), puzzle.goal.index(0))) is not None
 
 
 def forget() -> None:
@@ -53,21 +48,15 @@ def forget() -> None:
     _arrays.clear()
 
 
-def read_ahead(plan: Plan) -> list[Array | None]:
-    """Read the large files of a plan, which `load` then finds in memory while the caller holds on to them."""
-    names = {name for table in plan.tables for name in (table.name, f"{table.grid}-edges-{len(table.cells)}")}
-    return list(map(_stored, names))
-
-
-def is_cached(plan: Plan) -> bool:
+def is_cached(plan: TablePlan) -> bool:
     return not missing(plan)
 
 
-def missing(plan: Plan) -> list[Table]:
+def missing(plan: TablePlan) -> list[Table]:
     return [table for table in plan.tables if not TABLES.has(table.name)]
 
 
-def load(plan: Plan, pool: ThreadPool) -> Tables:
+def load(plan: TablePlan, pool: ThreadPool) -> Tables:
     while not _loading.acquire(timeout=LOCK_POLL_SECONDS):
         pool.on_progress(None)
     try:
@@ -84,14 +73,12 @@ def load(plan: Plan, pool: ThreadPool) -> Tables:
 
 
 class _Loader:
-    def __init__(self, plan: Plan, pool: ThreadPool) -> None:
+    def __init__(self, plan: TablePlan, pool: ThreadPool) -> None:
         self.plan, self.grid, self.pool = plan, plan.kind.grid, pool
         self.held: list[Array] = []
         self.parts: dict[Table, dict[str, Array]] = {}
 
     def tables(self) -> Tables:
-        from fewest.tiles.tuned.pruning import automaton
-
         plan, grid = self.plan, self.grid
         work, done = sum(table.entries for table in plan.tables), 0.0
         for table in sorted(plan.tables):
@@ -105,13 +92,11 @@ class _Loader:
     def _parts(self, table: Table, pool: ThreadPool) -> dict[str, Array]:
         """The arrays of a table, named as the fields of `PATTERN` that point to them."""
         grid, size = table.grid, len(table.cells)
-        shapes = self._fetch(f"{grid}-shapes-{size}", np.int64, lambda: _building().build_shapes(grid, size))
+        shapes = self._fetch(f"{grid}-shapes-{size}", np.int64, lambda: build_shapes(grid, size))
         if (first_shapes := _arrays.get((grid, size))) is None:
             first_shapes = _arrays[grid, size] = first_shapes_of(shapes)
-        edges = self._fetch(
-            f"{grid}-edges-{size}", np.int32, lambda: _building().build_edges(grid, shapes, first_shapes, pool)
-        )
-        bits = self._fetch(table.name, np.uint8, lambda: _building().build_bits(table, shapes, edges, pool))
+        edges = self._fetch(f"{grid}-edges-{size}", np.int32, lambda: build_edges(grid, shapes, first_shapes, pool))
+        bits = self._fetch(table.name, np.uint8, lambda: build_bits(table, shapes, edges, pool))
         return {"shapes": shapes, "first_shapes": first_shapes, "edges": edges, "bits": bits, "regroup": regroup(size)}
 
     def _fetch(self, name: str, dtype: type, build: Callable[[], Array]) -> Array:
@@ -128,13 +113,8 @@ class _Loader:
 
 
 def _stored(name: str) -> Array | None:
-    data: Array | None = _arrays.get(TABLES.path_of(name))
-    if data is None and (data := TABLES.read(name, partial(np.empty, dtype=np.uint8))) is not None:
-        _arrays[TABLES.path_of(name)] = data
-    return data
-
-
-def _building() -> ModuleType:
-    from fewest.tiles.tuned import building
-
-    return building
+    if (data := _arrays.get(TABLES.path_of(name))) is not None:
+        return data
+    if (read := TABLES.read(name, partial(np.empty, dtype=np.uint8))) is not None:
+        _arrays[TABLES.path_of(name)] = read
+    return read
