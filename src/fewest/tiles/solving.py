@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections import defaultdict, deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
+from math import inf
 from operator import length_hint
 from time import perf_counter
 from typing import TYPE_CHECKING, Unpack, cast
 
-from fewest.errors import InputError, Interrupted
+from fewest.errors import CompileError, InputError, Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import INTERRUPTED, Limits, Watch
 from fewest.messages import Message
@@ -26,11 +26,10 @@ from fewest.tiles.board import Shape, is_complete
 from fewest.tiles.general.plain import (
     ALWAYS_EASY_CELLS,
     MAX_TUNED_CELLS,
-    check_numba,
-    has_numba,
     has_tables,
     solve_easy,
     solve_named,
+    why_no_kernels,
 )
 from fewest.tiles.heuristics import HEURISTICS, named_heuristic
 from fewest.tiles.puzzle import Puzzle, check_metric
@@ -45,9 +44,10 @@ if TYPE_CHECKING:
 
 FIRST_BOARDS_AHEAD, MAX_BOARDS_AHEAD = 64, 1024
 LARGE_BATCH = 32  # boards; so many repay the compiled solver's start, even if each is easy
-COMPILED_START_SECONDS = 0.5
+COMPILED_START_SECONDS = 0.2
 
 _easy_seconds: dict[Shape, float] = defaultdict(float)  # in this process, so that a loop of calls adds up too
+_proved_kinds: set[tuple[Shape, int]] = set()  # for which the compiled solver has started already
 
 
 @checks_keywords(SolveOptions)
@@ -116,6 +116,7 @@ class _Batch:
     checkpoint: str | os.PathLike[str] | None
     options: SolveOptions
     may_be_start_and_goal: bool = False
+    why_interpreted: str = ""
     prover: Prover | None = None  # made when the first board needs it, as it imports NumPy
     ahead: deque[_Entry] = field(default_factory=deque)  # read but not yet answered
 
@@ -130,10 +131,8 @@ class _Batch:
         how = {name: value for name, value in options.items() if name not in {*self.limits, "engine"}}
         plan(Problem((), iter, (), len, iter), **how)  # type: ignore[arg-type]
         Scaling(self.workers, self.checkpoint, self.executor).check()
-        if self.resumes_or_spreads or options.get("engine") == "native":
-            check_numba()
-        elif not has_numba():
-            options["engine"] = "python"
+        if obstacle := why_no_kernels():
+            self._do_without_kernels(CompileError(obstacle))
         if self.resumes_or_spreads and not self.is_tuned:
             raise InputError(_needs_tuned())
 
@@ -185,7 +184,7 @@ class _Batch:
                 fault = InputError(numbered) if number > 1 else error
             if not ahead:
                 break
-            yield self._result(ahead[0], boards_left=len(ahead) + length_hint(boards))
+            yield self._answer(ahead[0], boards_left=len(ahead) + length_hint(boards))
             ahead.popleft()
             done += 1
         if fault:
@@ -200,7 +199,26 @@ class _Batch:
             raise InputError(_needs_tuned())
         return puzzle
 
-    def _result(self, entry: _Entry, boards_left: int) -> Result:
+    def _answer(self, entry: _Entry, boards_left: int) -> Result:
+        began = perf_counter()
+        try:
+            result = self._result(entry, boards_left, self.options)
+        except CompileError as refusal:
+            self._do_without_kernels(refusal)
+            seconds_left = max(0, Watch(**self.limits).max_seconds - (perf_counter() - began))
+            rest: SolveOptions = {"max_seconds": seconds_left} if seconds_left < inf else {}
+            result = self._result(entry, boards_left, self.options | rest)
+        if self.why_interpreted and not entry.unsolvable:
+            result.engine_reason = self.why_interpreted
+        return result
+
+    def _do_without_kernels(self, refusal: CompileError) -> None:
+        if self.resumes_or_spreads or self.options.get("engine") == "native":
+            raise refusal
+        if self.options.get("engine") != "python":
+            self.options["engine"], self.why_interpreted = "python", str(refusal)
+
+    def _result(self, entry: _Entry, boards_left: int, options: SolveOptions) -> Result:
         puzzle = entry.puzzle
         if entry.unsolvable:
             if self.may_be_start_and_goal and len(self.ahead) == 2:
@@ -215,13 +233,13 @@ class _Batch:
             from fewest.tiles.general.variants import solve_variant
 
             tuned = partial(solve, heuristic="patterns", workers=self.workers)
-            return solve_variant(puzzle, self.heuristic, self.options, tuned)
+            return solve_variant(puzzle, self.heuristic, options, tuned)
         if not self.is_tuned:
-            return solve_named(puzzle, self.heuristic, **self.options)
+            return solve_named(puzzle, self.heuristic, **options)
         if not has_tables(puzzle):
             from fewest.tiles.large import solve_large
 
-            return solve_large(puzzle, **self.options)
+            return solve_large(puzzle, **options)
         if not self.prover and (easy := self._try_easy(puzzle, boards_left)) is not None:
             return easy
         if not self.prover:
@@ -229,12 +247,13 @@ class _Batch:
             for waiting in self.ahead:
                 self._enlist(waiting)
         assert self.prover and entry.proof
+        _proved_kinds.add(entry.proof.kind)
         return self.prover.result(entry.proof, boards_left)
 
     def _try_easy(self, puzzle: Puzzle, boards_left: int) -> Result | None:
         """Plain Python, for as long as that is quicker than starting the compiled solver would be."""
         chosen = self.heuristic or self.resumes_or_spreads or self.options.get("engine") == "native"
-        loaded = (tables := sys.modules.get("fewest.tiles.tuned.tables")) and tables.serves(puzzle)
+        loaded = (puzzle.shape, puzzle.goal.index(0)) in _proved_kinds
         if chosen or loaded or boards_left >= LARGE_BATCH or _easy_seconds[puzzle.shape] > COMPILED_START_SECONDS:
             return None
         began, options, small = perf_counter(), self.options.copy(), len(puzzle.start) <= ALWAYS_EASY_CELLS

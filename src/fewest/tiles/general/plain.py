@@ -1,12 +1,13 @@
 """Tile puzzles on the general search core. Both solvers expect a puzzle that can be solved."""
 
+import os
 from collections.abc import Callable
 from functools import cache
 from importlib.util import find_spec
 from math import inf
 from typing import Unpack
 
-from fewest.errors import InputError, Interrupted
+from fewest.errors import Interrupted
 from fewest.limits.watch import Watch
 from fewest.messages import Message
 from fewest.problem import Problem, State
@@ -19,18 +20,21 @@ from fewest.tiles.puzzle import Puzzle
 DEFAULT_HEURISTIC = "linear-conflict"
 ALWAYS_EASY_CELLS = 9
 MAX_TUNED_CELLS = 25
-EASY_STATES = 30_000  # about a fifth of the time that loading the compiled solvers takes
+EASY_STATES = 30_000  # they take about as long as starting the compiled solver does
+
+
+def why_no_kernels() -> str:
+    """What is known without trying them. Numba is not installed where it has no wheel, as on Intel Macs."""
+    if not _has_numba():
+        return Message("tiles-needs-numba", "the compiled tile solver needs Numba, which is not installed")
+    if os.environ.get("NUMBA_DISABLE_JIT", "0").strip() not in ("", "0"):
+        return Message("tiles-jit-disabled", "the compiled tile solver is turned off by NUMBA_DISABLE_JIT")
+    return ""
 
 
 @cache
-def has_numba() -> bool:
-    """It is not installed where it has no wheel, as on Intel Macs."""
+def _has_numba() -> bool:
     return find_spec("numba") is not None
-
-
-def check_numba() -> None:
-    if not has_numba():
-        raise InputError(Message("tiles-needs-numba", "the compiled tile solver needs Numba, which is not installed"))
 
 
 def has_tables(puzzle: Puzzle) -> bool:

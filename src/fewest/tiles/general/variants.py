@@ -7,6 +7,7 @@ solution, and then A* with ever larger pattern tables.
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import fields, replace
 from functools import lru_cache
 from heapq import heapify, heappop, heappush
@@ -14,7 +15,7 @@ from itertools import pairwise
 from math import inf
 from time import perf_counter
 
-from fewest.errors import InputError, Interrupted
+from fewest.errors import CompileError, InputError, Interrupted
 from fewest.limits.watch import INTERRUPTED, LimitReached, Limits, Watch
 from fewest.messages import Message
 from fewest.problem import Problem, Step
@@ -22,7 +23,7 @@ from fewest.result import Result, Work
 from fewest.search.options import SolveOptions
 from fewest.search.solving import solve_problem
 from fewest.tiles.board import ANY, Shape, Tiles
-from fewest.tiles.general.plain import DEFAULT_HEURISTIC, MAX_TUNED_CELLS, has_numba, has_tables
+from fewest.tiles.general.plain import DEFAULT_HEURISTIC, MAX_TUNED_CELLS, has_tables, why_no_kernels
 from fewest.tiles.heuristics import Estimate
 from fewest.tiles.large import DEFAULT_SECONDS, solve_large
 from fewest.tiles.puzzle import Puzzle, matcher
@@ -208,13 +209,14 @@ class _Attempts:
     def _solve_roughly(self) -> None:
         """A solution of any completion will do, so that a limit leaves something to give."""
         puzzle = self.merged
-        if not has_numba() or not (classic := a_completion(puzzle.shape, puzzle.start, puzzle.goal)):
+        if why_no_kernels() or not (classic := a_completion(puzzle.shape, puzzle.start, puzzle.goal)):
             return
         limits = self._limits_left()
         limits["max_seconds"] = (limits["max_seconds"] or 0) / 4
         limits |= {"max_states": ROUGH_STATES, "progress": False}
-        if rough := solve_large(Puzzle(*puzzle.shape, *classic), engine="native", **limits):
-            self._keep_classic(rough, lower_bound=0)
+        with suppress(CompileError):
+            if rough := solve_large(Puzzle(*puzzle.shape, *classic), engine="native", **limits):
+                self._keep_classic(rough, lower_bound=0)
 
 
 def _slides_along(states: list[Tiles]) -> list[Slide]:
