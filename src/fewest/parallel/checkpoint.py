@@ -55,9 +55,9 @@ class CheckpointFile:
         except OSError as error:  # the search is worth more than its checkpoint
             warnings.warn(self._unwritable(error), stacklevel=1)
 
-    def for_other_subject(self) -> InputError:
+    def for_other_subject(self, other: Message | None = None) -> InputError:
         """The refusal, for a search that can tell only from `progress` that the file is not its own."""
-        other = self._kind.other_subject
+        other = other or self._kind.other_subject
         return self._refusal(Message("checkpoint-for-other", "is a checkpoint for {other}", other=other))
 
     def _lock(self, held: ExitStack) -> None:

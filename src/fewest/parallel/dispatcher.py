@@ -5,11 +5,15 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from time import perf_counter
-from typing import Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
+from fewest.errors import InputError
 from fewest.limits.cores import cores
 from fewest.limits.watch import LimitReached
 from fewest.messages import Message
+
+if TYPE_CHECKING:
+    from fewest.parallel.shipment import Shipment
 
 THREADS_PER_CORE = 4  # at most; more would only make each slice, and so Ctrl-C, slower
 LOCAL_TASK_SECONDS, REMOTE_TASK_SECONDS = 0.03, 1.0
@@ -31,7 +35,8 @@ AnyJob = TypeVar("AnyJob", bound=Job)
 class Dispatcher(Generic[AnyJob]):
     """With one worker and no executor, tasks run in the calling thread. `next_job` and `merge` always do."""
 
-    def __init__(self, workers: int | None, executor: Executor | None) -> None:
+    def __init__(self, workers: int | None, executor: Executor | None, shipment: "Shipment | None" = None) -> None:
+        """A `shipment` carries the tasks to the executor, and their results back."""
         # The standard library's executors know their size, and so does the one for a cluster.
         workers = workers or getattr(executor, "_max_workers", None) or cores()
         self.workers: int = workers if executor else min(workers, THREADS_PER_CORE * cores())
@@ -42,6 +47,7 @@ class Dispatcher(Generic[AnyJob]):
         local_seconds = max(LOCAL_TASK_SECONDS, self.workers * HANDLING_SECONDS)
         self.task_seconds = local_seconds if self.is_local else REMOTE_TASK_SECONDS  # what a task should last
         self._jobs: dict[Future[Any], AnyJob] = {}
+        self._shipment = shipment if executor else None
         self._done: SimpleQueue[Future[Any]] = SimpleQueue()
         self._last_heard = perf_counter()
 
@@ -61,11 +67,11 @@ class Dispatcher(Generic[AnyJob]):
             return
         try:
             self._submit(self._executor, next_job, merge)
-            self._collect(merge, wait)
+            self._collect(self._executor, merge, wait)
             self._ping_if_silent(self._executor)
             self._submit(self._executor, next_job, merge)
         except Exception as error:
-            if self.is_local:
+            if self.is_local or isinstance(error, InputError):
                 raise
             raise LimitReached(Message("cluster-failed", "the cluster failed: {error}", error=repr(error))) from error
 
@@ -83,23 +89,34 @@ class Dispatcher(Generic[AnyJob]):
         self, executor: Executor, next_job: Callable[[], AnyJob | None], merge: Callable[[AnyJob, Any], object]
     ) -> None:
         while len(self._jobs) < self.slots and (job := next_job()):
-            try:
-                future = executor.submit(job.task)
-            except Exception:
-                merge(job, None)
-                raise
-            self._jobs[future] = job
-            future.add_done_callback(self._done.put)
+            self._hand_out(executor, job, merge)
 
-    def _collect(self, merge: Callable[[AnyJob, Any], object], wait: float) -> None:
+    def _hand_out(self, executor: Executor, job: AnyJob, merge: Callable[[AnyJob, Any], object]) -> None:
+        try:
+            future = executor.submit(self._shipment.errand(job.task) if self._shipment else job.task)
+        except Exception:
+            merge(job, None)
+            raise
+        self._jobs[future] = job
+        future.add_done_callback(self._done.put)
+
+    def _collect(self, executor: Executor, merge: Callable[[AnyJob, Any], object], wait: float) -> None:
         with suppress(Empty):
             future = self._done.get(timeout=wait)
             while True:
-                job, self._last_heard, result = self._jobs.pop(future), perf_counter(), None
+                job, self._last_heard = self._jobs.pop(future), perf_counter()
                 try:
-                    result = None if future.cancelled() else future.result()
-                finally:
-                    merge(job, result)
+                    reply = None if future.cancelled() else future.result()
+                except BaseException:
+                    merge(job, None)
+                    raise
+                if not self._shipment or reply is None:
+                    merge(job, reply)
+                elif isinstance(reply, bytes):
+                    merge(job, self._shipment.answer(reply))
+                else:
+                    self._shipment.send_modules(reply)
+                    self._hand_out(executor, job, merge)
                 future = self._done.get_nowait()
 
     def _ping_if_silent(self, executor: Executor) -> None:

@@ -10,14 +10,14 @@ from threading import Event
 from time import perf_counter
 from typing import Any, TypeAlias
 
-from fewest.errors import Interrupted
+from fewest.errors import InputError, Interrupted
 from fewest.limits.watch import INTERRUPTED, SLICE_SECONDS, LimitReached, ProgressOption, Watch
 from fewest.parallel.dispatcher import Dispatcher
-from fewest.parallel.portable import Portable, Shared
-from fewest.problem import Problem, State
+from fewest.problem import Problem, State, goal_test
 from fewest.result import Result
+from fewest.search.replay import exceeds, replay, total, unrepeatable
 from fewest.search.scaling import Drivers, Scaling
-from fewest.search.scaling.records import Record, RecordFile
+from fewest.search.scaling.records import Record, RecordFile, functions_of
 from fewest.search.scaling.resuming import ResumingDriver
 from fewest.search.scaling.threads import ParallelDriver
 
@@ -58,8 +58,13 @@ class _Group:
 
 class _Batch:
     def __init__(self, solve: Solve, problem: Problem, scaling: Scaling, file: RecordFile | None) -> None:
-        self._problem, self._file, self._work = problem, file, Shared((solve, problem))
-        self._dispatcher = Dispatcher[_Group](scaling.workers, scaling.executor)
+        self._problem, self._file, self._work = problem, file, (solve, problem)
+        shipment = None
+        if scaling.executor:
+            from fewest.parallel.shipment import Shipment
+
+            shipment = Shipment(self._work, _functions)
+        self._dispatcher = Dispatcher[_Group](scaling.workers, scaling.executor, shipment)
         self._groups: deque[_Group] = deque()
         self._group_size, self._expanded, self._is_closed = 1, 0, Event()
         self._failure = ""  # of the executor
@@ -83,6 +88,8 @@ class _Batch:
                 answer.puzzle = self._problem._replace(start=start)
                 if answer.nearest is not None:
                     answer.nearest.puzzle = answer.puzzle
+                if not self._dispatcher.is_local:
+                    _replay(answer, watch)
                 yield answer
         if self._starts_error:
             raise self._starts_error
@@ -119,13 +126,13 @@ class _Batch:
         if group := next((group for group in self._groups if not group.task), None):
             searches = [(start, self._file.copy(position) if self._file else None) for position, start in group.starts]
             is_closed = self._is_closed if self._dispatcher.is_local else None
-            group.task = partial(solve_group, self._work, Portable(searches), is_closed)
+            group.task = partial(solve_group, self._work, searches, is_closed)
         return group
 
-    def _merge(self, group: _Group, result: Portable[tuple[list[Answer], float]] | None) -> None:
+    def _merge(self, group: _Group, result: tuple[list[Answer], float] | None) -> None:
         if result is None:
             return
-        group.answers, seconds = result.value
+        group.answers, seconds = result
         fitting = int(len(group.answers) * self._dispatcher.task_seconds / (seconds + 1e-9))
         self._group_size = max(1, min(fitting, 2 * self._group_size, LARGEST_GROUP))
         for (position, _), (answer, record) in zip(group.starts, group.answers, strict=False):
@@ -135,18 +142,16 @@ class _Batch:
 
 
 def solve_group(
-    work: Portable[tuple[Solve, Problem]],
-    searches: Portable[list[tuple[State, Record | None]]],
-    is_closed: Event | None,
-) -> Portable[tuple[list[Answer], float]]:
+    work: tuple[Solve, Problem], searches: list[tuple[State, Record | None]], is_closed: Event | None
+) -> tuple[list[Answer], float]:
     """The task. It ends with the first error."""
 
     def stop_if_closed(_: object) -> None:
         if is_closed and is_closed.is_set():
             raise LimitReached(INTERRUPTED)
 
-    (solve, problem), began, answers = work.value, perf_counter(), list[Answer]()
-    for start, record in searches.value:
+    (solve, problem), began, answers = work, perf_counter(), list[Answer]()
+    for start, record in searches:
         try:
             result = solve(problem._replace(start=start), drivers=_drivers(1, record), progress=stop_if_closed)
         except Exception as error:
@@ -154,7 +159,22 @@ def solve_group(
             break
         nearest = None if result.nearest is None else replace(result.nearest, puzzle=None)
         answers.append((replace(result, puzzle=None, nearest=nearest), record))
-    return Portable((answers, perf_counter() - began))
+    return answers, perf_counter() - began
+
+
+def _functions(work: tuple[Solve, Problem]) -> dict[str, Any]:
+    return functions_of(work[1])
+
+
+def _replay(answer: Result, watch: Watch) -> None:
+    """Through this process's own functions. Raises `InputError`."""
+    if not (shown := answer or answer.nearest):
+        return
+    path = replay(answer.puzzle, shown.states, watch)
+    cost, misses_goal = total(path.costs), answer and not goal_test(answer.puzzle)(path.states[-1])
+    if misses_goal or exceeds(cost, shown.cost) or exceeds(shown.cost, cost):
+        raise InputError(unrepeatable(path.states[-1]))
+    shown.moves, shown.states = path.moves, path.states
 
 
 def _stopped(reason: str) -> Result:

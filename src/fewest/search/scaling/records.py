@@ -20,10 +20,10 @@ from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.parallel.checkpoint import CheckpointFile, Format
 from fewest.parallel.codec import Codec, Column, UnknownClass, Unstorable
-from fewest.problem import AnyOf, Problem, State, goal_test
+from fewest.problem import AnyOf, Problem, State, each_of, goal_test
+from fewest.reads import Reads, reads_of
 from fewest.search.options import Plan
 from fewest.search.scaling import FileName
-from fewest.search.scaling.functions import differ, digest_of
 
 Json: TypeAlias = dict[str, Any]
 FORMAT = Format("fewest search checkpoint", 1, "call", Message("other-problem", "another problem, or other options"))
@@ -45,14 +45,20 @@ class RecordFile:
     """The checkpoint of one call, with a record for each position in its starts. It is locked until `close`."""
 
     def __init__(self, path: FileName, call: str, problem: Problem) -> None:
-        self._problem, self._digest = problem, digest_of(problem)
+        self._problem, self._reads = problem, reads_of(_roots(problem))
         self._file = file = CheckpointFile(path, FORMAT, call)
         self._refusal, self._due = file.for_other_subject(), 0.0
-        if differ(file.progress.get("functions"), self._digest) or not self._has_these_goals():
+        saved = [Reads(*reads) for reads in file.progress.get("reads", ())]
+        comparisons = [*map(self._reads.compared_with, saved)]
+        is_edited = bool(saved) and all(comparison.edited for comparison in comparisons)
+        if is_edited or not self._has_these_goals():
             file.close()
-            raise self._refusal
+            raise file.for_other_subject(_edited(comparisons[0].edited)) if is_edited else self._refusal
         self.records: dict[str, Json] = file.progress.setdefault("records", {})
-        self._is_new = not self.records
+        if not any(comparison.is_match for comparison in comparisons):
+            file.progress["reads"] = [self._reads]
+            for record in self.records.values():
+                record.get("stages", {}).clear()
 
     def record(self, position: int) -> Record:
         return Record(self.records.setdefault(str(position), {}), self._refusal, self)
@@ -68,15 +74,15 @@ class RecordFile:
     def save(self, began: float | None = None) -> None:
         """`began` is when the work on what is to be saved did."""
         began = began or perf_counter()
-        if self._is_new:  # functions that change their own data, as by counting calls, cannot be told by it
-            self._digest = self._digest if self._digest and digest_of(self._problem) == self._digest else None
-            self._file.progress["functions"] = self._digest
         self._file.save()
         self._due = perf_counter() + (perf_counter() - began) / SAVE_SHARE
 
     def close(self) -> None:
         with closing(self._file):
             if any(self.records.values()):
+                self._file.progress["reads"][1:] = [
+                    reads_of(_roots(self._problem))
+                ]  # the functions may have filled a memo
                 self.save()
 
     def _has_these_goals(self) -> bool:
@@ -87,6 +93,23 @@ class RecordFile:
             return {*codec.decode(self._file.progress.setdefault("goals", column))} == {*codec.decode(column)}
         except (Unstorable, UnknownClass) as error:
             return isinstance(error, Unstorable)
+
+
+def functions_of(problem: Problem) -> dict[str, Any]:
+    """By role. A goal that is a state is None."""
+    return {role: part if callable(part) else None for role, part in problem._asdict().items()}
+
+
+def _roots(problem: Problem) -> dict[str, Any]:
+    codec = Codec()
+    with suppress(Unstorable):
+        codec.encode(each_of(problem.start))
+    return functions_of(problem) | {"start": [*codec.classes.values()]}
+
+
+def _edited(names: list[str]) -> Message:
+    shown = ", ".join(f"`{name}`" for name in names)
+    return Message("edited-problem", "another problem: {names} changed", names=shown)
 
 
 def name_of(plan: Plan) -> str:

@@ -1,0 +1,178 @@
+"""Carries a problem to other processes, and sees that they run today's code on today's data.
+
+A worker finds an imported module in its own memory, as it was when that worker started. So it holds what the functions
+read there to what they read here. If that is not shown to be the same, the user's modules are sent along too.
+"""
+
+import io
+import os
+import pickle
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+import cloudpickle
+
+from fewest.errors import InputError
+from fewest.messages import Message
+from fewest.reads import Reads, reads_of
+from fewest.reads.access import is_cached
+from fewest.reads.libraries import is_installed
+
+Roots = Callable[[Any], Mapping[str, Any]]
+_registry_lock = threading.Lock()
+
+
+class Stale(NamedTuple):
+    """A worker's answer, in place of the task's."""
+
+    names: list[str]
+    has_modules: bool
+
+
+class Bundle(NamedTuple):
+    """What all the tasks share. A worker unpickles it once, so that its functions are also compiled only once."""
+
+    pickled: bytes
+    has_modules: bool
+    call: bytes  # differs for each, so that no cache in a worker's copy outlives the call
+
+
+class Shipment:
+    """`shared` is a part of each task, and `roots(shared)` are the user's functions in it.
+
+    It and the user's classes are sent once, and then go to and fro by number. Were a class to come back whole,
+    cloudpickle would put its copies of the methods in place of the user's own.
+    """
+
+    def __init__(self, shared: Any, roots: Roots) -> None:
+        self._known, self._roots = [shared], roots
+        self._state_classes: list[type] = []
+        self._bundle: Bundle | None = None
+        self._has_modules, self._stale_names = False, list[str]()
+
+    def errand(self, task: Callable[[], Any]) -> Callable[[], bytes | Stale]:
+        """The task, fit for any executor. Raises `InputError`."""
+        self._bundle = self._bundle or self._packed()
+        pickled, classes = _dumps(task, self._known)
+        if new := [kind for kind in classes if kind not in self._state_classes]:
+            self._state_classes += new
+            self._known += new
+            self._bundle = None
+            return self.errand(task)
+        return partial(_run, self._bundle, pickled)
+
+    def answer(self, reply: bytes) -> Any:
+        return _loads(reply, self._known)
+
+    def send_modules(self, stale: Stale) -> None:
+        """From now on. Raises `InputError` if that has not helped."""
+        if stale.has_modules:
+            raise InputError(_differs(stale.names))
+        if not self._has_modules:
+            self._has_modules, self._stale_names, self._bundle = True, stale.names, None
+
+    def _packed(self) -> Bundle:
+        reads = _reads(self._known[0], self._roots, self._state_classes)
+        try:
+            with _modules_by_value(self._has_modules):
+                file = io.BytesIO()
+                (pickler := _Pickler(file, [])).dump(self._known)
+                self._known += [kind for kind in pickler.classes if kind not in self._known]
+                pickler.dump((self._known[:], self._roots, self._state_classes, reads))
+        except Exception as error:
+            if self._has_modules:
+                raise InputError(_differs(self._stale_names)) from error
+            raise
+        return Bundle(file.getvalue(), self._has_modules, os.urandom(8))
+
+
+def _reads(shared: Any, roots: Roots, state_classes: list[type]) -> Reads:
+    return reads_of({**roots(shared), "start": state_classes})
+
+
+def _run(bundle: Bundle, pickled: bytes) -> bytes | Stale:
+    known = _unpacked(bundle)
+    return known if isinstance(known, Stale) else _dumps(_loads(pickled, known)(), known)[0]
+
+
+@lru_cache(maxsize=4)
+def _unpacked(bundle: Bundle) -> list[Any] | Stale:
+    unpickler = pickle.Unpickler(io.BytesIO(bundle.pickled))
+    try:
+        unpickler.load()
+        known, roots, state_classes, callers_reads = unpickler.load()
+    except (AttributeError, ImportError) as error:  # it was written after this worker started
+        return Stale([error.name or str(error)], bundle.has_modules)
+    edited, unsure = _reads(known[0], roots, state_classes).compared_with(callers_reads)
+    names = edited if bundle.has_modules else edited + unsure  # a copy is today's, even if it cannot be compared
+    return Stale(names, bundle.has_modules) if names else known
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def __init__(self, file: io.BytesIO, known: list[Any]) -> None:
+        super().__init__(file)
+        self.classes: dict[type, None] = {}  # the user's, which it has met
+        self._numbers = {id(value): number for number, value in enumerate(known)}
+
+    def persistent_id(self, value: Any) -> int | None:
+        if isinstance(value, type) and _is_users(value.__module__):
+            self.classes[value] = None
+        return self._numbers.get(id(value))
+
+    def reducer_override(self, value: Any) -> Any:
+        if is_cached(value) and _goes_by_value(value.__module__):  # it would go by name, and find an old cache
+            return _cached, (value.__wrapped__, value.cache_parameters())
+        return super().reducer_override(value)
+
+
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+    return lru_cache(**parameters)(function)
+
+
+def _dumps(value: Any, known: list[Any]) -> tuple[bytes, list[type]]:
+    """With the user's classes in it."""
+    (pickler := _Pickler(file := io.BytesIO(), known)).dump(value)
+    return file.getvalue(), [*pickler.classes]
+
+
+def _loads(pickled: bytes, known: list[Any]) -> Any:
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, number: int) -> Any:
+            return known[number]
+
+    return Unpickler(io.BytesIO(pickled)).load()
+
+
+def _is_users(module: str) -> bool:
+    return module == "__main__" or not (module.partition(".")[0] == "fewest" or is_installed(module))
+
+
+def _goes_by_value(module: str) -> bool:
+    return module == "__main__" or module in cloudpickle.list_registry_pickle_by_value()
+
+
+@contextmanager
+def _modules_by_value(is_wanted: bool) -> Iterator[None]:
+    with _registry_lock:
+        names = [name for name in [*sys.modules] if is_wanted and _is_users(name) and not _goes_by_value(name)]
+        modules = [sys.modules[name] for name in names if getattr(sys.modules[name], "__name__", None) == name]
+        for module in modules:
+            cloudpickle.register_pickle_by_value(module)
+        try:
+            yield
+        finally:
+            for module in modules:
+                cloudpickle.unregister_pickle_by_value(module)
+
+
+def _differs(names: list[str]) -> Message:
+    return Message(
+        "workers-differ",
+        "the executor's workers may not have the same {names} as this process, and it cannot be sent to them; "
+        "read it before the search, into data that can be pickled",
+        names=", ".join(f"`{name}`" for name in names),
+    )

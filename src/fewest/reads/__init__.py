@@ -1,0 +1,61 @@
+"""The code and the data that some functions read, each under its name and with a digest that holds across processes.
+
+    bytecode.py     a function's instructions, and their digest
+    scanning.py     follows them, to see which values it takes from outside
+    access.py       what a name, an attribute or a key leads to, found without running the user's code
+    survey.py       goes from function to function, and from object to object
+    forms.py        the digests of values
+    libraries.py    which library code is known to depend on its arguments alone
+
+`args.size` is read without the rest of `args`. An object that cannot be followed, as in a list, is read under each
+attribute that any of the code names: `Cell.door`.
+
+>>> roads = {"S": ["G"]}
+>>> before = reads_of({"moves": (moves := lambda town: roads[town])})
+>>> roads["S"].append("A")
+>>> reads_of({"moves": moves}).compared_with(before)
+Comparison(edited=['roads'], unsure=[])
+"""
+
+import sys
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from fewest.reads.survey import Digest, Survey
+
+__all__ = ["Comparison", "Digest", "Reads", "reads_of"]
+
+
+class Comparison(NamedTuple):
+    edited: list[str]
+    # These cannot be compared, as a file cannot, or differ in a way that need be no edit, as a memo does.
+    unsure: list[str]
+
+    @property
+    def is_match(self) -> bool:
+        return not (self.edited or self.unsure)
+
+
+class Reads(NamedTuple):
+    """It is made of JSON's types."""
+
+    python: str  # bytecode is comparable only within a version
+    digests: Mapping[str, Digest]
+
+    def compared_with(self, earlier: "Reads") -> Comparison:
+        if self.python != earlier.python:
+            return Comparison([], ["Python"])
+        comparison = Comparison([], [])
+        for name in {**earlier.digests, **self.digests}:
+            exact, gist = self.digests.get(name, (None, None))
+            earlier_exact, earlier_gist = earlier.digests.get(name, (None, None))
+            if gist and earlier_gist and gist != earlier_gist:
+                comparison.edited.append(name)
+            elif not exact or exact != earlier_exact:
+                comparison.unsure.append(name)
+        return comparison
+
+
+def reads_of(roots: Mapping[str, Any]) -> Reads:
+    """A function among the `roots` is taken to be called with one argument, a state. Any other value is read whole."""
+    return Reads(sys.implementation.cache_tag, Survey(roots).digests())

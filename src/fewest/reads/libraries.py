@@ -1,0 +1,93 @@
+"""What is known of library code, which is not followed. Any other package is followed like the user's own code."""
+
+import builtins
+import os
+import sys
+import time
+from types import BuiltinFunctionType, WrapperDescriptorType
+from typing import Any
+
+# Their results depend on their arguments alone, but for `IMPURE`.
+PURE = {
+    *("abc", "array", "base64", "binascii", "bisect", "builtins", "cmath", "collections", "contextlib", "copy"),
+    *("copyreg", "dataclasses", "datetime", "decimal", "difflib", "enum", "fractions", "functools", "graphlib"),
+    *("hashlib", "heapq", "itertools", "json", "math", "numbers", "operator", "re", "reprlib", "statistics"),
+    *("string", "struct", "textwrap", "types", "typing", "unicodedata", "zlib", "md5", "sha1", "sha2", "blake2"),
+    *("networkx", "numpy", "pandas", "scipy"),
+}
+IMPURE = {
+    *("__import__", "eval", "exec", "globals", "hash", "id", "input", "locals", "open"),
+    *("now", "today", "utcnow", "fromtimestamp", "getcontext", "localcontext"),
+    *("fromfile", "fromregex", "genfromtxt", "io", "load", "loadtxt", "memmap", "random", "readwrite"),
+}
+# These get at attributes that the code does not name.
+REFLECTIVE = {
+    *("__dict__", "__getattribute__", "__getstate__", "__reduce__", "__reduce_ex__", "asdict", "astuple"),
+    *("attrgetter", "dir", "getattr", "hasattr", "methodcaller", "vars"),
+}
+CLOCKS = [
+    getattr(time, name + unit) for name in ("time", "perf_counter", "monotonic", "process_time") for unit in ("", "_ns")
+]
+# Nothing that goes into these comes out again.
+SINK_MODULES = {"logging", "loguru", "structlog", "tqdm", "warnings"}
+OWN_SEARCHES = ("fewest.search.exploring", "fewest.engine")  # a finished search is full of timings and addresses
+STANDARD_FOLDER = os.__file__.removesuffix("os.py")
+NATIVE_METHODS = (BuiltinFunctionType, WrapperDescriptorType)
+IS_HEAP_TYPE, IS_IMMUTABLE_TYPE = 1 << 9, 1 << 8  # a class statement sets only the first of these flags
+
+
+def is_library(module: str | None) -> bool:
+    """A script of the user's may have the name of a standard module."""
+    package = (module or "").partition(".")[0]
+    if package == "fewest":
+        return str(module).startswith(OWN_SEARCHES)
+    return (package in sys.stdlib_module_names or package in PURE or package in SINK_MODULES) and is_installed(package)
+
+
+def is_installed(module: str) -> bool:
+    file = getattr(sys.modules.get(module), "__file__", None)
+    return not file or file.startswith(STANDARD_FOLDER) or "-packages" in file
+
+
+def is_library_class(kind: type) -> bool:
+    """One that a library makes for the user may bear the library's name."""
+    is_made_later = is_written_in_python(kind) and not hasattr(sys.modules.get(kind.__module__), kind.__name__)
+    return is_library(kind.__module__) and not is_made_later
+
+
+def is_written_in_python(kind: type) -> bool:
+    is_native = any(type(vars(kind).get(name)) in NATIVE_METHODS for name in ("__new__", "__init__"))
+    return kind.__flags__ & (IS_HEAP_TYPE | IS_IMMUTABLE_TYPE) == IS_HEAP_TYPE and not is_native
+
+
+def is_pure(module: str, name: str) -> bool:
+    package, *inner = module.split(".")
+    is_reader = package in ("networkx", "pandas") and name.startswith("read_")
+    return package.lstrip("_") in PURE and not is_reader and IMPURE.isdisjoint([*inner, *name.split(".")])
+
+
+def setting_of(module: str) -> str:
+    """What a library's results depend on beside its arguments."""
+    package = sys.modules.get(top := module.partition(".")[0])
+    if package and top.lstrip("_") == "decimal":
+        context = package.getcontext()
+        traps = sorted(signal.__name__ for signal, is_set in context.traps.items() if is_set)
+        return repr((context.prec, context.rounding, context.Emin, context.Emax, context.clamp, traps))
+    return str(getattr(package, "__dict__", {}).get("__version__", ""))  # asking for it makes some packages warn
+
+
+def is_clock(value: Any) -> bool:
+    return any(value is clock for clock in CLOCKS)
+
+
+def is_sink(value: Any) -> bool:
+    """A logger, a progress bar, a lock or the terminal, or a method of one."""
+    kind = type(value)
+    if any(value is sink for sink in (builtins.print, time.sleep, sys.stdout, sys.stderr)):
+        return True
+    if kind.__name__ in ("method", "builtin_function_or_method"):
+        return is_sink(value.__self__) if type(value.__self__).__name__ != "module" else False
+    module = value.__module__ if kind.__name__ == "function" else kind.__module__
+    if module == "_thread":
+        return kind.__name__ in ("lock", "RLock")
+    return is_library(module) and module.partition(".")[0] in SINK_MODULES

@@ -1,0 +1,96 @@
+"""A pool that has been used before never answers for old code or data."""
+
+import importlib
+import multiprocessing
+import sys
+from concurrent.futures import ProcessPoolExecutor
+
+import pytest
+
+import fewest
+
+MAZE = """
+import dataclasses, functools, os, pathlib
+WALLS = set()
+
+def moves(n):
+    return [(step, n + step) for step in (1, 2) if n + step not in WALLS]
+
+@dataclasses.dataclass(frozen=True)
+class Place:
+    n: int
+
+    def moves(self):
+        return [(step, Place(n)) for step, n in moves(self.n)]
+
+@functools.cache
+def wall():
+    return int(pathlib.Path(__file__).with_name("wall").read_text())
+
+def moves_by_file(n):
+    return [step for step in moves(n) if step[1] != wall()]
+
+def moves_by_environment(n):
+    return moves(n) if os.environ.get("FEWEST_TEST") else []
+"""
+
+
+@pytest.fixture(scope="module")
+def pool():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
+        yield executor
+
+
+@pytest.fixture
+def maze(tmp_path, monkeypatch, pool):
+    (tmp_path / "maze.py").write_text(MAZE)
+    monkeypatch.syspath_prepend(tmp_path)
+    pool.submit(exec, f"import sys; sys.path.insert(0, {str(tmp_path)!r}); sys.modules.pop('maze', 0)").result()
+    yield importlib.import_module("maze")
+    del sys.modules["maze"]
+
+
+def cost(pool, moves, start=0, goal=4):
+    (result,) = fewest.solve_many([start], moves, goal, executor=pool, engine="python")
+    return result.cost
+
+
+def test_an_edit_to_the_data_of_a_module_reaches_the_workers(maze, pool):
+    assert cost(pool, maze.moves) == 2
+    maze.WALLS.add(2)
+    assert cost(pool, maze.moves) == 3
+
+
+def test_so_does_one_that_only_a_method_of_the_states_reads_and_the_class_is_left_alone(maze, pool):
+    method, problem = maze.Place.moves, (lambda place: place.moves(), maze.Place(0), maze.Place(4))
+    assert cost(pool, *problem) == 2
+    maze.WALLS.add(2)
+    assert cost(pool, *problem) == 3
+    assert maze.Place.moves is method
+
+
+def test_a_function_that_is_newer_than_the_pool_is_sent(maze, pool):
+    assert cost(pool, maze.moves) == 2
+    exec("def stride(n): return [(4, n + 4)]", vars(maze))
+    assert cost(pool, maze.stride) == 1
+
+
+def test_a_file_that_a_worker_has_cached_is_read_again(maze, pool, tmp_path):
+    for wall, least in (3, 2), (2, 3), (3, 2):
+        (tmp_path / "wall").write_text(str(wall))
+        maze.wall.cache_clear()
+        assert cost(pool, maze.moves_by_file) == least
+
+
+def test_what_cannot_be_sent_is_named(maze, pool, monkeypatch):
+    monkeypatch.setenv("FEWEST_TEST", "1")
+    with pytest.raises(fewest.InputError, match="FEWEST_TEST"):
+        cost(pool, maze.moves_by_environment)
+
+
+def test_a_path_that_only_a_worker_can_take_is_refused(pool):
+    def moves(n):
+        return [(1, n + 1), *([(4, 4)] if multiprocessing.parent_process() else [])]
+
+    with pytest.raises(fewest.InputError, match="same steps"):
+        cost(pool, moves)
