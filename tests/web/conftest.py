@@ -1,16 +1,12 @@
-import threading
-import time
 from functools import cache
-from typing import NamedTuple
 
 import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from fewest.web.searches import Searches
-from fewest.web.server import Server, listen
 from support.browser import IS_FIREFOX
 from support.pictures import program
+from support.site import PATIENCE_SECONDS, Site
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 QUIET_FIREFOX = {
@@ -21,30 +17,12 @@ QUIET_FIREFOX = {
     "services.settings.server": "data:,",
     "dom.events.testing.asyncClipboard": True,
 }
-PATIENCE_SECONDS = 90  # a first search may have to compile
-
-
-class Site(NamedTuple):
-    url: str
-    searches: Searches
-
-    def wait_for_searches(self, count):
-        deadline = time.monotonic() + PATIENCE_SECONDS / 3  # less than a search's own limit
-        while len(self.searches.running) != count:
-            assert time.monotonic() < deadline, f"{len(self.searches.running)} searches are running, not {count}"
-            time.sleep(0.01)
 
 
 @pytest.fixture(scope="module")
 def site():
-    """The real server, on a free loopback port."""
-    with listen(0) as listener:
-        server = Server(Searches())
-        thread = threading.Thread(target=server.run, args=[[listener]])
-        thread.start()
-        yield Site(f"http://127.0.0.1:{listener.getsockname()[1]}/", server.searches)
-        server.should_exit = True
-        thread.join()
+    with Site() as site:
+        yield site
 
 
 @pytest.fixture

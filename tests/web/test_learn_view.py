@@ -28,6 +28,14 @@ OPEN_AT_EACH_STEP = """() => {
   });
 }"""
 
+SHOWN_WHOLE = """(boxes, least) => boxes.map((box) => {
+  const [own, pane] = [box, box.closest(".diagram")].map((node) => node.getBoundingClientRect());
+  const isInside = own.top >= pane.top && own.bottom <= pane.bottom && own.left >= pane.left && own.right <= pane.right;
+  const { color, fontSize } = getComputedStyle(box);
+  const isLegible = color !== "rgba(0, 0, 0, 0)" && (parseFloat(fontSize) * own.width) / box.offsetWidth >= least;
+  return isInside && isLegible && box.innerText.includes("Town");
+})"""
+
 
 def listed(page, name):
     return page.get_by_role("list", name=name, exact=True)
@@ -75,6 +83,44 @@ def test_iterative_deepening_shows_its_limit(visit, algorithm, first, last):
     expect_text(page, first)
     press(page, "Last step")
     expect_text(page, last)
+
+
+def test_a_change_of_algorithm_during_play_starts_at_step_0(visit):
+    page = visit("#learn?algorithm=bfs")
+    control(page, "Speed").select_option("16")
+    press(page, "Play")
+    expect(page.locator(".counter")).not_to_have_text(re.compile("^[01] /"))
+    page.evaluate("""() => { // an answer that takes longer than a step
+      const ownFetch = fetch;
+      fetch = (...request) => new Promise((resolve) => setTimeout(resolve, 200)).then(() => ownFetch(...request));
+    }""")
+    control(page, "Algorithm").select_option("astar")
+    expect(page.locator(".counter")).to_have_text("0 / 23")
+
+
+@pytest.mark.parametrize(("width", "least_pixels"), [(320, 6), (1200, 10)])
+def test_an_overview_shows_every_box_and_names_a_few(visit, width, least_pixels):
+    towns = [f"Town {number}" for number in range(20)]
+    roads = "\n".join(f"{towns[max(0, number - 4)]}, {town}, 5" for number, town in enumerate(towns) if number)
+    scene = address("learn", study="graph", edges=roads, algorithm="bfs", step=99)
+    page = visit(scene, viewport={"width": width, "height": 700})
+    expect_text(page, "Solved in")
+    for overview in button(page, "Overview").all():
+        overview.click()
+    assert page.locator(".sheet .box").evaluate_all(SHOWN_WHOLE, least_pixels) == [True] * 40
+
+
+def test_the_times_of_a_tiny_graph_have_a_unit_that_fits_and_bars_that_agree(visit):
+    page = visit("#learn?study=graph")
+    control(page, "Measure").select_option("seconds")
+    press(page, "Compare")
+    expect(page.locator(".bar")).to_have_count(8)
+    times = []
+    for bar in page.locator(".bar").all():
+        figure, unit = bar.locator("..").inner_text().split()
+        times.append((float(figure) * {"µs": 1, "ms": 1e3, "s": 1e6}[unit], round(bar.bounding_box()["width"], 1)))
+        assert 1 <= float(figure) < 1000
+    assert [width for _, width in sorted(times)] == sorted(width for _, width in times)
 
 
 def test_bidirectional_search_draws_where_it_meets(visit):
@@ -139,7 +185,7 @@ def test_a_typed_graph_is_data(visit):
     expect(page.locator(".lesson .sheet pre")).to_have_text(["<b>x</b>", "__import__", "{0.real}"])
     control(page, "Goal").fill(MARKUP)
     page.keyboard.press("Enter")
-    expect_text(page, "Goal: No edge touches “</script><b>")
+    expect_text(page, "Goal: no edge touches “</script><b>")
     assert not [text for text in page.locator("b").all_inner_texts() if not text.startswith("f")]
 
 

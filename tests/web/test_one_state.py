@@ -100,6 +100,62 @@ def test_a_typed_goal_can_be_restored_after_a_change_of_size(visit):
     expect_text(page, "2 to go")
 
 
+def test_a_typed_goal_is_used_once_the_size_fits_it(visit):
+    page = visit("#tiles?level=easy")
+    control(page, "Goal").fill(goal := " 0  1  2  3\n 4  5  6  7\n 8  9 10 11\n12 13 15 14")
+    control(page, "Goal").blur()
+    expect_complaint(page, "Goal", "3x3 but the goal is 4x4")
+    expect(control(page, "Layout of the goal")).to_have_value("custom")
+    control(page, "Columns").select_option("4")
+    expect(page.locator(".tile")).to_have_count(11)
+    control(page, "Rows").select_option("4")
+    expect(page.locator(".tile")).to_have_count(15)
+    expect(control(page, "Goal")).to_have_value(goal)
+    expect(control(page, "Layout of the goal")).to_have_value("custom")
+    expect(button(page, "Restore your own goal")).to_be_hidden()
+
+
+def test_a_layout_that_repeated_tiles_cannot_reach_is_blamed_on_its_menu(visit):
+    page = visit("#tiles?board=1,1,2/2,0,3&goal=1,1,2/2,3,0")
+    expect_text(page, "1 to go")
+    control(page, "Layout of the goal").select_option("snail")
+    expect_complaint(page, "Layout of the goal", "“Snail” has each tile once")
+    expect(control(page, "Layout of the goal")).to_have_value("custom")
+    expect(page.locator("[aria-invalid=true]")).to_have_count(1)
+
+
+def test_a_goal_that_is_only_written_another_way_keeps_the_game(visit):
+    page = visit("#tiles?board=4,1,2/5,0,3&moves=3-4&lang=pt")
+    expect_text(page, "4 em falta")
+    control(page, "Disposição do objetivo").select_option("custom")
+    expect(page).to_have_url(re.compile("goal=1,2,3/4,5,0.*moves=3-4|moves=3-4.*goal=1,2,3/4,5,0"))
+    control(page, "Objetivo").fill("Vazio no fim")
+    press(page, "Dica")
+    expect_text(page, "Dica: peça 4")
+    expect(page.locator(".stat")).to_have_text(["1 movimento feito", "4 em falta"])
+    expect(control(page, "Disposição do objetivo")).to_have_value("blank-last")
+
+
+def test_a_solution_keeps_its_step_through_a_change_of_language(visit):
+    page = visit("#tiles?board=4,1,2/5,0,3")
+    press(page, "Tile 5", "Solve", "Next step")
+    control(page, "Language").select_option("pt")
+    expect(page.locator(".counter")).to_have_text("1 / 4")
+    expect(page.locator(".caption")).to_have_text("peça 4 para baixo")
+    press(page, "Voltar ao jogo")
+    expect(page.locator(".stat")).to_have_text(["1 movimento feito", "4 em falta"])
+
+
+def test_back_keeps_the_language(visit):
+    page = visit("#river?lang=en")
+    control(page, "Puzzle").select_option("farmer")
+    expect_text(page, "7 to go")
+    control(page, "Language").select_option("pt")
+    page.evaluate("history.back()")
+    expect_text(page, "11 em falta")
+    expect(page).to_have_url(re.compile("lang=pt"))
+
+
 def test_games_go_on_through_a_change_of_language_or_view_and_a_reload(visit):
     page = visit("#tiles?board=4,1,2/5,0,3&river=farmer")
     press(page, "Tile 5", "Tile 4")
@@ -134,7 +190,7 @@ def test_a_slip_in_the_field_does_not_end_the_game(visit):
     expect_text(page, "1 move made")
 
 
-def test_a_very_long_game_does_not_flood_the_history(visit):
+def test_a_very_long_and_quick_game_does_not_flood_the_history_and_survives_a_reload(visit):
     page = visit("#tiles")
     expect_text(page, "12 to go")
     page.evaluate("""() => {
@@ -147,6 +203,16 @@ def test_a_very_long_game_does_not_flood_the_history(visit):
     page.get_by_role("link", name="Learn").click()
     page.get_by_role("link", name="Tiles").click()
     expect_text(page, "1,100 moves made")
+    page.evaluate("""async () => {
+      for (let move = 0; move < 110; move++) {
+        const key = move % 2 ? "ArrowUp" : "ArrowDown";
+        document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+        await new Promise((resolve) => setTimeout(resolve));
+      }
+      document.querySelector(".stats").remove();
+      location.reload();
+    }""")
+    expect_text(page, "1,210 moves made")
 
 
 def test_back_returns_to_the_earlier_puzzle_and_its_game(visit):
@@ -183,8 +249,8 @@ def test_a_copied_link_brings_back_the_puzzle_and_the_language(visit):
 def test_each_bad_field_of_an_address_is_named(visit):
     page = visit("#tiles")
     for bad, text in [
-        ("#river?sheep=500", "Sheep: Give a whole number from 0 to 100."),
-        ("#river?wolves=many", "Wolves: Give a whole number"),
+        ("#river?sheep=500", "Sheep: give a whole number from 0 to 100."),
+        ("#river?wolves=many", "Wolves: give a whole number"),
         ("#river?river=none", "“none” for “river”, which must be one of"),
         ("#river?safe=maybe", "“maybe” for “safe”"),
         ("#river?crossings=1-1-1.9", "number 2 in “crossings”"),
@@ -193,7 +259,7 @@ def test_each_bad_field_of_an_address_is_named(visit):
         ("#tiles?goal=spiral", "Goal: "),
         ("#tiles?moves=3-4.0-8", "number 2 in “moves”"),
         ("#learn?algorithm=none", "“none” for “algorithm”"),
-        ("#learn?study=graph&to=Z", "Goal: No edge touches “Z”."),
+        ("#learn?study=graph&to=Z", "Goal: no edge touches “Z”."),
     ]:
         page.evaluate("hash => location.hash = hash", bad)
         expect_text(page, text)

@@ -113,6 +113,58 @@ def test_names_in_a_pasted_file_stay_text(visit):
     assert page.locator("b").all_inner_texts() == ["Aim. ", "Rules. "]
 
 
+def test_an_error_in_a_file_keeps_the_spelling_of_its_keys_and_values(visit):
+    page = pasted(visit, "format = 2\nboat.seats = true\ntravellers.hens = 2")
+    expect_text(page, re.compile(r"^Puzzle file: boat\.seats must be a whole number .*, not true\.$"))
+
+
+def test_the_sample_file_is_in_the_language_of_the_page(visit):
+    page = visit("#river?river=file&lang=pt")
+    expect(control(page, "Ficheiro do puzzle")).to_have_value(re.compile("^formato = 2"))
+    expect_text(page, "7 em falta")
+    control(page, "Idioma").select_option("en")
+    expect(control(page, "Puzzle file")).to_have_value(re.compile("^format = 2"))
+    expect_text(page, "7 to go")
+
+
+def test_a_count_with_a_comma_is_refused(visit):
+    page = visit("#river")
+    control(page, "Sheep").fill("")
+    control(page, "Sheep").press_sequentially("3,5")
+    expect_text(page, "Sheep: give a whole number from 0 to 100.")
+    expect(control(page, "Sheep")).to_have_value("3,5")
+
+
+def test_the_form_stays_put_while_a_count_is_stepped(visit):
+    page = visit("#river?sheep=3&wolves=3&boat=2")
+    more = button(page, "Sheep: one more")
+    expect_text(page, "16 states")
+    place = more.bounding_box()
+    for sheep in (4, 5, 6):
+        page.mouse.click(place["x"] + 9, place["y"] + 9)
+        expect(page.locator(".sheet .box").first).to_contain_text(f"{sheep}🐑")
+        assert more.bounding_box() == place
+    control(page, "Seats").press("ArrowUp")
+    expect(page.locator(".broad")).to_be_visible()
+    assert more.bounding_box() == place
+
+
+def test_a_state_is_chosen_by_keys_or_by_a_press_and_is_marked(visit):
+    page = visit("#river?river=farmer")
+    group(page, "State graph").press("ArrowDown")
+    expect_text(page, "Right bank: farmer, goat, the boat. 1 crossing from the start.")
+    expect(page.locator(".sheet .chosen")).to_have_text("🐺 🥬")
+    page.locator(".sheet .goal").click()
+    expect(page.locator(".sheet .chosen")).to_have_class(re.compile("goal"))
+    expect(page.locator(".sheet .chosen")).not_to_have_css("box-shadow", "none")
+
+
+def test_kinds_with_like_names_have_unlike_signs(visit):
+    page = pasted(visit, "format = 2\nboat.seats = 2\n[travellers]\n'porter 1' = 1\n'pilot 1' = 1\n'pilot 2' = 1")
+    expect(page.locator(".sheet .box").first).to_have_text("Po1 Pi1 P2 ⛵")
+    expect(page.locator(".key")).to_contain_text("Po1 porter 1")
+
+
 def test_a_solution_is_followed_in_the_state_graph(visit):
     page = visit("#river")
     expect(page.locator(".sheet .box")).to_have_count(16)
@@ -140,7 +192,7 @@ def test_a_large_state_graph_has_labels_a_key_and_a_zoom(visit, sheep, wolves, s
 def test_odd_puzzles_are_explained(visit):
     page = visit("#river")
     for fields, text in [
-        ("sheep=4&wolves=4", "No moves lead to the goal."),
+        ("sheep=5&wolves=5", "No moves lead to the goal. Only 13 states can be reached"),
         ("sheep=0&wolves=0", "This is already the goal."),
         ("sheep=100&wolves=50&boat=3", "more than 5,000 states"),
     ]:

@@ -157,9 +157,9 @@ def test_one_search_too_many_is_turned_away_until_another_ends(client, site):
 
 def test_a_search_keeps_to_its_time_and_memory(client, site, monkeypatch):
     monkeypatch.setattr("fewest.web.subjects.tiles.SOLVE_SECONDS", 0.2)
-    assert "time limit of 0.2 s" in last_message(client, "solve", {"board": HARD})["reason"]
+    assert "time limit of 0.2 s" in last_message(client, "solve", {"board": HARD})["reason"]["en"]
     monkeypatch.setattr(site.searches, "_max_memory", 0)
-    assert "memory limit" in last_message(client, "solve", {"river": "family"})["reason"]
+    assert "memory limit" in last_message(client, "solve", {"river": "family"})["reason"]["en"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")

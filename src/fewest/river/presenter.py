@@ -113,7 +113,7 @@ class RiverPresenter(Presenter):
             "several": several,
             "number": kind.number,
             "icon": next(icons, one[0].upper()),
-            "detail": ", ".join(map(self.language.translate, self._details(kind))),
+            "details": list(map(self.language.translate, self._details(kind))),
             "limited": kind.trips is not None,
         }
 

@@ -1,11 +1,15 @@
 """What the page may ask. Those that search check the question at once, and return a job for `Searches` to run."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, partial
 
 from fewest import tiles
+from fewest.errors import InputError
 from fewest.limits.watch import Limits, Watch
 from fewest.show.graph import Graph, state_graph
+from fewest.show.languages import WRITTEN
+from fewest.show.presenter import presenter_of
 from fewest.tiles.board import Shape
 from fewest.web.asking import Question, blaming
 from fewest.web.searches import Job, Record
@@ -24,15 +28,27 @@ MAX_SCRAMBLE_MOVES = 1_000
 def describe(question: Question) -> Record:
     """A puzzle as the page draws it, and what is known of it without a search."""
     shown = subject(question)
-    return shown.facts() | {"setting": shown.presenter.setting(), "algorithms": shown.algorithms()}
+    return shown.facts() | {
+        "identity": shown.identity(),
+        "setting": shown.presenter.setting(),
+        "algorithms": shown.algorithms(),
+    }
 
 
 def scramble(question: Question) -> Record:
+    """A board for the `preferred` goal if that fits the size, and otherwise for `goal`."""
     rows, cols = (question.count(name, 1, MAX_SIDE) for name in ("rows", "cols"))
     moves = question.count("moves", 0, MAX_SCRAMBLE_MOVES) if question.has("moves") else None
     Shape(rows, cols).checked()
+
+    def scrambled(goal: str) -> Record:
+        return {"board": str(tiles.scramble(rows, cols, goal=goal, moves=moves)), "goal": goal}
+
+    if preferred := question.text("preferred", ""):
+        with suppress(InputError):
+            return scrambled(preferred)
     with blaming("goal"):
-        return {"board": str(tiles.scramble(rows, cols, goal=question.text("goal", "blank-last"), moves=moves))}
+        return scrambled(question.text("goal", "blank-last"))
 
 
 def cross(question: Question) -> Record:
@@ -50,9 +66,14 @@ def advise(question: Question) -> Job:
 
 
 def _way_on(puzzle: Playable, seconds: float) -> Job:
+    """Its words are in every language, so that a solution outlasts a change of language."""
+
     def job(limits: Limits) -> Iterator[Record]:
         result = puzzle.solve(limits | {"max_seconds": seconds})
-        captions = map(cache(puzzle.presenter.move_text), result.moves)
+        presenters = {code: presenter_of(puzzle.puzzle, language) for code, language in WRITTEN.items()}
+        captions = map(
+            cache(lambda move: {code: each.move_text(move) for code, each in presenters.items()}), result.moves
+        )
         yield puzzle.verdict(result) | {"moves": list(zip(puzzle.numbered_moves(result), captions, strict=True))}
 
     return job

@@ -81,7 +81,7 @@ class Searches:
             async with asyncio.timeout(WAIT_SECONDS):
                 await self._places.acquire()
         except TimeoutError:
-            yield json_line({"error": language.translate(BUSY)})
+            yield json_line({"error": language.translate(BUSY), "passing": True})
             return
         search = _Search(name, language)
         self.running.add(search)

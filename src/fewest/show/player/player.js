@@ -12,8 +12,8 @@ const KINDS = {
   plain: { view: plainView, milliseconds: 900 },
 };
 
-/** A frame is `[step, picture, caption]`. `onFrame(place)` follows what is shown. */
-export function player({ setting, frames, summary, note = "" }, onFrame = () => {}) {
+/** A frame is `[step, picture, caption]`. It opens at the place `first`, and `onFrame(place)` follows what is shown. */
+export function player({ setting, frames, summary, note = "" }, first = 0, onFrame = () => {}) {
   const { view, milliseconds } = KINDS[setting.kind];
   const stage = view(setting);
   const caption = element("p.caption", { "aria-live": "polite" });
@@ -24,7 +24,7 @@ export function player({ setting, frames, summary, note = "" }, onFrame = () => 
     onFrame(place);
   };
   const steps = frames.map(([step]) => step);
-  const controls = frames.length ? transport(steps, milliseconds, showFrame) : null;
+  const controls = frames.length ? transport(steps, milliseconds, showFrame, first) : null;
   const node = element(
     "div.player",
     {},

@@ -30,9 +30,9 @@ export function riverView({ travellers, places, vessel, bridge }, onPick = null)
   let latest = null;
 
   function figure([kind, count, trips], change, isEnabled) {
-    const { one, several, icon, detail, number } = travellers[kind];
+    const { one, several, icon, details: own, number } = travellers[kind];
     const pressable = { "data-kind": kind, disabled: !isEnabled, onclick: () => onPick([kind, change, trips]) };
-    const details = [detail, trips !== null && say("trips left", { count: trips })].filter(Boolean);
+    const details = [...own, trips !== null && say("trips left", { count: trips })].filter(Boolean);
     return element(
       onPick ? "button.figure" : "span.figure",
       onPick ? pressable : {},

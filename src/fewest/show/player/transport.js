@@ -73,7 +73,8 @@ export function transport(steps, milliseconds, onStep, first = 0) {
     showToggleAs("pause");
     go(place === end ? 0 : place + 1);
     if (place === end) return pause();
-    timer = setTimeout(() => node.isConnected && play(), milliseconds / speed.value);
+    const isInUse = () => node.isConnected && !node.closest("[inert]");
+    timer = setTimeout(() => (isInUse() ? play() : pause()), milliseconds / speed.value);
   }
 
   function pause() {

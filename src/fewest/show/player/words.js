@@ -14,9 +14,11 @@ export function say(key, fields = {}) {
   return phrase.replace(/\{(\w+)[^}]*\}/g, (_, name) => written(fields[name]));
 }
 
+/** A number, a text, or a text in each language, as in `{ en, pt }`. */
 export function written(value) {
-  const locale = document.documentElement.lang === "pt" ? "pt-PT" : "en";
-  return typeof value === "number" ? value.toLocaleString(locale, { maximumFractionDigits: 6 }) : value;
+  const { lang } = document.documentElement;
+  if (typeof value !== "number") return value?.[lang] ?? value;
+  return value.toLocaleString(lang === "pt" ? "pt-PT" : "en", { maximumFractionDigits: 6 });
 }
 
 export function sentence(clause) {

@@ -1,6 +1,8 @@
 // The page's one state. The forms and the games read it and write it, and the address shows it, as in
 // #tiles?board=8,6,7/2,5,4/3,0,1&moves=8-7&lang=pt. A field holds what was typed, whether or not that is valid.
 
+import { say } from "./player/words.js";
+
 export const CHOICES = {
   view: ["tiles", "river", "learn"],
   lang: ["en", "pt"],
@@ -25,21 +27,7 @@ const DEFAULTS = {
   sheep: "3",
   wolves: "3",
   boat: "2",
-  file: `format = 2
-title = "Two dogs and a cat"
-
-[boat]
-seats = 2
-
-[travellers]
-farmer = 1
-dogs = { count = 2, singular = "dog", rows = false }
-cat = { rows = false }
-
-[[rules]]
-unsafe = "cat"
-with = "dogs"
-unless = "farmer"`,
+  file: null, // the sample, in the page's language
   crossings: "",
   edges: "S A 1\nS B 4\nA B 2\nA C 5\nB C 2\nC G 3",
   estimates: "",
@@ -47,29 +35,42 @@ unless = "farmer"`,
   to: "",
   step: "0",
 };
-// Browsers ignore or refuse a page that rewrites its address without pause.
-const MOST_WRITES = 80;
-const WRITES_MILLISECONDS = 10_000;
+const WRITE_MILLISECONDS = 150; // browsers ignore or refuse a page that rewrites its address without pause
 
 let fields = {};
-let recentWrites = 0;
-let isBehind = false;
+let written = null; // the address, when this file last read or wrote it
+let pause = null;
 
 /** Takes the state from the address. Returns the `[name, value]` of each field that it cannot use. */
 export function readAddress() {
-  const [, view, query] = location.hash.match(/^#?([^?]*)\??(.*)/s);
-  const faults = [];
+  const [, view, query] = (leftAtReload() ?? location.hash).match(/^#?([^?]*)\??(.*)/s);
+  const [faults, { lang }, isReturn] = [[], fields, history.state !== null];
   fields = {};
   for (const [name, value] of [["view", view || DEFAULTS.view], ...new URLSearchParams(query)]) {
     const choice = value.trim().toLowerCase();
     if (!Object.hasOwn(DEFAULTS, name) || CHOICES[name]?.includes(choice) === false) faults.push([name, value]);
     else fields[name] = CHOICES[name] ? choice : value;
   }
+  // The language is the reader's and not the puzzle's, so only a new address that names one changes it.
+  if (lang && (isReturn || !fields.lang)) fields.lang = lang;
+  write(faults.length ? location.hash : linkTo());
   return faults;
 }
 
+/** The address lags behind a quick player, so a reload takes the state from where the page left it. */
+function leftAtReload() {
+  if (written !== null || performance.getEntriesByType("navigation")[0]?.type !== "reload") return null;
+  try {
+    return sessionStorage.getItem("address");
+  } catch {
+    return null; // storage is turned off
+  }
+}
+
+addEventListener("pagehide", () => sessionStorage.setItem("address", linkTo()));
+
 export function recall(name) {
-  return fields[name] ?? DEFAULTS[name];
+  return fields[name] ?? DEFAULTS[name] ?? say("sample file");
 }
 
 /** With `isNew`, the browser's Back button returns to the state before. */
@@ -80,8 +81,8 @@ export function remember(changes, { isNew = false } = {}) {
     else fields[name] = String(value);
   }
   if (isNew && linkTo() !== before) {
-    if (isBehind) history.replaceState(null, "", before);
-    history.pushState(null, "", linkTo());
+    if (pause) write(before);
+    write(linkTo(), "pushState");
   } else if (linkTo() !== before) rewrite();
 }
 
@@ -92,11 +93,16 @@ export function linkTo(view = recall("view")) {
 }
 
 function rewrite() {
-  if ((isBehind = recentWrites >= MOST_WRITES)) return;
-  recentWrites++;
-  history.replaceState(null, "", linkTo());
-  setTimeout(() => {
-    recentWrites--;
-    if (isBehind) rewrite();
-  }, WRITES_MILLISECONDS);
+  if (pause || location.hash !== written) return; // which it is not on the way to another address
+  const link = linkTo();
+  write(link);
+  pause = setTimeout(() => {
+    pause = null;
+    if (linkTo() !== link) rewrite();
+  }, WRITE_MILLISECONDS);
+}
+
+function write(link, method = "replaceState") {
+  history[method]("seen", "", link);
+  written = location.hash;
 }

@@ -1,14 +1,20 @@
 // Questions to the server. Each answer is a stream of JSON lines, and aborting its signal ends the search behind it.
 
-import { fill } from "./player/dom.js";
-import { say, sentence } from "./player/words.js";
+import { say } from "./player/words.js";
 
-/** What cannot be done, in words for the reader. It `isFinal` if more typing in the `field` at fault cannot mend it. */
+/**
+ * What cannot be done, in words for the reader. It `isFinal` if more typing in the `field` at fault cannot mend it, and
+ * `isPassing` if the same question may do better later.
+ */
 export class Refusal extends Error {
-  constructor(message, { field = null, isFinal = false } = {}) {
+  constructor(message, { field = null, isFinal = false, isPassing = false } = {}) {
     super(message);
-    Object.assign(this, { field, isFinal });
+    Object.assign(this, { field, isFinal, isPassing });
   }
+}
+
+export function unreachable() {
+  return new Refusal(say("unreachable"), { isFinal: true, isPassing: true });
 }
 
 export async function* messages(name, fields, signal) {
@@ -16,16 +22,16 @@ export async function* messages(name, fields, signal) {
   try {
     const headers = { "content-type": "application/json" };
     const response = await fetch(`api/${name}`, { method: "POST", headers, body, signal });
-    if (!response.ok) throw new Refusal(say(response.status === 413 ? "too long" : "unreachable"));
-    document.getElementById("trouble").hidden = true;
+    if (!response.ok) throw response.status === 413 ? new Refusal(say("too long")) : unreachable();
     for await (const line of lines(response.body)) {
       signal?.throwIfAborted();
       const message = JSON.parse(line);
-      if (message.error) throw new Refusal(message.error, { field: message.field });
+      if (message.error) throw new Refusal(message.error, { field: message.field, isPassing: message.passing });
       yield message;
     }
   } catch (error) {
-    throw error instanceof TypeError ? new Refusal(say("unreachable")) : error;
+    const isBrokenOff = error instanceof TypeError || (error.name === "AbortError" && !signal?.aborted);
+    throw isBrokenOff ? unreachable() : error;
   }
 }
 
@@ -37,7 +43,7 @@ export async function ask(name, fields, signal, onProgress = () => {}) {
     else answer = message;
   }
   signal?.throwIfAborted();
-  if (!answer) throw new Refusal(say("unreachable"));
+  if (!answer) throw unreachable();
   return answer;
 }
 
@@ -49,14 +55,22 @@ export function onRefusal(handle) {
   };
 }
 
-/** For work that nobody awaits. An abort ends it quietly, and a refusal goes to the top of the page. */
+/** For work that nobody awaits. An abort ends it quietly. */
 export async function unattended(work) {
   try {
     await work;
   } catch (error) {
-    if (error instanceof Refusal) fill(document.getElementById("trouble"), sentence(error.message)).hidden = false;
-    else if (error.name !== "AbortError") throw error;
+    if (error.name !== "AbortError") throw error;
   }
+}
+
+/** What the page asks of its own accord has no button to try it again, so the next press anywhere does. */
+export function retryLater(refusal, retry, signal) {
+  if (!refusal.isPassing) return;
+  const done = new AbortController();
+  const listener = () => (done.abort(), retry());
+  const options = { capture: true, signal: AbortSignal.any([signal, done.signal]) };
+  for (const type of ["click", "keydown"]) addEventListener(type, listener, options);
 }
 
 /** Makes signals that end with `parent`, each of which also ends the one before, so that no stale answer lands. */

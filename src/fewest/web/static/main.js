@@ -1,7 +1,7 @@
 // The header, and which view is showing.
 
 import { CHOICES, linkTo, readAddress, recall, remember } from "./address.js";
-import { successive } from "./api.js";
+import { onRefusal, successive } from "./api.js";
 import { learnPage } from "./learn/learn.js";
 import { riverPage } from "./play/river.js";
 import { tilesPage } from "./play/tiles.js";
@@ -47,7 +47,7 @@ function header(view, lang, page) {
   });
   Object.assign(language, { id: "language", ariaLabel: say("language") });
   const share = button("share", async () => {
-    if (!(await page.ready())) return;
+    if (!(await page.ready().catch(onRefusal(() => true)))) return; // a link needs no server
     const copying = navigator.clipboard.writeText(new URL(linkTo(), location).href);
     share.textContent = say(
       await copying.then(

@@ -23,9 +23,29 @@ export function fieldCheck(name, onChoose) {
   return element("label.check", {}, box, say(`check ${name}`));
 }
 
-export function field(key, control) {
+export function field(key, control, holder = control) {
   control.ariaLabel = say(key);
-  return element("label.field", {}, element("span", {}, say(key)), control);
+  return element("label.field", {}, element("span", {}, say(key)), holder);
+}
+
+/** A field for a count. The browser's own drops the keys that it does not like, and so turns 3,5 into 35. */
+export function countField(key, input, min, max) {
+  function step(change) {
+    input.value = Math.max(min, Math.min(max, (parseInt(input.value) || 0) + change));
+    input.dispatchEvent(new Event("input"));
+  }
+  input.inputMode = "numeric";
+  input.addEventListener("keydown", (event) => {
+    const change = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    if (!change) return;
+    event.preventDefault();
+    step(change);
+  });
+  const arrow = (sign, name, change) => {
+    const attributes = { type: "button", tabindex: -1, "aria-label": say(name, { name: say(key) }) };
+    return element("button", { ...attributes, onclick: () => step(change) }, sign);
+  };
+  return field(key, input, element("div.stepper", {}, input, arrow("−", "fewer", -1), arrow("+", "more", 1)));
 }
 
 export function card(key, ...children) {
@@ -47,20 +67,12 @@ export function notice() {
     node.dataset.tone = tone;
   }
   const blame = onRefusal(({ message }) => tell(sentence(message), "bad"));
-  return { node, tell, blame };
+  /** Makes a control's handler, whose refusals show here. */
+  const attempt = (action) => () => unattended(action().catch(blame));
+  return { node, tell, blame, attempt };
 }
 
 /** A large number, or text in its place, and what it counts. */
 export function stat(key, count) {
   return element("div.stat", {}, element("strong", {}, written(count)), " ", say(key, { count }));
-}
-
-/** A key to a drawing, from `[sign, meaning]` pairs. */
-export function legend(entries) {
-  const items = entries.map(([sign, meaning]) => element("li", {}, sign, " ", meaning));
-  return element("ul.key", { "aria-label": say("key") }, items);
-}
-
-export function swatch(tone) {
-  return [element(`i.box.${tone}`), say(`key ${tone}`)];
 }

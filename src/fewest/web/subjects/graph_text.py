@@ -37,7 +37,7 @@ def lines(text: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(normalize("NFC", text).replace("\ufeff", "").splitlines(), 1):
         if len(line) > MAX_LINE:
             raise at_line(number, Message("graph-long-line", "it has more than {most:,} characters", most=MAX_LINE))
-        if content := " ".join(_parts(line.partition("#")[0], r"[()\[\]{}]")).strip(" ,;|\t"):
+        if content := " ".join(_parts(line.partition("#")[0], r"[()\[\]]")).strip(" ,;|\t"):
             yield number, content
 
 

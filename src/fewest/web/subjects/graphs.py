@@ -34,6 +34,7 @@ class GraphSubject(Subject):
         with blaming("to"):
             self._goals = graph.ends(question.text("to", ""), "g", -1)
         self._problem = graph.problem(start, self._goals, self._estimates)
+        self.puzzle = graph, start, self._goals, self._estimates
         self.presenter = Presenter(self._problem, question.language)
 
     def problem(self, heuristic: str | None = None) -> Problem:

@@ -8,6 +8,7 @@ from fewest.limits.watch import Limits
 from fewest.problem import Problem
 from fewest.result import Result
 from fewest.search.options import INFORMED
+from fewest.show.languages import WRITTEN
 from fewest.show.presenter import Presenter
 from fewest.web.searches import Record
 
@@ -15,6 +16,7 @@ UNINFORMED = ("bfs", "dfs", "iddfs", "dijkstra", "bidirectional")
 
 
 class Subject(ABC):
+    puzzle: Any
     presenter: Presenter
     heuristics: Sequence[str]  # the default first
     is_admissible = True
@@ -25,6 +27,10 @@ class Subject(ABC):
     @abstractmethod
     def facts(self) -> Record:
         """What is known without a search. `fields` are those of the question, in their usual form."""
+
+    def identity(self) -> str:
+        """The same for two questions just if they describe one puzzle."""
+        return repr(self.puzzle)
 
     def algorithms(self) -> list[str]:
         problem = self.problem()
@@ -39,7 +45,7 @@ class Subject(ABC):
             "length": len(result.moves),
             "optimal": result.optimal and not is_misled,
             "lower_bound": 0 if is_misled else result.lower_bound,
-            "reason": self.presenter.language.translate(result.reason),
+            "reason": {code: language.translate(result.reason) for code, language in WRITTEN.items()},
         }
 
 

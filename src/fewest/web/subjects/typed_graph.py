@@ -13,7 +13,7 @@ from fewest.web.subjects import graph_text
 from fewest.web.subjects.graph_text import ARROW, MAX_NAME, NUMBER, PUNCTUATION, QUOTES, TWO_WAY_ARROW, Edge
 
 MAX_NODES, MAX_EDGES = 200, 1_000
-GAP = rf"(?:{PUNCTUATION}|[\s{QUOTES}\u2013\u2014→]|->|=>|-(?=\s))"  # between the names and numbers of a list
+GAP = rf"(?:{PUNCTUATION}|[\s{{}}{QUOTES}\u2013\u2014→]|->|=>|-(?=\s))"  # between the names and numbers of a list
 H_OF = r"\b[hH] ?(?=\([^()\n]*\)[ \t=:,;]*[-+.\d])"  # but not the node of `H (4)`
 FIRST_HEADINGS = {"from", "source", "node", "state", "de", "origem", "nó", "estado"}
 SECOND_HEADINGS = {"to", "target", "para", "destino"}

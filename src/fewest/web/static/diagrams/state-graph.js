@@ -1,11 +1,11 @@
 // Every state of a river puzzle, a row for each distance from the start, with the way taken marked.
 
-import { ask, unattended } from "../api.js";
+import { ask, onRefusal, retryLater, unattended } from "../api.js";
+import { diagram } from "../player/diagram.js";
 import { element, fill } from "../player/dom.js";
+import { description, labelling, legend, swatch } from "../player/labels.js";
 import { say } from "../player/words.js";
-import { legend, notice, swatch } from "../widgets.js";
-import { diagram } from "./diagram.js";
-import { description, labelling } from "./labels.js";
+import { notice } from "../widgets.js";
 
 const MOST_BESIDE = 4; // states in one row; a wider graph takes the page's whole width
 
@@ -21,7 +21,7 @@ export function stateGraph(puzzle, signal) {
 
   function draw({ states, layers, pairs, whole, most }) {
     if (!states) return caption.tell(say("graph too large", { most }));
-    const tones = ["start", "goal", "path", "here"].map(swatch);
+    const tones = ["start", "goal", "path", "here", "chosen"].map(swatch);
     const words = [say("graph help", { count: states.length }), note, !whole && say("first lines only")];
     fill(node, pane.node, chosen, legend([...tones, ...signs]), element("p.help", {}, words.filter(Boolean).join(" ")));
     node.classList.toggle(
@@ -37,17 +37,26 @@ export function stateGraph(puzzle, signal) {
     });
     const byState = new Map(states.map(([state], number) => [String(state), boxes[number]]));
     const links = pairs.map(([from, to]) => ({ from: boxes[from], to: boxes[to] }));
-    let path = [];
+    let [path, inspected] = [[], boxes[0]];
     pane.draw(boxes, links);
 
     /** Says what a box stands for, and picks out its crossings. */
     function inspect(box) {
+      inspected.node.classList.remove("chosen");
+      (inspected = box).node.classList.add("chosen");
       const near = links
         .filter(({ from, to }) => from === box || to === box)
         .map((link) => ({ ...link, tone: "near" }));
       pane.emphasise([...near, ...path.slice(1).map((to, step) => ({ from: path[step], to, tone: "path" }))]);
       chosen.textContent = `${description(setting, box.picture)} ${say("from the start", { count: box.row })}`;
     }
+
+    pane.node.addEventListener("keydown", (event) => {
+      if (!event.key.startsWith("Arrow") || event.altKey || !event.target.matches(".diagram")) return;
+      event.preventDefault();
+      inspect(neighbour(boxes, inspected, event.key));
+      pane.centre(inspected);
+    });
 
     paint = (taken, state) => {
       for (const box of path) box.node.classList.remove("path", "here");
@@ -61,9 +70,22 @@ export function stateGraph(puzzle, signal) {
     if (marked) paint(...marked);
   }
 
-  caption.tell(say("drawing"));
-  unattended(ask("graph", question, signal).then(draw, caption.blame));
+  function load() {
+    const fail = (refusal) => (caption.blame(refusal), retryLater(refusal, load, signal));
+    caption.tell(say("drawing"));
+    unattended(ask("graph", question, signal).then(draw, onRefusal(fail)));
+  }
+
+  load();
   return { node, puzzle, mark: (...place) => paint(...(marked = place)) };
+}
+
+/** The nearest box in the direction of an arrow key, or this one if there is none. */
+function neighbour(boxes, box, key) {
+  const [down, across] = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[key];
+  const distance = ({ column }) => Math.abs(column - box.column - across);
+  const row = boxes.filter((other) => other.row === box.row + down);
+  return row.sort((one, two) => distance(one) - distance(two))[0] ?? box;
 }
 
 function centredRows(sizes) {

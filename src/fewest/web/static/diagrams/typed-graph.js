@@ -1,8 +1,8 @@
 // A typed graph, with its costs and estimates.
 
+import { diagram } from "../player/diagram.js";
 import { element, fill } from "../player/dom.js";
 import { say, written } from "../player/words.js";
-import { diagram } from "./diagram.js";
 
 const ROUNDS = 80;
 

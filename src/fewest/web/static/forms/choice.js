@@ -1,7 +1,7 @@
 // The puzzle that a form's fields describe. An edit goes into the address at once, and the server then reads it.
 
 import { recall, remember } from "../address.js";
-import { ask, onRefusal, successive, unattended } from "../api.js";
+import { ask, onRefusal, retryLater, successive, unattended } from "../api.js";
 import { element } from "../player/dom.js";
 import { say, sentence } from "../player/words.js";
 import { notice } from "../widgets.js";
@@ -11,12 +11,12 @@ const PAUSE_MILLISECONDS = 250; // in typing, before the text is read
 /**
  * `form.question()` gives the request for the address's fields, or throws a `Refusal`. `form.show(puzzle)` follows each
  * valid one. `form.progress` holds the fields, as they start, that belong to one puzzle and go when it does.
- * `onPuzzle(puzzle)` gets null while there is no valid puzzle, and the same object again if an edit changed nothing.
+ * `onPuzzle(puzzle)` gets null while there is no valid puzzle, and the same object again if an edit left it the same.
  */
 export function choice(form, signal, onPuzzle) {
   const nextSignal = successive(signal);
   const verdict = notice();
-  const editors = new Map();
+  const controls = new Map(); // by the field that a refusal may blame
   let known = null; // the last valid puzzle
   let held = null; // its progress, while an edit is being read
   let fault = null;
@@ -46,16 +46,16 @@ export function choice(form, signal, onPuzzle) {
     );
     const question = form.question();
     accept(await ask("describe", question, nextSignal()), question);
-    if (setback) verdict.blame(setback);
+    if (setback) complain(setback);
   }
 
   function accept(answer, asked) {
     const question = { ...asked, ...answer.fields };
-    const isSame = JSON.stringify(question) === JSON.stringify(known?.question);
+    const isSame = answer.identity === known?.identity;
     known = Object.assign(isSame ? known : {}, answer, { question });
     remember({ ...answer.fields, ...(isSame && held) });
     held = fault = null;
-    complain();
+    complain(null);
     form.show(known);
     onPuzzle(known);
   }
@@ -63,24 +63,35 @@ export function choice(form, signal, onPuzzle) {
   function refuse(refusal) {
     fault = refusal;
     verdict.tell();
-    if (!isTyping || refusal.isFinal) complain();
+    if (!isTyping || refusal.isFinal) complain(fault);
     onPuzzle(null);
+    retryLater(refusal, read, nextSignal());
   }
 
-  function complain() {
-    for (const [name, node] of editors) node.ariaInvalid = String(name === fault?.field);
-    const name = editors.get(fault?.field)?.ariaLabel;
-    const reason = fault && sentence(fault.message);
-    verdict.tell(name ? say("bad field", { name, reason }) : (reason ?? ""), fault ? "bad" : "");
+  /** After a name the reason keeps its own letter case, as it may begin with a key from the reader's file. */
+  function complain(refusal) {
+    for (const [name, node] of controls) node.ariaInvalid = String(name === refusal?.field);
+    if (!refusal) return verdict.tell();
+    const [name, reason] = [controls.get(refusal.field)?.ariaLabel, refusal.message];
+    verdict.tell(sentence(name ? say("bad field", { name, reason }) : reason), "bad");
   }
 
-  /** Whatever acts on the puzzle waits for this. If there is none, the field at fault says why and takes the focus. */
-  async function ready({ pointsAtFault = true } = {}) {
+  async function settled() {
     if (timer) read();
     for (let awaited = null; awaited !== reading;) await (awaited = reading);
     signal.throwIfAborted();
-    if (fault) complain();
-    if (fault && pointsAtFault) editors.get(fault.field)?.focus();
+    if (fault) complain(fault);
+  }
+
+  /**
+   * Whatever acts on the puzzle waits for this. If there is none, the field at fault says why and takes the focus. If
+   * the server is at fault, the caller gets the refusal, to show it beside its own control.
+   */
+  async function ready() {
+    if (fault?.isPassing) read();
+    await settled();
+    if (fault?.isPassing) throw fault;
+    controls.get(fault?.field)?.focus();
     return fault ? null : known;
   }
 
@@ -99,17 +110,22 @@ export function choice(form, signal, onPuzzle) {
         clearTimeout(timer);
         timer = setTimeout(read, PAUSE_MILLISECONDS);
       },
-      onkeydown: ({ key }) => key === "Enter" && node.matches("input") && unattended(ready()),
+      onkeydown: ({ key }) => key === "Enter" && node.matches("input") && verdict.attempt(ready)(),
       onblur: () => unattended(leave()),
     });
     node.value = recall(name);
-    editors.set(name, node);
-    return node;
+    return blamed(name, node);
+  }
+
+  function blamed(name, control) {
+    controls.set(name, control);
+    return control;
   }
 
   async function leave() {
     isTyping = false;
-    if (await ready({ pointsAtFault: false })) form.show(known);
+    await settled();
+    if (!fault) form.show(known);
   }
 
   function choose(changes) {
@@ -118,5 +134,5 @@ export function choice(form, signal, onPuzzle) {
   }
 
   signal.addEventListener("abort", () => clearTimeout(timer));
-  return { verdict, editor, choose, read, ready };
+  return { verdict, editor, blamed, choose, read, ready };
 }

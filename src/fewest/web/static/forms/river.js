@@ -4,7 +4,7 @@ import { recall } from "../address.js";
 import { Refusal } from "../api.js";
 import { element, fill } from "../player/dom.js";
 import { say } from "../player/words.js";
-import { field, fieldCheck, fieldMenu } from "../widgets.js";
+import { countField, field, fieldCheck, fieldMenu } from "../widgets.js";
 import { choice } from "./choice.js";
 
 const RANGES = { sheep: [0, 100], wolves: [0, 100], boat: [1, 20] };
@@ -20,11 +20,11 @@ export function riverForm(signal, onPuzzle) {
     showDetails();
   });
   const counts = Object.entries(RANGES).map(([name, [min, max]]) =>
-    field(`count ${name}`, chosen.editor(name, "input", { type: "number", min, max })),
+    countField(`count ${name}`, chosen.editor(name, "input"), min, max),
   );
   const details = {
     sheep: [...counts, fieldCheck("safe", chosen.choose)],
-    file: [field("puzzle file", chosen.editor("file", "textarea.wide", { rows: 9, wrap: "off" }))],
+    file: [field("puzzle file", chosen.editor("file", "textarea.wide", { rows: 12 }))],
   };
 
   function showDetails() {
@@ -52,5 +52,5 @@ function question() {
 function count(name) {
   const [text, [min, max]] = [recall(name).trim(), RANGES[name]];
   if (/^\d+$/.test(text) && min <= text && text <= max) return Number(text);
-  throw new Refusal(say("out of range", { min, max }), { field: name, isFinal: text > max });
+  throw new Refusal(say("out of range", { min, max }), { field: name, isFinal: text > max || /\D/.test(text) });
 }

@@ -1,6 +1,6 @@
 // All the algorithms on one puzzle, as a table with bars.
 
-import { messages } from "../api.js";
+import { messages, unreachable } from "../api.js";
 import { element, fill, menu } from "../player/dom.js";
 import { say, written } from "../player/words.js";
 import { button, field, notice } from "../widgets.js";
@@ -9,24 +9,27 @@ import { button, field, notice } from "../widgets.js";
 const MEASURES = {
   expanded: { units: (row) => row.expanded, text: (row) => written(row.expanded) },
   stored: { units: (row) => row.stored, text: (row) => written(row.stored) },
-  seconds: { units: (row) => row.seconds * 1e4, text: (row) => `${written(Math.round(row.seconds * 1e4) / 10)} ms` },
+  seconds: { units: (row) => microseconds(row), text: (row) => duration(microseconds(row)) },
 };
+
+let finished = null; // the last chart, which outlasts a change of language or of view
 
 /** `ready()` is the form's. `follow(puzzle)` clears the chart once it is of another puzzle. */
 export function comparison(ready, signal) {
   const measures = Object.keys(MEASURES).map((name) => [name, say(`measure ${name}`)]);
   const measure = menu(measures, "expanded", draw);
-  const run = button("compare", compare, { primary: true });
+  const message = notice();
+  const run = button("compare", message.attempt(compare), { primary: true });
   const cancel = button("cancel", () => running.abort());
   const table = element("table.chart");
-  const message = notice();
   let [contestants, rows, running, compared] = [[], [], null, null];
 
   function follow(puzzle) {
     table.classList.toggle("stale", !puzzle);
     if (!puzzle || puzzle === compared) return;
     running?.abort();
-    [contestants, rows] = [[], []];
+    compared = puzzle;
+    [contestants, rows] = finished?.identity === puzzle.identity ? finished.chart : [[], []];
     draw();
   }
 
@@ -43,8 +46,8 @@ export function comparison(ready, signal) {
         if (news.row) rows.push(news.row);
         if (!news.progress) draw();
       }
-    } catch (error) {
-      message.blame(error);
+      if (rows.length < contestants.length) throw unreachable();
+      finished = { identity: compared.identity, chart: [contestants, rows] };
     } finally {
       const hadFocus = cancel === document.activeElement;
       cancel.replaceWith(run);
@@ -80,4 +83,14 @@ export function comparison(ready, signal) {
     node: element("div.form", {}, controls, element("p.help", {}, say("compare help")), message.node, table),
     follow,
   };
+}
+
+/** To two figures, which is as far as timings repeat. The bar is of the same number. */
+function microseconds({ seconds }) {
+  return Number((seconds * 1e6).toPrecision(2));
+}
+
+function duration(time) {
+  const [size, unit] = time < 1e3 ? [1, "µs"] : time < 1e6 ? [1e3, "ms"] : [1e6, "s"];
+  return `${written(time / size)} ${unit}`;
 }

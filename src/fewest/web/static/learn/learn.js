@@ -1,16 +1,17 @@
 // The Learn view: one search step by step, and all the algorithms side by side.
 
 import { recall, remember } from "../address.js";
-import { ask, successive, unattended } from "../api.js";
+import { ask, onRefusal, retryLater, successive, unattended } from "../api.js";
 import { drawTypedGraph } from "../diagrams/typed-graph.js";
 import { graphForm } from "../forms/graph.js";
 import { riverForm } from "../forms/river.js";
 import { tileForm } from "../forms/tiles.js";
 import { element, fill, onKeys } from "../player/dom.js";
+import { INFORMED, showLesson } from "../player/lesson.js";
 import { say } from "../player/words.js";
+import { summary } from "../summary.js";
 import { card, field, fieldMenu, notice, sideCard } from "../widgets.js";
 import { comparison } from "./comparison.js";
-import { INFORMED, showLesson } from "./lesson.js";
 
 const FORMS = { tiles: tileForm, river: riverForm, graph: graphForm };
 const ORDERED_BY_COST = ["astar", "greedy", "dijkstra"];
@@ -57,7 +58,7 @@ export function learnPage(signal) {
   function chooseOption(changes) {
     remember({ ...changes, step: 0 });
     showOptions();
-    unattended(isValid ? trace() : ready());
+    trouble.attempt(isValid ? trace : ready)();
   }
 
   function showOptions() {
@@ -73,14 +74,22 @@ export function learnPage(signal) {
     const applies = puzzle.algorithms.includes(algorithm);
     lessonHolder.inert = true; // until it is this search's
     trouble.tell(applies ? "" : say("needs one goal"), "bad");
-    const answer = applies && (await ask("trace", { ...puzzle.question, ...options }, asking).catch(trouble.blame));
+    const fail = (refusal) => (trouble.blame(refusal), retryLater(refusal, trouble.attempt(trace), asking));
+    const answer = applies && (await ask("trace", { ...puzzle.question, ...options }, asking).catch(onRefusal(fail)));
     lessonHolder.inert = false;
-    lesson = answer ? showLesson(lessonHolder, puzzle, algorithm, answer) : null;
+    lesson = answer ? open(algorithm, answer) : null;
     if (!answer) fill(lessonHolder);
   }
 
+  function open(algorithm, { nodes, steps, verdict }) {
+    const reason = verdict?.status === "solved" ? say(`unproved ${algorithm}`) : verdict?.reason;
+    const ending = verdict && summary(puzzle, { ...verdict, reason, lower_bound: 0 });
+    const shown = { setting: puzzle.setting, algorithm, nodes, steps, ending };
+    return showLesson(lessonHolder, shown, parseInt(recall("step")) || 0, (step) => remember({ step }));
+  }
+
   // A click on a lesson that is waiting asks the form why.
-  const waiting = element("div", { onclick: () => isValid || unattended(ready()) }, lessonHolder);
+  const waiting = element("div", { onclick: () => isValid || trouble.attempt(ready)() }, lessonHolder);
   onKeys((event) => lessonHolder.inert || lesson?.onKey(event), signal);
   openForm();
   const cards = [

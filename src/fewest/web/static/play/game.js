@@ -1,13 +1,17 @@
 // What playing either puzzle has: counters, undo, hints, and a solution to watch.
 
-import { successive, unattended } from "../api.js";
+import { recall } from "../address.js";
+import { successive } from "../api.js";
 import { element, fill, onKeys } from "../player/dom.js";
 import { player } from "../player/player.js";
-import { say, written } from "../player/words.js";
+import { say, sentence, written } from "../player/words.js";
 import { lengthText, summary } from "../summary.js";
 import { button, notice, stat } from "../widgets.js";
 import { gameHistory, recallMoves } from "./history.js";
 import { solving } from "./solving.js";
+
+// For each game's field, the solution that is being watched. It outlasts a change of language or of view.
+const showings = new Map();
 
 /**
  * The card that a game is played in. Its buttons outlive each puzzle, so that a click which ends an edit is not lost.
@@ -20,11 +24,12 @@ import { solving } from "./solving.js";
 export function stage({ field, tableFor, ready, onPath = () => {} }, signal) {
   const nextSignal = successive(signal);
   const [counters, tableHolder, message] = [element("div.row.stats"), element("div.game"), notice()];
-  const act = (action) => async () => {
-    if (!(await ready())) return;
-    await game.loaded;
-    await action();
-  };
+  const act = (action) =>
+    message.attempt(async () => {
+      if (!(await ready())) return;
+      await loaded();
+      await action();
+    });
   const buttons = {
     undo: button(
       "undo",
@@ -47,23 +52,41 @@ export function stage({ field, tableFor, ready, onPath = () => {} }, signal) {
   function load(puzzle) {
     node.classList.toggle("stale", !puzzle && game !== null);
     if (!puzzle) return game && (buttons.solve.disabled = buttons.hint.disabled = false);
-    if (puzzle === game?.puzzle) return game.history.extend([]);
+    if (puzzle === game?.puzzle) return carryOn();
+    if (game) showings.delete(field);
     const own = nextSignal();
-    const session = { act: (action) => unattended(act(() => isPlaying() && action(game.table))()), tell: message.tell };
+    const session = { act: (action) => act(() => isPlaying() && action(game.table))(), tell: message.tell };
     const table = tableFor(puzzle, session, own);
     const history = (session.history = gameHistory(puzzle, table.start, field, own, refresh));
-    game = { puzzle, table, history, signal: own, shown: null };
+    game = { puzzle, table, history, signal: own, shown: null, moves: recallMoves(field), loading: null };
     fill(tableHolder, table.node);
     resume();
-    game.loaded = unattended(replay(recallMoves(field)));
+    message.attempt(loaded)();
   }
 
-  async function replay(moves) {
-    const { table, history, signal: own } = game;
+  /** An edit left the puzzle as it was, or the server is back. */
+  function carryOn() {
+    game.shown = null;
+    message.attempt(() => loaded().then(refresh))();
+  }
+
+  /** Settles once the moves in the address have been made. After a failure it tries again. */
+  function loaded() {
+    const own = game;
+    return (own.loading ??= replay().catch((error) => {
+      own.loading = null;
+      throw error;
+    }));
+  }
+
+  async function replay() {
+    const { puzzle, table, history, moves, signal: own } = game;
     const { positions } = moves.length ? await table.follow(table.start, moves) : { positions: [] };
     own.throwIfAborted();
     history.extend(positions);
     if (positions.length < moves.length) message.tell(say("bad move", { field, number: positions.length + 1 }), "bad");
+    const showing = showings.get(field);
+    if (showing?.identity === puzzle.identity && showing.moves === recall(field)) watch(showing);
   }
 
   function resume() {
@@ -92,7 +115,7 @@ export function stage({ field, tableFor, ready, onPath = () => {} }, signal) {
     buttons.solve.disabled = isHopeless;
     if (focused.disabled && buttonRow.contains(focused)) buttons.solve.focus({ preventScroll: true });
     if (position.done) message.tell(praise(puzzle, history), "good");
-    else if (isHopeless || position.advice?.status === "unsolvable") message.tell(say("no way"), "bad");
+    else if (isHopeless || position.advice?.status === "unsolvable") message.tell(noWay(position.advice), "bad");
     else if (position !== game.shown) message.tell(table.help);
     if (position === game.shown) return;
     table.show((game.shown = position));
@@ -100,7 +123,7 @@ export function stage({ field, tableFor, ready, onPath = () => {} }, signal) {
       history.positions.map(({ state }) => state),
       position.state,
     );
-    unattended(history.advised());
+    message.attempt(history.advised)();
   }
 
   async function hint() {
@@ -112,7 +135,8 @@ export function stage({ field, tableFor, ready, onPath = () => {} }, signal) {
     await history.advised();
     if (position !== game.history.current()) return;
     const [best] = position.advice.moves;
-    if (!best) return message.tell(say(position.advice.status === "unsolvable" ? "no way" : "no hint"), "bad");
+    if (!best)
+      return message.tell(position.advice.status === "unsolvable" ? noWay(position.advice) : say("no hint"), "bad");
     table.suggest(best[0]);
     message.tell(say("hint is", { move: best[1] }), "hint");
   }
@@ -129,7 +153,7 @@ export function stage({ field, tableFor, ready, onPath = () => {} }, signal) {
     own.throwIfAborted();
     resume();
     refresh();
-    if (way.positions) return watch(origin, way.verdict, way.positions);
+    if (way.positions) return watch({ ...way, identity: puzzle.identity, moves: recall(field), step: 0 }).focus();
     buttons.solve.focus({ preventScroll: true });
     if (way instanceof Error) message.blame(way);
     else message.tell(summary(puzzle, way.verdict), "bad");
@@ -144,25 +168,30 @@ export function stage({ field, tableFor, ready, onPath = () => {} }, signal) {
     return { verdict, ...(verdict.status === "solved" && (await table.follow(origin, moves))) };
   }
 
-  function watch(origin, verdict, further) {
+  function watch(showing) {
+    showings.set(field, showing);
     const { puzzle, history } = game;
+    const [origin, { verdict, positions: further }] = [history.origin(), showing];
     const before = history.positions.slice(0, history.positions.indexOf(origin));
     const positions = [origin, ...further];
     const path = [...before, ...positions].map(({ state }) => state);
-    const captions = [say(before.length ? "where you are" : "start"), ...verdict.moves.map(([, caption]) => caption)];
+    const captions = [
+      say(before.length ? "where you are" : "start"),
+      ...verdict.moves.map(([, caption]) => written(caption)),
+    ];
     const frames = positions.map(({ picture }, step) => [step, picture, captions[step]]);
     const words = summary(puzzle, verdict, before.length ? "solved from here" : "solved");
-    watched = player({ setting: puzzle.setting, frames, summary: words }, (step) =>
-      onPath(path, positions[step].state),
-    );
+    const onFrame = (step) => onPath(path, positions[(showing.step = step)].state);
+    watched = player({ setting: puzzle.setting, frames, summary: words }, showing.step, onFrame);
     const back = button("back", () => {
+      showings.delete(field);
       resume();
       refresh();
       buttons.solve.focus({ preventScroll: true });
     });
     const made = before.length > 0 && element("div.row.stats", {}, stats(origin, distanceText(verdict)));
     fill(node, element("div.game", {}, made, watched.node, back));
-    watched.focus();
+    return watched;
   }
 
   onKeys((event) => {
@@ -173,6 +202,10 @@ export function stage({ field, tableFor, ready, onPath = () => {} }, signal) {
     else game.table.onKey?.(event);
   }, signal);
   return { node, load };
+}
+
+function noWay(advice) {
+  return `${say("no way")} ${advice ? sentence(written(advice.reason)) : ""}`.trim();
 }
 
 function distanceText(advice) {

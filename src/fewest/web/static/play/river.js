@@ -23,7 +23,7 @@ export function riverPage(signal) {
     if (puzzle && puzzle !== graph?.puzzle) fill(graphHolder, (graph = stateGraph(puzzle, nextSignal())).node);
     game.load(puzzle);
   });
-  const formCard = element("section.card", { "aria-label": say("puzzle") }, form.node);
+  const formCard = element("section.card.banner", { "aria-label": say("puzzle") }, form.node);
   return { cards: [formCard, game.node, sideCard("state graph", graphHolder)], ready: form.ready };
 }
 

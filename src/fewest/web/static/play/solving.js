@@ -1,6 +1,6 @@
 // One search under way: its progress, and a button that cancels it.
 
-import { ask } from "../api.js";
+import { ask, onRefusal } from "../api.js";
 import { element } from "../player/dom.js";
 import { say } from "../player/words.js";
 import { button } from "../widgets.js";
@@ -20,7 +20,7 @@ export function solving(question, known, signal) {
   const cancel = button("cancel", () => {
     cancel.disabled = true;
     setTimeout(() => impatience.abort(), PATIENCE_MILLISECONDS);
-    return ask("stop", { search }, signal);
+    return ask("stop", { search }, signal).catch(onRefusal(() => impatience.abort()));
   });
 
   function onProgress(progress) {

@@ -1,7 +1,7 @@
 // The tree that a search has grown by one of its steps. A search from the goal grows upwards, to meet the other.
 
-import { diagram } from "../diagrams/diagram.js";
-import { say } from "../player/words.js";
+import { diagram } from "./diagram.js";
+import { say } from "./words.js";
 
 export function searchTree(nodes, steps, nodeBox) {
   const pane = diagram(say("search tree"));

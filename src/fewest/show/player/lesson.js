@@ -1,12 +1,9 @@
 // One traced search: its tree, its lists, and a sentence for each step.
 
-import { recall, remember } from "../address.js";
-import { labelling } from "../diagrams/labels.js";
-import { element, fill } from "../player/dom.js";
-import { transport } from "../player/transport.js";
-import { say, written } from "../player/words.js";
-import { summary } from "../summary.js";
-import { legend, swatch } from "../widgets.js";
+import { element, fill } from "./dom.js";
+import { labelling, legend, swatch } from "./labels.js";
+import { transport } from "./transport.js";
+import { say, written } from "./words.js";
 import { searchTree } from "./search-tree.js";
 
 export const INFORMED = ["astar", "greedy", "idastar"];
@@ -15,8 +12,8 @@ const COUNTING_MOVES = ["bfs", "iddfs"];
 const MOST_LISTED = 30;
 const STEP_MILLISECONDS = 900;
 
-export function showLesson(holder, puzzle, algorithm, { nodes, steps, verdict }) {
-  const { label, signs, note } = labelling(puzzle.setting);
+export function showLesson(holder, { setting, algorithm, nodes, steps, ending }, first = 0, onStep = () => {}) {
+  const { label, signs, note } = labelling(setting);
   const [deepens, isTwoWay] = [DEEPENING.includes(algorithm), algorithm === "bidirectional"];
   const tree = searchTree(nodes, steps, nodeBox);
   const caption = element("p.caption", { "aria-live": "polite" });
@@ -34,12 +31,14 @@ export function showLesson(holder, puzzle, algorithm, { nodes, steps, verdict })
   /** A node's state and costs, as the tree and the lists both show it. */
   function nodeBox(number) {
     const { picture, g, h, f } = nodes[number];
+    const text = label(picture);
+    const isWords = setting.kind === "plain" && !text.includes("\n");
     const costs = !INFORMED.includes(algorithm)
       ? say(COUNTING_MOVES.includes(algorithm) ? "depth is" : "g is", { g })
       : algorithm === "greedy"
         ? [`g${written(g)} `, element("b", {}, `h${written(h)}`)]
         : [`g${written(g)} h${written(h)} `, element("b", {}, `f${written(f)}`)];
-    return element("div.box", {}, element("pre", {}, label(picture)), element("small", {}, costs));
+    return element("div.box", {}, element(isWords ? "pre.words" : "pre", {}, text), element("small", {}, costs));
   }
 
   function list(tone, side, numbers) {
@@ -54,10 +53,7 @@ export function showLesson(holder, puzzle, algorithm, { nodes, steps, verdict })
 
   function stepText(number) {
     const { node, added, round, meeting } = steps[number];
-    if (verdict && number === steps.length - 1) {
-      const reason = verdict.status === "solved" ? say(`unproved ${algorithm}`) : verdict.reason;
-      return summary(puzzle, { ...verdict, reason, lower_bound: 0 });
-    }
+    if (ending && number === steps.length - 1) return ending;
     if (!number) return say(isTwoWay ? "before both searches" : "before search");
     const before = steps[number - 1];
     const parts = [
@@ -72,7 +68,7 @@ export function showLesson(holder, puzzle, algorithm, { nodes, steps, verdict })
 
   function show(number) {
     const step = steps[number];
-    remember({ step: number });
+    onStep(number);
     tree.show(number, deepens);
     const closed = (side) =>
       deepens ? list("held", side, step.closed[side]) : list("closed", side, step.closed[side].toReversed());
@@ -87,7 +83,7 @@ export function showLesson(holder, puzzle, algorithm, { nodes, steps, verdict })
   // The tree measures its boxes, so it must be in the page before its first step.
   const key = [legend([...tones.filter(Boolean).map(swatch), ...signs]), note ? element("p.help", {}, note) : null];
   fill(holder, limit, tree.node, caption, lists, key);
-  const controls = transport([...steps.keys()], STEP_MILLISECONDS, show, parseInt(recall("step")) || 0);
+  const controls = transport([...steps.keys()], STEP_MILLISECONDS, show, first);
   caption.before(controls.node);
   return controls;
 }

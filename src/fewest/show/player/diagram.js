@@ -1,12 +1,14 @@
 // Boxes in rows, joined by lines, in a pane that scrolls and zooms. Every graph and tree is drawn in one.
 
-import { element, fill } from "../player/dom.js";
-import { say } from "../player/words.js";
+import { element, fill } from "./dom.js";
+import { say } from "./words.js";
 
 const MARGIN = 14;
 const ZOOM_STEP = 1.4;
 const MOST_ZOOM = 2;
-const LEAST_LEGIBLE_ZOOM = 0.55; // further out, boxes are only marks
+const LEAST_LEGIBLE_ZOOM = 0.55; // further out, boxes are only marks, unless they are few
+const MOST_NAMED = 20;
+const NAMED_ZOOM = 0.8;
 
 /** `gaps` are those between columns and between rows. */
 export function diagram(label, gaps = [8, 20]) {
@@ -23,38 +25,59 @@ export function diagram(label, gaps = [8, 20]) {
   const emphasis = element("g");
   let [zoom, isOverview, focus] = [1, false, null];
   let size = { width: 0, height: 0 };
+  let [boxes, links, emphasised] = [[], [], []];
   let cell = null;
 
   /** A box is `{ node, column, row }`, and a link `{ from, to, tone, label, isOneWay }`. All boxes get one size. */
-  function draw(boxes, links) {
+  function draw(newBoxes, newLinks) {
+    [boxes, links, emphasised] = [newBoxes, newLinks, []];
+    sheet.classList.remove("small");
+    sheet.style.removeProperty("--box");
     fill(
       sheet,
       boxes.map((box) => box.node),
     );
-    const most = (measure) => boxes.reduce((found, box) => Math.max(found, measure(box)), 0);
     const [width, height] = [most((box) => box.node.offsetWidth + 1), most((box) => box.node.offsetHeight)];
-    cell = { width, height, across: width + gaps[0], down: height + gaps[1] };
-    size = { width: (most((box) => box.column) + 1) * cell.across, height: (most((box) => box.row) + 1) * cell.down };
+    cell = { width, height, across: null, down: null };
+    sheet.style.setProperty("--box", `${width}px`);
+    sheet.classList.toggle("tangled", links.length > 3 * boxes.length);
+    applyZoom(isOverview ? fittingZoom() : zoom);
+  }
+
+  function most(measure) {
+    return boxes.reduce((found, box) => Math.max(found, measure(box)), 0);
+  }
+
+  /** The size of the whole, with its columns and its rows this far apart. */
+  function extent(across = cell.width + gaps[0], down = cell.height + gaps[1]) {
+    return { width: (most((box) => box.column) + 1) * across, height: (most((box) => box.row) + 1) * down };
+  }
+
+  function place(across, down) {
+    if (across === cell.across && down === cell.down) return;
+    Object.assign(cell, { across, down });
+    size = extent(across, down);
     for (const box of boxes) {
       const [x, y] = middle(box);
-      Object.assign(box.node.style, { left: `${x}px`, top: `${y}px`, minWidth: `${width}px` });
+      Object.assign(box.node.style, { left: `${x}px`, top: `${y}px` });
     }
     // One element for the lines of each row: thousands of elements are slow to make, and one alone is slow to paint.
     const bundles = Map.groupBy(links, ({ from, tone }) => `${Math.round(from.row)} ${tone}`);
     const lines = [...bundles.values()].map((bundle) =>
       element("path", { class: bundle[0].tone ?? null, d: bundle.map(outline).join("") }),
     );
-    sheet.classList.toggle("tangled", links.length > 3 * boxes.length);
-    sheet.prepend(element("svg", { ...size, "aria-hidden": "true" }, lines, fill(emphasis)));
-    sheet.append(...links.filter((link) => link.label).map(linkLabel));
-    applyZoom(isOverview ? fittingZoom() : zoom);
+    for (const stale of sheet.querySelectorAll("svg, .link-label")) stale.remove();
+    const labels = links.filter((link) => link.label).map(linkLabel);
+    sheet.prepend(element("svg", { ...size, "aria-hidden": "true" }, lines, emphasis), ...labels);
+    emphasise(emphasised);
   }
 
   /** Draws these links over the others, in place of those that were there. */
-  function emphasise(links) {
+  function emphasise(chosen) {
+    emphasised = chosen;
     fill(
       emphasis,
-      links.map((link) => element("path", { class: link.tone, d: outline(link) })),
+      chosen.map((link) => element("path", { class: link.tone, d: outline(link) })),
     );
   }
 
@@ -98,17 +121,43 @@ export function diagram(label, gaps = [8, 20]) {
     return text;
   }
 
-  function fittingZoom() {
+  function room() {
     const tallest = Math.max(pane.clientHeight, parseFloat(getComputedStyle(pane).maxHeight) || 0);
-    return Math.min(1, (pane.clientWidth - 2 * MARGIN) / size.width, (tallest - 2 * MARGIN) / size.height);
+    return { width: pane.clientWidth - 2 * MARGIN, height: tallest - 2 * MARGIN };
   }
 
+  function fittingZoom() {
+    const [there, needed] = [room(), extent()];
+    return Math.min(1, there.width / needed.width, there.height / needed.height);
+  }
+
+  /** From far off, many boxes are only marks. A few keep their names, and spread into any spare room. */
   function applyZoom(wanted) {
     zoom = wanted;
+    const isFew = boxes.length <= MOST_NAMED;
+    const isSmall = isFew && zoom < NAMED_ZOOM;
+    const [there, needed] = [room(), extent()];
+    const spread = (side) => (isSmall ? Math.max(1, Math.min(1, there[side] / needed[side]) / zoom) : 1);
+    place(spread("width") * (cell.width + gaps[0]), spread("height") * (cell.height + gaps[1]));
     overview.ariaPressed = isOverview;
     sheet.style.setProperty("--zoom", zoom);
-    sheet.classList.toggle("far", zoom < LEAST_LEGIBLE_ZOOM);
+    sheet.classList.toggle("far", !isFew && zoom < LEAST_LEGIBLE_ZOOM);
+    sheet.classList.toggle("small", isSmall);
+    if (isSmall) boxes.forEach(enlarge);
+    // A cost that is partly covered would read as another number.
+    for (const text of sheet.querySelectorAll(".link-label"))
+      text.classList.toggle("covered", isSmall && boxes.some((box) => overlap(box.node, text)));
     Object.assign(frame.style, { width: `${size.width * zoom}px`, height: `${size.height * zoom}px` });
+  }
+
+  /** A box takes up its gaps to stay legible, and wraps its words if that leaves them larger. */
+  function enlarge({ node: box }) {
+    const [whole, wrapped] = [false, true].map((wraps) => {
+      box.classList.toggle("wrapped", wraps);
+      return Math.min(NAMED_ZOOM / zoom, cell.across / (box.offsetWidth + 4), cell.down / (box.offsetHeight + 4));
+    });
+    box.classList.toggle("wrapped", wrapped > whole);
+    box.style.setProperty("--larger", Math.max(whole, wrapped));
   }
 
   /** Keeps what is in the middle there. Null shows the whole, from which the way back leads to the box in focus. */
@@ -143,4 +192,9 @@ export function diagram(label, gaps = [8, 20]) {
     if (pointerType === "mouse" && buttons === 1) pane.scrollBy(-movementX, -movementY);
   });
   return { node, draw, emphasise, centre: (box) => scrollTo(middle((focus = box))) };
+}
+
+function overlap(...nodes) {
+  const [one, two] = nodes.map((node) => node.getBoundingClientRect());
+  return one.left < two.right && two.left < one.right && one.top < two.bottom && two.top < one.bottom;
 }
