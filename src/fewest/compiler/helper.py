@@ -11,7 +11,6 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.util import find_spec
-from queue import SimpleQueue
 from typing import IO
 from weakref import WeakSet
 
@@ -134,11 +133,13 @@ around_fork(after_in_child=_disown_all)
 
 def serve(answer: Callable[[bytes], bytes]) -> None:
     """Reply with the answer, or else say what went wrong, and end the process."""
+    from queue import SimpleQueue  # not in the parent, where a program's own queue.py may stand in its way
+
     requests: SimpleQueue[bytes] = SimpleQueue()
     # On Windows, a library that looks at the standard input as it loads would wait for the thread that reads it.
     pipe = os.fdopen(os.dup(0), "rb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    threading.Thread(target=_listen, args=(pipe, requests), daemon=True).start()
+    threading.Thread(target=_listen, args=(pipe, requests.put), daemon=True).start()
     try:
         reply = answer(requests.get())
         output = reply + _size_of(reply)
@@ -150,9 +151,9 @@ def serve(answer: Callable[[bytes], bytes]) -> None:
     os._exit(0)  # tearing LLVM down would take a while
 
 
-def _listen(pipe: IO[bytes], requests: "SimpleQueue[bytes]") -> None:
+def _listen(pipe: IO[bytes], hand_over: Callable[[bytes], None]) -> None:
     """The system closes the parent's end of the pipe however that process ends."""
     if size := pipe.read(SIZE_BYTES):
-        requests.put(pipe.read(int.from_bytes(size, "little")))
+        hand_over(pipe.read(int.from_bytes(size, "little")))
         pipe.read(1)
     os._exit(1)
