@@ -8,9 +8,9 @@ from fewest.errors import Interrupted
 from fewest.messages import Message
 from fewest.result import Result
 from fewest.show.languages import Language
-from fewest.tiles import text as tile_text
 from fewest.tiles.notation import Notation, play
 from fewest.tiles.puzzle import Puzzle
+from fewest.tiles.wording import board_text
 
 
 def check(
@@ -22,7 +22,7 @@ def check(
     record: dict[str, object] = {"reaches_goal": reaches_goal, "cost": cost, "board": str(end)}
     if not reaches_goal:
         verdict = Message("tiles-check-short", "The goal is not reached. After {length} the board is:", length=length)
-        board = tile_text.board_text(end, puzzle.cols, puzzle.alphabet)
+        board = board_text(end, puzzle.cols, puzzle.alphabet)
         record |= dict.fromkeys(("fewest", "extra", "lower_bound"))
         write(json.dumps(record) if as_json else f"{language.translate(verdict)}\n{board}")
         return STATUSES["stopped"]

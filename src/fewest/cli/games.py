@@ -10,10 +10,11 @@ from fewest.messages import Message
 from fewest.problem import Cost, State
 from fewest.result import Result
 from fewest.river import text as river_text
-from fewest.river.puzzle import LEFT, RIGHT, Group, Trips
+from fewest.river.model import LEFT, RIGHT, Group, Trips
 from fewest.show.languages import Language
 from fewest.tiles import text as tile_text
 from fewest.tiles.rules import DIRECTIONS
+from fewest.tiles.wording import board_text, move_text
 
 COMMANDS = ("undo", "hint", "quit")
 
@@ -81,10 +82,10 @@ class TileGame(Game):
         return exact or [move for move in named if not way or move.direction == direction]
 
     def position(self, moves: list[Any], state: State) -> str:
-        return tile_text.board_text(state, self.puzzle.cols, self.puzzle.alphabet)
+        return board_text(state, self.puzzle.cols, self.puzzle.alphabet)
 
     def move_text(self, move: Any) -> str:
-        return tile_text.move_text(move, self.language)
+        return move_text(move, self.language)
 
     def solve(self, state: State, max_seconds: float) -> Result:
         return tiles.solve(self.puzzle._replace(start=state), max_seconds=max_seconds)

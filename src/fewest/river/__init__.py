@@ -1,7 +1,8 @@
 """River crossings: sheep and wolves, the built-in classics, and any puzzle described in a file."""
 
 from fewest.river.choosing import describe
-from fewest.river.puzzle import Boat, Breach, Kind, Puzzle, Rule
+from fewest.river.model import Boat, Breach, Kind, Rule
+from fewest.river.puzzle import Puzzle
 from fewest.river.reading import BUILT_IN, built_in, parse, read
 from fewest.river.solving import solutions, solve
 from fewest.river.wording import aim, rules

@@ -6,12 +6,12 @@ from itertools import accumulate
 from math import inf, lcm, prod
 
 from fewest.problem import Cost, Heuristic
-from fewest.river.puzzle import LEFT, RIGHT, Amount, Puzzle, State
+from fewest.river.model import LEFT, RIGHT, Amount, Model, State
 
 MOST_PAIRED = 200  # travellers
 
 
-def bound(puzzle: Puzzle, seats: int) -> Heuristic:
+def bound(puzzle: Model, seats: int) -> Heuristic:
     if repays_pairing(puzzle, seats):
         return paired_times(puzzle, seats)
     quickest = min(kind.time for kind in puzzle.kinds)
@@ -21,7 +21,7 @@ def bound(puzzle: Puzzle, seats: int) -> Heuristic:
     return lambda state: max(crossings(state)) * quickest
 
 
-def repays_pairing(puzzle: Puzzle, seats: int) -> bool:
+def repays_pairing(puzzle: Model, seats: int) -> bool:
     """Pairing takes far longer than a head count, so it needs many states for each traveller."""
     kinds, travellers = [kind for kind in puzzle.kinds if kind.number], sum(puzzle.everyone)
     applies = puzzle.one_way and seats > 1 and any(kind.rows for kind in kinds) and travellers <= MOST_PAIRED
@@ -45,7 +45,7 @@ def _head_count(seats: int, quickest: Amount) -> Heuristic:
     return head_count
 
 
-def _crossings_to_each_bank(puzzle: Puzzle, seats: int) -> Callable[[State], list[int]]:
+def _crossings_to_each_bank(puzzle: Model, seats: int) -> Callable[[State], list[int]]:
     """The fewest that end at the bank, or leave it, before all who end there have come."""
     ending = [[kind.number if kind.ends == bank else 0 for kind in puzzle.kinds] for bank in (LEFT, RIGHT)]
 
@@ -62,7 +62,7 @@ def _crossings_to_each_bank(puzzle: Puzzle, seats: int) -> Callable[[State], lis
     return head_count
 
 
-def paired_times(puzzle: Puzzle, seats: int) -> Heuristic:
+def paired_times(puzzle: Model, seats: int) -> Heuristic:
     """The least time if the crossings could be made in any order, whoever is on which bank.
 
     Whoever brings the boat back crosses once more, so it is best left to the quickest few rowers: the *nomads*. All
@@ -130,7 +130,7 @@ def _schedule(settlers: Sequence[int], nomads: Sequence[int], seats: int, owed: 
     return best + ways_back[-1]
 
 
-def returns_suffice(puzzle: Puzzle, seats: int) -> Callable[[State], bool]:
+def returns_suffice(puzzle: Model, seats: int) -> Callable[[State], bool]:
     """False where the trips that are left cannot bring everyone home, or take the boat back often enough."""
     kinds = puzzle.kinds
     head_count = _crossings_to_each_bank(puzzle, seats)

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from fewest.errors import InputError
 from fewest.messages import Message
-from fewest.river.puzzle import SIDES, Amount
+from fewest.river.model import SIDES, Amount
 
 MAX_COUNT = 10_000_000
 MAX_AMOUNT = 10**9

@@ -10,7 +10,8 @@ from fewest.errors import InputError
 from fewest.keywords import checks_keywords
 from fewest.messages import Message
 from fewest.river import checks, reading
-from fewest.river.puzzle import LEFT, Boat, Kind, Puzzle, Rule, State
+from fewest.river.model import LEFT, Boat, Kind, Rule, State
+from fewest.river.puzzle import Puzzle
 
 Source: TypeAlias = int | str | os.PathLike[str] | Mapping[str, Any] | Puzzle
 SINGULARS = {"wolves": "wolf", "missionaries": "missionary", "cannibals": "cannibal"}

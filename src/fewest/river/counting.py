@@ -12,29 +12,33 @@ from fewest.errors import Interrupted
 from fewest.problem import Cost, Problem, Step
 from fewest.result import Result
 from fewest.river.loads import Check, paced
+from fewest.river.model import State
 from fewest.river.problems import Problems
-from fewest.river.puzzle import State
 from fewest.river.symmetry import Symmetry
 from fewest.search.counting import Solutions, solutions
 
 
 def count_all(problem: Problem, **options: Any) -> Solutions:
-    return solutions(problem.start, problem.moves, problem.goal, heuristic=problem.heuristic, **options)
+    found = solutions(
+        problem.start, problem.moves, problem.goal, heuristic=problem.heuristic, key=problem.key, **options
+    )
+    found.assumes = ""  # the functions are fewest's own
+    return found
 
 
 def count_alike(problems: Problems, symmetry: Symmetry, check: Check, **options: Any) -> Solutions:
     """Each crossing that is searched counts for all those like it. Every crossing must take some time."""
     unalike = problems.unalike(symmetry)
     try:
-        found = count_all(symmetry.quotient(problems.pruned(unalike)), **options)
+        found = count_all(problems.pruned(unalike), **options)
     except Interrupted as interruption:
-        symmetry.make_real(interruption.result)
-        interruption.solutions._graph = None  # its paths are between canonical states
+        interruption.solutions._graph = None  # it holds only one of each set of like solutions
         raise
     if not (graph := found._graph):
         return found
-    edges = ((state, graph.edges(node)) for node, state in enumerate(paced(graph.states, check)))
-    course = _Course(symmetry, {at: {graph.states[edge.node]: edge.cost for edge in out} for at, out in edges})
+    states = [*map(symmetry.canonical, paced(graph.states, check))]
+    edges = ((state, graph.edges(node)) for node, state in enumerate(paced(states, check)))
+    course = _Course(symmetry, {at: {states[edge.node]: edge.cost for edge in out} for at, out in edges})
     ways: dict[State, int] = {}
     for state in paced(TopologicalSorter(course.onward).static_order(), check):
         steps = course.keep(state, unalike.moves(state))

@@ -8,14 +8,14 @@ from typing import TypeAlias
 
 from fewest.problem import Step
 from fewest.river.loads import Check, paced
-from fewest.river.puzzle import BANKS, Group, Move, Puzzle, State, bank_of, breaks
-from fewest.river.tables import Neighbours
+from fewest.river.model import BANKS, Group, Model, Move, State, bank_of, breaks
+from fewest.river.tabulated import Neighbours
 
 Loads: TypeAlias = Callable[[State, Group], Iterable[Group]]  # those to try in a state, given who is by the boat
 GROUPS_REMEMBERED = 1 << 12
 
 
-def state_by_state(puzzle: Puzzle, loads: Loads, check: Check) -> Neighbours:
+def state_by_state(puzzle: Model, loads: Loads, check: Check) -> Neighbours:
     """Going backward needs a puzzle with no limits on trips, in which every crossing can be undone."""
     judges = {bank: _judge(puzzle, bank) for bank in BANKS}
     is_safe = [judges[bank_of(place)] for place in range(2 + puzzle.islands)]
@@ -42,7 +42,7 @@ def state_by_state(puzzle: Puzzle, loads: Loads, check: Check) -> Neighbours:
     return neighbours
 
 
-def _judge(puzzle: Puzzle, bank: str) -> Callable[[Group], bool]:
+def _judge(puzzle: Model, bank: str) -> Callable[[Group], bool]:
     rules = puzzle.rules_in(bank)
 
     @lru_cache(GROUPS_REMEMBERED)
@@ -54,7 +54,7 @@ def _judge(puzzle: Puzzle, bank: str) -> Callable[[Group], bool]:
     return is_safe
 
 
-def _with_trips(puzzle: Puzzle, state: State, move: Move) -> Iterator[Move]:
+def _with_trips(puzzle: Model, state: State, move: Move) -> Iterator[Move]:
     """Travellers of one kind differ once they have different numbers of trips left."""
     waiting = puzzle.trips_left(state)[state[-1]]
     for aboard in product(*[_choices(left, move[kind]) for kind, left in waiting.items()]):

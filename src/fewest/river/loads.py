@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from fewest.river.puzzle import Amount, Group, Puzzle, Rule
+from fewest.river.model import Amount, Group, Model, Rule
 
 LONG_RUN = 24  # shorter ones are quicker to try load by load
 ITEMS_BETWEEN_CHECKS = 256
@@ -20,7 +20,7 @@ Check: TypeAlias = Callable[[], object] | None  # raises when a limit has been r
 Twins: TypeAlias = Mapping[int, tuple[Sequence[int], Sequence[int]]]
 
 
-class Run(NamedTuple):
+class LoadRun(NamedTuple):
     others: Group  # it has none of the filler
     least: int
     most: int
@@ -33,7 +33,7 @@ def paced(items: Iterable[Item], check: Check) -> Iterator[Item]:
         yield item
 
 
-def room_for(puzzle: Puzzle, position: int, most: int, aboard: int = 0, weight: Amount = 0) -> int:
+def room_for(puzzle: Model, position: int, most: int, aboard: int = 0, weight: Amount = 0) -> int:
     """How many of a kind, up to `most`, fit beside so many others of such a weight."""
     boat, each = puzzle.boat, puzzle.kinds[position].weight
     if boat.seats is not None:
@@ -43,7 +43,7 @@ def room_for(puzzle: Puzzle, position: int, most: int, aboard: int = 0, weight: 
     return most
 
 
-def capacity(puzzle: Puzzle) -> int:
+def capacity(puzzle: Model) -> int:
     """The most travellers that fit in the boat, whatever the rules say."""
     aboard, weight = 0, 0 * puzzle.kinds[0].weight
     for position, kind in sorted(enumerate(puzzle.kinds), key=lambda entry: entry[1].weight):
@@ -52,7 +52,7 @@ def capacity(puzzle: Puzzle) -> int:
     return aboard
 
 
-def fitting(puzzle: Puzzle, waiting: Group, twins: Twins | None = None) -> Iterator[Group]:
+def fitting(puzzle: Model, waiting: Group, twins: Twins | None = None) -> Iterator[Group]:
     """Each part of the group `waiting` that the seats and the weight allow."""
     load = [0] * len(waiting)
     order = [*twins, *(kind for kind in range(len(waiting)) if kind not in twins)] if twins else range(len(waiting))
@@ -78,7 +78,7 @@ def fitting(puzzle: Puzzle, waiting: Group, twins: Twins | None = None) -> Itera
     return extended(0, 0, 0)
 
 
-def count_fitting(puzzle: Puzzle, waiting: Group, most: int, check: Check = None) -> int:
+def count_fitting(puzzle: Model, waiting: Group, most: int, check: Check = None) -> int:
     """How many groups `fitting` gives, without making them. Once that is past `most`, any number past it."""
     ways: Counter[tuple[int, Amount]] = Counter({(0, 0): 1})  # by the seats and the weight that they take
     kinds = sorted(range(len(waiting)), key=waiting.__getitem__)
@@ -94,19 +94,19 @@ def count_fitting(puzzle: Puzzle, waiting: Group, most: int, check: Check = None
     return total
 
 
-def all_loads(puzzle: Puzzle, check: Check = None) -> list[Group]:
+def all_loads(puzzle: Model, check: Check = None) -> list[Group]:
     """Every group that may be in the boat, the fullest first."""
     groups = paced(fitting(puzzle, puzzle.everyone), check)
     return sorted((group for group in groups if not puzzle.breach_in_boat(group)), key=sum, reverse=True)
 
 
-def filler_of(puzzle: Puzzle) -> int | None:
+def filler_of(puzzle: Model) -> int | None:
     """The kind that makes the longest runs, or None if the boat is too small to need them."""
     rooms = [room_for(puzzle, position, kind.number) for position, kind in enumerate(puzzle.kinds)]
     return rooms.index(max(rooms)) if max(rooms) >= LONG_RUN else None
 
 
-def all_runs(puzzle: Puzzle, filler: int, check: Check = None) -> list[Run]:
+def all_runs(puzzle: Model, filler: int, check: Check = None) -> list[LoadRun]:
     """The same groups as `all_loads`. The crossings of a run all take the same time."""
     runs, rules = [], puzzle.rules_in("boat")
     for others in paced(fitting(puzzle, with_count(puzzle.everyone, filler, 0)), check):
@@ -114,7 +114,7 @@ def all_runs(puzzle: Puzzle, filler: int, check: Check = None) -> list[Run]:
         room = room_for(puzzle, filler, puzzle.kinds[filler].number, sum(others), weight)
         for first, end in stretches(0, room, [*turning_counts(rules, others, filler)]):
             if not puzzle.breach_in_boat(with_count(others, filler, first)):
-                runs.append(Run(others, first, end - 1))
+                runs.append(LoadRun(others, first, end - 1))
     return runs
 
 
@@ -144,7 +144,7 @@ def with_count(group: Sequence[int], filler: int, count: int) -> Group:
     return tuple([count if kind == filler else group[kind] for kind in range(len(group))])
 
 
-def alike_in_speed(puzzle: Puzzle, waiting: Group, seats: int) -> Iterator[Group]:
+def alike_in_speed(puzzle: Model, waiting: Group, seats: int) -> Iterator[Group]:
     """The loads that `bounds.paired_times` reckons with: the quickest rowers, and others who are next in speed."""
     kinds = puzzle.kinds
     by_speed = sorted(range(len(kinds)), key=lambda kind: kinds[kind].time)

@@ -5,13 +5,13 @@ from itertools import chain
 
 import numpy as np
 
-from fewest.river.puzzle import LEFT, RIGHT, SIDES, Group, Puzzle, State, breaks
-from fewest.river.tables import change_by
+from fewest.river.model import LEFT, RIGHT, SIDES, Group, Model, State, breaks
+from fewest.river.tabulated import change_by
 
 CHUNK = 1 << 16
 
 
-def loads_along(puzzle: Puzzle, states: list[State]) -> list[Group]:
+def loads_along(puzzle: Model, states: list[State]) -> list[Group]:
     """The load of each crossing on a path from the start to a goal. The puzzle has a table of loads."""
 
     @cache

@@ -8,7 +8,8 @@ from typing import Any
 from fewest.messages import Message
 from fewest.problem import Cost, Problem
 from fewest.river import text, wording
-from fewest.river.puzzle import LEFT, RIGHT, SIDES, Group, Kind, Move, Puzzle, State, Trips
+from fewest.river.model import LEFT, RIGHT, SIDES, Group, Kind, Model, Move, State, Trips
+from fewest.river.problems import Problems
 from fewest.show.presenter import Picture, Presenter, Setting
 from fewest.show.text import length, plain_number
 
@@ -40,7 +41,7 @@ ICONS = {
 class RiverPresenter(Presenter):
     """A picture counts places from left to right, so that the islands come between the banks."""
 
-    puzzle: Puzzle
+    puzzle: Model
 
     @property
     def places(self) -> list[int]:
@@ -57,7 +58,7 @@ class RiverPresenter(Presenter):
         return self.language.say("with duration", length=crossings, time=time)
 
     def problem(self) -> Problem:
-        return self.puzzle.problem()
+        return Problems(self.puzzle).whole
 
     def setting(self) -> Setting:
         puzzle, translate = self.puzzle, self.language.translate

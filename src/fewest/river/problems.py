@@ -7,12 +7,12 @@ from itertools import islice
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.problem import Cost, Heuristic, Problem, Step
-from fewest.river import bounds, loads, tables
+from fewest.river import bounds, loads, tabulated
 from fewest.river.crossings import Loads, state_by_state
-from fewest.river.loads import Check, Run
-from fewest.river.puzzle import RIGHT, Group, Puzzle, State
+from fewest.river.loads import Check, LoadRun
+from fewest.river.model import RIGHT, Group, Model, State
 from fewest.river.symmetry import Symmetry
-from fewest.river.tables import Neighbours
+from fewest.river.tabulated import Neighbours
 
 MAX_LOADS = 1_000_000
 QUICK_CELLS = 50_000  # a table of loads with no more counts than this is made in a moment
@@ -23,14 +23,10 @@ SLOW_PAIRING = 100  # travellers times seats; beyond this even a few hundred bou
 LEAST_ORDER = 100  # fewer symmetries than this save less than a table of loads does
 
 
-def whole_problem(puzzle: Puzzle) -> Problem:
-    return Problems(puzzle).whole
-
-
 class Problems:
     """Each is made when it is first asked for. Long work calls `check`, and no table passes `most_cells`."""
 
-    def __init__(self, puzzle: Puzzle, check: Check = None, most_cells: int = QUICK_CELLS) -> None:
+    def __init__(self, puzzle: Model, check: Check = None, most_cells: int = QUICK_CELLS) -> None:
         self.puzzle, self._check, self._most_rows = puzzle, check, most_cells // len(puzzle.kinds)
         self._filler, self._seats = loads.filler_of(puzzle), max(1, loads.capacity(puzzle))
 
@@ -41,11 +37,11 @@ class Problems:
             return self._problem(self._lazily(lambda _, waiting: loads.fitting(puzzle, waiting)), self._seats)
         if self._filler is None:
             table = loads.all_loads(puzzle, self._check)
-            neighbours, seats = tables.load_by_load(puzzle, table, self._check), max(map(sum, table), default=1)
+            neighbours, seats = tabulated.load_by_load(puzzle, table, self._check), max(map(sum, table), default=1)
         else:
-            neighbours = tables.run_by_run(puzzle, self._filler, self._runs, self._check, ends_only=False)
+            neighbours = tabulated.run_by_run(puzzle, self._filler, self._runs, self._check, ends_only=False)
             seats = max((sum(run.others) + run.most for run in self._runs), default=1)
-        allowed = tables.judge(puzzle)
+        allowed = tabulated.judge(puzzle)
 
         def backward(state: State) -> Iterator[Step]:
             if allowed(state):
@@ -95,10 +91,10 @@ class Problems:
         return symmetry if symmetry.order >= LEAST_ORDER else None
 
     def unalike(self, symmetry: Symmetry) -> Problem:
-        """With just one of each set of crossings that lead to like states."""
+        """In which like states are one, with just one of each set of crossings that lead to them."""
         puzzle = self.puzzle
         neighbours = self._lazily(lambda state, waiting: loads.fitting(puzzle, waiting, symmetry.twins(state)))
-        return self._problem(neighbours, self._seats)
+        return self._problem(neighbours, self._seats)._replace(key=symmetry.canonical)
 
     def pruned(self, problem: Problem) -> Problem:
         """Without the crossings after which the trips that are left cannot be enough."""
@@ -131,7 +127,9 @@ class Problems:
         if not any(islice(whole.moves(puzzle.start), LOADS_TO_THIN * len(self._runs), None)):
             return None
         assert whole.heuristic
-        return self._direct(tables.run_by_run(puzzle, filler, self._runs, self._check, ends_only=True), whole.heuristic)
+        return self._direct(
+            tabulated.run_by_run(puzzle, filler, self._runs, self._check, ends_only=True), whole.heuristic
+        )
 
     def _direct(self, neighbours: Neighbours, bound: Heuristic) -> Problem:
         """With only a few likely crossings, and of those only the ones that lower the bound by their whole cost.
@@ -148,7 +146,7 @@ class Problems:
         return Problem(self.puzzle.start, moves, self._goal(), bound)
 
     @cached_property
-    def _runs(self) -> list[Run]:
+    def _runs(self) -> list[LoadRun]:
         assert self._filler is not None
         return loads.all_runs(self.puzzle, self._filler, self._check)
 

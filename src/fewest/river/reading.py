@@ -13,7 +13,8 @@ from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.river import checks
 from fewest.river.file_keys import Dialect, Table, flag
-from fewest.river.puzzle import BANKS, LEFT, RIGHT, Boat, Kind, Puzzle, Rule
+from fewest.river.model import BANKS, LEFT, RIGHT, Boat, Kind, Rule
+from fewest.river.puzzle import Puzzle
 from fewest.textfile import read_text
 
 FORMATS = (1, 2)

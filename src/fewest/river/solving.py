@@ -15,8 +15,9 @@ from fewest.problem import Problem
 from fewest.result import Result, Work
 from fewest.river import wording
 from fewest.river.choosing import Source, describe
+from fewest.river.model import Group, State
 from fewest.river.problems import Problems
-from fewest.river.puzzle import Group, Puzzle, State
+from fewest.river.puzzle import Puzzle
 from fewest.river.symmetry import Symmetry
 from fewest.search.options import EngineName, SolveOptions
 from fewest.search.solving import solve_problem
@@ -150,7 +151,7 @@ class _Call:
                 direct = problems.paired_by_speed()
                 self._is_pairing = direct is not None
         if direct:
-            attempt = self._search(direct)
+            attempt = self._search(direct._replace(key=self._symmetry.canonical if self._symmetry else None))
             if attempt.status != "unsolvable":
                 return attempt
         self._is_pairing = False
@@ -218,15 +219,7 @@ class _Call:
 
     def _search(self, problem: Problem) -> Result:
         puzzle, options = self._puzzle, self._options()
-        if self._symmetry:
-            try:
-                return self._symmetry.make_real(
-                    solve_problem(self._symmetry.quotient(problem), finds_nearest=True, **options)
-                )
-            except Interrupted as interruption:
-                self._symmetry.make_real(interruption.result)
-                raise
-        if puzzle.timed or sum(puzzle.everyone) <= CROWD or not self._problems.rows:
+        if self._symmetry or puzzle.timed or sum(puzzle.everyone) <= CROWD or not self._problems.rows:
             return solve_problem(problem, finds_nearest=True, **options)
         search = partial(solve_problem, problem, label=partial(_loads_along, puzzle), **options)
         is_free = (
@@ -258,13 +251,12 @@ class _Call:
         wanted = ("engine", *Limits.__annotations__)
         options = {name: value for name, value in self._options().items() if name in wanted and value is not None}
         options.setdefault("max_states", max(FEW_STATES if self._problems.rows else FEW_SLOW_STATES, proof.generated))
-        start, moves, *_ = symmetry.quotient(problem) if symmetry else problem
-        space = explore(start, moves, **options)
+        space = explore(problem.start, problem.moves, key=problem.key, **options)
         if not space.complete:
             return None
         states: int | None = len(space)
         if symmetry and len(space) > 1:  # only from a symmetric start can all the states like these be reached too
-            states = sum(map(symmetry.orbit_size, space)) if symmetry.orbit_size(start) == 1 else None
+            states = sum(map(symmetry.orbit_size, space)) if symmetry.orbit_size(problem.start) == 1 else None
         if puzzle.has_one_goal and not puzzle.islands:
             return wording.dead_end(puzzle, states, sum(puzzle.everyone) - min(sum(at) - at[-1] for at in space))
         return wording.dead_end(puzzle, states, max(map(puzzle.arrived, space)))

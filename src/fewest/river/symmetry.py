@@ -6,16 +6,14 @@ that kinds play in the rules, and every swap is checked, so a symmetry may be mi
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import accumulate
 from math import factorial, prod
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
-from fewest.problem import Moves, Problem, Step
-from fewest.result import Result
 from fewest.river.loads import Check, Twins, paced
-from fewest.river.puzzle import BANKS, Puzzle, State
+from fewest.river.model import BANKS, Model, State
 
 Unit: TypeAlias = tuple[int, ...]
 
@@ -28,8 +26,7 @@ class Fact(NamedTuple):
 
 
 class Symmetry:
-    def __init__(self, puzzle: Puzzle, check: Check = None) -> None:
-        self._puzzle = puzzle
+    def __init__(self, puzzle: Model, check: Check = None) -> None:
         self.classes = _Finder(puzzle, check).classes()  # each lists units that are interchangeable
         self.order = prod(factorial(len(units)) for units in self.classes)
         cells = _cells(puzzle)
@@ -50,19 +47,6 @@ class Symmetry:
                     values[cell] = value
         return tuple(values)
 
-    def quotient(self, problem: Problem) -> Problem:
-        """The problem with canonical states only."""
-
-        def merged(moves: Moves) -> Moves:
-            def steps(state: State) -> Iterator[Step]:
-                for move, other, *cost in moves(state):
-                    yield move, self.canonical(other), *cost
-
-            return steps
-
-        backward = problem.backward and merged(problem.backward)
-        return problem._replace(start=self.canonical(problem.start), moves=merged(problem.moves), backward=backward)
-
     def twins(self, state: State) -> Twins:
         """Units that stand alike in this state board in order, which leaves one of each set of like loads."""
         twins: dict[int, tuple[Unit, Unit]] = {}
@@ -72,25 +56,6 @@ class Symmetry:
                 twins |= dict.fromkeys(unit, (unit, latest.get(description, unit)))
                 latest[description] = unit
         return twins
-
-    def make_real(self, result: Result) -> Result:
-        """Change a path between canonical states into the like one from the puzzle's own start."""
-        puzzle, real_moves, states = self._puzzle, [], [self._puzzle.start]
-        for move in result.moves:
-            state, stand_in = states[-1], list(range(len(puzzle.kinds)))
-            for units, described in zip(self.classes, self.whereabouts(state), strict=True):
-                for unit, (_, real) in zip(units, sorted(zip(described, units, strict=True)), strict=True):
-                    for kind, real_kind in zip(unit, real, strict=True):
-                        stand_in[real_kind] = kind
-            load, aboard = tuple(move[kind] for kind in stand_in), puzzle.trips_aboard(move)
-            trips = {kind: aboard[stand_in[kind]] for kind in aboard}
-            real_moves.append(puzzle.move(state, load, puzzle.destination(state, move), trips))
-            states.append(puzzle.after(state, real_moves[-1]))
-        if result.states:
-            result.moves, result.states = real_moves, states
-        if result.nearest:
-            self.make_real(result.nearest)
-        return result
 
     def pattern(self, *states: State) -> tuple[Hashable, ...]:
         """Equal for two lists of states if one symmetry turns the one into the other."""
@@ -106,7 +71,7 @@ class Symmetry:
         return [[tuple(map(read, states)) for read in readers] for readers in self._readers]
 
 
-def _cells(puzzle: Puzzle) -> list[list[int]]:
+def _cells(puzzle: Model) -> list[list[int]]:
     """The positions in a state that speak of each kind."""
     size = len(puzzle.kinds)
     counts = size * (1 + puzzle.islands)
@@ -114,7 +79,7 @@ def _cells(puzzle: Puzzle) -> list[list[int]]:
     return [[*range(kind, counts, size), *range(ends[kind], ends[kind + 1])] for kind in range(size)]
 
 
-def _facts(puzzle: Puzzle, check: Check) -> set[Fact]:
+def _facts(puzzle: Model, check: Check) -> set[Fact]:
     facts = set()
     foes: dict[tuple[tuple[str, ...], int, frozenset[int]], set[int]] = defaultdict(set)
     holding = {place: set(puzzle.rules_in(place)) for place in (*BANKS, "boat")}
@@ -134,7 +99,7 @@ def _facts(puzzle: Puzzle, check: Check) -> set[Fact]:
 
 
 class _Finder:
-    def __init__(self, puzzle: Puzzle, check: Check) -> None:
+    def __init__(self, puzzle: Model, check: Check) -> None:
         self._check, self._facts = check, _facts(puzzle, check)
         self._traits = [kind._replace(name="", singular="") for kind in puzzle.kinds]
         self._parts: list[list[tuple[Fact, int]]] = [[] for _ in puzzle.kinds]  # those that each kind plays

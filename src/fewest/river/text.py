@@ -12,7 +12,7 @@ from fewest.messages import Message
 from fewest.result import Result
 from fewest.river import wording
 from fewest.river.loads import capacity, room_for
-from fewest.river.puzzle import LEFT, RIGHT, Breach, Group, Kind, Move, Puzzle, State, Trips
+from fewest.river.model import LEFT, RIGHT, Breach, Group, Kind, Model, Move, State, Trips
 from fewest.show.languages import Language
 from fewest.show.text import LINES_AT_ONCE, plain_number, printable, summary
 
@@ -49,7 +49,7 @@ def count_text(found: Solutions, language: Language) -> str:
     return language.say("solutions of", solutions=solutions, length=language.count_of("crossings", found.cost or 0))
 
 
-def title(puzzle: Puzzle, language: Language) -> str:
+def title(puzzle: Model, language: Language) -> str:
     return printable(language.forms(puzzle.title)[0])
 
 
@@ -59,7 +59,7 @@ def names(kind: Kind, language: Language) -> tuple[str, str]:
     return printable(one), printable(several)
 
 
-def group_text(puzzle: Puzzle, group: Group, language: Language, trips: Trips | None = None) -> str:
+def group_text(puzzle: Model, group: Group, language: Language, trips: Trips | None = None) -> str:
     """Such as "1 sheep, 2 wolves" or "farmer, goat"; with the trips that they have left, "2 porters (3,1)"."""
     present = ((position, kind, group[position]) for position, kind in enumerate(puzzle.kinds) if group[position])
     return ", ".join(
@@ -68,19 +68,19 @@ def group_text(puzzle: Puzzle, group: Group, language: Language, trips: Trips | 
     )
 
 
-def move_text(puzzle: Puzzle, move: Move, language: Language) -> str:
+def move_text(puzzle: Model, move: Move, language: Language) -> str:
     """As a player would type it: who crosses, which of their kind if their trips differ, and where to if not plain."""
     trips = {kind: left for kind, left in puzzle.trips_aboard(move).items() if puzzle.kinds[kind].number > 1}
     load = group_text(puzzle, move, language, trips)
     return to_place(puzzle, load, move[len(puzzle.kinds)], language) if puzzle.islands else load
 
 
-def to_place(puzzle: Puzzle, load: str, place: int, language: Language) -> str:
+def to_place(puzzle: Model, load: str, place: int, language: Language) -> str:
     name = language.translate(wording.place_name(puzzle, place)).lower()
     return language.translate(Message("river-to", "{load} to {place}", load=load, place=name))
 
 
-def breach_text(puzzle: Puzzle, breach: Breach, language: Language) -> str:
+def breach_text(puzzle: Model, breach: Breach, language: Language) -> str:
     """Why a crossing is not allowed, as a clause in lower case."""
     return printable(language.translate(wording.refusal(puzzle, breach)))
 
@@ -100,7 +100,7 @@ class Layout:
     """The columns of one table. Rows are made column by column, so that millions of them take only seconds."""
 
     def __init__(
-        self, puzzle: Puzzle, language: Language, moves: Iterable[Move] | None = None, last_number: int = 0
+        self, puzzle: Model, language: Language, moves: Iterable[Move] | None = None, last_number: int = 0
     ) -> None:
         """The columns fit these `moves`, or by default any."""
         self._puzzle, self._language = puzzle, language

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from fewest.messages import Message
-from fewest.river.puzzle import BANKS, LEFT, RIGHT, Amount, Breach, Kind, Puzzle, Rule
+from fewest.river.model import BANKS, LEFT, RIGHT, Amount, Breach, Kind, Model, Rule
 
 # Other languages know these with their articles, which depend on the noun.
 BUILT_IN_NOUNS = frozenset(
@@ -15,7 +15,7 @@ BUILT_IN_NOUNS = frozenset(
 TOO_FEW_TRIPS = Message("river-few-trips", "there is no way within the limits on trips")
 
 
-def aim(puzzle: Puzzle) -> Message:
+def aim(puzzle: Model) -> Message:
     goal = (
         Message("river-aim-time", "in the least time")
         if puzzle.timed
@@ -37,12 +37,12 @@ def aim(puzzle: Puzzle) -> Message:
     )
 
 
-def rules(puzzle: Puzzle) -> list[Message]:
+def rules(puzzle: Model) -> list[Message]:
     """All that a player must know beside the aim, a sentence each."""
     return [*_boat(puzzle), *_travellers(puzzle), *(_rule(puzzle, rule) for rule in puzzle.rules)]
 
 
-def duration(puzzle: Puzzle, time: Amount) -> Message:
+def duration(puzzle: Model, time: Amount) -> Message:
     """Such as "5 minutes"; just the number if the puzzle has no unit."""
     count = _plain(time)
     one, several = {
@@ -54,7 +54,7 @@ def duration(puzzle: Puzzle, time: Amount) -> Message:
     return one if time == 1 else several
 
 
-def place_name(puzzle: Puzzle, place: int) -> Message:
+def place_name(puzzle: Model, place: int) -> Message:
     """As a heading."""
     if place == LEFT:
         return Message("river-left-bank", "Left bank")
@@ -65,12 +65,12 @@ def place_name(puzzle: Puzzle, place: int) -> Message:
     return Message("river-island-number", "Island {number}", number=place - RIGHT)
 
 
-def boat_name(puzzle: Puzzle) -> Message:
+def boat_name(puzzle: Model) -> Message:
     """As a heading."""
     return Message("river-bridge", "Bridge") if puzzle.boat.bridge else Message("river-boat", "Boat")
 
 
-def refusal(puzzle: Puzzle, breach: Breach) -> Message:
+def refusal(puzzle: Model, breach: Breach) -> Message:
     """Why a crossing is not allowed, as a clause in lower case."""
     boat, place = puzzle.boat, _in(puzzle, breach.place)
     if breach.rule:
@@ -95,7 +95,7 @@ def refusal(puzzle: Puzzle, breach: Breach) -> Message:
     return reasons[breach.what]
 
 
-def broken_goal(puzzle: Puzzle, rule: Rule) -> Message:
+def broken_goal(puzzle: Model, rule: Rule) -> Message:
     victims, threats = (_all(_name(puzzle.kinds[kind]) for kind in kinds) for kinds in (rule.victims, rule.threats))
     if rule.alone:
         fault = Message("river-goal-alone", "one of these would be alone: {victims}", victims=victims)
@@ -116,7 +116,7 @@ def even_with_any_trips(reason: str) -> Message:
     return Message("river-any-trips", "even with no limit on trips, {reason}", reason=reason)
 
 
-def dead_end(puzzle: Puzzle, states: int | None, most_arrived: int) -> Message:
+def dead_end(puzzle: Model, states: int | None, most_arrived: int) -> Message:
     """How far the states that can be reached come, and how many they are if that is known."""
     if states == 1:
         return Message("river-stuck", "no crossing can be made from the start")
@@ -133,7 +133,7 @@ def dead_end(puzzle: Puzzle, states: int | None, most_arrived: int) -> Message:
     )
 
 
-def _boat(puzzle: Puzzle) -> Iterator[Message]:
+def _boat(puzzle: Model) -> Iterator[Message]:
     boat, limits = puzzle.boat, []
     if boat.seats is not None:
         limits.append(Message("river-most-seats", "at most {seats:,} at a time", seats=boat.seats))
@@ -169,7 +169,7 @@ def _boat(puzzle: Puzzle) -> Iterator[Message]:
         )
 
 
-def _travellers(puzzle: Puzzle) -> Iterator[Message]:
+def _travellers(puzzle: Model) -> Iterator[Message]:
     if puzzle.boat.weight is not None:
         weights = _for_each(
             (Message("river-number", "{count:,}", count=_plain(kind.weight)), kind) for kind in puzzle.kinds
@@ -193,7 +193,7 @@ def _for_each(values: Iterable[tuple[Message, Kind]]) -> str:
     return _all(Message("river-for", "{value} for {who}", value=value, who=_all(who)) for value, who in kinds.items())
 
 
-def _rule(puzzle: Puzzle, rule: Rule) -> Message:
+def _rule(puzzle: Model, rule: Rule) -> Message:
     places = [place for place in (*BANKS, "boat") if rule in puzzle.rules_in(place)]
     phrases = [_in(puzzle, place) for place in places if place != "island" or puzzle.islands]
     if "left" in places and "right" in places:
@@ -229,7 +229,7 @@ def _rule(puzzle: Puzzle, rule: Rule) -> Message:
     )
 
 
-def _forbidden(puzzle: Puzzle, rule: Rule, place: Message) -> Message:
+def _forbidden(puzzle: Model, rule: Rule, place: Message) -> Message:
     victims, threats, guards = (
         _any(_name(puzzle.kinds[kind]) for kind in kinds) for kinds in (rule.victims, rule.threats, rule.guards)
     )
@@ -242,7 +242,7 @@ def _forbidden(puzzle: Puzzle, rule: Rule, place: Message) -> Message:
     return Message("river-unsafe", "{victims} may not be with {threats}{unless} {place}", **values)
 
 
-def _in(puzzle: Puzzle, place: str) -> Message:
+def _in(puzzle: Model, place: str) -> Message:
     one_island, bridge = puzzle.islands == 1, puzzle.boat.bridge
     return {
         "left": Message("river-on-left", "on the left bank"),

@@ -15,7 +15,6 @@ from fewest.errors import InputError
 from fewest.keywords import checks_keywords
 from fewest.messages import Message
 from fewest.tiles.board import Board, tile_name
-from fewest.tiles.puzzle import check_metric
 from fewest.tiles.reading import BoardLike, parse_board
 from fewest.tiles.reading.checks import Expected
 from fewest.tiles.rules import (
@@ -24,6 +23,7 @@ from fewest.tiles.rules import (
     Move,
     Push,
     Slide,
+    check_metric,
     direction_of,
     line_of,
     longest_push,

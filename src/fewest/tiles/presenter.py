@@ -4,14 +4,11 @@ from typing import Any
 
 from fewest.problem import Problem
 from fewest.show.presenter import Picture, Presenter, Setting, rectangle
-from fewest.tiles import text
+from fewest.tiles import wording
 from fewest.tiles.board import ANY, Tiles
-from fewest.tiles.puzzle import Puzzle
 
 
 class TilePresenter(Presenter):
-    puzzle: Puzzle
-
     def problem(self) -> Problem:
         return self.puzzle.problem()
 
@@ -32,10 +29,10 @@ class TilePresenter(Presenter):
         return len(state)
 
     def state_text(self, state: Tiles) -> str:
-        return rectangle(text.board_text(state, self.puzzle.cols, self.puzzle.alphabet))
+        return rectangle(wording.board_text(state, self.puzzle.cols, self.puzzle.alphabet))
 
     def move_text(self, move: Any) -> str:
-        return text.move_text(move, self.language)
+        return wording.move_text(move, self.language)
 
     def state_notation(self, state: Tiles) -> str:
         written = str(self.puzzle.board(state))

@@ -15,12 +15,12 @@ from fewest.tiles.heuristics import named_heuristic
 from fewest.tiles.history import History
 from fewest.tiles.reading import DEFAULT_GOAL, BoardLike, goal_for, parse_start
 from fewest.tiles.rules import (
-    METRICS,
     Metric,
     Move,
     Push,
     Slide,
     can_reach,
+    check_metric,
     direction_of,
     line_of,
     longest_push,
@@ -207,11 +207,6 @@ class Puzzle(NamedTuple):
 
     def _snapshot_interval(self, moves: int) -> int:
         return 1 if moves * self.shape.cells <= MAX_LISTED_TILES else SNAPSHOT_INTERVAL
-
-
-def check_metric(metric: object) -> None:
-    if metric not in METRICS:
-        raise InputError(Message("tiles-metric", "unknown metric {given}; choose single or multi", given=repr(metric)))
 
 
 @lru_cache(maxsize=16)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
+from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.problem import Moves
 from fewest.tiles.board import Shape, Tiles, tile_name
@@ -170,3 +171,8 @@ def _swaps_to_sort(board: Tiles) -> int:
 
 
 _swaps_to_sort_goal = lru_cache(maxsize=8)(_swaps_to_sort)  # a batch has one goal
+
+
+def check_metric(metric: object) -> None:
+    if metric not in METRICS:
+        raise InputError(Message("tiles-metric", "unknown metric {given}; choose single or multi", given=repr(metric)))

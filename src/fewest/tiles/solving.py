@@ -32,9 +32,9 @@ from fewest.tiles.general.plain import (
     why_no_kernels,
 )
 from fewest.tiles.heuristics import HEURISTICS, named_heuristic
-from fewest.tiles.puzzle import Puzzle, check_metric
+from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.reading import DEFAULT_GOAL, BoardLike, goal_name
-from fewest.tiles.rules import Metric
+from fewest.tiles.rules import Metric, check_metric
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -6,10 +6,10 @@ from functools import cache, partial
 from fewest.result import Result
 from fewest.show.languages import Language
 from fewest.show.text import LINES_AT_ONCE, summary
-from fewest.tiles.board import Tiles, tile_name
 from fewest.tiles.notation import Notation, spell
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.rules import Move, Push
+from fewest.tiles.wording import move_text, rows_of
 
 ARROW = " -> "
 
@@ -45,7 +45,7 @@ def spelled(result: Result, notation: Notation) -> str:
 
 def header(puzzle: Puzzle, language: Language) -> str:
     """The start beside the goal."""
-    starts, goals = (_rows(board, puzzle.cols, puzzle.alphabet) for board in (puzzle.start, puzzle.goal))
+    starts, goals = (rows_of(board, puzzle.cols, puzzle.alphabet) for board in (puzzle.start, puzzle.goal))
     joints = [ARROW if row == puzzle.rows // 2 else " " * len(ARROW) for row in range(puzzle.rows)]
     lines = ["".join(parts).rstrip() for parts in zip(starts, joints, goals, strict=True)]
     if puzzle.remark:
@@ -53,22 +53,7 @@ def header(puzzle: Puzzle, language: Language) -> str:
     return "\n".join([title, *lines] if (title := language.say("transformation")) else lines)
 
 
-def board_text(board: Tiles, cols: int, alphabet: str = "") -> str:
-    return "\n".join(row.rstrip() for row in _rows(board, cols, alphabet))
-
-
-def move_text(move: Move | Push, language: Language) -> str:
-    text = language.say("tile move", tile=move.tile, direction=language.say(move.direction))
-    return language.translate(move.worded(text)) if isinstance(move, Push) else text
-
-
 @cache
 def _wording(language: Language) -> Callable[[Move | Push], str]:
     """`move_text`, remembered. The largest board has 40,000 different moves."""
     return cache(partial(move_text, language=language))
-
-
-def _rows(board: Tiles, cols: int, alphabet: str) -> list[str]:
-    width = 1 if alphabet else len(str(max(len(board) - 1, *board)))
-    cells = [f" {tile_name(tile, alphabet) if tile else '':>{width}} " for tile in board]
-    return ["".join(cells[first : first + cols]) for first in range(0, len(cells), cols)]

@@ -8,7 +8,7 @@ move pushes several tiles, or many tiles have no home, such a sum is weak. A tab
 every move, and the highest table is taken.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from hashlib import sha256
 from itertools import accumulate, product
@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from fewest.diskcache import TABLES
 from fewest.limits.watch import LimitReached, Limits, Watch
-from fewest.problem import Step
+from fewest.problem import AnyOf
 from fewest.search.patterns import pattern_heuristic
 from fewest.tiles.board import ANY, Shape, Tiles
 from fewest.tiles.heuristics import Estimate, homes_of
@@ -175,24 +175,16 @@ def _built(table: Table, limits: Limits) -> NDArray[np.uint8]:
         for ends in product(*homes)
         if len(set(ends)) == len(ends)
     )
-    beyond, moves = (other,) * cells, pushes(table.shape, table.metric)  # every goal lies at no cost from `beyond`
 
     def index(board: Tiles) -> int:
         total = 0
         for cell in range(cells):
             total += weights[board[cell]] * cell
-        return size if board == beyond else total
+        return total
 
-    def backward(board: Tiles) -> Iterator[Step]:
-        if board == beyond:
-            for goal in goals:
-                yield None, goal, 0
-        for _, before in moves(board):
-            yield None, before, 1
-
-    found = pattern_heuristic(beyond, backward, index, **limits)
+    found = pattern_heuristic(AnyOf(goals), pushes(table.shape, table.metric), index, **limits)
     if not found.complete:
         raise LimitReached(found.reason)
-    distances = np.zeros(size + 1, np.uint8)
+    distances = np.zeros(size, np.uint8)
     distances[np.fromiter(found.table, np.int64)] = np.fromiter(found.table.values(), np.int64).clip(max=FARTHEST)
-    return distances[:size]
+    return distances

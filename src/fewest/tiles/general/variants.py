@@ -6,7 +6,7 @@ solution, and then A* with ever larger pattern tables.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import fields, replace
 from functools import lru_cache
@@ -18,7 +18,7 @@ from time import perf_counter
 from fewest.errors import CompileError, InputError, Interrupted
 from fewest.limits.watch import INTERRUPTED, LimitReached, Limits, Watch
 from fewest.messages import Message
-from fewest.problem import Problem, Step
+from fewest.problem import AnyOf, Problem
 from fewest.result import Result, Work
 from fewest.search.options import SolveOptions
 from fewest.search.solving import solve_problem
@@ -220,7 +220,7 @@ class _Attempts:
 
 
 def _slides_along(states: list[Tiles]) -> list[Slide]:
-    return [slide_between(before, after) for before, after in pairwise(states) if any(after)]
+    return [slide_between(before, after) for before, after in pairwise(states)]
 
 
 def _slides_of(puzzle: Puzzle, directions: Iterable[str]) -> list[Slide]:
@@ -274,20 +274,5 @@ def _from_both_ends(puzzle: Puzzle) -> Problem:
 
 @lru_cache(maxsize=8)
 def _two_ended(shape: Shape, metric: Metric, goal: Tiles, tiles: Tiles) -> Problem:
-    """The goals all lie at no cost from one more state, a board of blanks."""
-    moves, boards, beyond = pushes(shape, metric), tuple(goals(tiles, goal)), (0,) * shape.cells
-    if len(boards) == 1:
-        return Problem((), moves, boards[0], backward=moves)
-
-    is_goal = matcher(goal)
-
-    def either_way(board: Tiles) -> Iterator[Step]:
-        if board == beyond:
-            for each in boards:
-                yield None, each, 0
-        elif is_goal(board):
-            yield None, beyond, 0
-        for _, after in moves(board):
-            yield None, after, 1
-
-    return Problem((), either_way, beyond, backward=either_way)
+    moves, boards = pushes(shape, metric), tuple(goals(tiles, goal))
+    return Problem((), moves, AnyOf(boards) if len(boards) > 1 else boards[0], backward=moves)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 from fewest.problem import Step
-from fewest.river.loads import Check, Run, paced, stretches, turning_counts, with_count
-from fewest.river.puzzle import LEFT, RIGHT, Group, Puzzle, State, breaks
+from fewest.river.loads import Check, LoadRun, paced, stretches, turning_counts, with_count
+from fewest.river.model import LEFT, RIGHT, Group, Model, State, breaks
 
 Neighbours: TypeAlias = Callable[[State, bool], Iterator[Step]]  # of a state, forward or backward
 
@@ -15,7 +15,7 @@ def change_by(load: Group, side: int) -> tuple[int, ...]:
     return (*load, -1) if side == RIGHT else (*[-count for count in load], 1)
 
 
-def judge(puzzle: Puzzle) -> Callable[[State], bool]:
+def judge(puzzle: Model) -> Callable[[State], bool]:
     left_rules, right_rules, totals = puzzle.rules_in("left"), puzzle.rules_in("right"), (*puzzle.everyone, RIGHT)
 
     def allowed(left: State) -> bool:
@@ -33,7 +33,7 @@ def judge(puzzle: Puzzle) -> Callable[[State], bool]:
     return allowed
 
 
-def load_by_load(puzzle: Puzzle, loads: list[Group], check: Check) -> Neighbours:
+def load_by_load(puzzle: Model, loads: list[Group], check: Check) -> Neighbours:
     start, timed, allowed, length = puzzle.start, puzzle.timed, judge(puzzle), len(puzzle.start)
     crossings = [
         [(load, change_by(load, side), puzzle.time(load) if timed else 1) for load in paced(order, check)]
@@ -52,7 +52,7 @@ def load_by_load(puzzle: Puzzle, loads: list[Group], check: Check) -> Neighbours
     return neighbours
 
 
-def run_by_run(puzzle: Puzzle, filler: int, runs: list[Run], check: Check, *, ends_only: bool) -> Neighbours:
+def run_by_run(puzzle: Model, filler: int, runs: list[LoadRun], check: Check, *, ends_only: bool) -> Neighbours:
     """With `ends_only`, a stretch of allowed loads gives just its fullest on the way over, and its lightest back."""
     start, rules, timed, allowed = puzzle.start, puzzle.rules, puzzle.timed, judge(puzzle)
     totals, length = (*puzzle.everyone, RIGHT), len(start)
