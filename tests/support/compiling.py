@@ -8,7 +8,8 @@ import numpy as np
 
 from fewest.compiler.ir.backend import object_code
 from fewest.compiler.ir.runtime import Cause, Context, Policy
-from fewest.compiler.loading.machine import Machine
+from fewest.compiler.loading.guards import check
+from fewest.compiler.loading.machine import Link, Machine
 from fewest.compiler.loading.program import Program
 from fewest.compiler.translation import translate
 from fewest.compiler.types import objects
@@ -42,8 +43,9 @@ def apply(b, states, function, key, results, room):
 def in_machine_code(function, arguments, **policy):
     """The result for each argument or `Tripped`, and whether any of them called Python."""
     problem, wide = Problem(arguments[0], function, None), Policy(**policy)
-    assembly, blueprint = translate(problem, arguments, wide, subjects={"apply": (apply, function)})
-    program = Program(Machine(object_code(assembly), blueprint), problem)
+    made = translate(problem, arguments, wide, subjects=lambda part: {"apply": (apply, part("moves"))})
+    objects = check(made.guards, problem)[-1]  # as a later search would find them
+    program = Program(Link(Machine(object_code(made.assembly), made.blueprint), objects), problem)
     program.learn(arguments)
     outcomes, calls = [], 0
     for argument in arguments:
@@ -80,8 +82,9 @@ def assert_same_as_python(function, arguments, *, may_trip=False, may_call_pytho
     return outcomes
 
 
-def define(source, **names):
+def define(source, into=None, **names):
     """Run source text as a notebook would, and return its namespace."""
+    names = names if into is None else into
     filename = f"<generated {next(_file_numbers)}>"
     linecache.cache[filename] = len(source), None, source.splitlines(keepends=True), filename
     names.setdefault("__name__", "__main__")

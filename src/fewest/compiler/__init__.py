@@ -14,7 +14,9 @@ Glossary:
     specialization  a real function, for one signature. Small functions and generators are inlined.
     arena           the memory for all that one call makes; the next call starts it afresh
     key             a packed state. The layout says how many bits each of its numbers takes, and is data.
-    fingerprint     a digest of all that the functions can reach, under which their code is kept
+    guard           something that a translation read of the outside, through `core/outside.py`, and what it assumed
+                    of it. Code is used again only if all its guards hold.
+    link            to convert one search's own tables for the code, which rests only on their types and shapes
 
 Nothing is guessed. Every attribute and operator is looked up on the real class, and what is found there is either
 translated from its source, or registered with `implements`, or called in Python if it is known to change nothing.

@@ -2,117 +2,140 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Sequence
 from contextlib import contextmanager
 from math import inf
+from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
-from fewest.compiler.errors import FallBack
+from fewest.compiler.errors import FallBack, TooLarge
 from fewest.compiler.ir.runtime import Policy
 from fewest.compiler.loading import cache
-from fewest.compiler.loading.fingerprint import Fingerprint, TooSlow, fingerprint, made_of
-from fewest.compiler.loading.parameters import Parameters
+from fewest.compiler.loading.cache import Variant
+from fewest.compiler.loading.guards import Changed, Guard, check
+from fewest.compiler.loading.outlines import code_digest
+from fewest.compiler.loading.readers import cell
+from fewest.compiler.loading.support import lookup
 from fewest.errors import CompileError
+from fewest.forks import ForkSafeLock
 from fewest.problem import Problem, State
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from fewest.compiler.helper import Helper
-    from fewest.compiler.loading.blueprint import Blueprint
-    from fewest.compiler.loading.machine import Machine
+    from fewest.compiler.loading.machine import Link, Machine
+    from fewest.compiler.translation import Translation
 
-MOST_LOADED = 8
-_translating = threading.RLock()  # the translator's modules register their parts as they are imported
-_loaded: dict[str, tuple[Machine | str, list[Any]]] = {}  # by digest: a machine or a refusal, and the objects
+MOST_LOADED = MOST_VARIANTS = 8
+
+_translating = ForkSafeLock()  # the translator's modules register their parts as they are imported
+_variants: dict[str, list[Variant]] = {}  # by the code of the functions
+_machines: dict[tuple[str, bytes], Machine] = {}
 
 
 class Compilation:
-    """Its methods raise `CompileError`."""
+    """Its methods raise `CompileError`, and `TooLarge` if the tables hold more than `most_size` items."""
 
-    def __init__(
-        self, problem: Problem, most_seconds: float = inf, *, varies: bool = False, lists_edges: bool = False
-    ) -> None:
-        """Raises `TooSlow` if the problem has so much data that even looking at it takes longer."""
-        self._problem, self.parameters = problem, Parameters(problem if varies else None)
-        self._helper: Helper | None = None
-        self._object_code: bytes | None = None
-        self._translated: tuple[str, Blueprint] | None = None
-        self._goal_is_data, self._lists_edges = not callable(problem.goal), lists_edges
+    refusal = ""  # why an earlier attempt under the same guards failed
+    changed = ""  # what has changed since the functions were last compiled
+    _helper: Helper | None = None
+    _translation: Translation | None = None
+    _object_code: bytes | None = None
+    _guards: tuple[Guard, ...] | None = None  # of the latest outcome
+
+    def __init__(self, problem: Problem, *, lists_edges: bool = False) -> None:
+        self._problem, self._lists_edges = problem, lists_edges
+        self._functions = repr([*map(_label, problem._replace(start=None)), type(problem.start).__name__, lists_edges])
+        self._superseded: list[Variant] = []
+
+    def look_up(self, most_size: float = inf) -> Link | None:
         with _refusing():
-            self.fingerprint = self._fingerprint(most_seconds)
+            known = _variants.get(self._functions, [])
+            if (link := self._first_that_holds(known, most_size)) or self.refusal:
+                return link
+            saved = [variant for variant in cache.load_variants(self._functions) if variant not in known]
+            _keep(_variants, self._functions, (known + saved)[:MOST_VARIANTS])
+            return self._first_that_holds(saved, most_size)
 
-    def _fingerprint(self, most_seconds: float = inf) -> Fingerprint:
-        """Of the start, and of a goal that is a state, only the classes count."""
-        problem = self._problem
-        goal = None if self._goal_is_data else problem.goal
-        ends = problem.start, problem.goal if self._goal_is_data else None
-        return fingerprint(
-            [*problem._replace(start=None, goal=goal), self._goal_is_data, self._lists_edges, *made_of(ends)],
-            most_seconds,
-            self.parameters.shapes,
-        )
+    def _first_that_holds(self, variants: list[Variant], most_size: float) -> Link | None:
+        for variant in variants:
+            try:
+                objects = check(variant.guards, self._problem)[-1]
+                link = self._link(variant, objects, most_size) if variant.blueprint else None
+            except Changed as change:
+                self.changed = self.changed or str(change)
+                continue
+            self._superseded.append(variant)
+            self._guards, self.refusal, self.changed = variant.guards, variant.refusal, ""
+            return link
+        return None
+
+    def _link(self, variant: Variant, objects: list[Any], most_size: float = inf) -> Link | None:
+        from fewest.compiler.loading.machine import Link, Machine, size_of_tables
+
+        assert variant.blueprint
+        if (size := size_of_tables(variant.blueprint, objects)) > most_size:
+            raise TooLarge(size)
+        key = variant.code_name, repr(variant.blueprint).encode()
+        if not (machine := _machines.get(key)):
+            if not (object_code := self._object_code or cache.load_code(variant.code_name)):
+                return None
+            machine = Machine(object_code, variant.blueprint)
+        _keep(_machines, key, machine)
+        return Link(machine, objects)
 
     def has_changed(self) -> bool:
-        """Whether something that the code rests on is no longer as it was when the code was made."""
-        return self._fingerprint().digest != self.fingerprint.digest
+        """Whether something that the code rests on is no longer as it was when the search began."""
+        try:
+            check(self._guards or (), self._problem)
+        except Changed:
+            return True
+        return False
 
-    def look_up(self) -> Machine | None:
-        found = self.fingerprint
-        known, objects = _loaded.get(found.digest, (None, []))
-        if known and len(objects) == len(found.objects) and all(map(_is_as_good, objects, found.objects)):
-            if isinstance(known, str):
-                raise CompileError(known)
-            return known if self._suits(known.blueprint) else None
-        saved = cache.load_problem(found)
-        return self._load(*saved) if saved and self._suits(saved[1]) else None
-
-    def _suits(self, blueprint: Blueprint) -> bool:
-        return blueprint.digest == self._digest(blueprint)
-
-    def _digest(self, blueprint: Blueprint) -> str:
-        """Of what this code rests on beside the fingerprint. A goal that is unlike the states is tested by code."""
-        goals = [self._problem.goal] if self._goal_is_data and "goal" in blueprint.entries else []
-        return fingerprint([*goals, *blueprint.shared]).digest if goals or blueprint.shared else ""
-
-    def begin(self, examples: Sequence[State], policy: Policy) -> None:
+    def begin(self, examples: Sequence[State], policy: Policy, most_size: float = inf) -> None:
         """Translate now, and have LLVM go on in the background."""
+        self.close()
+        self._guards = None
         try:
             with _refusing():
                 from fewest.compiler.helper import Helper
 
-                self.close()
                 self._helper = Helper("fewest.compiler.ir.backend", "llvmlite")
-                with _translating:
-                    from fewest.compiler.translation import edge_subjects, translate
-
-                    subjects = edge_subjects(self._problem) if self._lists_edges else None
-                    assembly, blueprint = translate(
-                        self._problem, examples, policy, parameters=self.parameters.shapes, subjects=subjects
-                    )
-        except CompileError as refusal:
+                self._translation = translation = self._translated(examples, policy, most_size)
+        except (CompileError, TooLarge):
             self.close()
-            raise refusal from refusal.__cause__
-        self.fingerprint = self._fingerprint()  # a table that is made on first use may have been made since
-        self._translated = assembly, blueprint._replace(digest=self._digest(blueprint))
-        self._object_code = cache.load_code(assembly)
+            raise
+        self._guards, self._code_name = translation.guards, cache.code_name(translation.assembly)
+        self._object_code = cache.load_code(self._code_name)
         if self._object_code is None:
-            self._helper.submit(assembly.encode())
+            self._helper.submit(translation.assembly.encode())
 
-    def finish(self, timeout: float | None) -> Machine | None:
+    def _translated(self, examples: Sequence[State], policy: Policy, most_size: float) -> Translation:
+        with _translating:
+            from fewest.compiler.translation import Refusal, edge_subjects, translate
+
+            subjects = edge_subjects if self._lists_edges else None
+            try:
+                return translate(self._problem, examples, policy, subjects=subjects, most_size=most_size)
+            except Refusal as refusal:
+                self._guards = refusal.guards
+                raise CompileError(str(refusal)) from None
+
+    def finish(self, timeout: float | None) -> Link | None:
         """None if LLVM is not done in time."""
-        assert self._helper and self._translated
-        assembly, blueprint = self._translated
-        object_code = self._object_code or self._helper.reply(timeout)
-        if object_code is None:
-            return None
-        self.close()
-        machine = self._load(object_code, blueprint)
+        assert self._helper and self._translation
         if self._object_code is None:
-            cache.save_code(assembly, object_code)
-        cache.save_problem(self.fingerprint, object_code, blueprint)
-        return machine
+            if (object_code := self._helper.reply(timeout)) is None:
+                return None
+            self._object_code = object_code
+            cache.save_code(self._code_name, object_code)
+        self.close()
+        variant = Variant(self._guards or (), self._translation.blueprint, self._code_name)
+        with _refusing():
+            link = self._link(variant, self._translation.objects)
+        self._remember(variant)
+        return link
 
     def close(self) -> None:
         if self._helper:
@@ -121,25 +144,33 @@ class Compilation:
 
     def refuse(self, reason: str) -> None:
         """Spare later searches the attempt."""
-        self._keep(reason)
+        self._remember(Variant(self._guards or (), None, refusal=reason))
 
-    def _load(self, object_code: bytes, blueprint: Blueprint) -> Machine:
-        with _refusing():
-            from fewest.compiler.loading.machine import Machine
-
-            self._keep(machine := Machine(object_code, blueprint))
-        return machine
-
-    def _keep(self, outcome: Machine | str) -> None:
-        _loaded.pop(self.fingerprint.digest, None)
-        _loaded[self.fingerprint.digest] = outcome, self.fingerprint.objects
-        for digest in [*_loaded][:-MOST_LOADED]:
-            _loaded.pop(digest, None)
+    def _remember(self, variant: Variant) -> None:
+        if self._guards is not None:
+            others = [each for each in _variants.get(self._functions, []) if each not in self._superseded]
+            _keep(_variants, self._functions, variants := [variant, *others][:MOST_VARIANTS])
+            self._superseded.append(variant)
+            cache.save_variants(self._functions, variants)
 
 
-def _is_as_good(old: Any, new: Any) -> bool:
-    """Code tells classes and most instances apart by identity, and holds on to what can change."""
-    return old is new or (callable(old) and not isinstance(old, type)) or type(old) in (tuple, frozenset, range)
+def _keep(kept: dict[Any, Any], key: Any, value: Any) -> None:
+    """Those that were used longest ago make room."""
+    kept.pop(key, None)
+    kept[key] = value
+    for old in [*kept][:-MOST_LOADED]:
+        kept.pop(old, None)
+
+
+def _label(part: Any, depth: int = 0) -> Any:
+    """What files a problem's code. It need not tell all problems apart, as the guards do that."""
+    if not callable(part) or depth > 2:
+        return callable(part)
+    if type(part) is not FunctionType:
+        inner = (getattr(part, name, None) for name in ("__func__", "func", "__wrapped__"))
+        return _label(next(filter(callable, inner), lookup(type(part), "__call__")), depth + 1)
+    cells = (cell(part, name) for name in part.__code__.co_freevars)
+    return code_digest(part.__code__), *(_label(each, depth + 1) for each in cells if callable(each))
 
 
 @contextmanager
@@ -147,8 +178,10 @@ def _refusing() -> Iterator[None]:
     """Whatever goes wrong in the compiler, the interpreter can still give the answer."""
     try:
         yield
-    except (CompileError, TooSlow):
+    except (CompileError, TooLarge):
         raise
+    except Changed as change:
+        raise CompileError(f"{change} could not be converted for compiled code") from None
     except FallBack as cause:
         raise CompileError(str(cause)) from None
     except Exception as failure:

@@ -18,3 +18,11 @@ class Outgrown(FallBack):
     def is_like(self, other: "Outgrown") -> bool:
         """If so, translating again has not helped."""
         return self.policy == other.policy and self.examples == other.examples
+
+
+class TooLarge(Exception):
+    """The tables hold so many items that converting them does not pay yet."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.size = size

@@ -1,22 +1,25 @@
 """Translates a problem into one module of LLVM's assembly."""
 
 import ast
-from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Sequence
+from math import inf
+from typing import Any, NamedTuple, TypeAlias
 
 from fewest.compiler import entries
 from fewest.compiler.core.builder import Builder, Frame
+from fewest.compiler.core.outside import CURRENT, Outside
 from fewest.compiler.core.unit import Specialization, reachable
 from fewest.compiler.core.values import NEVER, Unsupported
 from fewest.compiler.frontend.calling.callouts import call_out
 from fewest.compiler.frontend.language import PythonUnit
 from fewest.compiler.frontend.syntax.labels import Needed
+from fewest.compiler.guarding import guards_of
 from fewest.compiler.ir.function import METADATA
 from fewest.compiler.ir.runtime import MOST_DEPTH, MOST_TURNS, Context, Policy
 from fewest.compiler.loading.blueprint import Blueprint
+from fewest.compiler.loading.guards import Guard
 from fewest.compiler.prelude.caching import call_cached
 from fewest.compiler.states.packing import States, is_ambiguous
-from fewest.compiler.types.instances import shared_by_states
 from fewest.compiler.types.numeric.floats import signs_of_zeros
 from fewest.compiler.types.objects import RUNTIME
 from fewest.compiler.types.survey import Survey
@@ -27,7 +30,19 @@ MOST_ROUNDS = 60
 MOST_ASSEMBLY_BYTES = 6_000_000  # LLVM would take minutes, and gigabytes, over more
 COLD_ENTRIES = ("encode", "decode")
 Subjects: TypeAlias = dict[str, tuple[entries.Entry, Any]]  # each entry, and the function that it wraps
+SubjectsOf: TypeAlias = Callable[[Callable[[str], Any]], Subjects]  # given what reads the parts of the problem
 CONVERSIONS: Subjects = {name: (getattr(entries, name), None) for name in ("encode", "decode", "repack")}
+
+
+class Translation(NamedTuple):
+    assembly: str
+    blueprint: Blueprint
+    objects: list[Any]  # that the code refers to by number
+    guards: tuple[Guard, ...] | None
+
+
+class Refusal(CompileError):
+    guards: tuple[Guard, ...] | None = None  # under which another attempt would end alike
 
 
 def translate(
@@ -35,62 +50,98 @@ def translate(
     examples: Sequence[State],
     policy: Policy,
     *,
-    parameters: Mapping[Any, Any] = {},
-    subjects: Subjects | None = None,
-    is_exhaustive: bool = False,
-) -> tuple[str, Blueprint]:
-    """Raises `CompileError`. The examples are states that a search has met. `subjects` replaces its functions."""
+    subjects: SubjectsOf | None = None,
+    most_size: float = inf,
+) -> Translation:
+    """Raises `Refusal` and `TooLarge`. The examples are states that a search has met."""
+    outside = Outside(most_size)
+    door = CURRENT.set(outside)
+    try:
+        unit, roots = _translated(_Task(problem, examples, policy, outside, subjects or _subjects))
+        return _finished(unit, roots, problem)
+    except Refusal as refusal:
+        outside.pin_small_tables()
+        refusal.guards = guards_of(outside, problem, [])
+        raise
+    finally:
+        CURRENT.reset(door)
+
+
+class _Task(NamedTuple):
+    problem: Problem
+    examples: Sequence[State]
+    policy: Policy
+    outside: Outside
+    subjects: SubjectsOf
+
+    def part(self, role: str) -> Any:
+        """One of the problem's functions, or its goal."""
+        return self.outside.read(role, getattr, self.problem, role)
+
+
+def _translated(task: _Task) -> tuple[PythonUnit, dict[str, Specialization]]:
+    unit, roots = _attempt(task, is_exhaustive=False)
+    is_hopeless = any(
+        root.result is NEVER or (name == "moves" and root.gaps and not _packs(root)) for name, root in roots.items()
+    )
+    if not is_hopeless and not any(function.effects for function in reachable(roots.values())):
+        return unit, roots
+    functions = reachable(_attempt(task, is_exhaustive=True)[1].values())
+    effects = _report([note for function in functions for note in function.effects])
+    raise Refusal("\n".join(filter(None, [effects, _gaps(functions)])) or "the functions always raise")
+
+
+def _attempt(task: _Task, *, is_exhaustive: bool) -> tuple[PythonUnit, dict[str, Specialization]]:
     needed: frozenset[ast.AST] = frozenset()
     while True:
-        unit = PythonUnit(policy, parameters)
+        unit = PythonUnit(task.policy, task.outside)
         unit.needed, unit.is_exhaustive = needed, is_exhaustive
         try:
-            roots = _settled(unit, problem, examples, subjects)
-            break
+            return unit, _settled(unit, task)
         except Needed as need:
             needed |= need.nodes
         except Unsupported as refusal:
-            raise CompileError(str(refusal)) from None
+            raise Refusal(str(refusal)) from None
+
+
+def _finished(unit: PythonUnit, roots: dict[str, Specialization], problem: Problem) -> Translation:
     functions = reachable(roots.values())
-    effects = [note for function in functions for note in function.effects]
-    gaps = _report([note for function in functions for note in function.gaps])
-    if is_exhaustive:
-        raise CompileError(_report(effects) + "\n" * bool(effects and gaps) + gaps or "the functions always raise")
-    if effects or any(
-        root.result is NEVER or (name == "moves" and root.gaps and not _packs(root)) for name, root in roots.items()
-    ):
-        return translate(problem, examples, policy, subjects=subjects, is_exhaustive=True)
     assembly = _assembly(roots, functions)
     if len(assembly) > MOST_ASSEMBLY_BYTES:
-        raise CompileError("the functions are too large to compile")
-    return assembly, Blueprint(
-        (*roots,),
-        (*unit.objects,),
-        (*unit.fields,),
-        policy,
-        call_cached in unit.point.notes,
-        call_out in unit.point.notes,
-        gaps,
-        (*shared_by_states(unit),),
+        raise Refusal("the functions are too large to compile")
+    blueprint = Blueprint(
+        entries=(*roots,),
+        fields=(*unit.fields,),
+        policy=unit.policy,
+        context_cells=unit.context_cells,
+        tables=unit.tables,
+        has_memos=call_cached in unit.point.notes,
+        may_call_python=call_out in unit.point.notes,
+        gaps=_gaps(functions),
     )
+    return Translation(assembly, blueprint, unit.objects, guards_of(unit.outside, problem, unit.objects))
 
 
-def edge_subjects(problem: Problem) -> Subjects:
-    return {"edges": (entries.list_edges, problem.moves)}
+def _gaps(functions: Sequence[Specialization]) -> str:
+    return _report([note for function in functions for note in function.gaps])
+
+
+def edge_subjects(part: Callable[[str], Any]) -> Subjects:
+    return {"edges": (entries.list_edges, part("moves"))}
 
 
 def _packs(root: Specialization) -> bool:
     return any(getattr(callee.body, "__func__", None) is States._pack for callee in root.callees)
 
 
-def _settled(
-    unit: PythonUnit, problem: Problem, examples: Sequence[State], subjects: Subjects | None
-) -> dict[str, Specialization]:
+def _settled(unit: PythonUnit, task: _Task) -> dict[str, Specialization]:
     """Each entry, translated until no function's assumptions have been overturned by another's."""
     frame = Frame(unit.point)
     b = Builder(unit, Specialization(lambda: None, []), frame)  # type: ignore[arg-type, return-value]
-    states, tests_goal = _states(b, problem, examples)
-    subjects = (subjects or _subjects(problem, tests_goal=tests_goal)) | CONVERSIONS
+    states, tests_goal = _states(b, task)
+    subjects = task.subjects(task.part) | CONVERSIONS
+    if tests_goal and task.subjects is _subjects:
+        subjects["goal"] = entries.test_goal, task.part("goal")
     roots: dict[str, Specialization] = {}
     for _ in range(MOST_ROUNDS):
         if states.are_compared(b):
@@ -107,19 +158,14 @@ def _settled(
     raise Unsupported("the states keep changing their form", "keep each part of a state to one type")
 
 
-def _subjects(problem: Problem, *, tests_goal: bool) -> Subjects:
-    subjects: Subjects = {
-        "moves": (entries.expand, problem.moves),
-        "backward": (entries.expand, problem.backward),
-        "heuristic": (entries.estimate, problem.heuristic),
-    }
-    given = {name: subject for name, subject in subjects.items() if subject[1] is not None}
-    return given | {"goal": (entries.test_goal, problem.goal)} if tests_goal else given
+def _subjects(part: Callable[[str], Any]) -> Subjects:
+    wrappers = {"moves": entries.expand, "backward": entries.expand, "heuristic": entries.estimate}
+    return {role: (entry, part(role)) for role, entry in wrappers.items() if part(role) is not None}
 
 
-def _states(b: Builder, problem: Problem, examples: Sequence[State]) -> tuple[States, bool]:
+def _states(b: Builder, task: _Task) -> tuple[States, bool]:
     """And whether the goal needs a function. If it is a state like the others, its key will do."""
-    key, survey = getattr(problem, "key", None), Survey(b, of_states=True)
+    problem, examples, key, survey = task.problem, task.examples, task.part("key"), Survey(b, of_states=True)
     if callable(problem.goal):
         return States(survey.of(examples), key), True
     if problem.backward:

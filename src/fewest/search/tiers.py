@@ -25,14 +25,14 @@ if TYPE_CHECKING:
     from fewest.compiler.compilation import Compilation
     from fewest.compiler.errors import Outgrown
     from fewest.compiler.loading.checking import Checker
-    from fewest.compiler.loading.machine import Machine
+    from fewest.compiler.loading.machine import Link, Machine
     from fewest.compiler.loading.program import Program
 
 # How long the interpreter runs before each step.
 LOOKING_SECONDS = 0.003  # looking for code that is compiled already
 TRANSLATING_SECONDS = 0.025
 COMPILING_SECONDS = 0.2  # what all of it takes, roughly
-SECONDS_PER_BYTE = 3e-8  # of constants, to describe and convert them
+LINKING_SECONDS = 5e-8  # for each item of a table
 MOST_PRICE_SECONDS = 10
 STARTING_SECONDS = 0.001  # of a search with code that is loaded
 SHORTEST_GAIN_SECONDS = 0.0003  # a search that is shorter cannot gain
@@ -66,7 +66,7 @@ class Tiers:
     """For one search. Most are over before `next_offer` seconds, so making this must cost next to nothing."""
 
     _compilation: Compilation | None = None
-    _machine: Machine | None = None
+    _link: Link | None = None
     _outgrown: tuple[Outgrown, ...] = ()
     _is_translated = _builds_kernels = _has_run = False
 
@@ -89,27 +89,28 @@ class Tiers:
         if self._at_once and not is_last and not self._history.is_compiled and _lacks_examples(work):
             return None
         with self._watch.uncharged():
-            if not self._compilation and not self._look(spent):
+            if not self._compilation and not self._look(inf if self._at_once else work.seconds):
                 return None
-            if not self._machine and not self._compile(workspace, work, spent, is_last=is_last):
+            if not self._link and not self._compile(workspace, work, spent, is_last=is_last):
                 return None
             return self._program(workspace) if self._has_kernels(spent) else None
 
-    def _look(self, spent: float) -> bool:
+    def _look(self, seconds: float) -> bool:
         from fewest.compiler.compilation import Compilation
-        from fewest.compiler.loading.fingerprint import TooSlow
+        from fewest.compiler.errors import TooLarge
 
         began, history = perf_counter(), self._history
         self._note_functions()
+        compilation = Compilation(self._plan.problem)
         try:
-            patience = 4 * max(spent, history.looking_seconds, TRANSLATING_SECONDS)
-            self._compilation = Compilation(self._plan.problem, patience, varies=history.varies)
-        except TooSlow:
-            self.next_offer = 16 * max(spent, LOOKING_SECONDS)
+            self._link = compilation.look_up(max(seconds / 4, TRANSLATING_SECONDS) / LINKING_SECONDS)
+        except TooLarge as large:
+            self.next_offer = 4 * large.size * LINKING_SECONDS
             return False
-        history.looking_seconds, history.has_looked, history.is_compiled = perf_counter() - began, True, False
-        self._machine = self._compilation.look_up()
-        history.is_compiled = self._machine is not None
+        self._compilation, history.is_compiled = compilation, self._link is not None
+        history.looking_seconds, history.has_looked = perf_counter() - began, True
+        if compilation.refusal and not self._at_once:
+            raise CompileError(compilation.refusal)
         return True
 
     def _note_functions(self) -> None:
@@ -127,7 +128,6 @@ class Tiers:
         if not self._is_translated:
             is_long = work.seconds >= TRANSLATING_SECONDS and not waits
             price = TRANSLATING_SECONDS if is_long else COMPILING_SECONDS if work.seconds > spent / 2 else history.price
-            price += SECONDS_PER_BYTE * compilation.fingerprint.size
             if (
                 spent < price
                 or (_lacks_examples(work) and self._at_once and not is_last)
@@ -138,12 +138,12 @@ class Tiers:
             self._watch.announce("compiling")
             # Problems that keep changing, or that do not compile, wait ever longer for the next attempt.
             history.interpreted_seconds, history.price = 0, min(2 * history.price, MOST_PRICE_SECONDS)
-            policy = self._outgrown[-1].policy if self._outgrown else Policy()
+            policy = self._outgrown[-1].policy if self._outgrown else Policy(varies=history.varies)
             compilation.begin(self._examples(workspace), policy)
             self._is_translated = True
-        while not (machine := compilation.finish(SLICE_SECONDS if waits else 0)) and waits:
+        while not (link := compilation.finish(SLICE_SECONDS if waits else 0)) and waits:
             self._wait()
-        self._machine, history.is_compiled = machine, machine is not None
+        self._link, history.is_compiled = link, link is not None
         return history.is_compiled
 
     def _examples(self, workspace: Any) -> list[Any]:
@@ -179,9 +179,9 @@ class Tiers:
         from fewest.compiler.loading.checking import Checker
         from fewest.compiler.loading.program import Program
 
-        machine, problem = self._machine, self._plan.problem
-        assert machine and self._compilation
-        program = Program(machine, problem, self._compilation.parameters.numbers)
+        assert self._link
+        machine, problem = self._link.machine, self._plan.problem
+        program = Program(self._link, problem)
         self.checker: Checker = Checker(program)
         ends = [problem.start, *self._plan.settings.starts, *self._plan.settings.goals]
         examples = ends if machine.is_checked else self._examples(workspace)
@@ -208,7 +208,7 @@ class Tiers:
     def retry(self, outgrown: Outgrown) -> str:
         """Have the problem translated again, or else say why not."""
         self._outgrown += (outgrown,)
-        self._machine, self._is_translated = None, False
+        self._link, self._is_translated = None, False
         self._history.interpreted_seconds += self._history.price * self._has_run
         is_stuck = len(self._outgrown) > 1 and outgrown.is_like(self._outgrown[-2])
         return str(outgrown) if is_stuck or len(self._outgrown) >= MOST_COMPILATIONS else ""
@@ -254,7 +254,7 @@ class Tiers:
             numbers = _spread(range(workspace.stored())[::-1], LAST_CHECK_STATES)
             states = (workspace.states(number, number + 1)[0] for number in numbers)
             self.checker.check(states, FIRST_CHECK_SECONDS + CHECKING_SHARE * work.seconds)
-        if (program.trips or program.machine.blueprint.may_call_python) and self._compilation.has_changed():
+        if program.trips and (program.has_stale_tables() or self._compilation.has_changed()):
             raise FallBack("the functions change an object that outlives the call; change a copy of it")
 
     def note_interpreted(self, work: Work) -> None:

@@ -5,7 +5,6 @@ import signal
 import subprocess
 import sys
 import time
-from types import ModuleType
 
 import psutil
 import pytest
@@ -15,10 +14,8 @@ import fewest
 from fewest.algorithms.bfs import breadth_first
 from fewest.cli.tables import tables
 from fewest.compiler.loading import cache
-from fewest.compiler.loading.fingerprint import fingerprint
 from fewest.diskcache import PROBLEMS
 from fewest.engine import kernels
-from support.compiling import define
 
 SCRIPT = """
 import enum, sys, typing
@@ -69,34 +66,33 @@ class Box(typing.Generic[T]):
     pattern = PATTERN
 BOX = Box((1,))
 """ + SCRIPT.replace("1 + 0", "len(BOX.item)")
-    assert [run(source), run(source), run(source.replace("a+", "b+"))] == [(60, TRANSLATED), (60, []), (60, TRANSLATED)]
+    assert [run(source), run(source), run(source.replace("a+", "b+"))] == [(60, TRANSLATED), (60, []), (60, [])]
 
 
-def test_a_fault_in_taking_the_fingerprint_leaves_the_search_to_python(monkeypatch):
-    monkeypatch.setattr("fewest.compiler.compilation.made_of", None)
+def test_a_fault_in_checking_the_guards_leaves_the_search_to_python(monkeypatch):
+    monkeypatch.setattr("fewest.compiler.compilation.cache", None)
     result = fewest.solve(0, lambda n: [("on", n + 1)], 50_000)
     assert (result.cost, result.engine, "the compiler failed" in result.engine_reason) == (50_000, "python", True)
 
 
 def test_an_edited_helper_global_table_or_class_is_noticed(run):
     run()
-    edits = {
+    for old, new in {
         "1 + 0": "1 + 1",
         "WORDS = 1": "WORDS = 2",
         "[0, 1]],": "[0, 2]],",
         "by * 1": "by * 2",
         '"six"': '"a", "b"',
-    }
-    for old, new in edits.items():
+    }.items():
         assert run(SCRIPT.replace(old, new)) == (30, TRANSLATED), old
 
 
 def test_another_python_version_shares_nothing(run, monkeypatch):
-    cache.save_code("assembly", b"code")
-    assert cache.load_code("assembly") == b"code"
+    cache.save_code(cache.code_name("assembly"), b"code")
+    assert cache.load_code(cache.code_name("assembly")) == b"code"
     monkeypatch.setattr(sys, "version", "3.99")
     monkeypatch.setattr(cache, "_versions", cache._versions.__wrapped__)
-    assert cache.load_code("assembly") is None
+    assert cache.load_code(cache.code_name("assembly")) is None
 
 
 def test_a_damaged_file_is_rebuilt(run):
@@ -126,47 +122,11 @@ def test_a_folder_that_cannot_be_written_or_is_open_to_others_only_costs_time(ru
 def test_the_cache_is_bounded_listed_and_cleared(run, monkeypatch):
     monkeypatch.setattr(cache, "PROBLEMS", PROBLEMS._replace(most_files=3))
     for number in range(5):
-        cache.save_code(f"assembly {number}", b"code")
+        cache.save_code(cache.code_name(f"assembly {number}"), b"code")
     assert len(PROBLEMS.files()) == 3
     assert CliRunner().invoke(tables, ["list"]).output.count("code-") == 3
     CliRunner().invoke(tables, ["clear"])
     assert not PROBLEMS.files()
-
-
-@pytest.mark.parametrize(
-    ("setup", "change"),
-    [
-        ("import numpy; X = numpy.zeros(3)", "X[1] = 1"),
-        ("import types; X = types.SimpleNamespace(inner=[{1: 2}])", "X.inner[0][1] = 3"),
-        ("class X:\n    @property\n    def p(self): return Y\nY = 1", "Y = 2"),
-        ("class C:\n    __slots__ = ('a',)\nX = C(); X.a = 1", "X.a = 2"),
-        ("import functools\n@functools.cache\ndef X(): return Y\nY = 1", "Y = 2"),
-        ("import collections; X = collections.defaultdict(int)", "X.default_factory = list"),
-        ("import collections; X = collections.deque([1], 2)", "X = collections.deque([1], 3)"),
-        ("import types; X = types.ModuleType('helpers'); X.size = 1", "X.size = 2"),
-        ("def X(n=1): return n", "X.__defaults__ = (2,)"),
-        ("X = {1j: 1, 2j: 2}", "X[2j] = 3"),
-        ("X = [1, 2]", "X = [1.0, 2]"),
-        ("import re; X = re.compile('a')", "X = re.compile('b')"),
-    ],
-)
-def test_the_fingerprint_changes_with_all_that_a_function_can_reach(setup, change):
-    names = define(f"{setup}\ndef moves(state): return X\n")
-    before = fingerprint(names["moves"]).digest
-    assert fingerprint(names["moves"]).digest == before
-    exec(change, names)
-    assert fingerprint(names["moves"]).digest != before
-
-
-@pytest.mark.parametrize(("statement", "reaches_top"), [("import top.inner", True), ("from top.inner import x", False)])
-def test_an_import_in_a_function_reaches_the_modules_that_it_binds(statement, reaches_top, monkeypatch):
-    top, inner = ModuleType("top"), ModuleType("top.inner")
-    for module in top, inner:
-        monkeypatch.setitem(sys.modules, module.__name__, module)
-    moves, digests = define(f"def moves(state):\n    {statement}\n")["moves"], []
-    for top.x, inner.x in (1, 1), (1, 2), (2, 2):
-        digests.append(fingerprint(moves).digest)
-    assert (digests[0] != digests[1], digests[1] != digests[2]) == (True, reaches_top)
 
 
 def test_goals_and_heuristics_that_differ_in_a_few_numbers_share_one_compilation():

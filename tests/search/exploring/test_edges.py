@@ -110,5 +110,5 @@ def test_python_goes_on_after_a_failed_check(interpreted, monkeypatch):
 
 def test_the_first_edges_wait_for_no_compiler(interpreted, monkeypatch):
     space = fewest.explore(0, named, engine="native")
-    monkeypatch.setattr(edges, "_machine", None)
+    monkeypatch.setattr(edges, "_link", None)
     assert [*islice(space.edges(), 10)] == by_hand(space, named)[:10]

@@ -85,7 +85,7 @@ class Builder(Function):
 
     def lift(self, value: Value) -> Value:
         """A constant as a value in registers, unless it is the only one of its type."""
-        return self.unit.lifted(self, value.obj) if type(value.type) is Const else value
+        return self.unit.lifted(self, value.handle) if type(value.type) is Const else value
 
     # Leaving the common path
 

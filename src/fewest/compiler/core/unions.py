@@ -132,7 +132,7 @@ def common(b: Builder, types: Iterable[Type]) -> Type:
 
 def held(b: Builder, type_: Type) -> Type:
     """The type of a constant once it is in registers."""
-    return b.unit.type_of(b, type_.obj) if isinstance(type_, Const) else type_
+    return b.unit.type_of(b, type_.handle) if isinstance(type_, Const) else type_
 
 
 def convert(b: Builder, value: Value, target: Type) -> Value:

@@ -7,9 +7,10 @@ from typing import Any
 
 from fewest.compiler.core.builder import Builder, Frame
 from fewest.compiler.core.facts import Key, Point, Reader, Restart
+from fewest.compiler.core.outside import Outside
 from fewest.compiler.core.values import NEVER, POINTER, Keywords, Type, Unsupported, Value, leaves_of, split
 from fewest.compiler.ir.function import CONSTANT, Unreachable, result_type
-from fewest.compiler.ir.runtime import SMALL_BITS, Context, Field, Policy
+from fewest.compiler.ir.runtime import CONTEXT_CELLS, SMALL_BITS, Context, Field, Policy
 
 MOST_PASSES = 40
 SELF = "self"  # stands for a function's name until its text is known
@@ -55,12 +56,14 @@ class Specialization(Reader):
 class Unit:
     """A subclass supplies the language: how to call, and how Python's objects become values."""
 
-    def __init__(self, policy: Policy) -> None:
-        self.policy, self.point = policy, Point()
+    def __init__(self, policy: Policy, outside: Outside) -> None:
+        self.policy, self.outside, self.point = policy, outside, Point()
         self.needed: frozenset[Any] = frozenset()  # the expressions that look like labels and are not
         self.is_exhaustive = False  # whether to go on after what does not compile, to report it all
         self.objects: list[Any] = []  # that the code refers to
+        self.tables: dict[int, str] = {}  # the names of those that are converted, by number
         self.fields: list[Field] = []
+        self.context_cells = CONTEXT_CELLS
         self._object_numbers: dict[int, int] = {}
         self._field_numbers: dict[Key, int] = {}
         self._functions: dict[Key, Specialization] = {}
@@ -91,8 +94,8 @@ class Unit:
     def run_statements(self, b: Builder, scope: Any, statements: Any) -> None:
         raise NotImplementedError
 
-    def outside(self, b: Builder, source: Key, obj: Any) -> Value:
-        """What a closure's cell or a default holds: a constant, unless it is one of the program's parameters."""
+    def variable(self, b: Builder, name: str, reader: Any, owner: Any, key: Any) -> Value | None:
+        """What a global, a cell, a default or an attribute of an outside object holds. None if it is not set."""
         raise NotImplementedError
 
     def type_of(self, b: Builder, obj: Any) -> Type:
@@ -129,20 +132,26 @@ class Unit:
         self.fields[number] = field or self.fields[number]
         return number
 
-    def pointer_to(self, b: Builder, obj: Any) -> str:
+    def number_of(self, obj: Any) -> int:
         number = self._object_numbers.setdefault(id(obj), len(self.objects))
         if number == len(self.objects):
             self.objects.append(obj)
+        return number
+
+    def pointer_to(self, b: Builder, obj: Any) -> str:
+        number = self.number_of(obj)
         return b.load(POINTER.leaves, b.offset(b.read_context(Context.OBJECTS, "ptr"), number, 8), CONSTANT)[0]
 
     def precomputed(self, b: Builder, key: Key, compute: Callable[[Builder], Value]) -> Value:
-        """A value that is computed once, when the program is loaded."""
-        name = f"@{self.name(key)}.value"
+        """A value that is computed once for each search, and kept in the context."""
+
+        def place(b: Builder, type_: Type) -> str:
+            cells = -(-type_.stride // 8)
+            return b.offset("%context", self.remember((Unit.precomputed, key, cells), lambda: self._reserve(cells)), 8)
 
         def initialize(inner: Builder) -> Value:
             value = compute(inner)
-            inner.declarations.add(f"{name} = internal global [{value.type.stride} x i8] zeroinitializer, align 8")
-            inner.store(value.type.leaves, value.regs, name, CONSTANT)
+            inner.store(value.type.leaves, value.regs, place(inner, value.type), CONSTANT)
             return value
 
         function = self.specialization((Unit.precomputed, key), initialize, [])
@@ -151,7 +160,11 @@ class Unit:
         b.depend_on(function)
         if function.result is NEVER:
             raise Unreachable
-        return Value(function.result, b.load(function.result.leaves, name, CONSTANT))
+        return Value(function.result, b.load(function.result.leaves, place(b, function.result), CONSTANT))
+
+    def _reserve(self, cells: int) -> int:
+        self.context_cells += cells
+        return self.context_cells - cells
 
     def specialization(self, key: Key, body: Callable[..., Value], parameters: list[Type]) -> Specialization:
         if key not in self._functions:

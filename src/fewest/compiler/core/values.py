@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from fewest.compiler.core.outside import CURRENT
 from fewest.compiler.ir.function import Unreachable, placed
-from fewest.compiler.loading.support import MISSING, own_attribute, sentinel
+from fewest.compiler.loading.outlines import CONTAINERS, LONGEST_ATOM
+from fewest.compiler.loading.support import own_attribute, sentinel
 
 if TYPE_CHECKING:
     from fewest.compiler.core.bits import Reader, Writer
@@ -42,6 +44,11 @@ class Value(NamedTuple):
     def obj(self) -> Any:
         """Of a constant."""
         return self.type.obj  # type: ignore[attr-defined]
+
+    @property
+    def handle(self) -> Any:
+        """Of a constant."""
+        return self.type.handle  # type: ignore[attr-defined]
 
 
 class Type:
@@ -203,16 +210,24 @@ class Type:
 
 
 class Const(Type):
-    """One Python object, known while translating."""
+    """One Python object, known while translating. Its `handle` is for passing it on, without looking into it."""
 
     def __init__(self, obj: Any) -> None:
-        self.obj = obj
+        self.handle = obj
         self.cls = cls = type(obj)
-        self._key = Const, cls, obj if cls in (int, str) else repr(obj) if cls is float else id(obj)
+        is_value = cls is int or (cls is str and len(obj) <= LONGEST_ATOM)
+        self._key = Const, cls, obj if is_value else repr(obj) if cls is float else id(obj)
         self._hash = hash(self._key)
 
+    @property
+    def obj(self) -> Any:
+        """The code then rests on all the items of a container."""
+        if issubclass(self.cls, CONTAINERS):
+            CURRENT.get().pin(self.handle)
+        return self.handle
+
     def general(self, b: Builder) -> Type:
-        held = b.unit.type_of(b, self.obj)
+        held = b.unit.type_of(b, self.handle)
         return held if isinstance(held, Const) else held.general(b)
 
     def literal(self, b: Builder, obj: Any) -> Value:
@@ -223,10 +238,10 @@ class Const(Type):
         return lifted if is_const(lifted) else lifted.type.plain(b, lifted)
 
     def box(self, b: Builder, value: Value) -> str:
-        return b.unit.pointer_to(b, self.obj)
+        return b.unit.pointer_to(b, self.handle)
 
     def unbox(self, b: Builder, pointer: str) -> Value:
-        b.expect(b.emit(f"icmp eq ptr {pointer}, {b.unit.pointer_to(b, self.obj)}"))
+        b.expect(b.emit(f"icmp eq ptr {pointer}, {b.unit.pointer_to(b, self.handle)}"))
         return Value(self)
 
     def pack(self, b: Builder, value: Value, bits: Writer) -> None:
@@ -236,8 +251,7 @@ class Const(Type):
         return Value(self)
 
     def attribute(self, b: Builder, value: Value, name: str, otherwise: Callable[[], Value]) -> Value:
-        found = own_attribute(self.obj, name)
-        return otherwise() if found is MISSING else const(found)
+        return b.unit.variable(b, name, own_attribute, self.handle, name) or otherwise()
 
 
 class Never(Type):

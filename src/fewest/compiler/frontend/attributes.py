@@ -21,6 +21,7 @@ from fewest.compiler.core.registry import IMPLEMENTATIONS, implements, primitive
 from fewest.compiler.core.unions import UnionType
 from fewest.compiler.core.values import NONE, Const, Unsupported, Value, const, is_const
 from fewest.compiler.frontend.calling.callouts import attribute_of_object, call_out
+from fewest.compiler.loading import readers
 from fewest.compiler.loading.support import MISSING, SLOT, lookup
 from fewest.compiler.types.choices import ChoiceType, each_member, tabulate
 from fewest.compiler.types.containers import OUTLIVES, HeaderType
@@ -53,7 +54,7 @@ def get_attribute(b: Builder, value: Value, name: str, missing: Fallback | None 
     if is_object(value):
         return attribute_of_object(b, value, const(name))
     cls = value.cls
-    if name in ("__doc__", "__annotations__") and not missing:  # the fingerprint leaves these out
+    if name in ("__doc__", "__annotations__") and not missing:  # no guard covers these
         return call_out(b, getattr, [value, const(name)], {})
     if kind is SuperType:
         after, owner = items_of(value)
@@ -67,12 +68,14 @@ def get_attribute(b: Builder, value: Value, name: str, missing: Fallback | None 
     found = lookup(cls, name)
     if type(found) is functools.cached_property:
         require_pythons_hash(b)
+        if kind in (Const, ChoiceType):
+            return _computed(b, value, name)
 
     def from_class() -> Value:
         if type(found) is property and (missing or is_python_method(cls, "__getattr__")):
             return never_caught(b, const(found.fget), value)  # an AttributeError would lead to the fallback
         if found is not MISSING and not is_slot:
-            return _bind(b, found, value, name)
+            return _bind(b, cls.__mro__, value, name)
         if is_python_method(cls, "__getattr__"):
             if missing:
                 raise Unsupported("a default for an attribute of a class with __getattr__ does not compile")
@@ -86,9 +89,8 @@ def get_attribute(b: Builder, value: Value, name: str, missing: Fallback | None 
 
 
 def _of_class(b: Builder, owner: Any, name: str, absent: Fallback) -> Value:
-    """Or of a module. A bound method is made anew on each use, and the translation must see the same one."""
-    found = b.unit.remember((_of_class, Const(owner), name), lambda: getattr(owner, name, MISSING))
-    return absent() if found is MISSING else const(found)
+    """Or of a module."""
+    return b.unit.variable(b, name, readers.attribute, owner, name) or absent()
 
 
 def _of_super(b: Builder, after: Value, owner: Value, name: str, absent: Fallback) -> Value:
@@ -96,15 +98,19 @@ def _of_super(b: Builder, after: Value, owner: Value, name: str, absent: Fallbac
     order = (owner.obj if is_class else owner.cls).__mro__
     if after.obj not in order:
         b.throw(TypeError)
-    found = next((vars(base)[name] for base in order[order.index(after.obj) + 1 :] if name in vars(base)), MISSING)
+    later = order[order.index(after.obj) + 1 :]
+    found = next((vars(base)[name] for base in later if name in vars(base)), MISSING)
     if found is MISSING:
         return absent()
     if is_class and hasattr(found, "__get__"):
         return const(b.unit.remember((_of_super, Const(found), owner.type), lambda: found.__get__(None, owner.obj)))
-    return _bind(b, found, owner, name)
+    return _bind(b, later, owner, name)
 
 
-def _bind(b: Builder, found: Any, owner: Value, name: str) -> Value:
+def _bind(b: Builder, classes: tuple[type, ...], owner: Value, name: str) -> Value:
+    """The member of the first class that has one of this name."""
+    holder = next(cls for cls in classes if name in vars(cls))
+    found = vars(holder)[name]
     kind = type(found)
     if kind in METHODS:
         return bound(const(found), owner)
@@ -114,9 +120,11 @@ def _bind(b: Builder, found: Any, owner: Value, name: str) -> Value:
         return const(b.unit.remember((_bind, Const(found), owner.cls), lambda: found.__get__(None, owner.cls)))
     if kind is TUPLE_FIELD:
         position = found.__reduce__()[1][0]
-        return const(found.__get__(owner.obj)) if is_const(owner) else spans.at(b, owner, const(position))
+        return (
+            b.run(tuple.__getitem__, owner, const(position)) if is_const(owner) else spans.at(b, owner, const(position))
+        )
     if not hasattr(kind, "__get__"):
-        return const(found)
+        return b.unit.variable(b, name, readers.class_member, holder, name) or const(found)
     if isinstance(found, COMPUTED) and isinstance(owner.type, (Const, ChoiceType)):
         return _computed(b, owner, name)
     if kind is functools.cached_property:

@@ -2,18 +2,19 @@
 
 import sys
 from collections import deque
-from collections.abc import Iterator, Mapping
-from functools import partial
+from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
 from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.outside import Outside
 from fewest.compiler.core.unit import Unit
-from fewest.compiler.core.values import Const, Keywords, Type, Value, const
+from fewest.compiler.core.values import Keywords, Type, Value, const
+from fewest.compiler.frontend import variables
 from fewest.compiler.frontend.calling import callouts, calls, folding
 from fewest.compiler.frontend.calling.folding import READ_ONLY
 from fewest.compiler.frontend.syntax import comprehensions, statements  # noqa: F401
-from fewest.compiler.ir.runtime import Context, Policy
+from fewest.compiler.ir.runtime import Policy
 from fewest.compiler.prelude import (  # noqa: F401 - each registers its functions
     combinatorics,
     copying,
@@ -25,23 +26,18 @@ from fewest.compiler.prelude import (  # noqa: F401 - each registers its functio
     sets,
     text,
 )
-from fewest.compiler.types import objects
-from fewest.compiler.types.choices import constant, table
+from fewest.compiler.types import constants, objects
 from fewest.compiler.types.hashed.dicts import keys_seen
-from fewest.compiler.types.numeric.integers import small
 from fewest.compiler.types.objects import ObjectType
 from fewest.compiler.types.sequences.ranges import spread
 from fewest.compiler.types.sequences.tuples import tuple_of
-from fewest.compiler.types.survey import Survey
 
 CONTAINERS: tuple[Any, ...] = (tuple, list, set, frozenset, dict, deque, str, bytes, bytearray, type, *READ_ONLY)
-MOST_ITEMS_AS_CONSTANTS = 4
 
 
 class PythonUnit(Unit):
-    def __init__(self, policy: Policy, parameters: Mapping[Any, Any]) -> None:
-        super().__init__(policy)
-        self._parameters = parameters
+    def __init__(self, policy: Policy, outside: Outside) -> None:
+        super().__init__(policy, outside)
         self._arrays = import_module("fewest.compiler.types.sequences.arrays") if "numpy" in sys.modules else None
         if "fractions" in sys.modules:
             import_module("fewest.compiler.prelude.rationals")
@@ -76,34 +72,20 @@ class PythonUnit(Unit):
         if not isinstance(obj, CONTAINERS):
             return self.call_out(b, iter, [const(obj)])
         keys_seen(b, const(obj))
-        items = self.remember((iter, Const(obj)), partial(tuple, obj))
-        if not items:
-            return tuple_of([])
-        if len(items) <= MOST_ITEMS_AS_CONSTANTS and (
-            len(items) == 1 or (b.frame.weight * len(items) <= 100 and b.frame.weight)
-        ):
-            return tuple_of([*map(const, items)])
-        return table(
-            b,
-            obj if isinstance(obj, CONTAINERS[:6]) else items,
-            self.remember((Survey, Const(obj)), lambda: Survey(b).of(items)),
-        )
+        return constants.items_of(b, obj)
 
-    def outside(self, b: Builder, source: Any, obj: Any) -> Value:
-        return _parameter(b, self._parameters[source]) if source in self._parameters else const(obj)
+    def variable(self, b: Builder, name: str, reader: Any, owner: Any, key: Any) -> Value | None:
+        return variables.load(b, name, reader, owner, key)
 
     def type_of(self, b: Builder, obj: Any) -> Type:
-        return self.remember((Type, Const(obj)), lambda: Survey(b).of([obj]))
+        return constants.type_of(b, obj)
 
     def lifted(self, b: Builder, obj: Any) -> Value:
-        held = self.type_of(b, obj)
-        if isinstance(held, ObjectType):
-            return Value(held, (self.pointer_to(b, obj),))
-        return held.literal(b, obj) or constant(b, obj, held)
+        return constants.lifted(b, obj)
 
     def for_trials(self) -> Unit:
         if Unit.for_trials not in self.point.notes:
-            unit = PythonUnit(self.policy, {})
+            unit = PythonUnit(self.policy, self.outside)
             unit.needed = self.needed
             self.point.notes[Unit.for_trials] = unit.point.notes[Unit.for_trials] = unit
         return self.point.notes[Unit.for_trials]
@@ -113,9 +95,3 @@ class PythonUnit(Unit):
 
     def cast(self, b: Builder, value: Value, target: Type) -> Value:
         return objects.unbox(b, value.reg, target) if value.cls is objects.Unknown else b.misfit()
-
-
-def _parameter(b: Builder, shape: Any) -> Value:
-    if isinstance(shape, tuple):
-        return tuple_of([_parameter(b, part) for part in shape])
-    return small(b.read_context(Context.PARAMETERS + shape))

@@ -11,10 +11,11 @@ from typing import Any
 from fewest.compiler.core.builder import Builder, Variable
 from fewest.compiler.core.facts import Point, Restart
 from fewest.compiler.core.flow import Junction, dispatch
+from fewest.compiler.core.outside import is_own
 from fewest.compiler.core.unions import options_of
 from fewest.compiler.core.values import UNBOUND, Consumer, Unsupported, Value, const
 from fewest.compiler.frontend.routines import Routine
-from fewest.compiler.frontend.source import is_own
+from fewest.compiler.loading import readers
 
 NOT_SET = const(UNBOUND)
 BUILTINS_ALIAS = "__fewest__"  # in generated methods, whose fields may hide the built-ins
@@ -103,17 +104,11 @@ class Scope:
             raise Restart(self._reader)
 
     def _outside(self, b: Builder, name: str) -> Value:
-        function = self.function
-        cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
-        if name in cells and name not in self.routine.globals:
-            try:
-                return b.unit.outside(b, id(cells[name]), cells[name].cell_contents)
-            except ValueError:
-                b.throw(NameError)
-        for names in (function.__globals__, getattr(function, "__builtins__", {}), {BUILTINS_ALIAS: builtins}):
-            if (key := self.mangled(name)) in names:
-                return const(names[key])
-        return b.throw(NameError)
+        if name == BUILTINS_ALIAS:
+            return const(builtins)
+        is_cell = name in self.function.__code__.co_freevars and name not in self.routine.globals
+        reader, key = (readers.cell, name) if is_cell else (readers.global_name, self.mangled(name))
+        return b.unit.variable(b, name, reader, self.function, key) or b.throw(NameError)
 
 
 def _is_users(function: FunctionType) -> bool:

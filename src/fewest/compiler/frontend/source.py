@@ -10,16 +10,12 @@ from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any, TypeAlias
 
+from fewest.compiler.core.outside import is_own
 from fewest.compiler.core.values import Unsupported
 from fewest.compiler.frontend.generated import generated_source
 
 Definition: TypeAlias = ast.FunctionDef | ast.Lambda
-OWN_CODE = "fewest.compiler."
 SHORT_FILE_LINES = 300
-
-
-def is_own(function: FunctionType) -> bool:
-    return function.__globals__.get("__name__", "").startswith(OWN_CODE)
 
 
 def definition(function: FunctionType, owner: type | None) -> Definition:

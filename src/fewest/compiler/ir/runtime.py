@@ -32,7 +32,7 @@ class Context(IntEnum):
     DEPTH = 5
     LAYOUT = 6
     OLD_LAYOUT = 7
-    MISFIT_FIELD = 8
+    MISFIT_FIELD = 8  # or, while linking, the number of the table
     MISFIT_VALUE = 9
     GIL = 10  # 0, or what PyGILState_Ensure returned plus 1
     KEPT = 11  # a linked list of the Python objects that this call owns
@@ -41,11 +41,9 @@ class Context(IntEnum):
     MEMO_TOP = 14  # the arena of `functools.cache`, which lasts
     MEMO_END = 15
     LIMIT = 16  # where the arena at BASE ends
-    PARAMETERS = 17
-    MEMOS = 49  # then a table for each cached function
+    MEMOS = 17  # then a table for each cached function, and then the values that are computed for each search
 
 
-MOST_PARAMETERS = Context.MEMOS - Context.PARAMETERS
 MOST_MEMOS = 48
 CONTEXT_CELLS = Context.MEMOS + MOST_MEMOS
 MOST_TURNS = 1 << 27  # in one call, so that an endless loop cannot outlast Ctrl-C
@@ -79,3 +77,6 @@ class Policy(NamedTuple):
     int_bits: int = 63  # beyond which arithmetic trips
     small_state_ints: bool = True  # whether those in states have `SMALL_BITS`, so that adding them needs no check
     int_bit_sets: bool = True
+    varies: bool = (
+        False  # whether outside numbers, and the sizes of tables, are data: many searches then share the code
+    )

@@ -1,19 +1,22 @@
-"""A compiled problem, loaded into this process: its code and its tables."""
+"""A compiled problem's code, loaded into this process, and the tables that one search links to it."""
 
 import ctypes
+from array import array
 from mmap import mmap
 from typing import Any
 
-from fewest.compiler.errors import FallBack
 from fewest.compiler.ir.linking import Library
-from fewest.compiler.ir.runtime import CONTEXT_CELLS, Cause, Context
+from fewest.compiler.ir.runtime import Cause, Context
 from fewest.compiler.loading.blueprint import Blueprint
+from fewest.compiler.loading.guards import Changed
+from fewest.compiler.loading.outlines import pickled_digest, size_of
 from fewest.compiler.pages import zeroed
 from fewest.compiler.states.layout import Layout
 
 ARENA_BYTES = 64 << 20  # address space; only the pages that are written take memory
 MEMO_BYTES = 256 << 20
-FIRST_TABLE_BYTES = 16 << 20
+FIRST_TABLE_BYTES, ITEM_BYTES = 16 << 20, 32
+MOST_SPARE_BYTES = 4 << 20
 MOST_TABLE_BYTES = 16 << 30
 ENTRY = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64, ctypes.c_void_p)
 
@@ -21,10 +24,9 @@ ENTRY = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p, ctyp
 class WorkingMemory:
     """A context, and its arenas."""
 
-    def __init__(self, objects: Any, arena_bytes: int, memo_bytes: int = 0) -> None:
-        self.cells = (ctypes.c_int64 * CONTEXT_CELLS)()
-        self.address = ctypes.addressof(self.cells)
-        self.cells[Context.OBJECTS] = ctypes.addressof(objects)
+    def __init__(self, cells: int, arena_bytes: int, memo_bytes: int = 0) -> None:
+        self.cells = (ctypes.c_int64 * cells)()
+        self.address, self.arena_bytes = ctypes.addressof(self.cells), arena_bytes
         self._arenas: list[mmap] = []
         self._reserve(Context.BASE, Context.LIMIT, arena_bytes)
         if memo_bytes:
@@ -43,25 +45,67 @@ class Machine:
         self.blueprint, self.layout = blueprint, Layout(blueprint.fields)  # the widest that a search has needed
         self.is_checked = self.calls_python = False  # the latter, for many of the states
         self.spare_memories: list[WorkingMemory] = []
+        self.spare_tables: list[WorkingMemory] = []
         self._library = Library(object_code)
         self.addresses = {name: self._library.address(name) for name in (*blueprint.entries, "initialize")}
         self.entries = {name: ENTRY(address) for name, address in self.addresses.items()}
-        self._objects = (ctypes.py_object * len(blueprint.objects))(*blueprint.objects)
-        self._tables = self._make_tables()
 
     def working_memory(self) -> WorkingMemory:
         try:
             return self.spare_memories.pop()
         except IndexError:
-            return WorkingMemory(self._objects, ARENA_BYTES, MEMO_BYTES * self.blueprint.has_memos)
+            return WorkingMemory(self.blueprint.context_cells, ARENA_BYTES, MEMO_BYTES * self.blueprint.has_memos)
+
+
+class Link:
+    """One search's own objects, and the tables that are made of them. Raises `Changed` if one does not fit the code."""
+
+    _tables: WorkingMemory | None = None
+
+    def __init__(self, machine: Machine, objects: list[Any]) -> None:
+        self.machine, self._objects = machine, objects
+        self._pointers = array("Q", map(id, objects))
+        self._tables = self._make_tables()
+
+    def __del__(self) -> None:
+        tables = self._tables
+        if tables and not self.machine.spare_tables and _bytes_used(tables) <= MOST_SPARE_BYTES:
+            self.machine.spare_tables.append(tables)
+
+    def working_memory(self) -> WorkingMemory:
+        """With this search's tables, and with no memo of another's."""
+        assert self._tables
+        memory = self.machine.working_memory()
+        memory.cells[Context.OBJECTS] = self._pointers.buffer_info()[0]
+        memory.cells[Context.MEMOS :] = [*self._tables.cells[Context.MEMOS :]]
+        memory.cells[Context.MEMO_TOP] = memory.cells[Context.MEMO_END] - MEMO_BYTES * self.machine.blueprint.has_memos
+        return memory
+
+    def digests(self) -> list[bytes | None]:
+        """Of the objects that the tables were made of."""
+        return [pickled_digest(self._objects[number]) for number in self.machine.blueprint.tables]
 
     def _make_tables(self) -> WorkingMemory:
-        size = FIRST_TABLE_BYTES
-        while size <= MOST_TABLE_BYTES:
-            tables = WorkingMemory(self._objects, size)
-            if (status := self.entries["initialize"](None, None, 0, tables.address)) >= 0:
+        blueprint = self.machine.blueprint
+        try:
+            tables = self.machine.spare_tables.pop()
+        except IndexError:
+            tables = WorkingMemory(
+                blueprint.context_cells, FIRST_TABLE_BYTES + ITEM_BYTES * size_of_tables(blueprint, self._objects)
+            )
+        while True:
+            tables.cells[Context.OBJECTS] = self._pointers.buffer_info()[0]
+            if (status := self.machine.entries["initialize"](None, None, 0, tables.address)) >= 0:
                 return tables
-            if status != Cause.LIMIT and tables.cells[Context.END] - tables.cells[Context.TOP] > 16:
-                break
-            size *= 4
-        raise FallBack("a constant could not be converted for compiled code")
+            is_full = status == Cause.LIMIT or tables.cells[Context.END] - tables.cells[Context.TOP] <= 16
+            if not is_full or tables.arena_bytes > MOST_TABLE_BYTES:
+                raise Changed(blueprint.tables.get(tables.cells[Context.MISFIT_FIELD], "a constant"))
+            tables = WorkingMemory(blueprint.context_cells, 4 * tables.arena_bytes)
+
+
+def _bytes_used(memory: WorkingMemory) -> int:
+    return memory.cells[Context.TOP] - memory.cells[Context.BASE]
+
+
+def size_of_tables(blueprint: Blueprint, objects: list[Any]) -> int:
+    return sum(size_of(objects[number]) for number in blueprint.tables)

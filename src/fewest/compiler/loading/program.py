@@ -11,7 +11,7 @@ from typing import Any
 from fewest.algorithms.workspace import checked_heuristic, step_cost
 from fewest.compiler.errors import FallBack, Outgrown
 from fewest.compiler.ir.runtime import LENGTH, LETTERS, Cause, Context, Policy
-from fewest.compiler.loading.machine import Machine, WorkingMemory
+from fewest.compiler.loading.machine import Link, WorkingMemory
 from fewest.compiler.loading.support import exact_cost
 from fewest.compiler.states.layout import TooWide
 from fewest.compiler.states.recasting import recast
@@ -26,8 +26,9 @@ TRIPS_BEFORE_RETHINKING = 32
 class Program:
     """It implements `fewest.engine.store.Program`."""
 
-    def __init__(self, machine: Machine, problem: Problem, parameters: Sequence[int] = ()) -> None:
-        self.machine, self.problem, self.generation, self._parameters = machine, problem, 0, parameters
+    def __init__(self, link: Link, problem: Problem) -> None:
+        self.link, self.machine, self.problem, self.generation = link, (machine := link.machine), problem, 0
+        self._digests: list[bytes | None] | None = None  # of the tables, before Python first answered for a state
         self.trips: Counter[Cause] = Counter()
         self.is_parallel = True
         self._layout = self._stored_layout = machine.layout.copy()
@@ -36,8 +37,7 @@ class Program:
         self._cells = self._memories[0].cells
 
     def __del__(self) -> None:
-        # What a cached function remembers may rest on the parameters.
-        if len(self.machine.spare_memories) < 2 and not (self._parameters and self.machine.blueprint.has_memos):
+        if len(self.machine.spare_memories) < 2:
             self.machine.spare_memories += self._memories
 
     @property
@@ -53,8 +53,7 @@ class Program:
 
     def context(self, thread: int) -> int:
         while len(self._memories) <= thread:
-            self._memories.append(memory := self.machine.working_memory())
-            memory.cells[Context.PARAMETERS : Context.PARAMETERS + len(self._parameters)] = [*self._parameters]
+            self._memories.append(self.link.working_memory())
             self._point_at_layout()
         return self._memories[thread].address
 
@@ -172,11 +171,20 @@ class Program:
             policy := _rethought(self.machine.blueprint.policy, cause)
         ):
             raise Outgrown("an integer grows too large", policy, [state])
+        if self._digests is None and cause in (
+            Cause.UNSUPPORTED,
+            Cause.RAISES,
+        ):  # it may take a path that was not translated
+            self._digests = self.link.digests()
         answer = self.in_python(role, state)
         if role in ("goal", "heuristic"):
             return answer
         keys, size = self._fitted([child for child, _ in answer]), 8 * self._layout.words
         return b"".join(struct.pack("d", cost) + keys[n * size : (n + 1) * size] for n, (_, cost) in enumerate(answer))
+
+    def has_stale_tables(self) -> bool:
+        """Whether Python, in answering for a state, has changed one."""
+        return self._digests is not None and self._digests != self.link.digests()
 
     def _widen_for_children(self, role: str, key_address: int) -> None:
         """All at once, since each widening has every stored state repacked."""

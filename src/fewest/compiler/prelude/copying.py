@@ -66,7 +66,7 @@ def _deep_copy(b: Builder, x: Value) -> Value | None:
     if not is_const(x):
         copies_deeply(b).revise(True)
         require_no_sharing(b, x, within_constants=is_native)
-    elif has_shared_parts(x.obj):
+    elif b.unit.outside.read(b.unit.outside.name_of(x.handle), has_shared_parts, x.handle):
         return None
     return _deeply(b, x) if is_native else None
 

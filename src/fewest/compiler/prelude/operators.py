@@ -10,6 +10,7 @@ from fewest.compiler.core.flow import dispatch
 from fewest.compiler.core.registry import implements, inlined, primitive, union_primitive
 from fewest.compiler.core.values import NONE, NOT_IMPLEMENTED, Value, const, is_const
 from fewest.compiler.ir.runtime import Cause
+from fewest.compiler.loading import readers
 from fewest.compiler.types.choices import ChoiceType, each_member
 from fewest.compiler.types.iterators import may_be_read_on
 from fewest.compiler.types.numeric.integers import negation, small
@@ -64,7 +65,8 @@ def search(items: Any, wanted: Any) -> bool:
 def unpacked(b: Builder, value: Value, count: int, star: int | None) -> list[Value]:
     """The items for `count` targets, of which the one at `star` takes a list of the rest."""
     if is_const(value) and value.cls in (tuple, list, str) and star is None:
-        return [*map(const, value.obj)] if len(value.obj) == count else b.throw(ValueError)
+        b.unit.outside.pin(value.handle, deeply=False)
+        return [*map(const, value.handle)] if len(value.handle) == count else b.throw(ValueError)
     row = spans.sequence(b, value) if spans.is_row(b, value) else spans.collect(b, value)
     size = spans.length(b, row)
     if may_be_read_on(b, value).obj and star is None:  # Python stops at the first item too many
@@ -164,7 +166,7 @@ implements(*(getattr(object, f"__{name}__") for name in ("lt", "le", "gt", "ge")
 def _get(b: Builder, getter: Value, source: Value) -> Value | None:
     if isinstance(getter.type, ChoiceType):
         return each_member(b, getter, lambda member: _get(b, member, source))
-    keys = b.unit.remember((_get, getter.type), lambda: getter.obj.__reduce__()[1])
+    keys = const(b.unit.outside.read(getter.cls.__name__, readers.getter_keys, getter.obj)).obj
     if getter.cls is operator.itemgetter:
         found = [get_item(b, source, const(key)) for key in keys]
     else:

@@ -1,13 +1,15 @@
 """The built-ins that ask about classes."""
 
 from collections.abc import Iterator
-from enum import Enum, EnumType
+from enum import EnumType
 from types import UnionType
 from typing import Any
 
 from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.outside import is_own
 from fewest.compiler.core.registry import implements, inlined, primitive
 from fewest.compiler.core.values import Unsupported, Value, const
+from fewest.compiler.loading import readers
 from fewest.compiler.loading.support import MISSING, lookup
 from fewest.compiler.types.choices import each_member
 from fewest.compiler.types.iterators import AnyIterator
@@ -42,7 +44,9 @@ def _is_instance(b: Builder, value: Value, classes: Value) -> Value | None:
                 raise Unsupported("the class of an iterator is not known")
             if not isinstance(cls, type) or not is_usual or getattr(cls, "_is_protocol", False):
                 return b.unit.call_out(b, isinstance, [value, wanted])
-        return const(issubclass(value.cls, wanted.obj))
+        if is_own(value.cls):
+            return const(issubclass(value.cls, wanted.obj))
+        return const(b.unit.outside.read(value.cls.__name__, issubclass, value.cls, wanted.obj) is True)
 
     return each_member(b, classes, answer)
 
@@ -83,14 +87,12 @@ def member_with_value(cls: Any, value: Any) -> Any:
 
 @primitive
 def _members_by_value(b: Builder, cls: Value) -> Value:
-    """A copy, since a `Flag` gains a member with each new combination."""
-    return const(b.unit.remember((_members_by_value, cls.obj), cls.obj._value2member_map_.copy))
+    return const(b.unit.outside.read(cls.obj.__name__, readers.members_by_value, cls.obj))
 
 
 @primitive
 def _has_no_others(b: Builder, cls: Value) -> Value:
-    is_usual = cls.obj._missing_.__func__ is Enum._missing_.__func__  # type: ignore[attr-defined]
-    return const(is_usual and len(cls.obj._value2member_map_) == len(cls.obj))
+    return const(b.unit.outside.read(cls.obj.__name__, readers.has_only_named_members, cls.obj))
 
 
 @implements(EnumType.__getitem__)

@@ -10,10 +10,12 @@ from fewest.compiler.core.registry import implements, inlined, method, primitive
 from fewest.compiler.core.unions import convert
 from fewest.compiler.core.values import NEVER, NOT_IMPLEMENTED, Value, const, is_const, plain
 from fewest.compiler.ir.runtime import Cause
+from fewest.compiler.loading import readers
 from fewest.compiler.prelude.operators import search
+from fewest.compiler.types.constants import is_table
 from fewest.compiler.types.containers import header, push, writable
 from fewest.compiler.types.hashed import tables
-from fewest.compiler.types.hashed.bitsets import BitSetType
+from fewest.compiler.types.hashed.bitsets import MOST_BITS, BitSetType
 from fewest.compiler.types.hashed.dicts import KEYS
 from fewest.compiler.types.hashed.sets import SetType
 from fewest.compiler.types.hashed.tables import find, insert
@@ -34,15 +36,28 @@ MOST_SEARCHED = 4  # items of a constant that are compared one by one
 def members(b: Builder, value: Value) -> Value:
     """Any set in registers, without the methods of its subclass. One that is a constant may be held as bits."""
     if is_const(value):
-        return b.lift(
-            const(b.unit.remember((members, value.type), lambda: frozenset(base_of(value).__iter__(value.obj))))
-        )
+        is_as_good = value.cls in SETS and is_table(b, value.handle) and not _may_be_bits(b, value)
+        return b.lift(value if is_as_good else _as(b, frozenset, value))
     value = plain(b, value)
     return (
         Value(value.type.like(value.type.base, value.type.cell), value.regs)
         if isinstance(value.type, SetType)
         else value
     )
+
+
+def _may_be_bits(b: Builder, constant: Value) -> bool:
+    return (
+        type(next(iter(constant.handle))) in (int, str)
+        and not b.unit.policy.varies
+        and len(constant.handle) <= MOST_BITS
+    )
+
+
+def _as(b: Builder, cls: type, constant: Value) -> Value:
+    """A set or frozenset with the same items."""
+    outside = b.unit.outside
+    return const(outside.read(outside.name_of(constant.handle), readers.set_as, cls, constant.handle))
 
 
 def base_of(value: Value) -> Any:
@@ -133,15 +148,15 @@ def has(b: Builder, table: Value, item: Value) -> Value | None:
     if isinstance(held.type, BitSetType):
         if place := held.type.place(b, item):
             return held.type.has(b, held, place)
-        if not is_const(table) or len(table.obj) <= MOST_SEARCHED:
+        if not is_const(table) or len(table.handle) <= MOST_SEARCHED:
             tables.require_hashable(b, item)
             return b.run(search, _few(b, table) or held, item)
-        held = b.lift(const(b.unit.remember((has, table.type), lambda: {*table.obj})))
+        held = b.lift(_as(b, set, table))
     return b.run(_is_found, held, item)
 
 
 def _few(b: Builder, table: Value) -> Value | None:
-    return b.unit.items_of(b, table.obj) if is_const(table) else None
+    return b.unit.items_of(b, table.handle) if is_const(table) else None
 
 
 @inlined

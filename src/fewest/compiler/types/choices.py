@@ -4,11 +4,9 @@ It is held as a number. An operation on it is made by Python, once for each memb
 """
 
 import gc
-from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from enum import Enum
 from functools import partial
-from itertools import product
 from math import prod
 from types import ModuleType
 from typing import Any
@@ -16,9 +14,13 @@ from typing import Any
 from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import cases, dispatch
+from fewest.compiler.core.outside import is_built_in, is_own
 from fewest.compiler.core.unions import join
 from fewest.compiler.core.values import FALSE, Const, Keywords, Type, Unsupported, Unusable, Value, const, is_const
-from fewest.compiler.loading.support import MISSING, Finder, Raised, lookup, own_attribute, raised
+from fewest.compiler.ir.runtime import Context
+from fewest.compiler.loading import readers
+from fewest.compiler.loading.outlines import is_importable
+from fewest.compiler.loading.support import MISSING, Finder, Raised, lookup, own_attribute
 from fewest.compiler.types import objects
 from fewest.compiler.types.numeric.integers import INT, boolean
 from fewest.compiler.types.protocols import freeze, hash_of, hashed
@@ -29,16 +31,7 @@ from fewest.compiler.types.survey import Survey
 MOST_CASES = 48  # for which code is repeated
 MOST_PAIRS = 4096
 MOST_GROWTHS, MOST_REACHED = 3, 100_000
-BASES: dict[type, Callable[[Any], Any]] = {  # the built-in value in an instance of a subclass
-    str: str.__str__,
-    int: int.__index__,
-    float: float.__float__,
-    tuple: lambda obj: (*tuple.__iter__(obj),),
-    frozenset: lambda obj: frozenset(frozenset.__iter__(obj)),
-    set: lambda obj: {*set.__iter__(obj)},
-    list: lambda obj: [*list.__iter__(obj)],
-    dict: lambda obj: dict(OrderedDict.items(obj) if isinstance(obj, OrderedDict) else dict.items(obj)),
-}
+BASES = (str, int, float, tuple, frozenset, set, list, dict)
 
 
 class Numbering:
@@ -115,9 +108,9 @@ class ChoiceType(Type):
     def plain(self, b: Builder, value: Value) -> Value:
         if self.cls is str:
             return self.contents(b, value)
-        for base, extract in BASES.items():
+        for base in BASES:
             if issubclass(self.cls, base):
-                inner = tabulate(b, extract, [value])
+                inner = tabulate(b, readers.built_in_value, [const(base), value])
                 assert inner
                 return inner.type.plain(b, inner)
         return value
@@ -142,7 +135,7 @@ class ChoiceType(Type):
         return Value(self, (b.emit(f"add i64 {bits.take()}, {min(self.domain)}"),))
 
     def hash(self, b: Builder, value: Value) -> str:
-        if not issubclass(self.cls, (*BASES,)):
+        if not issubclass(self.cls, BASES):
             if lookup(self.cls, "__eq__") is not object.__eq__:
                 raise self.lacks("hashing")
             return value.reg
@@ -201,6 +194,11 @@ class ChoiceType(Type):
 def choice_of(b: Builder, members: Sequence[Any]) -> ChoiceType:
     cls = type(members[0])
     numbering: Numbering = b.unit.remember((Numbering, cls), lambda: Numbering(cls))
+    for member in {id(member): member for member in members}.values():
+        if cls is str:
+            b.unit.outside.pin(member)
+        elif not (is_own(member) or is_own(cls) or is_importable(member) or is_built_in(member)):
+            b.unit.outside.meet(member, cls.__name__)
     # Sorted, so that the code does not depend on the order of a set.
     return ChoiceType(numbering, frozenset(map(numbering.add, sorted({*members}) if cls is str else members)))
 
@@ -238,6 +236,8 @@ def table(b: Builder, rows: Any, item: Type) -> Value:
 
 def constant(b: Builder, obj: Any, type_: Type, *, as_tuple: bool = False) -> Value:
     def convert(b: Builder) -> Value:
+        b.unit.tables[number := b.unit.number_of(obj)] = b.unit.outside.name_of(obj)
+        b.write_context(Context.MISFIT_FIELD, str(number))
         pointer = b.unit.pointer_to(b, obj)
         pointer = objects.new(b, "PySequence_Tuple", f"ptr {pointer}") if as_tuple else pointer
         freeze(b, value := objects.unbox(b, pointer, type_), lasts=True)
@@ -255,15 +255,24 @@ def tabulate(
         return None
 
     def compute() -> tuple[tuple[Any, ...], Type] | None:
-        columns = [arg.type._padded() if isinstance(arg.type, ChoiceType) else [arg.obj] for arg in args]
-        results = [_outcome(function, row) for row in product(*columns)]
-        if not accepts([result for result in results if not isinstance(result, Raised)]):
+        outside = b.unit.outside
+        columns = [(*arg.type._padded(),) if isinstance(arg.type, ChoiceType) else (arg.handle,) for arg in args]
+        name = args[-1].handle if function in (getattr, own_attribute) else outside.name_of(*(c[0] for c in columns))
+        rows = outside.read(name, readers.outcomes, function, *columns, accepts=are_accepted)
+        if rows is MISSING:
             return None
-        rows = (*results,)
+        results = [*rows]
         if len(choices) == 1 and (later := _later_results(b, function, args)) and accepts(later):
             results += later
         first = Const(rows[0])
-        return rows, first if all(Const(row) == first for row in results) else Survey(b).of(results)
+        if all(Const(row) == first for row in results):
+            outside.pin(rows, deeply=False)
+            return rows, first
+        outside.spend(rows)
+        return rows, Survey(b).of(results)
+
+    def are_accepted(rows: tuple[Any, ...]) -> bool:
+        return accepts([row for row in rows if not isinstance(row, Raised)])
 
     found = b.unit.remember((tabulate, function, *(arg.type for arg in args)), compute)
     if found is None:
@@ -288,9 +297,9 @@ def _later_results(b: Builder, function: Any, args: list[Value]) -> list[Any]:
     earlier.append(choice.domain)
     if sum(domain < choice.domain for domain in earlier) < MOST_GROWTHS:
         return []
-    roots = [*choice.members.values(), *(arg.obj for arg in args if is_const(arg))]
+    roots = [*choice.members.values(), *(arg.handle for arg in args if is_const(arg))]
     members = (obj for obj in _reachable(roots) if type(obj) is choice.cls)
-    results = (_outcome(function, (*(arg.obj if is_const(arg) else each for arg in args),)) for each in members)
+    results = (readers.outcome(function, *(arg.handle if is_const(arg) else each for arg in args)) for each in members)
     return [result for result in results if not isinstance(result, Raised)]
 
 
@@ -303,10 +312,3 @@ def _reachable(roots: list[Any]) -> list[Any]:
             seen.update(parts)
             found += parts.values()
     return found
-
-
-def _outcome(function: Any, row: tuple[Any, ...]) -> Any:
-    try:
-        return function(*row)
-    except Exception as error:
-        return raised(type(error))  # type: ignore[arg-type]

@@ -11,7 +11,6 @@ from fewest.compiler.core.facts import Fact
 from fewest.compiler.core.flow import branch
 from fewest.compiler.core.registry import describes, implements, union_primitive
 from fewest.compiler.core.unions import convert, join
-from fewest.compiler.core.unit import Unit
 from fewest.compiler.core.values import NEVER, NONE, Const, Consumer, Type, Value, const, is_const
 from fewest.compiler.ir.function import HEADER
 from fewest.compiler.ir.runtime import Cause
@@ -40,7 +39,7 @@ class InstanceType(ReferenceType):
 
     def admit(self, b: Builder, name: str, item: Type) -> None:
         """An attribute that is always one shared object, such as the board that states point to, stays a constant."""
-        is_shared = isinstance(item, Const) and not isinstance(item.obj, SMALL_VALUES)
+        is_shared = isinstance(item, Const) and not issubclass(item.cls, SMALL_VALUES)
         known = self._attributes.value
         if not item.is_storable or len(known) > MOST_ATTRIBUTES:
             raise self.lacks("this attribute of")
@@ -175,11 +174,6 @@ def instance_type(b: Builder, cls: type) -> InstanceType:
     return InstanceType(cls, b.unit.point.fact((InstanceType, cls), {}))
 
 
-def shared_by_states(unit: Unit) -> list[Any]:
-    """Objects that are taken for constants, though only the states may lead to them."""
-    return unit.remember(shared_by_states, list)
-
-
 @describes(object)
 def _describe(survey: Survey, instances: Sequence[Any]) -> Type:
     b, cls = survey.b, type(instances[0])
@@ -194,8 +188,9 @@ def _describe(survey: Survey, instances: Sequence[Any]) -> Type:
     for name in dict.fromkeys(name for obj in instances for name in attribute_names(obj)):
         column = [found for obj in instances if (found := own_attribute(obj, name)) is not MISSING]
         is_shared = len(column) > 8 and all(found is column[0] for found in column)
-        if is_shared and survey.of_states and not isinstance(column[0], SMALL_VALUES):
-            shared_by_states(b.unit).append(column[0])
+        is_shared = is_shared and not (survey.of_table and isinstance(column[0], SMALL_VALUES))
+        if is_shared and not isinstance(column[0], SMALL_VALUES):
+            b.unit.outside.meet(column[0], name)
         described.admit(b, name, Const(column[0]) if is_shared else survey.of(column))
     return described
 

@@ -170,7 +170,7 @@ def may_be_read_on(b: Builder, source: Value) -> Value:
 def _iter(b: Builder, source: Value) -> Value:
     if is_iterator(source):
         return source
-    if is_python_method(source.cls, "__iter__") and not (is_const(source) and isinstance(source.obj, type)):
+    if is_python_method(source.cls, "__iter__") and not (is_const(source) and issubclass(source.cls, type)):
         return b.run(lookup(source.cls, "__iter__"), source)
     if getattr(b.node, "is_assigned", False) and (pull := puller(b, source)):
         return Value(CursorType(b, pull))

@@ -53,7 +53,7 @@ def truth(b: Builder, value: Value) -> Value:
         return boolean(b.emit(f"icmp ne {value.type.leaves[0]} {value.reg}, 0"))
     if kind is UnionType:
         return dispatch(b, value, lambda option: truth(b, option))
-    if is_const(value) and (value.cls in PLAIN or value.obj is None):
+    if is_const(value) and (value.cls in PLAIN or value.handle is None):
         return const(bool(value.obj))
     if is_object(value):
         answer = objects.api(b, "i32", "PyObject_IsTrue", f"ptr {value.reg}")
@@ -153,7 +153,7 @@ def identical(b: Builder, left: Value, right: Value) -> Value:
     if type(left.type) is UnionType or type(right.type) is UnionType:
         return dispatch_all(b, [left, right], lambda operands: identical(b, *operands))
     if is_const(left) and is_const(right):
-        return const(left.obj is right.obj)
+        return const(left.handle is right.handle)
     if is_object(left) or is_object(right):
         if not all(is_object(each) or is_const(each) for each in (left, right)):
             raise Unsupported("`is` on an object from a call to Python does not compile", "use ==")
@@ -208,7 +208,7 @@ def iterable(b: Builder, value: Value) -> Value:
     """What a loop over the value really runs on. The value is no union."""
     if is_object(value):
         return value
-    if is_python_method(value.cls, "__iter__") and not (is_const(value) and isinstance(value.obj, type)):
+    if is_python_method(value.cls, "__iter__") and not (is_const(value) and issubclass(value.cls, type)):
         made = b.run(lookup(value.cls, "__iter__"), value)
         return dispatch(b, made, lambda each: b.run(by_next, each) if is_python_method(each.cls, "__next__") else each)
     if lookup(value.cls, "__iter__") is MISSING:
@@ -216,7 +216,7 @@ def iterable(b: Builder, value: Value) -> Value:
             return b.run(_by_position, value)
         if lookup(value.cls, "__getitem__") is MISSING:
             b.throw(TypeError)
-    return b.unit.items_of(b, value.obj) if is_const(value) else plain(b, value)
+    return b.unit.items_of(b, value.handle) if is_const(value) else plain(b, value)
 
 
 def by_next(source: Any) -> Iterator[Any]:
@@ -259,7 +259,7 @@ def iterate(b: Builder, value: Value, consume: Consumer) -> None:
 def _settled(b: Builder, value: Value) -> Value | None:
     """As `iterable`, where that runs none of the user's code."""
     if type(value.type) is UnionType or (not is_object(value) and is_python_method(value.cls, "__iter__")):
-        return iterable(b, value) if is_const(value) and isinstance(value.obj, type) else None
+        return iterable(b, value) if is_const(value) and issubclass(value.cls, type) else None
     return iterable(b, value)
 
 

@@ -1,6 +1,7 @@
 """Finds the type of Python objects: a table of constants, or the states that a search has met."""
 
 from collections.abc import Sequence
+from copy import copy
 from types import FunctionType
 from typing import Any
 
@@ -16,9 +17,15 @@ SINGLETONS = (type(None), type(NotImplemented), type(...), Singleton)
 class Survey:
     """It looks at a whole column at a time, so that large tables are described at the speed of C."""
 
-    def __init__(self, b: Builder, *, of_states: bool = False, of_contents: bool = False, depth: int = 0) -> None:
-        """With `of_contents`, the outermost objects are described by what they hold, and never as a choice."""
-        self.b, self.of_states, self.depth = b, of_states, depth
+    def __init__(
+        self, b: Builder, *, of_states: bool = False, of_table: bool = False, of_contents: bool = False
+    ) -> None:
+        """The type `of_table` leaves room for other tables like it.
+
+        With `of_contents`, the outermost objects are described by what they hold, and never as a choice.
+        """
+        self.b, self.of_states, self.of_table, self.depth = b, of_states, of_table, 0
+        self.varies = of_table and b.unit.policy.varies
         self._of_contents = of_contents
 
     @property
@@ -30,13 +37,23 @@ class Survey:
             raise Unsupported(f"a value is nested more than {MOST_NESTING} deep", "keep it in a flat tuple")
         classes = [*dict.fromkeys(map(type, objects))]
         groups = [objects] if len(classes) == 1 else [[obj for obj in objects if type(obj) is cls] for cls in classes]
-        inner = Survey(self.b, of_states=self.of_states, of_contents=self._of_contents, depth=self.depth + 1)
+        inner = self._deeper()
         return common(self.b, map(inner._of_one_class, sorted(groups, key=lambda group: type(group[0]).__name__)))
+
+    def of_items(self, items: Sequence[Any]) -> Type:
+        """Of one container."""
+        return self._deeper().of(items)
+
+    def _deeper(self) -> "Survey":
+        inner = copy(self)
+        inner.depth += 1
+        return inner
 
     def _of_one_class(self, objects: Sequence[Any]) -> Type:
         cls = type(objects[0])
         if issubclass(cls, SINGLETONS):
             return Const(objects[0])
+        self.b.unit.outside.meet_class(cls)
         if not (cls.__dictoffset__ and any(map(_attributes, objects))) and not _iterates_itself(cls):
             describer = next(DESCRIBERS[base] for base in cls.__mro__ if base in DESCRIBERS)
             if described := describer(self, objects):

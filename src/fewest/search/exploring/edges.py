@@ -49,7 +49,7 @@ def _compiled_batches(
     from fewest.compiler.loading.program import Program
 
     try:
-        program = Program(_machine(problem, examples), problem)
+        program = Program(_link(problem, examples), problem)
     except CompileError:
         return
     batches = trips = 0
@@ -65,13 +65,13 @@ def _compiled_batches(
             return
 
 
-def _machine(problem: Problem, examples: Sequence[State]) -> Any:
+def _link(problem: Problem, examples: Sequence[State]) -> Any:
     from fewest.compiler.compilation import Compilation
     from fewest.compiler.ir.runtime import Policy
 
     compilation = Compilation(problem, lists_edges=True)
-    if machine := compilation.look_up():
-        return machine
+    if link := compilation.look_up():
+        return link
     try:
         compilation.begin(examples, Policy())
         return compilation.finish(None)

@@ -10,11 +10,11 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from fewest.compiler.core.builder import Builder, Frame
+from fewest.compiler.core.outside import is_own
 from fewest.compiler.core.unions import holds
 from fewest.compiler.core.unit import Specialization, reachable
 from fewest.compiler.core.values import NONE, Const, Type, Unsupported, Value
 from fewest.compiler.frontend.calling import purity
-from fewest.compiler.frontend.source import is_own
 from fewest.compiler.loading.support import lookup
 from fewest.compiler.types.choices import ChoiceType
 from fewest.compiler.types.iterators import is_iterator
@@ -44,7 +44,7 @@ def require_harmless(b: Builder, value: Value) -> None:
 def _callbacks(part: Type) -> Iterator[Any]:
     if isinstance(part, (Const, ChoiceType)):
         if callable(lookup(part.cls, "__call__")):
-            yield from map(_function_in, [part.obj] if isinstance(part, Const) else part.members.values())
+            yield from map(_function_in, [part.handle] if isinstance(part, Const) else part.members.values())
     elif not part.absorbs:
         for name in dir(part.cls):
             is_changer = purity.is_changer(name.strip("_")) and name not in ("__call__", "__next__", "__add__")

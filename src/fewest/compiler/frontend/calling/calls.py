@@ -7,13 +7,14 @@ from typing import Any
 
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import dispatch, dispatch_all
+from fewest.compiler.core.outside import is_own
 from fewest.compiler.core.registry import IMPLEMENTATIONS, Primitive
 from fewest.compiler.core.unions import UnionType
 from fewest.compiler.core.values import Const, Keywords, Unsupported, Value, const
 from fewest.compiler.frontend.attributes import CACHED_FUNCTION
 from fewest.compiler.frontend.calling import callouts, functions, purity
 from fewest.compiler.frontend.calling.folding import fold
-from fewest.compiler.frontend.source import is_own
+from fewest.compiler.loading import readers
 from fewest.compiler.loading.support import MISSING, lookup
 from fewest.compiler.prelude.caching import call_cached
 from fewest.compiler.prelude.reflection import member_with_value
@@ -26,7 +27,7 @@ VARIADIC, VAR_KEYWORDS = 0x04, 0x08
 def call(b: Builder, callee: Value, args: list[Value], keywords: Keywords) -> Value:
     kind = type(callee.type)
     if kind is Const:
-        function, args, keywords = _unwrapped(callee.obj, args, keywords)
+        function, args, keywords = _unwrapped(b, callee.handle, args, keywords)
         if result := call_natively(b, function, args, keywords):
             return result
         if type(function) is Primitive:
@@ -42,14 +43,15 @@ def call(b: Builder, callee: Value, args: list[Value], keywords: Keywords) -> Va
     return b.throw(TypeError) if own is MISSING else call(b, const(own), [callee, *args], keywords)
 
 
-def _unwrapped(function: Any, args: list[Value], keywords: Keywords) -> tuple[Any, list[Value], Keywords]:
+def _unwrapped(b: Builder, function: Any, args: list[Value], keywords: Keywords) -> tuple[Any, list[Value], Keywords]:
     """The plain function within a bound method, a partial or a callable object."""
     kind = type(function)
     if kind is MethodType:
-        return _unwrapped(function.__func__, [const(function.__self__), *args], keywords)
+        return _unwrapped(b, function.__func__, [const(function.__self__), *args], keywords)
     if kind is functools.partial:
-        fixed = {name: const(value) for name, value in function.keywords.items()}
-        return _unwrapped(function.func, [*map(const, function.args), *args], fixed | keywords)
+        fixed: Any = functools.partial(b.unit.variable, b, "an argument of a partial", readers.fixed_argument, function)
+        named = {name: fixed(name) for name in function.keywords}
+        return _unwrapped(b, function.func, [*map(fixed, range(len(function.args))), *args], named | keywords)
     if kind in (BuiltinFunctionType, MethodWrapperType):
         owner = function.__self__
         if owner is not None and not isinstance(owner, (ModuleType, type)):

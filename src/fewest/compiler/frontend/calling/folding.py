@@ -9,9 +9,12 @@ from typing import Any
 
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.values import Const, Keywords, Value, const
+from fewest.compiler.frontend import variables
 from fewest.compiler.frontend.calling import purity
-from fewest.compiler.loading.support import MISSING, Singleton, lookup
+from fewest.compiler.loading import readers
+from fewest.compiler.loading.support import MISSING, Raised, Singleton, lookup
 from fewest.compiler.types.choices import ChoiceType, tabulate
+from fewest.compiler.types.constants import is_table
 from fewest.compiler.types.hashed.dicts import keys_seen
 
 UNCHANGING = (int, float, complex, str, bytes, NoneType, range, slice, frozenset, Enum, type, Singleton)
@@ -40,11 +43,31 @@ def fold(b: Builder, function: Any, args: list[Value], keywords: Keywords) -> Va
         if keywords or choices > 2 or _is_slice(args):
             return None
         return tabulate(b, function, args, lambda results: _are_closed(name, results))
-    key = fold, function, *(arg.type for arg in args), *((name, each.type) for name, each in keywords.items())
-    result = b.unit.remember(key, lambda: _outcome(function, args, keywords))
-    if isinstance(result, Exception):
-        b.throw(type(result))
-    return result and (b.run(iter, result) if function in ITERATORS else result)
+    return _folded(b, function, args, keywords)
+
+
+def _folded(b: Builder, function: Any, args: list[Value], keywords: Keywords) -> Value | None:
+    outside, given = b.unit.outside, [arg.handle for arg in (*args, *keywords.values())]
+    name, call = outside.name_of(*given, function), (function, (*keywords,), *given)
+    if b.unit.policy.varies and any(is_table(b, each) for each in given):
+        if purity.name_of(function) == "getitem" and isinstance(given[0], (list, tuple, str)):
+            return None  # its items vary as it does
+        if data := variables.as_data(b, name, readers.called, *call):
+            return data
+    if function in ITERATORS:
+        result = outside.read(name, readers.first_items, MOST_ITEMS + 1, *call, accepts=_is_whole)
+    else:
+        is_old = purity.name_of(function) in purity.ACCESSORS and not _is_slice(args)
+        result = outside.read(name, readers.called, *call, accepts=None if is_old else _lasts)
+    if result is MISSING:
+        return None
+    if isinstance(result, Raised):
+        b.throw(result.error)
+    return b.run(iter, const(result)) if function in ITERATORS else const(result)
+
+
+def _is_whole(items: Any) -> bool:
+    return isinstance(items, Raised) or len(items) <= MOST_ITEMS
 
 
 def _is_foldable(function: Any, args: list[Value], keywords: Keywords) -> bool:
@@ -75,18 +98,6 @@ def _runs_code(arg: Value) -> bool:
     if cls.__module__ == "builtins":
         return cls in (FunctionType, MethodType) or (callable(lookup(cls, "__call__")) and cls is not type)
     return not purity.is_library(cls) and not issubclass(cls, (Enum, tuple, type))
-
-
-def _outcome(function: Any, args: list[Value], keywords: Keywords) -> Value | Exception | None:
-    try:
-        result = function(*(arg.obj for arg in args), **{name: each.obj for name, each in keywords.items()})
-        if function in ITERATORS:
-            result = (*itertools.islice(result, MOST_ITEMS + 1),)
-            return const(result) if len(result) <= MOST_ITEMS else None
-    except Exception as error:
-        return error.with_traceback(None)
-    is_old = purity.name_of(function) in purity.ACCESSORS and not _is_slice(args)
-    return const(result) if is_old or _lasts(result) else None
 
 
 def _is_slice(args: list[Value]) -> bool:

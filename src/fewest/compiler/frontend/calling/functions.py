@@ -10,14 +10,16 @@ from typing import Any, NamedTuple
 from fewest.compiler.core.builder import Builder, Frame, Variable
 from fewest.compiler.core.facts import Fact, Point, Restart
 from fewest.compiler.core.flow import Junction
+from fewest.compiler.core.outside import is_own
 from fewest.compiler.core.unions import convert, holds, join
 from fewest.compiler.core.unit import Specialization
-from fewest.compiler.core.values import NONE, Consumer, Keywords, Type, Unsupported, Value, const
+from fewest.compiler.core.values import NONE, Consumer, Keywords, Type, Unsupported, Value
 from fewest.compiler.frontend.generated import owner_of
 from fewest.compiler.frontend.routines import Routine
 from fewest.compiler.frontend.scopes import Scope
-from fewest.compiler.frontend.source import Definition, definition, is_own
+from fewest.compiler.frontend.source import Definition, definition
 from fewest.compiler.ir.runtime import Cause, Context
+from fewest.compiler.loading import readers
 from fewest.compiler.types.containers import push
 from fewest.compiler.types.functions import NamedType, keywords_of
 from fewest.compiler.types.iterators import iterator
@@ -86,9 +88,11 @@ def call_function(b: Builder, function: FunctionType, args: list[Value], keyword
     else:
         owner = owner_of(function, args[0].cls) if args and code.co_filename == "<string>" else None
         routine = b.unit.remember((Routine, function), lambda: routine_of(definition(function, owner)))
-    given = [b.unit.outside(b, (id(function), n), each) for n, each in enumerate(function.__defaults__ or ())]
-    defaults = dict(zip(routine.positional[::-1], given[::-1], strict=False))
-    defaults |= {name: const(value) for name, value in (function.__kwdefaults__ or {}).items()}
+    positions = range(len(function.__defaults__ or ()))
+    keys: dict[str, Any] = dict(zip(routine.positional[::-1], positions[::-1], strict=False))
+    keys |= {name: name for name in function.__kwdefaults__ or ()}
+    left_out = (name for name in keys if name not in routine.positional[: len(args)] and name not in keywords)
+    defaults: Any = {name: b.unit.variable(b, name, readers.default, function, keys[name]) for name in left_out}
     arguments = _bind(routine, args, keywords, defaults)
     if arguments is None:
         return None if is_own(function) else b.throw(TypeError)

@@ -33,14 +33,14 @@ def starred_items(b: Builder, scope: Scope, nodes: Sequence[ast.expr], node: ast
 def _constant_if_possible(b: Builder, items: list[Value]) -> Value:
     if not all(map(is_const, items)):
         return tuple_of(items)
-    return const(b.unit.remember((tuple, *items), lambda: tuple(item.obj for item in items)))
+    return const(b.unit.remember((tuple, *items), lambda: tuple(item.handle for item in items)))
 
 
 def spread(b: Builder, value: Value) -> list[Value] | Value:
     """The items of an iterable if they are few and their number is known, and otherwise a span of them."""
     if not spans.is_row(b, value):
         value = spans.collect(b, value)
-    if is_const(value) and len(value.obj) <= MOST_ITEMS:
+    if is_const(value) and len(value.handle) <= MOST_ITEMS:
         return [*map(const, value.obj)]
     row: Any = spans.sequence(b, value)
     if row.type.size is not None and (row.type.size <= 8 or isinstance(row.type, TupleType)):
@@ -68,7 +68,7 @@ def _display(b: Builder, scope: Scope, node: ast.List | ast.Set) -> Value:
 
 def _shared(b: Builder, node: Any, cls: type, items: Value) -> Value | None:
     """One constant serves for every call, if it is only read."""
-    if not (getattr(node, "is_read_only", False) and is_const(items) and _is_unchanging(items.obj)):
+    if not (getattr(node, "is_read_only", False) and is_const(items) and _is_unchanging(items.handle)):
         return None
     return const(b.unit.remember((cls, items.type), lambda: cls(items.obj)))
 

@@ -79,7 +79,7 @@ def _only_makes_a_label(b: Builder, node: ast.Call, callee: Value, args: list[Va
     function = Value(callee.type.items[0]) if isinstance(callee.type, PartialType) else callee
     if not is_const(function) or not purity.is_pure(function.obj) or purity.changes_first(function.obj):
         return False
-    if any(is_const(arg) and callable(arg.obj) and not purity.is_pure(arg.obj) for arg in args):
+    if any(is_const(arg) and callable(arg.handle) and not purity.is_pure(arg.obj) for arg in args):
         return False
     is_text = function.obj in TEXT_MAKERS or getattr(function.obj, "__objclass__", None) is str
     return is_text or len(b.frame.calls) == 1

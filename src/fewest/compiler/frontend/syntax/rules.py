@@ -5,6 +5,7 @@ taken in their order, and their guards are still evaluated, so this only skips t
 """
 
 import ast
+import operator
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -13,6 +14,7 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import loop
 from fewest.compiler.core.values import POINTER, Consumer, Value, const, is_const
 from fewest.compiler.ir.function import CONSTANT
+from fewest.compiler.loading.outlines import is_atom
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import ChoiceType
 from fewest.compiler.types.hashed.bitsets import BitSetType
@@ -41,12 +43,11 @@ def leading_condition(node: ast.For | ast.comprehension) -> ast.expr | None:
 
 def iterate_rules(b: Builder, source: Value, guard: Guard | None, consume: Consumer) -> None:
     """As `iterate`."""
-    is_table = (
-        guard and is_const(source) and source.cls in (list, tuple) and FEWEST_RULES <= len(source.obj) <= MOST_RULES
-    )
+    is_row = is_const(source) and source.cls in (list, tuple)
+    is_table = is_row and FEWEST_RULES <= len(source.handle) <= MOST_RULES and _may_hold_sets(source.handle[0])
     point = b.point(iterate_rules)
     is_indexed = point.fact(iterate_rules, True)
-    if not (guard and is_table and b.read(is_indexed) and (first := _probe(b, guard, source.obj[0]))):
+    if not (guard and is_table and b.read(is_indexed) and (first := _probe(b, guard, _first(b, source)))):
         iterate(b, source, consume)
         return
     tested: Any = first[1]
@@ -67,6 +68,15 @@ def iterate_rules(b: Builder, source: Value, guard: Guard | None, consume: Consu
         consume(spans.item_at(b, rules, pull(done).reg))
 
     loop(b, turn)
+
+
+def _may_hold_sets(rule: Any) -> bool:
+    return not is_atom(rule) and not isinstance(rule, str)
+
+
+def _first(b: Builder, rules: Value) -> Any:
+    """Without making the code rest on the others."""
+    return b.unit.outside.read(b.unit.outside.name_of(rules.handle), operator.getitem, rules.handle, 0)
 
 
 def _probe(b: Builder, guard: Guard, rule: Any) -> tuple[Any, Value] | None:

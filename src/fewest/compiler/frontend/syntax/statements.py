@@ -1,12 +1,11 @@
 """Statements."""
 
 import ast
-import importlib
 import sys
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
 from fewest.compiler.core.builder import Builder
@@ -23,6 +22,7 @@ from fewest.compiler.frontend.syntax.invocations import make_closure
 from fewest.compiler.frontend.syntax.patterns import match_pattern
 from fewest.compiler.frontend.syntax.targets import assign
 from fewest.compiler.ir.runtime import Cause, Context
+from fewest.compiler.loading import readers
 from fewest.compiler.prelude import operators
 from fewest.compiler.types.protocols import in_place, iterate
 
@@ -272,14 +272,19 @@ def _import(b: Builder, scope: Scope, node: ast.Import | ast.ImportFrom) -> None
     """Of a module that is loaded, since loading one is an effect."""
     for alias in node.names:
         name = alias.name if isinstance(node, ast.Import) else "" if node.level else node.module or ""
-        if name not in sys.modules and name.partition(".")[0] not in sys.stdlib_module_names:
-            _unknown(b, scope, node)
-        module = importlib.import_module(name)
+        module = _module(b, scope, node, name)
         if isinstance(node, ast.ImportFrom):
-            scope.store(b, alias.asname or alias.name, get_attribute(b, const(module), alias.name))
+            scope.store(b, alias.asname or alias.name, get_attribute(b, module, alias.name))
         else:
             top = name.partition(".")[0]
-            scope.store(b, alias.asname or top, const(module if alias.asname else sys.modules[top]))
+            scope.store(b, alias.asname or top, module if alias.asname else _module(b, scope, node, top))
+
+
+def _module(b: Builder, scope: Scope, node: ast.stmt, name: str) -> Value:
+    found = b.unit.outside.read(name, readers.module, name)
+    if not isinstance(found, ModuleType):
+        _unknown(b, scope, node)
+    return const(found)
 
 
 RUNNERS: dict[type, Callable[[Builder, Scope, Any], None]] = {

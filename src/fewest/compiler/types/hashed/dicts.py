@@ -10,6 +10,7 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.cells import Cell
 from fewest.compiler.core.registry import describes, implements, inlined, method, primitive, union_primitive
 from fewest.compiler.core.values import NEVER, NONE, Const, Puller, Type, Unsupported, Unusable, Value, const, is_const
+from fewest.compiler.loading import readers
 from fewest.compiler.loading.support import MISSING
 from fewest.compiler.types import objects
 from fewest.compiler.types.containers import ContainerType, container, header, overwrite, writable
@@ -356,7 +357,7 @@ implements(dict.items)(_viewer(ITEMS))
 @primitive
 def _viewed(b: Builder, view: Value) -> Value | None:
     if is_const(view):
-        return const(b.unit.remember((_viewed, view.type), lambda: dict(view.obj.mapping)))
+        return const(b.unit.outside.read(b.unit.outside.name_of(view.handle), readers.viewed, view.handle))
     return items_of(view)[0]
 
 

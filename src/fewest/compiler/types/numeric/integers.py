@@ -148,6 +148,7 @@ def describe_integers(survey: Survey, numbers: Sequence[Any]) -> Type | None:
     bits = max(int(max(numbers)).bit_length(), int(min(numbers)).bit_length())
     if bits >= WIDTHS[-1]:
         return objects.SHARED_OBJECT
+    bits = max(bits, SMALL_BITS) if survey.of_table else bits
     return IntType(bits, cls).general(survey.b) if survey.of_states else IntType(bits, cls)
 
 

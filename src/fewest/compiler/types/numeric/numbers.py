@@ -20,7 +20,7 @@ COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 def is_number(b: Builder, value: Value) -> bool:
     """Whether it is one of Python's or NumPy's own."""
     if value.cls in PLAIN:
-        return not is_const(value) or b.unit.is_known(b.unit.type_of(b, value.obj))
+        return not is_const(value) or b.unit.is_known(b.unit.type_of(b, value.handle))
     if isinstance(value.type, Const):
         return value.cls.__module__ == "numpy" and is_number(b, b.lift(value))
     return isinstance(value.type, (IntType, FloatType))

@@ -80,10 +80,11 @@ def _describe(survey: Survey, strings: Sequence[Any]) -> Type | None:
         are_names = len(distinct) <= min(MOST_NAMES, len(strings) // 4) or len(distinct) == 1 or longest <= 1
     else:
         are_names = len(distinct) <= MOST_NAMES and (longest <= LONGEST_NAME or len(distinct) <= 2)
-    if are_names and not survey.wants_contents:
+    is_picture = survey.of_table and (survey.depth == 1 or (survey.varies and (survey.depth == 2 or longest == 1)))
+    if are_names and not survey.wants_contents and not is_picture:
         return choice_of(survey.b, [*distinct])
     text = spans.describe_rows(survey, str, strings, CHAR)
-    return CHAR if text.size == 1 else text
+    return CHAR if {*map(len, distinct)} == {1} else text
 
 
 @implements(ord)

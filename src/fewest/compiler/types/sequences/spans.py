@@ -193,7 +193,7 @@ class SpanType(SequenceType):
 def describe_rows(survey: Survey, cls: type, rows: Sequence[Any], item: Type | None = None) -> SpanType:
     sizes = {*map(len, rows)}
     item = item or survey.of([*chain.from_iterable(rows)])
-    return SpanType(cls, item, sizes.pop() if len(sizes) == 1 else None)
+    return SpanType(cls, item, sizes.pop() if len(sizes) == 1 and not survey.varies else None)
 
 
 @describes(bytes)
@@ -221,8 +221,8 @@ def _hash(b: Builder, whole: Value) -> Value:
 
 def sequence(b: Builder, value: Value) -> Value:
     """A value whose type is a `SequenceType`. A constant list is seen as a tuple, which has a known length."""
-    if is_const(value) and isinstance(value.obj, list):
-        return b.unit.items_of(b, value.obj)
+    if is_const(value) and issubclass(value.cls, list):
+        return b.unit.items_of(b, value.handle)
     value = plain(b, value)
     if not isinstance(value.type, SequenceType):
         raise value.type.lacks("reading the items of")
