@@ -48,6 +48,12 @@ class Build:
             self.code = bytes(KERNELS.read(self.name) or self.code)
         return bool(self.code)
 
+    def obstacle(self) -> str:
+        """Why no run will find the code ready, if that is so."""
+        if not KERNELS.is_unsafe():
+            return ""
+        return f"machine code is not kept in {KERNELS.folder()}, as other users can write to that folder"
+
     def start(self) -> None:
         """Unless the code is ready or on its way. Raises `CompileError`."""
         if self.is_ready():
