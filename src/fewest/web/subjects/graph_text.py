@@ -20,6 +20,7 @@ ARROW, TWO_WAY_ARROW = r"-+>|=>|→", r"<-+>|↔"
 PUNCTUATION = r"[,;:=|\t]"
 DASH = r"\s-\s|--+|[\u2013\u2014]"
 MARKS = (TWO_WAY_ARROW, ARROW, PUNCTUATION, DASH, r"\s", "-")  # the strongest first
+COMMENT = r"(?<!\S)#.*|(?<=\d)#.*"  # but not the #N/A of a spreadsheet
 NUMBER = r"[-+]?(?:[0-9]{1,12}(?:[.,][0-9]{0,12})?|\.[0-9]{1,12})"
 COST = re.compile(rf"""(?P<gap>(?:{DASH}|{PUNCTUATION}|\s){{1,9}})(?P<quote>["']?)(?P<cost>{NUMBER})(?P=quote)$""")
 
@@ -37,7 +38,7 @@ def lines(text: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(normalize("NFC", text).replace("\ufeff", "").splitlines(), 1):
         if len(line) > MAX_LINE:
             raise at_line(number, Message("graph-long-line", "it has more than {most:,} characters", most=MAX_LINE))
-        if content := " ".join(_parts(line.partition("#")[0], r"[()\[\]]")).strip(" ,;|\t"):
+        if content := " ".join(_parts(re.sub(COMMENT, "", line), r"[()\[\]]")).strip(" ,;|\t"):
             yield number, content
 
 
@@ -50,6 +51,8 @@ def cells(text: str) -> tuple[list[str], str]:
 
 
 def edge(line: str) -> Edge:
+    if re.search(r"[,;] *[,;]", line):  # an empty cell, which would make the cost a name
+        raise _not_an_edge(PUNCTUATION)
     for before, gap, cost in _endings(line):
         names, mark = cells(before)
         if len(names) == 2:
