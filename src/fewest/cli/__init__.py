@@ -2,7 +2,7 @@
 
 import sys
 
-INTERRUPTED = 130
+from fewest.cli.statuses import INTERRUPTED
 
 
 def main() -> None:

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Callable
 
-from fewest.cli.output import INTERRUPTED, STATUSES, write
+from fewest.cli.output import write
+from fewest.cli.statuses import INTERRUPTED, STATUSES
 from fewest.errors import Interrupted
 from fewest.messages import Message
 from fewest.result import Result

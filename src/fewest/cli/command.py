@@ -11,7 +11,8 @@ from typing import Any
 
 import click
 
-from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, error_language, warn
+from fewest.cli.output import error_language, warn
+from fewest.cli.statuses import BAD_INPUT, INTERRUPTED, STATUSES
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.show.text import printable

@@ -9,9 +9,10 @@ import click
 from fewest import river, tiles
 from fewest.cli import options
 from fewest.cli.boards import entries, only_puzzle
-from fewest.cli.output import STATUSES, warn, write
+from fewest.cli.output import warn, write
 from fewest.cli.records import record
 from fewest.cli.river import takes_puzzle
+from fewest.cli.statuses import STATUSES
 from fewest.cli.tiles import goal_option, metric_option
 from fewest.result import Result
 from fewest.show.text import plain_number

@@ -11,8 +11,8 @@ from pathlib import Path
 import click
 
 from fewest import show
-from fewest.cli import INTERRUPTED as INTERRUPTED
 from fewest.cli.records import json_line
+from fewest.cli.statuses import CLOSED_PIPE, INTERRUPTED, STATUSES
 from fewest.errors import InputError, Interrupted
 from fewest.messages import Message
 from fewest.result import Result
@@ -20,8 +20,6 @@ from fewest.show.languages import LANGUAGES, WRITTEN, Language
 from fewest.show.presenter import Draw
 from fewest.show.text import printable
 
-BAD_INPUT, CLOSED_PIPE = 2, 141
-STATUSES = {"solved": 0, "unsolvable": 3, "stopped": 4}
 INPUTS = "fewest.inputs"
 
 error_language = ContextVar("error_language", default="en")  # errors are reported after the command's context has gone

@@ -11,8 +11,9 @@ import click
 
 from fewest import river
 from fewest.cli import options
-from fewest.cli.output import STATUSES, answer, note_input, write, write_all
+from fewest.cli.output import answer, note_input, write, write_all
 from fewest.cli.records import json_line
+from fewest.cli.statuses import STATUSES
 from fewest.cli.tracing import traced
 from fewest.errors import InputError
 from fewest.messages import Message

@@ -9,7 +9,8 @@ from typing import Any
 import click
 
 from fewest.cli.games import COMMANDS, Game, IllegalMove
-from fewest.cli.output import STATUSES, write
+from fewest.cli.output import write
+from fewest.cli.statuses import STATUSES
 from fewest.show.languages import Language
 from fewest.show.text import length, plain_number
 

@@ -12,8 +12,9 @@ import click
 
 import fewest
 from fewest.cli import options
-from fewest.cli.output import BAD_INPUT, answer, note_input
+from fewest.cli.output import answer, note_input
 from fewest.cli.records import record
+from fewest.cli.statuses import BAD_INPUT
 from fewest.cli.tracing import traced
 from fewest.errors import InputError
 from fewest.messages import Message

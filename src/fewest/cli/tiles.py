@@ -13,8 +13,9 @@ from fewest import tiles
 from fewest.cli import options
 from fewest.cli.boards import Entry, entries, goal_text, only_puzzle, text_or_file
 from fewest.cli.checking import check
-from fewest.cli.output import BAD_INPUT, INTERRUPTED, STATUSES, answer, lines_together, warn
+from fewest.cli.output import answer, lines_together, warn
 from fewest.cli.records import invalid_json, json_line
+from fewest.cli.statuses import BAD_INPUT, INTERRUPTED, STATUSES
 from fewest.cli.tracing import traced
 from fewest.errors import InputError, Interrupted
 from fewest.messages import Message
