@@ -38,11 +38,12 @@ RIVER = "fewest.river.solutions(3, 3).count", 4
 @pytest.mark.parametrize(
     ("search", "expected", "file", "function"),
     [
+        (*EXPLORING, "translation.py", "translate"),
         (*TILES, "prover.py", "<module>"),
         (*TILES, "building.py", "build_bits"),
         (*RIVER, "loads.py", "<module>"),
     ],
-    ids=["importing tiles", "building tables", "importing rivers"],
+    ids=["translating", "importing tiles", "building tables", "importing rivers"],
 )
 def test_the_child_gets_its_answer(search, expected, file, function, tmp_path, monkeypatch):
     monkeypatch.setenv("FEWEST_CACHE", str(tmp_path))

@@ -8,7 +8,6 @@ import io
 import os
 import pickle
 import sys
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache, partial
@@ -17,13 +16,14 @@ from typing import Any, NamedTuple
 import cloudpickle
 
 from fewest.errors import InputError
+from fewest.forks import ForkSafeLock
 from fewest.messages import Message
 from fewest.reads import Reads, reads_of
 from fewest.reads.access import is_cached
 from fewest.reads.libraries import is_installed
 
 Roots = Callable[[Any], Mapping[str, Any]]
-_registry_lock = threading.Lock()
+_registry_lock = ForkSafeLock()
 
 
 class Stale(NamedTuple):

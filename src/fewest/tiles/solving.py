@@ -247,8 +247,9 @@ class _Batch:
             for waiting in self.ahead:
                 self._enlist(waiting)
         assert self.prover and entry.proof
+        result = self.prover.result(entry.proof, boards_left)
         _proved_kinds.add(entry.proof.kind)
-        return self.prover.result(entry.proof, boards_left)
+        return result
 
     def _try_easy(self, puzzle: Puzzle, boards_left: int) -> Result | None:
         """Plain Python, for as long as that is quicker than starting the compiled solver would be."""

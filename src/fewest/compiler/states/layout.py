@@ -2,10 +2,10 @@
 
 import ctypes
 from collections.abc import Sequence
-from threading import Lock
 
 from fewest.compiler.ir.runtime import FIELD_CELLS, LENGTH, LETTERS, SMALL_BITS, Field, Head
 from fewest.compiler.pages import zeroed
+from fewest.forks import ForkSafeLock
 
 CODE_POINTS = 0x110000
 
@@ -20,7 +20,7 @@ class Alphabet:
     def __init__(self) -> None:
         self._memory = [zeroed(4 * CODE_POINTS) for _ in range(2)]
         self.letters, self.places = ((ctypes.c_uint32 * CODE_POINTS).from_buffer(each) for each in self._memory)
-        self._size, self._lock = 0, Lock()
+        self._size, self._lock = 0, ForkSafeLock()
 
     def add(self, letter: int) -> None:
         with self._lock:  # searches in other threads may miss the same letter
