@@ -102,6 +102,18 @@ def test_a_limit_leaves_a_solution_and_a_true_bound(size, goal, metric):
     check_solution(result, board, rows_of(["?" if tile == tiles.ANY else tile for tile in goal], size), metric)
 
 
+@pytest.mark.parametrize("metric", ["single", "multi"])
+@pytest.mark.parametrize(
+    "goal", ["1 2 3 4/5 6 7 8/? ? ? ?/? ? ? ?", "1 1 1 1/2 2 2 2/3 3 3 3/4 4 4 0", "1 2 3/4 ? ?/? ? ?"]
+)
+def test_a_limit_that_falls_in_the_first_search_leaves_a_solution_too(goal, metric):
+    board = tiles.scramble(*tiles.reading.goal_shape(goal), goal=goal, seed=1)
+    result = tiles.solve(board, goal, metric=metric, max_states=20)
+    assert (result.status, result.optimal, result.reason) == ("solved", False, "reached the limit of 20 states")
+    rows = [[tile if tile == "?" else int(tile) for tile in row.split()] for row in goal.split("/")]
+    check_solution(result, board, rows, metric)
+
+
 @pytest.mark.parametrize(
     ("board", "goal", "message"),
     [

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fewest import tiles
-from support.browser import FIFTEEN, HARD, IS_FIREFOX, button, control, expect_board, expect_text, press
+from support.browser import FIFTEEN, HARD, IS_FIREFOX, address, button, control, expect_board, expect_text, press
 
 
 def test_a_board_is_played_to_the_end_by_click_and_keys_with_undo(visit):
@@ -191,6 +191,17 @@ def test_a_variant_is_solved_and_played_by_its_hints(visit, fields, moves):
     press(page, "Scramble")
     expect_text(page, "0 moves made")
     expect_text(page, "This board can be solved.")
+
+
+@pytest.mark.parametrize("goal", ["1,2,3,4/5,6,7,8/?,?,?,?/?,?,?,?", "1,1,1,1/2,2,2,2/3,3,3,3/4,4,4,0"])
+def test_a_hard_variant_gets_a_hint_and_after_a_cancel_a_solution(visit, goal, monkeypatch):
+    monkeypatch.setattr("fewest.web.answers.ADVICE_SECONDS", 0.01)
+    page = visit(address("tiles", board=tiles.scramble(4, 4, goal=goal, seed=1), goal=goal))
+    press(page, "Hint")
+    expect_text(page, "Hint: ")
+    button(page, "Solve").click()
+    page.evaluate("document.querySelector('.solving button')?.click()")
+    expect_text(page, re.compile(r"Solved in \d+ moves"))
 
 
 def test_keys_push_a_line_and_choose_among_blanks(visit):

@@ -23,6 +23,7 @@ from fewest.result import Result, Work
 from fewest.search.options import SolveOptions
 from fewest.search.solving import solve_problem
 from fewest.tiles.board import ANY, Shape, Tiles
+from fewest.tiles.fallback import MOST_CELLS_INTERPRETED, Fallback
 from fewest.tiles.general.plain import DEFAULT_HEURISTIC, MAX_TUNED_CELLS, has_tables, why_no_kernels
 from fewest.tiles.heuristics import Estimate
 from fewest.tiles.large import DEFAULT_SECONDS, solve_large
@@ -36,6 +37,7 @@ MAX_COMPLETIONS = 1_000
 FIRST_NODES, NODES_GROWTH = 3_000_000, 8  # that a completion is given, each time that its bound is the lowest
 QUICK_TILES = 400_000  # in all the boards of a first attempt, which loads no tables
 ROUGH_STATES = 100_000
+LAST_RESORT_SECONDS = 0.03
 ASTAR_STATES = 60_000_000  # they take about as long as the large tables take to build, and as much memory
 
 _states_with_small_tables: Counter[object] = Counter()  # in this process, so that the boards of a batch add up
@@ -59,6 +61,8 @@ def solve_variant(
     except KeyboardInterrupt:
         attempts.best.reason = INTERRUPTED
         raise Interrupted(attempts.concluded()) from None
+    if is_open and not attempts.best and options.get("max_seconds") != 0:
+        attempts.make_sure()
     return attempts.concluded()
 
 
@@ -101,6 +105,17 @@ class _Attempts:
             self._search_with_tables()
         elif not self._search(plain, ASTAR_STATES):
             self._search(plain, algorithm="idastar")
+
+    def make_sure(self) -> None:
+        """After a limit, some solution at once, as a classic board has."""
+        can_peel = min(self.puzzle.shape) > 1 and len(self.puzzle.start) <= MOST_CELLS_INTERPRETED
+        if not (can_peel and (classic := self._a_completion())):
+            return
+        found: list[list[int]] = []
+        Fallback(classic, found.append).make_sure(LAST_RESORT_SECONDS)
+        directions = [move.direction for move in classic.replay(min(found, key=len))[0]]
+        moves, states = self.puzzle.replay_slides(_slides_of(self.merged, directions))
+        self.best = replace(self.best, status="solved", moves=moves, states=states, cost=len(moves), algorithm="beam")
 
     def concluded(self) -> Result:
         best = self.best
@@ -208,15 +223,19 @@ class _Attempts:
 
     def _solve_roughly(self) -> None:
         """A solution of any completion will do, so that a limit leaves something to give."""
-        puzzle = self.merged
-        if why_no_kernels() or not (classic := a_completion(puzzle.shape, puzzle.start, puzzle.goal)):
+        if why_no_kernels() or not (classic := self._a_completion()):
             return
         limits = self._limits_left()
         limits["max_seconds"] = (limits["max_seconds"] or 0) / 4
         limits |= {"max_states": ROUGH_STATES, "progress": False}
         with suppress(CompileError):
-            if rough := solve_large(Puzzle(*puzzle.shape, *classic), engine="native", **limits):
+            if rough := solve_large(classic, engine="native", **limits):
                 self._keep_classic(rough, lower_bound=0)
+
+    def _a_completion(self) -> Puzzle | None:
+        puzzle = self.merged
+        ends = a_completion(puzzle.shape, puzzle.start, puzzle.goal)
+        return Puzzle(*puzzle.shape, *ends) if ends else None
 
 
 def _slides_along(states: list[Tiles]) -> list[Slide]:
