@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from fewest.cli.session import pressed_keys
@@ -115,3 +117,52 @@ def test_a_move_that_could_be_several_is_asked_again(fewest):
     outcome = fewest("play tiles 0,1,0/2,2,2 --goal 1,0,2/2,2,0", stdin="1\n1 left\n2 up from row 2 column 3")
     assert "Which one? 1 left from row 1 column 2, 1 right from row 1 column 2" in outcome.lines
     assert outcome.status == 0
+
+
+OWN = """
+start, goal = 1, 6
+draw = lambda n: "#" * n
+
+def moves(n):
+    if n < 6:
+        yield "Add one", n + 1
+        yield "double", 2 * n, 1.5
+"""
+
+
+def test_a_users_own_problem_is_played_by_names_and_numbers(fewest):
+    Path("p.py").write_text(OWN)
+    outcome = fewest("play p.py", stdin="jump\nadd one\n2\n2\nhint\nundo\nundo\nhint\n1\nhint\nDouble\n")
+    assert outcome.lines[:3] == ["#", "  1. Add one", "  2. double (1.5)"]
+    assert outcome.out.count("No moves lead from here to the goal.") == 2
+    said = [line for line in outcome.lines if line.startswith(("Illegal", "Hint", "You took"))]
+    assert said[:3] == ["Illegal move", "Hint: 1. Add one", "Hint: 2. double (1.5)"]
+    assert (outcome.status, said[3]) == (0, "You took 3 moves, at a cost of 3.5, the fewest possible.")
+
+
+def test_a_move_that_is_a_number_is_not_taken_for_a_place_in_the_list(fewest):
+    Path("p.py").write_text(
+        "start, goal = 4, 0\nmoves = lambda n: [(k, n - k) for k in (3, 1) if k <= n]\nheuristic = bool"
+    )
+    outcome = fewest("play p.py", stdin="1\n#1\n")
+    assert (
+        outcome.lines[-1] == "You took 2 moves, the fewest possible. That holds if the heuristic never overestimates."
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "status", "text"),
+    [
+        (OWN.replace("1, 6", "1, 7"), 3, "Unsolvable"),
+        (OWN.replace("2 * n", "n // 0"), 2, "ZeroDivisionError"),
+        ("start = 1", 2, "lacks moves, goal"),
+        ("start, goal, moves = 0, 1, lambda n: [(k, k) for k in range(20_000)]", 2, "at most 10,000 moves"),
+    ],
+    ids=range(4),
+)
+def test_a_file_that_cannot_be_played_says_why(fewest, source, status, text):
+    Path("p.py").write_text(source)
+    outcome = fewest("play p.py")
+    assert outcome.status == status
+    assert text in outcome.out + outcome.err
+    assert "does not exist" in fewest("play absent.py").err

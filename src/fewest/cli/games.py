@@ -1,4 +1,4 @@
-"""The two games: how each reads a move, shows a position and finds the best way on."""
+"""The games: how each reads a move, shows a position and finds the best way on."""
 
 import re
 from abc import ABC, abstractmethod
@@ -12,6 +12,7 @@ from fewest.result import Result
 from fewest.river import text as river_text
 from fewest.river.model import LEFT, RIGHT, Group, Trips
 from fewest.show.languages import Language
+from fewest.show.text import length
 from fewest.tiles import text as tile_text
 from fewest.tiles.rules import DIRECTIONS
 from fewest.tiles.wording import board_text, move_text
@@ -45,11 +46,23 @@ class Game(ABC):
     @abstractmethod
     def solve(self, state: State, max_seconds: float) -> Result: ...
 
+    def only(self, meant: list[Any]) -> Any:
+        """The one move that a line could mean."""
+        if len(meant) > 1:
+            choices = ", ".join(map(self.move_text, meant))
+            raise IllegalMove(self.language.translate(Message("play-which", "Which one? {moves}", moves=choices)))
+        if not meant:
+            raise IllegalMove(self.language.say("illegal"))
+        return meant[0]
+
     def is_won(self, state: State) -> bool:
         return self.puzzle.is_goal(state)
 
     def cost(self, moves: list[Any]) -> Cost:
         return len(moves)
+
+    def length_text(self, moves: list[Any]) -> str:
+        return length(len(moves), self.cost(moves), self.unit, self.language)
 
 
 class TileGame(Game):
@@ -61,13 +74,8 @@ class TileGame(Game):
 
     def step(self, state: State, typed: str) -> tuple[Any, State]:
         legal = dict(self.puzzle.moves(state))
-        meant = self._meant(legal, typed)
-        if len(meant) > 1:
-            choices = ", ".join(map(self.move_text, meant))
-            raise IllegalMove(self.language.translate(Message("play-which", "Which one? {moves}", moves=choices)))
-        if not meant:
-            raise IllegalMove(self.language.say("illegal"))
-        return meant[0], legal[meant[0]]
+        move = self.only(self._meant(legal, typed))
+        return move, legal[move]
 
     def _meant(self, moves: Collection[Any], typed: str) -> list[Any]:
         """A direction alone moves one tile. A letter that is a command names its tile only with a direction."""

@@ -9,8 +9,11 @@ from fewest.cli import options
 from fewest.cli.boards import entries, only_puzzle
 from fewest.cli.games import RiverGame, TileGame
 from fewest.cli.output import answer
+from fewest.cli.own_game import OwnGame
+from fewest.cli.problem_file import ANY_FILE, PuzzleGroup, named_file, opened
 from fewest.cli.river import takes_puzzle
 from fewest.cli.session import HINT_SECONDS, Session, pressed_keys, typed_lines
+from fewest.cli.solve import transcript
 from fewest.cli.tiles import goal_option, metric_option
 from fewest.result import Result
 from fewest.river import text as river_text
@@ -20,9 +23,21 @@ from fewest.tiles.reading import goal_shape
 from fewest.tiles.rules import Metric
 
 
-@click.group()
+@click.group(cls=PuzzleGroup)
 def play() -> None:
     """Play a puzzle yourself, with undo and hints."""
+
+
+@play.command(ANY_FILE)
+@options.lang
+def play_own(lang: str) -> int:
+    """Play your own problem, from a file such as `fewest solve` takes."""
+    with opened(named_file()) as (problem, names):
+        game = OwnGame(problem, LANGUAGES[lang], names.get("draw"))
+        best = game.solve(game.puzzle.start, HINT_SECONDS)
+        if best.status == "unsolvable":
+            return answer(lambda: best, transcript, lang)
+        return Session(game).play(typed_lines(), game.language.say("own help"))
 
 
 @play.command("river")

@@ -12,7 +12,7 @@ from fewest.cli.games import COMMANDS, Game, IllegalMove
 from fewest.cli.output import write
 from fewest.cli.statuses import STATUSES
 from fewest.show.languages import Language
-from fewest.show.text import length, plain_number
+from fewest.show.text import plain_number
 
 HINT_SECONDS = 3
 VERDICT_SECONDS = 10
@@ -90,15 +90,17 @@ class Session:
 
     def _hint(self) -> str:
         """Hints keep to one solution: where the best is out of reach, fresh searches could lead in a circle."""
-        self.advice = self.advice or self.game.solve(self.states[-1], HINT_SECONDS).moves[::-1]
         if not self.advice:
-            return self.language.say("no hint")
+            best = self.game.solve(self.states[-1], HINT_SECONDS)
+            if not best:
+                return self.language.say("dead end" if best.status == "unsolvable" else "no hint")
+            self.advice = best.moves[::-1]
         return self.language.say("hint is", move=self.game.move_text(self.advice[-1]))
 
     def _verdict(self) -> str:
         best, cost = self.game.solve(self.states[0], VERDICT_SECONDS), self.game.cost(self.moves)
-        own = length(len(self.moves), cost, self.game.unit, self.language)
-        if cost == best.lower_bound:
-            return self.language.say("won with fewest", length=own)
-        phrase = "won with more" if best.optimal else "won unproved"
-        return self.language.say(phrase, length=own, best=plain_number(best.lower_bound))
+        phrase = "won with fewest" if cost == best.lower_bound else "won with more" if best.optimal else "won unproved"
+        verdict = self.language.say(
+            phrase, length=self.game.length_text(self.moves), best=plain_number(best.lower_bound)
+        )
+        return f"{verdict} {self.language.say('holds if', assumes=best.assumes)}" if best.assumes else verdict
