@@ -13,7 +13,8 @@ import llvmlite.binding as llvm
 
 from fewest.algorithms.report import PAUSED
 from fewest.compiler.ir.linking import Library
-from fewest.engine.workspace import open_workspace
+from fewest.engine.compiled import Compiled
+from fewest.engine.kernels import build_of
 from fewest.limits.watch import SLICE_SECONDS, Watch
 from fewest.problem import Problem
 from fewest.search.options import plan
@@ -87,14 +88,12 @@ def assembly(moves, bits, words, is_weighted):
 
 def search(program):
     """The seconds and the states of one whole search, in slices like the driver's."""
+    build_of(program.plan.algorithm.function).wait()
     started = perf_counter()
-    workspace, size = open_workspace(program, program.plan.text, program.plan.settings, Watch()), 1
-    began = perf_counter()
-    for report in workspace.reports(program.plan.text):
-        if report.event == PAUSED:
-            size = max(1, min(4 * size, int(size * SLICE_SECONDS / (perf_counter() - began))))
-            workspace.pause_at, began = report.expanded + size, perf_counter()
-    return perf_counter() - started, workspace.stored()
+    engine, size, began = Compiled(program.plan, Watch(), program), 1, perf_counter()
+    while engine.advance(size).event == PAUSED:
+        size, began = max(1, min(4 * size, int(size * SLICE_SECONDS / (perf_counter() - began)))), perf_counter()
+    return perf_counter() - started, engine.stored()
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 import grimp
 import networkx
 
-ALLOWED = ("fewest.compiler.core.", "fewest.limits.", "fewest.search.scaling")
+ALLOWED = "fewest.compiler.core."
 
 
 def test_no_modules_import_each_other_in_a_circle_even_late_or_for_typing():

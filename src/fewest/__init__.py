@@ -13,17 +13,18 @@ if TYPE_CHECKING:
     from fewest import show as show
     from fewest import tiles as tiles
     from fewest.errors import CompileError, InputError, Interrupted
-    from fewest.limits.watch import Progress
+    from fewest.limits.progress import Progress
     from fewest.result import Result
     from fewest.search.auditing import HeuristicCheck, check_heuristic
     from fewest.search.checks import any_of
-    from fewest.search.counting import Solutions, solutions
-    from fewest.search.exploring import Space, explore
+    from fewest.search.counting.solutions import Solutions, solutions
+    from fewest.search.exploring.space import Space, explore
     from fewest.search.exploring.toward import Toward
     from fewest.search.patterns import pattern_heuristic
-    from fewest.search.ranking import cheapest
+    from fewest.search.ranking.cheapest import cheapest
     from fewest.search.solving import solve, solve_many
-    from fewest.search.tracing import Trace, TraceStep, trace
+    from fewest.search.tracing.steps import TraceStep
+    from fewest.search.tracing.trace import Trace, trace
 
 __all__ = [
     "CompileError",
@@ -51,17 +52,18 @@ __all__ = [
 _SUBPACKAGES = ("cluster", "river", "show", "tiles")
 _NAMES_IN = {
     "errors": ("CompileError", "InputError", "Interrupted"),
-    "limits.watch": ("Progress",),
+    "limits.progress": ("Progress",),
     "result": ("Result",),
     "search.auditing": ("HeuristicCheck", "check_heuristic"),
     "search.checks": ("any_of",),
-    "search.counting": ("Solutions", "solutions"),
-    "search.exploring": ("Space", "explore"),
+    "search.counting.solutions": ("Solutions", "solutions"),
+    "search.exploring.space": ("Space", "explore"),
     "search.patterns": ("pattern_heuristic",),
-    "search.ranking": ("cheapest",),
+    "search.ranking.cheapest": ("cheapest",),
     "search.solving": ("solve", "solve_many"),
     "search.exploring.toward": ("Toward",),
-    "search.tracing": ("Trace", "TraceStep", "trace"),
+    "search.tracing.steps": ("TraceStep",),
+    "search.tracing.trace": ("Trace", "trace"),
 }
 
 

@@ -1,13 +1,17 @@
 """The words that describe a search problem."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
+from os import PathLike
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
+
+from fewest.messages import Message
 
 State: TypeAlias = Any  # anything hashable
 Cost: TypeAlias = Any  # an int, float or Fraction, not negative
 Step: TypeAlias = Any  # (move, next_state) or (move, next_state, cost)
 Moves: TypeAlias = Callable[[State], Iterable[Step]]
 Heuristic: TypeAlias = Callable[[State], Cost]
+FileName: TypeAlias = str | PathLike[str]
 Key: TypeAlias = Callable[[State], Hashable]
 
 # The user's own types of state and move. Left out, they are `Any`, which `typing` can say only from Python 3.13 on.
@@ -19,6 +23,7 @@ if TYPE_CHECKING:
 else:
     StateT, MoveT = TypeVar("StateT"), TypeVar("MoveT")
 
+NO_GOAL = ().count  # the quickest test that always fails; a state's own `__eq__` might not bear a sentinel
 MovesOf: TypeAlias = Callable[[StateT], Iterable[tuple[MoveT, StateT] | tuple[MoveT, StateT, Cost] | list[Any]]]
 
 
@@ -51,6 +56,23 @@ class Problem(NamedTuple):
     heuristic: Heuristic | None = None
     backward: Moves | None = None
     key: Key | None = None  # states with equal keys count as one
+
+
+class Role(NamedTuple):
+    """A function of a state that a problem may have."""
+
+    gives: Literal["steps", "verdict", "estimate", "hashable"]
+    is_optional: bool = True  # if so, only the algorithms that say that they use it get it
+    assumed: str = ""  # what a proof takes on trust of it
+
+
+ROLES = {
+    "moves": Role("steps", is_optional=False),
+    "goal": Role("verdict", is_optional=False),
+    "heuristic": Role("estimate", assumed=Message("if-admissible", "the heuristic never overestimates")),
+    "backward": Role("steps", assumed=Message("if-reversible", "`backward` misses no move")),
+    "key": Role("hashable", is_optional=False, assumed=Message("if-alike", "states with equal keys behave alike")),
+}
 
 
 def each_of(start_or_goal: Any) -> tuple[State, ...]:

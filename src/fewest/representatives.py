@@ -1,6 +1,7 @@
-"""Makes the states that have one key into one state, where no compiled code does."""
+"""Lets a state's key stand for the state, where no compiled code does. The state then need not be hashable."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any
 
 from fewest.problem import Key, Moves, State, Step
 
@@ -9,24 +10,23 @@ class Representatives:
     """The first state to be seen with a key stands for all that have it, as in a compiled search."""
 
     def __init__(self, key: Key) -> None:
-        self._key = key
+        self.key = key
         self.by_key: dict[Hashable, State] = {}
 
-    def add(self, state: State) -> State:
-        return self.by_key.setdefault(self._key(state), state)
+    def add(self, state: State) -> Hashable:
+        self.by_key.setdefault(key := self.key(state), state)
+        return key
 
-    def find(self, state: State) -> State:
-        """The state itself, if none like it has been seen."""
-        return self.by_key.get(self._key(state), state)
+    def of_keys(self, function: Callable[[State], Any]) -> Callable[[Hashable], Any]:
+        by_key = self.by_key
+        return lambda key: function(by_key[key])
 
-    def remove(self, state: State) -> None:
-        del self.by_key[self._key(state)]
+    def between_keys(self, moves: Moves) -> Moves:
+        key_of, by_key = self.key, self.by_key
 
-    def merging(self, moves: Moves) -> Moves:
-        key, add = self._key, self.by_key.setdefault
+        def keyed(key: Hashable) -> Iterator[Step]:
+            for step in moves(by_key[key]):
+                by_key.setdefault(child := key_of(step[1]), step[1])
+                yield step[0], child, *step[2:]
 
-        def merged(state: State) -> Iterator[Step]:
-            for step in moves(state):
-                yield step[0], add(key(step[1]), step[1]), *step[2:]
-
-        return merged
+        return keyed

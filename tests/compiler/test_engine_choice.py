@@ -20,7 +20,7 @@ import fewest
 from fewest.algorithms.bfs import breadth_first
 from fewest.compiler import translation
 from fewest.engine import kernels
-from fewest.search import tiers
+from fewest.search.tiers import policy, switching
 from support.compiling import define
 
 STRIDES = [1, 2]
@@ -30,10 +30,9 @@ LOG = []
 @pytest.fixture
 def eager(monkeypatch):
     """Make `auto` try to compile at its first pause."""
-    monkeypatch.setattr(tiers, "_history", lambda _: tiers.History())
-    monkeypatch.setattr(tiers.History, "interpreted_seconds", 1e6)
-    monkeypatch.setattr(tiers, "SHORTEST_GAIN_SECONDS", 0)
-    kernels.wait(breadth_first)
+    monkeypatch.setattr(switching, "history_of", lambda _: policy.History(interpreted_seconds=1e6))
+    monkeypatch.setattr(policy, "SHORTEST_GAIN_SECONDS", 0)
+    kernels.build_of(breadth_first).wait()
 
 
 @pytest.fixture

@@ -27,7 +27,7 @@ from fewest.problem import Problem
 from fewest.search.options import plan
 from support.fake_program import compiled, outcome
 search = plan(Problem(1, lambda n: [("double", 2 * n)], 8), "dfs")
-print(outcome(compiled(search), search)[4])
+print(outcome(compiled(search))[4])
 """
 
 
@@ -59,7 +59,7 @@ def cache(tmp_path, monkeypatch):
 
 
 def test_a_warm_search_imports_nothing_heavy_and_starts_no_process():
-    assert kernels.wait(depth_first)
+    assert kernels.build_of(depth_first).wait()
     heavy = {"numba", "numpy", "llvmlite.binding", "subprocess", "concurrent.futures"}
     assert output(f"{SEARCH}print({heavy} & set(sys.modules))") == "[1, 2, 4, 8]\nset()"
 
@@ -68,11 +68,11 @@ def test_two_processes_rebuild_a_damaged_file_at_once(cache):
     KERNELS.write(kernels.build_of(depth_first).name, b"some code")
     file = KERNELS.path_of(kernels.build_of(depth_first).name)
     file.write_bytes(file.read_bytes()[:-1])
-    assert not kernels.is_ready(depth_first)
+    assert not kernels.build_of(depth_first).is_ready()
     both = [script(SEARCH), script(SEARCH)]
     assert [process.communicate(timeout=100)[0] for process in both] == ["[1, 2, 4, 8]\n"] * 2
     assert [*file.parent.iterdir()] == [file]
-    assert kernels.is_ready(depth_first)
+    assert kernels.build_of(depth_first).is_ready()
 
 
 def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path):
@@ -86,24 +86,24 @@ def test_code_is_taken_only_from_a_folder_that_others_cannot_write(cache):
     file = KERNELS.path_of(kernels.build_of(depth_first).name)
     assert file.parent.stat().st_mode & 0o077 == 0
     file.parent.chmod(0o777)
-    assert not kernels.is_ready(depth_first)
+    assert not kernels.build_of(depth_first).is_ready()
     file.parent.chmod(0o755)
-    assert kernels.is_ready(depth_first)
+    assert kernels.build_of(depth_first).is_ready()
 
 
 def test_a_build_can_be_waited_for_briefly_and_cancelled(cache):
     before = set(psutil.Process().children())
-    assert not kernels.wait(depth_first, 0.01)
+    assert not kernels.build_of(depth_first).wait(0.01)
     (builder,) = set(psutil.Process().children()) - before
     builds.end_all()
     assert not builder.is_running()
-    assert not kernels.is_ready(depth_first)
+    assert not kernels.build_of(depth_first).is_ready()
 
 
 @pytest.mark.parametrize("is_killed", [False, True])
 def test_a_build_ends_with_its_parent(cache, is_killed):
     with script(
-        "import psutil, time\nkernels.start_building(depth_first)\n"
+        "import psutil, time\nkernels.build_of(depth_first).start()\n"
         f"print(psutil.Process().children()[0].pid, flush=True)\ntime.sleep({100 * is_killed})"
     ) as parent:
         builder = int(parent.stdout.readline())
@@ -117,9 +117,9 @@ def test_short_searches_wait_for_a_build_only_once_they_have_lost_as_much_time(c
     monkeypatch.setattr(builds, "LONGEST_BUILD_SECONDS", 600)
     before, built = set(psutil.Process().children()), []
     for seconds_left in (600, 600, 0, 600):
-        kernels.start_building(depth_first)
-        kernels.settle(depth_first, builds.USUAL_BUILD_SECONDS * 0.4, seconds_left)
-        built.append(kernels.is_ready(depth_first))
+        kernels.build_of(depth_first).start()
+        kernels.build_of(depth_first).settle(builds.USUAL_BUILD_SECONDS * 0.4, seconds_left)
+        built.append(kernels.build_of(depth_first).is_ready())
         assert set(psutil.Process().children()) <= before
     assert built == [False, False, False, True]
 
@@ -127,7 +127,7 @@ def test_short_searches_wait_for_a_build_only_once_they_have_lost_as_much_time(c
 def test_a_frozen_program_is_never_run_again(cache, monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     with pytest.raises(CompileError, match="no Python interpreter"):
-        kernels.wait(depth_first)
+        kernels.build_of(depth_first).wait()
 
 
 def test_the_fingerprint_follows_imports_into_other_folders(tmp_path):

@@ -3,7 +3,7 @@
 import pytest
 
 import fewest
-from fewest.engine import registry, workspace
+from fewest.engine import compiled, registry
 from support.graphs import sliding
 
 SIZE = 60013
@@ -17,7 +17,7 @@ def moves(n):
 @pytest.mark.parametrize("algorithm", ["bfs", "dijkstra", "astar"])
 @pytest.mark.parametrize("ties", ["deepest", "oldest"])
 def test_any_number_of_threads_does_just_what_the_interpreter_does(algorithm, ties, monkeypatch):
-    monkeypatch.setattr(workspace, "FEWEST_SECONDS_TO_SHARE", 0)
+    monkeypatch.setattr(compiled, "FEWEST_SECONDS_TO_SHARE", 0)
     monkeypatch.setattr(registry, "FEWEST_TO_SHARE", 100)
 
     def work(engine, workers):
@@ -51,9 +51,9 @@ def is_far(board):
 )
 def test_children_that_tie_with_their_parent_are_foreseen_and_change_nothing(heuristic, goal, max_cost, monkeypatch):
     """The estimates are for another board, so that the search goes through long runs of equal f."""
-    monkeypatch.setattr(workspace, "FEWEST_SECONDS_TO_SHARE", 0)
-    monkeypatch.setattr(workspace, "YOUNG_SECONDS", 0)
-    monkeypatch.setattr(workspace, "FEWEST_TO_FORESEE", 1)
+    monkeypatch.setattr(compiled, "FEWEST_SECONDS_TO_SHARE", 0)
+    monkeypatch.setattr(compiled, "YOUNG_SECONDS", 0)
+    monkeypatch.setattr(compiled, "FEWEST_TO_FORESEE", 1)
     slide = sliding(3, 3)
 
     def work(engine, workers):
@@ -67,6 +67,6 @@ def test_children_that_tie_with_their_parent_are_foreseen_and_change_nothing(heu
 
 @pytest.mark.parametrize("workers", [1, 2, 3, 8])
 def test_explore_finds_the_states_in_one_order(workers, monkeypatch):
-    monkeypatch.setattr(workspace, "FEWEST_SECONDS_TO_SHARE", 0)
+    monkeypatch.setattr(compiled, "FEWEST_SECONDS_TO_SHARE", 0)
     space = fewest.explore(1, moves, engine="native", workers=workers)
     assert [*space] == [*fewest.explore(1, moves, engine="python")]

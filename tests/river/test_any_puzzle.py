@@ -117,7 +117,7 @@ def test_a_puzzle_compiles_and_gives_the_same_answer(name):
     ("name", "size"), [("husbands", {"couples": 12, "boat": 4}), ("torch", {"times": range(1, 60, 3), "boat": 2})]
 )
 def test_loads_that_are_listed_state_by_state_are_not_offered_to_the_compiler(name, size, monkeypatch):
-    monkeypatch.setattr("fewest.search.driver.Tiers", None)
+    monkeypatch.setattr("fewest.search.tiers.switching.Tiers._work_on_phase", None)
     result = river.solve(name, **size)
     assert (result.optimal, result.engine) == (True, "python")
     assert result.engine_reason == "loads are listed state by state, which does not compile"

@@ -13,7 +13,7 @@ from support.graphs import COST_KINDS, Graph, count_up, family, grid
 @pytest.mark.parametrize("informed", [False, True])
 @pytest.mark.parametrize("costs", COST_KINDS)
 def test_every_simple_path_comes_once_and_in_order(engine, costs, informed, monkeypatch):
-    monkeypatch.setattr("fewest.search.ranking.FEWEST_MORE", 1)
+    monkeypatch.setattr("fewest.search.ranking.cheapest.FEWEST_MORE", 1)
     graphs = family(costs)
     heuristic = graphs.heuristic if informed else None
     for graph, first, goals in graphs.cases:

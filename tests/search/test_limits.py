@@ -182,7 +182,7 @@ def test_the_time_limit_and_ctrl_c_hold_while_a_path_is_replayed(monkeypatch):
     monkeypatch.setattr("fewest.limits.watch.perf_counter", lambda: clock[0])
     found, clock, replaying = [], [0], lambda: clock.insert(0, 9)
     with monkeypatch.context() as patch:
-        patch.setattr("fewest.search.spot_checks.SpotChecks.at_end", lambda *arguments, found: None)
+        patch.setattr("fewest.search.spot_checks.sampling.SpotChecks._check", lambda *arguments: None)
         result = fewest.solve(0, moves, is_goal, max_seconds=5, engine="python")
         assert (result.status, result.reason) == ("stopped", "reached the time limit of 5 s")
         found, replaying = [], partial(signal.default_int_handler, signal.SIGINT, None)

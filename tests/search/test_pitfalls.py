@@ -104,9 +104,11 @@ def test_large_costs_are_exact(big):
 
 
 @pytest.mark.parametrize("big", [2**52, 2**53 - 2, 2**53, 2**64 + 1])
-def test_large_costs_are_exact_when_compiling_is_asked_for(big):
+def test_costs_that_compiled_code_would_round_are_refused_when_it_is_asked_for(big):
     solve = solver([(0, 3, big + 3), (0, 1, big), (1, 2, 1), (2, 3, 1)], 0, 3, engine="native")
-    assert {(result.cost, result.optimal) for result in map(solve, OPTIMAL)} == {(big + 2, True)}
+    with pytest.raises(fewest.CompileError, match="cost") as refusal:
+        solve("dijkstra")
+    assert "to ints" not in str(refusal.value)
 
 
 def test_a_heuristic_may_be_infinite_where_no_goal_can_be_reached(engine):

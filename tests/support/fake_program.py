@@ -3,9 +3,11 @@
 import ctypes
 import struct
 
-from fewest.algorithms.report import PAUSED
-from fewest.algorithms.workspace import Workspace, step_cost
-from fewest.engine.workspace import open_workspace
+from fewest.algorithms.report import FOUND, PAUSED
+from fewest.costs import step_cost
+from fewest.engine.compiled import Compiled
+from fewest.engine.interpreted import Interpreted
+from fewest.engine.kernels import build_of
 from fewest.limits.watch import Watch
 
 FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64, ctypes.c_void_p)
@@ -89,22 +91,17 @@ class FakeProgram:
 
 
 def interpreted(plan):
-    return Workspace(plan.problem, plan.settings)
+    return Interpreted(plan, Watch())
 
 
 def compiled(plan, program=None, **limits):
-    return open_workspace(program or FakeProgram(plan.problem), plan.text, plan.settings, Watch(**limits))
+    build_of(plan.algorithm.function).wait()
+    return Compiled(plan, Watch(**limits), program or FakeProgram(plan.problem))
 
 
-def pause_after(workspace, plan, expansions):
-    """Each slice is a new call of the algorithm."""
-    workspace.pause_at = workspace.expanded + expansions
-    return next(workspace.reports(plan.text))
-
-
-def outcome(workspace, plan, expansions=700):
+def outcome(engine, expansions=700):
     """All that the two engines must agree on."""
-    while (report := pause_after(workspace, plan, expansions)).event == PAUSED:
+    while (report := engine.advance(expansions)).event == PAUSED:
         pass
-    path = workspace.path(report.state)
-    return report.event, report.priority, report.expanded, report.generated, path, bool(workspace.uneven)
+    path = engine.workspace.path(report.state) if report.event == FOUND else []
+    return report.event, report.priority, report.expanded, report.generated, path, bool(engine.workspace.uneven)

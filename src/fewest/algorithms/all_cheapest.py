@@ -2,18 +2,22 @@
 
 from math import inf
 
-from fewest.algorithms.counting import count_ways
+from fewest.algorithms.containers import OpenHeap
+from fewest.algorithms.counting import Counting, count_ways
+from fewest.algorithms.record import BY_HEAP, Algorithm
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
-from fewest.algorithms.shared import PRECISION
-from fewest.algorithms.workspace import Workspace
+from fewest.costs import PRECISION
+from fewest.problem import Problem
 
 
-def all_cheapest(search: Workspace) -> Report:
+class AllCheapest(Counting):
+    heap: OpenHeap
+
+
+def all_cheapest(search: AllCheapest) -> Report:
     """Expand every state whose f is no more than the cheapest solution's cost, and list the `goals`.
 
-    Each move that was as cheap a way into its child as any known leaves a link: (parent, the child's g, the position of
-    the child's previous link). Position 0 ends a chain of links.
-
+    Each move that was as cheap a way into its child as any known leaves a link.
     With a `quota`, every move leaves a link, and it ends once it has a goal and has expanded that many states.
     Once it has ended, giving it a `stage` has it count the solutions.
     """
@@ -55,3 +59,8 @@ def all_cheapest(search: Workspace) -> Report:
             links.append((state, child_g, newest_link[child] if known_g < inf else 0))
             newest_link[child] = len(links) - 1
     return search.report(FOUND if goals else EXHAUSTED, start, inf if quota else best, expanded, generated)
+
+
+def named_for(problem: Problem) -> Algorithm[AllCheapest]:
+    name = "astar" if problem.heuristic else "dijkstra"
+    return Algorithm(name, all_cheapest, uses=("heuristic",), is_complete=True, is_bounding=True, order=BY_HEAP)

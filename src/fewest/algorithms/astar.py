@@ -2,48 +2,69 @@
 
 from math import inf
 
+from fewest.algorithms.containers import Handle, OpenHeap
+from fewest.algorithms.paths import cut_off, note_nearest, relax
+from fewest.algorithms.record import BY_HEAP, NO_CHEAPER, Algorithm, Settings
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
-from fewest.algorithms.shared import cut_off, note_nearest
-from fewest.algorithms.workspace import Workspace
+from fewest.algorithms.workspace import CheapestPaths
+from fewest.messages import Message
+from fewest.problem import Cost
 
 
-def best_first(search: Workspace) -> Report:
-    """Always expand the open state of least f = g_weight * g + h_weight * h.
+class BestFirst(CheapestPaths):
+    heap: OpenHeap
+
+
+def best_first(search: BestFirst) -> Report:
+    """Always expand the open state of least f.
 
     A state that is reached more cheaply is opened again, so the heuristic need only be admissible, not consistent.
     """
-    costs, parents, frontier, start = search.costs, search.parents, search.heap, search.start
-    moves, is_goal, estimate = search.moves, search.is_goal, search.estimate
-    g_weight, h_weight, deepest = search.settings.g_weight, search.settings.h_weight, search.settings.deepest
-    is_capped, finds_nearest = search.settings.max_cost < inf, search.settings.finds_nearest
-    reopens = g_weight > 0 or is_capped  # otherwise greedy search gains nothing from a cheaper path
+    costs, frontier, moves, estimate = search.costs, search.heap, search.moves, search.estimate
+    g_weight, is_capped = search.settings.g_weight, search.settings.max_cost < inf
     if not search.has_begun:
         for state in search.starts():
-            costs[state], parents[state] = 0, state
-            frontier.push((h_weight * estimate(state), 0, 0, 0, state))
+            relax(search, state, 0, state)
+            push(search, state, 0, estimate(state), 0)
     expanded, generated = search.expanded, search.generated
     while frontier:
         if expanded >= search.pause_at:
-            return search.report(PAUSED, start, frontier[0][0], expanded, generated)
+            return search.report(PAUSED, search.start, frontier[0][0], expanded, generated)
         f, _, _, g, state = frontier.pop_least()
         if g > costs[state]:
             continue  # a cheaper path has replaced this entry
         if is_capped and cut_off(search, g, estimate(state)):
             continue
-        if is_goal(state):
+        if search.is_goal(state):
             return search.report(FOUND, state, f, expanded, generated)
-        if finds_nearest and f - g_weight * g < search.least_estimate:
+        if f - g_weight * g < search.least_estimate:
             note_nearest(search, state, f - g_weight * g)
         expanded += 1
         one_further = g + 1
         for step in moves(state):
             generated += 1
             child, child_g = step[1], one_further if len(step) == 2 else g + search.cost(step)
-            if child_g < costs.get(child, inf) and (reopens or child not in costs):
-                costs[child], parents[child] = child_g, state
-                child_f = g_weight * child_g + h_weight * estimate(child)
-                if deepest:
-                    frontier.push((child_f, -child_g, -generated, child_g, child))
-                else:
-                    frontier.push((child_f, 0, generated, child_g, child))
-    return search.report(EXHAUSTED, start, inf, expanded, generated)
+            if child_g < costs.get(child, inf) and relax(search, child, child_g, state):
+                push(search, child, child_g, estimate(child), generated)
+    return search.report(EXHAUSTED, search.start, inf, expanded, generated)
+
+
+def push(search: BestFirst, state: Handle, g: Cost, h: Cost, age: int) -> None:
+    settings = search.settings
+    f = settings.g_weight * g + settings.h_weight * h
+    if settings.deepest:
+        search.heap.push((f, -g, -age, g, state))
+    else:
+        search.heap.push((f, 0, age, g, state))
+
+
+DIJKSTRA = Algorithm("dijkstra", best_first, is_complete=True, is_bounding=True, order=BY_HEAP, ignores=NO_CHEAPER)
+ASTAR = DIJKSTRA._replace(name="astar", uses=("heuristic",))
+ANYTIME = ASTAR._replace(name="anytime", weights=(5, 3, 2, 1.5, 1.2, 1))
+GREEDY = ASTAR._replace(
+    name="greedy",
+    settings=Settings(g_weight=0, reopens=False),
+    needs=("heuristic",),
+    is_bounding=False,
+    why_unproved=Message("greedy-unproved", "greedy search ignores the cost so far"),
+)

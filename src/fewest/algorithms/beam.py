@@ -2,18 +2,24 @@
 
 from math import inf
 
+from fewest.algorithms.astar import BestFirst, push
+from fewest.algorithms.containers import OpenQueue
+from fewest.algorithms.paths import cut_off, note_nearest, relax
+from fewest.algorithms.record import Algorithm
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
-from fewest.algorithms.shared import cut_off, note_nearest
-from fewest.algorithms.workspace import Workspace
+from fewest.messages import Message
 
 
-def beam(search: Workspace) -> Report:
+class Beam(BestFirst):
+    queue: OpenQueue  # the current layer; the heap holds the candidates for the next
+
+
+def beam(search: Beam) -> Report:
     """Search breadth-first, but keep only the `beam_width` states of least g + h in each layer."""
-    costs, parents, layer, candidates = search.costs, search.parents, search.queue, search.heap
-    h_weight, is_capped = search.settings.h_weight, search.settings.max_cost < inf
+    costs, layer, candidates, is_capped = search.costs, search.queue, search.heap, search.settings.max_cost < inf
     if not search.has_begun:
         for state in search.starts():
-            costs[state], parents[state] = 0, state
+            relax(search, state, 0, state)
             layer.append(state)
             h = search.estimate(state)
             if h < search.least_estimate:
@@ -31,16 +37,25 @@ def beam(search: Workspace) -> Report:
             for step in search.moves(state):
                 generated += 1
                 child, child_g = step[1], g + search.cost(step)
-                if child not in parents:
-                    h = search.estimate(child)
-                    if is_capped and cut_off(search, child_g, h):
-                        continue
-                    costs[child], parents[child] = child_g, state
+                if child in costs:
+                    continue
+                h = search.estimate(child)
+                is_too_dear = is_capped and cut_off(search, child_g, h)
+                if not is_too_dear and relax(search, child, child_g, state):
+                    push(search, child, child_g, h, generated)
                     if h < search.least_estimate:
                         note_nearest(search, child, h)
-                    depth_rank, age_rank = (-child_g, -generated) if search.settings.deepest else (0, generated)
-                    candidates.push((child_g + h_weight * h, depth_rank, age_rank, child_g, child))
         while candidates and len(layer) < search.settings.beam_width:
             layer.append(candidates.pop_least()[4])
         candidates.clear()
     return search.report(EXHAUSTED, search.start, 0, expanded, generated)
+
+
+BEAM = Algorithm(
+    "beam",
+    beam,
+    uses=("heuristic",),
+    needs=("heuristic",),
+    why_dry=Message("beam-ran-dry", "the beam ran dry; a wider one may succeed"),
+    why_unproved=Message("beam-unproved", "beam search drops states"),
+)

@@ -2,12 +2,22 @@
 
 from math import inf
 
+from fewest.algorithms.astar import DIJKSTRA
+from fewest.algorithms.containers import NumberList, OpenQueue
+from fewest.algorithms.paths import cut_off
+from fewest.algorithms.record import BY_NUMBER, TO_KNOWN_STATES, Algorithm, Settings
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
-from fewest.algorithms.shared import cut_off
-from fewest.algorithms.workspace import Workspace
+from fewest.algorithms.workspace import Paths
+from fewest.messages import Message
 
 
-def breadth_first(search: Workspace) -> Report:
+class BreadthFirst(Paths):
+    queue: OpenQueue
+    layers: NumberList  # their sizes
+    round_end: int = 0  # the number of expansions at which the current layer ends
+
+
+def breadth_first(search: BreadthFirst) -> Report:
     """Visit states in order of their number of moves from the start."""
     parents, queue, layers, start = search.parents, search.queue, search.layers, search.start
     moves, is_goal, is_capped = search.moves, search.is_goal, search.settings.max_cost < inf
@@ -40,3 +50,16 @@ def breadth_first(search: Workspace) -> Report:
                     repeats += 1
         expanded = search.round_end
     return search.report(EXHAUSTED, start, len(layers), expanded, repeats + len(parents) - 1)
+
+
+BFS = Algorithm(
+    "bfs",
+    breadth_first,
+    Settings(counts_moves=True),
+    is_complete=True,
+    is_bounding=True,
+    why_unproved=Message("bfs-uneven", "bfs finds the fewest moves, but the moves differ in cost"),
+    if_uneven=DIJKSTRA,
+    order=BY_NUMBER,
+    ignores=TO_KNOWN_STATES,
+)

@@ -4,15 +4,42 @@ A count may have thousands of digits, so it is worked out one digit at a time: a
 and leaves the carries for the next pass.
 """
 
+from math import inf
+
+from fewest.algorithms.containers import CostTable, CostVariable, LinkList, NumberList, NumberTable, StateList
 from fewest.algorithms.report import FOUND, PAUSED, Report
-from fewest.algorithms.shared import ties
 from fewest.algorithms.workspace import Workspace
+from fewest.costs import ties
 
 ORDERING, LISTING, ADDING = 1, 2, 3
 UNPLACED = 0  # the rank of a state whose parents are being ordered; others have their position plus 1
 
 
-def count_ways(search: Workspace) -> Report:
+class Counting(Workspace):
+    # What the search has left.
+    costs: CostTable
+    links: LinkList  # for a move: its parent, the child's g, and the position of the child's previous link, or 0
+    newest_link: NumberTable
+    goals: StateList
+    best: CostVariable = inf
+    # The work on that.
+    stage: int = 0
+    cursor: int = 0
+    unplaced: LinkList
+    ordered: StateList
+    ranks: NumberTable
+    ends: StateList  # the cheapest goals
+    sources: NumberList
+    sources_end: NumberList
+    most_parents: int = 0
+    is_tangled: bool = False
+    digits: NumberList
+    digit_bits: int = 0
+    carries: NumberList
+    has_carry: bool = False
+
+
+def count_ways(search: Counting) -> Report:
     """Work at the current `stage`, from the `cursor` on. `FOUND` says that the stage, or one pass of it, is done."""
     budget = search.pause_at - search.expanded
     if search.stage == ORDERING:
@@ -26,9 +53,9 @@ def count_ways(search: Workspace) -> Report:
     return search.report(FOUND if is_done else PAUSED, search.start, search.best, search.expanded, search.generated)
 
 
-def _order(search: Workspace, budget: int) -> bool:
+def _order(search: Counting, budget: int) -> bool:
     """Go depth-first back from the goals, and put each state in `ordered` after its parents, cycles aside."""
-    costs, links, ranks, stack, goals = search.costs, search.links, search.ranks, search.stack, search.goals
+    costs, links, ranks, stack, goals = search.costs, search.links, search.ranks, search.unplaced, search.goals
     for _ in range(budget):
         if stack:
             state, least, position = stack.pop()
@@ -51,7 +78,7 @@ def _order(search: Workspace, budget: int) -> bool:
     return False
 
 
-def _list_parents(search: Workspace, budget: int) -> bool:
+def _list_parents(search: Counting, budget: int) -> bool:
     """States are now known by position. The parents of each are in `sources`, up to its entry in `sources_end`.
 
     They are `tangled` if there is a cycle, or two moves between the same states, which sums alone cannot count.
@@ -82,7 +109,7 @@ def _list_parents(search: Workspace, budget: int) -> bool:
     return True
 
 
-def _add_digit(search: Workspace, budget: int) -> bool:
+def _add_digit(search: Counting, budget: int) -> bool:
     """Put the next digit of the number of ways to each state in `digits`."""
     digits, carries, sources, sources_end = search.digits, search.carries, search.sources, search.sources_end
     bits, first, carried = search.digit_bits, search.cursor, 0

@@ -2,20 +2,32 @@
 
 from math import inf
 
+from fewest.algorithms.containers import CostVariable, OpenStack
+from fewest.algorithms.paths import cut_off, note_nearest
+from fewest.algorithms.record import NO_GOAL_REACHED, Algorithm, Settings
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
-from fewest.algorithms.shared import cut_off, note_nearest
-from fewest.algorithms.workspace import Workspace
+from fewest.algorithms.workspace import CheapestPaths
+from fewest.messages import Message
 
 
-def iterative_deepening(search: Workspace) -> Report:
+class Deepening(CheapestPaths):
+    """`costs` is a transposition table that lasts across iterations. `parents` holds the states entered in this one."""
+
+    stack: OpenStack
+    bound: CostVariable = 0
+    next_bound: CostVariable = 0
+    has_cut_off: bool = False  # whether any path has passed the bound
+    is_subtree: bool = False  # whether to end with this iteration, of which other workers have the rest
+
+
+def iterative_deepening(search: Deepening) -> Report:
     """Search depth-first up to a bound on f, and raise the bound to the least f that was cut off.
 
-    `costs` is a transposition table that lasts across iterations, and `parents` holds the states entered in this one.
     Once the table is full, it keeps new states only until the search backs out of them. That still breaks every cycle.
     """
     costs, parents, stack, start = search.costs, search.parents, search.stack, search.start
     h_weight, table_size = search.settings.h_weight, search.settings.table_size
-    is_capped, finds_nearest = search.settings.max_cost < inf, search.settings.finds_nearest
+    is_capped = search.settings.max_cost < inf
     if not search.has_begun:
         search.next_bound, search.has_cut_off = inf, True
         for state in search.starts():
@@ -56,12 +68,12 @@ def iterative_deepening(search: Workspace) -> Report:
                     else:
                         parents[child] = state
                         stack.append((child, child_g, 0))
-                        if finds_nearest and h < search.least_estimate:
+                        if h < search.least_estimate:
                             note_nearest(search, child, h)
     return search.report(EXHAUSTED, start, search.bound, expanded, generated)
 
 
-def _begin_iteration(search: Workspace) -> None:
+def _begin_iteration(search: Deepening) -> None:
     search.bound, search.next_bound, search.has_cut_off = search.next_bound, inf, False
     if search.is_nearest_new:
         search.keep_nearest()
@@ -73,5 +85,22 @@ def _begin_iteration(search: Workspace) -> None:
         else:
             search.parents[state] = state
             search.stack.append((state, 0, 0))
-            if search.settings.finds_nearest and h < search.least_estimate:
+            if h < search.least_estimate:
                 note_nearest(search, state, h)
+
+
+IDASTAR = Algorithm(
+    "idastar",
+    iterative_deepening,
+    uses=("heuristic",),
+    is_complete=True,
+    is_bounding=True,
+    why_dry=NO_GOAL_REACHED,
+)
+IDDFS = IDASTAR._replace(
+    name="iddfs",
+    settings=Settings(counts_moves=True),
+    uses=(),
+    why_unproved=Message("iddfs-uneven", "iddfs finds the fewest moves, but the moves differ in cost"),
+    if_uneven=IDASTAR,
+)

@@ -2,16 +2,22 @@
 
 from math import inf
 
-from fewest.algorithms.astar import best_first
+from fewest.algorithms.astar import BestFirst, best_first
+from fewest.algorithms.containers import NumberList, NumberTable, StateList
+from fewest.algorithms.record import BY_HEAP, Algorithm
 from fewest.algorithms.report import EXHAUSTED, PAUSED, Report
-from fewest.algorithms.workspace import Workspace
 
 
-def within_cost(search: Workspace) -> Report:
-    """Find them by Dijkstra's algorithm, and then put them in `ordered` breadth-first, and fill `ordered_layers`.
+class WithinCost(BestFirst):
+    ordered: StateList  # breadth-first
+    ranks: NumberTable  # each state's position there
+    layers: NumberList  # their sizes
+    cursor: int = 0
+    round_end: int = 0
 
-    A state's entry in `ranks` is its position. A checkpoint holds none of these three, so that part may begin again.
-    """
+
+def within_cost(search: WithinCost) -> Report:
+    """Find them by Dijkstra's algorithm, and then order them. That part begins again whenever `ordered` is empty."""
     ordered, ranks, costs, start = search.ordered, search.ranks, search.costs, search.start
     if not ordered:
         search.cursor = search.round_end = 0
@@ -27,7 +33,7 @@ def within_cost(search: Workspace) -> Report:
         if expanded >= search.pause_at:
             return search.report(PAUSED, start, 0, expanded, generated)
         if search.cursor == search.round_end:
-            search.ordered_layers.append(len(ordered) - search.cursor)
+            search.layers.append(len(ordered) - search.cursor)
             search.round_end = len(ordered)
         state, search.cursor = ordered[search.cursor], search.cursor + 1
         for step in search.moves(state):
@@ -36,3 +42,6 @@ def within_cost(search: Workspace) -> Report:
                 ordered.append(step[1])
         search.pause_at -= 1  # a state is not counted as expanded a second time
     return search.report(EXHAUSTED, start, inf, expanded, generated)
+
+
+WITHIN_COST = Algorithm("dijkstra", within_cost, order=BY_HEAP)

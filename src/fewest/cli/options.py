@@ -6,10 +6,11 @@ from typing import Any, TypeAlias
 
 import click
 
+from fewest.algorithms.catalog import ALGORITHMS
 from fewest.cli.output import error_language, note_input
 from fewest.errors import InputError
 from fewest.messages import Message
-from fewest.search.options import ALGORITHMS, TIES
+from fewest.search.options import TIES
 from fewest.show.languages import LANGUAGES
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]

@@ -11,7 +11,7 @@ from fewest.show.presenter import MORE, Presenter
 from fewest.show.text import plain_number
 
 if TYPE_CHECKING:
-    from fewest.search.tracing import TraceStep
+    from fewest.search.tracing.steps import TraceStep
 
 STATES_SHOWN = 6
 MOVES_SHOWN = 12

@@ -1,11 +1,21 @@
 """How compiled code hands a search back."""
 
-from fewest.compiler.ir.runtime import Policy
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from fewest.problem import State
+
+if TYPE_CHECKING:  # every search imports this module
+    from fewest.compiler.ir.runtime import Policy
 
 
 class FallBack(Exception):
     """The compiled search cannot go on, so the interpreter must run it; the message says why."""
+
+
+class PythonRaised(FallBack):
+    """One of the user's functions has. The interpreter will come to the same exception, with its own traceback."""
 
 
 class Outgrown(FallBack):
@@ -15,7 +25,7 @@ class Outgrown(FallBack):
         super().__init__(reason)
         self.policy, self.examples = policy, examples
 
-    def is_like(self, other: "Outgrown") -> bool:
+    def is_like(self, other: Outgrown) -> bool:
         """If so, translating again has not helped."""
         return self.policy == other.policy and self.examples == other.examples
 

@@ -1,8 +1,9 @@
 """Expands states with the user's compiled function, many at a time, so that their cache misses overlap."""
 
 from math import inf
-from typing import Any
+from typing import Any, Self
 
+from fewest.algorithms.record import NO_CHEAPER, NONE, TO_KNOWN_STATES
 from fewest.engine.arrays import FLOAT, WORD, zeros
 from fewest.engine.columns import CostColumn
 from fewest.engine.primitives import advance, call_compiled, float_of, prefetch, shift_right
@@ -14,9 +15,6 @@ NOT_TRIED = -2
 DISTANCE = 8  # in rows, from prefetching a slot to prefetching what it leads to, and from there to the look-up
 CACHE_LINE_WORDS = 16
 RECENT_BITS = 10
-
-# The steps that an algorithm would ignore, and so can be spared.
-NONE, TO_KNOWN_STATES, NO_CHEAPER = range(3)
 
 
 class Expander(Struct):
@@ -40,7 +38,7 @@ class Batch(Struct):
     """
 
     expander: Expander
-    following: "Batch"  # in the ring of a `Lookahead`
+    following: Self  # in the ring of a `Lookahead`
     stage: Words  # one word, through which threads hand the batch over
     size: int  # the states that were posted
     count: int  # with their descendants

@@ -83,6 +83,11 @@ class CostColumn(Struct):
         cell = self.cells[state]
         return -cell if bits_of(cell) else default
 
+    @native
+    def clear(self) -> None:
+        for state in range(self.size.count):
+            self.cells[state] = 0.0
+
 
 def reserve(column: NumberColumn | CostColumn, registry: Registry) -> None:
     """Keep up with the registry."""

@@ -1,6 +1,6 @@
 """The queue, list, stack and heap of a compiled search."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from math import nan
 from typing import Any
@@ -21,13 +21,18 @@ class Queue(Struct):
     room: int
     counts_up: int  # whether the items are known to be 0, 1, 2 and so on, and so need no memory
 
-    def __init__(self, watch: Watch, *, counts_up: bool = False) -> None:
+    def __init__(self, watch: Watch) -> None:
         super().__init__()
-        self.watch, self.items, self.counts_up = watch, zeros(FIRST_SIZE, ID), counts_up
-        self.room = FIRST_SIZE
+        self.watch, self.items, self.room = watch, zeros(FIRST_SIZE, ID), FIRST_SIZE
 
     def __iter__(self) -> Iterator[int]:
         return iter(range(self.head, self.tail) if self.counts_up else self.items[self.head : self.tail])
+
+    def extend(self, states: Iterable[int]) -> None:
+        for state in states:
+            if self.counts_up and not self:
+                self.head = self.tail = state
+            self.append(state)
 
     def grow(self, _: int) -> int:
         waiting = self.items[self.head : self.tail]
@@ -72,6 +77,10 @@ class Numbers(Struct):
     def __iter__(self) -> Iterator[int]:
         return iter(self.items[: self.top])
 
+    def extend(self, numbers: Iterable[int]) -> None:
+        for number in numbers:
+            self.append(number)
+
     def grow(self, _: int) -> int:
         return double(self.watch, self, "items")
 
@@ -103,6 +112,10 @@ class Numbers(Struct):
         self.top -= 1
         return self.items[self.top]
 
+    @native
+    def clear(self) -> None:
+        self.top = 0
+
 
 class Stack(Struct):
     """Each entry is a state, a cost and a whole number."""
@@ -117,6 +130,13 @@ class Stack(Struct):
         super().__init__()
         self.watch, self.room = watch, FIRST_SIZE
         self.states, self.costs, self.numbers = (zeros(FIRST_SIZE, item) for item in (WORD, FLOAT, WORD))
+
+    def __iter__(self) -> Iterator[tuple[int, float, int]]:
+        return map(self.__getitem__, range(self.top))
+
+    def extend(self, entries: Iterable[Any]) -> None:
+        for entry in entries:
+            self.append(entry)
 
     def grow(self, _: int) -> int:
         return double(self.watch, self, "states", "costs", "numbers")
@@ -193,6 +213,11 @@ class Heap(Struct):
             while link:
                 yield f, depth_rank, age_rank, self.g[bucket], self.states[link]
                 link = self.following[link]
+
+    def extend(self, entries: Iterable[Any]) -> None:
+        """They are given from the least on."""
+        for entry in entries:
+            self.push(entry)
 
     def _rank(self, position: int) -> tuple[float, float, int, int]:
         bucket = self.order[position]

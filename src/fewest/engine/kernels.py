@@ -5,10 +5,10 @@ from functools import cache
 from types import FunctionType
 from typing import Any, NamedTuple, TypeAlias
 
-from fewest.algorithms.workspace import Algorithm
 from fewest.engine.builds import Build
 from fewest.errors import CompileError
 
+Function: TypeAlias = Callable[..., Any]  # an algorithm's
 Kernel: TypeAlias = Callable[[int, int | bytes, int], int]
 
 
@@ -24,11 +24,11 @@ class Kernels(NamedTuple):
     walk_back: Kernel
 
 
-_builds: dict[Algorithm, Build] = {}
-_loaded: dict[Algorithm, tuple[Kernels, object]] = {}  # with the library, which must stay alive
+_builds: dict[Function, Build] = {}
+_loaded: dict[Function, tuple[Kernels, object]] = {}  # with the library, which must stay alive
 
 
-def build_of(function: Algorithm) -> Build:
+def build_of(function: Function) -> Build:
     if function not in _builds:
         name, file = function.__name__, function.__code__.co_filename
         if function.__module__ == "__main__":  # the helper would have to run the program
@@ -37,23 +37,7 @@ def build_of(function: Algorithm) -> Build:
     return _builds[function]
 
 
-def is_ready(function: Algorithm) -> bool:
-    return build_of(function).is_ready()
-
-
-def start_building(function: Algorithm) -> None:
-    build_of(function).start()
-
-
-def wait(function: Algorithm, timeout: float | None = None) -> bool:
-    return build_of(function).wait(timeout)
-
-
-def settle(function: Algorithm, seconds_lost: float, seconds_left: float) -> None:
-    build_of(function).settle(seconds_lost, seconds_left)
-
-
-def load(function: Algorithm) -> Kernels:
+def load(function: Function) -> Kernels:
     """Its build must be ready. Raises `CompileError`."""
     if function not in _loaded:
         from ctypes import PYFUNCTYPE, c_int64, c_void_p

@@ -7,6 +7,7 @@ import os
 from contextlib import suppress
 from threading import Thread
 
+from fewest.algorithms.record import BY_HEAP, BY_NUMBER
 from fewest.engine.arrays import WORD, address_of, zeros
 from fewest.engine.batches import CACHE_LINE_WORDS, NO_ROOM, Batch, Expander
 from fewest.engine.frontiers import Heap
@@ -27,9 +28,6 @@ SPINS = 512  # looks at a batch, between two offers of the core to other threads
 
 # The stages of a batch.
 IDLE, POSTED, CLAIMED = range(3)
-
-# The orders in which states can be foreseen.
-UNKNOWN, BY_NUMBER, BY_HEAP = range(3)
 
 
 class Lookahead(Struct):

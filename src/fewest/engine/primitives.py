@@ -6,7 +6,7 @@ The few that have a body work in Python too.
 import struct
 from typing import Any
 
-MOVE, CHILD, COST, STEP_WORDS = range(4)  # the algorithms never read the move
+MOVE, CHILD, PRICE, STEP_WORDS = range(4)  # the algorithms never read the move
 
 
 def signed(number: int) -> int:

@@ -1,96 +1,81 @@
-"""Takes the snapshot of a compiled search, and loads one into it."""
+"""A paused search as plain data, from which either engine can go on."""
 
-from array import array
-from collections.abc import Iterable
-from itertools import chain, groupby
-from math import inf, nan
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
+from typing import Any, NamedTuple, TypeAlias
 
-from fewest.algorithms.snapshot import ABSENT, STATE_VARIABLES, Side, Snapshot, set_nearest, sides_of, variables_of
-from fewest.algorithms.workspace import Entry, plain
-from fewest.compiler.errors import FallBack
-from fewest.compiler.ir.runtime import EXACT_COSTS
-from fewest.engine.arrays import FIRST_SIZE, FLOAT, ID, WORD, Array, zeros
-from fewest.engine.frontiers import Heap, Queue, Stack
-from fewest.engine.workspace import NativeWorkspace
-from fewest.problem import Cost
+from fewest.algorithms.containers import COST, NUMBER, STATE, Kind
+from fewest.costs import plain
+from fewest.engine.protocol import Engine
+from fewest.problem import State
+
+MISSING = -1  # from a table
+Side: TypeAlias = dict[str, Any]
+Converters: TypeAlias = dict[str, Callable[[Any], Any]]
 
 
-def take(workspace: NativeWorkspace) -> Snapshot:
-    sides = [_side(side, workspace.stored()) for side in sides_of(workspace)]
-    sides[0].variables["generated"] += sum(side.dropped for side in sides_of(workspace))
-    return Snapshot(workspace.states(), sides, [*workspace.nearest_path()])
+class Snapshot(NamedTuple):
+    """A side has what its workspace declares, by name, with each state as its position in `states`.
+
+    A table is a list with an item for each state. Other containers are lists in their own order, a heap's from its
+    least entry on. What a side lacks keeps its first value.
+    """
+
+    states: list[State]  # the starts of each side, and then the rest in the order in which they were seen
+    sides: list[Side]
+    nearest: list[State]  # the way to the state of least estimate
 
 
-def _side(side: NativeWorkspace, count: int) -> Side:
-    def kept(state: int) -> int:
-        """Iterative deepening may have forgotten it. Only that there was one counts then, so any will do."""
-        return state if state < count else 0
-
-    made = vars(side)
-    return Side(
-        variables_of(side) | {name: kept(getattr(side, name)) for name in STATE_VARIABLES},
-        [kept(cell - 1) for cell in side.parents.cells[:count]],
-        [plain(side.costs.get(state, ABSENT)) for state in range(count)] if "costs" in made else [],
-        [*made.get("queue", ())],
-        [*made.get("layers", ())],
-        [(state, plain(g), size) for state, g, size in reversed(made.get("stack", ()))][::-1],
-        [(plain(f), plain(depth), age, plain(g), state) for f, depth, age, g, state in made.get("heap", ())],
-    )
+def variables_of(engine: Engine[Any], side: int = 0) -> Side:
+    """Those that do not hold a state."""
+    names = [name for name, kind in engine.declared("variable").items() if STATE not in kind.fields]
+    return {name: plain(getattr(engine.sides[side], name)) for name in names}
 
 
-def load(snapshot: Snapshot, workspace: NativeWorkspace) -> None:
-    """The workspace must not have begun. Raises `FallBack` if it cannot hold all that the snapshot does."""
-    workspace.hold(snapshot.states)
-    for saved, side in zip(snapshot.sides, sides_of(workspace), strict=True):
-        _check_exact(chain(saved.costs, saved.variables.values(), (entry[0] for entry in saved.heap)))
-        for name, value in saved.variables.items():
-            setattr(side, name, value)
-        side.parents.cells[: len(saved.parents)] = array(ID, [parent + 1 for parent in saved.parents])
-        if saved.costs:
-            cells = [0.0 if g == ABSENT else -float(g) for g in saved.costs]
-            side.costs.cells[: len(cells)] = array(FLOAT, cells)
-        for name, fill in ("queue", _fill_queue), ("layers", _fill_queue), ("stack", fill_stack), ("heap", _fill_heap):
-            if items := getattr(saved, name):
-                fill(getattr(side, name), items)
-    set_nearest(workspace, snapshot.nearest)
+def take(engine: Engine[Any]) -> Snapshot:
+    views = [engine.handles(side) for side in range(len(engine.sides))]
+    handles = [*dict.fromkeys(chain(*(side.starts() for side in engine.sides), *views))]
+    numbers = {handle: number for number, handle in enumerate(handles)}
+    # Iterative deepening may have forgotten a parent. Only its mark on the child counts then, so any will do.
+    converters: Converters = {STATE: lambda handle: numbers.get(handle, 0), COST: plain, NUMBER: int}
+    sides = [
+        {name: _written(getattr(side, name), kind, handles, converters) for name, kind in engine.declared().items()}
+        for side in engine.sides
+    ]
+    return Snapshot(engine.states(handles), sides, [*engine.nearest_path()])
 
 
-def _check_exact(costs: Iterable[Cost]) -> None:
-    if not all(isinstance(cost, (int, float)) and not EXACT_COSTS <= cost < inf for cost in costs):
-        raise FallBack("compiled code cannot hold the saved costs exactly")
+def _written(held: Any, kind: Kind, handles: Sequence[Any], converters: Converters) -> Any:
+    convert = converters[kind.fields[0]]
+    if kind.form == "variable":
+        return convert(held)
+    if kind.form == "table":
+        return [convert(held[handle]) if handle in held else MISSING for handle in handles]
+    return [*_converted(held, kind, converters)]
 
 
-def _fill_queue(queue: Queue, items: list[int]) -> None:
-    if queue.counts_up:
-        queue.head, queue.tail = items[0], items[-1] + 1
-    else:
-        queue.items, queue.tail, queue.room = _array(ID, items), len(items), len(items) + FIRST_SIZE
+def load(snapshot: Snapshot, engine: Engine[Any]) -> None:
+    """The search must not have begun."""
+    handles = engine.adopt(snapshot.states)
+    converters: Converters = {STATE: handles.__getitem__, COST: engine.exactly, NUMBER: int}
+    for saved, side in zip(snapshot.sides, engine.sides, strict=True):
+        for name in saved.keys() & engine.declared().keys():
+            kind = engine.declared()[name]
+            convert = converters[kind.fields[0]]
+            if kind.form == "variable":
+                setattr(side, name, convert(saved[name]))
+            elif kind.form == "table":
+                table = getattr(side, name)
+                for handle, item in zip(handles, saved[name], strict=False):
+                    if item != MISSING:
+                        table[handle] = convert(item)
+            else:
+                getattr(side, name).extend(_converted(saved[name], kind, converters))
+    engine.workspace.nearest_path, engine.workspace.is_nearest_new = snapshot.nearest, False
 
 
-def fill_stack(stack: Stack, entries: list[tuple[int, Cost, int]]) -> None:
-    stack.states, stack.costs, stack.numbers = map(_array, (WORD, FLOAT, WORD), zip(*entries, strict=True))
-    stack.top, stack.room = len(entries), len(stack.states)
-
-
-def _fill_heap(heap: Heap, entries: list[Entry]) -> None:
-    """Sorted buckets are in heap order already. Bucket 0 is left free, as that is where an empty `recent` points."""
-    buckets, following = [(nan, 0, 0, 0, 0, 0)], [0]
-    for _, tied in groupby(entries, lambda entry: (entry[0], entry[1], entry[3])):
-        (f, depth, age, g, _), *rest = tied
-        first = len(following)
-        buckets.append((f, depth, age, g, first, first + len(rest)))
-        following += [*range(first + 1, first + 1 + len(rest)), 0]
-    columns = map(_array, (FLOAT, FLOAT, WORD, FLOAT, ID, ID), zip(*buckets, strict=True))
-    heap.f, heap.depth_rank, heap.age_rank, heap.g, heap.first, heap.last = columns
-    heap.order = _array(ID, [*range(1, len(buckets)), 0])
-    heap.buckets, heap.buckets_used, heap.bucket_room = len(buckets) - 1, len(buckets), len(heap.order)
-    heap.states, heap.following = _array(ID, [0, *(entry[4] for entry in entries)]), _array(ID, following)
-    heap.length, heap.links_used, heap.link_room = len(entries), len(entries), len(heap.states)
-
-
-def _array(item: str, values: Any) -> Array:
-    """With room for some more."""
-    cells = zeros(len(values) + FIRST_SIZE, item)
-    cells[: len(values)] = array(item, values)
-    return cells
+def _converted(items: Iterable[Any], kind: Kind, converters: Converters) -> Iterable[Any]:
+    if len(kind.fields) == 1:
+        return map(converters[kind.fields[0]], items)
+    columns = zip(kind.fields, zip(*items, strict=True), strict=False)
+    return zip(*(map(converters[field], column) for field, column in columns), strict=True)

@@ -4,6 +4,7 @@ No other part of the engine touches a program.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from time import perf_counter
 from typing import Any, NamedTuple, Protocol
@@ -87,7 +88,8 @@ class Store:
     def __init__(self, program: Program, kernels: Kernels, watch: Watch) -> None:
         self._program, self.problem, self.kernels, self.watch = program, program.problem, kernels, watch
         self.generation = program.generation  # of the stored keys
-        self.recompiling_seconds = 0.0
+        self.repacking_seconds = 0.0
+        self.is_repairing = False
         self._listed: dict[State, int] = {}
         self._look_ups = 0
         self.columns: list[NumberColumn | CostColumn] = []
@@ -109,7 +111,9 @@ class Store:
 
     def helper_contexts(self, threads: int) -> list[int]:
         """For all of these threads but the first, or for none if only one may run the functions."""
-        return [*map(self._program.context, range(1, threads))] if self._program.is_parallel else []
+        with suppress(MemoryError, OSError):  # there is no address space for their arenas
+            return [*map(self._program.context, range(1, threads))] if self._program.is_parallel else []
+        return []
 
     def goal_key(self) -> "Array | None":
         key = None if callable(self.problem.goal) else self._key_of(self.problem.goal)
@@ -159,10 +163,7 @@ class Store:
         self._listed, self._look_ups = {}, 0
 
     def states(self, numbers: Sequence[int]) -> list[State]:
-        states: list[State] = []
-        for batch in self.batches(numbers):
-            states += batch
-        return states
+        return [*chain.from_iterable(self.batches(numbers))]
 
     def batches(self, numbers: Sequence[int]) -> Iterator[list[State]]:
         self._repack()
@@ -180,12 +181,13 @@ class Store:
 
     def repair(self, role: str, status: int, state: int) -> Any:
         """Python's answer for a state that tripped, or None to try again, perhaps in a new `generation`."""
-        began = perf_counter()
+        began, self.is_repairing = perf_counter(), True
         answer = self._program.repair(role, status, address_of(self.registry.keys) + 8 * self.registry.words * state)
+        self.is_repairing = False
         if self._repack():
             answer = None
             self.grow(0)
-            self.recompiling_seconds += perf_counter() - began
+            self.repacking_seconds += perf_counter() - began
         elif answer is None:
             self.watch.check()
         return answer

@@ -33,7 +33,7 @@ class Struct:
     A subclass's annotations are its fields: int, float, an array alias from above, or another `Struct`.
     """
 
-    fields: ClassVar[dict[str, Any]]
+    fields: ClassVar[dict[str, Any]] = {}
 
     def __init__(self) -> None:
         cells = memoryview(bytearray(8 * (1 + len(self.fields) + 2 * PADDING)))[8 * PADDING :]
@@ -41,7 +41,7 @@ class Struct:
         self._words[0] = id(self)
 
     def __init_subclass__(cls) -> None:
-        cls.fields = dict(cls.__annotations__)
+        cls.fields = cls.fields | cls.__annotations__
         for cell, (name, annotation) in enumerate(cls.fields.items(), 1):
             kind = _Int if annotation is int else _Float if annotation is float else _Pointer
             setattr(cls, name, kind(name, cell))

@@ -1,140 +1,58 @@
-"""The compiled twin of `Workspace`."""
+"""The compiled twin of `Workspace`: what an algorithm sees, and the calls from there back to Python."""
 
 import sys
-import weakref
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from math import inf, nextafter
-from time import perf_counter
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
+from weakref import ref
 
-from fewest.algorithms.all_cheapest import all_cheapest
-from fewest.algorithms.astar import best_first
-from fewest.algorithms.bfs import breadth_first
-from fewest.algorithms.bidirectional import bidirectional
-from fewest.algorithms.report import Report
-from fewest.algorithms.to_goal import costs_to_goal
-from fewest.algorithms.within_cost import within_cost
-from fewest.algorithms.workspace import OLD_SHARE, Algorithm, Settings, open_states, plain, reports
+from fewest.algorithms.containers import COST, Kind, declared
+from fewest.algorithms.record import BY_HEAP, BY_NUMBER, NO_CHEAPER, Plan, Settings, workspace_class
 from fewest.compiler.errors import FallBack
-from fewest.engine import kernels
 from fewest.engine.arrays import FLOAT, WORD, address_of, enlarged, zeros
-from fewest.engine.batches import NO_CHEAPER, NO_ROOM, NONE, TO_KNOWN_STATES, Batch, Expander
+from fewest.engine.batches import NO_ROOM, Batch, Expander
 from fewest.engine.columns import CostColumn, NumberColumn
 from fewest.engine.frontiers import Heap, Numbers, Queue, Stack
-from fewest.engine.lookahead import BY_HEAP, BY_NUMBER, UNKNOWN, Helpers, Lookahead
-from fewest.engine.primitives import CHILD, COST, STEP_WORDS, advance, call_compiled, call_python, steps_at
+from fewest.engine.lookahead import Helpers, Lookahead
+from fewest.engine.primitives import CHILD, PRICE, STEP_WORDS, advance, call_compiled, call_python, steps_at
 from fewest.engine.registry import LOOK_AHEAD, SPARE_STATES, Registry
-from fewest.engine.store import Program, Store
+from fewest.engine.store import Store
 from fewest.engine.structs import Floats, Struct, Words, native, outlined
-from fewest.limits.watch import SLICE_SECONDS, Watch
 from fewest.problem import Cost, State, Step
 
-# For the algorithms that gain from a `Lookahead`: the order of their states, and the steps that they ignore.
-FORESEEN: dict[Algorithm, tuple[int, int]] = {
-    breadth_first: (BY_NUMBER, TO_KNOWN_STATES),
-    best_first: (BY_HEAP, NO_CHEAPER),
-    bidirectional: (BY_HEAP, NO_CHEAPER),
-    all_cheapest: (BY_HEAP, NONE),
-    within_cost: (BY_HEAP, NONE),
-    costs_to_goal: (BY_NUMBER, NONE),
-}
-COLUMNS = {
-    "parents": NumberColumn,
-    "newest_link": NumberColumn,
-    "example_of": NumberColumn,
-    "ranks": NumberColumn,
-    "costs": CostColumn,
-    "to_goal": CostColumn,
-}
-LISTS = {
-    "queue": Queue,
-    "layers": Queue,
-    "finished": Queue,
-    "stack": Stack,
-    "links": Stack,
-    "heap": Heap,
-    **dict.fromkeys(
-        ("goals", "ordered", "ordered_layers", "ends", "sources", "sources_end", "digits", "carries"), Numbers
-    ),
-}
 FIRST_ROWS = 64  # for one state
-BATCH_ROWS, BATCH_WORDS = 1 << 12, 1 << 17
-FEWEST_TO_FORESEE = 512  # expansions in a slice; fewer would not repay making the batches
-FEWEST_SECONDS_TO_SHARE = 0.0005  # in a slice; less would not repay starting a thread
-YOUNG_SECONDS = 0.002  # nor would a search that is over within this time
 TRY_AGAIN = -1
 
 
-class NativeSettings(Struct):
-    g_weight: int
-    h_weight: float
-    deepest: int
-    counts_moves: int
-    table_size: int
-    beam_width: int
-    max_cost: float
-    finds_nearest: int
-    quota: int
+def _field_type(kind: Kind) -> type:
+    if kind.form == "variable":
+        return float if kind.fields == (COST,) else int
+    if kind.form == "table":
+        return CostColumn if kind.fields == (COST,) else NumberColumn
+    if kind.form == "list" and len(kind.fields) == 1:
+        return Numbers
+    return {"list": Stack, "stack": Stack, "queue": Queue, "heap": Heap}[kind.form]
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__()
-        for name in self.fields:
-            setattr(self, name, _rounded_down(settings.max_cost) if name == "max_cost" else getattr(settings, name))
+
+@cache
+def struct_for(function: Callable[..., Any]) -> type["NativeWorkspace"]:
+    """With a field for all that the algorithm's workspace declares."""
+    kinds = {name: kind for name, kind in declared(function).items() if name != "uneven"}
+    fields = {name: _field_type(kind) for name, kind in kinds.items()}
+    return type(f"Native{workspace_class(function).__name__}", (NativeWorkspace,), {"__annotations__": fields})
+
+
+_SETTINGS = {name: float if kind is Cost else int for name, kind in Settings.__annotations__.items()}
+NativeSettings: Any = type("NativeSettings", (Struct,), {"__annotations__": _SETTINGS})
 
 
 class NativeWorkspace(Struct):
-    """The first fields are those of `Workspace`. Of the containers, only the ones that the algorithm names are made."""
-
     start: int
     start_count: int
     settings: NativeSettings
-    reverse: "NativeWorkspace"
+    reverse: Self
     pause_at: int
-    parents: NumberColumn
-    newest_link: NumberColumn
-    example_of: NumberColumn
-    ranks: NumberColumn
-    costs: CostColumn
-    to_goal: CostColumn
-    queue: Queue
-    layers: Queue
-    finished: Queue
-    stack: Stack
-    links: Stack
-    heap: Heap
-    goals: Numbers
-    ordered: Numbers
-    ordered_layers: Numbers
-    ends: Numbers
-    sources: Numbers
-    sources_end: Numbers
-    digits: Numbers
-    carries: Numbers
-    has_begun: int
-    expanded: int
-    generated: int
-    round_end: int
-    pushed: int
-    bound: float
-    next_bound: float
-    has_cut_off: int
-    is_subtree: int
-    best: float
-    meeting: int
-    level: float
-    is_reversed: int
-    is_cut_short: int
-    least_cut_off: float
-    nearest: int
-    least_estimate: float
-    is_nearest_new: int
-    stage: int
-    cursor: int
-    most_parents: int
-    digit_bits: int
-    is_tangled: int
-    has_carry: int
 
     # Of the last report.
     reported_state: int
@@ -156,50 +74,54 @@ class NativeWorkspace(Struct):
     status: int  # of the function that has tripped
     answer: Floats
 
-    def __init__(self, store: Store, text: Algorithm, role: str, starts: Sequence[State], settings: Settings) -> None:
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            """What an algorithm declares."""
+
+    def __init__(self, store: Store, plan: Plan[Any], role: str, starts: Sequence[State]) -> None:
         """`role` is the function of the problem that gives this workspace's moves."""
         super().__init__()
-        self.store, self.text, self.role, self.registry = store, text, role, store.registry
-        self.settings, self.answer, self.best = NativeSettings(settings), zeros(1, FLOAT), inf
-        self._sides, self._young_until = [weakref.ref(self)], perf_counter() + YOUNG_SECONDS
-        self._shares_work = False
-        self._helpers: Helpers | None = None
-        order, drops = FORESEEN.get(text, (UNKNOWN, NONE))
-        self._make_containers(counts_up=order == BY_NUMBER)
+        algorithm, settings = plan.algorithm, plan.settings
+        self.store, self.role, self.registry, self.sides = store, role, store.registry, [ref(self)]
+        self.settings, self.answer, self.steps = NativeSettings(), zeros(1, FLOAT), zeros(0, WORD)
+        for name, value in settings._replace(max_cost=_rounded_down(settings.max_cost))._asdict().items():
+            setattr(self.settings, name, value)
+        self.helpers: Helpers | None = None
+        self.nearest_path: Iterable[State] = ()
+        self._make_declared(algorithm.function)
         self.expander = expander = Expander()
-        expander.registry, expander.drops = self.registry, drops
-        dives = text is best_first and settings.deepest and settings.g_weight == settings.h_weight == 1
-        self.lookahead, self.single = Lookahead(expander, order, dives=dives), Batch(expander, 1)
-        if order == BY_HEAP:
+        expander.registry, expander.drops = self.registry, algorithm.ignores
+        is_plain_astar = algorithm.ignores == NO_CHEAPER and settings.g_weight == settings.h_weight == 1
+        dives = is_plain_astar and settings.deepest and not plan.goals
+        self.lookahead, self.single = Lookahead(expander, algorithm.order, dives=dives), Batch(expander, 1)
+        if algorithm.order == BY_HEAP:
             self.lookahead.heap, expander.costs = self.heap, self.costs
-        self.steps = zeros(0, WORD)
-        self._link()
-        self.least_cut_off = self.least_estimate = inf
+        if algorithm.order == BY_NUMBER:
+            self.queue.counts_up = True
+        self.link()
         self._add_starts(starts)
+
+    def _make_declared(self, function: Callable[..., Any]) -> None:
+        for name, kind in declared(function).items():
+            if kind.form == "table":
+                setattr(self, name, column := self.fields[name](self.registry))
+                self.store.columns.append(column)
+            elif kind.form != "variable":
+                setattr(self, name, self.fields[name](self.store.watch))
+            elif first_value := getattr(workspace_class(function), name, 0):
+                setattr(self, name, first_value)
 
     def _add_starts(self, starts: Sequence[State]) -> None:
         """Their numbers run on, unless a goal of a backward search is a start too. Then no other is of use."""
-        before = self.stored()
-        self.start = self.meeting = min(map(self.store.add, starts))
-        self.start_count = 1 if self.start < before else self.stored() - before
-        self._nearest_path: Iterable[State] = starts[:1]
+        before = self.registry.size.count
+        self.start = min(map(self.store.add, starts))
+        self.start_count = 1 if self.start < before else self.registry.size.count - before
 
-    def _make_containers(self, *, counts_up: bool) -> None:
-        self._columns: list[NumberColumn | CostColumn] = []
-        for name in dict.fromkeys(name for part in kernels.parts_of(self.text) for name in part.__code__.co_names):
-            if name in COLUMNS:
-                setattr(self, name, COLUMNS[name](self.registry))
-                self._columns.append(getattr(self, name))
-            elif name in LISTS:
-                setattr(self, name, LISTS[name](self.store.watch))
-        self.store.columns += self._columns
-        if counts_up:
-            self.queue.counts_up = True
-
-    def _link(self) -> None:
+    def link(self) -> None:
         """Point at the store's current program."""
         key = self.store.goal_key()  # first, as it may widen the packing
-        expander, self._generation = self.expander, self.store.generation
+        expander, self.generation = self.expander, self.store.generation
         functions = self.store.functions(self.role)
         expander.moves_function, expander.goal_function, self.heuristic_function, self.context = functions
         # Of two keys that are one state, the stored one is to be estimated.
@@ -214,67 +136,16 @@ class NativeWorkspace(Struct):
 
     def _make_room(self, rows: int) -> None:
         self.single.make_room(rows)
-        self._make_steps(rows)
+        self.make_steps(rows)
 
-    def _make_steps(self, rows: int) -> None:
+    def make_steps(self, rows: int) -> None:
         if rows * STEP_WORDS > len(self.steps):  # otherwise an algorithm may be reading them
             self.steps = zeros(rows * STEP_WORDS, WORD)
 
-    def hold(self, states: list[State]) -> None:
-        """Number these in order, in place of the starts, with which they begin."""
-        self.store.hold(states)
-        for side in self._each_side():
-            side._link()
-
-    def add_reverse(self, settings: Settings) -> None:
-        goals = settings.goals or [self.store.problem.goal]
-        self.reverse = NativeWorkspace(self.store, self.text, "backward", goals, settings)
-        self._sides = self.reverse._sides = [weakref.ref(self), weakref.ref(self.reverse)]
-
-    def _each_side(self) -> Iterator["NativeWorkspace"]:
-        return filter(None, (reference() for reference in self._sides))
-
-    # The driver calls these.
-
-    def reports(self, text: Algorithm) -> Iterator[Report]:
-        assert text is self.text
-        return reports(NativeWorkspace._run_slice, self)
-
-    def _run_slice(self) -> Report:
-        self.store.unlist()
-        for side in self._each_side():
-            if side._generation != self.store.generation:  # looking a state up has widened the packing
-                self.store.grow(0)
-                side._link()
-            side._foresee(self.pause_at - self.expanded)
-        began, before, self.lookahead.shared = perf_counter(), self.expanded, 0
-        try:
-            if self._shares_work and (contexts := self.store.helper_contexts(self.lookahead.threads)):
-                self._helpers = Helpers(self.store.kernels, self.lookahead, contexts)
-                self._helpers.start()
-            event = self.store.kernels.run(self.address, 0, 0)
-        finally:
-            self._dismiss_helpers()
-        self.registry.check_comparisons()
-        is_wide = 2 * self.lookahead.shared > self.expanded - before and len(self._sides) == 1
-        self._shares_work = is_wide and perf_counter() - began > FEWEST_SECONDS_TO_SHARE
-        dropped = sum(side.dropped for side in self._each_side())
-        return Report(event, self.reported_state, plain(self.priority), self.expanded, self.generated + dropped)
-
-    def _foresee(self, expansions: int) -> None:
-        lookahead, self.expander.is_hurried = self.lookahead, False
-        is_long = expansions >= FEWEST_TO_FORESEE and perf_counter() > self._young_until
-        if lookahead.order != UNKNOWN and not lookahead.ring and is_long:
-            rows = max(1, min(BATCH_ROWS, BATCH_WORDS // (1 + self.registry.words)))
-            lookahead.reset(rows)
-            self._make_steps(rows)
-        self.registry.threads = lookahead.threads if lookahead.ring else 1
-        lookahead.allowance = min(expansions, 1 << 62) if lookahead.ring else 0
-
-    def _dismiss_helpers(self) -> None:
-        if self._helpers:
-            self._helpers.dismiss()
-            self._helpers = None
+    def dismiss_helpers(self) -> None:
+        if self.helpers:
+            self.helpers.dismiss()
+            self.helpers = None
 
     @property
     def uneven(self) -> bool:
@@ -284,77 +155,26 @@ class NativeWorkspace(Struct):
     def uneven(self, is_uneven: bool) -> None:
         self.expander.uneven = is_uneven
 
-    def stored(self) -> int:
-        return self.registry.size.count
-
-    def hurry(self) -> None:
-        self.pause_at = 0
-        for side in self._each_side():
-            side.expander.is_hurried = True
-
-    def growth_bytes(self) -> int:
-        """Nothing grows here without asking first."""
-        return 0
-
     def path(self, state: int) -> list[State]:
-        return self.store.states(self._numbers_to(state))
+        return self.store.states(self.numbers_to(state))
 
-    def nearest_path(self) -> Iterable[State]:
-        """Unpacked as it is read, since a limit may leave no time for all of it."""
-        if not self.is_nearest_new:
-            return self._nearest_path
-        return chain.from_iterable(self.store.batches(self._numbers_to(self.nearest)))
-
-    def _numbers_to(self, state: int) -> Sequence[int]:
+    def numbers_to(self, state: int) -> Sequence[int]:
         walk_back, last = self.store.kernels.walk_back, zeros(1, WORD)
         last[0] = state
         path = enlarged(last, walk_back(self.parents.address, address_of(last), 0))
         walk_back(self.parents.address, address_of(path), len(path))
         return path
 
-    def states(self, start: int = 0, stop: int | None = None) -> list[State]:
-        return self.store.states(range(self.stored())[start:stop])
-
-    def number_of(self, state: State) -> int:
-        return self.store.number_of(state)
-
-    def layer_sizes(self) -> list[int]:
-        return [*self.layers]
-
-    def sample(self, count: int) -> list[State]:
-        """Up to `count` stored states, of either side: the newest, and a few of the oldest."""
-        stored = self.stored()
-        oldest = min(count // OLD_SHARE, max(0, stored - count))
-        return self.states(max(0, stored - count + oldest))[::-1] + self.states(0, oldest)
-
-    def frontier(self, most: int | None = None) -> Iterator[tuple[State, Cost]]:
-        """The open states and their g, in the order in which they would be taken. Valid until the search goes on."""
-        made = {name: vars(self).get(name, ()) for name in ("costs", "layers", "queue", "stack", "heap")}
-        for state, g in islice(open_states(self.expanded, **made), most):
-            yield self.store.states([state])[0], plain(g)
-
-    def has(self, state: State) -> bool:
-        """Whether this side has stored the state."""
-        return (number := self.number_of(state)) >= 0 and any(number in column for column in self._columns)
-
-    def cost_of(self, state: State) -> Cost:
-        """Its g, or infinity if this side has none for it. Breadth-first search keeps none."""
-        number = self.number_of(state) if "costs" in vars(self) else -1
-        return inf if number < 0 else plain(self.costs.get(number, inf))
-
-    def representative(self, state: State) -> State:
-        return state if (number := self.number_of(state)) < 0 else self.store.states([number])[0]
-
     # Kernels call these through `call_python`, with the lookahead settled.
 
     def grow(self, more: int) -> int:
-        if self.stored() >= self.store.watch.max_states + SPARE_STATES:
-            self.store.watch.check(self.stored())
+        if self.registry.size.count >= self.store.watch.max_states + SPARE_STATES:
+            self.store.watch.check(self.registry.size.count)
         self.store.grow(more)
         return 0
 
     def copy_nearest(self, state: int) -> int:
-        self._nearest_path, self.is_nearest_new = self.path(state), False
+        self.nearest_path, self.is_nearest_new = self.path(state), False
         return 0
 
     def repair_moves(self, state: int) -> int:
@@ -389,9 +209,9 @@ class NativeWorkspace(Struct):
         generation = self.store.generation
         answer = self.store.repair(role, self.status, state)
         if self.store.generation != generation:
-            self._dismiss_helpers()  # their contexts were for the program as it was
-            for side in self._each_side():
-                side._link()
+            for side in filter(None, (reference() for reference in self.sides)):
+                side.dismiss_helpers()  # their contexts were for the program as it was
+                side.link()
         return answer
 
     # The algorithms call these.
@@ -488,7 +308,7 @@ class NativeWorkspace(Struct):
             if row + LOOK_AHEAD < last:
                 batch.prefetch_slot(row + LOOK_AHEAD)
             key = batch.child(row)
-            step[CHILD], step[COST] = registry.intern(key, batch.hashes[row], self.context), key[-1]
+            step[CHILD], step[PRICE] = registry.intern(key, batch.hashes[row], self.context), key[-1]
             if batch.descendants[row]:
                 lookahead.meet(batch.descendants[row], step[CHILD])
             row, step = row + 1, advance(step, STEP_WORDS)
@@ -509,18 +329,6 @@ class NativeWorkspace(Struct):
             single.prefetch_known(row)
             row += 1
         return single
-
-
-def open_workspace(program: Program, text: Algorithm, settings: Settings, watch: Watch) -> NativeWorkspace:
-    """This waits, within the limits, for any kernels that have yet to be built. It may raise `CompileError`."""
-    while not kernels.wait(text, SLICE_SECONDS):
-        watch.check()
-        watch.announce("compiling")
-    store = Store(program, kernels.load(text), watch)
-    workspace = NativeWorkspace(store, text, "moves", settings.starts or [store.problem.start], settings)
-    if store.problem.backward:
-        workspace.add_reverse(settings)
-    return workspace
 
 
 def _rounded_down(cost: Cost) -> float:

@@ -1,14 +1,9 @@
 """The bar that a long search shows on a terminal or in a notebook."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from rich import progress as bars
 from rich.console import Console
 
-if TYPE_CHECKING:
-    from fewest.limits.watch import Progress
+from fewest.limits.progress import Progress
 
 REDRAW_SECONDS = 0.1
 

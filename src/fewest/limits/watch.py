@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from numbers import Real
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypedDict, TypeVar
 
 from fewest.errors import Explained, InputError
 from fewest.limits.interrupts import InterruptsHeard
+from fewest.limits.progress import Progress
+from fewest.limits.signals import HandlersHeard
 from fewest.messages import Message
 from fewest.problem import Cost
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 
 SLICE_SECONDS = 0.02  # how long a search runs between two looks at the limits and at Ctrl-C
+SPARE_STATES = 10_000  # past `max_states`, which an interpreted state is allowed for finishing its moves
 GRACE_SECONDS = 0.5  # past the time limit, to hand over what has been found
 BAR_DELAY_SECONDS = 1.0
 UNMETERED_BYTES = 32 << 20  # with no `max_memory`, work this small is not worth asking the system about
@@ -31,20 +33,6 @@ FASTEST_BYTES_PER_SECOND = 10e9  # at which any program takes memory
 
 INTERRUPTED = Message("interrupted", "interrupted")
 OUT_OF_MEMORY = Message("system-memory-limit", "reached the memory limit of the system")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Progress:
-    """What a `progress` callback receives, about 50 times a second. Raising from the callback ends the search."""
-
-    stage: str = "searching"
-    seconds: float = 0.0
-    expanded: int = 0
-    stored: int = 0
-    lower_bound: Cost | None = None
-    cost: Cost | None = None  # of the best solution so far
-    fraction: float | None = None  # of the stage, where its size is known
-
 
 ProgressOption: TypeAlias = bool | Callable[[Progress], object] | None
 
@@ -85,30 +73,41 @@ class Watch:
         self._bar: ProgressBar | None = None
         self._gauge: MemoryGauge | None = None
         self._last_spare = self._last_metered = 0.0
-        self._interrupts = InterruptsHeard()
+        self._interrupts, self._handlers = InterruptsHeard(), HandlersHeard()
         if max_memory is not None:
             self.spare_memory()  # growth is measured from here
         self._started = perf_counter()
 
     def __enter__(self) -> Self:
         self._interrupts.__enter__()
+        self._handlers.__enter__()
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         self._interrupts.__exit__()
         if self._bar:
             self._bar.close()
             self._bar = None
+        self._handlers.__exit__(kind, error, trace)
 
     @property
     def elapsed(self) -> float:
         return perf_counter() - self._started
+
+    @property
+    def seconds_left(self) -> float:
+        return self.max_seconds - self.elapsed
+
+    def raise_lost_exception(self) -> None:
+        """If a signal's handler has raised one, and something on its way has swallowed it."""
+        self._handlers.raise_lost()
 
     def check(self, states: int = 0, more_bytes: int = 0, *, held_bytes: int = 0, grace_seconds: float = 0) -> None:
         """Raise `LimitReached` if time is up, `states` are too many, or `more_bytes` would not fit in memory.
 
         `held_bytes` is a guess at what was taken without asking. It only tells when to begin measuring.
         """
+        self._handlers.raise_lost()
         elapsed = self.elapsed
         if elapsed >= self.max_seconds + grace_seconds:
             raise LimitReached(
@@ -191,7 +190,9 @@ def _limit(name: str, value: float | None) -> float:
     if value is None:
         return math.inf
     if not isinstance(value, Real) or not value >= 0:
-        raise InputError(
-            Message("bad-limit", "{name} must be a number that is 0 or more, not {given}", name=name, given=repr(value))
-        )
+        raise InputError(bad_limit(name, value))
     return value
+
+
+def bad_limit(name: str, value: object) -> Message:
+    return Message("bad-limit", "{name} must be a number that is 0 or more, not {given}", name=name, given=repr(value))

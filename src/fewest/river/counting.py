@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 from itertools import chain
 from typing import Any, NamedTuple
 
-from fewest.algorithms.workspace import step_cost
+from fewest.costs import step_cost
 from fewest.errors import Interrupted
 from fewest.problem import Cost, Problem, Step
 from fewest.result import Result
@@ -15,7 +15,7 @@ from fewest.river.loads import Check, paced
 from fewest.river.model import State
 from fewest.river.problems import Problems
 from fewest.river.symmetry import Symmetry
-from fewest.search.counting import Solutions, solutions
+from fewest.search.counting.solutions import Solutions, solutions
 
 
 def count_all(problem: Problem, **options: Any) -> Solutions:

@@ -23,7 +23,7 @@ from fewest.search.options import EngineName, SolveOptions
 from fewest.search.solving import solve_problem
 
 if TYPE_CHECKING:
-    from fewest.search.counting import Solutions
+    from fewest.search.counting.solutions import Solutions
 
 Answer = TypeVar("Answer", Result, "Solutions")
 CROWD = 10_000  # with more travellers than this, checking the path in bulk repays importing NumPy
@@ -243,7 +243,7 @@ class _Call:
 
     def _how_near(self, problem: Problem, proof: Work) -> str | None:
         """What can be reached, if that can be found within the limits and for about the cost of the proof."""
-        from fewest.search.exploring import explore
+        from fewest.search.exploring.space import explore
 
         puzzle, symmetry = self._puzzle, self._symmetry
         if puzzle.limited:  # a count of states that differ in trips would say little

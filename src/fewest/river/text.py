@@ -17,7 +17,7 @@ from fewest.show.languages import Language
 from fewest.show.text import LINES_AT_ONCE, plain_number, printable, summary
 
 if TYPE_CHECKING:
-    from fewest.search.counting import Solutions
+    from fewest.search.counting.solutions import Solutions
 
 ARROWS = ("<-- ", "--> ")  # towards the columns of the place that the boat arrives at
 GAP = "  "

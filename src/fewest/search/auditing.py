@@ -3,20 +3,22 @@
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Unpack
 
-from fewest.algorithms.audit import find_inconsistency, find_overestimate
+from fewest.algorithms.consistency import INCONSISTENCY
+from fewest.algorithms.record import Algorithm, Plan
 from fewest.algorithms.report import FOUND
-from fewest.algorithms.workspace import Algorithm, checked_heuristic, step_cost
+from fewest.algorithms.to_goal import TO_GOAL
+from fewest.costs import checked_heuristic, plain, step_cost
 from fewest.errors import Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits, Watch
 from fewest.problem import Cost, Heuristic, Moves, Problem, State, goal_test
 from fewest.result import Work
+from fewest.search.best import SUMMED
 from fewest.search.checks import check_function, check_problem
-from fewest.search.conclusions import conclude
-from fewest.search.driver import Driver, Run
-from fewest.search.findings import findings, plain
-from fewest.search.options import EngineName, Plan, plan
-from fewest.search.spot_checks import SpotChecks
+from fewest.search.driver import Driver
+from fewest.search.options import EngineName, plan
+from fewest.search.run import Run
+from fewest.search.spot_checks.sampling import SpotChecks
 
 
 class Overestimate(NamedTuple):
@@ -100,26 +102,26 @@ class _Audit:
 
     def conduct(self) -> HeuristicCheck:
         """A consistent heuristic is admissible, so true costs are worked out only for one that is not."""
-        suspects = self._suspects(find_inconsistency)
+        suspects = self._suspects(INCONSISTENCY)
         self.check.checked = self.check.expanded
         if not suspects:
             return self.check if self.check.reason else replace(self.check, admissible=True, consistent=True)
         (state, _), self.check.consistent = suspects[0], False
         if not goal_test(self.problem)(state) or not self.estimate(state):
             self.check.counterexample = self._inconsistency(state)
-            suspects = self._suspects(find_overestimate)
+            suspects = self._suspects(TO_GOAL)
         if not suspects:
             return self.check if self.check.reason else replace(self.check, admissible=True, checked=self.check.stored)
         state, known_cost = suspects[0]
         overestimate = Overestimate(state, self.estimate(state), self._true_cost(state, known_cost))
         return replace(self.check, admissible=False, counterexample=overestimate)
 
-    def _suspects(self, text: Algorithm) -> list[tuple[State, Cost]]:
-        """What the text found, if anything: a state, and its report's priority."""
-        run = self._run(plan(self.problem, "astar")._replace(text=text))
+    def _suspects(self, algorithm: Algorithm[Any]) -> list[tuple[State, Cost]]:
+        """What it found, if anything: a state, and its report's priority."""
+        run = self._run(plan(self.problem, algorithm, quota=1))
         if run.report.event != FOUND:
             return []
-        return [(findings(run).states([run.report.state])[0], run.report.priority)]
+        return [(run.engine.state(run.report.state), run.report.priority)]
 
     def _inconsistency(self, state: State) -> Inconsistency:
         step = min(self.problem.moves(state), key=lambda step: step_cost(step) + self.estimate(step[1]))
@@ -130,12 +132,12 @@ class _Audit:
         if not known_cost:
             return 0
         self.driver.checks = None  # they know the first steps of the other start
-        result = conclude(self._run(plan(self.problem._replace(start=state), "dijkstra")), self.driver.watch)
-        return result.cost if result else plain(known_cost)
+        report = self._run(plan(self.problem._replace(start=state), "dijkstra")).report
+        return plain(report.priority if report.event == FOUND else known_cost)
 
-    def _run(self, next_plan: Plan) -> Run:
+    def _run(self, next_plan: Plan[Any]) -> Run[Any]:
         run, check = self.driver.run(next_plan), self.check
-        for name in ("expanded", "generated", "seconds", "setup_seconds"):
+        for name in SUMMED:
             setattr(check, name, getattr(check, name) + getattr(run.work, name))
         check.stored, check.reason = max(check.stored, run.work.stored), run.stop_reason
         if check.engine != "native":

@@ -6,14 +6,18 @@ from itertools import islice
 from numbers import Real
 from typing import Any
 
-from fewest.algorithms.workspace import step_cost
+from fewest.costs import step_cost
 from fewest.errors import InputError
 from fewest.messages import Message
-from fewest.problem import AnyOf, Moves, Problem, State, StateT, Step, each_of
+from fewest.problem import ROLES, AnyOf, Key, Moves, Problem, State, StateT, Step, each_of
 
 STEP_FORM = "(move, next_state) or (move, next_state, cost)"
 MOST_STEPS = 10_000  # of one state; there may be no end to them
 PLAIN_TYPES = frozenset({int, str, bool, float, type(None)})
+EXPLAINED_STEPS = 1_000_000
+TOO_DEEP = Message(
+    "nested-too-deeply-to-compare", "the states are nested too deeply for Python to compare; use flat tuples"
+)
 DEEPEST = 20  # nesting that is looked into
 
 
@@ -35,11 +39,11 @@ def any_of(states: Iterable[StateT]) -> AnyOf[StateT]:
 
 def check_problem(problem: Problem) -> None:
     """The checks that call none of the user's functions but `key`."""
-    check_function("moves", problem.moves)
-    if problem.heuristic is not None:
-        check_function("heuristic", problem.heuristic)
-    if problem.backward is not None:
-        check_function("backward", problem.backward)
+    for name, role in ROLES.items():
+        function = getattr(problem, name)
+        is_left_out = function is None and name != "moves"
+        if not is_left_out and role.gives != "verdict":
+            check_function(name, function)
     if cause := why_unhashable(problem.start):
         raise InputError(Message("unhashable-start", "the start must be hashable {advice}", advice=_advice(cause)))
     if not (starts := each_of(problem.start)):
@@ -54,21 +58,24 @@ def check_problem(problem: Problem) -> None:
                 )
             )
     if problem.key is not None:
-        check_function("key", problem.key)
-        if why_unhashable(given := problem.key(starts[0])) or given != problem.key(starts[0]):
-            raise InputError(
-                Message(
-                    "key-unhashable",
-                    "key must give a hashable value that equals its like, such as a tuple, not {given}",
-                    given=repr(given),
-                )
-            )
+        _check_key(problem.key, starts[0])
     if not callable(problem.goal) and (cause := why_unhashable(problem.goal)):
         raise InputError(
             Message(
                 "unhashable-goal",
                 "the goal must be hashable {advice}; for several goals, pass `fewest.any_of(goals)`",
                 advice=_advice(cause),
+            )
+        )
+
+
+def _check_key(key: Key, state: State) -> None:
+    if why_unhashable(given := key(state)) or given != key(state):
+        raise InputError(
+            Message(
+                "key-unhashable",
+                "key must give a hashable value that equals its like, such as a tuple, not {given}",
+                given=repr(given),
             )
         )
 
@@ -127,6 +134,18 @@ def checked_steps(moves: Moves, state: State, most: int = MOST_STEPS) -> list[St
         if len(step) == 3:
             step_cost(step)
     return steps
+
+
+def explain(error: Exception, expansion: tuple[Moves, State] | None) -> None:
+    """The algorithms do not check each step. If one itself failed on a malformed step, raise an error that says so."""
+    from traceback import walk_tb
+
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__))
+    if not expansion or not all(module.startswith("fewest.") for module in modules):
+        return
+    if isinstance(error, RecursionError):
+        raise InputError(TOO_DEEP) from None
+    checked_steps(*expansion, EXPLAINED_STEPS)
 
 
 def check_first_steps(moves: Moves, state: State, goal: Any = None) -> list[Step]:

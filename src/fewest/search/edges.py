@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from fewest.algorithms.workspace import step_cost
+from fewest.costs import step_cost
 from fewest.errors import InputError
 from fewest.problem import Cost, Problem, State, Step
 from fewest.search.merging import Merging

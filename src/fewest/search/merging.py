@@ -9,7 +9,7 @@ from itertools import islice
 from math import isclose
 from typing import Any, NamedTuple, TypeAlias
 
-from fewest.algorithms.workspace import step_cost
+from fewest.costs import step_cost
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.problem import Cost, Problem, State, goal_test

@@ -1,50 +1,36 @@
-"""The options of `solve`, and the plan that they select."""
+"""The options of `solve`, and the plans that they select."""
 
-from collections.abc import Callable, Collection
-from functools import lru_cache, partial
+from collections.abc import Collection
+from functools import partial
 from math import inf
 from numbers import Real
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
-from fewest.algorithms.astar import best_first
-from fewest.algorithms.beam import beam
-from fewest.algorithms.bfs import breadth_first
-from fewest.algorithms.bidirectional import bidirectional
-from fewest.algorithms.dfs import depth_first
-from fewest.algorithms.idastar import iterative_deepening
-from fewest.algorithms.workspace import Algorithm, Settings, plain_number
+from fewest.algorithms.catalog import ALGORITHMS, CATALOG, INFORMED, AlgorithmName
+from fewest.algorithms.record import Algorithm, Plan, Settings
+from fewest.costs import plain_number
 from fewest.errors import InputError
-from fewest.limits.watch import Limits
+from fewest.limits.watch import Limits, ProgressOption, Watch, bad_limit
 from fewest.messages import Message
-from fewest.problem import AnyOf, Cost, Problem, each_of, goal_test
+from fewest.problem import ROLES, AnyOf, Cost, Problem, each_of, goal_test
 
-AlgorithmName: TypeAlias = Literal[
-    "auto", "bfs", "dfs", "iddfs", "dijkstra", "astar", "idastar", "bidirectional", "greedy", "beam", "anytime"
-]
 EngineName: TypeAlias = Literal["auto", "python", "native"]
 Ties: TypeAlias = Literal["deepest", "oldest"]
 
-TEXTS: dict[str, Algorithm] = {
-    "bfs": breadth_first,
-    "dfs": depth_first,
-    "iddfs": iterative_deepening,
-    "dijkstra": best_first,
-    "astar": best_first,
-    "idastar": iterative_deepening,
-    "bidirectional": bidirectional,
-    "greedy": best_first,
-    "beam": beam,
-    "anytime": best_first,
-}
-ALGORITHMS: tuple[AlgorithmName, ...] = get_args(AlgorithmName)
-INFORMED = ("astar", "idastar", "greedy", "beam", "anytime")
-DEPTH_FIRST = ("dfs", "iddfs", "idastar")
 ENGINES: tuple[EngineName, ...] = get_args(EngineName)
 TIES: tuple[Ties, ...] = get_args(Ties)
-ANYTIME_WEIGHTS = (5, 3, 2, 1.5, 1.2, 1)
 BEAM_WIDTH = 1000
 TABLE_STATES = 1 << 19
 TABLE_BYTES_PER_STATE = 1024  # generous, so that the table leaves most of `max_memory` free
+OPTIONAL_ROLES = [name for name, role in ROLES.items() if role.is_optional]
+WEIGHT_NEEDS_HEURISTIC = Message(
+    "weight-needs-heuristic",
+    "weight scales the heuristic, so it needs one, and one of: {names}",
+    names=", ".join(INFORMED),
+)
+NEEDS_BACKWARD = Message(
+    "needs-backward", "bidirectional search needs `backward`, and a goal that is a state and not a function"
+)
 
 
 class SolveOptions(Limits, total=False):
@@ -63,106 +49,112 @@ class OwnOptions(SolveOptions, total=False):
     max_cost: Cost
 
 
-class Plan(NamedTuple):
-    """One search to run."""
+class Options(NamedTuple):
+    """All of them, with their defaults."""
 
-    name: str
-    text: Algorithm
-    problem: Problem  # without `AnyOf`, or the parts that the algorithm does not use
-    settings: Settings
+    algorithm: str | Algorithm[Any] = "auto"
+    engine: str = "auto"
+    ties: str = "deepest"
+    weight: Cost = 1
+    beam_width: int = BEAM_WIDTH
+    table_size: int | None = None
+    quota: int = 0
+    max_cost: Cost = None
+    max_seconds: float | None = None
+    max_states: int | None = None
+    max_memory: int | None = None
+    progress: ProgressOption = None
 
-
-class Strategy(NamedTuple):
-    """The searches of one call. `anytime` is weighted A* with ever smaller weights."""
-
-    plans: list[Plan]
-    # Breadth-first search is the quickest, but whether all moves cost 1 shows only on the way.
-    if_uneven: Callable[[], Plan] | None
-
-
-def strategy(problem: Problem, algorithm: str, *, weight: Cost, **options: Any) -> Strategy:
-    first = plan(problem, algorithm, weight=weight, **options)
-    if algorithm == "anytime" and problem.heuristic:
-        weights = ANYTIME_WEIGHTS if weight == 1 else (weight, *(less for less in ANYTIME_WEIGHTS if less < weight))
-        return Strategy([plan(problem, algorithm, weight=each, **options) for each in weights], None)
-    if first.settings.counts_moves and (algorithm == "auto" or first.settings.max_cost < inf):
-        sequel = "dijkstra" if first.name == "bfs" else "idastar"
-        return Strategy([first], partial(plan, problem._replace(heuristic=None), sequel, **options))
-    return Strategy([first], None)
-
-
-def plan(
-    problem: Problem,
-    algorithm: str = "auto",
-    *,
-    ties: str = "deepest",
-    weight: Cost = 1,
-    beam_width: int = BEAM_WIDTH,
-    table_size: int | None = None,
-    max_memory: float = inf,
-    max_cost: Cost = None,
-    finds_nearest: bool = False,
-) -> Plan:
-    """Check the options and resolve `auto`."""
-    check_choice("algorithm", algorithm, ALGORITHMS)
-    check_choice("ties", ties, TIES)
-    if not isinstance(weight, (int, Real)) or not 1 <= float(weight) < inf:
-        raise InputError(
-            Message("bad-weight-option", "weight must be a number that is 1 or more, not {given}", given=repr(weight))
+    def watch(self, kind: type[Watch] = Watch) -> Watch:
+        """It checks the limits, and starts the clock."""
+        return kind(
+            max_seconds=self.max_seconds, max_states=self.max_states, max_memory=self.max_memory, progress=self.progress
         )
-    _check_size("beam_width", beam_width)
-    if table_size is not None:
-        _check_size("table_size", table_size)
-    name = _automatic(problem) if algorithm == "auto" else algorithm
-    if weight != 1 and (name not in INFORMED or problem.heuristic is None):
-        raise InputError(
-            Message(
-                "weight-needs-heuristic",
-                "weight scales the heuristic, so it needs one, and one of: {names}",
-                names=", ".join(INFORMED),
+
+    def check(self) -> None:
+        """All that can be told without the problem, but for the limits."""
+        if not isinstance(self.algorithm, Algorithm):
+            check_choice("algorithm", self.algorithm, ALGORITHMS)
+        check_choice("engine", self.engine, ENGINES)
+        check_choice("ties", self.ties, TIES)
+        if not isinstance(self.weight, (int, Real)) or not 1 <= float(self.weight) < inf:
+            given = repr(self.weight)
+            raise InputError(
+                Message("bad-weight-option", "weight must be a number that is 1 or more, not {given}", given=given)
             )
-        )
-    if name in ("greedy", "beam") and problem.heuristic is None:
-        raise InputError(Message("needs-heuristic", "{name} search needs a heuristic", name=name))
-    if name == "bidirectional" and not _can_go_backward(problem):
-        raise InputError(
-            Message(
-                "needs-backward", "bidirectional search needs `backward`, and a goal that is a state and not a function"
-            )
-        )
-    start, moves, goal, heuristic, backward, key = problem
-    heuristic, backward = heuristic if name in INFORMED else None, backward if name == "bidirectional" else None
-    finds_nearest = finds_nearest and heuristic is not None
-    settings = _settings(name, ties, float(weight), beam_width, table_size or TABLE_STATES, max_memory, finds_nearest)
-    if max_cost is not None:
-        settings = settings._replace(max_cost=_checked_max_cost(max_cost))
-    if type(start) is AnyOf:
-        start, settings = start.states[0], settings._replace(starts=start.states)
-    if type(goal) is AnyOf and backward:
-        goal, settings = goal.states[0], settings._replace(goals=goal.states)
-    elif type(goal) is AnyOf:
-        goal = goal_test(problem)
-    return Plan(name, TEXTS[name], Problem(start, moves, goal, heuristic, backward, key), settings)
+        if self.weight != 1 and self.algorithm in CATALOG.keys() - INFORMED:
+            raise InputError(WEIGHT_NEEDS_HEURISTIC)
+        _check_size("beam_width", self.beam_width)
+        if self.table_size is not None:
+            _check_size("table_size", self.table_size)
+        if self.max_cost is not None and ((cost := plain_number(self.max_cost)) is None or cost < 0):
+            raise InputError(bad_limit("max_cost", self.max_cost))
 
 
-def measuring_plan(problem: Problem, text: Algorithm, quota: int = 0, max_cost: Cost = None) -> Plan:
-    """For an algorithm that keeps the graph of moves, to work on afterwards."""
-    name, _, problem, settings = plan(problem, "dijkstra" if problem.heuristic is None else "astar", max_cost=max_cost)
-    return Plan(name, text, problem, settings._replace(measures=True, quota=quota))
+def check_options(**options: Any) -> None:
+    """For a puzzle that takes the options of `solve`, before it has a problem."""
+    Options(**options).check()
+    Options(**options).watch()
 
 
-@lru_cache(maxsize=32)
-def _settings(
-    name: str, ties: str, weight: float, beam_width: int, table_size: int, max_memory: float, finds_nearest: bool
-) -> Settings:
+def plans(problem: Problem, options: Options) -> list[Plan[Any]]:
+    """The searches of one call. There are several only for an algorithm with falling weights."""
+    options.check()
+    algorithm = _chosen(problem, options.algorithm)
+    first, weight = _plan(problem, algorithm, options), options.weight
+    if not (algorithm.weights and first.problem.heuristic):
+        return [first]
+    weights = algorithm.weights if weight == 1 else (weight, *(less for less in algorithm.weights if less < weight))
+    return [_plan(problem, algorithm, options._replace(weight=each)) for each in weights]
+
+
+def plan(problem: Problem, algorithm: str | Algorithm[Any] = "auto", **options: Any) -> Plan[Any]:
+    return plans(problem, Options(algorithm, **options))[0]
+
+
+def _chosen(problem: Problem, algorithm: str | Algorithm[Any]) -> Algorithm[Any]:
+    if isinstance(algorithm, Algorithm):
+        return algorithm
+    if algorithm != "auto":
+        return CATALOG[algorithm]
+    if problem.heuristic is not None:
+        return CATALOG["astar"]
+    return CATALOG["bidirectional" if _can_go_backward(problem) else "bfs"]
+
+
+def _plan(problem: Problem, algorithm: Algorithm[Any], options: Options) -> Plan[Any]:
+    unused: dict[str, Any] = {name: None for name in OPTIONAL_ROLES if name not in algorithm.uses}
+    problem = Problem(**problem._asdict() | unused)
+    if options.weight != 1 and problem.heuristic is None:
+        raise InputError(WEIGHT_NEEDS_HEURISTIC)
+    if "heuristic" in algorithm.needs and problem.heuristic is None:
+        raise InputError(Message("needs-heuristic", "{name} search needs a heuristic", name=algorithm.name))
+    if "backward" in algorithm.needs and not _can_go_backward(problem):
+        raise InputError(NEEDS_BACKWARD)
+    # Counting moves is the quickest, but whether all of them cost 1 shows only on the way.
+    needs_costs = options.algorithm == "auto" or options.max_cost not in (None, inf)
+    twin = algorithm.if_uneven if needs_costs else None
+    if_uneven = partial(_plan, problem, twin, options) if twin else None
+    starts, goals = each_of(problem.start), each_of(problem.goal) if problem.backward else ()
+    if AnyOf in (type(problem.start), type(problem.goal)):
+        goal = goal_test(problem) if type(problem.goal) is AnyOf else problem.goal
+        problem = problem._replace(start=starts[0], goal=goals[0] if goals else goal)
+    return Plan(algorithm, problem, _settings(algorithm.settings, options), starts, goals, if_uneven)
+
+
+def _settings(own: Settings, options: Options) -> Settings:
+    is_capped = options.max_cost not in (None, inf)
+    table_size = min(options.table_size or TABLE_STATES, (options.max_memory or inf) / TABLE_BYTES_PER_STATE)
     return Settings(
-        g_weight=int(name != "greedy"),
-        h_weight=1 if weight == 1 else weight,
-        deepest=ties == "deepest",
-        counts_moves=name in ("bfs", "iddfs"),
-        table_size=max(1, int(min(table_size, max_memory / TABLE_BYTES_PER_STATE))),
-        beam_width=min(beam_width, 1 << 62),
-        finds_nearest=finds_nearest,
+        g_weight=own.g_weight,
+        h_weight=1 if options.weight == 1 else float(options.weight),
+        deepest=options.ties == "deepest",
+        counts_moves=own.counts_moves,
+        table_size=max(1, int(table_size)),
+        beam_width=min(options.beam_width, 1 << 62),
+        max_cost=plain_number(options.max_cost) if is_capped else inf,
+        quota=options.quota,
+        reopens=own.reopens or is_capped,  # or a dear path would bar one that is within the limit
     )
 
 
@@ -191,26 +183,5 @@ def _check_size(name: str, value: object) -> None:
         )
 
 
-def _checked_max_cost(given: object) -> Cost:
-    if (cost := plain_number(given)) is None or cost < 0:
-        raise InputError(
-            Message(
-                "bad-limit",
-                "{name} must be a number that is 0 or more, not {given}",
-                name="max_cost",
-                given=repr(given),
-            )
-        )
-    return cost
-
-
 def _can_go_backward(problem: Problem) -> bool:
     return problem.backward is not None and not callable(problem.goal) and bool(each_of(problem.goal))
-
-
-def _automatic(problem: Problem) -> str:
-    if problem.heuristic is not None:
-        return "astar"
-    if _can_go_backward(problem):
-        return "bidirectional"
-    return "bfs"

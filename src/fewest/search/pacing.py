@@ -5,13 +5,13 @@ from time import perf_counter
 from typing import Any
 
 from fewest.limits.watch import SLICE_SECONDS, Watch
-from fewest.search.driver import Run
+from fewest.search.run import Run
 
 ITEMS_BETWEEN_LOOKS = 64
 
 
 class Pacer:
-    def __init__(self, watch: Watch, run: Run, stage: str) -> None:
+    def __init__(self, watch: Watch, run: Run[Any], stage: str) -> None:
         self._watch, self._work, self._stage = watch, run.work, stage
         self._next_look = perf_counter() + SLICE_SECONDS
 

@@ -3,18 +3,19 @@
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from math import inf
 from random import Random
 from typing import Unpack
 
-from fewest.algorithms.patterns import pattern_distances
-from fewest.algorithms.workspace import step_cost
+from fewest.algorithms.astar import BestFirst
+from fewest.algorithms.containers import Handle
+from fewest.costs import exceeds, plain, step_cost
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import LimitReached, Limits, Watch
 from fewest.messages import Message
-from fewest.problem import Cost, Heuristic, Moves, Problem, State, Step, each_of
+from fewest.problem import NO_GOAL, Cost, Heuristic, Moves, Problem, State, Step, each_of
 from fewest.result import Work
 from fewest.search.checks import (
     MOST_STEPS,
@@ -23,13 +24,11 @@ from fewest.search.checks import (
     check_problem,
     why_unhashable,
 )
-from fewest.search.driver import Driver, Run
-from fewest.search.exploring import NO_GOAL
-from fewest.search.findings import findings, plain
+from fewest.search.driver import Driver
 from fewest.search.garbage import CollectorPaused
 from fewest.search.options import EngineName, plan
-from fewest.search.replay import exceeds
-from fewest.search.spot_checks import SpotChecks
+from fewest.search.run import Observer, Run
+from fewest.search.spot_checks.sampling import SpotChecks
 
 NEAR_STEPS = 20_000  # around the goal; a space with no more is checked in full
 WALKS, WALK_LENGTH = 25, 30
@@ -42,7 +41,7 @@ class PatternHeuristic(Work):
     __eq__, __hash__ = object.__eq__, object.__hash__
 
     def __init__(
-        self, abstract: Callable[[State], Hashable], table: dict[Hashable, Cost], beyond: Cost, run: Run
+        self, abstract: Callable[[State], Hashable], table: dict[Hashable, Cost], beyond: Cost, run: Run[BestFirst]
     ) -> None:
         super().__init__(**vars(run.work))
         self.abstract, self.table = abstract, table
@@ -73,72 +72,47 @@ def pattern_heuristic(
     3
     """
     _check_arguments(goal, backward, abstract)
-    goal, *other_goals = each_of(goal)
-    table = _Table()
+    table = _Table(abstract)
     with Watch(**limits) as watch:
-        driver = Driver(
-            watch,
-            engine,
-            SpotChecks(paired := _paired(goal, _with_free_steps(backward, goal, other_goals), abstract), watch),
-        )
-
-        def on_pause(run: Run) -> None:
-            table.catch_up(run)  # on the way, so that the limits cover the table too
-            driver.report_progress(run, stage="building a pattern table")
-
-        driver.on_pause = on_pause
-        run = driver.run(plan(paired, "dijkstra")._replace(text=pattern_distances))
-    table.catch_up(run)
-    beyond = plain(max(run.priority, table.farthest)) if run.stop_reason else inf
+        problem = Problem(goal, backward, NO_GOAL, key=abstract)
+        driver = Driver(watch, engine, SpotChecks(problem, watch, tests_key=False), [table])
+        driver.details = lambda run: {"stage": "building a pattern table"}
+        run = driver.run(plan(problem, "dijkstra"))
+        beyond = table.finish(run)
     heuristic = PatternHeuristic(abstract, table.distances, beyond, run)
     with suppress(LimitReached):
-        _check_samples(goal, backward, heuristic, _examples(run), watch)
+        _check_samples(each_of(goal)[0], backward, heuristic, run.engine.spread(WALKS), watch)
     if run.interrupted:
         raise Interrupted(heuristic)
     return heuristic
 
 
-class _Table:
-    def __init__(self) -> None:
+class _Table(Observer):
+    """Filled on the way, so that the limits cover it too. Either engine meets the same patterns in the same order."""
+
+    def __init__(self, abstract: Callable[[State], Hashable]) -> None:
+        self._abstract = abstract
         self.distances: dict[Hashable, Cost] = {}
 
-    @property
-    def farthest(self) -> Cost:
-        return next(reversed(self.distances.values()), 0)
+    def pause(self, run: Run[BestFirst]) -> None:
+        costs = run.workspace.costs
+        self._add(run, [*takewhile(lambda handle: costs[handle] <= run.priority, self._missing(run))])
 
-    def catch_up(self, run: Run) -> None:
-        """A search that starts again on the other engine finishes the same patterns in the same order."""
-        found = findings(run)
-        if handles := found.finished(len(self.distances)):
-            with CollectorPaused():
-                costs = [*map(plain, found.costs_of(handles))]
-                self.distances.update(zip([pair[0] for pair in found.states(handles)], costs, strict=True))
+    def finish(self, run: Run[BestFirst]) -> Cost:
+        """Gives the distance that no missing pattern is below."""
+        costs, beyond = run.workspace.costs, run.priority if run.stop_reason else inf
+        near = [handle for handle in self._missing(run) if costs[handle] < beyond]
+        self._add(run, near)
+        return plain(max(beyond, max(self.distances.values(), default=0)))
 
+    def _missing(self, run: Run[BestFirst]) -> list[Handle]:
+        handles = run.engine.handles()
+        return [*islice(reversed(handles), max(0, len(handles) - len(self.distances)))][::-1]
 
-def _with_free_steps(backward: Moves, goal: State, others: list[State]) -> Moves:
-    """All the goals are at distance 0, as if they led to the first at no cost."""
-    targets = (*others,)
-
-    def moves(state: State) -> Iterator[Step]:
-        if state == goal:
-            for target in targets:
-                yield None, target, 0
-        for step in backward(state):
-            yield None, step[1], 1 if len(step) == 2 else step[2]
-
-    return moves if others else backward
-
-
-def _paired(goal: State, backward: Moves, abstract: Callable[[State], Hashable]) -> Problem:
-    """A compiled search holds values of one shape, so a pattern and a state are each padded out to a pair."""
-    goal_pattern = abstract(goal)
-
-    def moves(pair: tuple[Hashable, State]) -> Iterator[Step]:
-        for step in backward(pair[1]):
-            yield step[0], (goal_pattern, step[1])
-            yield step[0], (abstract(step[1]), goal), 1 if len(step) == 2 else step[2]
-
-    return Problem((goal_pattern, goal), moves, NO_GOAL)
+    def _add(self, run: Run[BestFirst], handles: list[Handle]) -> None:
+        with CollectorPaused():
+            costs = map(plain, map(run.workspace.costs.__getitem__, handles))
+            self.distances.update(zip(map(self._abstract, run.engine.states(handles)), costs, strict=True))
 
 
 def _check_arguments(goal: State, backward: Moves, abstract: Callable[[State], Hashable]) -> None:
@@ -162,14 +136,6 @@ def _check_arguments(goal: State, backward: Moves, abstract: Callable[[State], H
                 given=repr(pattern),
             )
         )
-
-
-def _examples(run: Run) -> list[State]:
-    """States whose patterns are spread through the table, from the farthest inward."""
-    found = findings(run)
-    finished = found.finished()
-    spread = finished[:: -1 - len(finished) // WALKS]
-    return [pair[1] for pair in found.states(found.examples_of(spread))] if spread else []
 
 
 def _check_samples(goal: State, backward: Moves, heuristic: Heuristic, examples: list[State], watch: Watch) -> None:

@@ -1,17 +1,18 @@
 """Plays a path through the user's own functions, which recovers the moves and checks the search."""
 
 from collections.abc import Iterable
-from math import isclose
 from typing import Any, NamedTuple
 
-from fewest.algorithms.workspace import checked_heuristic, step_cost
+from fewest.costs import checked_heuristic, exceeds, step_cost
 from fewest.errors import InputError
 from fewest.limits.watch import Watch
 from fewest.messages import Message
 from fewest.problem import Cost, Problem, State
 from fewest.search.merging import Merging
 
-OVERESTIMATES = "the heuristic overestimates"
+
+class Unrepeatable(InputError):
+    """`moves` does not give a step that the search took."""
 
 
 class Path(NamedTuple):
@@ -37,9 +38,9 @@ def replay(problem: Problem, states: Iterable[State], watch: Watch) -> Path:
         else:
             steps = [step for step in problem.moves(state) if step[1] == wanted]
         if not steps:
-            if key and problem.backward:
-                raise InputError(unlike(state))
-            raise InputError(_false_predecessor(state, wanted) if problem.backward else unrepeatable(state))
+            if problem.backward:
+                raise InputError(unlike(state) if key else _false_predecessor(state, wanted))
+            raise Unrepeatable(unrepeatable(state))
         step = steps[0] if len(steps) == 1 else min(steps, key=step_cost)
         if key:
             Merging(problem).check(wanted, step[1])
@@ -77,18 +78,11 @@ def _false_predecessor(state: State, wanted: State) -> Message:
     )
 
 
-def total(costs: list[Cost]) -> Cost:
-    """Added in order, as the search adds them; `sum` rounds floats differently from Python 3.12 on."""
-    cost = 0
-    for addend in costs:
-        cost += addend
-    return cost
-
-
 def overestimate(problem: Problem, path: Path, watch: Watch) -> Message | None:
     """Words for the last state on the path where the heuristic exceeds the cost that remains."""
-    estimate = checked_heuristic(problem.heuristic)
-    remaining = 0
+    if not problem.heuristic:
+        return None
+    estimate, remaining = checked_heuristic(problem.heuristic), 0
     for state, cost_before in watch.finishing(zip(reversed(path.states), [*reversed(path.costs), 0], strict=True)):
         h = estimate(state)
         if h > remaining and exceeds(h, remaining):
@@ -105,9 +99,3 @@ def overestimated(state: State, estimate: Cost, cost: Cost) -> Message:
         state=repr(state),
         cost=cost,
     )
-
-
-def exceeds(left: Cost, right: Cost) -> bool:
-    """Whether `left` is greater, by more than rounding where either is a float."""
-    rounded = isinstance(left, float) or isinstance(right, float)
-    return left > right and not (rounded and isclose(left, right, rel_tol=1e-12))

@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
 
+from fewest.algorithms.catalog import AlgorithmName
+from fewest.algorithms.record import Algorithm, Plan
 from fewest.errors import InputError
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import Limits, ProgressOption, Watch
+from fewest.limits.watch import ProgressOption
 from fewest.messages import Message
-from fewest.problem import AnyOf, Cost, MovesOf, MoveT, Problem, StateT
+from fewest.problem import AnyOf, Cost, FileName, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
 from fewest.search.checks import check_problem
-from fewest.search.conclusions import Label
 from fewest.search.driver import Driver
 from fewest.search.garbage import CollectorPaused
-from fewest.search.options import BEAM_WIDTH, AlgorithmName, EngineName, OwnOptions, Plan, Ties, strategy
-from fewest.search.scaling import PLAIN, Drivers, FileName, Scaling, plain_drivers
-from fewest.search.solver import Solver, UnevenCosts
-from fewest.search.spot_checks import SpotChecks
+from fewest.search.options import BEAM_WIDTH, EngineName, Options, OwnOptions, Ties, plans
+from fewest.search.replay import Unrepeatable
+from fewest.search.scaling.options import PLAIN, Scaling
+from fewest.search.solver import Solver
+from fewest.search.spot_checks.sampling import SpotChecks
+from fewest.search.verdicts import Label
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -33,7 +35,7 @@ def solve(
     goal: Callable[[StateT], object] | Hashable,
     *,
     heuristic: Callable[[StateT], Cost] | None = None,
-    algorithm: AlgorithmName = "auto",
+    algorithm: AlgorithmName | Algorithm[Any] = "auto",
     engine: EngineName = "auto",
     ties: Ties = "deepest",
     weight: Cost = 1,
@@ -58,10 +60,9 @@ def solve(
     >>> solve(1, lambda n: [("add 1", n + 1), ("double", 2 * n)], 10).moves
     ['add 1', 'double', 'add 1', 'double']
     """
-    is_plain = (workers, checkpoint, executor) == PLAIN
     return solve_problem(
         Problem(start, moves, goal, heuristic, backward, key),
-        drivers=plain_drivers if is_plain else partial(Scaling(workers, checkpoint, executor).drivers, "solve"),
+        scaling=Scaling(workers, checkpoint, executor),
         is_trusted=False,
         algorithm=algorithm,
         engine=engine,
@@ -115,52 +116,38 @@ def solve_problem(
     *,
     is_trusted: bool = True,
     label: Label | None = None,
-    algorithm: str = "auto",
-    engine: str = "auto",
-    ties: str = "deepest",
-    weight: Cost = 1,
-    beam_width: int = BEAM_WIDTH,
-    table_size: int | None = None,
-    max_cost: Cost = None,
     finds_nearest: bool = False,
-    drivers: Drivers = plain_drivers,
-    **limits: Unpack[Limits],
+    scaling: Scaling = PLAIN,
+    **given: Any,
 ) -> Result:
-    """`solve` for the built-in puzzles, whose functions are trusted and so get no spot checks.
+    """`solve` for the built-in puzzles, whose functions are trusted and so get no spot checks. It takes `Options`.
 
     A puzzle with unit costs and a heuristic known to be admissible may pass `label`, which checks a path and names its
     moves more quickly than a replay through `problem.moves`.
     """
     check_problem(problem)
-    with drivers(problem) as make_driver, Watch(**limits) as watch, CollectorPaused():
-        plans = strategy(
-            problem,
-            algorithm,
-            ties=ties,
-            weight=weight,
-            beam_width=beam_width,
-            table_size=table_size,
-            max_memory=watch.max_memory,
-            max_cost=max_cost,
-            finds_nearest=finds_nearest or not is_trusted,
-        )
-        driver = make_driver(watch, engine, None if is_trusted else SpotChecks(problem, watch))
-        solver = Solver(problem, plans, driver, label)
-        for plan in solver.plans():
-            with suppress(UnevenCosts):
-                _run_and_note(plan, driver, solver)
-    assert solver.best is not None
-    return solver.best
+    options = Options(**given)
+    with options.watch() as watch, CollectorPaused():
+        searches, checks = plans(problem, options), None if is_trusted else SpotChecks(problem, watch)
+        with scaling.driver("solve", problem, watch, options.engine, checks) as driver:
+            solver = Solver(problem, driver, label, finds_nearest=finds_nearest or not is_trusted)
+            driver.details = solver.details
+            for plan in searches:
+                _search(plan, driver, solver)
+                if solver.is_done:
+                    break
+    assert solver.best.result is not None
+    return solver.best.result
 
 
-def _run_and_note(plan: Plan, driver: Driver, solver: Solver) -> None:
+def _search(plan: Plan[Any], driver: Driver, solver: Solver) -> None:
     """A compiled path that does not replay is no proof of the user's fault, so the interpreter has the last word."""
     run = driver.run(plan)
     try:
         solver.note(run)
-    except InputError as error:
-        if run.work.engine != "native" or getattr(error.args[0], "code", "") != "moves-unrepeatable":
+    except Unrepeatable:
+        if run.work.engine == "python":
             raise
         del run
-        driver.refuse("the compiled path does not replay; if a move takes an item from a set, sort the set first")
+        driver.refusal = "the compiled path does not replay; please report this as a bug"
         solver.note(driver.run(plan))

@@ -25,7 +25,7 @@ def state_graph(problem: Problem, most_states: int, on_state: Callable[[], objec
     layer, moves = [*each_of(problem.start)], problem.moves
     if problem.key:
         representatives = Representatives(problem.key)
-        layer, moves = [*dict.fromkeys(map(representatives.add, layer))], representatives.merging(moves)
+        layer, moves = [*dict.fromkeys(map(representatives.add, layer))], representatives.between_keys(moves)
     graph = Graph({state: number for number, state in enumerate(layer)}, [], [])
     while layer:
         graph.layers.append(len(layer))
@@ -40,4 +40,6 @@ def state_graph(problem: Problem, most_states: int, on_state: Callable[[], objec
                     layer.append(child)
                 if child != state:
                     graph.edges.append(Edge(graph.numbers[state], graph.numbers[child], move, cost[0] if cost else 1))
+    if problem.key:
+        return graph._replace(numbers={representatives.by_key[key]: number for key, number in graph.numbers.items()})
     return graph

@@ -18,10 +18,9 @@ from fewest.errors import CompileError, InputError, Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import INTERRUPTED, Limits, Watch
 from fewest.messages import Message
-from fewest.problem import Problem
 from fewest.result import Result
-from fewest.search.options import ENGINES, SolveOptions, check_choice, plan
-from fewest.search.scaling import Scaling
+from fewest.search.options import SolveOptions, check_choice, check_options
+from fewest.search.scaling.options import Scaling
 from fewest.tiles.board import Shape, is_complete
 from fewest.tiles.general.plain import (
     ALWAYS_EASY_CELLS,
@@ -126,10 +125,7 @@ class _Batch:
         check_metric(self.metric)
         if self.heuristic is not None:
             check_choice("heuristic", self.heuristic, [*HEURISTICS, "patterns"])
-        check_choice("engine", options.get("engine", "auto"), ENGINES)
-        Watch(**self.limits)
-        how = {name: value for name, value in options.items() if name not in {*self.limits, "engine"}}
-        plan(Problem((), iter, (), len, iter), **how)  # type: ignore[arg-type]
+        check_options(**options)
         Scaling(self.workers, self.checkpoint, self.executor).check()
         if obstacle := why_no_kernels():
             self._do_without_kernels(CompileError(obstacle))

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from fewest.limits.watch import Limits, Progress
-from fewest.search.options import INFORMED
+from fewest.algorithms.catalog import INFORMED
+from fewest.limits.progress import Progress
+from fewest.limits.watch import Limits
 from fewest.search.solving import solve_problem
 from fewest.web.asking import Question
 from fewest.web.lesson import TEXTBOOK

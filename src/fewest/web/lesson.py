@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
+import fewest
+from fewest.algorithms.catalog import INFORMED
 from fewest.limits.watch import Limits
 from fewest.problem import Problem, State
 from fewest.result import Result
-from fewest.search import tracing
-from fewest.search.options import INFORMED, TIES
-from fewest.search.tracing import Node, TraceStep
+from fewest.search.options import TIES
+from fewest.search.tracing.steps import Node, TraceStep
 from fewest.show.presenter import Presenter
 from fewest.web.asking import Question
 from fewest.web.searches import Job, Record
@@ -31,7 +32,7 @@ def trace(question: Question) -> Job:
     def job(limits: Limits) -> Iterator[Record]:
         problem = shown.problem(heuristic)
         options: dict[str, Any] = {**limits, "algorithm": algorithm, "ties": ties, "max_seconds": MAX_SECONDS}
-        search = tracing.trace(**problem._asdict(), **TEXTBOOK, **options)
+        search = fewest.trace(**problem._asdict(), **TEXTBOOK, **options)
         lesson, verdict = _Lesson(shown.presenter, problem, algorithm), None
         for step in search:
             if len(lesson.steps) > MAX_STEPS or len(lesson.nodes) > MAX_NODES:

@@ -11,7 +11,8 @@ from typing import Any, TypeAlias
 
 from fewest.errors import InputError
 from fewest.limits.memory import SAFE_SHARE, free_memory
-from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Progress
+from fewest.limits.progress import Progress
+from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits
 from fewest.messages import Message
 from fewest.show.languages import Language
 from fewest.show.text import plain_number

@@ -38,7 +38,7 @@ TRANSLATED = ["fewest.compiler.translation"]
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
-    kernels.wait(breadth_first)
+    kernels.build_of(breadth_first).wait()
     monkeypatch.setenv("FEWEST_CACHE", str(tmp_path / "cache"))
 
     def run_script(source=SCRIPT):

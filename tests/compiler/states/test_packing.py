@@ -68,4 +68,6 @@ def test_an_object_that_stands_twice_in_a_state_that_is_copied_deeply():
         return (Counter(), Counter(), Counter()), moves, lambda counters: counters[2].count
 
     assert fewest.solve(*problem(-1), engine="native").cost is None
-    assert fewest.solve(*problem(1777), engine="native").cost == 1778
+    assert fewest.solve(*problem(1777)).cost == 1778
+    with pytest.raises(fewest.CompileError, match="cannot be packed"):
+        fewest.solve(*problem(1777), engine="native")

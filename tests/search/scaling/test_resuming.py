@@ -12,7 +12,7 @@ from fewest.engine import snapshot
 from fewest.problem import Problem
 from fewest.search.options import plan
 from fewest.search.scaling import resuming
-from support.fake_program import compiled, pause_after
+from support.fake_program import compiled
 from support.graphs import ALGORITHMS, Graph, count_up, sliding
 from support.tuned import python, wait_until
 
@@ -84,9 +84,9 @@ def test_a_snapshot_names_no_parent_that_has_been_forgotten():
     graph = Graph([(0, 1, 1), (0, 2, 5), (1, 3, 1), (3, 2, 1), (0, 4, 1)])
     search = plan(Problem(0, graph.functions()[0], -1), "idastar", table_size=4)
     for expansions in range(1, 14):
-        pause_after(workspace := compiled(search), search, expansions)
+        (workspace := compiled(search)).advance(expansions)
         taken = snapshot.take(workspace)
-        assert max(taken.sides[0].parents) < len(taken.states)
+        assert max(taken.sides[0]["parents"]) < len(taken.states)
 
 
 def test_a_space_is_resumed_and_then_only_read(engine, tmp_path):

@@ -8,13 +8,13 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from fewest.algorithms.workspace import checked_heuristic, step_cost
-from fewest.compiler.errors import FallBack, Outgrown
+from fewest.compiler.errors import FallBack, Outgrown, PythonRaised
 from fewest.compiler.ir.runtime import LENGTH, LETTERS, Cause, Context, Policy
 from fewest.compiler.loading.machine import Link, WorkingMemory
 from fewest.compiler.loading.support import exact_cost
 from fewest.compiler.states.layout import TooWide
 from fewest.compiler.states.recasting import recast
+from fewest.costs import checked_heuristic, step_cost
 from fewest.problem import Problem, State
 
 MOST_STEPS = 100_000  # that Python lists for one state
@@ -207,7 +207,7 @@ class Program:
         except FallBack:
             raise
         except Exception as error:
-            raise FallBack(f"{role} raises {type(error).__name__}, which is left to Python") from None
+            raise PythonRaised(f"{role} raises {type(error).__name__}, which is left to Python") from None
         if len(steps) > MOST_STEPS:
             raise FallBack("a state has too many moves to hand to compiled code")
         return steps

@@ -152,4 +152,5 @@ def exact_cost(cost: Any) -> float:
     plain = cost.item() if getattr(cost, "shape", None) == () else cost
     if type(plain) is float or (isinstance(plain, int) and plain.bit_length() <= EXACT_COST_BITS):
         return float(plain)
-    raise FallBack(f"a cost or estimate of {cost!r} cannot be held exactly in a float; scale them all to ints")
+    remedy = "divide them all by a common factor" if isinstance(plain, int) else "scale them all to ints"
+    raise FallBack(f"a cost or estimate of {cost!r} cannot be held exactly in a float; {remedy}")

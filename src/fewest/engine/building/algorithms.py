@@ -14,7 +14,7 @@ from fewest.engine import columns, kernels, lookahead, registry
 from fewest.engine.building.instructions import CALL_PYTHON
 from fewest.engine.building.numba_front import linked, translated
 from fewest.engine.building.struct_types import numba_type, register_methods
-from fewest.engine.workspace import NativeWorkspace
+from fewest.engine.workspace import struct_for
 
 SHARED_KERNELS: list[Callable[..., int]] = [
     lookahead.assist,
@@ -66,7 +66,7 @@ def _imported(name: str, file: str) -> Any:
 
 def _entry(name: str, function: Callable[..., Any]) -> str:
     """The assembly of the C function through which Python calls this one."""
-    annotations = [NativeWorkspace] if name == "run" else [*inspect.get_annotations(function).values()][:-1]
+    annotations = [struct_for(function)] if name == "run" else [*inspect.get_annotations(function).values()][:-1]
     compiled = translated(function, tuple(map(numba_type, annotations)), numba.int64)
     kinds = ["i64" if annotation is int else "ptr" for annotation in annotations]
     parameters = [f"{kind} %p{number}" for number, kind in enumerate([*kinds, "i64", "i64"][:3])]

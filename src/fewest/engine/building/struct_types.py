@@ -4,7 +4,7 @@ import inspect
 import operator
 from collections.abc import Callable
 from functools import cache
-from typing import Any, get_args
+from typing import Any, Self, get_args
 
 from numba import types
 from numba.core import cgutils, imputils
@@ -26,7 +26,9 @@ SPECIAL_METHODS = {
 
 
 class StructType(types.Type):  # type: ignore[misc]
-    """Named after its class."""
+    def __init__(self, cls: type[Struct]) -> None:
+        super().__init__(cls.__name__)
+        self.cls = cls
 
 
 register_model(StructType)(models.OpaqueModel)
@@ -35,25 +37,26 @@ register_model(StructType)(models.OpaqueModel)
 def numba_type(annotation: Any) -> Any:
     if annotation in (int, float):
         return types.int64 if annotation is int else types.float64
-    if isinstance(annotation, (str, type)):
-        return StructType(getattr(annotation, "__name__", annotation))
+    if isinstance(annotation, type):
+        return StructType(annotation)
     return types.CPointer(ITEMS[get_args(annotation)[1]])
 
 
 def register_methods() -> None:
     """Of every struct that has been imported. Numba takes one overload for each name, which chooses by the struct."""
-    methods: dict[tuple[str, bool], dict[str, Callable[..., Any]]] = {}
+    methods: dict[tuple[str, bool], dict[type, Callable[..., Any]]] = {}
     for struct in Struct.__subclasses__():
         for name, member in vars(struct).items():
             if hasattr(member, "is_inlined"):
-                methods.setdefault((name, member.is_inlined), {})[struct.__name__] = member
+                methods.setdefault((name, member.is_inlined), {})[struct] = member
     for (name, is_inlined), choices in methods.items():
         _register(name, choices, is_inlined=is_inlined)
 
 
-def _register(name: str, choices: dict[str, Callable[..., Any]], *, is_inlined: bool) -> None:
+def _register(name: str, choices: dict[type, Callable[..., Any]], *, is_inlined: bool) -> None:
     def choose(struct: Any, *arguments: Any) -> Any:
-        return choices.get(struct.name) if isinstance(struct, StructType) else None
+        classes = struct.cls.__mro__ if isinstance(struct, StructType) else ()
+        return next((choices[cls] for cls in classes if cls in choices), None)
 
     choose.__signature__ = inspect.signature(next(iter(choices.values())))  # type: ignore[attr-defined]
     # Not `inline="always"`: the clean-up that follows it deletes stores through pointers that it cannot trace.
@@ -65,9 +68,8 @@ def _register(name: str, choices: dict[str, Callable[..., Any]], *, is_inlined: 
 
 
 @cache
-def _fields(struct_name: str) -> dict[str, Any]:
-    (struct,) = (struct for struct in Struct.__subclasses__() if struct.__name__ == struct_name)
-    return {name: numba_type(annotation) for name, annotation in struct.fields.items()}
+def _fields(cls: type[Struct]) -> dict[str, Any]:
+    return {name: numba_type(cls if annotation is Self else annotation) for name, annotation in cls.fields.items()}
 
 
 @infer_getattr
@@ -75,11 +77,11 @@ class _FieldTypes(AttributeTemplate):  # type: ignore[misc]
     key = StructType
 
     def generic_resolve(self, struct: Any, name: str) -> Any:
-        return _fields(struct.name).get(name)
+        return _fields(struct.cls).get(name)
 
 
 def _field_address(context: Any, builder: Any, struct: Any, pointer: Any, name: str) -> Any:
-    fields = _fields(struct.name)
+    fields = _fields(struct.cls)
     return cgutils.pointer_add(
         builder, pointer, 8 * (1 + [*fields].index(name)), context.get_value_type(fields[name]).as_pointer()
     )
@@ -93,5 +95,5 @@ def _read_field(context: Any, builder: Any, struct: Any, pointer: Any, name: str
 @imputils.lower_setattr_generic(StructType)
 def _write_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
     struct, given = signature.args
-    value = context.cast(builder, arguments[1], given, _fields(struct.name)[name])
+    value = context.cast(builder, arguments[1], given, _fields(struct.cls)[name])
     builder.store(value, _field_address(context, builder, struct, arguments[0], name))

@@ -5,17 +5,16 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from fewest.algorithms.all_cheapest import AllCheapest
 from fewest.algorithms.counting import ADDING, LISTING, ORDERING
 from fewest.algorithms.report import PAUSED
-from fewest.algorithms.shared import ties
-from fewest.algorithms.workspace import step_cost
+from fewest.costs import step_cost, ties
 from fewest.errors import InputError
 from fewest.problem import Cost, State
 from fewest.search.counting.paths import Edges, Paced, count_paths, list_paths
-from fewest.search.driver import Run
 from fewest.search.edges import Edge, edges_of, real_path
-from fewest.search.findings import findings
 from fewest.search.replay import Path, unrepeatable
+from fewest.search.run import Run
 
 STEPS_IN_SLICE = {"python": 1 << 12, "native": 1 << 19}
 DIGIT_BITS = {"python": 1 << 13, "native": 62}
@@ -26,7 +25,7 @@ SMALL_SIZE = 1000
 class SolutionGraph:
     """Its nodes are numbered. A last one, the `root`, has no state, and leads to the starts."""
 
-    def __init__(self, run: Run, on_pause: Callable[[], None]) -> None:
+    def __init__(self, run: Run[AllCheapest], on_pause: Callable[[], None]) -> None:
         self._run, self._problem, search = run, run.plan.problem, run.workspace
         self._work_at(ORDERING, on_pause)
         self._work_at(LISTING, on_pause)
@@ -63,7 +62,7 @@ class SolutionGraph:
         search, nodes = self._run.workspace, self._ends[:1]
         while (end := search.sources_end[nodes[-1]]) > (search.sources_end[nodes[-1] - 1] if nodes[-1] else 0):
             nodes.append(search.sources[end - 1])
-        return findings(self._run).states([search.ordered[node] for node in reversed(nodes)])
+        return self._run.engine.states([search.ordered[node] for node in reversed(nodes)])
 
     def paths(self, edges_from: Callable[[int], list[Edge]]) -> Iterator[Path]:
         for edges in list_paths(edges_from, self.root):
@@ -78,7 +77,7 @@ class SolutionGraph:
 
     @cached_property
     def states(self) -> list[State]:
-        return findings(self._run).states([*self._run.workspace.ordered])
+        return self._run.engine.states([*self._run.workspace.ordered])
 
     def edges(self, node: int) -> list[Edge]:
         """From the user's own function and in its order, which recovers the moves and checks the search."""
@@ -100,7 +99,7 @@ class SolutionGraph:
 
     @cached_property
     def _costs(self) -> list[Cost]:
-        return findings(self._run).costs_of([*self._run.workspace.ordered])
+        return [*map(self._run.workspace.costs.__getitem__, self._run.workspace.ordered)]
 
     @cached_property
     def _children(self) -> Edges:
@@ -120,11 +119,9 @@ class SolutionGraph:
         return count
 
     def _work_at(self, stage: int, on_pause: Callable[[], None]) -> None:
-        search = self._run.workspace
-        search.stage, search.pause_at = stage, search.expanded + STEPS_IN_SLICE[self._run.work.engine]
-        for report in search.reports(self._run.plan.text):
-            if report.event == PAUSED:
-                on_pause()
+        self._run.workspace.stage = stage
+        while self._run.engine.advance(STEPS_IN_SLICE[self._run.work.engine]).event == PAUSED:
+            on_pause()
 
     def _detach(self) -> None:
         for name in ("states", "_costs", "_children"):

@@ -5,10 +5,10 @@ from itertools import chain, islice
 from time import perf_counter
 from typing import Any, TypeAlias
 
-from fewest.algorithms.workspace import step_cost
+from fewest.costs import step_cost
 from fewest.errors import CompileError
 from fewest.problem import Cost, Moves, Problem, State
-from fewest.search.tiers import COMPILING_SECONDS, TRANSLATING_SECONDS
+from fewest.search.tiers.policy import COMPILING_SECONDS, TRANSLATING_SECONDS
 
 Edge: TypeAlias = tuple[State, Any, State, Cost]
 BATCH_EDGES = 256  # so few objects at once that Python's cycle collector stays idle

@@ -1,12 +1,13 @@
-"""Stand-ins for the workspace of a `Space`, which number its states nearest first."""
+"""Number the states of a `Space`, nearest first."""
 
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
+from fewest.algorithms.containers import Handle
+from fewest.engine.protocol import ABSENT, Engine
 from fewest.pickling import IfPossible
 from fewest.problem import Key, State
-from fewest.search.driver import Run
-from fewest.search.findings import UNKNOWN, findings
 
 
 class Listed:
@@ -14,6 +15,9 @@ class Listed:
 
     def __init__(self, states: list[Any], key: Key | None) -> None:
         self._states, self._key = states, key
+
+    def __len__(self) -> int:
+        return len(self._states)
 
     def __getstate__(self) -> dict[str, Any]:
         return {"_states": self._states, "_key": IfPossible(self._key)}
@@ -31,18 +35,23 @@ class Listed:
         }
 
 
-class Reordered:
-    """For a search that met the states in order of cost, and has left the right order in `ordered`."""
+class Stored:
+    """For a space that a search holds."""
 
-    def __init__(self, run: Run) -> None:
-        self._workspace, self._found = run.workspace, findings(run)
+    def __init__(self, engine: Engine[Any], ordered: Iterable[Handle] | None = None, ranks: Any = None) -> None:
+        """Unless the search has left another order, with each state's rank there, it is that of the engine."""
+        self._engine, handles = engine, engine.handles() if ordered is None else ordered
+        self._handles = handles if isinstance(handles, Sequence) else [*handles]
+        self._ranks = ranks
 
-    def stored(self) -> int:
-        return len(self._workspace.ordered)
+    def __len__(self) -> int:
+        return len(self._handles)
 
     def states(self, start: int = 0, stop: int | None = None) -> list[State]:
-        ordered = self._workspace.ordered
-        return self._found.states([ordered[position] for position in range(len(ordered))[start:stop]])
+        return self._engine.states(self._handles[start:stop])
 
     def number_of(self, state: object) -> int:
-        return -1 if (handle := self._found.handle(state)) is UNKNOWN else self._workspace.ranks.get(handle, -1)
+        if self._ranks is None:
+            self._ranks = self._engine.numbers(self._handles)
+        handle = self._engine.handle(state)
+        return self._ranks[handle] if handle is not ABSENT and handle in self._ranks else -1

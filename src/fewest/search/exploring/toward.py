@@ -4,20 +4,23 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Set
+from itertools import filterfalse, islice
 from math import inf
 from typing import Any, Generic
 
-from fewest.algorithms.workspace import plain
+from fewest.algorithms.to_goal import ToGoal
+from fewest.costs import exceeds, plain, total
+from fewest.engine.protocol import ABSENT
 from fewest.errors import InputError
 from fewest.limits.watch import Watch
 from fewest.messages import Message
 from fewest.problem import Cost, MoveT, Problem, State, StateT
 from fewest.result import Result, Work
-from fewest.search.assumptions import assumptions
-from fewest.search.driver import Run
-from fewest.search.findings import UNKNOWN, findings
-from fewest.search.replay import exceeds, replay, total
+from fewest.search.replay import replay
+from fewest.search.run import Run
+from fewest.search.verdicts import assumptions
 
+UNPACKED_AT_ONCE = 1 << 14
 NO_WAY = Message("no-way-to-goal", "no goal can be reached from this state")
 OUTSIDE = Message("outside-space", "this state is not in the space")
 
@@ -27,17 +30,17 @@ class Toward(Work, Generic[StateT, MoveT]):
 
     __eq__, __hash__ = object.__eq__, object.__hash__
 
-    def __init__(self, run: Run, problem: Problem) -> None:
+    def __init__(self, run: Run[ToGoal], problem: Problem) -> None:
         super().__init__(**vars(run.work))
         self.complete = not run.stop_reason
         self.reason = run.stop_reason  # the limit that stopped the measuring, which then has no answers
-        self._run, self._problem, self._found = run, problem, findings(run)
+        self._run, self._problem, self._engine = run, problem, run.engine
 
     def __len__(self) -> int:
-        return self._run.workspace.stored()
+        return self._engine.stored()
 
     def __contains__(self, state: object) -> bool:
-        return self._found.handle(state) is not UNKNOWN
+        return self._engine.handle(state) is not ABSENT
 
     def __repr__(self) -> str:
         if not self.complete:
@@ -46,8 +49,8 @@ class Toward(Work, Generic[StateT, MoveT]):
 
     def cost(self, state: StateT) -> Cost:
         """The least cost to a goal: `math.inf` if there is no way, and None for a state outside the space."""
-        to_goal, handle = self._measured().to_goal, self._found.handle(state)
-        return None if handle is UNKNOWN else plain(to_goal.get(handle, inf))
+        to_goal, handle = self._measured().to_goal, self._engine.handle(state)
+        return None if handle is ABSENT else plain(to_goal.get(handle, inf))
 
     def path(self, state: StateT) -> Result[StateT, MoveT]:
         """A cheapest way from `state` to a goal."""
@@ -57,7 +60,8 @@ class Toward(Work, Generic[StateT, MoveT]):
         if cost == inf:
             assumes = assumptions(problem)
             return Result(status="unsolvable", reason=NO_WAY, assumes=assumes, puzzle=problem, **vars(self._run.work))
-        return optimal_result(problem, [state, *self._run.workspace.path(self._found.handle(state))[-2::-1]], self._run)
+        way_back = self._run.workspace.path(self._engine.handle(state))
+        return optimal_result(problem, [state, *way_back[-2::-1]], self._run)
 
     @property
     def farthest(self) -> list[StateT]:
@@ -67,14 +71,19 @@ class Toward(Work, Generic[StateT, MoveT]):
             return []
         most = to_goal[ordered[size - 1]]
         first = bisect_left(range(size), True, key=lambda position: not exceeds(most, to_goal[ordered[position]]))
-        return self._found.states([ordered[position] for position in range(first, size)])
+        return self._engine.states([ordered[position] for position in range(first, size)])
 
     @property
     def dead_ends(self) -> Set[StateT]:
         """The states from which no goal can be reached."""
         return _DeadEnds(self, len(self) - len(self._measured().ordered))
 
-    def _measured(self) -> Any:
+    def _dead_ends(self) -> Iterator[State]:
+        handles = filterfalse(self._run.workspace.parents.__contains__, self._engine.handles())
+        while batch := [*islice(handles, UNPACKED_AT_ONCE)]:
+            yield from self._engine.states(batch)
+
+    def _measured(self) -> ToGoal:
         if not self.complete:
             raise InputError(incomplete(self.reason))
         return self._run.workspace
@@ -93,7 +102,7 @@ class _DeadEnds(Set[Any]):
         return self._toward.cost(state) == inf
 
     def __iter__(self) -> Iterator[State]:
-        return self._toward._found.dead_ends()
+        return self._toward._dead_ends()
 
     def __repr__(self) -> str:
         return f"<{self._size:,} dead ends>"
@@ -103,7 +112,7 @@ class _DeadEnds(Set[Any]):
         return set(states)
 
 
-def optimal_result(problem: Problem, states: list[State], run: Run) -> Result:
+def optimal_result(problem: Problem, states: list[State], run: Run[Any]) -> Result:
     """For a path that `run` has proved the cheapest."""
     path = replay(problem, states, Watch(progress=False))
     cost = total(path.costs)
@@ -115,7 +124,7 @@ def optimal_result(problem: Problem, states: list[State], run: Run) -> Result:
         optimal=True,
         assumes=assumptions(problem) if cost else "",
         lower_bound=cost,
-        algorithm=run.plan.name,
+        algorithm=run.plan.algorithm.name,
         puzzle=problem,
         **vars(run.work),
     )

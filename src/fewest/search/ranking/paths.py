@@ -10,8 +10,8 @@ from itertools import accumulate, count
 from math import inf
 from typing import Any, NamedTuple
 
+from fewest.costs import exceeds
 from fewest.problem import Cost
-from fewest.search.replay import exceeds
 
 SOURCE, SINK = object(), object()  # before every start, and after every goal
 

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing, nullcontext
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -10,16 +10,15 @@ from threading import Event
 from time import perf_counter
 from typing import Any, TypeAlias
 
+from fewest.costs import exceeds, total
 from fewest.errors import InputError, Interrupted
 from fewest.limits.watch import INTERRUPTED, SLICE_SECONDS, LimitReached, ProgressOption, Watch
 from fewest.parallel.dispatcher import Dispatcher
 from fewest.problem import Problem, State, goal_test
 from fewest.result import Result
-from fewest.search.replay import exceeds, replay, total, unrepeatable
-from fewest.search.scaling import Drivers, Scaling
+from fewest.search.replay import replay, unrepeatable
+from fewest.search.scaling.options import Scaling
 from fewest.search.scaling.records import Record, RecordFile, functions_of
-from fewest.search.scaling.resuming import ResumingDriver
-from fewest.search.scaling.threads import ParallelDriver
 
 Solve: TypeAlias = Callable[..., Result]  # `solve_problem`, with its options
 Answer: TypeAlias = tuple[Result | Exception, Record | None]
@@ -38,13 +37,8 @@ def solve_each(
             yield from batch.results(starts, held.enter_context(Watch(progress=progress)))
             return
         for position, start in enumerate(starts):
-            drivers = _drivers(scaling.workers, file.record(position) if file else None)
-            yield solve(problem._replace(start=start), drivers=drivers, progress=progress)
-
-
-def _drivers(workers: int | None, record: Record | None) -> Drivers:
-    kind: Any = partial(ResumingDriver, record=record) if record else ParallelDriver
-    return lambda _: nullcontext(partial(kind, workers=workers, executor=None))
+            own = Scaling(scaling.workers, None, None, file.record(position) if file else None)
+            yield solve(problem._replace(start=start), scaling=own, progress=progress)
 
 
 @dataclass
@@ -153,7 +147,9 @@ def solve_group(
     (solve, problem), began, answers = work, perf_counter(), list[Answer]()
     for start, record in searches:
         try:
-            result = solve(problem._replace(start=start), drivers=_drivers(1, record), progress=stop_if_closed)
+            result = solve(
+                problem._replace(start=start), scaling=Scaling(1, None, None, record), progress=stop_if_closed
+            )
         except Exception as error:
             answers.append((error, None))
             break

@@ -9,21 +9,20 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from copy import deepcopy
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import chain, islice
 from time import perf_counter
 from typing import Any, TypeAlias
 
-from fewest.algorithms.snapshot import Side, Snapshot
-from fewest.algorithms.workspace import checked_heuristic, step_cost
+from fewest.algorithms.record import Plan
+from fewest.costs import checked_heuristic, step_cost
+from fewest.engine.snapshot import Snapshot
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.parallel.checkpoint import CheckpointFile, Format
 from fewest.parallel.codec import Codec, Column, UnknownClass, Unstorable
-from fewest.problem import AnyOf, Problem, State, each_of, goal_test
+from fewest.problem import AnyOf, FileName, Problem, State, each_of, goal_test
 from fewest.reads import Reads, reads_of
-from fewest.search.options import Plan
-from fewest.search.scaling import FileName
 
 Json: TypeAlias = dict[str, Any]
 FORMAT = Format("fewest search checkpoint", 1, "call", Message("other-problem", "another problem, or other options"))
@@ -112,19 +111,19 @@ def _edited(names: list[str]) -> Message:
     return Message("edited-problem", "another problem: {names} changed", names=shown)
 
 
-def name_of(plan: Plan) -> str:
+def name_of(plan: Plan[Any]) -> str:
     """The table's size is left out, so that a search can go on with more memory."""
     g_weight, h_weight, deepest, counts_moves, _, beam_width, max_cost, *_ = plan.settings
     has_key = bool(plan.problem.key)
-    return f"{plan.name} {g_weight} {h_weight} {deepest} {counts_moves} {beam_width} {max_cost} {has_key}"
+    return f"{plan.algorithm.name} {g_weight} {h_weight} {deepest} {counts_moves} {beam_width} {max_cost} {has_key}"
 
 
 class Subject:
     """The problem that is being solved, which writes and reads its own states."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan[Any]) -> None:
         self._plan, self._problem, self._codec = plan, plan.problem, Codec()
-        self._ends = [*(plan.settings.starts or [plan.problem.start])]
+        self._ends = [*plan.starts]
         try:
             self._codec.encode(self._ends)
         except Unstorable as kind:
@@ -136,7 +135,7 @@ class Subject:
                     kind=str(kind),
                 )
             ) from None
-        goals = [] if callable(plan.problem.goal) else [*(plan.settings.goals or [plan.problem.goal])]
+        goals = [] if callable(plan.problem.goal) else [*(plan.goals or [plan.problem.goal])]
         with suppress(Unstorable):
             self._ends += goals if self._codec.decode(self._codec.encode(goals)) == goals else []
 
@@ -170,10 +169,11 @@ class Subject:
     def write(self, snapshot: Snapshot) -> Json:
         """Raises `Unstorable`."""
         codec = Codec()
-        sides = [
-            {field.name: codec.encode(_listed(getattr(side, field.name))) for field in fields(Side)}
-            for side in snapshot.sides
-        ]
+        sides = []
+        for side in snapshot.sides:
+            containers = {name: held for name, held in side.items() if isinstance(held, list)}
+            variables = [(name, held) for name, held in side.items() if name not in containers]
+            sides.append({name: codec.encode(held) for name, held in (containers | {"variables": variables}).items()})
         return {"states": self._columns(snapshot.states), "nearest": self._columns(snapshot.nearest), "sides": sides}
 
     def read(self, written: Json) -> Snapshot:
@@ -181,7 +181,7 @@ class Subject:
         sides = [{name: self._codec.decode(column) for name, column in side.items()} for side in written["sides"]]
         return Snapshot(
             self._states(written["states"]),
-            [Side(dict(side.pop("variables")), **side) for side in sides],
+            [dict(side.pop("variables")) | side for side in sides],
             self._states(written["nearest"]),
         )
 
@@ -222,7 +222,3 @@ def _behaviour(problem: Problem, state: State) -> tuple[Any, ...]:
         raise Unstorable("generator")
     children = [frozenset((step[1], step_cost(step)) for step in each) for each in steps]
     return bool(goal_test(problem)(state)), checked_heuristic(problem.heuristic)(state), *children
-
-
-def _listed(container: Any) -> list[Any]:
-    return [*container.items()] if isinstance(container, dict) else container

@@ -5,7 +5,7 @@ out from the left of the tree, and any solution will do. But where moves are cou
 one stands only once all to its left is done, as it would on one thread.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
@@ -13,19 +13,24 @@ from math import inf
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from fewest.algorithms.report import FOUND, Report
-from fewest.algorithms.snapshot import Snapshot
+from fewest.algorithms.idastar import Deepening
+from fewest.algorithms.record import Plan
+from fewest.algorithms.report import FOUND
+from fewest.engine import snapshot
+from fewest.engine.protocol import Engine
+from fewest.engine.snapshot import Snapshot
 from fewest.limits.watch import SLICE_SECONDS, LimitReached, Watch
 from fewest.parallel.dispatcher import Dispatcher
 from fewest.parallel.portable import Portable, Shared
 from fewest.result import Work
-from fewest.search.driver import Driver, Run
-from fewest.search.options import Plan
-from fewest.search.scaling import snapshots
+from fewest.search.driver import Driver
+from fewest.search.run import Observer, Run
+from fewest.search.scaling.open_paths import joined, open_paths, part_of, variables_in
 
 THREAD_TASK_SECONDS = 0.05
 SETUP_SHARE = 20  # a task lasts this many times as long as it takes to begin, which grows with the problem's data
 TASK_SHARE = 8  # a task lasts at most this share of the search so far, so that all workers soon have one
+TIME_IS_UP = "the task has had its share"
 # How the variables of two parts of an iteration combine.
 MERGED: dict[str, Callable[[Any, Any], Any]] = {
     "next_bound": min,
@@ -50,19 +55,18 @@ class Part:
 
 
 class SplitSearch:
-    """Goes on from the open paths of a paused run."""
+    """Goes on from the open paths of a paused search."""
 
-    def __init__(self, run: Run, dispatcher: Dispatcher[Part], engine: str, watch: Watch) -> None:
-        self._dispatcher, self._engine, self._watch, self._key = dispatcher, engine, watch, run.plan.problem.key
-        self._plan = Shared(run.plan)
+    def __init__(self, own: Engine[Deepening], dispatcher: Dispatcher[Part], engine: str, watch: Watch) -> None:
+        self._dispatcher, self._engine, self._watch, self._plan = dispatcher, engine, watch, Shared(own.plan)
         self._tables: Any = None
         if dispatcher.is_local:
-            from fewest.search.scaling.tables import Tables  # an executor's caller has no need of the engine
+            from fewest.search.scaling.transpositions import Tables  # an executor's caller has no need of NumPy
 
-            self._tables = Tables(run)
-        paths = snapshots.open_paths(run)
-        self.variables, self.nearest = dict(paths.sides[0].variables), paths.nearest
-        self._starts, self._parts = snapshots.part_of(paths, slice(0)), [Part(paths)]  # from left to right
+            self._tables = Tables(own)
+        paths = open_paths(own)
+        self.variables, self.nearest = variables_in(paths), paths.nearest
+        self._starts, self._parts = part_of(paths, slice(0)), [Part(paths)]  # from left to right
         self.solution: Snapshot | None = None
         self.work, self._began = Work(), perf_counter()
         self._error: Exception | None = None
@@ -74,13 +78,12 @@ class SplitSearch:
     def close(self) -> None:
         if self._tables:
             self._tables.is_closed = True
-        self._dispatcher.close()
 
     def snapshot(self) -> Snapshot:
         """From which any number of workers can go on."""
         whole = self._with_variables(self._starts)
         parts = [*filter(None, [self.solution]), *(part.paths for part in reversed(self._parts))]
-        return snapshots.joined(whole, parts, self._key)
+        return joined(whole, parts, self._plan.value.problem.key)
 
     def step(self, wait: float) -> None:
         self._dispatcher.step(self._next_part, self._merge, wait)
@@ -93,7 +96,7 @@ class SplitSearch:
             self.step(wait)
 
     def _with_variables(self, paths: Snapshot, **changes: Any) -> Snapshot:
-        return Snapshot(paths.states, [replace(paths.sides[0], variables=self.variables | changes)], self.nearest)
+        return Snapshot(paths.states, [paths.sides[0] | self.variables | changes], self.nearest)
 
     def _next_part(self) -> Part | None:
         if part := next((part for part in self._parts if not part.task), None):
@@ -125,7 +128,7 @@ class SplitSearch:
             self.solution = outcome.left
             del self._parts[position if self._plan.value.settings.counts_moves else 0 :]
             self._dispatcher.cancel(lambda other: other not in self._parts)
-        elif outcome.left.sides[0].stack or len(self._parts) > 1 or self.solution:
+        elif outcome.left.sides[0]["stack"] or len(self._parts) > 1 or self.solution:
             self._parts[position : position + 1] = self._divided(outcome.left)
         elif self.variables["has_cut_off"]:
             self._begin_iteration()
@@ -133,7 +136,7 @@ class SplitSearch:
             self._parts.clear()
 
     def _add_up(self, outcome: Outcome) -> None:
-        theirs = outcome.left.sides[0].variables
+        theirs = outcome.left.sides[0]
         if theirs["least_estimate"] < self.variables["least_estimate"]:
             self.nearest = outcome.left.nearest
         self.variables |= {name: merge(self.variables[name], theirs[name]) for name, merge in MERGED.items()}
@@ -142,14 +145,14 @@ class SplitSearch:
 
     def _divided(self, paths: Snapshot) -> list[Part]:
         """Subtrees shrink up the stack, so each part has twice the entries of the one to its right."""
-        count = len(paths.sides[0].stack)
+        count = len(paths.sides[0]["stack"])
         idle = self._dispatcher.slots - len(self._parts) + 1
         cuts = sorted({0, count, *(count >> shift for shift in range(1, max(2, min(idle, count))))})
-        return [Part(snapshots.part_of(paths, slice(*ends))) for ends in pairwise(cuts)][::-1]
+        return [Part(part_of(paths, slice(*ends))) for ends in pairwise(cuts)][::-1]
 
     def _begin_iteration(self) -> None:
         (side,) = self._starts.sides
-        roots = replace(side, stack=[(start, 0, 0) for start in range(len(side.parents))])
+        roots = side | {"stack": [(start, 0, 0) for start in range(len(side["parents"]))]}
         bound = self.variables["next_bound"]
         self._parts, self.variables = (
             [Part(self._starts._replace(sides=[roots]))],
@@ -158,37 +161,37 @@ class SplitSearch:
 
 
 def search_subtrees(
-    plan: Portable[Plan], paths: Portable[Snapshot], engine: str, seconds: float, most_expansions: float, tables: Any
+    plan: Portable[Plan[Deepening]],
+    paths: Portable[Snapshot],
+    engine: str,
+    seconds: float,
+    most_expansions: float,
+    tables: Any,
 ) -> Portable[Outcome | Exception]:
     """The task."""
     try:
         if tables and (searched := tables.search(paths.value, seconds, most_expansions)):
-            left, run = searched
-            return Portable(Outcome(left, run.report.event == FOUND, run.work))
-        run = _TaskDriver(engine, paths.value, seconds, most_expansions).run(plan.value)
+            return Portable(Outcome(*searched))
+        task = _Task(paths.value, seconds, most_expansions)
+        run = Driver(Watch(progress=False), engine, observers=[task]).run(plan.value)
         if run.interrupted:
             raise KeyboardInterrupt
-        if run.stop_reason:
+        if run.stop_reason not in ("", TIME_IS_UP):
             raise LimitReached(run.stop_reason)
-    except _TimeIsUp as end:
-        (run,) = end.args
     except Exception as error:
         return Portable(error)
-    return Portable(Outcome(snapshots.open_paths(run), run.report.event == FOUND, run.work))
+    return Portable(Outcome(open_paths(run.engine, run.report), run.report.event == FOUND, run.work))
 
 
-class _TimeIsUp(Exception):
-    """Carries the paused run."""
+@dataclass
+class _Task(Observer):
+    paths: Snapshot
+    seconds: float
+    most_expansions: float
 
+    def begin(self, run: Run[Any]) -> None:
+        snapshot.load(self.paths, run.engine)
 
-class _TaskDriver(Driver):
-    def __init__(self, engine: str, paths: Snapshot, seconds: float, most_expansions: float) -> None:
-        super().__init__(Watch(progress=False), engine)
-        self._paths, self._seconds, self._most_expansions = paths, seconds, most_expansions
-
-    def pauses(self, run: Run, reports: Iterator[Report], longest_slice: float = inf) -> Iterator[None]:
-        snapshots.load(self._paths, run)
-        for _ in super().pauses(run, reports, longest_slice):
-            yield
-            if run.work.expanded and (run.work.seconds >= self._seconds or run.work.expanded > self._most_expansions):
-                raise _TimeIsUp(run)
+    def pause(self, run: Run[Any]) -> None:
+        if run.work.expanded and (run.work.seconds >= self.seconds or run.work.expanded > self.most_expansions):
+            raise LimitReached(TIME_IS_UP)

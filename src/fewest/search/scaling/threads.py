@@ -1,125 +1,110 @@
-"""The driver of a search that has been given `workers` or an `executor`."""
+"""Gives a search the `workers` or the `executor` that the user has asked for."""
 
-from collections.abc import Generator, Iterator
 from concurrent.futures import Executor
-from contextlib import closing
 from math import inf
 from time import perf_counter
-from typing import Any
+from typing import Any, cast
 
-from fewest.algorithms import snapshot as interpreted
-from fewest.algorithms.idastar import iterative_deepening
+from fewest.algorithms.idastar import Deepening, iterative_deepening
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
-from fewest.algorithms.snapshot import Snapshot, set_nearest
-from fewest.algorithms.workspace import Workspace
+from fewest.engine import snapshot
+from fewest.engine.interpreted import Interpreted
+from fewest.engine.protocol import Engine
+from fewest.engine.snapshot import Snapshot
 from fewest.errors import InputError
 from fewest.limits.cores import cores
 from fewest.limits.watch import Watch
 from fewest.messages import Message
 from fewest.parallel.dispatcher import THREADS_PER_CORE, Dispatcher
-from fewest.search.driver import Driver, Run
-from fewest.search.options import ENGINES, Plan, check_choice
+from fewest.search.run import Observer, Run
 from fewest.search.scaling.subtrees import Part, SplitSearch
-from fewest.search.spot_checks import SpotChecks
 
 MOST_THREADS = 64  # that expand states for one algorithm
 HEAD_START_SECONDS = 1.0  # of an executor, from its first answer, before the calling process searches too
 CANNOT_SPLIT = Message("executor-not-for", "an executor runs `solve_many`, or `idastar` or `iddfs` with no weight")
 
 
-class ParallelDriver(Driver):
-    def __init__(
-        self, watch: Watch, engine: str, checks: SpotChecks | None, *, workers: int | None, executor: Executor | None
-    ) -> None:
-        check_choice("engine", engine, ENGINES)
-        super().__init__(watch, "python" if executor else engine, checks)  # each of its workers compiles for itself
-        self._workers, self._executor = workers, executor
+class Workers(Observer):
+    def __init__(self, workers: int | None, executor: Executor | None, engine: str, watch: Watch) -> None:
+        self._workers, self._executor, self._watch = workers, executor, watch
         self._task_engine = engine if executor else "native"
-        self._split: tuple[Run, SplitSearch] | None = None
 
-    def run(self, plan: Plan) -> Run:
-        if self._executor and not _can_split(plan):
+    def begin(self, run: Run[Any]) -> None:
+        # With a weight, the cost would depend on how the work was shared.
+        can_split = run.plan.algorithm.function is iterative_deepening and run.plan.settings.h_weight == 1
+        if self._executor and not can_split:
             raise InputError(CANNOT_SPLIT)
-        try:
-            run = super().run(plan)
-            if self._executor and self._split:
-                run.work.engine, run.work.engine_reason = self._split[1].work.engine, self._split[1].work.engine_reason
-            return run
-        finally:
-            self._split = None
+        threads = self._workers and min(self._workers, THREADS_PER_CORE * cores(), MOST_THREADS)
+        has_threads = threads and run.engine.use_threads(threads)
+        if can_split and (self._executor or has_threads):
+            dispatcher = Dispatcher[Part](self._workers, self._executor)
+            run.engine = cast("Engine[Any]", SplitEngine(run.engine, dispatcher, self._task_engine, self._watch))
 
-    def pauses(self, run: Run, reports: Iterator[Report], longest_slice: float = inf) -> Iterator[None]:
-        workspace: Any = run.workspace
-        has_threads = bool(self._workers) and not isinstance(workspace, Workspace)
-        if self._workers and has_threads:
-            workspace.lookahead.threads = min(self._workers, THREADS_PER_CORE * cores(), MOST_THREADS)
-            has_threads = self._workers > 1 and bool(workspace.store.helper_contexts(2))
-        if _can_split(run.plan) and (self._executor or has_threads):
-            with closing(self._reports_of_all(run, reports)) as reports:
-                yield from super().pauses(run, reports, longest_slice)
+    def end(self, run: Run[Any]) -> None:
+        if self._executor and (split := cast("SplitEngine", run.engine).split):
+            run.work.engine, run.work.engine_reason = split.work.engine, split.work.engine_reason
+
+
+class SplitEngine:
+    """Iterative deepening by an engine and by tasks. What it does not define is that engine's.
+
+    One table that holds every state spares far more work than tasks can share, as they each have their own. So threads
+    join in only once it is full. An executor starts at once, and this process races it until then.
+    """
+
+    def __init__(self, own: Engine[Deepening], dispatcher: Dispatcher[Part], task_engine: str, watch: Watch) -> None:
+        self._own, self._dispatcher, self._task_engine, self._watch = own, dispatcher, task_engine, watch
+        self._report, self._races_from = Report(PAUSED, None, 0, 0, 0), inf
+        self.split: SplitSearch | None = None
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._own, name)
+
+    def advance(self, expansions: int) -> Report:
+        joins_in = self._is_full or not self._dispatcher.is_local
+        if not self.split and joins_in and self._own.workspace.has_begun:
+            self.split = SplitSearch(self._own, self._dispatcher, self._task_engine, self._watch)
+        if not (split := self.split):
+            self._report = self._own.advance(expansions)
+            return self._report
+        if not self._is_full and (split.is_over or perf_counter() > self._races_from):
+            split.step(wait=0)
+            self._report = self._own.advance(expansions)
         else:
-            yield from super().pauses(run, reports, longest_slice)
+            split.run_slice(most_expansions=self._watch.max_states - self._report.expanded)
+        if split.work.expanded:
+            self._races_from = min(self._races_from, perf_counter() + HEAD_START_SECONDS)
+        report = self._report if self._report.event != PAUSED else self._report_of_tasks(split)
+        expanded, generated = report.expanded + split.work.expanded, report.generated + split.work.generated
+        return report._replace(expanded=expanded, generated=generated)
 
-    def open_paths(self, run: Run) -> Snapshot | None:
-        """Those of a run that has been split, unless its own workspace has kept up."""
-        if not self._split or self._split[0] is not run:
-            return None
-        split = self._split[1]
-        return split.snapshot() if _is_full(run) or split.variables["bound"] > run.workspace.bound else None
+    def snapshot(self) -> Snapshot:
+        """The open paths of the tasks, unless the engine's own search has kept up with them."""
+        split = self.split
+        if split and (self._is_full or split.variables["bound"] > self._own.workspace.bound):
+            return split.snapshot()
+        return snapshot.take(self._own)
 
-    def _reports_of_all(self, run: Run, own: Iterator[Report]) -> Generator[Report, None, None]:
-        """One table that holds every state spares far more work than tasks can share, as they each have their own.
+    def close(self) -> None:
+        if self.split:
+            self.split.close()
+        self._dispatcher.close()
 
-        So threads join in only once it is full. An executor starts at once, and this process races it until then.
-        """
-        while (report := next(own)).event == PAUSED and not (self._executor or _is_full(run)):
-            yield report
-        yield report
-        if report.event != PAUSED:
-            return
-        dispatcher = Dispatcher[Part](self._workers, self._executor)
-        with closing(SplitSearch(run, dispatcher, self._task_engine, self.watch)) as split:
-            self._split, races_from = (run, split), inf
-            while not split.is_over or (split.variables["is_cut_short"] and not split.solution and not _is_full(run)):
-                if not _is_full(run) and (split.is_over or perf_counter() > races_from):
-                    split.step(wait=0)
-                    run.workspace.pause_at -= split.work.expanded
-                    if (report := next(own)).event != PAUSED:
-                        yield _with_tasks(report, split)
-                        return
-                else:
-                    split.run_slice(most_expansions=self.watch.max_states - report.expanded)
-                if split.work.expanded:
-                    races_from = min(races_from, perf_counter() + HEAD_START_SECONDS)
-                _share_notes(split, run.workspace)
-                yield _with_tasks(report, split)._replace(priority=max(report.priority, split.variables["bound"]))
-        yield _with_tasks(report, split)._replace(**_ending(split, run))
+    @property
+    def _is_full(self) -> bool:
+        return self._own.stored() >= self._own.plan.settings.table_size
 
-
-def _can_split(plan: Plan) -> bool:
-    """With a weight, the cost would depend on how the work was shared."""
-    return plan.text is iterative_deepening and plan.settings.h_weight == 1
-
-
-def _is_full(run: Run) -> bool:
-    return run.workspace.stored() >= run.plan.settings.table_size
-
-
-def _with_tasks(report: Report, split: SplitSearch) -> Report:
-    work = split.work
-    return report._replace(expanded=report.expanded + work.expanded, generated=report.generated + work.generated)
-
-
-def _share_notes(split: SplitSearch, workspace: Workspace) -> None:
-    workspace.uneven |= bool(split.variables["uneven"])
-    if split.variables["least_estimate"] < workspace.least_estimate:
-        workspace.least_estimate = split.variables["least_estimate"]
-        set_nearest(workspace, split.nearest)
-
-
-def _ending(split: SplitSearch, run: Run) -> dict[str, Any]:
-    """Give the run a workspace that holds what the tasks have found, and return the fields of its last report."""
-    found, run.workspace = split.snapshot(), Workspace(run.plan.problem, run.plan.settings)
-    interpreted.load(found, run.workspace)
-    state = run.workspace.stack.pop()[0] if split.solution else run.workspace.start
-    return {"event": FOUND if split.solution else EXHAUSTED, "state": state, "priority": split.variables["bound"]}
+    def _report_of_tasks(self, split: SplitSearch) -> Report:
+        workspace, bound = self._own.workspace, split.variables["bound"]
+        workspace.uneven |= bool(split.variables["uneven"])
+        if split.variables["least_estimate"] < workspace.least_estimate:
+            workspace.least_estimate = split.variables["least_estimate"]
+            workspace.nearest_path, workspace.is_nearest_new = split.nearest, False
+        # One table may yet show that the paths which tasks have cut off lead nowhere new.
+        may_prove_more = split.variables["is_cut_short"] and not split.solution and not self._is_full
+        if not split.is_over or may_prove_more:
+            return self._report._replace(priority=max(self._report.priority, bound))
+        self._own = Interpreted(self._own.plan, self._watch)  # it holds what the tasks have found
+        snapshot.load(split.snapshot(), self._own)
+        state = self._own.workspace.stack.pop()[0] if split.solution else None
+        return self._report._replace(event=FOUND if split.solution else EXHAUSTED, state=state, priority=bound)

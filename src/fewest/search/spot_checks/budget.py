@@ -4,7 +4,7 @@ from itertools import islice
 from time import perf_counter
 from typing import Any
 
-from fewest.algorithms.workspace import step_cost
+from fewest.costs import step_cost
 from fewest.limits.watch import Watch
 from fewest.problem import Cost, Moves, Problem, State, Step
 from fewest.result import Work
@@ -23,7 +23,7 @@ class Budget:
     def __init__(self, expansions: int, work: Work, watch: Watch) -> None:
         self.size = max(expansions, work.expanded // EXPANSIONS_PER_CHECK[work.engine])
         self._left: float = self.size
-        self._deadline = perf_counter() + min(MOST_SECONDS + work.seconds / 10, watch.max_seconds - watch.elapsed)
+        self._deadline = perf_counter() + min(MOST_SECONDS + work.seconds / 10, watch.seconds_left)
 
     def __bool__(self) -> bool:
         return self._left > 0 and perf_counter() < self._deadline

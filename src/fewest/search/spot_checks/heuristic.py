@@ -7,10 +7,10 @@ from itertools import accumulate, count, cycle
 from math import inf
 from typing import NamedTuple
 
-from fewest.algorithms.workspace import checked_heuristic
+from fewest.costs import checked_heuristic, exceeds
 from fewest.messages import Message
 from fewest.problem import Cost, Problem, State, goal_test
-from fewest.search.replay import Path, exceeds, overestimated
+from fewest.search.replay import Path, overestimated
 from fewest.search.spot_checks.budget import Budget
 
 

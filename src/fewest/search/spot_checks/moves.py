@@ -4,10 +4,11 @@ from collections import deque
 from itertools import cycle
 from math import inf
 
+from fewest.costs import exceeds
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.problem import Cost, Moves, Problem, State
-from fewest.search.replay import exceeds, unrepeatable
+from fewest.search.replay import unrepeatable
 from fewest.search.spot_checks.budget import Budget
 
 

@@ -1,4 +1,4 @@
-"""A workspace whose containers note what an algorithm does with them."""
+"""Gives a workspace containers that note what an algorithm does with them."""
 
 from __future__ import annotations
 
@@ -8,15 +8,15 @@ from itertools import count
 from random import Random
 from typing import Any
 
-from fewest.algorithms.workspace import Entry, Heap, Settings, Workspace, mirrored
-from fewest.problem import Cost, Moves, Problem, State, Step
-from fewest.representatives import Representatives
-from fewest.search.checks import checked_steps
+from fewest.algorithms.containers import Entry, Handle, Heap
+from fewest.engine.protocol import Engine
+from fewest.problem import Cost, Step
+from fewest.search.run import Observer, Run
 from fewest.search.tracing import treap
 from fewest.search.tracing.steps import Node, StateList, TraceStep
 
 
-class Log:
+class Log(Observer):
     """What the searches of one trace share."""
 
     def __init__(self) -> None:
@@ -27,6 +27,14 @@ class Log:
         self.step_numbers, self.node_ids, self.clock = count(1), count(), count()
         self.rank = Random(0).random
 
+    def begin(self, run: Run[Any]) -> None:
+        run.longest_slice, self.algorithm = 1, run.plan.algorithm.name
+        for workspace in run.engine.sides:
+            Recorder(run.engine, workspace, self)
+
+    def pause(self, run: Run[Any]) -> None:
+        self.bound = run.report.priority
+
 
 class NodeList:
     """A sorted list with one node for each state."""
@@ -34,14 +42,14 @@ class NodeList:
     def __init__(self, log: Log) -> None:
         self._log = log
         self._tree: treap.Tree = None
-        self._entries: dict[State, tuple[Any, Node]] = {}
+        self._entries: dict[Handle, tuple[Any, Node]] = {}
 
-    def put(self, key: Any, node: Node) -> None:
-        self.take(node.state)
-        self._entries[node.state] = key, node
+    def put(self, state: Handle, key: Any, node: Node) -> None:
+        self.take(state)
+        self._entries[state] = key, node
         self._tree = treap.inserted(self._tree, key, self._log.rank(), node)
 
-    def take(self, state: State) -> Node | None:
+    def take(self, state: Handle) -> Node | None:
         if state not in self._entries:
             return None
         key, node = self._entries.pop(state)
@@ -52,34 +60,24 @@ class NodeList:
         return StateList(self._tree, len(self._entries))
 
 
-class RecordingWorkspace(Workspace):
-    def __init__(
-        self,
-        problem: Problem,
-        settings: Settings,
-        log: Log,
-        representatives: Representatives | None = None,
-        *,
-        backward: bool = False,
-    ) -> None:
-        super().__init__(problem, settings, representatives)
-        self._own_moves, self._log, self._backward = self.moves, log, backward
-        self._roots = set(self.starts())
+class Recorder:
+    """For one side of an interpreted search."""
+
+    def __init__(self, engine: Engine[Any], workspace: Any, log: Log) -> None:
+        self._engine, self.workspace, self._log = engine, workspace, log
+        self._backward = workspace is not engine.workspace
+        self._roots, moves = set(workspace.starts()), workspace.moves
         self._is_fresh = False  # whether nothing has been taken since the lists started afresh
-        self.queue, self.stack, self.heap = _Queue(self), _Stack(self), _Heap(self)
-        self.listed_moves: Moves = self._steps  # for the algorithms that list all of a state's steps first
-        self.moves = lambda state: self._expand(self._steps(state))
+        for name, kind in engine.declared(*OPEN_LISTS).items():
+            setattr(workspace, name, OPEN_LISTS[kind.form](self))
+        workspace.moves = lambda state: self._expand(state, moves(state))
+        workspace.moves_reversed = lambda state: self._expand(state, reversed([*moves(state)]))
         self._taken: Node | None = None  # the last to leave the open list
         self._step: Step | None = None  # the one that the algorithm is looking at
-        self._added: dict[State, Node] = {}
+        self._added: dict[Handle, Node] = {}
         self._start_afresh()
-        if problem.backward:
-            self.reverse = RecordingWorkspace(*mirrored(problem, settings), log, self.representatives, backward=True)
 
-    def moves_reversed(self, state: State) -> Iterable[Step]:
-        return self._expand(reversed([*self.listed_moves(state)]))
-
-    def note_opened(self, state: State, order: tuple[Any, ...]) -> None:
+    def note_opened(self, state: Handle, order: tuple[Any, ...]) -> None:
         """`state` went into a container. The open list is sorted by `order`, and then by age."""
         if self._step is not None:
             assert self._taken
@@ -93,29 +91,26 @@ class RecordingWorkspace(Workspace):
                 self._is_fresh = True
             node = self._node(state, None, (None, state))
         self._closed.take(state)
-        self._open.put((*order, next(self._log.clock)), node)
+        self._open.put(state, (*order, next(self._log.clock)), node)
 
-    def note_taken(self, state: State) -> None:
+    def note_taken(self, state: Handle) -> None:
         """`state` left a container. An entry that a better one has replaced is no longer on the open list."""
         self._taken, self._is_fresh = self._open.take(state), False
 
     def _start_afresh(self) -> None:
         self._open, self._closed = NodeList(self._log), NodeList(self._log)
 
-    def _steps(self, state: State) -> Iterable[Step]:
-        steps = self._own_moves(state)
-        return steps if isinstance(steps, Iterable) else checked_steps(self._own_moves, state)
+    def _node(self, state: Handle, parent: Node | None, step: Step) -> Node:
+        workspace = self.workspace
+        g, depth = (parent.g + workspace.cost(step), parent.depth + 1) if parent else (0, 0)
+        h = workspace.estimate(state)
+        f = workspace.settings.g_weight * g + workspace.settings.h_weight * h
+        return Node(next(self._log.node_ids), self._engine.state(state), g, h, f, step[0], parent, depth)
 
-    def _node(self, state: State, parent: Node | None, step: Step) -> Node:
-        g, depth = (parent.g + self.cost(step), parent.depth + 1) if parent else (0, 0)
-        h = self.estimate(state)
-        f = self.settings.g_weight * g + self.settings.h_weight * h
-        return Node(next(self._log.node_ids), state, g, h, f, step[0], parent, depth)
-
-    def _expand(self, steps: Iterable[Step]) -> Iterator[Step]:
+    def _expand(self, state: Handle, steps: Iterable[Step]) -> Iterator[Step]:
         node, log = self._taken, self._log
         assert node
-        self._closed.put(next(log.clock), node)
+        self._closed.put(state, next(log.clock), node)
         self._added.clear()
         for self._step in steps:
             yield self._step
@@ -139,32 +134,32 @@ class RecordingWorkspace(Workspace):
         )
 
 
-class _Queue(deque[State]):
-    def __init__(self, owner: RecordingWorkspace) -> None:
+class _Queue(deque[Handle]):
+    def __init__(self, owner: Recorder) -> None:
         self._owner = owner
 
-    def append(self, state: State) -> None:
+    def append(self, state: Handle) -> None:
         super().append(state)
         self._owner.note_opened(state, (0,))
 
-    def popleft(self) -> State:
+    def popleft(self) -> Handle:
         self._owner.note_taken(state := super().popleft())
         return state
 
 
-class _Stack(list[tuple[State, Cost, int]]):
+class _Stack(list[tuple[Handle, Cost, int]]):
     """An entry whose last field is not 0 is only a marker, for iterative deepening."""
 
-    def __init__(self, owner: RecordingWorkspace) -> None:
+    def __init__(self, owner: Recorder) -> None:
         self._owner = owner
 
-    def append(self, entry: tuple[State, Cost, int]) -> None:
+    def append(self, entry: tuple[Handle, Cost, int]) -> None:
         super().append(entry)
         state, _, is_marker = entry
         if not is_marker:
             self._owner.note_opened(state, (-len(self),))
 
-    def pop(self, index: Any = -1) -> tuple[State, Cost, int]:
+    def pop(self, index: Any = -1) -> tuple[Handle, Cost, int]:
         state, _, is_marker = entry = super().pop(index)
         if not is_marker:
             self._owner.note_taken(state)
@@ -174,7 +169,7 @@ class _Stack(list[tuple[State, Cost, int]]):
 class _Heap(Heap):
     """Its states are listed after those of the queue, where beam search uses both."""
 
-    def __init__(self, owner: RecordingWorkspace) -> None:
+    def __init__(self, owner: Recorder) -> None:
         super().__init__()
         self._owner = owner
 
@@ -184,10 +179,13 @@ class _Heap(Heap):
 
     def pop_least(self) -> Entry:
         entry = super().pop_least()
-        if entry[3] <= self._owner.costs[entry[4]]:  # otherwise a cheaper path has replaced it
+        if entry[3] <= self._owner.workspace.costs[entry[4]]:  # otherwise a cheaper path has replaced it
             self._owner.note_taken(entry[4])
         return entry
 
     def clear(self) -> None:
         while self:
             self._owner.note_taken(super().pop_least()[4])
+
+
+OPEN_LISTS = {"queue": _Queue, "stack": _Stack, "heap": _Heap}

@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
+from fewest.algorithms.catalog import INFORMED
 from fewest.limits.watch import Limits
 from fewest.problem import Problem
 from fewest.result import Result
-from fewest.search.options import INFORMED
 from fewest.show.languages import WRITTEN
 from fewest.show.presenter import Presenter
 from fewest.web.searches import Record

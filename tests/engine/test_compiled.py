@@ -13,7 +13,7 @@ from fewest.compiler.errors import FallBack
 from fewest.limits.watch import LimitReached
 from fewest.problem import Problem
 from fewest.search.options import plan
-from support.fake_program import LEFT_TO_PYTHON, FakeProgram, compiled, interpreted, outcome, pause_after
+from support.fake_program import LEFT_TO_PYTHON, FakeProgram, compiled, interpreted, outcome
 
 SIZE, GOAL = 6007, 4321
 FACTORS = (2, 3, 7)
@@ -35,16 +35,16 @@ def planned(algorithm, goal=GOAL, moves=tolled):
 @pytest.mark.parametrize("algorithm", ["bfs", "dfs", "dijkstra", "astar", "greedy", "idastar", "beam", "bidirectional"])
 def test_a_search_resumes_wherever_it_paused(algorithm):
     search = planned(algorithm)
-    expected = outcome(interpreted(search), search, 10**9)
-    for workspace, expansions in [(interpreted(search), 1), (compiled(search), 7), (compiled(search), 600)]:
-        assert outcome(workspace, search, expansions) == expected
+    expected = outcome(interpreted(search), 10**9)
+    for engine, expansions in [(interpreted(search), 1), (compiled(search), 7), (compiled(search), 600)]:
+        assert outcome(engine, expansions) == expected
 
 
 @pytest.mark.parametrize("algorithm", ["bfs", "astar"])
 def test_python_answers_for_the_states_that_trip(algorithm):
     search = planned(algorithm, goal=lambda n: n == GOAL)
     program = FakeProgram(search.problem, trips=lambda n: n % 29 == 0)
-    assert outcome(compiled(search, program), search) == outcome(interpreted(search), search)
+    assert outcome(compiled(search, program)) == outcome(interpreted(search))
     assert {("moves", LEFT_TO_PYTHON), ("goal", LEFT_TO_PYTHON)} <= program.repaired
     assert program.generation == 0
 
@@ -57,7 +57,7 @@ def test_keys_are_repacked_as_states_outgrow_them(algorithm):
     goal = 1 if algorithm == "bidirectional" else 2000 << 90  # not one that the first packing can hold
     search = plan(Problem(3, moves, goal, backward=moves), algorithm)
     program = FakeProgram(search.problem, bits=3)
-    assert outcome(compiled(search, program), search) == outcome(interpreted(search), search)
+    assert outcome(compiled(search, program)) == outcome(interpreted(search))
     assert algorithm == "bidirectional" or program.key_bits > 64
 
 
@@ -68,7 +68,7 @@ def test_a_state_may_have_more_moves_than_any_buffer_had_room_for(trips):
 
     search = plan(Problem(1, moves, -1), "bfs")
     program = FakeProgram(search.problem, trips=trips)
-    assert outcome(compiled(search, program), search) == outcome(interpreted(search), search)
+    assert outcome(compiled(search, program)) == outcome(interpreted(search))
 
 
 @pytest.mark.parametrize("algorithm", ["bfs", "dijkstra"])
@@ -77,18 +77,18 @@ def test_keys_that_are_equal_count_as_the_first_one_seen(algorithm):
         return [(None, n * factor + 1) for factor in FACTORS]
 
     search = plan(Problem(1, moves, lambda n: False), algorithm)
-    workspace = compiled(search, FakeProgram(search.problem, bits=8, canonical=lambda n: n % 1009))
-    assert outcome(workspace, search)[0] == EXHAUSTED
+    engine = compiled(search, FakeProgram(search.problem, bits=8, canonical=lambda n: n % 1009))
+    assert outcome(engine)[0] == EXHAUSTED
     first_seen = {1: 1}
     for state in (queue := [1]):
         queue += [n for _, n in moves(state) if first_seen.setdefault(n % 1009, n) is n]
-    assert sorted(n % 1009 for n in workspace.states()) == sorted(first_seen)
-    assert algorithm != "bfs" or workspace.states() == [*first_seen.values()]
-    assert workspace.number_of(1010) == 0
+    assert sorted(n % 1009 for n in engine.states(engine.handles())) == sorted(first_seen)
+    assert algorithm != "bfs" or engine.states(engine.handles()) == [*first_seen.values()]
+    assert engine.handle(1010) == 0
 
     search = plan(Problem(1, moves, 1009 + 15), algorithm)
-    workspace = compiled(search, FakeProgram(search.problem, canonical=lambda n: n % 1009))
-    event, *_, path, _ = outcome(workspace, search)
+    engine = compiled(search, FakeProgram(search.problem, canonical=lambda n: n % 1009))
+    event, *_, path, _ = outcome(engine)
     assert (event, path[-1]) == (FOUND, 15)
 
 
@@ -97,7 +97,7 @@ def test_a_comparison_that_trips_ends_the_compiled_search():
     program = FakeProgram(search.problem, canonical=lambda n: n)
     program.can_compare = False
     with pytest.raises(FallBack, match="equal"):
-        outcome(compiled(search, program), search)
+        outcome(compiled(search, program))
 
 
 @pytest.mark.parametrize("algorithm", ["bfs", "dijkstra"])
@@ -106,14 +106,14 @@ def test_other_threads_change_nothing_and_end_with_their_slice(algorithm, is_par
     search, threads = planned(algorithm, goal=-1), threading.active_count()
 
     def trips(state):
-        if workspace._helpers and len(program.contexts) < 3:
+        if engine.workspace.helpers and len(program.contexts) < 3:
             time.sleep(0.002)  # so that each thread gets a turn, however busy the machine is
         return state % 500 == 0
 
     program = FakeProgram(search.problem, trips=trips)
-    program.is_parallel, workspace = is_parallel, compiled(search, program)
-    workspace.lookahead.threads = 3
-    assert outcome(workspace, search) == outcome(interpreted(search), search)
+    program.is_parallel, engine = is_parallel, compiled(search, program)
+    engine.use_threads(3)
+    assert outcome(engine) == outcome(interpreted(search))
     assert program.contexts == ({1, 2, 3} if is_parallel else {1})
     assert threading.active_count() <= threads
 
@@ -122,36 +122,36 @@ def test_other_threads_change_nothing_and_end_with_their_slice(algorithm, is_par
 def test_both_engines_show_the_same_paused_search(algorithm):
     search = planned(algorithm)
     python, machine = interpreted(search), compiled(search)
-    for workspace in (python, machine):
-        pause_after(workspace, search, 40)
-        assert len(set(workspace.sample(16))) == 16
-        assert all(map(workspace.has, workspace.sample(10**6)))
-        assert (workspace.has(-5), workspace.cost_of(-5)) == (False, inf)
-    assert [*python.frontier()] == [*machine.frontier()] != []
-    assert [*machine.frontier(3)] == [*python.frontier()][:3]
-    for state, g in python.frontier():
+    for engine in (python, machine):
+        engine.advance(40)
+        assert len(set(engine.sample(16))) == 16
+        assert all(map(engine.has, engine.sample(10**6)))
+        assert (engine.has(-5), engine.cost_of(-5)) == (False, inf)
+    assert python.frontier(10**6) == machine.frontier(10**6)
+    assert machine.frontier(3) == python.frontier(10**6)[:3]
+    assert len(python.frontier(3)) == (0 if algorithm == "bfs" else 3)  # it keeps no g
+    for state, g in python.frontier(10**6):
         assert python.cost_of(state) == machine.cost_of(state)
-        assert algorithm != "bfs" or g == len(python.path(state)) - 1
         assert algorithm != "astar" or g == python.cost_of(state)
 
 
 def test_max_states_holds_within_one_slice():
     search = plan(Problem(1, lambda n: [(None, 1000 * n + more) for more in range(1000)], 0), "bfs")
-    workspace = compiled(search, FakeProgram(search.problem, bits=40), max_states=10)
+    engine = compiled(search, FakeProgram(search.problem, bits=40), max_states=10)
     with pytest.raises(LimitReached):
-        pause_after(workspace, search, 400)
-    assert workspace.stored() < 100_000
-    assert workspace.number_of(1000) == 1
+        engine.advance(400)
+    assert engine.stored() < 100_000
+    assert engine.handle(1000) == 1
 
 
 def test_a_workspace_is_freed_without_a_collection():
     search = planned("bidirectional")
-    workspace = compiled(search)
-    outcome(workspace, search)
-    registry = weakref.ref(workspace.registry)
+    engine = compiled(search)
+    outcome(engine)
+    registry = weakref.ref(engine.store.registry)
     gc.disable()
     try:
-        del workspace
+        del engine
         assert registry() is None
     finally:
         gc.enable()

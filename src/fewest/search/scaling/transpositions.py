@@ -8,7 +8,6 @@ the same states under the same numbers, and between tasks they pool what they kn
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator
 from dataclasses import replace
 from math import inf
 from time import perf_counter
@@ -16,45 +15,44 @@ from typing import Any
 
 import numpy as np
 
-from fewest.algorithms.report import PAUSED, Report
-from fewest.algorithms.snapshot import Snapshot, set_nearest
+from fewest.algorithms.idastar import Deepening
+from fewest.algorithms.report import FOUND, PAUSED
 from fewest.compiler.errors import FallBack
-from fewest.engine.snapshot import fill_stack
+from fewest.engine.protocol import Engine
+from fewest.engine.snapshot import Snapshot
+from fewest.errors import CompileError
 from fewest.limits.watch import INTERRUPTED, SLICE_SECONDS, LimitReached, Watch
 from fewest.problem import Cost
-from fewest.search.driver import Driver, Run
-from fewest.search.scaling import snapshots
+from fewest.result import Work
+from fewest.search.driver import Driver
+from fewest.search.run import Observer, Run
+from fewest.search.scaling.open_paths import open_paths, variables_in
 
 
-class Tables:
-    def __init__(self, run: Run) -> None:
-        self._plan, self._own = run.plan, threading.local()
-        self._pool = _Pool(run)
+class Tables(Observer):
+    def __init__(self, engine: Engine[Deepening]) -> None:
+        self._plan, self._own = engine.plan, threading.local()
+        self._pool = _Pool(engine)
         self.is_closed = False
 
-    def search(self, paths: Snapshot, seconds: float, most_expansions: float) -> tuple[Snapshot, Run] | None:
-        """What is left of the paths. None if this thread has no compiled table, or compiled code has given up."""
+    def search(self, paths: Snapshot, seconds: float, most_expansions: float) -> tuple[Snapshot, bool, Work] | None:
+        """The fields of an `Outcome`. None if this thread has no table, or compiled code has given up."""
         own = vars(self._own)
         try:
             if "table" not in own:
                 own["table"] = None
-                own["table"] = _Table(_Filler(self).run(self._plan), self._pool)
+                own["table"] = _Table(
+                    Driver(Watch(progress=False), "native", observers=[self]).run(self._plan), self._pool
+                )
             return own["table"] and own["table"].search(paths, seconds, most_expansions)
-        except (FallBack, LimitReached):
+        except (CompileError, FallBack, LimitReached):
             own["table"] = None
             return None
 
-
-class _Filler(Driver):
-    def __init__(self, tables: Tables) -> None:
-        super().__init__(Watch(progress=False), "native")
-        self._tables = tables
-
-    def pauses(self, run: Run, reports: Iterator[Report], longest_slice: float = inf) -> Iterator[None]:
-        for _ in super().pauses(run, reports, longest_slice):
-            if self._tables.is_closed or run.work.stored >= run.plan.settings.table_size:
-                raise LimitReached(INTERRUPTED)
-            yield
+    def pause(self, run: Run[Any]) -> None:
+        """Of a search that fills a table."""
+        if self.is_closed or run.work.stored >= run.plan.settings.table_size:
+            raise LimitReached(INTERRUPTED)
 
 
 class _Pool:
@@ -63,14 +61,14 @@ class _Pool:
     A state that has been is done, or is among some task's open paths.
     """
 
-    def __init__(self, run: Run) -> None:
-        self._lock, self._size, self._bound = threading.Lock(), run.plan.settings.table_size, run.workspace.bound
-        costs, marks = self._columns(run.workspace)
-        self._costs, self._marks, self._keys = costs.copy(), marks != 0, self._keys_of(run.workspace).copy()
+    def __init__(self, engine: Engine[Deepening]) -> None:
+        self._lock, self._size, self._bound = threading.Lock(), engine.plan.settings.table_size, engine.workspace.bound
+        costs, marks = self._columns(engine.workspace)
+        self._costs, self._marks, self._keys = costs.copy(), marks != 0, self._keys_of(engine.workspace).copy()
 
     def suits(self, workspace: Any) -> bool:
         """A search that began from a checkpoint may have numbered its states otherwise."""
-        is_alike = workspace.stored() == self._size and np.array_equal(self._keys, self._keys_of(workspace))
+        is_alike = len(workspace.costs) == self._size and np.array_equal(self._keys, self._keys_of(workspace))
         return is_alike and bool(np.signbit(self._costs).all())  # a state with no cost would pass for the cheapest
 
     def give(self, workspace: Any, bound: Cost) -> None:
@@ -95,43 +93,42 @@ class _Pool:
 
 
 class _Table:
-    def __init__(self, run: Run, pool: _Pool) -> None:
+    def __init__(self, run: Run[Any], pool: _Pool) -> None:
         if run.work.engine != "native" or run.stop_reason not in ("", INTERRUPTED):
             raise FallBack("there is no compiled table")
-        self._run, self._size, self._bound = run, min(run.workspace.stored(), run.plan.settings.table_size), None
+        self._run, self._size, self._bound = run, min(run.engine.stored(), run.plan.settings.table_size), None
         self._slice = max(1, int(SLICE_SECONDS / 4 * run.work.expanded / run.work.seconds))
         self._forget()
         self._pool = pool if pool.suits(run.workspace) else None
 
-    def search(self, paths: Snapshot, seconds: float, most_expansions: float) -> tuple[Snapshot, Run]:
+    def search(self, paths: Snapshot, seconds: float, most_expansions: float) -> tuple[Snapshot, bool, Work]:
         run, end = self._run, perf_counter() + seconds
         self._load(paths)
         while True:
-            run.workspace.pause_at = run.workspace.expanded + min(self._slice, 1 + int(min(most_expansions, 1 << 60)))
-            run.report = report = next(run.workspace.reports(run.plan.text))
+            report = run.engine.advance(min(self._slice, 1 + int(min(most_expansions, 1 << 60))))
             if report.event != PAUSED or perf_counter() > end or report.expanded > most_expansions:
                 break
         work = replace(run.work, expanded=report.expanded, generated=report.generated, setup_seconds=0)
-        left = snapshots.open_paths(run)
+        left = open_paths(run.engine, report)
         self._forget()
         if self._pool:
             self._pool.take(run.workspace)
-        return left, replace(run, report=report, work=work)
+        return left, report.event == FOUND, work
 
     def _load(self, paths: Snapshot) -> None:
         workspace: Any = self._run.workspace
         (side,), store = paths.sides, workspace.store
         if self._pool:
-            self._pool.give(workspace, side.variables["bound"])
+            self._pool.give(workspace, side["bound"])
         # Which of two paths comes first decides the cost only where moves are counted, and not priced.
-        if (not self._pool and side.variables["bound"] != self._bound) or self._run.plan.settings.counts_moves:
-            self._bound = side.variables["bound"]
+        if (not self._pool and side["bound"] != self._bound) or self._run.plan.settings.counts_moves:
+            self._bound = side["bound"]
             np.asarray(workspace.parents.cells)[: self._size] = 0
-        for name, value in side.variables.items():
+        for name, value in variables_in(paths).items():
             setattr(workspace, name, value)
-        set_nearest(workspace, paths.nearest)
+        workspace.nearest_path, workspace.is_nearest_new = paths.nearest, False
         numbers: dict[int, int] = {}
-        for position, (state, parent, g) in enumerate(zip(paths.states, side.parents, side.costs, strict=True)):
+        for position, (state, parent, g) in enumerate(zip(paths.states, side["parents"], side["costs"], strict=True)):
             if parent == position or parent in numbers:
                 number = store.add(state)
                 if g <= workspace.costs.get(number, inf):  # or else a cheaper way is known
@@ -139,13 +136,11 @@ class _Table:
                     workspace.costs[number], workspace.parents[number] = g, numbers[parent]
         if not store.is_current:
             raise FallBack("the packing has changed")
-        entries: list[tuple[int, Cost, int]] = [(numbers[at], g, 0) for at, g, _ in side.stack if at in numbers]
-        if entries:
-            fill_stack(workspace.stack, entries)
+        workspace.stack.extend((numbers[at], g, 0) for at, g, _ in side["stack"] if at in numbers)
 
     def _forget(self) -> None:
         """Have the algorithm back out of all that is not in the table."""
         workspace: Any = self._run.workspace
-        fill_stack(workspace.stack, [(0, 0, self._size)])
-        workspace.is_subtree, workspace.pause_at = True, workspace.expanded + 1
-        next(workspace.reports(self._run.plan.text))
+        workspace.stack.top, workspace.is_subtree = 0, True
+        workspace.stack.append((0, 0, self._size))
+        self._run.engine.advance(1)

@@ -1,0 +1,65 @@
+"""What the rest of fewest knows of an algorithm, and the plan for one search with it."""
+
+from collections.abc import Callable
+from functools import cache
+from math import inf
+from typing import Any, Generic, NamedTuple, TypeVar, get_type_hints
+
+from fewest.algorithms.report import Report
+from fewest.messages import Message
+from fewest.problem import Cost, Problem, State
+
+W = TypeVar("W")  # an algorithm's own class of workspace
+NO_GOAL_REACHED = Message("no-goal-reached", "no state that can be reached from the start is a goal")
+
+# The order in which an algorithm expands states, and the steps that it ignores. Compiled code works ahead by these.
+UNKNOWN, BY_NUMBER, BY_HEAP = range(3)
+NONE, TO_KNOWN_STATES, NO_CHEAPER = range(3)
+
+
+class Settings(NamedTuple):
+    """The knobs that turn one function into several algorithms."""
+
+    g_weight: int = 1
+    h_weight: Cost = 1
+    deepest: bool = True  # among equal f, prefer the highest g and then the newest; otherwise the oldest
+    counts_moves: bool = False  # treat every move as costing 1
+    table_size: int = 0  # the states that iterative deepening remembers
+    beam_width: int = 0
+    max_cost: Cost = inf
+    quota: int = 0  # expansions, for the algorithms that take only part of a space at a time
+    reopens: bool = True  # whether a cheaper path to a known state is kept
+
+
+class Algorithm(NamedTuple, Generic[W]):
+    """It proves nothing unless it says so here."""
+
+    name: str
+    function: Callable[[W], Report]
+    settings: Settings = Settings()  # before the user's options
+    uses: tuple[str, ...] = ()  # which optional roles, such as "heuristic"
+    needs: tuple[str, ...] = ()  # those of them that it cannot do without
+    is_complete: bool = False  # running dry shows that there is no solution
+    is_bounding: bool = False  # no solution costs less than a report's priority over `h_weight`
+    why_dry: str = ""  # words for running dry, unless it has then stored every state
+    why_unproved: str = ""  # words for a solution that is not proved optimal
+    weights: tuple[Cost, ...] = ()  # if there are any, it is run once with each
+    if_uneven: "Algorithm[Any] | None" = None  # for one that counts moves, its twin that adds costs
+    order: int = UNKNOWN
+    ignores: int = NONE
+
+
+class Plan(NamedTuple, Generic[W]):
+    """One search to run."""
+
+    algorithm: Algorithm[W]
+    problem: Problem  # without `AnyOf`, or the roles that the algorithm does not use
+    settings: Settings
+    starts: tuple[State, ...]  # the problem holds only the first
+    goals: tuple[State, ...] = ()  # from which a backward search starts
+    if_uneven: "Callable[[], Plan[Any]] | None" = None  # replaces this one once a move does not cost 1
+
+
+@cache
+def workspace_class(function: Callable[[W], Report]) -> Any:
+    return next(iter(get_type_hints(function).values()))

@@ -1,0 +1,18 @@
+"""What a search reports as it goes."""
+
+from dataclasses import dataclass
+
+from fewest.problem import Cost
+
+
+@dataclass(frozen=True, kw_only=True)
+class Progress:
+    """What a `progress` callback receives, about 50 times a second. Raising from the callback ends the search."""
+
+    stage: str = "searching"
+    seconds: float = 0.0
+    expanded: int = 0
+    stored: int = 0
+    lower_bound: Cost | None = None
+    cost: Cost | None = None  # of the best solution so far
+    fraction: float | None = None  # of the stage, where its size is known

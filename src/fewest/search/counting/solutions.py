@@ -1,0 +1,131 @@
+"""`solutions`, and its answer."""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
+from math import log10
+from time import perf_counter
+from typing import Any, Generic, Unpack
+
+from fewest.algorithms.all_cheapest import AllCheapest, named_for
+from fewest.algorithms.report import FOUND
+from fewest.costs import total
+from fewest.errors import InputError, Interrupted
+from fewest.keywords import checks_keywords
+from fewest.limits.watch import Limits, Watch
+from fewest.messages import Message
+from fewest.problem import AnyOf, Cost, MovesOf, MoveT, Problem, StateT
+from fewest.result import Result, Status, Work
+from fewest.search.checks import check_problem
+from fewest.search.counting.graph import SolutionGraph
+from fewest.search.driver import Driver
+from fewest.search.garbage import CollectorPaused
+from fewest.search.options import EngineName, plan
+from fewest.search.pacing import Pacer
+from fewest.search.replay import overestimate, replay
+from fewest.search.run import NotingStops, Run
+from fewest.search.spot_checks.sampling import SpotChecks
+from fewest.search.verdicts import assumptions, bound_so_far, verdict
+
+DIGITS_PRINTED = 60
+
+
+@dataclass(kw_only=True, repr=False, eq=False)
+class Solutions(Work, Generic[StateT, MoveT]):
+    """All the optimal solutions of one problem. It is true when there is any, and iterates over `Result`s."""
+
+    status: Status
+    count: int | None = None  # None when stopped
+    cost: Cost | None = None
+    lower_bound: Cost | None = None
+    reason: str = ""  # why it is unsolvable or stopped
+    assumes: str = ""  # what the count and the cost take on trust, of the user's own functions
+    algorithm: str = ""
+    puzzle: Any = None  # each result gets it, for drawing
+    _graph: SolutionGraph | None = None
+
+    def __bool__(self) -> bool:
+        return self.cost is not None
+
+    def __iter__(self) -> Iterator[Result[StateT, MoveT]]:
+        """In the order in which `moves` gives its steps. This works too if only the counting was stopped."""
+        if self._graph:
+            for path in self._graph.paths(cache(self._graph.edges)):
+                cost = total(path.costs)
+                yield self._result(
+                    status="solved", moves=path.moves, states=path.states, cost=cost, optimal=True, lower_bound=cost
+                )
+
+    @cached_property
+    def states(self) -> set[StateT]:
+        """Those that lie on some optimal solution, found without listing any. With a `key`, one for each key."""
+        return self._graph.passed_states() if self._graph else set()
+
+    def __repr__(self) -> str:
+        if not self.count:
+            return f"<Solutions: {self.status}: {self.reason}>"
+        count = f"{self.count:,}" if self.count < 10**DIGITS_PRINTED else f"about 10**{log10(self.count):.0f}"
+        return f"<Solutions: {count} of cost {self.cost}>"
+
+    def _result(self, **answer: Any) -> Result:
+        work = {field.name: getattr(self, field.name) for field in fields(Work)}
+        return Result(assumes=self.assumes, algorithm=self.algorithm, puzzle=self.puzzle, **work, **answer)
+
+
+@checks_keywords(Limits)
+def solutions(
+    start: StateT | AnyOf[StateT],
+    moves: MovesOf[StateT, MoveT],
+    goal: Callable[[StateT], object] | Hashable,
+    *,
+    heuristic: Callable[[StateT], Cost] | None = None,
+    key: Callable[[StateT], Hashable] | None = None,
+    engine: EngineName = "auto",
+    **limits: Unpack[Limits],
+) -> Solutions[StateT, MoveT]:
+    """Count the cheapest ways from `start` to `goal`, and list them on demand.
+
+    A solution visits no state twice and ends at the first goal that it meets. Two solutions differ if any of their
+    states or moves do. Float costs tie when they differ by at most one part in 10**12; all others are exact.
+
+    >>> found = solutions((0, 0), lambda at: [("right", (at[0] + 1, at[1])), ("up", (at[0], at[1] + 1))], (2, 1))
+    >>> found.count, next(iter(found)).moves
+    (3, ['right', 'right', 'up'])
+    """
+    problem = Problem(start, moves, goal, heuristic, key=key)
+    check_problem(problem)
+    with Watch(**limits) as watch:
+        driver = Driver(watch, engine, checks := SpotChecks(problem, watch, counts=True))
+        driver.details = lambda run: {"lower_bound": bound_so_far(run)}
+        run = driver.run(plan(problem, named_for(problem)))
+        answer = Solutions(status="stopped", algorithm=run.plan.algorithm.name, puzzle=problem, **vars(run.work))
+        if run.report.event == FOUND and not run.stop_reason:
+            with CollectorPaused():
+                _count(run, answer, watch, checks)
+    if run.report.event != FOUND or run.stop_reason:
+        ending = verdict(run)
+        answer.status, answer.reason = ending.status, ending.reason
+        answer.count = 0 if ending.status == "unsolvable" else None
+        answer.lower_bound = answer.cost if answer else ending.lower_bound
+    if answer or answer.status == "unsolvable":
+        answer.assumes = assumptions(problem, bounded=bool(answer))
+    if run.interrupted:
+        interruption = Interrupted(next(iter(answer), ending))
+        interruption.solutions = answer
+        raise interruption
+    return answer
+
+
+def _count(run: Run[AllCheapest], answer: Solutions, watch: Watch, checks: SpotChecks) -> None:
+    """Fill in `answer`, or note on `run` what stopped that."""
+    began, pacer, problem = perf_counter(), Pacer(watch, run, "counting"), run.plan.problem
+    with NotingStops(run):
+        graph = SolutionGraph(run, pacer.look)
+        first = replay(problem, graph.some_path(), watch)
+        if fault := overestimate(problem, first, watch) or checks.heuristic_fault(run, first, ties=True):
+            raise InputError(Message("cannot-count", "solutions cannot be counted, since {fault}", fault=fault))
+        answer._graph = graph
+        answer.cost = answer.lower_bound = total(first.costs)
+        answer.count, answer.status = graph.count(pacer.paced, pacer.look), "solved"
+        graph.release_search()
+    answer.seconds += perf_counter() - began

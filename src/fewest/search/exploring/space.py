@@ -1,0 +1,228 @@
+"""`explore`: every state that can be reached."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Hashable, Iterator
+from functools import cached_property
+from itertools import accumulate
+from math import inf
+from typing import TYPE_CHECKING, Any, Generic, Unpack
+
+from fewest.algorithms.to_goal import TO_GOAL
+from fewest.algorithms.within_cost import WITHIN_COST
+from fewest.errors import InputError, Interrupted
+from fewest.keywords import checks_keywords
+from fewest.limits.watch import Limits, Watch
+from fewest.messages import Message
+from fewest.pickling import IfPossible
+from fewest.problem import NO_GOAL, AnyOf, Cost, FileName, MovesOf, MoveT, Problem, State, StateT
+from fewest.result import Result, Work
+from fewest.search.checks import check_problem
+from fewest.search.driver import Driver
+from fewest.search.exploring.edges import compiled_edges, interpreted_edges
+from fewest.search.exploring.listings import Listed, Stored
+from fewest.search.exploring.toward import OUTSIDE, UNPACKED_AT_ONCE, Toward, incomplete, optimal_result
+from fewest.search.options import EngineName, plan
+from fewest.search.run import Run
+from fewest.search.scaling.options import Scaling
+from fewest.search.spot_checks.budget import FEWEST_EXPANSIONS
+from fewest.search.spot_checks.goal import check_goal
+from fewest.search.spot_checks.sampling import SpotChecks
+from fewest.search.verdicts import assumptions, too_dear
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+EXAMPLES = 200
+NOT_REACHED = Message("not-reached", "this state cannot be reached from the start")
+
+
+class Space(Work, Generic[StateT, MoveT]):
+    """The states that can be reached from a start, nearest first. Distances count moves, whatever those cost."""
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
+    assumes = ""
+    _limits: Limits = Limits()  # they hold for each later search too
+
+    def __init__(self, run: Run[Any], problem: Problem, engine: str, limits: Limits) -> None:
+        super().__init__(**vars(run.work))
+        search, is_by_cost = run.workspace, run.plan.algorithm is WITHIN_COST
+        self.reason = run.stop_reason or (too_dear(run) if search.is_cut_short else "")  # why it is not complete
+        self.complete = not self.reason
+        self.assumes = assumptions(problem)
+        self._problem: Problem | None = problem
+        self._workspace = Stored(run.engine, search.ordered, search.ranks) if is_by_cost else Stored(run.engine)
+        self._engine, self._was_stopped, self._limits = engine, bool(run.stop_reason), _later(limits, run.work)
+        # A search whose parents give the cheapest paths. If there is none, one is run when it is needed.
+        self._cheapest = run if is_by_cost or not search.uneven else None
+        layers = [*search.layers]
+        unfinished = len(self._workspace) - sum(layers) if run.stop_reason else 0
+        if run.stop_reason and len(layers) > run.plan.settings.max_cost and not is_by_cost:
+            unfinished = 0  # those are one move too far
+        self.layers: list[int] = [*layers, unfinished] if unfinished else layers
+        self._size = sum(self.layers)
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __contains__(self, state: object) -> bool:
+        return 0 <= self._workspace.number_of(state) < self._size
+
+    def __iter__(self) -> Iterator[StateT]:
+        for first in range(0, len(self), UNPACKED_AT_ONCE):
+            yield from self._workspace.states(first, min(first + UNPACKED_AT_ONCE, len(self)))
+
+    def __repr__(self) -> str:
+        extent = "complete" if self.complete else f"incomplete: {self.reason}"
+        return f"<Space: {len(self):,} states within {len(self.layers) - 1:,} moves ({extent})>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Compiled or not, the states travel as Python's own values."""
+        listed = Listed([*self], self._problem.key if self._problem else None)
+        return vars(self) | {"_problem": IfPossible(self._problem), "_workspace": listed, "_cheapest": None}
+
+    def distance(self, state: StateT) -> int | None:
+        """The fewest moves from the start, or None for a state that was not reached."""
+        number = self._workspace.number_of(state)
+        return bisect_right(self._layer_ends, number) if 0 <= number < self._size else None
+
+    def cost(self, state: StateT) -> Cost:
+        """The least cost from the start. Outside the space it is `math.inf`, or None if the space is incomplete."""
+        if self.complete and self._cheapest and self._cheapest.plan.algorithm.name != "bfs":
+            return self._cheapest.engine.cost_of(state)
+        if (distance := self.distance(state)) is None:
+            return inf if self.complete else None
+        run = self._search_for(state, distance)
+        return distance if run.plan.algorithm.name == "bfs" else run.engine.cost_of(state)
+
+    def path(self, state: StateT) -> Result[StateT, MoveT]:
+        """A cheapest way from the start to `state`."""
+        problem = self._own_problem()._replace(goal=state)
+        if (distance := self.distance(state)) is None and not self.complete:
+            return Result(status="stopped", reason=OUTSIDE, lower_bound=0, puzzle=problem)
+        if distance is None or self.cost(state) == inf:
+            return Result(status="unsolvable", reason=NOT_REACHED, assumes=self.assumes, puzzle=problem)
+        run = self._search_for(state, distance)
+        return optimal_result(problem, run.workspace.path(run.engine.handle(state)), run)
+
+    @checks_keywords(Limits)
+    def toward(self, goal: Callable[[StateT], object] | Hashable, **limits: Unpack[Limits]) -> Toward[StateT, MoveT]:
+        """The same states, measured to `goal`: their costs and paths, the hardest starts and the dead ends."""
+        if not self.complete:
+            raise InputError(incomplete(self.reason))
+        problem = self._own_problem()._replace(goal=goal)
+        check_problem(problem)
+        with Watch(**limits) as watch:
+            run = Driver(watch, self._engine).run(plan(problem, TO_GOAL))
+            if not run.stop_reason:
+                SpotChecks(problem, watch).check_key(run)
+        if run.interrupted:
+            raise Interrupted(Toward(run, problem))
+        if not run.stop_reason and not run.workspace.ordered and not problem.key:
+            check_goal(goal, run.engine.sample(FEWEST_EXPANSIONS), run.engine.has, is_over=True)
+        return Toward(run, problem)
+
+    @property
+    def farthest(self) -> list[StateT]:
+        """The states of the last layer."""
+        return self._workspace.states(len(self) - self.layers[-1], len(self)) if self.layers else []
+
+    def edges(self) -> Iterator[tuple[StateT, MoveT, StateT, Cost]]:
+        """Each `(state, move, next_state, cost)` within the space."""
+        moves, key = self._own_problem().moves, self._own_problem().key
+        if self.engine == "native" and not self._was_stopped:  # otherwise a state may have no end of moves
+            examples = [self._workspace.states(n, n + 1)[0] for n in range(0, len(self), 1 + len(self) // EXAMPLES)]
+            edges = compiled_edges(Problem(examples[0], moves, NO_GOAL), self, examples, len(self))
+        else:
+            edges = interpreted_edges(moves, self)
+        if key:
+            find = {key(state): state for state in self}.get
+            edges = ((state, move, find(key(child), child), cost) for state, move, child, cost in edges)
+        return edges if self.complete else (edge for edge in edges if edge[2] in self)
+
+    def to_networkx(self) -> Any:
+        """A `DiGraph`. Nodes have a `distance`; an edge has the `move` and `weight` of the cheapest move along it."""
+        try:
+            import networkx
+        except ImportError:
+            raise InputError(Message("needs-networkx", "to_networkx needs the networkx package; install it")) from None
+        graph = networkx.DiGraph()
+        distances = (depth for depth, size in enumerate(self.layers) for _ in range(size))
+        graph.add_nodes_from((state, {"distance": depth}) for state, depth in zip(self, distances, strict=True))
+        for state, move, child, cost in self.edges():
+            if not graph.has_edge(state, child) or cost < graph[state][child]["weight"]:
+                graph.add_edge(state, child, move=move, weight=cost)
+        return graph
+
+    def _repr_html_(self) -> str:
+        from fewest.show.notebook import space_html
+
+        return space_html(repr(self).removeprefix("<Space: ").removesuffix(">"), self.layers)
+
+    def _own_problem(self) -> Problem:
+        if self._problem is None:
+            raise InputError(
+                Message(
+                    "space-lacks-moves",
+                    "this space was pickled without its moves; define that function at the top of a module",
+                )
+            )
+        return self._problem
+
+    def _search_for(self, state: State, distance: int) -> Run[Any]:
+        """One that knows a cheapest path to `state`. After a limit, that may pass states which are not in the space."""
+        if self._cheapest and not (self._was_stopped and distance >= len(self.layers) - 2):
+            return self._cheapest
+        problem = self._own_problem() if self.complete else self._own_problem()._replace(goal=state)
+        with Watch(**self._limits) as watch:
+            run = Driver(watch, self._engine).run(plan(problem, "dijkstra"))
+        if run.interrupted:
+            raise KeyboardInterrupt
+        if run.stop_reason:
+            raise InputError(incomplete(run.stop_reason))
+        if self.complete:
+            self._cheapest = run
+        return run
+
+    @cached_property
+    def _layer_ends(self) -> list[int]:
+        return [*accumulate(self.layers)]
+
+
+def _later(limits: Limits, work: Work) -> Limits:
+    """To know what the space's last states cost, a search must expand them, so it may store their children too."""
+    most, branching = limits.get("max_states"), work.generated // max(1, work.expanded)
+    return limits | {"progress": None, "max_states": most and most * (2 + branching)}
+
+
+@checks_keywords(Limits)
+def explore(
+    start: StateT | AnyOf[StateT],
+    moves: MovesOf[StateT, MoveT],
+    *,
+    key: Callable[[StateT], Hashable] | None = None,
+    max_cost: Cost = None,
+    engine: EngineName = "auto",
+    workers: int | None = None,
+    checkpoint: FileName | None = None,
+    executor: Executor | None = None,
+    **limits: Unpack[Limits],
+) -> Space[StateT, MoveT]:
+    """Visit every state that can be reached from `start`, or that can for at most `max_cost`, breadth-first.
+
+    >>> explore(0, lambda hour: [("forward", (hour + 1) % 12), ("back", (hour - 1) % 12)]).farthest
+    [6]
+    """
+    problem = Problem(start, moves, NO_GOAL, key=key)
+    check_problem(problem)
+    breadth_first = plan(problem, "bfs", max_cost=max_cost)
+    if breadth_first.if_uneven:  # Dijkstra's algorithm then first finds which states to keep
+        breadth_first = breadth_first._replace(if_uneven=lambda: plan(problem, WITHIN_COST, max_cost=max_cost))
+    scaling, watch = Scaling(workers, checkpoint, executor), Watch(**limits)
+    with watch, scaling.driver("explore", problem, watch, engine, SpotChecks(problem, watch)) as driver:
+        run = driver.run(breadth_first)
+    space: Space[StateT, MoveT] = Space(run, problem, engine, limits)
+    if run.interrupted:
+        raise Interrupted(space)
+    return space

@@ -1,0 +1,107 @@
+"""One algorithm on one engine: how far it has got, and its next slice."""
+
+from functools import cached_property
+from math import inf
+from time import perf_counter
+from typing import Any, Generic
+
+from fewest.algorithms.record import W
+from fewest.algorithms.report import PAUSED, Report
+from fewest.costs import checked_heuristic
+from fewest.engine.protocol import Engine
+from fewest.limits.watch import INTERRUPTED, OUT_OF_MEMORY, SLICE_SECONDS, LimitReached, Watch
+from fewest.problem import Cost, goal_test
+from fewest.result import Work
+from fewest.search.garbage import collect_if_littered
+
+STOPS = (LimitReached, MemoryError, KeyboardInterrupt)
+FEW_STATES = 100  # their containers are not worth weighing
+BYTES_PER_STATE = 250  # interpreted, roughly
+BRANCHING_MARGIN = 8  # a slice could bear this many times the usual children without passing `max_states`
+UNBEGUN = Report(PAUSED, None, 0, 0, 0)
+
+
+class Run(Generic[W]):
+    report = UNBEGUN
+    priority: Cost = 0  # the highest that was reported at a pause
+    stop_reason = ""  # set if a limit or Ctrl-C ended it
+    interrupted = False
+    is_superseded = False  # by its plan's `if_uneven`
+    is_advancing = False  # whether its containers are changing, or were when an exception ended that
+    longest_slice: float = inf
+
+    def __init__(self, engine: Engine[W]) -> None:
+        self.engine, self.plan = engine, engine.plan
+        self.work = Work(engine=engine.name)
+        # No pause may stand between a search and an answer that takes no work.
+        self.next_slice = 1 if goal_test(self.plan.problem)(self.plan.problem.start) else 0
+
+    @property
+    def workspace(self) -> W:
+        return self.engine.sides[0]
+
+    @property
+    def is_over(self) -> bool:
+        return self.report.event != PAUSED or self.is_superseded or bool(self.stop_reason)
+
+    @cached_property
+    def first_estimate(self) -> Cost:
+        return min(map(checked_heuristic(self.plan.problem.heuristic), self.plan.starts))
+
+    def step(self, watch: Watch) -> None:
+        """Run a slice, and size the next. Raises `LimitReached`."""
+        engine, work, began, self.is_advancing = self.engine, self.work, perf_counter(), True
+        try:
+            self.report = report = engine.advance(self.next_slice)
+            self.is_advancing = False
+        finally:
+            seconds = perf_counter() - began - engine.setup_seconds
+            work.seconds, work.setup_seconds = work.seconds + seconds, work.setup_seconds + engine.setup_seconds
+            work.stored = engine.stored()
+            self.is_superseded = bool(self.plan.if_uneven and engine.sides[0].uneven)
+        work.expanded, work.generated = report.expanded, report.generated
+        if self.is_over:
+            return
+        self.priority, held = max(self.priority, report.priority), max(work.stored, work.expanded + 1)
+        objects, growth = (engine.python_states(), engine.growth_bytes()) if held > FEW_STATES else (0, 0)
+        collect_if_littered(objects)
+        watch.check(held, growth, held_bytes=objects * BYTES_PER_STATE)
+        size = self.next_slice or 1
+        in_time = min(max(4 * size, engine.second_slice), size * SLICE_SECONDS / (seconds + 1e-9))
+        in_states = (watch.max_states - held) / (BRANCHING_MARGIN * (1 + work.generated / (1 + work.expanded)))
+        self.next_slice = max(1, int(min(in_time, in_states, self.longest_slice)))
+
+    def stop(self, cause: BaseException) -> None:
+        """For one of `STOPS`."""
+        if isinstance(cause, KeyboardInterrupt):
+            self.stop_reason, self.interrupted, self.is_superseded = INTERRUPTED, True, False
+        else:
+            self.stop_reason = OUT_OF_MEMORY if isinstance(cause, MemoryError) else str(cause)
+
+
+class Observer:
+    """Takes part in each run of a driver. A search that changes its engine begins a new run."""
+
+    def begin(self, run: Run[Any]) -> None:
+        """Before its first slice."""
+
+    def pause(self, run: Run[Any]) -> None:
+        """Between two slices. It may raise `LimitReached`."""
+
+    def end(self, run: Run[Any]) -> None:
+        """It has an outcome, or was stopped."""
+
+
+class NotingStops:
+    """A limit or Ctrl-C ends the block, and becomes the reason why the run stopped."""
+
+    def __init__(self, run: Run[Any]) -> None:
+        self._run = run
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
+        if isinstance(error, STOPS):
+            self._run.stop(error)
+        return isinstance(error, STOPS)

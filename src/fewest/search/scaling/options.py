@@ -1,0 +1,82 @@
+"""Checks `workers`, `checkpoint` and `executor`, and gives a driver with the observers that they call for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
+from os import PathLike
+from typing import TYPE_CHECKING, NamedTuple
+
+from fewest.errors import InputError
+from fewest.limits.watch import Watch
+from fewest.messages import Message
+from fewest.problem import FileName, Problem
+from fewest.search.driver import Driver
+from fewest.search.options import ENGINES, check_choice
+from fewest.search.run import Observer
+from fewest.search.spot_checks.sampling import SpotChecks
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from fewest.search.scaling.records import Record
+
+MOST_WORKERS = 10_000
+
+
+class Scaling(NamedTuple):
+    workers: int | None
+    checkpoint: FileName | None
+    executor: Executor | None
+    record: Record | None = None  # in place of a checkpoint, for one start of `solve_many`
+
+    def check(self) -> None:
+        workers, checkpoint, executor, _ = self
+        if workers is not None and not (isinstance(workers, int) and 1 <= workers <= MOST_WORKERS):
+            raise InputError(
+                Message(
+                    "bad-worker-count",
+                    "workers must be a whole number from 1 to {most:,}, not {given}",
+                    most=MOST_WORKERS,
+                    given=repr(workers),
+                )
+            )
+        if checkpoint is not None and not (isinstance(checkpoint, (str, PathLike)) and checkpoint):
+            given = repr(checkpoint)
+            raise InputError(Message("bad-checkpoint-name", "checkpoint must name a file, not {given}", given=given))
+        if executor is not None and not hasattr(executor, "submit"):
+            raise InputError(
+                Message(
+                    "not-an-executor",
+                    "executor must be a concurrent.futures.Executor, as from fewest.cluster.connect, not {given}",
+                    given=repr(executor),
+                )
+            )
+
+    def driver(
+        self, call: str, problem: Problem, watch: Watch, engine: str, checks: SpotChecks | None
+    ) -> AbstractContextManager[Driver]:
+        """For one `solve` or `explore`. The checkpoint is open within the block."""
+        if self == PLAIN:
+            return nullcontext(Driver(watch, engine, checks))
+        self.check()
+        return self._driver(call, problem, watch, engine, checks)
+
+    @contextmanager
+    def _driver(
+        self, call: str, problem: Problem, watch: Watch, engine: str, checks: SpotChecks | None
+    ) -> Iterator[Driver]:
+        from fewest.search.scaling.records import RecordFile
+        from fewest.search.scaling.resuming import Resumer
+        from fewest.search.scaling.threads import Workers
+
+        check_choice("engine", engine, ENGINES)
+        observers: list[Observer] = [Workers(self.workers, self.executor, engine, watch)]
+        with ExitStack() as held:
+            file = held.enter_context(closing(RecordFile(self.checkpoint, call, problem))) if self.checkpoint else None
+            if record := file.record(0) if file else self.record:
+                observers.append(held.enter_context(Resumer(record, watch, keeps_states=call == "explore")))
+            yield Driver(watch, "python" if self.executor else engine, checks, observers)  # each worker compiles
+
+
+PLAIN = Scaling(None, None, None)

@@ -1,0 +1,111 @@
+"""Tests the user's functions on a sample of a search's states, before a claim is made that rests on them.
+
+The checks read an engine only while its search is paused or over, and are the same for every engine.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from fewest.algorithms.report import FOUND
+from fewest.errors import InputError
+from fewest.limits.watch import Watch
+from fewest.messages import Message
+from fewest.problem import Problem, State, Step
+from fewest.result import Work
+from fewest.search.checks import check_first_steps
+from fewest.search.merging import Merging
+from fewest.search.replay import Path, unrepeatable
+from fewest.search.run import Run
+from fewest.search.spot_checks.budget import FEWEST_EXPANSIONS, Budget, TrackRecord, cheapest_steps
+from fewest.search.spot_checks.merges import check_merges
+from fewest.search.spot_checks.moves import check_backward, check_repeatable
+
+FIRST_LOOK = 4096  # expansions; a long search is looked at again whenever it has grown fourfold
+MOST_EXTRA = 300  # expansions
+CALLS_PER_EXPANSION = 4  # of `backward`, to check the moves of one state
+CALLS_PER_MERGE = 8  # of `moves`, to find two states with one key and follow them a little
+
+_track_record = TrackRecord()
+
+
+class SpotChecks:
+    """For the searches of one call, which `counts` solutions or looks for only one."""
+
+    def __init__(self, problem: Problem, watch: Watch, *, counts: bool = False, tests_key: bool = True) -> None:
+        self._watch, self._counts, self._tests_key, self._next_look = watch, counts, tests_key, FIRST_LOOK
+        self._least = 0 if _track_record.is_clean(problem) else FEWEST_EXPANSIONS
+        self._first_steps: list[Step] | None = None
+
+    def look(self, run: Run[Any]) -> None:
+        """After each slice."""
+        problem, work = run.plan.problem, run.work
+        if run.is_over:
+            if run.report.event != FOUND or self._is_due(work):
+                self._check(run, self._least)
+        elif not work.expanded and self._first_steps is None:
+            self._first_steps = check_first_steps(problem.moves, problem.start, problem.goal)
+        elif work.expanded >= self._next_look:
+            self._next_look = 4 * work.expanded
+            self._check(run, 0)
+
+    def heuristic_fault(self, run: Run[Any], path: Path, *, ties: bool = False) -> Message | None:
+        """Words for an overestimate that hid a better solution than `path`, or with `ties` one as good."""
+        problem, engine, work = run.plan.problem, run.engine, run.work
+        if not problem.heuristic or not self._is_due(work):
+            return None
+        from fewest.search.spot_checks.heuristic import Probe
+
+        budget = Budget(max(self._least, _extra(work.expanded // 10, work)), work, self._watch)
+        probe = Probe(problem, path, engine.cost_of, ties)
+        beside_path = _children(problem, path.states[:-1], Budget(budget.size // 2, Work(), self._watch))
+        open_states = dict(engine.frontier(budget.size))
+        if fault := probe.find_fault(open_states, [*beside_path, *engine.sample(budget.size)], budget):
+            _track_record.note_fault()
+        return fault
+
+    def check_key(self, run: Run[Any], least: int = FEWEST_EXPANSIONS) -> None:
+        problem, engine, work = run.plan.problem, run.engine, run.work
+        if problem.key and self._tests_key:
+            budget = Budget(CALLS_PER_MERGE * least, work, self._watch)
+            states = [*engine.sample(budget.size // CALLS_PER_MERGE), problem.start]
+            check_merges(Merging(problem, counts=self._counts), states, engine.representative, budget)
+
+    def _is_due(self, work: Work) -> bool:
+        return self._least > 0 or work.expanded >= 10 * FEWEST_EXPANSIONS
+
+    def _check(self, run: Run[Any], least: int) -> None:
+        problem, engine, work = run.plan.problem, run.engine, run.work
+        try:
+            if run.report.event != FOUND and (problem.goal is None or not problem.key):
+                from fewest.search.spot_checks.goal import check_goal
+
+                check_goal(problem.goal, engine.sample(FEWEST_EXPANSIONS), engine.has, is_over=run.is_over)
+            budget = Budget(least, work, self._watch)
+            # Asking twice now would miss a function that remembers what it has given.
+            first = None if self._first_steps is None else cheapest_steps(self._first_steps)
+            if first is not None and budget.expand(problem.moves, problem.start) != first:
+                raise InputError(unrepeatable(problem.start))
+            if not budget.size:
+                return
+            states = engine.sample(budget.size // 2)
+            check_repeatable(problem.moves, states, budget)
+            self.check_key(run, least)
+            if problem.backward:
+                states = [problem.start, *states, *engine.sample(budget.size // 4, side=1)]
+                expansions = least and max(least, _extra(2 * work.expanded, work))
+                check_backward(problem, states, Budget(CALLS_PER_EXPANSION * expansions, work, self._watch))
+        except InputError:
+            _track_record.note_fault()
+            raise
+
+
+def _extra(expansions: int, work: Work) -> int:
+    """A search of middling size can spare a larger share than a long one. It is too short to have been compiled."""
+    return min(expansions, MOST_EXTRA) if work.engine == "python" else 0
+
+
+def _children(problem: Problem, states: list[State], budget: Budget) -> Iterator[State]:
+    for state in states:
+        if not budget:
+            return
+        yield from budget.expand(problem.moves, state) or ()

@@ -1,0 +1,265 @@
+"""Takes one search through the phases of `policy.py`, and starts it again on the other engine when that is due."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from functools import lru_cache
+from time import perf_counter
+from types import FunctionType
+from typing import TYPE_CHECKING, Any
+
+from fewest.algorithms.record import Plan
+from fewest.compiler.errors import FallBack, Outgrown, PythonRaised, TooLarge
+from fewest.engine.interpreted import Interpreted
+from fewest.engine.protocol import Engine
+from fewest.errors import CompileError
+from fewest.limits.cores import cores
+from fewest.limits.watch import SLICE_SECONDS, Watch
+from fewest.problem import State
+from fewest.search.run import Run
+from fewest.search.tiers.policy import (
+    MOST_EXAMPLES,
+    Clock,
+    History,
+    Phase,
+    Step,
+    is_slower,
+    most_table_items,
+    next_step,
+)
+
+if TYPE_CHECKING:
+    from fewest.compiler.compilation import Compilation
+    from fewest.compiler.loading.machine import Link
+    from fewest.search.tiers.verifying import Verifier
+
+EXAMPLE_BYTES = 500_000
+MOST_COMPILATIONS = 6
+TOO_SHORT = "the search ended before compiling would have paid"
+
+
+class Tiers:
+    """Most searches are over within the first phase, so making this must cost next to nothing."""
+
+    _compilation: Compilation | None = None
+    _outgrown: tuple[Outgrown, ...] = ()
+    _paused: Run[Any] | None = None  # the interpreter's work, kept until compiled code is well ahead of it
+    _verifier: Verifier
+    _table_items = 0
+    _builds_kernels = _has_translated = False
+
+    def __init__(
+        self, plan: Plan[Any], watch: Watch, begin: Callable[[Engine[Any]], Run[Any]], *, insists: bool, refusal: str
+    ) -> None:
+        """If it `insists`, it runs natively or raises `CompileError`. A `refusal` says why not to compile."""
+        self._plan, self._watch, self._begin, self._insists, self._refusal = plan, watch, begin, insists, refusal
+        self._phase, self._history = Phase.REFUSED if refusal else Phase.LOOKING, history_of(_code(plan.problem.moves))
+        self._began = perf_counter()
+
+    def interpret(self) -> Run[Any]:
+        run = self._begin(Interpreted(self._plan, self._watch))
+        run.work.engine_reason = run.work.engine_reason or self._refusal or TOO_SHORT
+        self._interpreted = run.work
+        return run
+
+    def review(self, run: Run[Any]) -> Run[Any]:
+        """After each slice: the run that is to go on. Raises `FallBack`."""
+        if run.is_superseded:
+            return run
+        if self._phase is Phase.COMPILED:
+            self._supervise(run)
+            return run
+        if self._insists and self._refusal and run.is_over:
+            raise CompileError(self._refusal)
+        while (step := next_step(phase := self._phase, self._clock(run), self._history)) is not Step.CARRY_ON:
+            began = perf_counter()
+            compiled = self._work_on_phase(run, SLICE_SECONDS if step is Step.WAIT else 0)
+            run.work.setup_seconds += perf_counter() - began
+            if compiled:
+                return compiled
+            if step is Step.WAIT:
+                self._watch.check()
+                self._watch.announce("compiling")
+            elif self._phase is phase:
+                break
+        return run
+
+    def fall_back(self, cause: FallBack) -> Run[Any]:
+        """The interpreter goes on where it paused, or else starts again."""
+        self._watch.raise_lost_exception()
+        if isinstance(cause, Outgrown) and self._may_gain_by(cause):
+            self._history.interpreted_seconds += self._history.price * (self._phase is Phase.COMPILED)
+            self._outgrown, self._phase = (*self._outgrown, cause.with_traceback(None)), Phase.TRANSLATING
+        elif self._insists and not isinstance(cause, PythonRaised):
+            raise CompileError(str(cause)) from None
+        else:
+            self._refusal, self._phase = str(cause), Phase.REFUSED
+        run, self._paused = self._paused or self._restarted(self.interpret()), None
+        run.work.engine_reason = self._refusal or TOO_SHORT
+        return run
+
+    def close(self) -> None:
+        """No helper outlives its search."""
+        self._paused, history, seconds = None, self._history, self._interpreted.seconds
+        if self._has_translated:
+            history.note_attempt()
+        if self._phase is not Phase.COMPILED and history.could_have_gained(seconds):
+            history.interpreted_seconds += seconds
+            self._note_functions()
+        if self._compilation:
+            self._compilation.close()
+        if self._builds_kernels:
+            lost, history.interpreted_seconds = history.interpreted_seconds, 0
+            self._build.settle(lost, 0 if sys.exception() else self._watch.seconds_left)
+
+    def _restarted(self, run: Run[Any]) -> Run[Any]:
+        """All that came before counts as setting up."""
+        run.work.setup_seconds = perf_counter() - self._began
+        return run
+
+    def _clock(self, run: Run[Any]) -> Clock:
+        work, left = run.work, self._watch.seconds_left
+        return Clock(work.seconds, work.stored, run.is_over, self._insists, left, cores(), self._table_items)
+
+    def _may_gain_by(self, outgrown: Outgrown) -> bool:
+        is_stuck = bool(self._outgrown) and outgrown.is_like(self._outgrown[-1])
+        return not is_stuck and len(self._outgrown) + 1 < MOST_COMPILATIONS
+
+    # The phases.
+
+    def _work_on_phase(self, run: Run[Any], timeout: float) -> Run[Any] | None:
+        """The compiled run, once there is one."""
+        if run.work.expanded:
+            self._history.seconds_per_expansion = run.work.seconds / run.work.expanded
+        try:
+            with self._watch.uncharged():
+                link = _WORK[self._phase](self, run, timeout)
+                return self._switch(run, link) if link else None
+        except CompileError as refusal:
+            self._watch.raise_lost_exception()
+            if self._insists:
+                raise
+            self._refusal = run.work.engine_reason = str(refusal)
+            self._phase = Phase.REFUSED
+            if self._compilation:
+                self._compilation.refuse(self._refusal)
+                self._compilation.close()
+            return None
+
+    def _look(self, run: Run[Any], timeout: float) -> Link | None:
+        from fewest.compiler.compilation import Compilation
+        from fewest.engine.kernels import build_of
+
+        began, history, self._build = perf_counter(), self._history, build_of(self._plan.algorithm.function)
+        history.has_looked, history.is_compiled = True, False
+        if not self._build.is_ready():
+            self._phase, run.work.engine_reason = Phase.BUILDING, self._build.obstacle() or TOO_SHORT
+            return None
+        self._note_functions()
+        self._compilation = compilation = Compilation(self._plan.problem)
+        try:
+            link = compilation.look_up(most_table_items(self._clock(run)))
+        except TooLarge as tables:
+            self._table_items = tables.size
+            return None
+        history.looking_seconds, self._phase = perf_counter() - began, Phase.TRANSLATING
+        if compilation.refusal and not self._insists:
+            raise CompileError(compilation.refusal)
+        return link
+
+    def _build_kernels(self, run: Run[Any], timeout: float) -> None:
+        self._builds_kernels = True
+        if self._build.wait(timeout):
+            self._phase = Phase.LOOKING
+
+    def _translate(self, run: Run[Any], timeout: float) -> None:
+        from fewest.compiler.ir.runtime import Policy
+
+        assert self._compilation
+        self._watch.announce("compiling")
+        self._has_translated = True
+        policy = self._outgrown[-1].policy if self._outgrown else Policy(varies=self._history.varies)
+        self._compilation.begin(self._examples(run), policy)
+        self._phase = Phase.COMPILING
+
+    def _compile(self, run: Run[Any], timeout: float) -> Link | None:
+        assert self._compilation
+        return self._compilation.finish(timeout)
+
+    def _note_functions(self) -> None:
+        history, problem = self._history, self._plan.problem
+        functions = [each for each in (problem.goal, problem.heuristic) if type(each) is FunctionType]
+        history.varies = history.varies or history.last_functions not in (None, functions)
+        history.last_functions = functions
+
+    def _examples(self, run: Run[Any]) -> list[State]:
+        """The starts, and some stored states from the newest back to the oldest."""
+        plan, engine = self._plan, run.engine
+        most = min(MOST_EXAMPLES, 1 + EXAMPLE_BYTES // sys.getsizeof(plan.problem.start))
+        met = [state for side in range(len(engine.sides)) for state in engine.spread(most, side)]
+        return [*plan.starts, *met, *(state for each in self._outgrown for state in each.examples)]
+
+    def _switch(self, run: Run[Any], link: Link) -> Run[Any]:
+        """It starts again, which takes a moment and keeps both engines' results the same."""
+        from fewest.compiler.loading.program import Program
+        from fewest.engine.compiled import Compiled
+        from fewest.search.tiers.verifying import Verifier
+
+        plan, machine, self._history.is_compiled = self._plan, link.machine, True
+        self._paused = None if self._insists else run
+        examples = [*plan.starts, *plan.goals] if machine.is_checked else self._examples(run)
+        try:
+            program = Program(link, plan.problem)
+        except (MemoryError, OSError):
+            raise FallBack("there is too little memory for compiled code") from None
+        program.learn([*examples, *([] if program.address("goal") else [plan.problem.goal])])
+        self._verifier = Verifier(program, self._history.checking_credit)
+        if not machine.is_checked:
+            self._verifier.check_first(examples, is_thorough=self._insists)
+        program.is_parallel, self._phase = not machine.calls_python, Phase.COMPILED
+        self._watch.discount_memory()
+        return self._restarted(self._begin(Compiled(plan, self._watch, program)))
+
+    def _supervise(self, run: Run[Any]) -> None:
+        program, work, interpreted = self._verifier.program, run.work, self._interpreted
+        if run.stop_reason:
+            return
+        if run.is_over:
+            self._history.note_compiled(work.expanded)
+            self._history.checking_credit = self._verifier.check_ended(run)
+            assert self._compilation
+            if program.trips and (program.has_stale_tables() or self._compilation.has_changed()):
+                raise FallBack("the functions change an object that outlives the call; change a copy of it")
+            return
+        self._verifier.check_paused(run)
+        if work.expanded > 2 * interpreted.expanded:
+            self._paused = None
+        if self._insists or not interpreted.expanded:
+            return
+        each = max(interpreted.seconds / interpreted.expanded, self._verifier.python_seconds_per_state)
+        is_ahead, calls_python = work.expanded >= interpreted.expanded, program.machine.calls_python
+        if is_slower(work.seconds, each * work.expanded, is_ahead=is_ahead, calls_python=calls_python):
+            gaps = program.machine.blueprint.gaps if program.trips else ""
+            raise FallBack(gaps or "compiled, these functions ran slower than interpreted")
+
+
+_WORK: dict[Phase, Callable[[Tiers, Run[Any], float], Link | None]] = {
+    Phase.LOOKING: Tiers._look,
+    Phase.BUILDING: Tiers._build_kernels,
+    Phase.TRANSLATING: Tiers._translate,
+    Phase.COMPILING: Tiers._compile,
+}
+
+
+def _code(function: Any) -> Any:
+    """Closures and bound methods are made anew for each search, but their code stays."""
+    if type(function) is FunctionType:
+        return id(function.__code__)
+    inner = getattr(function, "__func__", None) or getattr(function, "func", None)
+    return _code(inner) if callable(inner) else type(function)
+
+
+@lru_cache(maxsize=64)
+def history_of(code: Any) -> History:
+    return History()

@@ -1,0 +1,108 @@
+"""`trace`: a search, one expansion at a time."""
+
+from collections.abc import Callable, Hashable, Iterator
+from time import perf_counter
+from typing import Any, Unpack
+
+from fewest.algorithms.catalog import AlgorithmName
+from fewest.algorithms.record import Algorithm, Plan
+from fewest.errors import InputError
+from fewest.keywords import checks_keywords
+from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Watch
+from fewest.messages import Message
+from fewest.problem import AnyOf, Cost, MovesOf, MoveT, Problem, StateT
+from fewest.result import Result
+from fewest.search.checks import check_problem
+from fewest.search.driver import Driver
+from fewest.search.options import BEAM_WIDTH, EngineName, Options, Ties, plans
+from fewest.search.solver import Solver
+from fewest.search.spot_checks.sampling import SpotChecks
+from fewest.search.tracing.recording import Log
+from fewest.search.tracing.steps import TraceStep
+
+ALWAYS_INTERPRETED = "a trace is made of Python objects, so it is always interpreted"
+STOPPED = Message("trace-stopped", "the trace was stopped")
+
+
+class _StepWatch(Watch):
+    """Asking the system about memory takes longer than a step, so an answer serves for a while."""
+
+    _spare = _next_look = 0.0
+
+    def spare_memory(self) -> float:
+        if perf_counter() >= self._next_look:
+            self._spare, self._next_look = super().spare_memory(), perf_counter() + SLICE_SECONDS
+        return self._spare
+
+
+class Trace(Iterator[TraceStep[StateT, MoveT]]):
+    """The steps of a search, which goes only as far as they are read."""
+
+    def __init__(self, problem: Problem, options: Options) -> None:
+        watch, self._log, self._stop_reason = options.watch(_StepWatch), Log(), ""
+        searches, driver = plans(problem, options), Driver(watch, "python", SpotChecks(problem, watch), [self._log])
+        self._solver = Solver(problem, driver)
+        driver.refusal, driver.details = ALWAYS_INTERPRETED, self._solver.details
+        self._steps = self._search(searches, driver)
+
+    def __next__(self) -> TraceStep[StateT, MoveT]:
+        return next(self._steps)
+
+    @property
+    def result(self) -> Result[StateT, MoveT]:
+        """What `solve` would return. It first runs the search to its end, passing over any steps not yet read."""
+        for _ in self._steps:
+            pass
+        if self._solver.best.result is None:
+            raise InputError(Message("trace-failed", "this trace ended with an error, so it has no result"))
+        return self._solver.best.result
+
+    def stop(self, reason: str = STOPPED) -> Result[StateT, MoveT]:
+        """End the search where it is, and give its result."""
+        self._stop_reason = reason
+        return self.result
+
+    def _search(self, searches: list[Plan[Any]], driver: Driver) -> Iterator[TraceStep]:
+        with driver.watch:
+            for plan in searches:
+                for run in driver.pauses(plan):
+                    while self._log.unread and not run.interrupted:
+                        yield self._log.unread.popleft()
+                    if self._stop_reason and not run.is_over:
+                        run.stop(LimitReached(self._stop_reason))
+                self._solver.note(run)
+                if self._solver.is_done:
+                    return
+
+
+@checks_keywords(Limits)
+def trace(
+    start: StateT | AnyOf[StateT],
+    moves: MovesOf[StateT, MoveT],
+    goal: Callable[[StateT], object] | Hashable,
+    *,
+    heuristic: Callable[[StateT], Cost] | None = None,
+    algorithm: AlgorithmName | Algorithm[Any] = "auto",
+    engine: EngineName = "auto",
+    ties: Ties = "deepest",
+    weight: Cost = 1,
+    backward: MovesOf[StateT, Any] | None = None,
+    key: Callable[[StateT], Hashable] | None = None,
+    beam_width: int = BEAM_WIDTH,
+    max_cost: Cost = None,
+    table_size: int | None = None,
+    **limits: Unpack[Limits],
+) -> Trace[StateT, MoveT]:
+    """The search that `solve` would run, with a step for each expansion. A goal is recognised, but not expanded.
+
+    It is interpreted whatever `engine` says, and shows no bar unless asked. `max_seconds` runs on between steps.
+
+    >>> [(step.state, step.open) for step in trace(1, lambda n: [("add 1", n + 1), ("double", 2 * n)], 4)]
+    [(1, [2]), (2, [3, 4]), (3, [4, 6])]
+    """
+    problem = Problem(start, moves, goal, heuristic, backward, key)
+    check_problem(problem)
+    if limits.get("progress") is None:
+        limits["progress"] = False
+    options = Options(algorithm, engine, ties, weight, beam_width, table_size, max_cost=max_cost, **limits)
+    return Trace(problem, options)

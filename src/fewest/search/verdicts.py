@@ -1,0 +1,122 @@
+"""What a search has shown, and what it has not. An algorithm's record says how much that can be."""
+
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Any, TypeAlias
+
+from fewest.algorithms.record import NO_GOAL_REACHED
+from fewest.algorithms.report import FOUND
+from fewest.costs import exceeds, plain, total
+from fewest.errors import InputError
+from fewest.limits.watch import LimitReached, Watch
+from fewest.messages import Message
+from fewest.problem import ROLES, Cost, Problem, State
+from fewest.result import Nearest, Result
+from fewest.search.replay import Path, replay
+from fewest.search.run import Run
+
+Label: TypeAlias = Callable[[list[State]], list[Any]]
+NOT_A_GOAL = Message("not-a-goal", "it ends at the state with the least estimate, which is no goal")
+
+
+def solution_of(run: Run[Any], watch: Watch, label: Label | None = None) -> Path | None:
+    """Replayed, if the search has found one. A limit that cuts that short stops the run."""
+    if run.report.event != FOUND or run.stop_reason:
+        return None
+    problem, (states, *other_half) = run.plan.problem, [side.path(run.report.state) for side in run.engine.sides]
+    states += other_half[0][-2::-1] if other_half else []
+    if label:
+        return Path(moves := label(states), states, [1] * len(moves))
+    try:
+        path = replay(problem, states, watch)
+    except LimitReached as limit:
+        run.stop(limit)
+        return None
+    if other_half and _differ(total(path.costs), run.report.priority):
+        raise InputError(
+            Message(
+                "backward-cost",
+                "`backward` must give each move the cost that `moves` does, and differs on {moves}",
+                moves=repr(path.moves),
+            )
+        )
+    return path
+
+
+def verdict(run: Run[Any], path: Path | None = None) -> Result:
+    """The result of a search that has ended, with this solution or with none."""
+    algorithm, workspace = run.plan.algorithm, run.workspace
+    result = partial(Result, algorithm=algorithm.name, **vars(run.work))
+    if path:
+        cost, bound = total(path.costs), bound_at(run, run.report.priority)  # the highest at a pause depends on timing
+        if cost > run.plan.settings.max_cost:
+            return result(status="stopped", reason=too_dear(run), lower_bound=min(cost, bound))
+        solved = partial(result, status="solved", moves=path.moves, states=path.states, cost=cost)
+        if exceeds(cost, bound):
+            return solved(lower_bound=bound, reason=_why_unproved(run))
+        return solved(lower_bound=cost, optimal=True)
+    if run.stop_reason:
+        return result(status="stopped", reason=run.stop_reason, lower_bound=bound_so_far(run))
+    if workspace.is_cut_short:
+        bound = plain(workspace.least_cut_off) if algorithm.is_complete else bound_so_far(run)
+        return result(status="stopped", reason=too_dear(run), lower_bound=bound)
+    if not algorithm.is_complete:
+        reason = algorithm.why_dry or Message("ran-dry", "{name} ran dry, which proves nothing", name=algorithm.name)
+        return result(status="stopped", reason=reason, lower_bound=bound_so_far(run))
+    counted = Message("states-in-all", "{reason} ({count:,} in all)", reason=NO_GOAL_REACHED, count=run.work.stored)
+    return result(status="unsolvable", reason=algorithm.why_dry or counted)
+
+
+def bound_so_far(run: Run[Any]) -> Cost:
+    """The least that a solution can cost, from how far the search has got."""
+    return bound_at(run, run.priority)
+
+
+def bound_at(run: Run[Any], priority: Cost) -> Cost:
+    settings = run.plan.settings
+    if not run.plan.algorithm.is_bounding or (settings.counts_moves and run.workspace.uneven):
+        priority = 0
+    # Some open state lies on a cheapest path, and its weighted f is at most `h_weight` times that path's cost.
+    reached = priority if settings.h_weight == 1 else priority / settings.h_weight
+    return plain(max(min(reached, run.workspace.least_cut_off), run.first_estimate))
+
+
+def _why_unproved(run: Run[Any]) -> str:
+    algorithm, weight = run.plan.algorithm, run.plan.settings.h_weight
+    if algorithm.why_unproved:
+        return algorithm.why_unproved
+    if algorithm.is_bounding and weight != 1:
+        return Message(
+            "weighted-unproved", "with a weight of {weight:g}, it may cost {weight:g} times the least", weight=weight
+        )
+    return Message("unproved", "{name} does not show that no solution is cheaper", name=algorithm.name)
+
+
+def too_dear(run: Run[Any]) -> Message:
+    return Message("cost-limit", "reached the cost limit of {cost}", cost=run.plan.settings.max_cost)
+
+
+def nearest(run: Run[Any], watch: Watch) -> Nearest | None:
+    """None if the limits leave no time to replay the way there."""
+    problem = run.plan.problem
+    try:
+        path = replay(problem, run.engine.nearest_path() or [problem.start], watch)
+    except (LimitReached, MemoryError):
+        return None
+    work: dict[str, Any] = vars(run.work) | {"algorithm": run.plan.algorithm.name, "reason": NOT_A_GOAL}
+    return Nearest(status="solved", moves=path.moves, states=path.states, cost=total(path.costs), lower_bound=0, **work)
+
+
+def assumptions(problem: Problem, *, bounded: bool = True) -> str:
+    """What a claim takes on trust, or nothing. A heuristic counts only where the claim is `bounded` by it."""
+    used = [role for name, role in ROLES.items() if role.assumed and getattr(problem, name)]
+    words = [role.assumed for role in used if bounded or role.gives != "estimate"]
+    return reduce(_both, words) if words else ""
+
+
+def _both(one: str, other: str) -> str:
+    return Message("if-both", "{one} and {other}", one=one, other=other)
+
+
+def _differ(cost: Cost, other: Cost) -> bool:
+    return exceeds(cost, other) or exceeds(other, cost)
