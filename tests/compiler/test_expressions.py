@@ -225,3 +225,29 @@ def test_where_a_machine_would_differ_it_trips(expression):
 def test_wide_integers_divide_shift_and_index_as_python_does(int_bits):
     function = function_for("(a << 100) // b, (a << 90) % b, (a * 3**50).bit_count(), LONG[a], a * 10**30 >> 70")
     assert_same_as_python(function, INTS, int_bits=int_bits)
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "str([[a, b], []]), repr(((a,), True, None, 'x')), f'{ {a: [b]} }', '%r %s' % ('y', (a, b))",
+        "hash(a), hash((a, (b, True), ())), hash(-(a << 58)), hash(tuple(range(b)))",
+        "(TWINS[a % 2] if b else TWINS[0]) is TWINS[0], TWINS[a % 2] is TWINS[b % 2]",
+    ],
+)
+def test_the_text_hash_and_identity_of_containers_need_no_python(expression):
+    source = f"TWINS = [[1, 2], [1, 2]]\ndef function(state):\n    a, b = state\n    return {expression}"
+    assert_same_as_python(define(source)["function"], INTS)
+
+
+def test_a_queue_that_is_made_in_a_call_is_a_plain_container():
+    source = """
+from queue import LifoQueue, PriorityQueue, Queue
+def drained(queue, items):
+    for item in items:
+        queue.put(item)
+    return queue.get(), queue.qsize(), queue.empty()
+def function(state):
+    return drained(Queue(), state), drained(LifoQueue(), state), drained(PriorityQueue(), state)
+"""
+    assert_same_as_python(define(source)["function"], INTS)

@@ -40,9 +40,9 @@ def apply(b, states, function, key, results, room):
     return "0"
 
 
-def in_machine_code(function, arguments, **policy):
+def in_machine_code(function, arguments, key=None, **policy):
     """The result for each argument or `Tripped`, and whether any of them called Python."""
-    problem, wide = Problem(arguments[0], function, None), Policy(**policy)
+    problem, wide = Problem(arguments[0], function, None, key=key), Policy(**policy)
     made = translate(problem, arguments, wide, subjects=lambda part: {"apply": (apply, part("moves"))})
     objects = check(made.guards, problem)[-1]  # as a later search would find them
     program = Program(Link(Machine(object_code(made.assembly), made.blueprint), objects), problem)
@@ -65,7 +65,9 @@ def exactly(value):
         return type(value), exactly([*value.items()])
     if isinstance(value, (tuple, list)):
         return type(value), [*map(exactly, value)]
-    return type(value), value.tolist() if isinstance(value, np.ndarray) else value
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.shape, value.tolist()
+    return type(value), value
 
 
 def assert_same_as_python(function, arguments, *, may_trip=False, may_call_python=False, **policy):

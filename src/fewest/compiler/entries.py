@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import branch, dispatch
 from fewest.compiler.core.unions import UnionType, holds
-from fewest.compiler.core.values import POINTER, Const, Type, Unsupported, Value, const
+from fewest.compiler.core.values import NONE, POINTER, Const, Type, Unsupported, Value, const
 from fewest.compiler.ir.function import CONTEXT
 from fewest.compiler.ir.runtime import EXACT_COST_BITS, Cause, Context
 from fewest.compiler.loading.support import exact_cost, has_shared_parts
@@ -39,9 +39,10 @@ def expand(b: Builder, states: States, moves: Any, key: str, out: str, room: str
         states.pack(b, child, b.offset(start, 8))
         b.do(f"store i64 {b.emit(f'add i64 {written}, 1')}, ptr {count}")
 
-    steps = b.run(moves, states.unpack(b, key))
+    steps = b.run(moves, state := states.unpack(b, key))
     b.frame = b.frame._replace(weight=40)
     iterate(b, steps, lambda step: dispatch(b, step, write))
+    states.require_unchanged(b, state, key)
     return b.emit(f"load i64, ptr {count}")
 
 
@@ -74,18 +75,22 @@ def test_goal(b: Builder, states: States, goal: Any, key: str, out: str, room: s
     """The status is 1 for a goal, else 0."""
     state = states.unpack(b, key)
     if callable(goal):
-        return integer(b, truth(b, b.run(goal, state))).reg
+        verdict = truth(b, b.run(goal, state))
+        states.require_unchanged(b, state, key)
+        return integer(b, verdict).reg
     return integer(b, equal(b, states.identity(b, const(goal)), states.identity(b, state))).reg
 
 
 def estimate(b: Builder, states: States, heuristic: Any, key: str, out: str, room: str) -> str:
-    b.store(FLOAT.leaves, _amount(b, b.run(heuristic, states.unpack(b, key))).regs, out, CONTEXT)
+    b.store(FLOAT.leaves, _amount(b, b.run(heuristic, state := states.unpack(b, key))).regs, out, CONTEXT)
+    states.require_unchanged(b, state, key)
     return "0"
 
 
 def compare(b: Builder, states: States, _: None, key: str, other_key: str, room: str) -> str:
     """The status is 1 if both keys are of one state, else 0."""
-    return integer(b, same(b, *(states.identity(b, states.unpack(b, each)) for each in (key, other_key)))).reg
+    both = states.unpack(b, key), states.unpack(b, other_key, is_second=True)
+    return integer(b, same(b, *(states.identity(b, state) for state in both))).reg
 
 
 def encode(b: Builder, states: States, _: None, objects_tuple: str, out: str, count: str) -> str:
@@ -150,6 +155,8 @@ def _amount(b: Builder, value: Value) -> Value:
     """A cost or an estimate, as a float."""
 
     def convert(option: Value) -> Value:
+        if option == NONE:
+            b.trip(Cause.RAISES)
         if objects.is_object(option):
             return FLOAT.unbox(b, objects.call(b, const(exact_cost), [option]))
         if is_integer(b.lift(option)):

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Sequence
+from functools import cache, partial
 from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
@@ -19,12 +20,13 @@ from fewest.compiler.ir.runtime import MOST_DEPTH, MOST_TURNS, Context, Policy
 from fewest.compiler.loading.blueprint import Blueprint
 from fewest.compiler.loading.guards import Guard
 from fewest.compiler.prelude.caching import call_cached
+from fewest.compiler.states.examples import classes_made_anew
 from fewest.compiler.states.packing import States, is_ambiguous
 from fewest.compiler.types.numeric.floats import signs_of_zeros
 from fewest.compiler.types.objects import RUNTIME
 from fewest.compiler.types.survey import Survey
 from fewest.errors import CompileError
-from fewest.problem import Problem, State
+from fewest.problem import NO_GOAL, Problem, State
 
 MOST_ROUNDS = 60
 MOST_ASSEMBLY_BYTES = 6_000_000  # LLVM would take minutes, and gigabytes, over more
@@ -117,6 +119,7 @@ def _finished(unit: PythonUnit, roots: dict[str, Specialization], problem: Probl
         tables=unit.tables,
         has_memos=call_cached in unit.point.notes,
         may_call_python=call_out in unit.point.notes,
+        cuts_links=unit.point.notes[States.is_cut],
         gaps=_gaps(functions),
     )
     return Translation(assembly, blueprint, unit.objects, guards_of(unit.outside, problem, unit.objects))
@@ -153,6 +156,9 @@ def _settled(unit: PythonUnit, task: _Task) -> dict[str, Specialization]:
             signs_of_zeros(unit).revise(True)
         stale = next((root for root in roots.values() if root.is_stale), None)
         if stale is None:
+            unit.point.notes[States.is_cut] = is_cut = states.is_cut(b)
+            if is_cut and callable(task.problem.goal) and task.part("goal") == NO_GOAL:  # its states are handed out
+                raise Unsupported("an explored state links to another", "leave out its parent: the space has the paths")
             return roots
         unit.settle(stale, frame)
     raise Unsupported("the states keep changing their form", "keep each part of a state to one type")
@@ -166,19 +172,16 @@ def _subjects(part: Callable[[str], Any]) -> Subjects:
 def _states(b: Builder, task: _Task) -> tuple[States, bool]:
     """And whether the goal needs a function. If it is a state like the others, its key will do."""
     problem, examples, key, survey = task.problem, task.examples, task.part("key"), Survey(b, of_states=True)
+    b.unit.classes_made_anew = cache(partial(classes_made_anew, problem.moves, examples))
     if callable(problem.goal):
         return States(survey.of(examples), key), True
     if problem.backward:
         return States(survey.of([*examples, problem.goal]), key), False
-    if _is_like(problem.goal, examples[0]):
+    if type(problem.goal) is type(examples[0]) and (key or type(problem.goal).__hash__ is not None):
         with_goal = survey.of([*examples, problem.goal])
         if key or not is_ambiguous(b, with_goal):
             return States(with_goal, key), False
     return States(survey.of(examples), key), True
-
-
-def _is_like(goal: Any, start: Any) -> bool:
-    return type(goal) is type(start) and type(goal).__hash__ is not None
 
 
 def _report(notes: list[tuple[tuple[str, int], str]]) -> str:
@@ -204,6 +207,7 @@ def _wrapper(name: str, bodies: list[Specialization]) -> str:
         "store ptr %limit, ptr %END",
         f"store i64 {MOST_TURNS}, ptr %TURNS",
         f"store i64 {MOST_DEPTH}, ptr %DEPTH",
+        "store i64 0, ptr %LINKS",
     ]
     leave, status = "call void @leave_python(ptr %context)" if uses_python else "", "0"
     for number, body in enumerate(bodies):
@@ -221,4 +225,4 @@ def _wrapper(name: str, bodies: list[Specialization]) -> str:
     )
 
 
-_WRAPPER_CELLS = (Context.TOP, Context.END, Context.BASE, Context.LIMIT, Context.STATUS, Context.TURNS, Context.DEPTH)
+_WRAPPER_CELLS = [Context[name] for name in ("TOP", "END", "BASE", "LIMIT", "STATUS", "TURNS", "DEPTH", "LINKS")]

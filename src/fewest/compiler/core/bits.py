@@ -8,6 +8,8 @@ from copy import copy
 from typing import Self
 
 from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.unions import holds_itself
+from fewest.compiler.core.values import NONE, POINTER, Type, Value
 from fewest.compiler.ir.function import CONSTANT, CONTEXT
 from fewest.compiler.ir.runtime import FIELD_CELLS, LENGTH, LETTERS, LIMB_BITS, SMALL_BITS, Cause, Context, Field, Head
 
@@ -92,6 +94,19 @@ class _Stream:
         part = copy(self)
         part._path = (*self._path, name)
         return part
+
+    def descend(self, type_: Type, body: Callable[..., Value | None], *values: Value) -> Value:
+        """`body(builder, stream, *values)`. The levels of a type that holds itself share a function and fields."""
+        if not holds_itself(self._b, type_):
+            return body(self._b, self, *values) or NONE
+
+        def anew(b: Builder, layout: Value, cursor: Value, *values: Value) -> Value:
+            b.declarations |= {PUT, TAKE}
+            stream = type(self)(b, layout.reg, cursor.reg, is_canonical=self.is_canonical)
+            return body(b, stream.part(type_).part(ITEMS), *values) or NONE
+
+        pointers = (Value(POINTER, (each,)) for each in (self._layout, self._cursor))
+        return self._b.outline((type(self), type_, self.is_canonical), anew, *pointers, *values)
 
     def _in_groups(self, size: str, bits: str, body: Callable[[str, Callable[[str], None]], None]) -> str:
         """A loop over whole groups of items, if they fit a field. Gives the position at which it stops."""

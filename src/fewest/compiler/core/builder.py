@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeAlias
 from fewest.compiler.core.facts import Fact, Key, Point
 from fewest.compiler.core.values import NEVER, Const, Keywords, Type, Unsupported, Value, const, regs_of
 from fewest.compiler.ir.function import Function, Unreachable
-from fewest.compiler.ir.runtime import Cause
+from fewest.compiler.ir.runtime import Cause, Context
 
 if TYPE_CHECKING:
     from fewest.compiler.core.unit import Specialization, Unit
@@ -57,9 +57,19 @@ class Builder(Function):
     def outline(self, key: Key, body: Callable[..., Value], *args: Value, is_cold: bool = False) -> Value:
         """Call `body(builder, *args)` as a real function, which is translated once for each key and signature."""
         function = self.unit.specialization((key, *(arg.type for arg in args)), body, [arg.type for arg in args])
+        if function.is_active:  # as for a tree, whose type holds itself
+            if not function.is_recursive:
+                function.is_recursive, function.name, function.result = True, self.unit.name(function), NEVER
+            return self.call_recursively(function, args)
         function.body, function.is_cold = body, is_cold  # an older body may refer to calls that are over
         self.unit.settle(function, self.frame)
         return self.call_function(function, function.result, args)
+
+    def call_recursively(self, function: Specialization, args: Sequence[Value]) -> Value:
+        self.spend(Context.DEPTH, 1)
+        result = self.call_function(function, function.result, args)
+        self.write_context(Context.DEPTH, self.emit(f"add i64 {self.read_context(Context.DEPTH)}, 1"))
+        return result
 
     def call_function(self, function: Specialization, result: Type, args: Sequence[Value]) -> Value:
         self.depend_on(function)

@@ -28,9 +28,9 @@ class Junction:
         self.arrive(self._b.block, value)
         raise Unreachable
 
-    def jump_unless(self, bit: str) -> None:
+    def jump_unless(self, bit: str, value: Value = NONE) -> None:
         self._b.block, leaving = self._b.fork(bit)
-        self.arrive(leaving)
+        self.arrive(leaving, value)
 
     def follow(self, path: Callable[[], Value | None]) -> None:
         """Translate `path`, and lead here from its end, if that can be reached."""

@@ -169,6 +169,10 @@ def covering(b: Builder, state: Type, child: Type) -> Type:
     return union_of([*options.values()])
 
 
+def holds_itself(b: Builder, type_: Type) -> bool:
+    return any(holds(b, part, type_.accepts) for part in type_.parts(b))
+
+
 def holds(b: Builder, type_: Type, test: Callable[[Any], bool], seen: set[Type] | None = None) -> bool:
     """Whether the type or any within it passes the test."""
     if test(type_):

@@ -8,6 +8,7 @@ from typing import Any
 from fewest.compiler.core.builder import Builder, Frame
 from fewest.compiler.core.facts import Key, Point, Reader, Restart
 from fewest.compiler.core.outside import Outside
+from fewest.compiler.core.unions import convert, join
 from fewest.compiler.core.values import NEVER, POINTER, Keywords, Type, Unsupported, Value, leaves_of, split
 from fewest.compiler.ir.function import CONSTANT, Unreachable, result_type
 from fewest.compiler.ir.runtime import CONTEXT_CELLS, SMALL_BITS, Context, Field, Policy
@@ -32,6 +33,14 @@ class Specialization(Reader):
         self.declarations: set[str] = set()
         self.gaps: dict[tuple[tuple[str, int], str], None] = {}  # the line and description of each path that trips
         self.effects: dict[tuple[tuple[str, int], str], None] = {}
+
+    def widen_result(self, b: Builder, seen: Type) -> Type:
+        """Its recursive calls were translated with the result's type so far."""
+        wider = join(b, self.result, seen)
+        if wider != self.result:
+            self.result = wider
+            self.invalidate()
+        return wider
 
     def notes(self) -> Any:
         return dict(self.callees), dict(self.gaps), dict(self.effects)
@@ -60,6 +69,7 @@ class Unit:
         self.policy, self.outside, self.point = policy, outside, Point()
         self.needed: frozenset[Any] = frozenset()  # the expressions that look like labels and are not
         self.is_exhaustive = False  # whether to go on after what does not compile, to report it all
+        self.classes_made_anew: Callable[[], set[type]] = set  # by the moves
         self.objects: list[Any] = []  # that the code refers to
         self.tables: dict[int, str] = {}  # the names of those that are converted, by number
         self.fields: list[Field] = []
@@ -198,6 +208,8 @@ class Unit:
         def body() -> None:
             nonlocal result
             result = function.body(b, *split(function.parameters, registers))
+            if function.is_recursive:
+                result = convert(b, result, function.widen_result(b, result.type))
             b.finish(result.type.leaves, result.regs)
 
         b.attempt(body)

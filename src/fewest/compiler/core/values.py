@@ -137,6 +137,10 @@ class Type:
         """The number, text or container that a built-in operation sees in it."""
         return value
 
+    def stored(self, b: Builder, value: Value) -> Value:
+        """In a form that a container can keep, if there is one."""
+        return value
+
     def box(self, b: Builder, value: Value) -> str:
         """A Python object that the call owns."""
         raise self.lacks("giving Python")

@@ -28,6 +28,7 @@ from fewest.compiler.types.containers import OUTLIVES, HeaderType
 from fewest.compiler.types.functions import bound
 from fewest.compiler.types.instances import InstanceType
 from fewest.compiler.types.iterators import is_iterator
+from fewest.compiler.types.namespaces import namespace_of
 from fewest.compiler.types.objects import is_object
 from fewest.compiler.types.protocols import freeze, is_python_method, never_caught, require_pythons_hash
 from fewest.compiler.types.sequences import spans
@@ -135,6 +136,8 @@ def _bind(b: Builder, classes: tuple[type, ...], owner: Value, name: str) -> Val
         if found in IMPLEMENTATIONS:
             return b.run(IMPLEMENTATIONS[found], owner)
         if name == "__dict__":
+            if namespace := namespace_of(b, owner):
+                return namespace
             raise owner.type.lacks("__dict__ of")
         return call_out(b, getattr, [owner, const(name)], {})
     if is_python_method(kind, "__get__"):

@@ -18,6 +18,7 @@ from fewest.compiler.ir.runtime import Policy
 from fewest.compiler.prelude import (  # noqa: F401 - each registers its functions
     combinatorics,
     copying,
+    hashing,
     heaps,
     iterables,
     numeric,
@@ -33,14 +34,20 @@ from fewest.compiler.types.sequences.ranges import spread
 from fewest.compiler.types.sequences.tuples import tuple_of
 
 CONTAINERS: tuple[Any, ...] = (tuple, list, set, frozenset, dict, deque, str, bytes, bytearray, type, *READ_ONLY)
+LIBRARIES = (  # whose translations are loaded only if they are
+    ("numpy", "ndarray", "prelude.ndarrays"),
+    ("fractions", "Fraction", "prelude.rationals"),
+    ("datetime", "timedelta", "types.numeric.times"),
+    ("queue", "SimpleQueue", "prelude.queues"),
+)
 
 
 class PythonUnit(Unit):
     def __init__(self, policy: Policy, outside: Outside) -> None:
         super().__init__(policy, outside)
-        self._arrays = import_module("fewest.compiler.types.sequences.arrays") if "numpy" in sys.modules else None
-        if "fractions" in sys.modules:
-            import_module("fewest.compiler.prelude.rationals")
+        for library, mark, support in LIBRARIES:
+            if hasattr(sys.modules.get(library), mark):  # a module of that name may be the user's own
+                import_module(f"fewest.compiler.{support}")
 
     def call(self, b: Builder, callee: Value, args: list[Value], keywords: Keywords) -> Value:
         return calls.call(b, callee, args, keywords)
@@ -64,8 +71,8 @@ class PythonUnit(Unit):
     def items_of(self, b: Builder, obj: Any) -> Value:
         if isinstance(obj, range):
             return spread(const(obj))
-        if row := self._arrays and self._arrays.as_row(const(obj)):
-            return row
+        if type(obj).__name__ == "ndarray" and self.type_of(b, obj).is_mutable:
+            return self.lifted(b, obj)
         if isinstance(obj, Iterator):
             b.refuse("this reads an iterator that outlives the call", "make it a tuple first")
             return tuple_of([])

@@ -19,6 +19,7 @@ class Cause(IntEnum):
     UNSUPPORTED = -7
     LIMIT = -8  # of memory, loop turns or recursion in one call
     EFFECT = -9  # something that outlives the call would be changed
+    FORGOTTEN = -10  # a link to an earlier state is followed farther than it was packed
 
 
 class Context(IntEnum):
@@ -41,7 +42,8 @@ class Context(IntEnum):
     MEMO_TOP = 14  # the arena of `functools.cache`, which lasts
     MEMO_END = 15
     LIMIT = 16  # where the arena at BASE ends
-    MEMOS = 17  # then a table for each cached function, and then the values that are computed for each search
+    LINKS = 17  # how many states, each within the last, are being packed or converted
+    MEMOS = 18  # then a table for each cached function, and then the values that are computed for each search
 
 
 MOST_MEMOS = 48
@@ -75,6 +77,8 @@ class Policy(NamedTuple):
     """The bets that are made throughout a program. One that is lost is changed, and all is translated again."""
 
     int_bits: int = 63  # beyond which arithmetic trips
+    hash_bits: int = 63  # likewise, within a `__hash__`
+    kept_links: int = 0  # how many of the earlier states that a state links to are packed with it
     small_state_ints: bool = True  # whether those in states have `SMALL_BITS`, so that adding them needs no check
     int_bit_sets: bool = True
     varies: bool = (

@@ -13,4 +13,5 @@ class Blueprint(NamedTuple):
     tables: dict[int, str]  # the names of the objects that each search converts, by number
     has_memos: bool
     may_call_python: bool
+    cuts_links: bool  # whether a state is packed without the earlier ones that it links to
     gaps: str  # the lines that always trip, with advice

@@ -21,6 +21,7 @@ class Checker:
         self._program = program
         self._roles = [role for role in ROLES if program.address(role)]
         self._out: Any = None
+        self._key = program.problem.key or (lambda state: state)
         self.states = self.trips = self.calls_to_python = 0
         self.seconds = self.python_seconds = self.compiled_seconds = 0.0
 
@@ -43,7 +44,7 @@ class Checker:
         status = program.call(role, key, out, ROOM_WORDS // row_words)
         self.compiled_seconds += perf_counter() - began
         self.calls_to_python += program.calls_to_python - calls
-        if status == Cause.EFFECT:
+        if status in (Cause.EFFECT, Cause.FORGOTTEN):
             program.repair(role, status, 0)
         if status < 0:
             self.trips += status in (Cause.UNSUPPORTED, Cause.RAISES)
@@ -58,7 +59,7 @@ class Checker:
         else:
             rows = range(0, status * row_words, row_words)
             steps = [(program.decode(ctypes.addressof(out) + 8 * (row + 1), 1)[0], out[row]) for row in rows]
-            agrees = in_any_order(steps, expected)
+            agrees = in_any_order(*([(self._key(child), cost) for child, cost in each] for each in (steps, expected)))
         if not agrees:
             raise FallBack(
                 f"compiled, `{role}` differs from Python on {state!r:.200}. If it takes an item from a set, "

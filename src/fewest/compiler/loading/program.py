@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from fewest.compiler.errors import FallBack, Outgrown, PythonRaised
-from fewest.compiler.ir.runtime import LENGTH, LETTERS, Cause, Context, Policy
+from fewest.compiler.ir.runtime import LENGTH, LETTERS, MOST_DEPTH, Cause, Context, Policy
 from fewest.compiler.loading.machine import Link, WorkingMemory
 from fewest.compiler.loading.support import exact_cost
 from fewest.compiler.states.layout import TooWide
@@ -131,6 +131,8 @@ class Program:
                     self._widen([*batch], with_headroom=with_headroom)
                 elif step > 1:
                     step = 1
+                elif policy := _rethought_for_packing(self.machine.blueprint.policy, Cause(status)):
+                    raise Outgrown("the states cannot be told apart", policy, [*batch])
                 elif status == Cause.UNSUPPORTED:
                     raise FallBack(self.machine.blueprint.gaps or f"the state {batch[0]!r:.200} cannot be packed")
                 else:
@@ -165,6 +167,8 @@ class Program:
         if cause is Cause.RANGE:
             self._widen_for_children(role, key_address)
             return None
+        if cause is Cause.FORGOTTEN:
+            raise Outgrown("the functions follow a state's links", _with_more_links(self.machine.blueprint.policy), [])
         (state,) = self.decode(key_address, 1)
         self.trips[cause] += 1
         if self.trips[cause] == TRIPS_BEFORE_RETHINKING and (
@@ -176,10 +180,14 @@ class Program:
             Cause.RAISES,
         ):  # it may take a path that was not translated
             self._digests = self.link.digests()
-        answer = self.in_python(role, state)
-        if role in ("goal", "heuristic"):
+        answer, has_children = self.in_python(role, state), role not in ("goal", "heuristic")
+        keys, size = self._fitted([child for child, _ in answer] if has_children else []), 8 * self._layout.words
+        if self.machine.blueprint.cuts_links:  # Python may have looked for one that is left out
+            policy = self.machine.blueprint.policy
+            policy = _rethought(policy, cause) or policy._replace(kept_links=MOST_DEPTH)
+            raise Outgrown("a state is left to Python", policy, [])
+        if not has_children:
             return answer
-        keys, size = self._fitted([child for child, _ in answer]), 8 * self._layout.words
         return b"".join(struct.pack("d", cost) + keys[n * size : (n + 1) * size] for n, (_, cost) in enumerate(answer))
 
     def has_stale_tables(self) -> bool:
@@ -216,6 +224,16 @@ class Program:
 def _matches(problem: Problem, state: State) -> Any:
     key = getattr(problem, "key", None)
     return key(problem.goal) == key(state) if key else problem.goal == state
+
+
+def _with_more_links(policy: Policy) -> Policy:
+    return policy._replace(kept_links=MOST_DEPTH if policy.kept_links else 1)
+
+
+def _rethought_for_packing(policy: Policy, cause: Cause) -> Policy | None:
+    if cause is Cause.OVERFLOW and policy.hash_bits in WIDER_INTS:
+        return policy._replace(hash_bits=WIDER_INTS[policy.hash_bits])
+    return _with_more_links(policy) if cause is Cause.FORGOTTEN else None
 
 
 def _rethought(policy: Policy, cause: Cause) -> Policy | None:

@@ -46,6 +46,11 @@ def attribute(owner: Any, name: str) -> Any:
     return getattr(owner, name, MISSING)
 
 
+def registered(generic: Any, cls: type) -> Any:
+    """What a `singledispatch` function calls for this class."""
+    return generic.dispatch(cls)
+
+
 def class_member(cls: type, name: str) -> Any:
     return vars(cls).get(name, MISSING)
 

@@ -57,8 +57,10 @@ def attribute_names(obj: Any) -> list[str]:
     return [*own, *(name for name in slots if own_attribute(obj, name) is not MISSING)]
 
 
-def has_only(obj: Any, names: frozenset[str]) -> bool:
-    return names.issuperset(attribute_names(obj))
+def has_only(obj: Any, names: frozenset[str] | tuple[str, ...]) -> bool:
+    """If they are a tuple, in its order."""
+    left = iter(names) if isinstance(names, tuple) else names
+    return all(name in left for name in attribute_names(obj))
 
 
 def is_unchanging(cls: type) -> bool:

@@ -35,7 +35,7 @@ def _repeat(item: Any, times: int = ENDLESS) -> Any:
 @implements(itertools.cycle)
 @inlined
 def _cycle(source: Any) -> Any:
-    if not is_row(source) and type(source) is not range:
+    if not is_row(source) and not isinstance(source, range):
         return _cycle_lazily(source)
     items = tuple(source)
     unsupported_unless(len(items) > 0 or not isinstance(source, (list, bytearray)))
@@ -210,7 +210,7 @@ def _product(b: Builder, *sources: Value, repeat: Value = const(1)) -> Value | N
 
 @inlined
 def _snapshot(source: Any) -> Any:
-    return source if type(source) is range else tuple(source)
+    return source if isinstance(source, range) else tuple(source)
 
 
 def product_of(pools: Any) -> Iterator[Any]:

@@ -6,7 +6,6 @@ from collections import deque, namedtuple
 from enum import Enum
 
 from fewest.compiler.core.builder import Builder
-from fewest.compiler.core.facts import Fact
 from fewest.compiler.core.flow import dispatch
 from fewest.compiler.core.registry import implements, primitive, union_primitive
 from fewest.compiler.core.unions import UnionType, holds
@@ -15,7 +14,7 @@ from fewest.compiler.loading.support import has_shared_parts, is_unchanging, loo
 from fewest.compiler.types.choices import ChoiceType
 from fewest.compiler.types.containers import LASTING, ReferenceType, field
 from fewest.compiler.types.hashed.bitsets import BitSetType
-from fewest.compiler.types.instances import is_plain_class
+from fewest.compiler.types.instances import is_plain_class, sharing_shows
 from fewest.compiler.types.numeric.integers import INT
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.objects import ObjectType
@@ -35,6 +34,10 @@ def _has_hooks(cls: type) -> bool:
     return any(hook.__module__ not in ("collections", "enum", "dataclasses", "fractions") for hook in hooks)
 
 
+def _is_left_to_numpy(part: Type) -> bool:
+    return isinstance(part, (Const, ChoiceType)) and part.cls.__module__ == "numpy"
+
+
 def _with_contents(b: Builder, value: Value) -> Value:
     """A constant instance is held by its number, and must be laid out to be copied."""
     value = b.lift(value)
@@ -50,7 +53,7 @@ def _with_contents(b: Builder, value: Value) -> Value:
 def _copy(b: Builder, x: Value) -> Value | None:
     if is_python_method(x.cls, "__copy__"):
         return special(b, x, "__copy__")
-    if _has_hooks(x.cls) or x.cls.__module__ == "numpy":
+    if _has_hooks(x.cls) or _is_left_to_numpy(b.lift(x).type):
         return None
     x = _with_contents(b, x)
     return x.type.rebuilt(b, x, lambda part: part) if x.type.is_mutable else x
@@ -60,11 +63,11 @@ def _copy(b: Builder, x: Value) -> Value | None:
 @primitive
 def _deep_copy(b: Builder, x: Value) -> Value | None:
     def is_beyond_us(part: Type) -> bool:
-        return isinstance(part, ObjectType) or _has_hooks(part.cls) or part.cls.__name__ == "ndarray"
+        return isinstance(part, ObjectType) or _has_hooks(part.cls) or _is_left_to_numpy(part)
 
     is_native = not holds(b, b.lift(x).type, is_beyond_us)
     if not is_const(x):
-        copies_deeply(b).revise(True)
+        sharing_shows(b).revise(True)
         require_no_sharing(b, x, within_constants=is_native)
     elif b.unit.outside.read(b.unit.outside.name_of(x.handle), has_shared_parts, x.handle):
         return None
@@ -78,11 +81,6 @@ def _deeply(b: Builder, value: Value) -> Value:
     if isinstance(value.type, BitSetType):
         raise Unsupported("a deep copy of a set of constant objects does not compile", "use copy.copy")
     return b.outline(_deeply, lambda b, value: value.type.rebuilt(b, value, lambda part: _deeply(b, part)), value)
-
-
-def copies_deeply(b: Builder) -> Fact:
-    """If so, it matters whether a state holds one object twice."""
-    return b.unit.point.fact(copies_deeply, False)
 
 
 def require_no_sharing(b: Builder, value: Value, *, within_constants: bool) -> None:

@@ -1,5 +1,6 @@
 """`str`, `format`, f-strings and `%`. A template is taken apart while translating, and a rare field calls Python."""
 
+import operator
 import re
 from collections.abc import Sequence
 from string import Formatter
@@ -7,21 +8,22 @@ from typing import Any
 
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import dispatch
-from fewest.compiler.core.registry import implements, inlined, primitive, union_primitive
+from fewest.compiler.core.registry import IMPLEMENTATIONS, implements, inlined, outlined, primitive, union_primitive
 from fewest.compiler.core.values import Value, const, is_const
 from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.loading.support import lookup
 from fewest.compiler.prelude.operators import joined
-from fewest.compiler.prelude.text import digits
+from fewest.compiler.prelude.text import digits, text
 from fewest.compiler.types import objects
 from fewest.compiler.types.numeric.integers import integer
 from fewest.compiler.types.objects import is_object
-from fewest.compiler.types.protocols import is_python_method
+from fewest.compiler.types.protocols import is_python_method, python
 from fewest.compiler.types.sequences.characters import TEXT
+from fewest.compiler.types.sequences.spans import span
 from fewest.compiler.types.sequences.tuples import TupleType, items_of
 
 SPECIFICATION = r"(?:(?P<filler>.)?(?P<align>[<>]))?(?P<plus>\+)?(?P<zeros>0)?(?P<width>\d*)(?P<kind>[sdbxo]?)"
-PERCENT_FIELD = r"(%\+?0?\d*[sdi%]|%)"
+PERCENT_FIELD = r"(%\+?0?\d*[srdi%]|%)"
 BASES = {"": 10, "d": 10, "b": 2, "o": 8, "x": 16}
 EMPTY = const("")
 
@@ -37,7 +39,9 @@ def field(b: Builder, value: Value, conversion: str, specification: Value) -> Va
 
 
 def _own_text(b: Builder, value: Value, name: str, *args: Value) -> Value | None:
-    """By the class's own method, if that is the user's."""
+    """By the class's own method, if that is the user's or has a translation."""
+    if lookup(value.cls, name) in IMPLEMENTATIONS:
+        return b.run_natively(lookup(value.cls, name), value, *args)
     if not is_python_method(value.cls, name) or lookup(value.cls, name).__module__ in ("enum", "dataclasses"):
         return None
     if not lookup(value.cls, name).__code__.co_filename.endswith(("<string>", "reprlib.py", "dataclasses.py")):
@@ -64,9 +68,43 @@ def _str(b: Builder, value: Value) -> Value | None:
 @implements(repr)
 @primitive
 def _repr(b: Builder, value: Value) -> Value | None:
-    if value.cls is int:
-        return b.run(_number, value, const(10), EMPTY, const(0))
     return _own_text(b, value, "__repr__")
+
+
+@implements(int.__repr__)
+@outlined
+def _int_text(self: int) -> str:
+    return chr(48 + operator.index(self)) if 0 <= self < 10 else _number(operator.index(self), 10, "", 0)
+
+
+@implements(bool.__repr__, type(None).__repr__)
+def _singleton_text(self: bool | None) -> str:
+    return "None" if self is None else "True" if self else "False"
+
+
+@implements(str.__repr__)
+@outlined
+def _quoted(self: str) -> str:
+    is_plain = all(" " <= letter <= "~" and letter != "'" and letter != "\\" for letter in text(self))
+    return "'" + text(self) + "'" if is_plain else python(str.__repr__, self)
+
+
+@implements(list.__repr__)
+@outlined
+def _list_text(self: list[Any]) -> str:
+    return "[" + ", ".join([repr(item) for item in span(self)]) + "]"
+
+
+@implements(tuple.__repr__)
+@outlined
+def _tuple_text(self: tuple[Any, ...]) -> str:
+    return "(" + ", ".join([repr(item) for item in span(self)]) + (",)" if len(span(self)) == 1 else ")")
+
+
+@implements(dict.__repr__)
+@outlined
+def _dict_text(self: dict[Any, Any]) -> str:
+    return "{" + ", ".join([f"{key!r}: {value!r}" for key, value in dict.items(self)]) + "}"
 
 
 @implements(format)
@@ -133,6 +171,10 @@ def _fill_in(b: Builder, template: Value, /, *args: Value, **keywords: Value) ->
     return text_of(b, pieces)
 
 
+def _fits_field(field: str, value: Value) -> bool:
+    return field in ("%s", "%r") or (field[-1] in "di" and value.cls is int)
+
+
 @implements(str.__mod__)
 @primitive
 def _interpolate(b: Builder, template: Value, operand: Value) -> Value | None:
@@ -142,14 +184,13 @@ def _interpolate(b: Builder, template: Value, operand: Value) -> Value | None:
     values = items_of(operand) if isinstance(operand.type, TupleType) else [operand]
     parts = re.split(PERCENT_FIELD, template.obj)
     fields = [part for part in parts[1::2] if part != "%%"]
-    if len(fields) != len(values) or not all(
-        each == "%s" or (each[-1] in "di" and value.cls is int) for each, value in zip(fields, values, strict=True)
-    ):
+    if len(fields) != len(values) or not all(map(_fits_field, fields, values)):
         return None
     rest, pieces = iter(values), []
     for position, part in enumerate(parts):
         if position % 2 == 0 or part == "%%":
             pieces.append(const("%" if position % 2 else part))
         else:
-            pieces.append(b.run(str, next(rest)) if part == "%s" else b.run(format, next(rest), const(part[1:-1])))
+            conversion, specification = (part[-1], "") if part[-1] in "sr" else ("", part[1:-1])
+            pieces.append(field(b, next(rest), conversion, const(specification)))
     return text_of(b, pieces)

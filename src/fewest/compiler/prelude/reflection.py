@@ -14,7 +14,7 @@ from fewest.compiler.loading.support import MISSING, lookup
 from fewest.compiler.types.choices import each_member
 from fewest.compiler.types.iterators import AnyIterator
 from fewest.compiler.types.numeric.numbers import unsupported_unless
-from fewest.compiler.types.protocols import hashed, is_python_method, may_use_own_hash
+from fewest.compiler.types.protocols import is_python_method
 from fewest.compiler.types.sequences.tuples import TupleType
 
 
@@ -67,13 +67,6 @@ def _is_any(value: Any, classes: Any) -> bool:
 @primitive
 def _is_callable(b: Builder, value: Value) -> Value:
     return const(lookup(value.cls, "__call__") is not MISSING)
-
-
-@implements(hash)
-@primitive
-def _hash(b: Builder, value: Value) -> Value | None:
-    """Within a `__hash__` that compiled code calls, any hash will do. Elsewhere it must be Python's own."""
-    return hashed(b, value) if may_use_own_hash(b) else None
 
 
 @inlined

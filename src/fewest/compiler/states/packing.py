@@ -7,14 +7,14 @@ from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.facts import Fact
 from fewest.compiler.core.unions import UnionType, convert, covering, holds
-from fewest.compiler.core.values import NONE, POINTER, Const, Type, Unsupported, Value
+from fewest.compiler.core.values import NONE, POINTER, Const, Type, Unsupported, Value, const
 from fewest.compiler.ir.function import CONSTANT
-from fewest.compiler.ir.runtime import Context, Head
+from fewest.compiler.ir.runtime import Cause, Context, Head
 from fewest.compiler.loading.support import is_unchanging, lookup
-from fewest.compiler.prelude.copying import copies_deeply, require_no_sharing
+from fewest.compiler.prelude.copying import require_no_sharing
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import ChoiceType
-from fewest.compiler.types.instances import InstanceType
+from fewest.compiler.types.instances import InstanceType, notes_on_states, sharing_shows
 from fewest.compiler.types.numeric.integers import INT
 from fewest.compiler.types.objects import ObjectType
 from fewest.compiler.types.protocols import freeze, hash_of, scrambled
@@ -50,7 +50,16 @@ class States:
     def minds_sharing(self, b: Builder) -> bool:
         """Packing makes two objects of one that stands twice, which a deep copy of the state would show."""
         can_change = holds(b, self.type(b), lambda part: part.is_mutable and not is_unchanging(part.cls))
-        return can_change and b.read(copies_deeply(b))
+        return can_change and b.read(sharing_shows(b))
+
+    def require_unchanged(self, b: Builder, state: Value, key: str) -> None:
+        """After a call, which may have set attributes that do not count."""
+        if b.read(notes_on_states(b)) and self.are_compared(b):
+            b.guard(b.emit(f"icmp eq i64 {self._hash(b, state)}, {b.load(INT.leaves, key)[0]}"), Cause.EFFECT)
+
+    def is_cut(self, b: Builder) -> bool:
+        """Whether a packed state leaves out earlier ones that it links to."""
+        return holds(b, self.type(b), lambda part: isinstance(part, InstanceType) and part.is_cut(b))
 
     def words(self, b: Builder, layout: Context = Context.LAYOUT) -> str:
         return b.load(("i64",), b.offset(b.read_context(layout, "ptr"), Head.WORDS.value, 8), CONSTANT)[0]
@@ -58,16 +67,17 @@ class States:
     def pack(self, b: Builder, state: Value, key: str) -> None:
         b.outline(States.pack, self._pack, convert(b, state, self.type(b)), Value(POINTER, (key,)))
 
-    def unpack(self, b: Builder, key: str, layout: Context = Context.LAYOUT) -> Value:
-        return b.outline(
-            States.unpack, self._unpack, Value(POINTER, (key,)), Value(POINTER, (b.read_context(layout, "ptr"),))
-        )
+    def unpack(self, b: Builder, key: str, layout: Context = Context.LAYOUT, *, is_second: bool = False) -> Value:
+        """Of two states, any parts may have been one object. The second's are marked so, as a constant's are."""
+        pointers = Value(POINTER, (key,)), Value(POINTER, (b.read_context(layout, "ptr"),))
+        return b.outline(States.unpack, self._unpack, *pointers, const(is_second and self.minds_sharing(b)))
 
     def _pack(self, b: Builder, state: Value, key: Value) -> Value:
-        _check_packable(b, state.type)
+        if self.key is None and isinstance(state.type, InstanceType) and lookup(state.cls, "__eq__") is object.__eq__:
+            raise Unsupported(f"{state.cls.__name__} has no __eq__", "give a key, or make it a frozen dataclass")
         start = key.reg
         if is_compared := self.are_compared(b):
-            b.store(INT.leaves, [scrambled(b, self._hash(b, self.identity(b, state)))], start)
+            b.store(INT.leaves, [self._hash(b, state)], start)
             start = b.offset(start, 8)
         end = b.offset(key.reg, self.words(b), 8)
         bits = Writer.open(b, b.read_context(Context.LAYOUT, "ptr"), start, end, is_canonical=not is_compared)
@@ -75,25 +85,16 @@ class States:
         bits.close(key.reg)
         return NONE
 
-    def _hash(self, b: Builder, identity: Value) -> str:
+    def _hash(self, b: Builder, state: Value) -> str:
+        identity = self.identity(b, state)
         if objects.holds_object(b, identity.type):
-            return objects.as_i64(b, objects.call(b, Value(Const(hash)), [identity]))
-        return hash_of(b, identity)
+            return scrambled(b, objects.as_i64(b, objects.call(b, const(hash), [identity])))
+        return scrambled(b, hash_of(b, identity))
 
-    def _unpack(self, b: Builder, key: Value, layout: Value) -> Value:
-        _check_packable(b, self.type(b))
+    def _unpack(self, b: Builder, key: Value, layout: Value, lasts: Value) -> Value:
         bits = Reader.open(b, layout.reg, b.offset(key.reg, 8 * self.are_compared(b)))
-        freeze(b, state := self.type(b).unpack(b, bits))
+        freeze(b, state := self.type(b).unpack(b, bits), lasts=lasts.obj)
         return state
-
-
-def _check_packable(b: Builder, type_: Type, around: tuple[Type, ...] = ()) -> None:
-    if type_ in around:
-        raise Unsupported("a state holds another state", "leave out the link to its parent: the search keeps the path")
-    if isinstance(type_, InstanceType) and not around and lookup(type_.cls, "__eq__") is object.__eq__:
-        raise Unsupported(f"{type_.cls.__name__} has no __eq__", "make it a frozen dataclass")
-    for part in type_.parts(b):
-        _check_packable(b, part, (*around, type_))
 
 
 def is_ambiguous(b: Builder, state: Type) -> bool:

@@ -6,8 +6,9 @@ from typing import Any, Self
 from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.cells import Cell
+from fewest.compiler.core.flow import branch
 from fewest.compiler.core.registry import primitive, union_primitive
-from fewest.compiler.core.values import NONE, POINTER, Consumer, Puller, Type, Value, const, plain
+from fewest.compiler.core.values import NONE, POINTER, Consumer, Puller, Type, Value, const, is_const, plain
 from fewest.compiler.ir.function import HEADER
 from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.loading.support import filled
@@ -17,9 +18,8 @@ from fewest.compiler.types.protocols import counting_puller
 from fewest.compiler.types.sequences import spans
 from fewest.compiler.types.sequences.spans import SequenceType, SpanType
 
-FIELDS = {
-    name: cell for cell, name in enumerate(("frozen", "data", "size", "capacity", "version", "index", "slots", "used"))
-}
+CELLS = ("frozen", "data", "size", "capacity", "origin", "version", "index", "slots", "used")
+FIELDS = {name: cell for cell, name in enumerate(CELLS)}  # "origin" is the address of the object that it is a copy of
 FIELDS |= {"front": FIELDS["index"], "maxlen": FIELDS["slots"]}  # of a deque, which has no index
 LASTING = "2"  # in place of 1 for "frozen": a copy of a constant, or of a cached result
 OUTLIVES = "this changes an object that outlives the call", "change a copy, or return the new value"
@@ -54,7 +54,7 @@ class ReferenceType(Type):
 
 class ContainerType(ReferenceType, SequenceType):
     base: Any  # the built-in class
-    header_cells = 4
+    header_cells = 5
     minds_changes_in_loops = False
 
     def __init__(self, cls: type, cell: Cell) -> None:
@@ -88,6 +88,13 @@ class ContainerType(ReferenceType, SequenceType):
 
     def covering(self, b: Builder, child: Any) -> Type:
         return self
+
+    def identity(self, b: Builder, value: Value, other: Value) -> Value:
+        """Copies of constants know their originals."""
+        ours, theirs = origins = [_origin(b, each) for each in (value, other)]
+        are_known = b.emit(f"and i1 {', '.join(b.emit(f'icmp ne i64 {each}, 0') for each in origins)}")
+        is_same = boolean(b.emit(f"icmp eq i64 {ours}, {theirs}"))
+        return branch(b, boolean(are_known), lambda: is_same, lambda: ReferenceType.identity(self, b, value, other))
 
     def new(self, b: Builder, start: str = "null", size: str = "0") -> Value:
         value = Value(self, (b.allocate(8 * self.header_cells),))
@@ -127,14 +134,20 @@ class ContainerType(ReferenceType, SequenceType):
         return objects.call(b, const(filled), [const(self.base), const(self.cls), self.span(b, value)])
 
     def unbox(self, b: Builder, pointer: str) -> Value:
-        items = self.span_type(b).unbox(b, objects.new(b, "PySequence_Tuple", f"ptr {pointer}"))
-        return self.new(b, *items.regs)
+        items = objects.new(b, "PySequence_Tuple", f"ptr {self.entries(b, pointer)}")
+        value = self.new(b, *self.span_type(b).unbox(b, items).regs)
+        set_field(b, value, "origin", b.emit(f"ptrtoint ptr {pointer} to i64"))
+        return value
+
+    def entries(self, b: Builder, pointer: str) -> str:
+        """What to loop over, in Python, for the items that it holds."""
+        return pointer
 
     def pack(self, b: Builder, value: Value, bits: Writer) -> None:
-        self.span_type(b).pack(b, self.span(b, value), bits)
+        bits.descend(self, lambda b, bits, value: self.span_type(b).pack(b, self.span(b, value), bits), value)
 
     def unpack(self, b: Builder, bits: Reader) -> Value:
-        return self.new(b, *self.span_type(b).unpack(b, bits).regs)
+        return bits.descend(self, lambda b, bits: self.new(b, *self.span_type(b).unpack(b, bits).regs))
 
     def rebuilt(self, b: Builder, value: Value, change: Callable[[Value], Value]) -> Value:
         return self.new(b, *self.span_type(b).rebuilt(b, self.span(b, value), change).regs)
@@ -161,6 +174,14 @@ class HeaderType(Type):
 def field(b: Builder, value: Value, name: str) -> str:
     leaf = "ptr" if name in ("data", "index") else "i64"
     return b.load((leaf,), b.offset(value.reg, FIELDS[name], 8), HEADER)[0]
+
+
+def _origin(b: Builder, value: Value) -> str:
+    """0 if it is not known."""
+    if not isinstance(value.type, ContainerType):
+        return b.emit(f"ptrtoint ptr {objects.box(b, value)} to i64") if is_const(value) else "0"
+    lasts = b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, {LASTING}")
+    return b.emit(f"select i1 {lasts}, i64 {field(b, value, 'origin')}, i64 0")
 
 
 def set_field(b: Builder, value: Value, name: str, register: str) -> None:

@@ -10,25 +10,32 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.facts import Fact
 from fewest.compiler.core.flow import branch
 from fewest.compiler.core.registry import describes, implements, union_primitive
-from fewest.compiler.core.unions import convert, join
-from fewest.compiler.core.values import NEVER, NONE, Const, Consumer, Type, Value, const, is_const
+from fewest.compiler.core.unions import convert, holds, join
+from fewest.compiler.core.unit import Unit
+from fewest.compiler.core.values import MOST_NESTING, NEVER, NONE, Const, Consumer, Type, Value, const, is_const
 from fewest.compiler.ir.function import HEADER
-from fewest.compiler.ir.runtime import Cause
+from fewest.compiler.ir.runtime import MOST_DEPTH, Cause, Context
 from fewest.compiler.loading.support import MISSING, SLOT, attribute_names, has_only, lookup, own_attribute
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import ChoiceType, choice_of
-from fewest.compiler.types.containers import ReferenceType, field, writable
+from fewest.compiler.types.containers import LASTING, ReferenceType, field, writable
 from fewest.compiler.types.numeric.integers import boolean
 from fewest.compiler.types.survey import Survey
 
 HEAP_TYPE = 1 << 9  # the flag of classes that are defined in Python
 MOST_ATTRIBUTES = 60
 MOST_CHOICES = 256
+FEWEST_SHARING = 8  # instances; an object that more than these all hold is taken for a constant
+HOLLOW, OF_STATE = 1 << 61, 1 << 62  # in the cell of the attributes' bits
 SMALL_VALUES = (int, float, complex, str, bytes, tuple, frozenset, range, Enum)
 
 
 class InstanceType(ReferenceType):
-    """A cell that says whether it is frozen, one with a bit for each attribute that is set, and the attributes."""
+    """A cell that says whether it is frozen, one with a bit for each attribute that is set, and the attributes.
+
+    A node that links to its parent is packed without the chain of its ancestors. The first that is left out is
+    `HOLLOW`, and a look into that trips.
+    """
 
     def __init__(self, cls: type, attributes: Fact) -> None:
         super().__init__(cls)
@@ -67,70 +74,142 @@ class InstanceType(ReferenceType):
         compared = {each.name for each in dataclasses.fields(self.cls) if each.compare}
         return own.co_filename == "<string>" and compared == {*self.attributes(b)}
 
+    def is_cut(self, b: Builder) -> bool:
+        """Whether it links to others of its class that do not count for its identity, as the parts of a tree do."""
+        links = {name for name, item in self.attributes(b).items() if holds(b, item, self.accepts)}
+        compared = getattr(getattr(lookup(self.cls, "__eq__"), "__code__", None), "co_names", ())
+        return bool(links) and links.isdisjoint(compared) and b.unit.policy.kept_links < MOST_DEPTH
+
     def new(self, b: Builder) -> Value:
         value = Value(self, (b.allocate(16 + sum(-(-item.stride // 8) * 8 for item in self.parts(b))),))
         b.store(("i64", "i64"), ["0", "0"], value.reg, HEADER)
         return value
 
     def attribute(self, b: Builder, value: Value, name: str, otherwise: Callable[[], Value]) -> Value:
-        for each in self._slots(b, value):
+        def unset() -> Value:
+            self.require_whole(b, value)
+            return otherwise()
+
+        for each in self.slots(b, value):
             if each.name == name:
-                return branch(b, boolean(each.is_set()), each.load, otherwise)
+                return branch(b, boolean(each.is_set()), each.load, unset)
         return otherwise()
+
+    def require_whole(self, b: Builder, value: Value) -> None:
+        if self.is_cut(b):
+            b.guard(_lacks(b, value, HOLLOW), Cause.FORGOTTEN)
 
     def set_attribute(self, b: Builder, value: Value, name: str, item: Value) -> None:
         if not self.cls.__dictoffset__ and type(lookup(self.cls, name)) is not SLOT:
             b.throw(AttributeError)
-        writable(b, value)
         self.admit(b, name, item.type)
-        next(each for each in self._slots(b, value) if each.name == name).store(item)
+        is_new = any(getattr(call, "routine", None) and call.routine.name == "__init__" for call in b.frame.calls[-1:])
+        if is_new or self.is_canonical(b):
+            writable(b, value)
+        else:
+            notes_on_states(b).revise(True)
+            b.when(_lacks(b, value, OF_STATE), lambda: writable(b, value))
+        slot = next(each for each in self.slots(b, value) if each.name == name)
+        if b.read(order_shows(b, self.cls)):
+            b.guard(slot.keeps_order(), Cause.UNSUPPORTED)
+        slot.store(item)
 
     def box(self, b: Builder, value: Value) -> str:
         boxed = objects.wrap(objects.call(b, const(object.__new__), [const(self.cls)]))
-        for each in self._slots(b, value):
+        for each in self.slots(b, value):
             each.if_set(lambda name, item: objects.call(b, const(object.__setattr__), [boxed, const(name), item]))
         return boxed.reg
 
     def unbox(self, b: Builder, pointer: str) -> Value:
         value, source = self.new(b), objects.wrap(pointer)
-        names = b.unit.remember((InstanceType, *self.attributes(b)), lambda: frozenset(self.attributes(b)))
+        kind = tuple if b.read(order_shows(b, self.cls)) else frozenset
+        names = b.unit.remember((InstanceType, kind, *self.attributes(b)), lambda: kind(self.attributes(b)))
         b.expect(
             b.emit(f"icmp ne i64 {objects.as_i64(b, objects.call(b, const(has_only), [source, const(names)]))}, 0")
         )
-        for each in self._slots(b, value):
-            found = objects.call(b, const(own_attribute), [source, const(each.name)])
+
+        def take(slot: _Slot) -> None:
+            found = objects.call(b, const(own_attribute), [source, const(slot.name)])
             is_set = b.emit(f"icmp ne ptr {found}, {b.unit.pointer_to(b, MISSING)}")
-            b.when(is_set, lambda: each.store(objects.unbox(b, found, each.type)))  # noqa: B023
+            b.when(is_set, lambda: slot.store(objects.unbox(b, found, slot.type)))
+
+        _set_mask(b, value, b.emit(f"select i1 {self._is_kept(b)}, i64 0, i64 {HOLLOW}"))
+        self._each_kept_slot(b, value, take)
         return value
 
     def pack(self, b: Builder, value: Value, bits: Writer) -> None:
-        bits.put(_mask(b, value))
-        for each in self._slots(b, value):
-            each.if_set(lambda name, item: item.type.pack(b, item, bits.part(name)))
+        bits.descend(self, self._pack, value)
+
+    def _pack(self, b: Builder, bits: Writer, value: Value) -> None:
+        def put(name: str, item: Value) -> None:
+            item.type.pack(b, item, bits.part(name))
+
+        is_kept = b.emit(f"and i1 {self._is_kept(b)}, {_lacks(b, value, HOLLOW)}")
+        attribute_bits = b.emit(f"and i64 {_mask(b, value)}, {HOLLOW - 1}")
+        bits.put(mask := b.emit(f"select i1 {is_kept}, i64 {attribute_bits}, i64 0"))
+        b.when(b.emit(f"icmp ne i64 {mask}, 0"), lambda: self._each_kept_slot(b, value, lambda slot: slot.if_set(put)))
 
     def unpack(self, b: Builder, bits: Reader) -> Value:
-        value = self.new(b)
-        b.store(("i64",), [bits.take()], b.offset(value.reg, 8), HEADER)
-        for each in self._slots(b, value):
+        return bits.descend(self, self._unpack)
+
+    def _unpack(self, b: Builder, bits: Reader) -> Value:
+        value, mask = self.new(b), bits.take()
+        is_hollow = b.emit(f"icmp eq i64 {mask}, 0") if self.is_cut(b) else "false"
+        _set_mask(b, value, b.emit(f"select i1 {is_hollow}, i64 {HOLLOW}, i64 {b.emit(f'or i64 {mask}, {OF_STATE}')}"))
+        for each in self.slots(b, value):
             b.when(each.is_set(), lambda: each.store(each.type.unpack(b, bits.part(each.name))))  # noqa: B023
         return value
 
+    def _is_kept(self, b: Builder) -> str:
+        if not self.is_cut(b):
+            return "true"
+        return b.emit(f"icmp sle i64 {b.read_context(Context.LINKS)}, {b.unit.policy.kept_links}")
+
+    def _each_kept_slot(self, b: Builder, value: Value, handle: Callable[["_Slot"], None]) -> None:
+        def within() -> None:
+            links = b.read_context(Context.LINKS)
+            b.write_context(Context.LINKS, b.emit(f"add i64 {links}, {int(self.is_cut(b))}"))
+            for slot in self.slots(b, value):
+                handle(slot)
+            b.write_context(Context.LINKS, links)
+
+        b.when(self._is_kept(b), within)
+
     def rebuilt(self, b: Builder, value: Value, change: Callable[[Value], Value]) -> Value:
         copy = self.new(b)
-        for source, target in zip(self._slots(b, value), self._slots(b, copy), strict=True):
+        _set_mask(b, copy, b.emit(f"and i64 {_mask(b, value)}, {HOLLOW}"))
+        for source, target in zip(self.slots(b, value), self.slots(b, copy), strict=True):
             source.if_set(lambda _, item: target.store(change(item)))  # noqa: B023
         return copy
 
+    def freeze(self, b: Builder, value: Value, each: Consumer) -> None:
+        """Once more than the state holds on to it, it takes no notes."""
+        is_shared = b.emit(f"icmp ne i64 {field(b, value, 'frozen')}, 0")
+        b.when(is_shared, lambda: _set_mask(b, value, b.emit(f"and i64 {_mask(b, value)}, {~OF_STATE}")))
+        super().freeze(b, value, each)
+
     def each_part(self, b: Builder, value: Value, each: Consumer) -> None:
-        for slot in self._slots(b, value):
+        for slot in self.slots(b, value):
             slot.if_set(lambda _, item: each(item))
+
+    def identity(self, b: Builder, value: Value, other: Value) -> Value:
+        """Two parts of a state are two objects, as long as no state holds an object twice."""
+        if self.cls not in made_by_moves(b.unit) or not value.type == other.type == self or self.is_cut(b):
+            return super().identity(b, value, other)
+        sharing_shows(b).revise(True)
+        is_copy = [b.emit(f"icmp eq i64 {field(b, each, 'frozen')}, {LASTING}") for each in (value, other)]
+        is_same = boolean(b.emit(f"icmp eq ptr {value.reg}, {other.reg}"))
+        either = boolean(b.emit(f"or i1 {', '.join(is_copy)}"))
+        return branch(b, either, lambda: ReferenceType.identity(self, b, value, other), lambda: is_same)
 
     def hash(self, b: Builder, value: Value) -> str:
         """By identity, which a frozen copy has lost."""
+        if self.cls in made_by_moves(b.unit):
+            return "0"
         b.guard(b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, 0"), Cause.UNSUPPORTED)
         return b.emit(f"ptrtoint ptr {value.reg} to i64")
 
-    def _slots(self, b: Builder, value: Value) -> Iterator["_Slot"]:
+    def slots(self, b: Builder, value: Value) -> Iterator["_Slot"]:
         offset = 16
         for bit, (name, item) in enumerate(self.attributes(b).items()):
             yield _Slot(b, value, name, item, 1 << bit, offset)
@@ -147,6 +226,11 @@ class _Slot:
         b = self._b
         return b.emit(f"icmp ne i64 {b.emit(f'and i64 {_mask(b, self._owner)}, {self._bit}')}, 0")
 
+    def keeps_order(self) -> str:
+        """Whether Python too would have it after all those that are set, if it is not one of them."""
+        is_last = _lacks(self._b, self._owner, HOLLOW - self._bit)
+        return self._b.emit(f"or i1 {is_last}, {self.is_set()}")
+
     def if_set(self, handle: Callable[[str, Value], object]) -> None:
         self._b.when(self.is_set(), lambda: handle(self.name, self.load()))
 
@@ -156,11 +240,39 @@ class _Slot:
     def store(self, item: Value) -> None:
         b, owner = self._b, self._owner
         b.store(self.type.leaves, convert(b, item, self.type).regs, b.offset(owner.reg, self._offset))
-        b.store(("i64",), [b.emit(f"or i64 {_mask(b, owner)}, {self._bit}")], b.offset(owner.reg, 8), HEADER)
+        _set_mask(b, owner, b.emit(f"or i64 {_mask(b, owner)}, {self._bit}"))
 
 
 def _mask(b: Builder, value: Value) -> str:
     return b.load(("i64",), b.offset(value.reg, 8), HEADER)[0]
+
+
+def _set_mask(b: Builder, value: Value, mask: str) -> None:
+    b.store(("i64",), [mask], b.offset(value.reg, 8), HEADER)
+
+
+def _lacks(b: Builder, value: Value, bit: int) -> str:
+    return b.emit(f"icmp eq i64 {b.emit(f'and i64 {_mask(b, value)}, {bit}')}, 0")
+
+
+def notes_on_states(b: Builder) -> Fact:
+    """Whether an attribute of a state may be set, as when an estimate is kept there. Its identity must not change."""
+    return b.unit.point.fact(notes_on_states, False)
+
+
+def order_shows(b: Builder, cls: type) -> Fact:
+    """Whether it matters in which order an instance's attributes were set. Then it must be that of the layout."""
+    return b.unit.point.fact((order_shows, cls), False)
+
+
+def sharing_shows(b: Builder) -> Fact:
+    """Whether it matters if a state holds one object twice, as it does to a deep copy and to `is`."""
+    return b.unit.point.fact(sharing_shows, False)
+
+
+def made_by_moves(unit: Unit) -> set[type]:
+    """The classes without `__eq__` whose instances in states are new, not nodes of a graph that is there already."""
+    return unit.remember(made_by_moves, set)
 
 
 def is_plain_class(cls: type) -> bool:
@@ -179,20 +291,41 @@ def _describe(survey: Survey, instances: Sequence[Any]) -> Type:
     b, cls = survey.b, type(instances[0])
     has_equality = lookup(cls, "__eq__") is not object.__eq__ and not issubclass(cls, Enum)
     is_frozen = getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
-    is_value = has_equality and (survey.of_states or (is_frozen and len(instances) > MOST_CHOICES))
+    if survey.of_states and not has_equality and is_plain_class(cls) and cls in b.unit.classes_made_anew():
+        made_by_moves(b.unit).add(cls)
+    is_in_states = survey.of_states and (has_equality or cls in made_by_moves(b.unit))
+    is_value = is_in_states or (has_equality and is_frozen and len(instances) > MOST_CHOICES)
     if not is_value and not survey.wants_contents:
         return choice_of(b, instances)
     if not is_plain_class(cls):
         return objects.SHARED_OBJECT if survey.of_states else choice_of(b, instances)
-    described = instance_type(b, cls)
+    described, waiting = instance_type(b, cls), b.unit.remember(_describe, dict)
+    if cls in waiting:  # they lie within others of their class
+        waiting[cls] += instances
+        return described
+    seen, level = {*map(id, instances)}, instances
+    try:
+        for _ in range(MOST_NESTING):
+            waiting[cls] = []
+            _admit_attributes(survey, described, level)
+            if not (inner := {id(obj): obj for obj in waiting[cls] if id(obj) not in seen}):
+                break
+            seen.update(inner)
+            level = [*instances[: FEWEST_SHARING + 1], *inner.values()]
+    finally:
+        del waiting[cls]
+    return described
+
+
+def _admit_attributes(survey: Survey, described: InstanceType, instances: Sequence[Any]) -> None:
     for name in dict.fromkeys(name for obj in instances for name in attribute_names(obj)):
         column = [found for obj in instances if (found := own_attribute(obj, name)) is not MISSING]
-        is_shared = len(column) > 8 and all(found is column[0] for found in column)
+        is_shared = len(column) > FEWEST_SHARING and all(found is column[0] for found in column)
         is_shared = is_shared and not (survey.of_table and isinstance(column[0], SMALL_VALUES))
+        is_shared = is_shared and type(column[0]) is not described.cls
         if is_shared and not isinstance(column[0], SMALL_VALUES):
-            b.unit.outside.meet(column[0], name)
-        described.admit(b, name, Const(column[0]) if is_shared else survey.of(column))
-    return described
+            survey.b.unit.outside.meet(column[0], name)
+        described.admit(survey.b, name, Const(column[0]) if is_shared else survey.of(column))
 
 
 @implements(object.__new__)

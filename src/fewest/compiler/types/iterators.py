@@ -44,10 +44,27 @@ class AnyIterator:
     __iter__, __next__ = iter, next
 
 
+class Drained:
+    """An iterator whose items have all been made, so that a container can keep it."""
+
+    def __init__(self, items: tuple[Any, ...]) -> None:
+        self.items, self.position = items, 0
+
+    def __iter__(self) -> "Drained":
+        return self
+
+    def __next__(self) -> Any:
+        if self.position == len(self.items):
+            raise StopIteration
+        self.position += 1
+        return self.items[self.position - 1]
+
+
 class IteratorType(Type):
     """A pointer to the version of its sources or to `USED`, and the values that it was made from."""
 
     cls, is_storable = AnyIterator, False
+    is_detached = False  # whether nothing that happens before it is read can change its items
 
     def __init__(
         self,
@@ -88,6 +105,9 @@ class IteratorType(Type):
         if b.mutations != before:
             raise Unsupported("giving Python a generator that changes something does not compile", "make it a list")
         return objects.new(b, "PyObject_GetIter", f"ptr {objects.box(b, items)}")
+
+    def stored(self, b: Builder, value: Value) -> Value:
+        return b.run(Drained, spans.collect(b, value)) if self.is_detached else value
 
     def _values(self, value: Value) -> list[Value]:
         return split(self.sources, value.regs[1:])

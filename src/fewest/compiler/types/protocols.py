@@ -25,12 +25,21 @@ from fewest.compiler.core.values import (
 from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.loading.support import MISSING, lookup
 from fewest.compiler.types import objects
-from fewest.compiler.types.numeric.integers import BOOL, INT, BoolType, IntType, Operator, boolean, index, negation
+from fewest.compiler.types.numeric.integers import (
+    BOOL,
+    INT,
+    MIXER,
+    BoolType,
+    IntType,
+    Operator,
+    boolean,
+    integer,
+    negation,
+)
 from fewest.compiler.types.numeric.numbers import COMPARISONS, PLAIN, arithmetic, is_number
 from fewest.compiler.types.objects import is_object
 
 REFLECTED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
-MIXER = 0x9E3779B97F4A7C15 - (1 << 64)
 MOST_UNROLLED_WEIGHT = 100
 
 
@@ -172,7 +181,7 @@ def hash_of(b: Builder, value: Value) -> str:
     if value == NONE:
         return "7"
     if isinstance(found, FunctionType) and found.__module__ != "enum":
-        return index(b, b.outline(hash_of, lambda b, value: b.unit.call_hash(b, found, value), value))
+        return hash_of(b, integer(b, b.outline(hash_of, lambda b, value: b.unit.call_hash(b, found, value), value)))
     value = b.lift(value)
     return value.type.hash(b, value)
 

@@ -9,6 +9,7 @@ from fewest.compiler.core.unions import holds
 from fewest.compiler.core.values import Const, Keywords, Type, Unsupported, Value, const
 from fewest.compiler.frontend.calling import callbacks, purity
 from fewest.compiler.frontend.calling.folding import UNCHANGING
+from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.loading.support import lookup
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import ChoiceType
@@ -47,7 +48,7 @@ def call_out(b: Builder, function: Any, args: list[Value], keywords: Keywords) -
     if function is hash:
         require_pythons_hash(b)
     result = _known_result(function, args)
-    if not result and name in purity.COPIERS:
+    if not result and purity.makes_a_copy(function):
         result = OBJECT
         if name != "deepcopy" and not purity.module_of(function).startswith("numpy"):
             _note_parts(b, args)
@@ -126,6 +127,8 @@ def _check_copy(b: Builder, value: Value, *, meets_objects: bool) -> None:
 
     if meets_objects and holds(b, value.type, goes_by_identity):
         raise Unsupported("giving Python an object without __eq__ does not compile", "make it a dataclass")
+    if holds(b, value.type, lambda part: isinstance(part, InstanceType) and part.is_cut(b)):
+        b.trip(Cause.FORGOTTEN)
     function = value.type.items[0] if isinstance(value.type, PartialType) else value.type
     callback = function.obj if isinstance(function, Const) else None
     if isinstance(callback, BUILT_IN_FUNCTIONS) and (not purity.is_pure(callback) or purity.changes_first(callback)):

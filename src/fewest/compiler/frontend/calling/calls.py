@@ -21,6 +21,7 @@ from fewest.compiler.prelude.reflection import member_with_value
 from fewest.compiler.types.objects import ObjectType, is_object
 
 TAKE_OBJECTS = (zip, enumerate, iter, getattr, range, slice, functools.partial, list, set, dict)
+DISPATCHING = functools.singledispatch(len).__code__  # type: ignore[attr-defined]
 VARIADIC, VAR_KEYWORDS = 0x04, 0x08
 
 
@@ -75,6 +76,8 @@ def call_natively(b: Builder, function: Any, args: list[Value], keywords: Keywor
         return call_cached(b, function, args, keywords)
     if not callable(function):
         b.throw(TypeError)
+    if kind is FunctionType and function.__code__ is DISPATCHING and args:
+        return dispatch(b, args[0], lambda first: _call_registered(b, function, [first, *args[1:]], keywords))
     key = function.__code__ if kind is FunctionType and function.__code__ in IMPLEMENTATIONS else function
     implementation = IMPLEMENTATIONS.get(key) if lookup(kind, "__hash__") else None
     if kind is FunctionType and not implementation and purity.is_translated(function):
@@ -90,6 +93,13 @@ def call_natively(b: Builder, function: Any, args: list[Value], keywords: Keywor
     if implementation:
         return call_natively(b, implementation, args, keywords)
     return _construct(b, function, args, keywords) if isinstance(function, type) else None
+
+
+def _call_registered(b: Builder, generic: Any, args: list[Value], keywords: Keywords) -> Value:
+    if is_object(args[0]):
+        raise Unsupported(f"calling {generic.__name__} on an object from a call to Python does not compile")
+    chosen = b.unit.outside.read(generic.__name__, readers.registered, generic, args[0].cls)
+    return call(b, const(chosen), args, keywords)
 
 
 def _may_be_object(value: Value) -> bool:

@@ -109,7 +109,7 @@ def _lasts(result: Any) -> bool:
     if isinstance(result, tuple):
         return all(map(_lasts, tuple.__iter__(result)))
     module = type(result).__module__
-    is_scalar = module in ("re", "fractions", "decimal", "dataclasses") or (
+    is_scalar = module in ("re", "fractions", "decimal", "dataclasses", "datetime") or (
         module == "numpy" and not hasattr(result, "__len__")
     )
     return isinstance(result, (*UNCHANGING, *READ_ONLY)) or (is_scalar and not isinstance(result, Iterator))

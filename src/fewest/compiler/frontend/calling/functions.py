@@ -18,8 +18,9 @@ from fewest.compiler.frontend.generated import owner_of
 from fewest.compiler.frontend.routines import Routine
 from fewest.compiler.frontend.scopes import Scope
 from fewest.compiler.frontend.source import Definition, definition
-from fewest.compiler.ir.runtime import Cause, Context
+from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.loading import readers
+from fewest.compiler.loading.support import is_unchanging
 from fewest.compiler.types.containers import push
 from fewest.compiler.types.functions import NamedType, keywords_of
 from fewest.compiler.types.iterators import iterator
@@ -129,7 +130,10 @@ def _call(b: Builder, callee: Callee, arguments: Keywords) -> Value:
     def run(b: Builder, values: list[Value], consume: Consumer) -> None:
         _run(b, callee, dict(zip(arguments, values, strict=True)), consume)
 
-    return iterator(b, [*arguments.values()], run, minds_changes=is_own(callee.function))
+    made: Any = iterator(b, [*arguments.values()], run, minds_changes=is_own(callee.function))
+    can_change = any(not each.type.is_storable or holds(b, each.type, _is_changeable) for each in arguments.values())
+    made.type.is_detached = is_own(callee.function) and not can_change
+    return made
 
 
 def _run(b: Builder, callee: Callee, arguments: Keywords, consume: Consumer | None) -> Value:
@@ -229,18 +233,18 @@ class Recursion:
     def call(self, b: Builder, callee: Callee, arguments: Keywords, consume: Consumer | None) -> Value:
         function, captured, changed = self._function, *_captured(b, callee, arguments)
         given: dict[Any, Value] = arguments | {variable: b.variables[variable] for variable in captured}
-        if consume and (changed or any(holds(b, value.type, _is_changeable) for value in given.values())):
+        if consume and changed:
             raise Unsupported(*SHARES_A_CHANGE)
+        for value in given.values() if consume else ():  # a change would show that it is read ahead
+            freeze(b, value)
         if not all(value.type.is_mergeable for value in given.values()):
             raise Unsupported("recursion that shares an iterator does not compile", "pass a list and a position")
         self._callee, self._changed = callee, changed
         self._widen(b, given)
         if not function.is_active:
             b.unit.settle(function, b.frame)
-        b.spend(Context.DEPTH, 1)
         args = [convert(b, given[name], each) for name, each in self._signature.items()]
-        result, *values = items_of(b.call_function(function, function.result, args))
-        b.write_context(Context.DEPTH, b.emit(f"add i64 {b.read_context(Context.DEPTH)}, 1"))
+        result, *values = items_of(b.call_recursively(function, args))
         b.variables |= dict(zip(changed, values, strict=True))
 
         def consume_early(item: Value) -> None:
@@ -270,7 +274,7 @@ class Recursion:
                 raise Restart(self._function)
 
     def _body(self, b: Builder, *values: Value) -> Value:
-        callee, changed, function = self._callee, self._changed, self._function
+        callee, changed = self._callee, self._changed
         given = dict(zip(self._signature, values, strict=True))
         b.variables = {name: value for name, value in given.items() if not isinstance(name, str)}
         arguments = {name: value for name, value in given.items() if isinstance(name, str)}
@@ -280,11 +284,7 @@ class Recursion:
         outcome = tuple_of([items or result, *(b.variables[variable] for variable in changed)])
         if not outcome.type.is_storable:
             raise Unsupported("a recursive function that returns an iterator does not compile", "return a list")
-        wider = join(b, function.result, outcome.type.general(b))
-        if wider != function.result:
-            function.result = wider
-            function.invalidate()
-        return convert(b, outcome, wider)
+        return convert(b, outcome, outcome.type.general(b))
 
 
 def _both(b: Builder, known: Type, seen: Type) -> Type:
@@ -294,7 +294,7 @@ def _both(b: Builder, known: Type, seen: Type) -> Type:
 
 
 def _is_changeable(part: Type) -> bool:
-    return part.is_mutable and not issubclass(part.cls, frozenset)
+    return part.is_mutable and not is_unchanging(part.cls)
 
 
 def _keep(b: Builder, items: Value, item: Value) -> None:

@@ -32,6 +32,10 @@ COPIERS = frozenset(
     ones_like or pad repeat roll sort sorted stack sub sum take tile tobytes tolist truediv vstack where xor
     zeros_like""".split()  # noqa: SIM905
 )
+COPIERS_IN_NUMPY = frozenset(
+    """all allclose any append argmax argmin array_equal clip cumsum diff flatnonzero isclose isin max mean min norm
+    prod round searchsorted unique""".split()  # noqa: SIM905
+)
 COPYING_OPTIONS = {"copy": TRUE, "inplace": FALSE, "overwrite_input": FALSE}
 ACCESSORS = frozenset(("getitem", "get", "getattr", "own_attribute", "class_getitem"))  # they make nothing new
 
@@ -64,6 +68,12 @@ def is_pure(function: Any) -> bool:
         return False
     words = {*module.split("."), *name.split("_"), name[:4]}
     return is_library(function) and (words.isdisjoint(IMPURE_WORDS) or name == "loads")
+
+
+def makes_a_copy(function: Any) -> bool:
+    """Whether its result is new, and no view of an argument."""
+    name, is_numpys = name_of(function), module_of(function).startswith("numpy")
+    return name in COPIERS or (is_numpys and (name in COPIERS_IN_NUMPY or type(function).__name__ == "ufunc"))
 
 
 def changes_first(function: Any) -> bool:

@@ -67,8 +67,8 @@ class DictType(TableType):
             objects.call(b, const(setattr), [objects.wrap(boxed), const("default_factory"), Value(self.factory)])
         return boxed
 
-    def unbox(self, b: Builder, pointer: str) -> Value:
-        return super().unbox(b, objects.new(b, "PyDict_Items", f"ptr {pointer}"))
+    def entries(self, b: Builder, pointer: str) -> str:
+        return objects.new(b, "PyDict_Items", f"ptr {pointer}")
 
 
 class ViewType(CompositeType):

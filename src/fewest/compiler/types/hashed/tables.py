@@ -13,8 +13,8 @@ from fewest.compiler.core.values import NEVER, NONE, Type, Value, const
 from fewest.compiler.loading.support import lookup
 from fewest.compiler.types import objects
 from fewest.compiler.types.containers import ContainerType, container, field, header, overwrite, push, set_field, splice
-from fewest.compiler.types.numeric.integers import INT, index, small
-from fewest.compiler.types.protocols import MIXER, hash_of, same
+from fewest.compiler.types.numeric.integers import INT, MIXER, index, small
+from fewest.compiler.types.protocols import hash_of, same
 from fewest.compiler.types.sequences.spans import at
 
 MOST_UNINDEXED = 6
@@ -22,7 +22,7 @@ DELETED = -1
 
 
 class TableType(ContainerType):
-    header_cells, minds_changes_in_loops = 8, True
+    header_cells, minds_changes_in_loops = 9, True
 
     def key_type(self, b: Builder) -> Type:
         return self.item(b)

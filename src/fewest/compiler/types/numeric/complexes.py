@@ -9,7 +9,7 @@ from fewest.compiler.core.registry import describes, implements, inlined, primit
 from fewest.compiler.core.values import Type, Value, plain
 from fewest.compiler.types import objects
 from fewest.compiler.types.numeric.floats import FLOAT, as_float, c_hypot
-from fewest.compiler.types.protocols import MIXER
+from fewest.compiler.types.numeric.integers import MIXER
 from fewest.compiler.types.sequences.tuples import CompositeType, items_of
 from fewest.compiler.types.survey import Survey
 

@@ -82,7 +82,7 @@ class FloatType(Type):
         return select(b, bits.take(), [as_whole, as_bits], self)
 
     def hash(self, b: Builder, value: Value) -> str:
-        """An integer's hash is its last 64 bits, which a float beyond 2**63 does not reproduce."""
+        """A float beyond 2**63 would have to hash as a wide integer does."""
         size = intrinsic(b, "fabs", value.reg)
         is_small, is_infinite = (
             b.emit(f"fcmp {predicate} double {size}, {float_literal(bound)}")
@@ -145,9 +145,12 @@ def _c_function(b: Builder, name: str, *registers: str) -> Value:
     """The very function that Python calls. Python raises, or has its own rule, wherever infinity is involved."""
     result = b.external("double", name, *(f"double {each}" for each in registers), attributes="nobuiltin")
     for register in (*registers, result):
-        size = intrinsic(b, "fabs", register)
-        b.guard(b.emit(f"fcmp olt double {size}, {float_literal(math.inf)}"), Cause.RAISES)
+        require_finite(b, register)
     return Value(FLOAT, (result,))
+
+
+def require_finite(b: Builder, register: str) -> None:
+    b.guard(b.emit(f"fcmp olt double {intrinsic(b, 'fabs', register)}, {float_literal(math.inf)}"), Cause.RAISES)
 
 
 def _function_of_reals(name: str, *, is_intrinsic: bool = False, reads_signs: bool = False) -> Any:

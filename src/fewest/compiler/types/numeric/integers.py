@@ -17,6 +17,7 @@ from fewest.compiler.types.survey import Survey
 Operator: TypeAlias = Callable[..., Any]
 WIDTHS = (64, 192, 512)  # 128 would need division routines that not every platform has
 
+MIXER = 0x9E3779B97F4A7C15 - (1 << 64)
 PREDICATES = {
     operator.eq: "eq",
     operator.ne: "ne",
@@ -96,7 +97,14 @@ class IntType(Type):
         return Value(self, (bits.take_wide(self.width),))
 
     def hash(self, b: Builder, value: Value) -> str:
-        return b.resize(value.reg, self.width, 64)
+        """Its signed 64-bit digits, each scaled. All but the last are 0 for a small number in wide registers."""
+        width, total = self.width + 64, b.resize(value.reg, self.width, 64)
+        rest, digit = b.resize(value.reg, self.width, width), total
+        for place in range(1, self.width // 64):
+            rest = b.emit(f"ashr i{width} {b.emit(f'sub i{width} {rest}, {b.resize(digit, 64, width)}')}, 64")
+            digit = b.resize(rest, width, 64)
+            total = b.emit(f"add i64 {total}, {b.emit(f'mul i64 {digit}, {pow(MIXER, place, 1 << 63)}')}")
+        return total
 
     def is_one_field(self, b: Builder) -> bool:
         return self.width == 64 and b.unit.policy.small_state_ints
@@ -228,7 +236,8 @@ def calculate(b: Builder, op: Operator, x: Value, y: Value) -> Value | None:
         bits = x_bits + y_bits + 1 if op is operator.mul else most + 1
     elif op is operator.lshift:
         bits = x_bits + (WIDTHS[-1] if known is None else known)
-    limit = IntType(max(most, b.unit.policy.int_bits)).width - 1
+    policy = b.unit.policy
+    limit = IntType(max(most, policy.int_bits, policy.hash_bits if hash in b.frame.calls else 0)).width - 1
     result = IntType(min(bits, limit))
     width, t = result.width, result.leaves[0]
     left, right = (b.resize(each.reg, IntType(bits_of(each)).width, width) for each in (x, y))

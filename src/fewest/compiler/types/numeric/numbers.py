@@ -76,8 +76,6 @@ def _on_scalars(b: Builder, op: Operator, left: Value, right: Value) -> Value | 
     if kind != "bool" and kind != "float64":
         for operand in operands:
             fit_scalar(b, operand, cls)
-    elif kind == "float64" and op not in floats.INSTRUCTIONS:
-        return None
     frame, b.frame = b.frame, b.frame._replace(handlers=())  # NumPy warns where Python raises
     result = arithmetic(b, op, *operands)
     b.frame = frame

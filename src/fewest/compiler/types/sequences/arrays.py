@@ -1,122 +1,312 @@
-"""Constant NumPy arrays, read by index. All else that is done with arrays calls NumPy."""
+"""NumPy arrays of bools, integers and float64, laid out as NumPy has them. See also `prelude/ndarrays.py`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
 
+from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
-from fewest.compiler.core.registry import describes, implements, primitive
-from fewest.compiler.core.values import POINTER, Puller, Type, Value, const, is_const
-from fewest.compiler.ir.function import CONSTANT
-from fewest.compiler.ir.runtime import Cause
+from fewest.compiler.core.registry import describes, primitive, union_primitive
+from fewest.compiler.core.values import NONE, POINTER, Consumer, Puller, Type, Value, const
+from fewest.compiler.ir.function import HEADER
+from fewest.compiler.ir.runtime import SMALL_BITS, Cause
+from fewest.compiler.loading.libraries import array_address, array_bytes, array_from
 from fewest.compiler.types import objects
-from fewest.compiler.types.choices import ChoiceType, each_member
-from fewest.compiler.types.numeric.floats import FloatType
-from fewest.compiler.types.numeric.integers import BoolType, IntType, describe_integers, integer, is_integer, small
-from fewest.compiler.types.protocols import counting_puller
+from fewest.compiler.types.containers import LASTING, ReferenceType
+from fewest.compiler.types.iterators import iterator
+from fewest.compiler.types.numeric.integers import INT, SMALL, index, small
+from fewest.compiler.types.numeric.scalars import SCALARS, cast, scalar_type
+from fewest.compiler.types.protocols import counting_puller, iterate
+from fewest.compiler.types.sequences import spans
 from fewest.compiler.types.sequences.lists import wrapped_position
-from fewest.compiler.types.sequences.tuples import CompositeType, TupleType, items_of, tuple_of
+from fewest.compiler.types.sequences.tuples import TupleType, items_of, tuple_of
 from fewest.compiler.types.survey import Survey
 
-MOST_ARRAYS = 8  # that one value may be
+MOST_AXES = 4
+OF_CONSTANTS = "@array.header"
+Axis = tuple[str, str]  # its size, and its stride in bytes
 
 
-class RowType(CompositeType):
-    """The array, which is a constant, and the indexes into its first axes."""
+class ArrayType(ReferenceType):
+    """A header that all views of the same memory share, where the first item is, and the axes.
+
+    The header says whether the memory is frozen, and whether NumPy is sure to have laid it out row by row too.
+    One with no axes is a cell: the place of an item, which the user's code never sees.
+    """
+
+    cls = np.ndarray
+
+    def __init__(self, scalar: Any, ndim: int) -> None:
+        super().__init__(scalar, ndim)
+        self.scalar, self.ndim, self.itemsize = scalar, ndim, np.dtype(scalar).itemsize
+        self.leaves = ("ptr", "ptr", *["i64"] * (2 * ndim))
 
     @property
-    def family(self) -> Any:
-        return self.items[0], len(self.items)
+    def family(self) -> Hashable:
+        return self
 
-    def count(self, b: Builder, value: Value) -> Value:
-        array, *indexes = items_of(value)
-        return const(array.obj.shape[len(indexes)])
+    def parts(self, b: Builder) -> Sequence[Type]:
+        return (scalar_type(self.scalar),)
 
-    def puller(self, b: Builder, value: Value) -> Puller:
-        size = str(self.count(b, value).obj)
-        return counting_puller(b, lambda: size, lambda position: _indexed(b, [*items_of(value), small(position)]))
+    def is_canonical(self, b: Builder) -> bool:
+        return False
+
+    def new(self, b: Builder, sizes: Sequence[str]) -> Value:
+        axes, total = _in_rows(b, self, sizes)
+        for number in (*sizes, *(stride for _, stride in axes), total):
+            b.guard(b.emit(f"icmp ult i64 {number}, {1 << SMALL_BITS - 1}"), Cause.LIMIT)
+        header = b.allocate(b.emit(f"add i64 {total}, 16"))
+        b.store(("i64", "i64"), ["0", str(int(self.ndim == 1))], header, HEADER)
+        return view(Value(self, (header,)), b.offset(header, 16), axes)
+
+    def literal(self, b: Builder, obj: Any) -> Value:
+        """NumPy's own memory."""
+
+        def find_data(b: Builder) -> Value:
+            address = objects.as_i64(b, objects.call(b, const(array_address), [const(obj)]))
+            return Value(POINTER, (b.emit(f"inttoptr i64 {address} to ptr"),))
+
+        b.declarations.add(f"{OF_CONSTANTS} = internal global [2 x i64] [i64 {LASTING}, i64 0]")
+        data = b.unit.precomputed(b, (array_address, const(obj).type), find_data).reg
+        axes = [(str(size), str(stride)) for size, stride in zip(obj.shape, obj.strides, strict=True)]
+        return view(Value(self, (OF_CONSTANTS,)), data, axes)
 
     def box(self, b: Builder, value: Value) -> str:
-        array, *indexes = items_of(value)
-        return objects.call(b, const(np.ndarray.__getitem__), [array, tuple_of(indexes)])
+        data = objects.new(b, "PyByteArray_FromStringAndSize", *map("{} {}".format, ("ptr", "i64"), memory(b, value)))
+        return objects.call(b, const(array_from), [objects.wrap(data), const(self.scalar), shape_of(b, value)])
+
+    def unbox(self, b: Builder, pointer: str) -> Value:
+        data = objects.call(b, const(array_bytes), [objects.wrap(pointer), const(self.scalar)])
+        b.expect(b.emit(f"icmp ne ptr {data}, {objects.box(b, NONE)}"))
+        shape = objects.call(b, const(getattr), [objects.wrap(pointer), const("shape")])
+        made = self.new(b, objects.unbox(b, shape, TupleType(tuple, (INT,) * self.ndim)).regs)
+        b.move(made.regs[1], objects.api(b, "ptr", "PyBytes_AsString", f"ptr {data}"), _size_in_bytes(b, made))
+        return made
+
+    def pack(self, b: Builder, value: Value, bits: Writer) -> None:
+        for number, (size, _) in enumerate(axes_of(value)):
+            bits.part(number).put(size)
+        items = spans.collect(b, flat(b, value))
+        items.type.pack(b, items, bits)
+
+    def unpack(self, b: Builder, bits: Reader) -> Value:
+        shape = tuple_of([small(bits.part(number).take()) for number in range(self.ndim)])
+        return built(b, const(self.scalar), shape, spans.SpanType(tuple, scalar_type(self.scalar)).unpack(b, bits))
+
+    def rebuilt(self, b: Builder, value: Value, change: Callable[[Value], Value]) -> Value:
+        return copy_of(b, value)
+
+    def identity(self, b: Builder, value: Value, other: Value) -> Value:
+        return Type.identity(self, b, value, other)
+
+    def count(self, b: Builder, value: Value) -> Value:
+        return items_of(shape_of(b, value))[0]
+
+    def puller(self, b: Builder, value: Value) -> Puller:
+        return counting_puller(b, lambda: value.regs[2], lambda position: read(b, _row(b, value, position)))
 
 
-def as_row(value: Value) -> Value | None:
-    if isinstance(value.type, RowType):
-        return value
-    if is_const(value) and value.cls is np.ndarray and value.obj.ndim and _is_readable(value.obj.dtype):
-        return RowType.of(np.ndarray, [value])
-    return None
+@describes(np.ndarray)
+def _describe(survey: Survey, arrays: Sequence[Any]) -> Type | None:
+    (dtype, ndim), *others = {(array.dtype, array.ndim) for array in arrays}
+    is_known = type(arrays[0]) is np.ndarray and dtype.isnative and dtype.type in SCALARS and 0 < ndim <= MOST_AXES
+    return ArrayType(dtype.type, ndim) if is_known and not others else None
 
 
-def _is_readable(dtype: Any) -> bool:
-    return dtype.isnative and (dtype.kind in "iub" or dtype == np.float64)
+def held(value: Value) -> ArrayType:
+    assert isinstance(value.type, ArrayType)
+    return value.type
 
 
-def _indexed(b: Builder, parts: list[Value]) -> Value:
-    array, indexes = parts[0].obj, parts[1:]
-    if len(indexes) < array.ndim:
-        return RowType.of(np.ndarray, parts)
+def axes_of(array: Value) -> list[Axis]:
+    return [*zip(array.regs[2::2], array.regs[3::2], strict=True)]
 
-    def find_data(b: Builder) -> Value:
-        address = objects.as_i64(b, objects.call(b, const(_address), [parts[0]]))
-        return Value(POINTER, (b.emit(f"inttoptr i64 {address} to ptr"),))
 
-    pointer = b.unit.precomputed(b, (_address, parts[0].type), find_data).reg
-    for position, stride in zip(indexes, array.strides, strict=True):
-        pointer = b.offset(pointer, b.emit(f"mul i64 {position.reg}, {stride}"))
-    cls, bits = array.dtype.type, 8 * array.itemsize
-    register = b.emit(f"load {'double' if array.dtype.kind == 'f' else f'i{bits}'}, ptr {pointer}, align 1, {CONSTANT}")
-    if array.dtype.kind == "b":
-        return Value(BoolType(cls), (b.emit(f"icmp ne i8 {register}, 0"),))
-    if array.dtype.kind == "f":
+def view(array: Value, data: str, axes: Sequence[Axis]) -> Value:
+    return Value(ArrayType(held(array).scalar, len(axes)), (array.reg, data, *(each for axis in axes for each in axis)))
+
+
+def _row(b: Builder, array: Value, position: str) -> Value:
+    (_, stride), *rest = axes_of(array)
+    return view(array, b.offset(array.regs[1], b.emit(f"mul i64 {position}, {stride}")), rest)
+
+
+def _in_rows(b: Builder, type_: ArrayType, sizes: Sequence[str]) -> tuple[list[Axis], str]:
+    """The axes of items that lie side by side, row by row, and the bytes that they take."""
+    strides = [str(type_.itemsize)]
+    for size in reversed(sizes):
+        strides.insert(0, b.emit(f"mul i64 {strides[0]}, {size}"))
+    return [*zip(sizes, strides[1:], strict=True)], strides[0]
+
+
+def _size_in_bytes(b: Builder, array: Value) -> str:
+    return _in_rows(b, held(array), array.regs[2::2])[1]
+
+
+def _sizes(b: Builder, shape: Value) -> list[str]:
+    row = spans.sequence(b, shape)
+    return [index(b, spans.item_at(b, row, str(axis))) for axis in range(int(spans.length(b, row)))]
+
+
+def _is_in_rows(b: Builder, array: Value) -> str:
+    verdict, (expected, _) = "true", _in_rows(b, held(array), array.regs[2::2])
+    for (_, stride), (_, wanted) in zip(axes_of(array), expected, strict=True):
+        verdict = b.emit(f"and i1 {verdict}, {b.emit(f'icmp eq i64 {stride}, {wanted}')}")
+    return verdict
+
+
+def memory(b: Builder, array: Value) -> tuple[str, str]:
+    """Its items side by side, and the number of their bytes."""
+    start = b.slot("ptr", array.regs[1])
+    is_scattered = b.emit(f"xor i1 {_is_in_rows(b, array)}, true")
+    b.when(is_scattered, lambda: b.do(f"store ptr {copy_of(b, array).regs[1]}, ptr {start}"))
+    return b.emit(f"load ptr, ptr {start}"), _size_in_bytes(b, array)
+
+
+@primitive
+def shape_of(b: Builder, array: Value) -> Value:
+    return tuple_of([const(int(size)) if size.isdigit() else Value(SMALL, (size,)) for size, _ in axes_of(array)])
+
+
+@primitive
+def scalar_of(b: Builder, array: Value) -> Value:
+    return const(held(array).scalar)
+
+
+@primitive
+def read(b: Builder, array: Value) -> Value:
+    """The item in a cell. Any other array is itself."""
+    if held(array).ndim:
+        return array
+    item, bits = scalar_type(held(array).scalar), 8 * held(array).itemsize
+    if item.cls is np.float64:
+        register = b.emit(f"load double, ptr {array.regs[1]}, align 1")
         b.guard(b.emit(f"fcmp ord double {register}, 0.0"), Cause.UNSUPPORTED)
-        return Value(FloatType(cls), (register,))
-    if array.dtype == np.uint64:
+        return Value(item, (register,))
+    register = b.emit(f"load i{bits}, ptr {array.regs[1]}, align 1")
+    if item.cls is np.bool_:
+        return Value(item, (b.emit(f"icmp ne i8 {register}, 0"),))
+    is_signed = issubclass(item.cls, np.signedinteger)
+    if bits == 64 and not is_signed:
         b.guard(b.emit(f"icmp sge i64 {register}, 0"), Cause.UNSUPPORTED)
-    return Value(IntType(min(bits, 63), cls), (b.resize(register, bits, 64, signed=array.dtype.kind == "i"),))
+    return Value(item, (b.resize(register, bits, 64, signed=is_signed),))
 
 
-def _address(array: Any) -> int:
-    return array.ctypes.data
+@union_primitive
+def write(b: Builder, cell: Value, item: Value) -> Value:
+    scalar, bits = held(cell).scalar, 8 * held(cell).itemsize
+    register = cast(b, item, scalar).reg
+    if scalar is not np.float64:
+        register = b.resize(register, 1 if scalar is np.bool_ else 64, bits, signed=False)
+    b.do(f"store {'double' if scalar is np.float64 else f'i{bits}'} {register}, ptr {cell.regs[1]}, align 1")
+    return NONE
 
 
-@implements(np.ndarray.__getitem__)
 @primitive
-def _item(b: Builder, array: Value, key: Value) -> Value | None:
-    if isinstance(array.type, ChoiceType) and len(array.type.domain) <= MOST_ARRAYS:
-        return each_member(b, array, lambda member: b.run(np.ndarray.__getitem__, member, key))
-    key = b.lift(key) if key.cls is tuple else key
-    keys = items_of(key) if isinstance(key.type, TupleType) else [key]
-    row = as_row(array)
-    if not row or not all(is_integer(b.lift(each)) and each.cls is not bool for each in keys):
-        return None
-    parts = items_of(row)
-    sizes = parts[0].obj.shape[len(parts) - 1 :]
-    if not 0 < len(keys) <= len(sizes):
-        return None
-    positions = [wrapped_position(b, str(size), integer(b, each)) for each, size in zip(keys, sizes, strict=False)]
-    return _indexed(b, [*parts, *positions])
+def cells(b: Builder, *arrays: Value) -> Value:
+    """Row by row, a tuple with a cell of each of these arrays of one shape."""
+
+    def run(b: Builder, parts: list[Value], consume: Consumer) -> None:
+        def descend(position: Value) -> None:
+            run(b, [_row(b, part, index(b, position)) for part in parts], consume)
+
+        if not held(parts[0]).ndim:
+            consume(tuple_of(parts))
+            return
+        frame, b.frame = b.frame, b.frame._replace(weight=1000)  # LLVM unrolls it if that pays
+        iterate(b, b.run(range, small(parts[0].regs[2])), descend)
+        b.frame = frame
+
+    return iterator(b, [*arrays], run)
 
 
-@implements(np.ndarray.__len__)
 @primitive
-def _length(b: Builder, array: Value) -> Value | None:
-    row = as_row(array)
-    return row and row.type.count(b, row)
+def flat(b: Builder, array: Value) -> Value:
+    def run(b: Builder, sources: list[Value], consume: Consumer) -> None:
+        iterate(b, cells(b, *sources), lambda found: consume(read(b, items_of(found)[0])))
+
+    def count(b: Builder, sources: list[Value]) -> Value:
+        return small(b.emit(f"udiv i64 {_size_in_bytes(b, sources[0])}, {held(array).itemsize}"))
+
+    return iterator(b, [array], run, count=count)
 
 
-@describes(np.integer)
-def _describe_integers(survey: Survey, numbers: Sequence[Any]) -> Type | None:
-    return describe_integers(survey, numbers) if int(max(numbers)) < 1 << 63 else None
+@primitive
+def built(b: Builder, scalar: Value, shape: Value, items: Value) -> Value:
+    """A new array. There must be just as many items as it holds."""
+    sizes = _sizes(b, shape)
+    made = ArrayType(scalar.obj, len(sizes)).new(b, sizes)
+    place = b.slot("ptr", made.regs[1])
+
+    def add(item: Value) -> None:
+        write(b, view(made, data := b.emit(f"load ptr, ptr {place}"), []), item)
+        b.do(f"store ptr {b.offset(data, held(made).itemsize)}, ptr {place}")
+
+    frame, b.frame = b.frame, b.frame._replace(weight=b.frame.weight + 25)
+    iterate(b, items, add)
+    b.frame = frame
+    return made
 
 
-@describes(np.bool_)
-def _describe_bools(survey: Survey, truths: Sequence[Any]) -> Type:
-    return BoolType(np.bool_)
+@primitive
+def copy_of(b: Builder, array: Value) -> Value:
+    def copy(b: Builder, array: Value) -> Value:
+        return built(b, scalar_of(b, array), shape_of(b, array), flat(b, array))
+
+    return b.outline(copy_of, copy, array)
 
 
-for _cls in {np.dtype(code).type for code in np.typecodes["AllInteger"]}:
-    implements(_cls.__index__, _cls.__int__)(primitive(integer))
-implements(np.bool_.__int__)(primitive(lambda b, truth: integer(b, Value(BoolType(), b.lift(truth).regs))))
+@primitive
+def in_rows(b: Builder, array: Value) -> Value:
+    """Notes that NumPy too makes this new array row by row."""
+    b.store(("i64",), ["1"], b.offset(array.reg, 8), HEADER)
+    return array
+
+
+@primitive
+def reshaped(b: Builder, array: Value, shape: Value) -> Value:
+    """Where NumPy might give either a view or a copy, neither array may change any more."""
+    is_sure = b.emit(f"icmp ne i64 {b.load(('i64',), b.offset(array.reg, 8), HEADER)[0]}, 0")
+    is_doubtful = b.emit(f"xor i1 {b.emit(f'and i1 {is_sure}, {_is_in_rows(b, array)}')}, true")
+    b.when(is_doubtful, lambda: array.type.freeze(b, array, lambda part: None))
+    return view(array, memory(b, array)[0], _in_rows(b, held(array), _sizes(b, shape))[0])
+
+
+@primitive
+def swapped(b: Builder, array: Value, one: Value, other: Value) -> Value:
+    axes = axes_of(array)
+    axes[one.obj], axes[other.obj] = axes[other.obj], axes[one.obj]
+    return view(array, array.regs[1], axes)
+
+
+@primitive
+def broadcast(b: Builder, array: Value, shape: Value) -> Value:
+    sizes, axes = _sizes(b, shape), []
+    if len(sizes) < held(array).ndim:
+        b.trip(Cause.UNSUPPORTED)
+    for size, (own, stride) in zip(sizes, [("1", "0")] * (len(sizes) - held(array).ndim) + axes_of(array), strict=True):
+        is_same = b.emit(f"icmp eq i64 {own}, {size}")
+        b.guard(b.emit(f"or i1 {is_same}, {b.emit(f'icmp eq i64 {own}, 1')}"), Cause.RAISES)
+        axes.append((size, b.emit(f"select i1 {is_same}, i64 {stride}, i64 0")))
+    return view(array, array.regs[1], axes)
+
+
+@primitive
+def indexed(b: Builder, array: Value, keys: Value) -> Value:
+    """The view, or the cell, that a tuple of integers and slices picks."""
+    data, given, kept = array.regs[1], items_of(b.lift(keys)), []
+    for key, (size, stride) in zip(given, axes_of(array), strict=False):
+        if key.cls is slice:
+            positions = b.run(_sliced, key, small(size))
+            start, count, step = (index(b, each) for each in items_of(b.lift(positions)))
+            kept.append((count, b.emit(f"mul i64 {stride}, {step}")))
+        else:
+            start = wrapped_position(b, size, key).reg
+        data = b.offset(data, b.emit(f"mul i64 {start}, {stride}"))
+    return view(array, data, kept + axes_of(array)[len(given) :])
+
+
+def _sliced(key: slice, size: int) -> tuple[int, int, int]:
+    start, stop, step = key.indices(size)
+    return start, len(range(start, stop, step)), step

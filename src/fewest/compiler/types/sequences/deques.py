@@ -31,7 +31,7 @@ from fewest.compiler.types.survey import Survey
 class DequeType(ContainerType):
     """Its header has `maxlen` plus 1, or 0 for none."""
 
-    base, header_cells, minds_changes_in_loops = deque, 7, True
+    base, header_cells, minds_changes_in_loops = deque, 8, True
 
     def box(self, b: Builder, value: Value) -> str:
         limit = Value(INT, (field(b, value, "maxlen"),))

@@ -7,6 +7,7 @@ from typing import Any
 from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.facts import Restart
+from fewest.compiler.core.flow import dispatch
 from fewest.compiler.core.registry import describes, primitive, union_primitive
 from fewest.compiler.core.unions import UnionType, convert, covering, join
 from fewest.compiler.core.values import NEVER, NONE, POINTER, Consumer, Puller, Type, Value, const, is_const, plain
@@ -26,6 +27,7 @@ class SequenceType(Type):
     """Any way to hold a sequence. Each can be seen as a span."""
 
     size: int | None = None  # its length, if that is known
+    is_tree = False
 
     def span_type(self, b: Builder) -> "SpanType":
         raise NotImplementedError
@@ -51,7 +53,7 @@ class SequenceType(Type):
             b.repeat(size, lambda position: store(b, item, target, position, load(b, source, whole.reg, position)))
 
     def join(self, b: Builder, other: Any) -> Type:
-        if not isinstance(other, SequenceType):
+        if not isinstance(other, SequenceType) or other.is_tree:
             return other.join(b, self)
         ours, theirs = self.span_type(b), other.span_type(b)
         return SpanType(self.cls, join(b, ours.item, theirs.item), ours.size if ours.size == theirs.size else None)
@@ -326,6 +328,8 @@ def collect(b: Builder, source: Value) -> Value:
         b.do(f"store i64 {b.emit(f'add nuw i64 {position}, 1')}, ptr {size}")
 
     def add_lifted(value: Value) -> None:
+        if not value.type.is_storable:
+            value = dispatch(b, value, lambda each: each.type.stored(b, each))
         add(b.lift(value))
         set_stride(known.value.stride)
 

@@ -15,6 +15,7 @@ from fewest.compiler.types import objects
 from fewest.compiler.types.protocols import counting_puller, hash_of, mixed
 from fewest.compiler.types.sequences import spans
 from fewest.compiler.types.sequences.spans import SequenceType, SpanType
+from fewest.compiler.types.sequences.trees import describe_trees
 from fewest.compiler.types.survey import Survey
 
 MOST_ALIKE_ITEMS = 6  # a longer tuple of like items is a row, to be looped over
@@ -166,6 +167,8 @@ def items_of(value: Value) -> list[Value]:
 
 @describes(tuple)
 def describe_tuples(survey: Survey, rows: Sequence[Any]) -> Type:
+    if tree := describe_trees(survey, rows):
+        return tree
     cls, size = type(rows[0]), len(rows[0])
     if (size <= MOST_ITEMS or hasattr(cls, "_fields")) and len({*map(len, rows)}) == 1:
         columns = [*zip(*rows, strict=True)]

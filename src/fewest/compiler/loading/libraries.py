@@ -1,0 +1,55 @@
+"""What compiled code calls in Python to handle arrays and times. Each imports its library only when it is called."""
+
+import ctypes
+from typing import Any
+
+
+class _Ufunc(ctypes.Structure):
+    """The start of `PyUFuncObject`, in NumPy's C interface."""
+
+    _fields_ = (
+        ("head", ctypes.c_char * object.__basicsize__),
+        ("counts", ctypes.c_int * 4),
+        ("functions", ctypes.POINTER(ctypes.c_ssize_t)),
+        ("data", ctypes.POINTER(ctypes.c_ssize_t)),
+    )
+
+
+def inner_loop(ufunc: Any, signature: str) -> tuple[int, int]:
+    """The addresses of the C function that NumPy has chosen for this processor, and of its last argument."""
+    fields, number = _Ufunc.from_address(id(ufunc)), ufunc.types.index(signature)
+    return fields.functions[number], fields.data[number] if fields.data else 0
+
+
+def array_address(array: Any) -> int:
+    return array.ctypes.data
+
+
+def array_from(data: bytearray, cls: type, shape: tuple[int, ...]) -> Any:
+    import numpy as np
+
+    return np.ndarray(shape, cls, data)
+
+
+def array_bytes(array: Any, cls: type) -> bytes | None:
+    return array.tobytes() if array.dtype.type is cls and array.dtype.isnative else None
+
+
+def assigned(array: Any, key: Any, value: Any) -> Any:
+    array[key] = value
+    return array
+
+
+def to_microseconds(time: Any) -> int | None:
+    """Of a duration, or since the year 1 began. None for a time in a zone."""
+    from datetime import timedelta
+
+    if getattr(time, "tzinfo", None) is not None or getattr(time, "fold", False):
+        return None
+    return (time if type(time) is timedelta else time - time.min) // timedelta.resolution
+
+
+def from_microseconds(cls: Any, number: int) -> Any:
+    from datetime import timedelta
+
+    return timedelta(0, 0, number) if cls is timedelta else cls.min + timedelta(0, 0, number)
