@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from fewest.result import Result
     from fewest.search.auditing import HeuristicCheck, check_heuristic
     from fewest.search.checks import any_of
+    from fewest.search.comparing import Comparison, compare
     from fewest.search.counting.solutions import Solutions, solutions
     from fewest.search.exploring.space import Space, explore
     from fewest.search.exploring.toward import Toward
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from fewest.search.tracing.trace import Trace, trace
 
 __all__ = [
+    "Comparison",
     "CompileError",
     "HeuristicCheck",
     "InputError",
@@ -41,6 +43,7 @@ __all__ = [
     "any_of",
     "cheapest",
     "check_heuristic",
+    "compare",
     "explore",
     "pattern_heuristic",
     "solutions",
@@ -56,6 +59,7 @@ _NAMES_IN = {
     "result": ("Result",),
     "search.auditing": ("HeuristicCheck", "check_heuristic"),
     "search.checks": ("any_of",),
+    "search.comparing": ("Comparison", "compare"),
     "search.counting.solutions": ("Solutions", "solutions"),
     "search.exploring.space": ("Space", "explore"),
     "search.patterns": ("pattern_heuristic",),

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from fewest import tiles
 from fewest.cli.compare import tile_contestants
 
@@ -39,3 +41,14 @@ def test_the_tile_variants_are_compared(fewest):
     for words, fewest_moves in [("--metric multi", 1), ("--goal ?,?,?/?,?,?/7,8,?", 2)]:
         records = fewest(f"compare tiles 1,2,3/4,5,6/0,7,8 {words} --json --max-seconds 0.2").records
         assert {record["length"] for record in records if record["optimal"]} == {fewest_moves}
+
+
+def test_a_users_own_problem_is_compared_with_each_of_its_heuristics(fewest):
+    Path("p.py").write_text(
+        "start, goal = 1, 10\nmoves = lambda n: [('add', n + 1), ('double', 2 * n)] if n < 10 else []\n"
+        "heuristics = {'none': lambda n: 0}\nheuristic = lambda n: n != 10\nprint('hello')"
+    )
+    records = fewest("compare p.py --json").records
+    assert [record["heuristic"] for record in records if record["algorithm"] == "astar"] == ["none", "heuristic"]
+    assert {record["length"] for record in records if record["optimal"]} == {4}
+    assert fewest("compare p.py").lines[-1] == "* if the heuristic never overestimates"

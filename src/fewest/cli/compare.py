@@ -2,35 +2,24 @@
 
 import json
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from itertools import tee
 
 import click
 
 from fewest import river, tiles
 from fewest.cli import options
 from fewest.cli.boards import entries, only_puzzle
-from fewest.cli.output import warn, write
+from fewest.cli.output import warn, write_all
+from fewest.cli.problem_file import ANY_FILE, PuzzleGroup, named_file, opened
 from fewest.cli.records import record
 from fewest.cli.river import takes_puzzle
 from fewest.cli.statuses import STATUSES
 from fewest.cli.tiles import goal_option, metric_option
 from fewest.result import Result
-from fewest.show.text import plain_number
+from fewest.search.comparing import SECONDS_EACH, Contestant, Row, contestants, own_contest, race, table_lines
 from fewest.tiles.general.plain import ALWAYS_EASY_CELLS, MAX_TUNED_CELLS
 from fewest.tiles.heuristics import HEURISTICS
 from fewest.tiles.rules import Metric
-
-SECONDS_EACH = 2.0
-EXACT = ("astar", "idastar")
-APPROXIMATE = ("greedy", "beam")
-ROW = "{:<13}  {:<15}  {:>10}  {:<7}  {:>13}  {:>13}  {:>8}  {}"
-HEADINGS = ROW.format("Algorithm", "Heuristic", "Length", "Optimal", "Expanded", "In memory", "Seconds", "Engine")
-
-
-class Contestant(NamedTuple):
-    algorithm: Any
-    heuristic: str | None = None
-
 
 seconds_each = click.option(
     "--max-seconds",
@@ -41,7 +30,7 @@ seconds_each = click.option(
 )
 
 
-@click.group()
+@click.group(cls=PuzzleGroup)
 def compare() -> None:
     """Run each algorithm on one puzzle, and tabulate their work."""
 
@@ -75,53 +64,44 @@ def compare_tiles(board: tuple[str, ...], goal: str, metric: Metric, max_seconds
     return _tabulate(puzzle.unsolvable_reason(), tile_contestants(puzzle), solve, as_json)
 
 
+@compare.command(ANY_FILE)
+@seconds_each
+@options.as_json
+def compare_own(max_seconds: float, as_json: bool) -> int:
+    """Compare the algorithms on your own problem, with its `heuristic` or its dict of `heuristics`."""
+    with opened(named_file(), as_json) as (problem, names):
+        return _tabulate(None, *own_contest(problem, names.get("heuristics"), max_seconds=max_seconds), as_json)
+
+
 def river_contestants(puzzle: river.Puzzle) -> list[Contestant]:
     """Where every move costs the same, dijkstra would only repeat bfs."""
-    weighted = [Contestant("dijkstra")] if puzzle.timed else []
-    informed = [Contestant(algorithm, "head-count") for algorithm in EXACT + APPROXIMATE]
-    return _blind(puzzle.has_one_goal) + weighted + informed
+    return contestants(
+        puzzle.has_one_goal, ["head-count"], ["head-count"], without=[] if puzzle.timed else ["dijkstra"]
+    )
 
 
 def tile_contestants(puzzle: tiles.Puzzle) -> list[Contestant]:
-    exact = [Contestant(algorithm, heuristic) for algorithm in EXACT for heuristic in HEURISTICS]
-    if puzzle.is_classic and min(puzzle.shape) > 1 and ALWAYS_EASY_CELLS < len(puzzle.start) <= MAX_TUNED_CELLS:
-        exact.append(Contestant("idastar", "patterns"))
-    approximate = [Contestant(algorithm, "manhattan") for algorithm in APPROXIMATE]
-    return [*_blind(tiles.ANY not in puzzle.goal), *exact, *approximate, Contestant("auto")]
-
-
-def _blind(has_one_goal: bool) -> list[Contestant]:
-    return list(map(Contestant, ["bfs", "dfs", "iddfs"] + ["bidirectional"] * has_one_goal))
+    general = contestants(tiles.ANY not in puzzle.goal, HEURISTICS, ["manhattan"], without=["dijkstra"])
+    has_patterns = (
+        puzzle.is_classic and min(puzzle.shape) > 1 and ALWAYS_EASY_CELLS < len(puzzle.start) <= MAX_TUNED_CELLS
+    )
+    return [*general, *[Contestant("idastar", "patterns")] * has_patterns, Contestant("auto")]
 
 
 def _tabulate(
-    unsolvable: str | None, contestants: list[Contestant], solve: Callable[[Contestant], Result], as_json: bool
+    unsolvable: str | None, entrants: list[Contestant], solve: Callable[[Contestant], Result], as_json: bool
 ) -> int:
     """The exit status is that of the best outcome: some algorithms are expected to run out of time."""
     if unsolvable:
         warn(f"unsolvable, so there is no search to compare: {unsolvable}")
         return STATUSES["unsolvable"]
-    if not as_json:
-        write(HEADINGS)
-    status = STATUSES["stopped"]
-    for contestant in contestants:
-        result = solve(contestant)
-        write((_json_row if as_json else _row)(contestant, result))
-        status = min(status, STATUSES[result.status])
-    return status
+    rows, finished = tee(race(entrants, solve))
+    write_all(map(_json_row, rows) if as_json else table_lines(rows, [heuristic for _, heuristic in entrants]))
+    return min(STATUSES[row.result.status] for row in finished)
 
 
-def _row(contestant: Contestant, result: Result) -> str:
-    length = f"{len(result.moves):,}" if result else result.status
-    if result and result.cost != len(result.moves):
-        length += f" in {plain_number(result.cost)}"
-    optimal = "yes" if result.optimal else "no" if result else "-"
-    work = f"{result.expanded:,}", f"{result.stored:,}", f"{result.seconds:.4f}", result.engine
-    return ROW.format(contestant.algorithm, contestant.heuristic or "-", length, optimal, *work)
-
-
-def _json_row(contestant: Contestant, result: Result) -> str:
+def _json_row(row: Row) -> str:
     """It has the number of moves in place of the moves."""
-    fields = record(result) | contestant._asdict()
-    moves = fields.pop("moves")
-    return json.dumps(fields | {"length": len(moves) if result else None})
+    fields = record(row.result) | {"algorithm": row.algorithm, "heuristic": row.heuristic}
+    del fields["moves"]
+    return json.dumps(fields | {"length": len(row.result.moves) if row.result else None})

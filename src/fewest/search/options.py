@@ -119,7 +119,7 @@ def _chosen(problem: Problem, algorithm: str | Algorithm[Any]) -> Algorithm[Any]
         return CATALOG[algorithm]
     if problem.heuristic is not None:
         return CATALOG["astar"]
-    return CATALOG["bidirectional" if _can_go_backward(problem) else "bfs"]
+    return CATALOG["bidirectional" if can_go_backward(problem) else "bfs"]
 
 
 def _plan(problem: Problem, algorithm: Algorithm[Any], options: Options) -> Plan[Any]:
@@ -129,7 +129,7 @@ def _plan(problem: Problem, algorithm: Algorithm[Any], options: Options) -> Plan
         raise InputError(WEIGHT_NEEDS_HEURISTIC)
     if "heuristic" in algorithm.needs and problem.heuristic is None:
         raise InputError(Message("needs-heuristic", "{name} search needs a heuristic", name=algorithm.name))
-    if "backward" in algorithm.needs and not _can_go_backward(problem):
+    if "backward" in algorithm.needs and not can_go_backward(problem):
         raise InputError(NEEDS_BACKWARD)
     # Counting moves is the quickest, but whether all of them cost 1 shows only on the way.
     needs_costs = options.algorithm == "auto" or options.max_cost not in (None, inf)
@@ -183,5 +183,5 @@ def _check_size(name: str, value: object) -> None:
         )
 
 
-def _can_go_backward(problem: Problem) -> bool:
+def can_go_backward(problem: Problem) -> bool:
     return problem.backward is not None and not callable(problem.goal) and bool(each_of(problem.goal))

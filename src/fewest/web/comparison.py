@@ -1,11 +1,13 @@
 """Every algorithm on one subject, on equal terms: all interpreted, and each as a textbook gives it."""
 
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
+from functools import partial
 
-from fewest.algorithms.catalog import INFORMED
 from fewest.limits.progress import Progress
 from fewest.limits.watch import Limits
+from fewest.result import Result
+from fewest.search.comparing import Contestant, contestants, race
 from fewest.search.solving import solve_problem
 from fewest.web.asking import Question
 from fewest.web.lesson import TEXTBOOK
@@ -18,19 +20,18 @@ SECONDS_EACH = 1.0
 
 def compare(question: Question) -> Job:
     shown = subject(question)
-    blind = [(algorithm, None) for algorithm in shown.algorithms() if algorithm not in INFORMED]
-    exact = [(algorithm, heuristic) for algorithm in ("astar", "idastar") for heuristic in sorted(shown.heuristics)]
-    contestants = [*blind, *exact, ("greedy", shown.heuristics[0])]
+    has_way_back = "bidirectional" in shown.algorithms()
+    entrants = contestants(has_way_back, sorted(shown.heuristics), shown.heuristics[:1], without=["beam"])
 
     def job(limits: Limits) -> Iterator[Record]:
-        yield {"contestants": contestants}
-        for algorithm, heuristic in contestants:
-            yield {"row": _row(shown, algorithm, heuristic, limits)}
+        yield {"contestants": entrants}
+        for row in race(entrants, partial(_run, shown, limits)):
+            yield {"row": shown.verdict(row.result) | {"stored": row.result.stored, "seconds": row.result.seconds}}
 
     return job
 
 
-def _row(shown: Subject, algorithm: Any, heuristic: str | None, limits: Limits) -> Record:
+def _run(shown: Subject, limits: Limits, contestant: Contestant) -> Result:
     """Iterative deepening lets go of states as it backs up, so its memory is the most that was seen on the way."""
     held, report = [0], limits.get("progress")
 
@@ -40,5 +41,6 @@ def _row(shown: Subject, algorithm: Any, heuristic: str | None, limits: Limits) 
             report(progress)
 
     own_limits: Limits = limits | {"max_seconds": SECONDS_EACH, "progress": on_progress}
-    result = solve_problem(shown.problem(heuristic), algorithm=algorithm, **TEXTBOOK, **own_limits)
-    return shown.verdict(result) | {"stored": max(*held, result.stored), "seconds": result.seconds}
+    problem = shown.problem(contestant.heuristic)
+    result = solve_problem(problem, algorithm=contestant.algorithm, **TEXTBOOK, **own_limits)
+    return replace(result, stored=max(*held, result.stored))
