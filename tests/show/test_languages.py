@@ -47,7 +47,7 @@ def test_portuguese_has_every_phrase_and_asks_for_no_other_field():
         assert placeholders(phrase) <= placeholders(ENGLISH[key])
 
 
-@pytest.mark.parametrize("table", ["algorithms", "player", "page"])
+@pytest.mark.parametrize("table", ["algorithms", "player", "lesson", "page"])
 def test_the_page_has_the_same_phrases_and_fields_in_both_languages(table):
     english, portuguese = (
         {key: placeholders(text) for key, text in catalogue(code)[table].items()} for code in WRITTEN

@@ -16,7 +16,7 @@
 
   async function idle() {
     const isWaiting = () => pending || document.querySelector(".stale, .absent, .lesson[inert]");
-    for (let calm = 0; calm < 3; calm = isWaiting() && !isRefused() ? 0 : calm + 1) await pause();
+    for (let calm = 0; calm < 2; calm = isWaiting() && !isRefused() ? 0 : calm + 1) await pause();
   }
 
   function isRefused() {

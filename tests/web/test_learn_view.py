@@ -28,6 +28,16 @@ OPEN_AT_EACH_STEP = """() => {
   });
 }"""
 
+DEEPENING_AT_EACH_STEP = """() => {
+  const text = (selector) => document.querySelector(selector).textContent;
+  const costs = (selector) => [...document.querySelectorAll(selector)].map((box) => +box.textContent.match(/\\d+$/));
+  return Array.from({ length: Number(document.querySelector("[type=range]").max) + 1 }, () => {
+    const [within, over] = [costs(".lesson .sheet .box:not(.over)"), costs(".lesson .sheet .over")];
+    const shown = { line: text(".limit"), caption: text(".caption"), within, over };
+    document.querySelector("[aria-label='Next step']").click();
+    return shown;
+  });
+}"""
 SHOWN_WHOLE = """(boxes, least) => boxes.map((box) => {
   const [own, pane] = [box, box.closest(".diagram")].map((node) => node.getBoundingClientRect());
   const isInside = own.top >= pane.top && own.bottom <= pane.bottom && own.left >= pane.left && own.right <= pane.right;
@@ -75,14 +85,26 @@ def test_with_every_algorithm_the_tree_agrees_with_the_open_list_and_ends_on_a_s
 
 
 @pytest.mark.parametrize(
-    ("algorithm", "first", "last"),
-    [("iddfs", "Round 1. Limit: depth 0.", "Round 4. Limit: depth 3."), ("idastar", "Limit: f = 6.", "Limit: f = 8.")],
+    ("algorithm", "rounds"),
+    [
+        ("iddfs", ["depth 0", "depth 1", "depth 2", "depth 3"]),
+        ("idastar", ["f = 6", "f = 8"]),
+    ],
 )
-def test_iterative_deepening_shows_its_limit(visit, algorithm, first, last):
+def test_every_step_of_a_deepening_lesson_shows_the_limit_of_its_own_round(visit, algorithm, rounds):
     page = visit(address("learn", study="graph", algorithm=algorithm, estimates="S 6\nA 5"))
-    expect_text(page, first)
-    press(page, "Last step")
-    expect_text(page, last)
+    expect_text(page, "Only the start is open.")
+    limits = [int(limit.split()[-1]) for limit in rounds]
+    steps = page.evaluate(DEEPENING_AT_EACH_STEP)
+    assert [*dict.fromkeys(step["line"] for step in steps)] == [
+        f"Round {number}. Limit: {limit}." for number, limit in enumerate(rounds, 1)
+    ]
+    for before, step in zip([steps[0], *steps], steps, strict=False):
+        limit = limits[int(step["line"][6]) - 1]
+        assert ("starts again" in step["caption"]) == (step["line"] != before["line"])
+        assert all(cost <= limit for cost in step["within"])
+        assert all(cost > limit for cost in step["over"])
+    assert any(step["over"] for step in steps) == (algorithm == "idastar")
 
 
 def test_a_change_of_algorithm_during_play_starts_at_step_0(visit):

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+import fewest
 from fewest import river, tiles
 from support.browser import button, expect_board, expect_text, press
 from support.pictures import ISLAND, MARKUP, counting, worded
@@ -91,3 +92,15 @@ def test_an_island_is_drawn_with_those_on_it_in_portuguese(open_saved):
     page = open_saved(result, lang="pt")
     press(page, *["Passo seguinte"] * step)
     expect(page.get_by_role("group", name="Ilha").locator(".figure")).to_have_count(1)
+
+
+def test_a_saved_lesson_is_stepped_through_offline_with_the_users_own_drawing(open_saved):
+    steps = fewest.trace(1, lambda n: [("add", n + 1), ("triple", 3 * n)], 4, heuristic=lambda n: n != 4)
+    page = open_saved(steps, draw=lambda n: f"{MARKUP}\n{'#' * n}")
+    expect(page.get_by_role("heading", name="A*")).to_be_visible()
+    page.keyboard.press("ArrowRight")
+    expect_text(page, "Expansion 1 opens 2 states.")
+    expect(page.get_by_role("list", name="Open").locator("pre")).to_have_text([f"{MARKUP} ###", f"{MARKUP} ##"])
+    press(page, "Last step")
+    expect_text(page, "Solved in 2 moves (optimal if the heuristic never overestimates); A* expanded 2 states.")
+    expect(page.locator(".sheet .box.path")).to_have_count(3)

@@ -65,13 +65,15 @@ def english_words():
 def walk(tabs, tmp_path_factory):
     @cache
     def in_language(lang):
-        labels = WRITTEN[lang].table("page") | WRITTEN[lang].table("player")
+        labels = WRITTEN[lang].tables("page", "player", "lesson")
         page, found = tabs.open(f"#tiles?lang={lang}"), Findings({}, {}, set())
         page.evaluate(SCRIPT)
+        widths = [*WIDTHS]
 
         def look(where):
             page.evaluate("sweep.idle()")
-            for width in WIDTHS:
+            widths.reverse()  # which saves a resize
+            for width in widths:
                 page.set_viewport_size({"width": width, "height": 700})
                 for fault in page.evaluate("sweep.clipped()"):
                     found.clipped.setdefault(fault, f"{where} at {width}")
@@ -94,10 +96,12 @@ def walk(tabs, tmp_path_factory):
                 for entry in range(menu.locator("option").count()):
                     menu.select_option(index=entry)
                     look(f"{scene}, entry {entry} of {key}")
-        for number, result in enumerate([tiles.solve("4 1 2/5 0 3", algorithm="dfs"), river.solve("torch")]):
+        lesson = fewest.trace(**tiles.Puzzle.of("1 2/0 3").problem("manhattan")._asdict(), algorithm="idastar")
+        for number, result in enumerate([tiles.solve("4 1 2/5 0 3", algorithm="dfs"), river.solve("torch"), lesson]):
             result.save(path := tmp_path_factory.mktemp("saved") / f"{number}.html", lang=lang)
             page.goto(path.as_uri())
             page.evaluate(SCRIPT)
+            page.keyboard.press("End")
             look(f"saved file {number}")
         tabs.leave()
         assert not tabs.faults

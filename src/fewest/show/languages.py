@@ -130,6 +130,9 @@ class Language:
 
         return {key: anyascii(text) for key, text in entries.items()}
 
+    def tables(self, *names: str) -> dict[str, str]:
+        return {key: text for name in names for key, text in self.table(name).items()}
+
     def algorithm_name(self, algorithm: str) -> str:
         """A terminal keeps the name that `--algorithm` takes."""
         return algorithm if self._is_transcript else self.table("algorithms").get(algorithm, algorithm)

@@ -18,10 +18,13 @@ def save(result: Answer, path: str | os.PathLike[str], *, lang: str = "en", draw
 
     A file that is already there is replaced only once the new one is whole.
     """
+    presenter, target = presenter_of(result.puzzle, written(lang), draw), check_destination(path)
+    write(target, import_module(f"fewest.show.{WRITERS[target.suffix.lower()]}").render(result, presenter))
+
+
+def write(target: Path, content: str | bytes) -> None:
     from fewest.wholefile import write_whole
 
-    presenter, target = presenter_of(result.puzzle, written(lang), draw), check_destination(path)
-    content = import_module(f"fewest.show.{WRITERS[target.suffix.lower()]}").render(result, presenter)
     try:
         write_whole(target.resolve(), content.encode() if isinstance(content, str) else content)
     except OSError as error:
@@ -47,3 +50,9 @@ def check_destination(path: str | os.PathLike[str]) -> Path:
     if not os.access(target if target.exists() else target.parent, os.W_OK):
         raise InputError(Message("save-forbidden", "cannot save {path}: it may not be written", path=target))
     return target
+
+
+def check_lesson_destination(path: str | os.PathLike[str]) -> Path:
+    if WRITERS.get(Path(path).suffix.lower()) != "page":
+        raise InputError(Message("save-lesson", "cannot save {path}: a trace's name must end in .html", path=path))
+    return check_destination(path)

@@ -117,9 +117,5 @@ def _route(name: str, respond: Callable[[Question], Awaitable[Response]]) -> Rou
 
 
 async def _words(request: Request) -> Response:
-    return JSONResponse(
-        {
-            code: language.phrases | language.table("algorithms") | language.table("player") | language.table("page")
-            for code, language in WRITTEN.items()
-        }
-    )
+    tables = ("algorithms", "player", "lesson", "page")
+    return JSONResponse({code: language.phrases | language.tables(*tables) for code, language in WRITTEN.items()})

@@ -9,6 +9,8 @@ from random import Random
 from typing import Any
 
 from fewest.algorithms.containers import Entry, Handle, Heap
+from fewest.algorithms.idastar import Deepening
+from fewest.algorithms.record import Plan
 from fewest.engine.protocol import Engine
 from fewest.problem import Cost, Step
 from fewest.search.run import Observer, Run
@@ -21,14 +23,14 @@ class Log(Observer):
 
     def __init__(self) -> None:
         self.unread: deque[TraceStep] = deque()
-        self.algorithm = ""
+        self.plan: Plan[Any]  # of the search under way
         self.round = 0
         self.bound: Cost = 0
         self.step_numbers, self.node_ids, self.clock = count(1), count(), count()
         self.rank = Random(0).random
 
     def begin(self, run: Run[Any]) -> None:
-        run.longest_slice, self.algorithm = 1, run.plan.algorithm.name
+        run.longest_slice, self.plan = 1, run.plan
         for workspace in run.engine.sides:
             Recorder(run.engine, workspace, self)
 
@@ -107,13 +109,25 @@ class Recorder:
         f = workspace.settings.g_weight * g + workspace.settings.h_weight * h
         return Node(next(self._log.node_ids), self._engine.state(state), g, h, f, step[0], parent, depth)
 
+    def _cut_off(self, parent: Node, step: Step) -> Node | None:
+        """The child that a step leads to, if only the limit kept it off the open list."""
+        workspace, state = self.workspace, step[1]
+        is_best_path = workspace.costs.get(state) == parent.g + workspace.cost(step)
+        if state in self._added or not is_best_path:
+            return None
+        child = self._node(state, parent, step)
+        return child if child.f > workspace.bound else None
+
     def _expand(self, state: Handle, steps: Iterable[Step]) -> Iterator[Step]:
         node, log = self._taken, self._log
         assert node
         self._closed.put(state, next(log.clock), node)
         self._added.clear()
+        deepens, over = isinstance(self.workspace, Deepening), list[Node]()
         for self._step in steps:
             yield self._step
+            if deepens and (child := self._cut_off(node, self._step)):
+                over.append(child)
         self._step = None
         log.unread.append(
             TraceStep(
@@ -126,9 +140,10 @@ class Recorder:
                 closed=self._closed.snapshot(),
                 node=node,
                 added=tuple(self._added.values()),
-                algorithm=log.algorithm,
+                over=tuple(over),
+                algorithm=log.plan.algorithm.name,
                 round=log.round,
-                bound=log.bound,
+                bound=self.workspace.bound if deepens else log.bound,
                 backward=self._backward,
             )
         )

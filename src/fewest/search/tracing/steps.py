@@ -86,6 +86,7 @@ class TraceStep(Generic[StateT, MoveT]):
     closed: StateList[StateT]  # in the order of expansion, so it ends with `state`
     node: Node = field(repr=False)
     added: tuple[Node, ...] = field(repr=False)  # the children that went on the open list
+    over: tuple[Node, ...] = field(repr=False)  # in iterative deepening, those whose f was over the limit
     algorithm: str = field(repr=False)
     round: int = field(repr=False)  # from 1; it rises when the search starts afresh, as iterative deepening does
     bound: Cost = field(repr=False)  # how far the search has got; in iterative deepening, this round's limit on f

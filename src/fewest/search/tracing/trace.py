@@ -1,6 +1,9 @@
 """`trace`: a search, one expansion at a time."""
 
+from collections import deque
 from collections.abc import Callable, Hashable, Iterator
+from itertools import islice
+from os import PathLike
 from time import perf_counter
 from typing import Any, Unpack
 
@@ -17,8 +20,11 @@ from fewest.search.driver import Driver
 from fewest.search.options import BEAM_WIDTH, EngineName, Options, Ties, plans
 from fewest.search.solver import Solver
 from fewest.search.spot_checks.sampling import SpotChecks
+from fewest.search.tracing.lesson import MAX_STEPS, Lesson
 from fewest.search.tracing.recording import Log
 from fewest.search.tracing.steps import TraceStep
+from fewest.show.languages import written
+from fewest.show.presenter import Presenter, presenter_of
 
 ALWAYS_INTERPRETED = "a trace is made of Python objects, so it is always interpreted"
 STOPPED = Message("trace-stopped", "the trace was stopped")
@@ -43,15 +49,17 @@ class Trace(Iterator[TraceStep[StateT, MoveT]]):
         searches, driver = plans(problem, options), Driver(watch, "python", SpotChecks(problem, watch), [self._log])
         self._solver = Solver(problem, driver)
         driver.refusal, driver.details = ALWAYS_INTERPRETED, self._solver.details
-        self._steps = self._search(searches, driver)
+        self._problem, self._steps = problem, self._search(searches, driver)
+        self._opening: list[tuple[Plan[Any], TraceStep]] = []  # enough for a lesson
+        self._ahead: deque[TraceStep] = deque()  # taken for a lesson, and not yet read
 
     def __next__(self) -> TraceStep[StateT, MoveT]:
-        return next(self._steps)
+        return self._ahead.popleft() if self._ahead else next(self._steps)
 
     @property
     def result(self) -> Result[StateT, MoveT]:
         """What `solve` would return. It first runs the search to its end, passing over any steps not yet read."""
-        for _ in self._steps:
+        for _ in self:
             pass
         if self._solver.best.result is None:
             raise InputError(Message("trace-failed", "this trace ended with an error, so it has no result"))
@@ -62,12 +70,43 @@ class Trace(Iterator[TraceStep[StateT, MoveT]]):
         self._stop_reason = reason
         return self.result
 
+    def save(
+        self, path: str | PathLike[str], *, lang: str = "en", draw: Callable[[StateT], object] | None = None
+    ) -> None:
+        """Write the first 250 steps as a lesson (.html), with the tree and the lists. Those not yet read still can be.
+
+        `draw` gives a state as text or as rows of cells.
+        """
+        from fewest.show import page, saving
+
+        presenter, target = presenter_of(self._problem, written(lang), draw), saving.check_lesson_destination(path)
+        lesson, result = self.lesson(presenter)
+        saving.write(
+            target, page.render_lesson(lesson, None if result is None else presenter.summary(result), presenter)
+        )
+
+    def lesson(self, presenter: Presenter) -> tuple[dict[str, Any], Result[StateT, MoveT] | None]:
+        """The opening as the page draws it, and the result if the search ends within it."""
+        self._ahead += islice(self._steps, MAX_STEPS + 1 - len(self._opening))
+        # "auto" counts moves until it meets another cost, and then starts again with the algorithm that is shown.
+        name = (self._opening[-1][0] if self._opening else self._log.plan).algorithm.name
+        shown = [(plan, step) for plan, step in self._opening if plan.algorithm.name == name]
+        lesson = Lesson(presenter, shown[0][0] if shown else self._log.plan)
+        is_whole = lesson.take(step for _, step in shown) and len(self._opening) <= MAX_STEPS
+        if is_whole and (result := self._solver.best.result) is not None:
+            lesson.finish(result)
+            return lesson.record(), result
+        return lesson.record(), None
+
     def _search(self, searches: list[Plan[Any]], driver: Driver) -> Iterator[TraceStep]:
         with driver.watch:
             for plan in searches:
                 for run in driver.pauses(plan):
                     while self._log.unread and not run.interrupted:
-                        yield self._log.unread.popleft()
+                        step = self._log.unread.popleft()
+                        if len(self._opening) <= MAX_STEPS:
+                            self._opening.append((run.plan, step))
+                        yield step
                     if self._stop_reason and not run.is_over:
                         run.stop(LimitReached(self._stop_reason))
                 self._solver.note(run)

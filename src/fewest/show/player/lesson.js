@@ -2,42 +2,37 @@
 
 import { element, fill } from "./dom.js";
 import { labelling, legend, swatch } from "./labels.js";
+import { searchTree } from "./search-tree.js";
 import { transport } from "./transport.js";
 import { say, written } from "./words.js";
-import { searchTree } from "./search-tree.js";
 
-export const INFORMED = ["astar", "greedy", "idastar"];
-const DEEPENING = ["iddfs", "idastar"];
-const COUNTING_MOVES = ["bfs", "iddfs"];
 const MOST_LISTED = 30;
 const STEP_MILLISECONDS = 900;
 
-export function showLesson(holder, { setting, algorithm, nodes, steps, ending }, first = 0, onStep = () => {}) {
+/** `method` says how the algorithm is shown: see `Method` in search/tracing/lesson.py. `ending` is null if cut short. */
+export function showLesson(holder, { setting, method, nodes, steps, ending }, first = 0, onStep = () => {}) {
   const { label, signs, note } = labelling(setting);
-  const [deepens, isTwoWay] = [DEEPENING.includes(algorithm), algorithm === "bidirectional"];
-  const tree = searchTree(nodes, steps, nodeBox);
+  const { measure, deepens, dropped } = method;
+  const isTwoWay = steps[0].open.length > 1;
+  const kept = deepens ? "held" : "closed";
+  const tree = searchTree(nodes, steps, nodeBox, kept, dropped);
   const caption = element("p.caption", { "aria-live": "polite" });
   const limit = element("p.limit", { hidden: !deepens });
   const lists = element("div.lists");
-  const tones = [
-    "current",
-    "open",
-    deepens ? "held" : "closed",
-    !deepens && "lineage",
-    deepens ? "forgotten" : "replaced",
-    isTwoWay && "meeting",
-  ];
+  const hasOver = nodes.some(({ over }) => over);
+  const tones = ["current", "open", kept, !deepens && "lineage", dropped, hasOver && "over", isTwoWay && "meeting"];
 
   /** A node's state and costs, as the tree and the lists both show it. */
   function nodeBox(number) {
     const { picture, g, h, f } = nodes[number];
     const text = label(picture);
     const isWords = setting.kind === "plain" && !text.includes("\n");
-    const costs = !INFORMED.includes(algorithm)
-      ? say(COUNTING_MOVES.includes(algorithm) ? "depth is" : "g is", { g })
-      : algorithm === "greedy"
-        ? [`g${written(g)} `, element("b", {}, `h${written(h)}`)]
-        : [`g${written(g)} h${written(h)} `, element("b", {}, `f${written(f)}`)];
+    const costs = {
+      depth: say("depth is", { g }),
+      g: say("g is", { g }),
+      h: [`g${written(g)} `, element("b", {}, `h${written(h)}`)],
+      f: [`g${written(g)} h${written(h)} `, element("b", {}, `f${written(f)}`)],
+    }[measure];
     return element("div.box", {}, element(isWords ? "pre.words" : "pre", {}, text), element("small", {}, costs));
   }
 
@@ -52,16 +47,18 @@ export function showLesson(holder, { setting, algorithm, nodes, steps, ending },
   }
 
   function stepText(number) {
-    const { node, added, round, meeting } = steps[number];
+    const { node, added, over, round, meeting, meeting_cost: cost } = steps[number];
     if (ending && number === steps.length - 1) return ending;
-    if (!number) return say(isTwoWay ? "before both searches" : "before search");
+    const isLast = number === steps.length - 1;
+    const opening = say(isTwoWay ? "before both searches" : "before search", { count: steps[0].open[0].length });
+    if (!number) return isLast ? `${opening} ${say("too large")}` : opening;
     const before = steps[number - 1];
     const parts = [
-      round > before.round && say("new round"),
+      round > before.round && say(deepens ? "new limit" : "new round"),
       say(nodes[node].side ? "expands backward" : "expands", { number, count: added }),
-      String(meeting) !== String(before.meeting) &&
-        say("they meet", { cost: nodes[meeting[0]].g + nodes[meeting[1]].g }),
-      number === steps.length - 1 && say("cut short", { count: number }),
+      over > 0 && say("over the limit", { count: over }),
+      meeting && String(meeting) !== String(before.meeting) && say("they meet", { cost }),
+      isLast && say("cut short", { count: number }),
     ];
     return parts.filter(Boolean).join(" ");
   }
@@ -69,14 +66,14 @@ export function showLesson(holder, { setting, algorithm, nodes, steps, ending },
   function show(number) {
     const step = steps[number];
     onStep(number);
-    tree.show(number, deepens);
+    tree.show(number);
     const closed = (side) =>
       deepens ? list("held", side, step.closed[side]) : list("closed", side, step.closed[side].toReversed());
     fill(
       lists,
       step.open.flatMap((open, side) => [list("open", side, open), closed(side)]),
     );
-    if (deepens) limit.textContent = say(`limit ${algorithm}`, step);
+    if (deepens) limit.textContent = say(measure === "depth" ? "depth limit" : "f limit", step);
     caption.textContent = stepText(number);
   }
 

@@ -3,20 +3,21 @@
 import { diagram } from "./diagram.js";
 import { say } from "./words.js";
 
-export function searchTree(nodes, steps, nodeBox) {
+/** `kept` and `dropped` are the tones of a node that is on the closed list, and of one that is on neither. */
+export function searchTree(nodes, steps, nodeBox, kept, dropped) {
   const pane = diagram(say("search tree"));
   const lineage = (number) => (number === null ? [] : [...lineage(nodes[number].parent), number]);
 
-  /** A node's colour comes from the step's lists, so that the two agree. One on neither has been let go. */
-  function show(number, deepens) {
+  /** A node's colour comes from the step's lists, so that the two agree. */
+  function show(number) {
     const { node: current, round, open, closed, meeting, path = lineage(current) } = steps[number];
     const [waiting, expanded] = [new Set(open.flat()), new Set(closed.flat())];
     const boxes = new Map();
-    nodes.forEach(({ born, round: ownRound, parent, side }, id) => {
+    nodes.forEach(({ born, round: ownRound, parent, side, over }, id) => {
       if (born > number || ownRound !== round) return;
       const node = nodeBox(id);
-      const [kept, dropped] = deepens ? ["held", "forgotten"] : ["closed", "replaced"];
-      node.classList.add(id === current ? "current" : waiting.has(id) ? "open" : expanded.has(id) ? kept : dropped);
+      const listed = waiting.has(id) ? "open" : expanded.has(id) && kept;
+      node.classList.add(id === current ? "current" : listed || (over ? "over" : dropped));
       node.classList.toggle("path", path.includes(id));
       node.classList.toggle("meeting", Boolean(meeting?.includes(id)));
       boxes.set(id, { node, parent, side, isMarked: path.includes(id), children: [] });
@@ -28,7 +29,8 @@ export function searchTree(nodes, steps, nodeBox) {
     const all = [...boxes.values(), ...needed];
     const [links, roots] = arrange(all, boxes);
     const passed = ends?.map((box, end) => (needed.includes(waypoints[end]) ? waypoints[end] : box));
-    if (roots.length === 2) oppose(all, passed ?? roots);
+    const goalRoot = roots.find(({ side }) => side);
+    if (goalRoot) oppose(all, passed ?? [roots[0], goalRoot]);
     if (passed) links.push({ from: passed[0], to: passed[1], tone: "meeting" });
     pane.draw([...boxes.values()], links);
     const between = ends && { row: (ends[0].row + ends[1].row) / 2, column: passed[0].column };

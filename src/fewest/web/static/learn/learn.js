@@ -7,13 +7,14 @@ import { graphForm } from "../forms/graph.js";
 import { riverForm } from "../forms/river.js";
 import { tileForm } from "../forms/tiles.js";
 import { element, fill, onKeys } from "../player/dom.js";
-import { INFORMED, showLesson } from "../player/lesson.js";
+import { showLesson } from "../player/lesson.js";
 import { say } from "../player/words.js";
 import { summary } from "../summary.js";
 import { card, field, fieldMenu, notice, sideCard } from "../widgets.js";
 import { comparison } from "./comparison.js";
 
 const FORMS = { tiles: tileForm, river: riverForm, graph: graphForm };
+const INFORMED = ["astar", "greedy", "idastar"];
 const ORDERED_BY_COST = ["astar", "greedy", "dijkstra"];
 
 export function learnPage(signal) {
@@ -29,7 +30,7 @@ export function learnPage(signal) {
     remember({ ...changes, step: 0 }, { isNew: true });
     openForm();
   });
-  const [formHolder, drawing, lessonHolder] = ["div", "div", "div.form.lesson"].map((tag) => element(tag));
+  const [formHolder, drawing, lessonHolder] = ["div", "div", "div.lesson"].map((tag) => element(tag));
   const [about, trouble, chart] = [element("p.help"), notice(), comparison(ready, signal)];
   const drawingCard = card("typed graph", drawing);
   let [form, puzzle, lesson] = [null, null, null];
@@ -81,10 +82,10 @@ export function learnPage(signal) {
     if (!answer) fill(lessonHolder);
   }
 
-  function open(algorithm, { nodes, steps, verdict }) {
+  function open(algorithm, { verdict, ...traced }) {
     const reason = verdict?.status === "solved" ? say(`unproved ${algorithm}`) : verdict?.reason;
     const ending = verdict && summary(puzzle, { ...verdict, reason, lower_bound: 0 });
-    const shown = { setting: puzzle.setting, algorithm, nodes, steps, ending };
+    const shown = { ...traced, setting: puzzle.setting, ending };
     return showLesson(lessonHolder, shown, parseInt(recall("step")) || 0, (step) => remember({ step }));
   }
 
