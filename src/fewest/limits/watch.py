@@ -98,6 +98,12 @@ class Watch:
     def seconds_left(self) -> float:
         return self.max_seconds - self.elapsed
 
+    def limits_left(self) -> Limits:
+        """For one of several searches that share this clock."""
+        seconds = max(0, self.seconds_left) if self.max_seconds < math.inf else None
+        memory = int(self.max_memory) if self.max_memory < math.inf else None
+        return {"max_seconds": seconds, "max_memory": memory, "progress": self._progress}
+
     def raise_lost_exception(self) -> None:
         """If a signal's handler has raised one, and something on its way has swallowed it."""
         self._handlers.raise_lost()
@@ -110,9 +116,7 @@ class Watch:
         self._handlers.raise_lost()
         elapsed = self.elapsed
         if elapsed >= self.max_seconds + grace_seconds:
-            raise LimitReached(
-                Message("time-limit", "reached the time limit of {seconds:g} s", seconds=float(self._stated_seconds))
-            )
+            raise LimitReached(self.out_of_time())
         if states > self.max_states:
             raise LimitReached(too_many_states(self.max_states))
         metered = self._gauge or held_bytes + more_bytes > UNMETERED_BYTES or elapsed > UNMETERED_SECONDS
@@ -120,6 +124,9 @@ class Watch:
             assert self._gauge
             size = round(self._gauge.allowance / 1e6)
             raise LimitReached(Message("memory-limit", "reached the memory limit of {megabytes:,} MB", megabytes=size))
+
+    def out_of_time(self) -> Message:
+        return Message("time-limit", "reached the time limit of {seconds:g} s", seconds=float(self._stated_seconds))
 
     def finishing(self, items: Iterable[Item]) -> Iterator[Item]:
         """Pass on the items of some work on a finished search, until a limit and a little grace have run out."""

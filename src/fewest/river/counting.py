@@ -15,22 +15,14 @@ from fewest.river.loads import Check, paced
 from fewest.river.model import State
 from fewest.river.problems import Problems
 from fewest.river.symmetry import Symmetry
-from fewest.search.counting.solutions import Solutions, solutions
-
-
-def count_all(problem: Problem, **options: Any) -> Solutions:
-    found = solutions(
-        problem.start, problem.moves, problem.goal, heuristic=problem.heuristic, key=problem.key, **options
-    )
-    found.assumes = ""  # the functions are fewest's own
-    return found
+from fewest.search.counting.solutions import Solutions, count_solutions
 
 
 def count_alike(problems: Problems, symmetry: Symmetry, check: Check, **options: Any) -> Solutions:
     """Each crossing that is searched counts for all those like it. Every crossing must take some time."""
     unalike = problems.unalike(symmetry)
     try:
-        found = count_all(problems.pruned(unalike), **options)
+        found = count_solutions(problems.pruned(unalike), **options)
     except Interrupted as interruption:
         interruption.solutions._graph = None  # it holds only one of each set of like solutions
         raise

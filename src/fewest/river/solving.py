@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from math import inf
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from fewest.errors import CompileError, Interrupted
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import INTERRUPTED, LimitReached, Limits, Watch
-from fewest.problem import Problem
+from fewest.limits.stop import Stop
+from fewest.limits.watch import Limits, Watch
+from fewest.problem import NO_GOAL, Problem
 from fewest.result import Result, Work
 from fewest.river import wording
 from fewest.river.choosing import Source, describe
@@ -81,16 +82,13 @@ def solutions(
     >>> solutions(3, 3).count
     4
     """
-    from fewest.river.counting import count_all
+    from fewest.search.counting.solutions import count_solutions
 
     puzzle = describe(
         sheep, wolves, boat=boat, safe_boat=safe_boat, start=start, names=names, couples=couples, times=times
     )
     call = _Call(puzzle, {"engine": engine, **limits})
-    answer = call.answer(call.count, count_all)
-    if answer.status != "solved":
-        answer.count = 0 if answer.status == "unsolvable" else None
-    return answer
+    return call.answer(call.count, count_solutions)
 
 
 class _Call:
@@ -98,49 +96,47 @@ class _Call:
 
     def __init__(self, puzzle: Puzzle, options: Any) -> None:
         self._puzzle, self._given = puzzle, options
-        self._watch = watch = Watch(max_seconds=options.get("max_seconds"), max_memory=options.get("max_memory"))
+        self._watch = watch = Watch(**{name: options.get(name) for name in Limits.__annotations__})
         self._problems = Problems(puzzle, watch.check, int(min(MOST_CELLS, watch.max_memory / MEMORY_PER_CELL)))
         self._symmetry: Symmetry | None = None  # if it is used
         self._is_pairing = False  # whether the search in hand is `paired_by_speed`
 
     def answer(self, search: Callable[[], Answer], plain_search: Callable[..., Answer]) -> Answer:
-        puzzle = self._puzzle
-
-        def unsearched() -> Answer:
+        def unsearched(**verdict: Any) -> Answer:
             """With no moves to try, a search only checks the options and fills in its answer."""
-            return plain_search(self._problems.motionless(), **self._given)
+            return replace(plain_search(self._problems.motionless(), **self._given), **verdict)
 
-        try:
+        puzzle = self._puzzle
+        with Stop() as stop, self._watch:
             if hopeless := puzzle.unsolvable_reason() or self._fault_with_any_trips():
-                answer = unsearched()
-                answer.status, answer.lower_bound, answer.reason = "unsolvable", None, hopeless
+                answer = unsearched(status="unsolvable", lower_bound=None, reason=hopeless)
             elif puzzle.is_goal(puzzle.start):
                 answer = unsearched()
             else:
                 answer = search()
                 if self._skips_compiler():
                     answer.engine_reason = "loads are listed state by state, which does not compile"
-        except LimitReached as limit:
-            answer = unsearched()
-            answer.status, answer.lower_bound, answer.reason = "stopped", self._problems.first_bound(), str(limit)
-        except Interrupted as interruption:
-            interruption.result.puzzle = puzzle
-            if interruption.solutions is not None:
-                interruption.solutions.puzzle = puzzle
-            raise
-        except KeyboardInterrupt:
-            answer = unsearched()
-            answer.status, answer.lower_bound, answer.reason = "stopped", self._problems.first_bound(), INTERRUPTED
-            raise self._interruption(answer) from None
-        answer.puzzle = puzzle
-        if isinstance(answer, Result) and answer.nearest:
-            answer.nearest.puzzle = puzzle
-        if getattr(answer.reason, "code", None) == "time-limit":  # it names what was left for the last search
-            try:
-                self._watch.check()
-            except LimitReached as limit:
-                answer.reason = str(limit)
+        if isinstance(interruption := stop.cause, Interrupted):
+            self._finish(interruption.result, interruption.solutions)
+            raise interruption
+        if stop.cause:
+            answer = unsearched(status="stopped", lower_bound=self._problems.first_bound(), reason=stop.reason)
+        self._finish(answer)
+        if stop.is_interrupt:
+            raise _interruption(answer)
         return answer
+
+    def _finish(self, *answers: Result | Solutions | None) -> None:
+        for answer in answers:
+            if answer is None:
+                continue
+            answer.puzzle = self._puzzle
+            if isinstance(answer, Result):
+                self._finish(answer.nearest)
+            elif answer.status != "solved":
+                answer.count = 0 if answer.status == "unsolvable" else None
+            if getattr(answer.reason, "code", None) == "time-limit":  # it names what was left for the last search
+                answer.reason = self._watch.out_of_time()
 
     def solve(self) -> Result:
         problems, is_free = self._problems, self._given.get("algorithm", "auto") == "auto"
@@ -159,7 +155,8 @@ class _Call:
         return self._explained(self._search(problems.pruned(problem)), problem)
 
     def count(self) -> Solutions:
-        from fewest.river.counting import count_alike, count_all
+        from fewest.river.counting import count_alike
+        from fewest.search.counting.solutions import count_solutions
 
         # With a crossing that takes no time, an optimal path could come back to a state like its own.
         if all(kind.time for kind in self._puzzle.kinds) and not self._keeps_to_table():
@@ -168,17 +165,8 @@ class _Call:
         if self._symmetry:
             found = count_alike(self._problems, self._symmetry, self._watch.check, **self._options())
         else:
-            found = count_all(self._problems.pruned(problem), **self._options())
+            found = count_solutions(self._problems.pruned(problem), **self._options())
         return self._explained(found, problem)
-
-    def _interruption(self, answer: Result | Solutions) -> Interrupted:
-        answer.puzzle = self._puzzle
-        if isinstance(answer, Result):
-            return Interrupted(answer)
-        answer.count = 0 if answer.status == "unsolvable" else None
-        interruption = Interrupted(Result(status=answer.status, reason=answer.reason, puzzle=self._puzzle))
-        interruption.solutions = answer
-        return interruption
 
     def _fault_with_any_trips(self) -> str | None:
         """Trips multiply the states, so a puzzle that fails even with no limit on them is best found out without."""
@@ -208,8 +196,7 @@ class _Call:
 
     def _options(self) -> Any:
         """With the time that is left."""
-        left = max(0, self._watch.max_seconds - self._watch.elapsed)
-        options = self._given if left == inf else self._given | {"max_seconds": left}
+        options = self._given | self._watch.limits_left()
         return options | {"engine": "python"} if self._skips_compiler() else options
 
     def _skips_compiler(self) -> bool:
@@ -238,12 +225,12 @@ class _Call:
             try:
                 answer.reason = self._how_near(problem, answer) or answer.reason
             except KeyboardInterrupt:
-                raise self._interruption(answer) from None
+                raise _interruption(answer) from None
         return answer
 
     def _how_near(self, problem: Problem, proof: Work) -> str | None:
         """What can be reached, if that can be found within the limits and for about the cost of the proof."""
-        from fewest.search.exploring.space import explore
+        from fewest.search.exploring.space import explore_problem
 
         puzzle, symmetry = self._puzzle, self._symmetry
         if puzzle.limited:  # a count of states that differ in trips would say little
@@ -251,7 +238,7 @@ class _Call:
         wanted = ("engine", *Limits.__annotations__)
         options = {name: value for name, value in self._options().items() if name in wanted and value is not None}
         options.setdefault("max_states", max(FEW_STATES if self._problems.rows else FEW_SLOW_STATES, proof.generated))
-        space = explore(problem.start, problem.moves, key=problem.key, **options)
+        space = explore_problem(Problem(problem.start, problem.moves, NO_GOAL, key=problem.key), **options)
         if not space.complete:
             return None
         states: int | None = len(space)
@@ -260,6 +247,14 @@ class _Call:
         if puzzle.has_one_goal and not puzzle.islands:
             return wording.dead_end(puzzle, states, sum(puzzle.everyone) - min(sum(at) - at[-1] for at in space))
         return wording.dead_end(puzzle, states, max(map(puzzle.arrived, space)))
+
+
+def _interruption(answer: Result | Solutions) -> Interrupted:
+    if isinstance(answer, Result):
+        return Interrupted(answer)
+    interruption = Interrupted(Result(status=answer.status, reason=answer.reason, puzzle=answer.puzzle))
+    interruption.solutions = answer
+    return interruption
 
 
 def _loads_along(puzzle: Puzzle, states: list[State]) -> list[Group]:

@@ -8,11 +8,12 @@ from typing import Any
 from fewest.algorithms.record import Plan, W
 from fewest.compiler.errors import FallBack
 from fewest.engine.protocol import Engine
+from fewest.limits.stop import STOPS
 from fewest.limits.watch import LimitReached, Watch
 from fewest.search.checks import explain
 from fewest.search.garbage import CollectorPaused
 from fewest.search.options import ENGINES, check_choice
-from fewest.search.run import STOPS, NotingStops, Observer, Run
+from fewest.search.run import NotingStops, Observer, Run
 from fewest.search.spot_checks.sampling import SpotChecks
 from fewest.search.tiers.switching import Tiers
 from fewest.search.watchdog import Watchdog

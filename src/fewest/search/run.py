@@ -9,12 +9,12 @@ from fewest.algorithms.record import W
 from fewest.algorithms.report import PAUSED, Report
 from fewest.costs import checked_heuristic
 from fewest.engine.protocol import Engine
-from fewest.limits.watch import INTERRUPTED, OUT_OF_MEMORY, SLICE_SECONDS, LimitReached, Watch
+from fewest.limits.stop import STOPS, reason_for
+from fewest.limits.watch import SLICE_SECONDS, Watch
 from fewest.problem import Cost, goal_test
 from fewest.result import Work
 from fewest.search.garbage import collect_if_littered
 
-STOPS = (LimitReached, MemoryError, KeyboardInterrupt)
 FEW_STATES = 100  # their containers are not worth weighing
 BYTES_PER_STATE = 250  # interpreted, roughly
 BRANCHING_MARGIN = 8  # a slice could bear this many times the usual children without passing `max_states`
@@ -73,10 +73,9 @@ class Run(Generic[W]):
 
     def stop(self, cause: BaseException) -> None:
         """For one of `STOPS`."""
+        self.stop_reason = reason_for(cause)
         if isinstance(cause, KeyboardInterrupt):
-            self.stop_reason, self.interrupted, self.is_superseded = INTERRUPTED, True, False
-        else:
-            self.stop_reason = OUT_OF_MEMORY if isinstance(cause, MemoryError) else str(cause)
+            self.interrupted, self.is_superseded = True, False
 
 
 class Observer:

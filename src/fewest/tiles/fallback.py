@@ -1,11 +1,11 @@
 """Short solutions, found in turns with a proof, so that a search which is cut off still has an answer."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from time import perf_counter
 
 from fewest.limits.watch import SLICE_SECONDS, Watch
-from fewest.tiles.puzzle import Puzzle
+from fewest.tiles.best_path import BestPath
 
 EARLY_SECONDS, EARLY_SHARE = 0.3, 0.5  # the first slices shorten a solution the most
 LONGEST_SLICE_SECONDS = 1.5 * SLICE_SECONDS  # what the first takes beyond this went to loading or compiling
@@ -13,11 +13,11 @@ MOST_CELLS_INTERPRETED = 150
 
 
 class Fallback:
-    """Gives each better solution to `offer`, as the blank's cells. NumPy is imported on its first turn."""
+    """Offers each better solution to the `path`. NumPy is imported on its first turn."""
 
-    def __init__(self, puzzle: Puzzle, offer: Callable[[list[int]], object]) -> None:
+    def __init__(self, path: BestPath) -> None:
         self.seconds = self.setup_seconds = 0.0
-        self._puzzle, self._offer, self._share = puzzle, offer, 1.0
+        self._puzzle, self._offer, self._share = path.puzzle, path.offer, 1.0
         self._solutions: Iterator[list[int] | None] | None = None
 
     def take_turn(self, watch: Watch, share: float, head_start: float = 0) -> bool:
@@ -57,7 +57,7 @@ class Fallback:
         SHORTENING.prepare(watch)
 
         def seconds_left() -> float:
-            left = watch.max_seconds - watch.elapsed
+            left = watch.seconds_left
             return max(self._share * left, min(EARLY_SHARE * left, EARLY_SECONDS - self.seconds))
 
         return improving_solutions(self._puzzle, watch, seconds_left)

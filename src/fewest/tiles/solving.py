@@ -9,7 +9,6 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from math import inf
 from operator import length_hint
 from time import perf_counter
 from typing import TYPE_CHECKING, Unpack, cast
@@ -196,14 +195,15 @@ class _Batch:
         return puzzle
 
     def _answer(self, entry: _Entry, boards_left: int) -> Result:
-        began = perf_counter()
-        try:
-            result = self._result(entry, boards_left, self.options)
-        except CompileError as refusal:
-            self._do_without_kernels(refusal)
-            seconds_left = max(0, Watch(**self.limits).max_seconds - (perf_counter() - began))
-            rest: SolveOptions = {"max_seconds": seconds_left} if seconds_left < inf else {}
-            result = self._result(entry, boards_left, self.options | rest)
+        if self.prover and entry.proof and entry.proof.proved:  # as most of a large batch are, which costs least so
+            return self.prover.result(entry.proof, boards_left)
+        with Watch(max_seconds=self.options.get("max_seconds")) as watch:
+            try:
+                result = self._result(entry, boards_left, self.options)
+            except CompileError as refusal:
+                self._do_without_kernels(refusal)
+                seconds_left = watch.limits_left()["max_seconds"]
+                result = self._result(entry, boards_left, self.options | {"max_seconds": seconds_left})
         if self.why_interpreted and not entry.unsolvable:
             result.engine_reason = self.why_interpreted
         return result

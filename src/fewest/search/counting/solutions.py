@@ -92,10 +92,17 @@ def solutions(
     >>> found.count, next(iter(found)).moves
     (3, ['right', 'right', 'up'])
     """
-    problem = Problem(start, moves, goal, heuristic, key=key)
+    return count_solutions(Problem(start, moves, goal, heuristic, key=key), engine, is_trusted=False, **limits)
+
+
+def count_solutions(
+    problem: Problem, engine: str = "auto", *, is_trusted: bool = True, **limits: Unpack[Limits]
+) -> Solutions:
+    """`solutions` for the built-in puzzles, whose functions get no spot checks."""
     check_problem(problem)
     with Watch(**limits) as watch:
-        driver = Driver(watch, engine, checks := SpotChecks(problem, watch, counts=True))
+        checks = None if is_trusted else SpotChecks(problem, watch, counts=True)
+        driver = Driver(watch, engine, checks)
         driver.details = lambda run: {"lower_bound": bound_so_far(run)}
         run = driver.run(plan(problem, named_for(problem)))
         answer = Solutions(status="stopped", algorithm=run.plan.algorithm.name, puzzle=problem, **vars(run.work))
@@ -107,7 +114,7 @@ def solutions(
         answer.status, answer.reason = ending.status, ending.reason
         answer.count = 0 if ending.status == "unsolvable" else None
         answer.lower_bound = answer.cost if answer else ending.lower_bound
-    if answer or answer.status == "unsolvable":
+    if checks and (answer or answer.status == "unsolvable"):
         answer.assumes = assumptions(problem, bounded=bool(answer))
     if run.interrupted:
         interruption = Interrupted(next(iter(answer), ending))
@@ -116,13 +123,13 @@ def solutions(
     return answer
 
 
-def _count(run: Run[AllCheapest], answer: Solutions, watch: Watch, checks: SpotChecks) -> None:
+def _count(run: Run[AllCheapest], answer: Solutions, watch: Watch, checks: SpotChecks | None) -> None:
     """Fill in `answer`, or note on `run` what stopped that."""
     began, pacer, problem = perf_counter(), Pacer(watch, run, "counting"), run.plan.problem
     with NotingStops(run):
         graph = SolutionGraph(run, pacer.look)
         first = replay(problem, graph.some_path(), watch)
-        if fault := overestimate(problem, first, watch) or checks.heuristic_fault(run, first, ties=True):
+        if checks and (fault := overestimate(problem, first, watch) or checks.heuristic_fault(run, first, ties=True)):
             raise InputError(Message("cannot-count", "solutions cannot be counted, since {fault}", fault=fault))
         answer._graph = graph
         answer.cost = answer.lower_bound = total(first.costs)

@@ -25,7 +25,7 @@ from fewest.search.exploring.listings import Listed, Stored
 from fewest.search.exploring.toward import OUTSIDE, UNPACKED_AT_ONCE, Toward, incomplete, optimal_result
 from fewest.search.options import EngineName, plan
 from fewest.search.run import Run
-from fewest.search.scaling.options import Scaling
+from fewest.search.scaling.options import PLAIN, Scaling
 from fewest.search.spot_checks.budget import FEWEST_EXPANSIONS
 from fewest.search.spot_checks.goal import check_goal
 from fewest.search.spot_checks.sampling import SpotChecks
@@ -214,15 +214,29 @@ def explore(
     >>> explore(0, lambda hour: [("forward", (hour + 1) % 12), ("back", (hour - 1) % 12)]).farthest
     [6]
     """
-    problem = Problem(start, moves, NO_GOAL, key=key)
+    problem, scaling = Problem(start, moves, NO_GOAL, key=key), Scaling(workers, checkpoint, executor)
+    return explore_problem(problem, engine, max_cost, scaling, is_trusted=False, **limits)
+
+
+def explore_problem(
+    problem: Problem,
+    engine: str = "auto",
+    max_cost: Cost = None,
+    scaling: Scaling = PLAIN,
+    *,
+    is_trusted: bool = True,
+    **limits: Unpack[Limits],
+) -> Space:
+    """`explore` for the built-in puzzles, whose functions get no spot checks."""
     check_problem(problem)
     breadth_first = plan(problem, "bfs", max_cost=max_cost)
     if breadth_first.if_uneven:  # Dijkstra's algorithm then first finds which states to keep
         breadth_first = breadth_first._replace(if_uneven=lambda: plan(problem, WITHIN_COST, max_cost=max_cost))
-    scaling, watch = Scaling(workers, checkpoint, executor), Watch(**limits)
-    with watch, scaling.driver("explore", problem, watch, engine, SpotChecks(problem, watch)) as driver:
+    watch = Watch(**limits)
+    checks = None if is_trusted else SpotChecks(problem, watch)
+    with watch, scaling.driver("explore", problem, watch, engine, checks) as driver:
         run = driver.run(breadth_first)
-    space: Space[StateT, MoveT] = Space(run, problem, engine, limits)
+    space: Space = Space(run, problem, engine, limits)
     if run.interrupted:
         raise Interrupted(space)
     return space

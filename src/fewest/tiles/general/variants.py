@@ -8,7 +8,7 @@ solution, and then A* with ever larger pattern tables.
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import lru_cache
 from heapq import heapify, heappop, heappush
 from itertools import pairwise
@@ -16,12 +16,15 @@ from math import inf
 from time import perf_counter
 
 from fewest.errors import CompileError, InputError, Interrupted
-from fewest.limits.watch import INTERRUPTED, LimitReached, Limits, Watch
+from fewest.limits.stop import Stop
+from fewest.limits.watch import LimitReached
 from fewest.messages import Message
 from fewest.problem import AnyOf, Problem
-from fewest.result import Result, Work
-from fewest.search.options import SolveOptions
+from fewest.result import Result
+from fewest.search.best import BestSoFar
+from fewest.search.options import Options, SolveOptions
 from fewest.search.solving import solve_problem
+from fewest.tiles.best_path import BestPath
 from fewest.tiles.board import ANY, Shape, Tiles
 from fewest.tiles.fallback import MOST_CELLS_INTERPRETED, Fallback
 from fewest.tiles.general.plain import DEFAULT_HEURISTIC, MAX_TUNED_CELLS, has_tables, why_no_kernels
@@ -51,28 +54,26 @@ def solve_variant(
     if is_open and len(puzzle.start) > MAX_TUNED_CELLS and options.get("max_seconds") is None:
         options = {**options, "max_seconds": DEFAULT_SECONDS}
     attempts = _Attempts(puzzle, options)
-    try:
+    with Stop() as stop, attempts.watch:
         if is_open:
             attempts.choose(solve_classic)
         else:
             attempts.run_named(heuristic or DEFAULT_HEURISTIC)
-    except LimitReached as limit:
-        attempts.best.reason = str(limit)
-    except KeyboardInterrupt:
-        attempts.best.reason = INTERRUPTED
-        raise Interrupted(attempts.concluded()) from None
-    if is_open and not attempts.best and options.get("max_seconds") != 0:
+    reason = stop.reason or attempts.result.reason
+    if is_open and not attempts.result and options.get("max_seconds") != 0 and not stop.is_interrupt:
         attempts.make_sure()
-    return attempts.concluded()
+    return stop.hand_over(replace(attempts.result, reason="" if attempts.result.optimal else reason))
 
 
-class _Attempts:
-    """Searches of one puzzle that share the caller's limits. `best` has the best solution and the best bound."""
+class _Attempts(BestSoFar):
+    """Searches of one puzzle that share the caller's limits."""
+
+    result: Result
 
     def __init__(self, puzzle: Puzzle, options: SolveOptions) -> None:
+        super().__init__(Result(status="stopped", lower_bound=0, puzzle=puzzle))
         self.puzzle, self.merged, self.options = puzzle, _merged(puzzle), options
-        self.watch = Watch(max_seconds=options.get("max_seconds"), max_states=options.get("max_states"))
-        self.best = Result(status="stopped", lower_bound=0, puzzle=puzzle)
+        self.watch = Options(**options).watch()
 
     def run_named(self, heuristic: str) -> None:
         if self.options.get("algorithm") == "bidirectional":
@@ -111,18 +112,10 @@ class _Attempts:
         can_peel = min(self.puzzle.shape) > 1 and len(self.puzzle.start) <= MOST_CELLS_INTERPRETED
         if not (can_peel and (classic := self._a_completion())):
             return
-        found: list[list[int]] = []
-        Fallback(classic, found.append).make_sure(LAST_RESORT_SECONDS)
-        directions = [move.direction for move in classic.replay(min(found, key=len))[0]]
-        moves, states = self.puzzle.replay_slides(_slides_of(self.merged, directions))
-        self.best = replace(self.best, status="solved", moves=moves, states=states, cost=len(moves), algorithm="beam")
-
-    def concluded(self) -> Result:
-        best = self.best
-        if best:
-            best.optimal = best.cost == best.lower_bound
-            best.reason = "" if best.optimal else best.reason
-        return best
+        Fallback(path := BestPath(classic)).make_sure(LAST_RESORT_SECONDS)
+        rough = path.result(0, "", algorithm="beam", engine=self.result.engine, engine_reason=self.result.engine_reason)
+        slides = _slides_of(self.merged, (move.direction for move in rough.moves))
+        self._keep(replace(rough, moves=slides, cost=len(slides)), poll=lambda: None)
 
     def _search_with_tables(self) -> None:
         from fewest.tiles.general.patterns import LARGE, SMALL, are_cached
@@ -130,7 +123,7 @@ class _Attempts:
         kind = self.merged._replace(start=())
         if not are_cached(self.merged, LARGE) and (budget := ASTAR_STATES - _states_with_small_tables[kind]) > 0:
             is_done = self._search(self._guided(self._tables(SMALL)), budget)
-            _states_with_small_tables[kind] += self.best.stored
+            _states_with_small_tables[kind] += self.result.stored
             if is_done:
                 return
         try:
@@ -150,28 +143,23 @@ class _Attempts:
 
         began = perf_counter()
         try:
-            return heuristic_for(self.merged, entries, self._limits_left)
+            return heuristic_for(self.merged, entries, self.watch.limits_left)
         except LimitReached:
             self.watch.check()
             raise
         finally:
-            self.best.setup_seconds += perf_counter() - began
-
-    def _limits_left(self) -> Limits:
-        seconds = max(0, self.watch.max_seconds - self.watch.elapsed)
-        options = self.options
-        return {"max_seconds": seconds, "max_memory": options.get("max_memory"), "progress": options.get("progress")}
+            self.result.setup_seconds += perf_counter() - began
 
     def _search(self, problem: Problem, budget: float = inf, **how: str) -> bool:
         """Whether it found a solution. It raises `LimitReached` if the caller's time or states are used up."""
         states = min(budget, self.watch.max_states)
-        options = {**self.options, **self._limits_left(), "max_states": states, **how}
+        options = {**self.options, **self.watch.limits_left(), "max_states": states, **how}
         try:
             result = solve_problem(problem, label=_slides_along, **options)  # type: ignore[arg-type]
         except Interrupted as interruption:
-            self._keep(interruption.result)
+            self._keep(interruption.result, self.watch.check)
             raise
-        self._keep(result)
+        self._keep(result, self.watch.check)
         self._check_limits(result, states)
         return bool(result)
 
@@ -182,18 +170,12 @@ class _Attempts:
         if limit == "state-limit" and states == self.watch.max_states:
             raise LimitReached(result.reason)
 
-    def _keep(self, latest: Result) -> None:
+    def _keep(self, latest: Result, poll: Callable[[], object]) -> None:
         """Its moves are slides. Replaying a long solution takes a while, so that is done now and not after a limit."""
-        best = self.best
-        work = {part.name: getattr(latest, part.name) for part in fields(Work)}
-        work |= {
-            name: work[name] + getattr(best, name) for name in ("expanded", "generated", "seconds", "setup_seconds")
-        }
-        shortest = best if best and not (latest and latest.cost <= best.cost) else latest
-        if shortest is latest and latest:
-            latest.moves, latest.states = self.puzzle.replay_slides(latest.moves, self.watch.check)
-        bound = max(best.lower_bound, latest.lower_bound)
-        self.best = replace(shortest, lower_bound=bound, reason=latest.reason, puzzle=self.puzzle, **work)
+        if latest and not (self.result and self.result.cost < latest.cost):
+            latest.moves, latest.states = self.puzzle.replay_slides(latest.moves, poll)
+            self.result.algorithm = latest.algorithm  # also if it has only proved the best so far
+        self.note(replace(latest, optimal=False, puzzle=self.puzzle))
 
     def _solve_completions(self, solve_classic: Callable[..., Result]) -> None:
         """Work on the one whose lower bound is the least, until none can beat the best solution."""
@@ -202,11 +184,11 @@ class _Attempts:
         nodes: float = FIRST_NODES if len(classics) > 1 else inf
         waiting = [(classic.heuristic(DEFAULT_HEURISTIC)(classic.start), nodes, classic) for classic in classics]
         heapify(waiting)
-        while not (self.best and self.best.cost <= waiting[0][0]):
+        while not (self.result and self.result.cost <= waiting[0][0]):
             bound, nodes, classic = heappop(waiting)
             states, interruption = min(nodes, self.watch.max_states), None
             try:
-                result = solve_classic(classic, **self._limits_left(), max_states=states)
+                result = solve_classic(classic, **self.watch.limits_left(), max_states=states)
             except Interrupted as error:
                 result, interruption = error.result, error
             heappush(waiting, (max(bound, result.lower_bound), nodes * NODES_GROWTH, classic))
@@ -219,15 +201,16 @@ class _Attempts:
 
     def _keep_classic(self, result: Result, lower_bound: int) -> None:
         path = _slides_of(self.merged, (move.direction for move in self.watch.finishing(result.moves)))
-        self._keep(replace(result, moves=path, cost=len(path) if result else None, lower_bound=lower_bound))
+        self._keep(
+            replace(result, moves=path, cost=len(path) if result else None, lower_bound=lower_bound), self.watch.check
+        )
 
     def _solve_roughly(self) -> None:
         """A solution of any completion will do, so that a limit leaves something to give."""
         if why_no_kernels() or not (classic := self._a_completion()):
             return
-        limits = self._limits_left()
-        limits["max_seconds"] = (limits["max_seconds"] or 0) / 4
-        limits |= {"max_states": ROUGH_STATES, "progress": False}
+        limits = self.watch.limits_left()
+        limits |= {"max_seconds": max(0, self.watch.seconds_left) / 4, "max_states": ROUGH_STATES, "progress": False}
         with suppress(CompileError):
             if rough := solve_large(classic, engine="native", **limits):
                 self._keep_classic(rough, lower_bound=0)

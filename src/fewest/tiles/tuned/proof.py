@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import accumulate, chain
 from typing import NamedTuple
 
+from fewest.tiles.best_path import BestPath
 from fewest.tiles.board import Shape
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.tuned.grid import DIRECTIONS
@@ -33,21 +34,21 @@ class Bundle(NamedTuple):
     views: bytes = NO_VIEWS  # which of them, if it has a collection
 
 
-class Proof:
+class Proof(BestPath):
     """A board's current pass, and what is left of it: the bundles, or all of it if there are none.
 
     Every change keeps that true at each step, since Ctrl-C may fall between any two and a checkpoint follow.
     """
 
     def __init__(self, puzzle: Puzzle, number: int = 0) -> None:
-        self.puzzle, self.number = puzzle, number
+        super().__init__(puzzle)
+        self.number = number
         self.kind, homes = goal_of(puzzle.rows, puzzle.cols, puzzle.goal)
         self.tiles = named_by_home(puzzle.start, homes)
         self.current = Pass()
         self.views = NO_VIEWS  # of a collection, as in `ATTEMPT`
         self.survey_at = 0  # the number of nodes generated at which to choose them again
         self.bundles: dict[int, Bundle] = {}  # by id
-        self.best: list[int] | None = None  # the blank's cells in the shortest solution so far
         self.running: set[int | None] = set()  # the bundles that tasks have; None stands for the whole board
         self.expanded = self.generated = 0
         self.seconds = 0.0  # over all its tasks
@@ -70,10 +71,6 @@ class Proof:
         if backward:
             moves = [-step for step in reversed(moves)]
         self.offer(list(accumulate(moves, initial=self.puzzle.start.index(0)))[1:])
-
-    def offer(self, blank_cells: list[int]) -> None:
-        if self.best is None or len(blank_cells) < len(self.best):
-            self.best = blank_cells
 
     def advance(self, searched: int | None, reached: Pass, left: list[Bundle]) -> None:
         """Swap a bundle, or the whole board, for what its task left open. One that left none reached the next pass."""

@@ -5,8 +5,8 @@ from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
 from time import perf_counter
 
-from fewest.errors import Interrupted
-from fewest.limits.watch import INTERRUPTED, OUT_OF_MEMORY, SLICE_SECONDS, LimitReached, Limits, Watch
+from fewest.limits.stop import Stop
+from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Watch
 from fewest.messages import Message
 from fewest.result import Result
 from fewest.tiles.fallback import Fallback
@@ -50,23 +50,22 @@ class Prover:
 
     def result(self, proof: Proof, boards_left: int) -> Result:
         """`boards_left`, this one included, tells how much larger tables would be worth."""
-        began, fallback, reason = perf_counter() - proof.seconds, Fallback(proof.puzzle, proof.offer), ""
-        try:
-            try:
-                if not proof.proved:
-                    compile_seconds = self._prepare(proof, boards_left)
-                    self._prove(proof, fallback, compile_seconds)
-            except LimitReached as limit:
-                reason = str(limit)
-            except MemoryError:
-                reason = OUT_OF_MEMORY
-            self._scheduler.drop(proof)
-            self._save_if_due()
-            with suppress(LimitReached):  # a failed cluster is the concern of the next board
-                self._scheduler.step(proof, wait=0)  # keeps the workers busy while the caller has this result
-            return self._conclude(proof, reason, began, fallback)
-        except KeyboardInterrupt:
-            raise Interrupted(self._conclude(proof, INTERRUPTED, began, fallback)) from None
+        began, fallback = perf_counter() - proof.seconds, Fallback(proof)
+        with Stop() as stop:
+            if not proof.proved:
+                self._prove(proof, fallback, seconds_used=self._prepare(proof, boards_left))
+        if not stop.is_interrupt:
+            with stop:
+                self._move_on(proof)
+                return self._conclude(proof, stop, began, fallback)
+        return stop.hand_over(self._conclude(proof, stop, began, fallback))
+
+    def _move_on(self, proof: Proof) -> None:
+        """The workers stay busy while the caller has this result."""
+        self._scheduler.drop(proof)
+        self._save_if_due()
+        with suppress(LimitReached):  # a failed cluster is the concern of the next board
+            self._scheduler.step(proof, wait=0)
 
     def _prepare(self, proof: Proof, boards_left: int) -> float:
         """Returns the seconds spent compiling. Those count against this board's time; tables for the batch do not."""
@@ -99,7 +98,7 @@ class Prover:
                     )
                 cost = None if proof.best is None else len(proof.best)
                 watch.report(expanded=proof.expanded, lower_bound=proof.bound, cost=cost)
-                self._upgrade(sizer, 0, watch.max_seconds - watch.elapsed, watch)
+                self._upgrade(sizer, 0, watch.seconds_left, watch)
                 scheduler.step(proof, wait=min(SLICE_SECONDS, watch.max_seconds))
                 if not proof.proved:
                     fallback.take_turn(
@@ -124,18 +123,16 @@ class Prover:
         finally:
             self._setup_seconds += perf_counter() - began
 
-    def _conclude(self, proof: Proof, reason: str, began: float, fallback: Fallback) -> Result:
-        least_seconds = PARTING_SECONDS if reason == INTERRUPTED else 0
+    def _conclude(self, proof: Proof, stop: Stop, began: float, fallback: Fallback) -> Result:
+        least_seconds = PARTING_SECONDS if stop.is_interrupt else 0
         # Without tables it was stopped before any work, perhaps amid an import, or else the kernels came too late.
-        has_begun = proof.kind in self._scheduler.sizers or (reason != INTERRUPTED and self._setup_seconds > 0)
+        has_begun = proof.kind in self._scheduler.sizers or (not stop.is_interrupt and self._setup_seconds > 0)
         if has_begun and not proof.proved and (proof.best is None or fallback.seconds < least_seconds):
             fallback.make_sure(least_seconds)
         setup_seconds, self._setup_seconds = self._setup_seconds + fallback.setup_seconds, 0.0
-        result = Result(
-            status="stopped",
-            lower_bound=proof.bound or _first_bound(proof.puzzle),
-            optimal=proof.proved,
-            reason="" if proof.proved else reason,
+        return proof.result(
+            proof.bound or _first_bound(proof.puzzle),
+            stop.reason,
             algorithm="idastar",
             engine="native",
             expanded=proof.expanded,
@@ -143,12 +140,7 @@ class Prover:
             # The wait may have been for other boards in the same task, and the tasks may have run side by side.
             seconds=max(0, min(perf_counter() - began - setup_seconds, proof.seconds + fallback.seconds)),
             setup_seconds=setup_seconds,
-            puzzle=proof.puzzle,
         )
-        if proof.best is not None:
-            result.moves, result.states = proof.puzzle.replay(proof.best)
-            result.status, result.cost = "solved", len(proof.best)
-        return result
 
 
 def _first_bound(puzzle: Puzzle) -> int:
