@@ -111,7 +111,7 @@ def test_ctrl_c_in_a_batch_keeps_what_is_done_and_the_best_so_far(fewest, monkey
         yield Result(status="solved", cost=1, lower_bound=1)
         raise Interrupted(Result(status="stopped", reason="interrupted", lower_bound=7))
 
-    monkeypatch.setattr("fewest.tiles.solving.solve_many", solve_many)
+    monkeypatch.setattr("fewest.tiles.solve_many", solve_many)
     outcome = fewest("tiles - --json", stdin=BATCH)
     assert (outcome.status, [record["lower_bound"] for record in outcome.records]) == (130, [1, 7])
 

@@ -119,7 +119,7 @@ def _checked(function: Any, *arguments: Any) -> int:
         return handle
     text = (message.value or b"").decode(errors="replace")
     _llvm().LLVMPY_DisposeString(message)
-    raise LinkError(text)
+    raise LinkError(f"machine code could not be linked ({text})")
 
 
 @cache

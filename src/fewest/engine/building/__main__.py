@@ -20,4 +20,5 @@ def build(request: bytes) -> bytes:
 if __name__ == "__main__":
     gc.disable()
     os.chdir(os.sep)  # Windows would not remove the user's folder while this stands in it
+    os.environ["FEWEST_CACHE"] = os.devnull  # a known problem neither reads what is cached nor leaves anything
     serve(build)

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
+from pkgutil import resolve_name
 from typing import Any
 
 import numba
@@ -16,6 +17,7 @@ from fewest.engine.building.numba_front import linked, translated
 from fewest.engine.building.struct_types import numba_type, register_methods
 from fewest.engine.workspace import struct_for
 
+TRIAL = "fewest.search.trial:run"  # it takes a whole search, and so belongs above the engine
 SHARED_KERNELS: list[Callable[..., int]] = [
     lookahead.assist,
     registry.insert_all,
@@ -50,6 +52,7 @@ def tried_code(module: str, file: str, name: str) -> bytes:
     whole = linked("".join([DECLARATIONS, CALL_PYTHON, *entries]), kernels.Kernels._fields, machine)
     kernels.build_of(function).code = object_code = optimised_object(whole, machine, speed_level=2)
     kernels.load(function)
+    resolve_name(TRIAL)(function)
     return object_code
 
 

@@ -1,7 +1,6 @@
 """The object code of a `KernelSet`. Each kernel is entered with the Python tuple of its arguments."""
 
 import marshal
-import os
 from pkgutil import resolve_name
 from typing import Any
 
@@ -11,7 +10,6 @@ from numba import types
 from numba.core import cgutils
 
 from fewest.compiler.ir.backend import optimised_object, target_machine
-from fewest.diskcache import TABLES
 from fewest.engine.array_kernels import ENTRY, Kernel, KernelSet
 from fewest.engine.building import instructions  # noqa: F401 - it registers them
 from fewest.engine.building.numba_front import linked, translated
@@ -35,7 +33,6 @@ def tried_code(known_problem: str) -> bytes:
         return object_codes[kernel.function.__name__]
 
     KernelSet.compile = compile_as_called
-    os.environ[TABLES.variable] = os.devnull  # the known problem neither reads tables nor leaves any
     resolve_name(known_problem)()
     return marshal.dumps(object_codes)
 
