@@ -19,6 +19,7 @@ from fewest.compiler.ir.function import METADATA
 from fewest.compiler.ir.runtime import MOST_DEPTH, MOST_TURNS, Context, Policy
 from fewest.compiler.loading.blueprint import Blueprint
 from fewest.compiler.loading.guards import Guard
+from fewest.compiler.loading.places import NOWHERE, Line, definition_of, located
 from fewest.compiler.prelude.caching import call_cached
 from fewest.compiler.states.examples import classes_made_anew
 from fewest.compiler.states.packing import States, is_ambiguous
@@ -88,9 +89,9 @@ def _translated(task: _Task) -> tuple[PythonUnit, dict[str, Specialization]]:
     )
     if not is_hopeless and not any(function.effects for function in reachable(roots.values())):
         return unit, roots
-    functions = reachable(_attempt(task, is_exhaustive=True)[1].values())
-    effects = _report([note for function in functions for note in function.effects])
-    raise Refusal("\n".join(filter(None, [effects, _gaps(functions)])) or "the functions always raise")
+    _, roots = _attempt(task, is_exhaustive=True)
+    reports = filter(None, (_report(task.problem, roots, kind) for kind in ("effects", "gaps")))
+    raise Refusal("\n".join(reports) or _of_moves(task.problem, "the functions always raise; try them on the start"))
 
 
 def _attempt(task: _Task, *, is_exhaustive: bool) -> tuple[PythonUnit, dict[str, Specialization]]:
@@ -103,14 +104,14 @@ def _attempt(task: _Task, *, is_exhaustive: bool) -> tuple[PythonUnit, dict[str,
         except Needed as need:
             needed |= need.nodes
         except Unsupported as refusal:
-            raise Refusal(str(refusal)) from None
+            raise Refusal(_of_moves(task.problem, str(refusal))) from None
 
 
 def _finished(unit: PythonUnit, roots: dict[str, Specialization], problem: Problem) -> Translation:
     functions = reachable(roots.values())
     assembly = _assembly(roots, functions)
     if len(assembly) > MOST_ASSEMBLY_BYTES:
-        raise Refusal("the functions are too large to compile")
+        raise Refusal(_of_moves(problem, "the functions are too large to compile; loop over a table of cases"))
     blueprint = Blueprint(
         entries=(*roots,),
         fields=(*unit.fields,),
@@ -120,13 +121,14 @@ def _finished(unit: PythonUnit, roots: dict[str, Specialization], problem: Probl
         has_memos=call_cached in unit.point.notes,
         may_call_python=call_out in unit.point.notes,
         cuts_links=unit.point.notes[States.is_cut],
-        gaps=_gaps(functions),
+        lines=(*unit.lines,),
+        gaps=_report(problem, roots, "gaps"),
     )
     return Translation(assembly, blueprint, unit.objects, guards_of(unit.outside, problem, unit.objects))
 
 
-def _gaps(functions: Sequence[Specialization]) -> str:
-    return _report([note for function in functions for note in function.gaps])
+def _of_moves(problem: Problem, text: str) -> str:
+    return located(definition_of(problem.moves), text)
 
 
 def edge_subjects(part: Callable[[str], Any]) -> Subjects:
@@ -184,9 +186,14 @@ def _states(b: Builder, task: _Task) -> tuple[States, bool]:
     return States(survey.of(examples), key), True
 
 
-def _report(notes: list[tuple[tuple[str, int], str]]) -> str:
-    lines = (f"{file}, line {line}: {text}" if file else text for (file, line), text in sorted({*notes}))
-    return "\n".join(lines)
+def _report(problem: Problem, roots: dict[str, Specialization], kind: str) -> str:
+    """The gaps or the effects. One that arises on no line of the user's is laid at the first function that meets it."""
+    notes: dict[tuple[Line, str], Line] = {}
+    for role, root in roots.items():
+        default = definition_of(getattr(problem, role, None) or problem.moves)
+        for line, text in (note for function in reachable([root]) for note in getattr(function, kind)):
+            notes.setdefault((line, text), default if line == NOWHERE else line)
+    return "\n".join(located(*each) for each in sorted({(line, text) for (_, text), line in notes.items()}))
 
 
 def _assembly(roots: dict[str, Specialization], functions: Sequence[Specialization]) -> str:
@@ -208,6 +215,7 @@ def _wrapper(name: str, bodies: list[Specialization]) -> str:
         f"store i64 {MOST_TURNS}, ptr %TURNS",
         f"store i64 {MOST_DEPTH}, ptr %DEPTH",
         "store i64 0, ptr %LINKS",
+        "store i64 0, ptr %LINE",
     ]
     leave, status = "call void @leave_python(ptr %context)" if uses_python else "", "0"
     for number, body in enumerate(bodies):
@@ -225,4 +233,4 @@ def _wrapper(name: str, bodies: list[Specialization]) -> str:
     )
 
 
-_WRAPPER_CELLS = [Context[name] for name in ("TOP", "END", "BASE", "LIMIT", "STATUS", "TURNS", "DEPTH", "LINKS")]
+_WRAPPER_CELLS = [Context[name] for name in "TOP END BASE LIMIT STATUS TURNS DEPTH LINKS LINE".split()]  # noqa: SIM905

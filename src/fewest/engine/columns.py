@@ -58,7 +58,7 @@ class CostColumn(Struct):
         self.size, self.cells = registry.size, zeros(registry.reserved(), FLOAT)
 
     def refuse(self, state: int) -> int:
-        raise FallBack("a path costs too much for compiled code to add exactly")
+        raise FallBack("a path costs too much for compiled code to add exactly; scale the costs down")
 
     @native
     def __len__(self) -> int:

@@ -127,7 +127,7 @@ class Registry(Struct):
 
     def check_comparisons(self) -> None:
         if self.equal_tripped:
-            raise FallBack("compiled code could not tell whether two states are equal")
+            raise FallBack("compiled code could not tell whether two states are equal; give a key of plain values")
 
     def _layout(self, needed: int) -> tuple[int, int, bool]:
         """The slots, the states that they serve, and whether a key is its own position."""

@@ -9,6 +9,7 @@ from fewest.compiler.core.facts import Fact, Key, Point
 from fewest.compiler.core.values import NEVER, Const, Keywords, Type, Unsupported, Value, const, regs_of
 from fewest.compiler.ir.function import Function, Unreachable
 from fewest.compiler.ir.runtime import Cause, Context
+from fewest.compiler.loading.places import NOWHERE, Line
 
 if TYPE_CHECKING:
     from fewest.compiler.core.unit import Specialization, Unit
@@ -21,11 +22,21 @@ class Frame(NamedTuple):
     """Where the translation is. A generator's consumer runs inside its loops, but in the consumer's own frame."""
 
     point: Point
-    line: tuple[str, int] = ("", 0)  # the nearest of the user's own
+    line: Line = NOWHERE  # the nearest of the user's own
     calls: tuple[Any, ...] = ()  # those in progress, outermost first
     handlers: tuple[Handler, ...] = ()
     changing: tuple[Variable, ...] = ()  # what the body of a loop that starts here is known to set
     weight: int = 0  # roughly, the size of that body
+
+    @property
+    def library(self) -> str:
+        return getattr(self.calls[-1], "library", "") if self.calls else ""
+
+    def report(self, text: str) -> tuple[Line, str]:
+        """What goes on within a library is nothing that the user could change."""
+        if self.library:
+            text = f"calling {self.library} does not compile; call it before the search, and look its results up"
+        return self.line, text
 
     def handler_of(self, error: type) -> Callable[[], NoReturn] | None:
         for handler in reversed(self.handlers):
@@ -42,6 +53,7 @@ class Builder(Function):
         self.node: Key = None  # the syntax being translated
         self.mutations = 0  # how many changes to containers and enclosing variables have been emitted
         self.subset_tests: dict[Value, tuple[Any, Value]] | None = None  # if wanted, the operands of each result
+        self._callers_line = frame.line  # of one among many that may share this function
         self._visits: dict[Key, int] = {}
 
     def call(self, callee: Value, args: list[Value], keywords: Keywords) -> Value:
@@ -99,6 +111,9 @@ class Builder(Function):
 
     # Leaving the common path
 
+    def line_number(self) -> int:
+        return 0 if self.frame.line == self._callers_line else self.unit.line_number(self.frame.line)
+
     def expect(self, bit: str) -> None:
         self.guard(bit, Cause.FORM)
 
@@ -125,7 +140,7 @@ class Builder(Function):
             path()
         except Unreachable as end:
             if isinstance(end, Unsupported):
-                self.function.gaps[self.frame.line, str(end)] = None
+                self.function.gaps[self.frame.report(str(end))] = None
             return False
         finally:
             self.frame, self.node = frame, node
@@ -133,4 +148,4 @@ class Builder(Function):
 
     def refuse(self, what: str, advice: str) -> None:
         """Note a side effect. The translation goes on, to find any others."""
-        self.function.effects[self.frame.line, f"{what}; {advice}"] = None
+        self.function.effects[self.frame.report(f"{what}; {advice}")] = None

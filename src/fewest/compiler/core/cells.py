@@ -7,7 +7,10 @@ from fewest.compiler.core.facts import Fact, Reader
 from fewest.compiler.core.unions import join
 from fewest.compiler.core.values import NEVER, Type, Unusable
 
-STORED_FUNCTION = Unusable("keeping a local function or an iterator in a container")
+STORED_FUNCTION = Unusable(
+    "keeping a local function or an iterator in a container",
+    "make a list of an iterator, and define a function outside",
+)
 
 
 class Cell:

@@ -11,7 +11,9 @@ from fewest.compiler.core.values import NONE, Type, Unusable, Value, is_const, r
 from fewest.compiler.ir.function import Block, Unreachable
 
 RESULT: Variable = Point(), "result"
-LOST = Value(Unusable("a function or iterator that changes from one turn of a loop to the next"))
+LOST = Value(
+    Unusable("a function or iterator that changes from one turn of a loop to the next", "make a list of an iterator")
+)
 
 
 class Junction:

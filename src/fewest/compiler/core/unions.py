@@ -104,7 +104,7 @@ def join(b: Builder, left: Type, right: Type) -> Type:
     if left is NEVER:
         return right
     if not (left.is_mergeable and right.is_mergeable):
-        return Unusable("choosing between iterators")
+        return Unusable("choosing between iterators", "make lists of them")
     if left.absorbs or right.absorbs:
         if left.absorbs == right.absorbs:
             return left.join(b, right)

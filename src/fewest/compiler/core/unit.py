@@ -12,6 +12,7 @@ from fewest.compiler.core.unions import convert, join
 from fewest.compiler.core.values import NEVER, POINTER, Keywords, Type, Unsupported, Value, leaves_of, split
 from fewest.compiler.ir.function import CONSTANT, Unreachable, result_type
 from fewest.compiler.ir.runtime import CONTEXT_CELLS, SMALL_BITS, Context, Field, Policy
+from fewest.compiler.loading.places import NOWHERE, Line
 
 MOST_PASSES = 40
 SELF = "self"  # stands for a function's name until its text is known
@@ -31,8 +32,8 @@ class Specialization(Reader):
     def begin(self) -> None:
         self.callees: dict[Specialization, None] = {}
         self.declarations: set[str] = set()
-        self.gaps: dict[tuple[tuple[str, int], str], None] = {}  # the line and description of each path that trips
-        self.effects: dict[tuple[tuple[str, int], str], None] = {}
+        self.gaps: dict[tuple[Line, str], None] = {}  # the line and description of each path that trips
+        self.effects: dict[tuple[Line, str], None] = {}
 
     def widen_result(self, b: Builder, seen: Type) -> Type:
         """Its recursive calls were translated with the result's type so far."""
@@ -72,6 +73,7 @@ class Unit:
         self.classes_made_anew: Callable[[], set[type]] = set  # by the moves
         self.objects: list[Any] = []  # that the code refers to
         self.tables: dict[int, str] = {}  # the names of those that are converted, by number
+        self.lines = {NOWHERE: 0}  # at which the code may trip, with their numbers
         self.fields: list[Field] = []
         self.context_cells = CONTEXT_CELLS
         self._object_numbers: dict[int, int] = {}
@@ -131,6 +133,9 @@ class Unit:
             self.point.notes[key] = make()
         return self.point.notes[key]
 
+    def line_number(self, line: Line) -> int:
+        return self.lines.setdefault(line, len(self.lines))
+
     def name(self, key: Key) -> str:
         return self._names.setdefault(key, f"f{len(self._names)}")
 
@@ -184,7 +189,7 @@ class Unit:
     def settle(self, function: Specialization, caller: Frame) -> None:
         """Translate it again and again, until all that it assumes is true."""
         if function.is_active:
-            raise Unsupported("a container that holds its own kind does not compile", "use numbers to refer to nodes")
+            raise Unsupported("a constant that holds itself does not compile", "use numbers to refer to nodes")
         frame = Frame(function.point, caller.line, caller.calls)
         for _ in range(MOST_PASSES):
             if not function.is_stale:

@@ -209,8 +209,8 @@ class Type:
         """A number that rises with each change that would make a loop over it raise, if any would."""
         return None
 
-    def lacks(self, action: str) -> Unsupported:
-        return Unsupported(f"{action} a {self.cls.__name__} does not compile")
+    def lacks(self, action: str, advice: str = "use a tuple, a list, a dict or a plain class") -> Unsupported:
+        return Unsupported(f"{action} a {self.cls.__name__} does not compile", advice)
 
 
 class Const(Type):
@@ -275,13 +275,13 @@ class Unusable(Type):
 
     absorbs = 3
 
-    def __init__(self, what: str) -> None:
+    def __init__(self, what: str, advice: str = "give each a variable of its own") -> None:
         super().__init__(what)
-        self.what = what
+        self.what, self.advice = what, advice
 
     @property
     def cls(self) -> Any:
-        raise Unsupported(f"{self.what} does not compile")
+        raise Unsupported(f"{self.what} does not compile", self.advice)
 
     def convert(self, b: Builder, value: Value) -> Value:
         return Value(self)

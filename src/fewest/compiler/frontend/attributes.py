@@ -79,7 +79,10 @@ def get_attribute(b: Builder, value: Value, name: str, missing: Fallback | None 
             return _bind(b, cls.__mro__, value, name)
         if is_python_method(cls, "__getattr__"):
             if missing:
-                raise Unsupported("a default for an attribute of a class with __getattr__ does not compile")
+                raise Unsupported(
+                    "a default for an attribute of a class with __getattr__ does not compile",
+                    "catch the AttributeError",
+                )
             return b.run(lookup(cls, "__getattr__"), value, const(name))
         return absent()
 
@@ -138,7 +141,7 @@ def _bind(b: Builder, classes: tuple[type, ...], owner: Value, name: str) -> Val
         if name == "__dict__":
             if namespace := namespace_of(b, owner):
                 return namespace
-            raise owner.type.lacks("__dict__ of")
+            raise owner.type.lacks("__dict__ of", "name the attributes")
         return call_out(b, getattr, [owner, const(name)], {})
     if is_python_method(kind, "__get__"):
         return b.run(lookup(kind, "__get__"), const(found), owner, const(owner.cls))
@@ -155,11 +158,13 @@ def _computed(b: Builder, owner: Value, name: str) -> Value:
 def set_attribute(b: Builder, target: Value, name: str, item: Value) -> None:
     def set_one(owner: Value) -> None:
         if is_object(owner):
-            raise Unsupported("setting an attribute of an object from a call to Python does not compile")
+            raise Unsupported(
+                "setting an attribute of an object from a call to Python does not compile", "make a new one"
+            )
         if isinstance(owner.type, HeaderType) or not is_python_method(owner.cls, "__setattr__"):
             _set_plainly(b, owner, const(name), item)
         elif lookup(owner.cls, "__setattr__").__code__.co_filename == "<string>":  # a frozen dataclass's
-            raise owner.type.lacks("setting an attribute of")
+            raise owner.type.lacks("setting an attribute of", "use dataclasses.replace")
         else:
             b.run(lookup(owner.cls, "__setattr__"), owner, const(name), item)
 
@@ -177,7 +182,7 @@ def _set_plainly(b: Builder, owner: Value, name: Value, item: Value) -> Value:
     if type(found) is property:
         b.run(found.fset, owner, item) if found.fset else b.throw(AttributeError)
     elif hasattr(type(found), "__set__") and type(found) is not SLOT:
-        raise owner.type.lacks(f"setting {name.obj} of")
+        raise owner.type.lacks(f"setting {name.obj} of", "use a property, or `update` for a __dict__")
     elif is_const(owner):
         b.refuse(*OUTLIVES)
     else:
@@ -210,7 +215,7 @@ def _hasattr(b: Builder, owner: Value, name: Value) -> Value:
     def has(each: Value) -> Value:
         if not owner.type.is_storable:
             if is_iterator(owner) and hasattr(GeneratorType, each.obj) and not hasattr(owner.cls, each.obj):
-                raise Unsupported("the class of an iterator is not known")
+                raise Unsupported("the class of an iterator is not known", "make it a list first")
             return const(hasattr(owner.cls, each.obj))
         found = get_attribute(b, owner, _text(b, each), lambda: const(MISSING))
         return dispatch(b, found, lambda option: const(option != const(MISSING)))

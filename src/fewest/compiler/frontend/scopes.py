@@ -11,11 +11,11 @@ from typing import Any
 from fewest.compiler.core.builder import Builder, Variable
 from fewest.compiler.core.facts import Point, Restart
 from fewest.compiler.core.flow import Junction, dispatch
-from fewest.compiler.core.outside import is_own
 from fewest.compiler.core.unions import options_of
 from fewest.compiler.core.values import UNBOUND, Consumer, Unsupported, Value, const
 from fewest.compiler.frontend.routines import Routine
 from fewest.compiler.loading import readers
+from fewest.compiler.loading.places import is_users
 
 NOT_SET = const(UNBOUND)
 BUILTINS_ALIAS = "__fewest__"  # in generated methods, whose fields may hide the built-ins
@@ -29,7 +29,7 @@ class Scope:
     ) -> None:
         """`function` is the real one whose text this is in. It has the globals, and the cells of still outer scopes."""
         self.point, self.names, self.routine, self.function, self.parent = point, names, routine, function, parent
-        self.is_users: bool = parent.is_users if parent else _is_users(function)
+        self.is_users: bool = parent.is_users if parent else is_users(function)
         self.returns: Junction
         self.on_yield: Consumer
         self.loops: list[tuple[Callable[[], Any], Callable[[], Any]]] = []  # how to break, and how to continue
@@ -67,7 +67,7 @@ class Scope:
         value = b.variables.get((owner.point, name))
         if value is None:
             owner._expect_unbound(b, name)
-            raise Unsupported(f"the variable {name} cannot be followed here")
+            raise Unsupported(f"the variable {name} cannot be followed here", "pass it as an argument")
         if name in owner.point.notes.get(UNBOUND, ()) and NOT_SET.type in options_of(value.type):
             error = UnboundLocalError if owner is self else NameError
             return dispatch(b, value, lambda option: b.throw(error) if option == NOT_SET else option)
@@ -109,10 +109,3 @@ class Scope:
         is_cell = name in self.function.__code__.co_freevars and name not in self.routine.globals
         reader, key = (readers.cell, name) if is_cell else (readers.global_name, self.mangled(name))
         return b.unit.variable(b, name, reader, self.function, key) or b.throw(NameError)
-
-
-def _is_users(function: FunctionType) -> bool:
-    """Whether its lines are worth naming in a report."""
-    library = ("collections", "_collections_abc", "fractions", "networkx", "functools")
-    module = function.__globals__.get("__name__") or ""
-    return not is_own(function) and function.__code__.co_filename != "<string>" and not module.startswith(library)

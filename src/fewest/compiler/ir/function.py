@@ -9,6 +9,7 @@ from fewest.compiler.ir.runtime import Cause, Context
 
 # Memory of one kind is never reached as another, which lets LLVM keep sizes and tables in registers.
 ITEM, HEADER, CONTEXT, CONSTANT = (f"!tbaa !{number}" for number in (11, 12, 13, 14))
+FREQUENT_CHECKS = (Cause.NO_ROOM, Cause.RANGE, Cause.RAISES, Cause.LIMIT)  # they share one exit, for speed
 METADATA = "\n".join(
     [
         '!0 = !{!"branch_weights", i32 100000, i32 1}',
@@ -39,6 +40,7 @@ class Function:
         self.declarations: set[str] = set()
         self.size = 0  # in instructions
         self._blocks: list[Block] = []
+        self._placed_exits: dict[tuple[str, int], None] = {}
         self._causes = {Cause.UNSUPPORTED}
         self._entry, self.block = self.new_block(), self.new_block()
         self._entry.end = f"br label {self.block.name}"
@@ -207,6 +209,17 @@ class Function:
             lines += [f"{head} {', '.join(sources)}" for head, sources in block.phis]
             lines += block.lines
             lines.append(block.end or unfinished)
+        for label, number in self._placed_exits:  # the innermost line is noted first, and stays
+            name = f"{label}.{number}"
+            lines += [
+                f"{name}:",
+                f"%{name}.cell = getelementptr i64, ptr %context, i64 {Context.LINE.value}",
+                f"%{name}.old = load i64, ptr %{name}.cell, {CONTEXT}",
+                f"%{name}.is.first = icmp eq i64 %{name}.old, 0",
+                f"%{name}.new = select i1 %{name}.is.first, i64 {number}, i64 %{name}.old",
+                f"store i64 %{name}.new, ptr %{name}.cell, {CONTEXT}",
+                f"br label %{label}",
+            ]
         for cause in sorted(self._causes):
             lines += [
                 f"{cause.name}:",
@@ -217,10 +230,17 @@ class Function:
         return "\n".join([*lines, "tripped:", f"ret {result_type(results)} zeroinitializer"])
 
     def _exit(self, cause: Cause | None) -> str:
-        if cause is None:
-            return "%tripped"
-        self._causes.add(cause)
-        return f"%{cause.name}"
+        if cause is not None:
+            self._causes.add(cause)
+        label = "tripped" if cause is None else cause.name
+        if cause in FREQUENT_CHECKS or not (number := self.line_number()):
+            return f"%{label}"
+        self._placed_exits[label, number] = None
+        return f"%{label}.{number}"
+
+    def line_number(self) -> int:
+        """Of the user's line that is being translated, or 0."""
+        raise NotImplementedError
 
 
 def result_type(leaves: tuple[str, ...]) -> str:

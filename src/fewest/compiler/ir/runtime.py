@@ -43,7 +43,8 @@ class Context(IntEnum):
     MEMO_END = 15
     LIMIT = 16  # where the arena at BASE ends
     LINKS = 17  # how many states, each within the last, are being packed or converted
-    MEMOS = 18  # then a table for each cached function, and then the values that are computed for each search
+    LINE = 18  # the number, in the blueprint, of the line that has tripped
+    MEMOS = 19  # then a table for each cached function, and then the values that are computed for each search
 
 
 MOST_MEMOS = 48

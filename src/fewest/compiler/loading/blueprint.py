@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from fewest.compiler.ir.runtime import Field, Policy
+from fewest.compiler.loading.places import Line
 
 
 class Blueprint(NamedTuple):
@@ -14,4 +15,5 @@ class Blueprint(NamedTuple):
     has_memos: bool
     may_call_python: bool
     cuts_links: bool  # whether a state is packed without the earlier ones that it links to
+    lines: tuple[Line, ...]
     gaps: str  # the lines that always trip, with advice

@@ -47,7 +47,8 @@ class Checker:
         if status in (Cause.EFFECT, Cause.FORGOTTEN):
             program.repair(role, status, 0)
         if status < 0:
-            self.trips += status in (Cause.UNSUPPORTED, Cause.RAISES)
+            if status in (Cause.UNSUPPORTED, Cause.RAISES):
+                self.trips, program.last_trip = self.trips + 1, program.explain(Cause(status))
             return
         began = perf_counter()
         expected = program.in_python(role, state)

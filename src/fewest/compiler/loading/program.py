@@ -11,6 +11,7 @@ from typing import Any
 from fewest.compiler.errors import FallBack, Outgrown, PythonRaised
 from fewest.compiler.ir.runtime import LENGTH, LETTERS, MOST_DEPTH, Cause, Context, Policy
 from fewest.compiler.loading.machine import Link, WorkingMemory
+from fewest.compiler.loading.places import NOWHERE, definition_of, located
 from fewest.compiler.loading.support import exact_cost
 from fewest.compiler.states.layout import TooWide
 from fewest.compiler.states.recasting import recast
@@ -21,6 +22,19 @@ MOST_STEPS = 100_000  # that Python lists for one state
 MOST_PACKED = 1 << 14  # states at a time
 WIDER_INTS = {63: 191, 191: 511}
 TRIPS_BEFORE_RETHINKING = 32
+CHANGING_FORM = "the states keep changing their form; keep each part of a state to one type"
+EXPLANATIONS = {
+    Cause.FORM: CHANGING_FORM,
+    Cause.OVERFLOW: "an integer grows too large; split it into a tuple of smaller ones",
+    Cause.RAISES: "an exception that compiled code cannot catch is raised here; test for its case beforehand",
+    Cause.LIMIT: "one call recurses, loops or allocates too much; work out a table before the search",
+    Cause.EFFECT: "this changes an object that outlives the call; change a copy of it",
+    Cause.FORGOTTEN: "this follows a long chain of earlier states; keep what it needs in the state itself",
+}
+RARE_CASE = (
+    "only Python can do this with these values, as with a NaN, a NumPy integer that wraps round, an iterator that is "
+    "read twice, or `is` on parts of states; use Python's own numbers, lists and =="
+)
 
 
 class Program:
@@ -30,7 +44,7 @@ class Program:
         self.link, self.machine, self.problem, self.generation = link, (machine := link.machine), problem, 0
         self._digests: list[bytes | None] | None = None  # of the tables, before Python first answered for a state
         self.trips: Counter[Cause] = Counter()
-        self.is_parallel = True
+        self.is_parallel, self.last_trip = True, ""
         self._layout = self._stored_layout = machine.layout.copy()
         self._memories: list[WorkingMemory] = []
         self.context(0)
@@ -132,11 +146,11 @@ class Program:
                 elif step > 1:
                     step = 1
                 elif policy := _rethought_for_packing(self.machine.blueprint.policy, Cause(status)):
-                    raise Outgrown("the states cannot be told apart", policy, [*batch])
+                    raise Outgrown(self.explain(Cause(status)), policy, [*batch])
                 elif status == Cause.UNSUPPORTED:
-                    raise FallBack(self.machine.blueprint.gaps or f"the state {batch[0]!r:.200} cannot be packed")
+                    raise FallBack(self.explain(Cause.UNSUPPORTED))
                 else:
-                    raise Outgrown("the states keep changing their form", self.machine.blueprint.policy, [*batch])
+                    raise Outgrown(self.explain(Cause.FORM), self.machine.blueprint.policy, [*batch])
         return b"".join(keys)
 
     def _widen(self, examples: list[State], *, with_headroom: bool = True) -> int:
@@ -149,7 +163,7 @@ class Program:
             self._layout.widen(field, value, with_headroom=with_headroom)
         except TooWide:
             policy = self.machine.blueprint.policy._replace(small_state_ints=False)
-            raise Outgrown("the numbers in the states keep growing", policy, examples) from None
+            raise Outgrown(self.explain(Cause.OVERFLOW), policy, examples) from None
         self.machine.layout = self._layout
         self._point_at_layout()
         return field
@@ -160,21 +174,36 @@ class Program:
 
     # Trips
 
+    def explain(self, cause: Cause) -> str:
+        """Just after a trip: the user's line, and what to do about it."""
+        blueprint = self.machine.blueprint
+        line = blueprint.lines[self._cells[Context.LINE]]
+        if cause is Cause.UNSUPPORTED and blueprint.gaps and located(line, "") in blueprint.gaps:
+            return blueprint.gaps
+        line = definition_of(self.problem.moves) if line == NOWHERE else line
+        return located(line, EXPLANATIONS.get(cause, RARE_CASE))
+
+    def why_it_is_slow(self) -> str:
+        if self.trips:
+            return self.last_trip
+        text = "compiled, these functions ran slower than interpreted; keep states small, and call no library on them"
+        return located(definition_of(self.problem.moves), text)
+
     def repair(self, role: str, status: int, key_address: int) -> bytes | bool | float | None:
-        cause = Cause(status)
+        self.last_trip = reason = self.explain(cause := Cause(status))
         if cause is Cause.EFFECT:
-            raise FallBack("the functions change an object that outlives the call; change a copy of it")
+            raise FallBack(reason)
         if cause is Cause.RANGE:
             self._widen_for_children(role, key_address)
             return None
         if cause is Cause.FORGOTTEN:
-            raise Outgrown("the functions follow a state's links", _with_more_links(self.machine.blueprint.policy), [])
+            raise Outgrown(reason, _with_more_links(self.machine.blueprint.policy), [])
         (state,) = self.decode(key_address, 1)
         self.trips[cause] += 1
         if self.trips[cause] == TRIPS_BEFORE_RETHINKING and (
             policy := _rethought(self.machine.blueprint.policy, cause)
         ):
-            raise Outgrown("an integer grows too large", policy, [state])
+            raise Outgrown(reason, policy, [state])
         if self._digests is None and cause in (
             Cause.UNSUPPORTED,
             Cause.RAISES,
@@ -185,7 +214,7 @@ class Program:
         if self.machine.blueprint.cuts_links:  # Python may have looked for one that is left out
             policy = self.machine.blueprint.policy
             policy = _rethought(policy, cause) or policy._replace(kept_links=MOST_DEPTH)
-            raise Outgrown("a state is left to Python", policy, [])
+            raise Outgrown(reason, policy, [])
         if not has_children:
             return answer
         return b"".join(struct.pack("d", cost) + keys[n * size : (n + 1) * size] for n, (_, cost) in enumerate(answer))
@@ -212,12 +241,12 @@ class Program:
             steps = [(step[1], exact_cost(step_cost(step))) for step in islice(moves(state), MOST_STEPS + 1)]
             if getattr(problem, "key", None) is None:
                 hash(tuple(steps))
-        except FallBack:
-            raise
+        except FallBack as cause:
+            raise FallBack(located(definition_of(getattr(problem, role)), str(cause))) from None
         except Exception as error:
             raise PythonRaised(f"{role} raises {type(error).__name__}, which is left to Python") from None
         if len(steps) > MOST_STEPS:
-            raise FallBack("a state has too many moves to hand to compiled code")
+            raise FallBack(located(definition_of(moves), "a state has too many moves; split a move into several steps"))
         return steps
 
 

@@ -22,7 +22,7 @@ from fewest.compiler.types.sequences.tuples import TupleType
 @primitive
 def _type(b: Builder, value: Value) -> Value:
     if value.cls is AnyIterator:
-        raise Unsupported("the class of an iterator is not known")
+        raise Unsupported("the class of an iterator is not known", "make it a list first")
     return const(value.cls)
 
 
@@ -41,7 +41,7 @@ def _is_instance(b: Builder, value: Value, classes: Value) -> Value | None:
         for cls in _flattened(wanted.obj):
             is_usual = not is_python_method(type(cls), "__instancecheck__") or type(cls).__module__ in ("abc", "typing")
             if value.cls is AnyIterator and cls is not Iterator and isinstance(cls, type) and issubclass(cls, Iterator):
-                raise Unsupported("the class of an iterator is not known")
+                raise Unsupported("the class of an iterator is not known", "make it a list first")
             if not isinstance(cls, type) or not is_usual or getattr(cls, "_is_protocol", False):
                 return b.unit.call_out(b, isinstance, [value, wanted])
         if is_own(value.cls):

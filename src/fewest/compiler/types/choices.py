@@ -82,7 +82,7 @@ class ChoiceType(Type):
             return self if other.domain <= self.domain else ChoiceType(self.numbering, self.domain | other.domain)
         contents = self.contents_type(b)
         if isinstance(contents, ChoiceType):
-            return Unusable(f"mixing a constant {self.cls.__name__} with a new one")
+            return Unusable(f"mixing a constant {self.cls.__name__} with a new one", "make it a dataclass")
         return join(b, other, contents)
 
     def accepts(self, other: Type) -> bool:
@@ -223,7 +223,9 @@ def each_member(b: Builder, value: Value, handle: Callable[[Value], Value | None
         if is_const(option):
             return handle(option)
         if not isinstance(option.type, ChoiceType) or len(option.type.domain) > MOST_CASES:
-            raise Unsupported("choosing among many names or functions at run time does not compile")
+            raise Unsupported(
+                "choosing among many names or functions at run time does not compile", "look the values up in a dict"
+            )
         return cases(b, option.reg, {n: partial(handle, const(obj)) for n, obj in option.type.members.items()})
 
     return dispatch(b, value, split)

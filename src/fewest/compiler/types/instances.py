@@ -49,7 +49,7 @@ class InstanceType(ReferenceType):
         is_shared = isinstance(item, Const) and not issubclass(item.cls, SMALL_VALUES)
         known = self._attributes.value
         if not item.is_storable or len(known) > MOST_ATTRIBUTES:
-            raise self.lacks("this attribute of")
+            raise self.lacks("this attribute of", "keep no iterator or inner function in it")
         wider = join(b, known.get(name, NEVER), item if is_shared else item.general(b))
         self._attributes.revise(self._attributes.value | {name: wider})
 

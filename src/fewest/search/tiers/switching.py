@@ -240,8 +240,7 @@ class Tiers:
         each = max(interpreted.seconds / interpreted.expanded, self._verifier.python_seconds_per_state)
         is_ahead, calls_python = work.expanded >= interpreted.expanded, program.machine.calls_python
         if is_slower(work.seconds, each * work.expanded, is_ahead=is_ahead, calls_python=calls_python):
-            gaps = program.machine.blueprint.gaps if program.trips else ""
-            raise FallBack(gaps or "compiled, these functions ran slower than interpreted")
+            raise FallBack(program.why_it_is_slow())
 
 
 _WORK: dict[Phase, Callable[[Tiers, Run[Any], float], Link | None]] = {

@@ -13,6 +13,7 @@ from fewest.search.run import Run
 
 CHECKING_SHARE = 0.01
 FIRST_CHECK_SECONDS = 0.002
+FEWEST_TRIPS = 8  # to conclude from, if every line has a translation
 FIRST_CHECK_STATES, LAST_CHECK_STATES = 64, 256
 
 
@@ -31,8 +32,8 @@ class Verifier:
         """Raises `CompileError` if Python would have to expand most states."""
         checker, machine = self._checker, self.program.machine
         checker.check(_spread(examples, FIRST_CHECK_STATES), FIRST_CHECK_SECONDS * (10 if is_thorough else 1))
-        if machine.blueprint.gaps and checker.trips >= max(1, checker.states * 3 / 4):
-            raise CompileError(machine.blueprint.gaps)
+        if checker.trips >= max(1 if machine.blueprint.gaps else FEWEST_TRIPS, checker.states * 3 / 4):
+            raise CompileError(self.program.last_trip)
         machine.is_checked, machine.calls_python = True, 4 * checker.calls_to_python > checker.states
 
     def check_paused(self, run: Run[Any]) -> None:

@@ -38,7 +38,9 @@ def require_harmless(b: Builder, value: Value) -> None:
         for each in _trial(b, function):
             b.function.effects |= each.effects
             if each.gaps:
-                raise Unsupported(f"Python may call {function.__qualname__}, which may change what it is given")
+                raise Unsupported(
+                    f"Python may call {function.__qualname__}, which may change what it is given", "write a loop"
+                )
 
 
 def _callbacks(part: Type) -> Iterator[Any]:

@@ -32,7 +32,7 @@ def call(b: Builder, callee: Value, args: list[Value], keywords: Keywords) -> Va
         if result := call_natively(b, function, args, keywords):
             return result
         if type(function) is Primitive:
-            raise Unsupported(f"this use of a {args[0].cls.__name__} does not compile")
+            raise args[0].type.lacks("this use of")
         return callouts.call_out(b, function, args, keywords)
     if kind is UnionType:
         return dispatch(b, callee, lambda option: call(b, option, args, keywords))
@@ -97,7 +97,7 @@ def call_natively(b: Builder, function: Any, args: list[Value], keywords: Keywor
 
 def _call_registered(b: Builder, generic: Any, args: list[Value], keywords: Keywords) -> Value:
     if is_object(args[0]):
-        raise Unsupported(f"calling {generic.__name__} on an object from a call to Python does not compile")
+        raise Unsupported(f"{generic.__name__} of what a library has made does not compile", "use isinstance")
     chosen = b.unit.outside.read(generic.__name__, readers.registered, generic, args[0].cls)
     return call(b, const(chosen), args, keywords)
 
@@ -127,7 +127,7 @@ def _call_primitive(b: Builder, function: Primitive, args: list[Value], keywords
         result = function.emit(b, *options, **keywords)
         target = next((target for target, each in IMPLEMENTATIONS.items() if each is function), None)
         if not result and not target:
-            raise Unsupported(f"this use of a {options[0].cls.__name__} does not compile")
+            raise options[0].type.lacks("this use of")
         return result or callouts.call_out(b, target, options, keywords)
 
     return dispatch_all(b, args, emit)

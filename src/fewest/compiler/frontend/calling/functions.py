@@ -14,12 +14,14 @@ from fewest.compiler.core.outside import is_own
 from fewest.compiler.core.unions import convert, holds, join
 from fewest.compiler.core.unit import Specialization
 from fewest.compiler.core.values import NONE, Consumer, Keywords, Type, Unsupported, Value
+from fewest.compiler.frontend.calling import purity
 from fewest.compiler.frontend.generated import owner_of
 from fewest.compiler.frontend.routines import Routine
 from fewest.compiler.frontend.scopes import Scope
 from fewest.compiler.frontend.source import Definition, definition
 from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.loading import readers
+from fewest.compiler.loading.places import NOWHERE, is_users
 from fewest.compiler.loading.support import is_unchanging
 from fewest.compiler.types.containers import push
 from fewest.compiler.types.functions import NamedType, keywords_of
@@ -45,6 +47,7 @@ class Call(NamedTuple):
     routine: Routine
     is_recursive: Fact
     caller: Specialization
+    library: str  # the function of some library that the user's code has called, if this is within one
     recursion: Recursion | None = None
 
 
@@ -139,9 +142,9 @@ def _call(b: Builder, callee: Callee, arguments: Keywords) -> Value:
 def _run(b: Builder, callee: Callee, arguments: Keywords, consume: Consumer | None) -> Value:
     routine, calls = callee.routine, b.frame.calls
     if len(calls) > MOST_NESTED_CALLS:
-        raise Unsupported("calls are nested too deeply to compile")
+        raise Unsupported("calls are nested too deeply to compile", "write some of them as loops")
     point = b.point(routine)
-    this = Call(routine, point.fact(Recursion, False), b.function)
+    this = Call(routine, point.fact(Recursion, False), b.function, _library_within(b, callee.function))
     if not is_own(callee.function):
         if outer := next((each for each in calls if getattr(each, "routine", None) is routine), None):
             if outer.recursion:
@@ -168,6 +171,13 @@ def _run(b: Builder, callee: Callee, arguments: Keywords, consume: Consumer | No
             return result
         raise Restart(b.function)
     return _inline(b, callee, arguments, point, this)
+
+
+def _library_within(b: Builder, function: FunctionType) -> str:
+    if is_users(function) or b.frame.line == NOWHERE:
+        return ""
+    is_plain = is_own(function) or purity.is_library(function) or function.__code__.co_filename == "<string>"
+    return b.frame.library or ("" if is_plain else function.__qualname__)
 
 
 def _is_worth_a_function(b: Builder, callee: Callee, arguments: Keywords) -> bool:
@@ -259,7 +269,7 @@ class Recursion:
 
     def _widen(self, b: Builder, given: dict[Any, Value]) -> None:
         if self._signature and given.keys() != self._signature.keys():
-            raise Unsupported("recursion through this inner function does not compile")
+            raise Unsupported("recursion through this inner function does not compile", "define it outside")
         wider = {
             name: value.type
             if (known := self._signature.get(name, value.type)) == value.type

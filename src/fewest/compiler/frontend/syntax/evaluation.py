@@ -27,7 +27,7 @@ def evaluate(b: Builder, scope: Scope, node: Any) -> Value:
 
 
 def _unknown(b: Builder, scope: Scope, node: ast.AST) -> Value:
-    raise Unsupported(f"`{ast.unparse(node)}` does not compile")
+    raise Unsupported(f"`{ast.unparse(node)}` does not compile", "write it as a loop")
 
 
 def operands(b: Builder, scope: Scope, nodes: Sequence[ast.expr], node: ast.AST) -> list[Value]:

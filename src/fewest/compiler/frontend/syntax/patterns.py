@@ -91,7 +91,7 @@ def _match(b: Builder, scope: Scope, pattern: ast.pattern, subject: Value, faile
                 bound |= match_pattern(b, scope, item, get_attribute(b, subject, attribute, failed.jump), failed)
             return bound | _match_all(b, scope, parts, failed)
         case _:
-            raise Unsupported(f"the pattern `{ast.unparse(pattern)}` does not compile here")
+            raise Unsupported(f"the pattern `{ast.unparse(pattern)}` does not compile here", "test with `if`")
     return _match_all(b, scope, parts, failed)
 
 

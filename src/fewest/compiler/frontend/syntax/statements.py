@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import Junction, loop
+from fewest.compiler.core.outside import is_own
 from fewest.compiler.core.values import NONE, Unsupported, Unusable, Value, const, is_const
 from fewest.compiler.frontend.attributes import get_attribute, set_attribute
 from fewest.compiler.frontend.scopes import Scope
@@ -26,7 +27,7 @@ from fewest.compiler.loading import readers
 from fewest.compiler.prelude import operators
 from fewest.compiler.types.protocols import in_place, iterate
 
-CAUGHT = Value(Unusable("looking at a caught exception"))
+CAUGHT = Value(Unusable("looking at a caught exception", "tell the cases apart by their classes"))
 
 
 def run_statements(b: Builder, scope: Scope, statements: list[ast.stmt]) -> None:
@@ -150,7 +151,7 @@ def _while(b: Builder, scope: Scope, node: ast.While) -> None:
     def one_turn(turn: Callable[[], None], done: Junction) -> None:
         test(b, scope, node.test, holds := Junction(b), done)
         holds.close()
-        if scope.is_users or scope.routine.is_generator:
+        if not is_own(scope.function) or scope.routine.is_generator:
             b.spend(Context.TURNS, 1)
         turn()
 

@@ -48,7 +48,7 @@ class DictType(TableType):
 
     def item(self, b: Builder) -> Type:
         if isinstance(entry := super().item(b), Unusable):
-            raise Unsupported(f"{entry.what} does not compile", "define it outside the function")
+            raise Unsupported(f"{entry.what} does not compile", entry.advice)
         return entry
 
     def key_type(self, b: Builder) -> Type:

@@ -6,11 +6,24 @@ from typing import Any
 
 from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.cells import STORED_FUNCTION
 from fewest.compiler.core.facts import Restart
 from fewest.compiler.core.flow import dispatch
 from fewest.compiler.core.registry import describes, primitive, union_primitive
 from fewest.compiler.core.unions import UnionType, convert, covering, join
-from fewest.compiler.core.values import NEVER, NONE, POINTER, Consumer, Puller, Type, Value, const, is_const, plain
+from fewest.compiler.core.values import (
+    NEVER,
+    NONE,
+    POINTER,
+    Consumer,
+    Puller,
+    Type,
+    Unsupported,
+    Value,
+    const,
+    is_const,
+    plain,
+)
 from fewest.compiler.ir.runtime import SMALL_BITS, Cause
 from fewest.compiler.loading.support import lookup
 from fewest.compiler.types import objects
@@ -341,7 +354,7 @@ def collect(b: Builder, source: Value) -> Value:
 
 
 def _unstorable(value: Value) -> Type:
-    raise value.type.lacks("keeping in a container")
+    raise Unsupported(f"{STORED_FUNCTION.what} does not compile", STORED_FUNCTION.advice)
 
 
 @primitive

@@ -84,7 +84,7 @@ class TupleType(CompositeType, SequenceType):
 
     def span(self, b: Builder, value: Value) -> Value:
         if not self.is_storable:
-            raise self.lacks("a function or iterator at a varying position of")
+            raise self.lacks("a function or iterator at a varying position of", "choose with `if`")
         return self.span_type(b).convert(b, value)
 
     def item_at(self, b: Builder, value: Value, position: str) -> Value:
