@@ -8,49 +8,23 @@ from fewest import forks as forks  # first, so as to cover every later import
 TYPE_CHECKING = False  # type checkers take this name for true, and `typing` is slow to import
 
 if TYPE_CHECKING:
-    from fewest import cluster as cluster
-    from fewest import river as river
-    from fewest import show as show
-    from fewest import tiles as tiles
-    from fewest.errors import CompileError, InputError, Interrupted
-    from fewest.limits.progress import Progress
-    from fewest.result import Result
-    from fewest.search.auditing import HeuristicCheck, check_heuristic
-    from fewest.search.checks import any_of
-    from fewest.search.comparing import Comparison, compare
-    from fewest.search.counting.solutions import Solutions, solutions
-    from fewest.search.exploring.space import Space, explore
-    from fewest.search.exploring.toward import Toward
-    from fewest.search.patterns import pattern_heuristic
-    from fewest.search.ranking.cheapest import cheapest
-    from fewest.search.solving import solve, solve_many
-    from fewest.search.tracing.steps import TraceStep
-    from fewest.search.tracing.trace import Trace, trace
-
-__all__ = [
-    "Comparison",
-    "CompileError",
-    "HeuristicCheck",
-    "InputError",
-    "Interrupted",
-    "Progress",
-    "Result",
-    "Solutions",
-    "Space",
-    "Toward",
-    "Trace",
-    "TraceStep",
-    "any_of",
-    "cheapest",
-    "check_heuristic",
-    "compare",
-    "explore",
-    "pattern_heuristic",
-    "solutions",
-    "solve",
-    "solve_many",
-    "trace",
-]
+    # isort: off
+    from fewest import cluster as cluster, river as river, show as show, tiles as tiles
+    from fewest.errors import CompileError as CompileError, InputError as InputError, Interrupted as Interrupted
+    from fewest.limits.progress import Progress as Progress
+    from fewest.result import Result as Result
+    from fewest.search.auditing import HeuristicCheck as HeuristicCheck, check_heuristic as check_heuristic
+    from fewest.search.checks import any_of as any_of
+    from fewest.search.comparing import Comparison as Comparison, compare as compare
+    from fewest.search.counting.solutions import Solutions as Solutions, solutions as solutions
+    from fewest.search.exploring.space import Space as Space, explore as explore
+    from fewest.search.exploring.toward import Toward as Toward
+    from fewest.search.patterns import pattern_heuristic as pattern_heuristic
+    from fewest.search.ranking.cheapest import cheapest as cheapest
+    from fewest.search.solving import solve as solve, solve_many as solve_many
+    from fewest.search.tracing.steps import TraceStep as TraceStep
+    from fewest.search.tracing.trace import Trace as Trace, trace as trace
+    # isort: on
 
 _SUBPACKAGES = ("cluster", "river", "show", "tiles")
 _NAMES_IN = {
@@ -69,6 +43,7 @@ _NAMES_IN = {
     "search.tracing.steps": ("TraceStep",),
     "search.tracing.trace": ("Trace", "trace"),
 }
+_NAMES = sorted(name for names in _NAMES_IN.values() for name in names)
 
 
 def _load(name: str) -> object:
@@ -84,7 +59,8 @@ def _load(name: str) -> object:
 
 if not TYPE_CHECKING:  # or a type checker would take any misspelt name for one of these
     __getattr__ = _load
+    __all__ = _NAMES
 
 
 def __dir__() -> list[str]:
-    return [*__all__, *_SUBPACKAGES]
+    return [*_NAMES, *_SUBPACKAGES]

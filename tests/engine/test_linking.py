@@ -35,15 +35,15 @@ def test_symbols_come_from_the_process(options):
     assert REAL_FUNCTION(library.address("f"))(1) == math.cos(1)
 
 
-@pytest.mark.parametrize("name", ["cos", "twice"])
-def test_given_symbols_come_first(name):
-    twice = REAL_FUNCTION(lambda x: 2 * x)
-    library = Library(calling(name), {name: ctypes.cast(twice, ctypes.c_void_p).value})
-    assert REAL_FUNCTION(library.address("f"))(4) == 8
+def test_a_helper_lets_llvm_name_the_missing_symbol(capfd, monkeypatch):
+    monkeypatch.setattr(Library, "is_quiet", False)
+    with pytest.raises(LinkError):
+        Library(calling("no_such_import")).address("f")
+    assert "no_such_import" in capfd.readouterr().err
 
 
-def test_what_is_missing_is_named(capfd):
-    with pytest.raises(LinkError, match="no_such_import"):
+def test_a_failed_link_raises_and_prints_nothing(capfd):
+    with pytest.raises(LinkError):
         Library(calling("no_such_import")).address("f")
     with pytest.raises(LinkError, match="no_such_export"):
         Library(calling("cos")).address("no_such_export")

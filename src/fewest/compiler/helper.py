@@ -18,7 +18,7 @@ from fewest.errors import CompileError
 from fewest.forks import around_fork, no_fork
 
 SIZE_BYTES = 8
-LONGEST_CAUSE = 400
+LONGEST_LINE = 300
 F_SETNOSIGPIPE = 73  # of macOS
 # The packages' folders go after the standard library, so that nothing in them can take the place of one of its modules.
 START = "import runpy, sys; sys.path += sys.argv[2:]; runpy.run_module(sys.argv[1], run_name='__main__')"
@@ -83,7 +83,8 @@ class Helper:
             pass
 
     def _cause(self) -> str:
-        last_words = self._output.decode(errors="replace").strip().rpartition("\n")[2][:LONGEST_CAUSE]
+        lines = [*filter(None, self._output.decode(errors="replace").splitlines())]
+        last_words = " ".join(line[:LONGEST_LINE] for line in lines[-2:])
         status = self._process.returncode
         ending = f"its process ended: {signal.strsignal(-status)}" if status < 0 else ""
         return "; ".join(filter(None, [last_words, ending])) or f"its process ended with status {status}"

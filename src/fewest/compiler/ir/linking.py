@@ -8,7 +8,6 @@ import ctypes
 import os
 import sys
 import weakref
-from collections.abc import Mapping
 from contextlib import suppress
 from ctypes import POINTER, byref, c_bool, c_char_p, c_size_t, c_uint8, c_uint64, c_void_p
 from functools import cache
@@ -28,37 +27,28 @@ class LinkError(CompileError):
 
 
 class Library:
-    """Machine code, which lives as long as this object. A name that `symbols` lacks is looked up in the process."""
+    """Machine code, which lives as long as this object. What it does not define is looked up in the process.
 
-    def __init__(self, object_code: bytes, symbols: Mapping[str, int] = {}) -> None:
-        self._inputs = object_code, {**_own_math(), **symbols}
-        self._session = _Session(*self._inputs, is_quiet=True)
-        self._addresses: dict[str, int] = {}
+    Each has an ORC JIT of its own. Sharing one would keep a little of every file that it ever held.
+    """
+
+    is_quiet = True  # LLVM names a missing symbol only on the standard error stream, which a helper may write to
+
+    def __init__(self, object_code: bytes) -> None:
+        self._jit = _checked(_llvm().LLVMPY_CreateLLJITCompiler, None, self.is_quiet, USES_JITLINK)
+        self._trackers: list[int] = []
+        weakref.finalize(self, _dispose, self._jit, self._trackers).atexit = False  # a thread may still run the code
+        code, process = _Input(OBJECT_CODE, object_code, len(object_code)), _Input(OTHER_LIBRARY, THIS_PROCESS, 0)
+        inputs = (_Input * 2)(code, process)
+        imports = (_Symbol * len(symbols := _own_math()))(*symbols)
+        arguments = self._jit, OWN_NAME, inputs, len(inputs), imports, len(imports), None, 0
+        self._trackers.append(_checked(_llvm().LLVMPY_LLJIT_Link, *arguments))
 
     def address(self, name: str) -> int:
         """Of a function or variable that the code defines. The first call resolves all that the code refers to."""
-        if name not in self._addresses:
-            try:
-                self._addresses[name] = self._session.look_up(name)
-            except LinkError as error:
-                raise LinkError(f"{self._complaints(name)} {error}".strip()) from None
-        return self._addresses[name]
-
-    def _complaints(self, name: str) -> str:
-        """LLVM names unresolved symbols only on the standard error stream, so fail once more and listen to that."""
-        from tempfile import TemporaryFile
-
-        with TemporaryFile() as heard:
-            usual = os.dup(2)
-            os.dup2(heard.fileno(), 2)
-            try:
-                _Session(*self._inputs, is_quiet=False).look_up(name)
-            except LinkError:
-                heard.seek(0)
-            finally:
-                os.dup2(usual, 2)
-                os.close(usual)
-            return heard.read().decode(errors="replace").strip()
+        address = c_uint64()
+        self._trackers.append(_checked(_llvm().LLVMPY_LLJITLookup, self._jit, OWN_NAME, name.encode(), byref(address)))
+        return address.value
 
 
 @cache
@@ -71,12 +61,12 @@ def processor() -> str:
     return repr((name.value, sorted((features.value or b"").split(b","))))
 
 
-def _own_math() -> dict[str, int]:
+def _own_math() -> list["_Symbol"]:
     """On Windows, any DLL that happens to be loaded might supply these, and round otherwise than Python does."""
     if not MATH_LIBRARY:
-        return {}
+        return []
     library = ctypes.CDLL(MATH_LIBRARY)
-    return {name: ctypes.cast(library[name], c_void_p).value or 0 for name in MATH_FUNCTIONS}
+    return [_Symbol(name.encode(), ctypes.cast(library[name], c_void_p).value) for name in MATH_FUNCTIONS]
 
 
 class _Input(ctypes.Structure):
@@ -85,26 +75,6 @@ class _Input(ctypes.Structure):
 
 class _Symbol(ctypes.Structure):
     _fields_ = (("name", c_char_p), ("address", c_uint64))
-
-
-class _Session:
-    """An ORC JIT with one object file in it. Sharing one would keep a little of every file that it ever held."""
-
-    def __init__(self, object_code: bytes, symbols: Mapping[str, int], *, is_quiet: bool) -> None:
-        self._jit = _checked(_llvm().LLVMPY_CreateLLJITCompiler, None, is_quiet, USES_JITLINK)
-        self._trackers: list[int] = []
-        weakref.finalize(self, _dispose, self._jit, self._trackers).atexit = False  # a thread may still run the code
-        inputs = (_Input * 2)(
-            _Input(OBJECT_CODE, object_code, len(object_code)), _Input(OTHER_LIBRARY, THIS_PROCESS, 0)
-        )
-        imports = (_Symbol * len(symbols))(*[_Symbol(name.encode(), address) for name, address in symbols.items()])
-        arguments = self._jit, OWN_NAME, inputs, len(inputs), imports, len(imports), None, 0
-        self._trackers.append(_checked(_llvm().LLVMPY_LLJIT_Link, *arguments))
-
-    def look_up(self, name: str) -> int:
-        address = c_uint64()
-        self._trackers.append(_checked(_llvm().LLVMPY_LLJITLookup, self._jit, OWN_NAME, name.encode(), byref(address)))
-        return address.value
 
 
 def _dispose(jit: int, trackers: list[int]) -> None:

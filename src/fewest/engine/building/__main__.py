@@ -6,6 +6,7 @@ import os
 from importlib import import_module
 
 from fewest.compiler.helper import serve
+from fewest.compiler.ir.linking import Library
 from fewest.engine.sources import version_of
 from fewest.errors import CompileError
 
@@ -19,6 +20,7 @@ def build(request: bytes) -> bytes:
 
 if __name__ == "__main__":
     gc.disable()
+    Library.is_quiet = False
     os.chdir(os.sep)  # Windows would not remove the user's folder while this stands in it
     os.environ["FEWEST_CACHE"] = os.devnull  # a known problem neither reads what is cached nor leaves anything
     serve(build)

@@ -103,15 +103,11 @@ def edges(field: Field, blank_home: tuple[int, int]) -> Iterator[Edge]:
 
 def finish_square(field: Field) -> None:
     """The blank circles the last four cells, which passes through every arrangement that they can reach."""
-    cells, path, tiles = np.flatnonzero(~field.locked), field.path, field.tiles
-    circle = cells[[0, 1, 3, 2]].tolist()
+    circle = np.flatnonzero(~field.locked)[[0, 1, 3, 2]].tolist()
     for _ in range(12):
-        if all(tiles[cell] in (cell, BLANK) for cell in circle):
+        if all(field.tiles[cell] in (cell, BLANK) for cell in circle):
             return
-        blank = path[field.moves_made[0]]
-        field.moves_made[0] += 1
-        path[field.moves_made[0]] = cell = circle[circle.index(blank) - 1]
-        tiles[blank], tiles[cell] = tiles[cell], BLANK
+        slide(field, circle[circle.index(blank_of(field)) - 1])
 
 
 @SHORTENING.kernel

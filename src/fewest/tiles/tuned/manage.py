@@ -7,9 +7,9 @@ from fewest.errors import CompileError, InputError
 from fewest.limits.watch import LimitReached, ProgressOption, Watch
 from fewest.messages import Message
 from fewest.tiles.board import Shape
-from fewest.tiles.general.plain import why_no_kernels
+from fewest.tiles.general.plain import MAX_TUNED_CELLS, why_no_kernels
 from fewest.tiles.reading import BoardLike, parse_goal
-from fewest.tiles.tuned.plans import MAX_CELLS, Kind
+from fewest.tiles.tuned.plans import Kind
 
 __all__ = ["CachedFile", "build", "cached", "clear", "folder"]
 
@@ -44,12 +44,12 @@ def build(
     from fewest.tiles.tuned.sizing import TableSizer
 
     shape = Shape(rows, cols).checked()
-    if shape.cells > MAX_CELLS or min(shape) < 2:
+    if shape.cells > MAX_TUNED_CELLS or min(shape) < 2:
         raise InputError(
             Message(
                 "no-tables-for-size",
                 "tables are for boards of at least 2x2 and at most {cells} cells, not {shape}",
-                cells=MAX_CELLS,
+                cells=MAX_TUNED_CELLS,
                 shape=shape,
             )
         )

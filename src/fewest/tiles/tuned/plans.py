@@ -10,7 +10,6 @@ from fewest.tiles.tuned.collection import FIVE_BY_FIVE, Collection, views_of
 from fewest.tiles.tuned.grid import free_region, links, symmetries
 from fewest.tiles.tuned.partitions import Tiles, View, views_for
 
-MAX_CELLS = 25
 SIZES = range(4, 9)
 FREE_ENTRIES = 15e6  # a table this small is built in a blink
 MAX_ENTRIES = 2.5e9
