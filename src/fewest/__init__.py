@@ -5,11 +5,13 @@ Each name is imported when it is first used, so a program waits only for the par
 
 from fewest import forks as forks  # first, so as to cover every later import
 
+__version__ = "0.3.0"
 TYPE_CHECKING = False  # type checkers take this name for true, and `typing` is slow to import
 
 if TYPE_CHECKING:
     # isort: off
     from fewest import cluster as cluster, river as river, show as show, tiles as tiles
+    from fewest.adapting import adapt as adapt
     from fewest.errors import CompileError as CompileError, InputError as InputError, Interrupted as Interrupted
     from fewest.limits.progress import Progress as Progress
     from fewest.result import Result as Result
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
 
 _SUBPACKAGES = ("cluster", "river", "show", "tiles")
 _NAMES_IN = {
+    "adapting": ("adapt",),
     "errors": ("CompileError", "InputError", "Interrupted"),
     "limits.progress": ("Progress",),
     "result": ("Result",),

@@ -11,6 +11,7 @@ from typing import Any
 
 import click
 
+from fewest import __version__
 from fewest.cli.output import error_language, warn
 from fewest.cli.statuses import BAD_INPUT, INTERRUPTED, STATUSES
 from fewest.errors import InputError
@@ -41,7 +42,7 @@ class _Imported(UserDict[str, Any]):
     commands=_Imported(COMMANDS),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120, "show_default": True},
 )
-@click.version_option(package_name="fewest", message="%(prog)s %(version)s")
+@click.version_option(__version__, message="%(prog)s %(version)s")
 def command() -> None:
     """Find the fewest moves from one state to another, and prove that no shorter way exists.
 

@@ -9,6 +9,7 @@ from fewest.messages import Message
 from fewest.problem import Cost, Problem, State, each_of, goal_test
 from fewest.result import Result
 from fewest.search.checks import check_problem, checked_steps
+from fewest.search.merging import is_same
 from fewest.show.languages import Language
 from fewest.show.presenter import Draw, presenter_of
 from fewest.show.text import plain_number
@@ -69,7 +70,7 @@ class OwnGame(Game):
 
     def _choices(self, state: State) -> list[Choice]:
         """Where a move's name is a number, those of the list are marked, so that the two cannot be confused."""
-        steps = checked_steps(self.puzzle.moves, state, MOST_MOVES + 1)
+        steps = checked_steps(self.puzzle.moves, state, self.puzzle.key, MOST_MOVES + 1)
         if len(steps) > MOST_MOVES:
             raise InputError(
                 Message("play-many-moves", "a game may have at most {most:,} moves from one state", most=MOST_MOVES)
@@ -78,7 +79,7 @@ class OwnGame(Game):
         return [Choice(f"{mark}{number}", *[*step, 1][:3]) for number, step in enumerate(steps, 1)]
 
     def _choice_between(self, before: State, after: State) -> Choice:
-        leading = (choice for choice in self._choices(before) if choice.state == after)
+        leading = (choice for choice in self._choices(before) if is_same(choice.state, after))
         return min(leading, key=lambda choice: choice.cost)
 
     def _name(self, move: Any) -> str:

@@ -14,6 +14,7 @@ from fewest.cli.statuses import BAD_INPUT
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.problem import Problem
+from fewest.yields import in_own_forms
 
 MODULE = "__fewest__"  # not `__main__`, so that the file's own call of `solve` under that name does not run
 REQUIRED = ("start", "moves", "goal")
@@ -78,7 +79,8 @@ def _problem(file: str, names: dict[str, Any]) -> Problem:
                 names=", ".join(missing),
             )
         )
-    return Problem(**{name: names[name] for name in Problem._fields if name in names})
+    problem = Problem(**{name: names[name] for name in Problem._fields if name in names})
+    return in_own_forms(problem, names.get("yields"))
 
 
 def _print_own_traceback(error: Exception, file: str) -> bool:

@@ -37,7 +37,8 @@ def solve(
 ) -> int:
     """Solve your own problem.
 
-    The file is run as Python. It defines start, moves and goal, and may define heuristic, backward, key and draw.
+    The file is run as Python. It defines start, moves and goal, and may define heuristic, backward, key, yields
+    and draw.
     """
     options.check_plain(trace, checkpoint, cluster)
     with opened(file, as_json) as (problem, names):

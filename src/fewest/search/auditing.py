@@ -11,10 +11,10 @@ from fewest.costs import checked_heuristic, plain, step_cost
 from fewest.errors import Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits, Watch
-from fewest.problem import Cost, Heuristic, Moves, Problem, State, goal_test
+from fewest.problem import Cost, Heuristic, Key, Moves, Problem, State, goal_test
 from fewest.result import Work
 from fewest.search.best import SUMMED
-from fewest.search.checks import check_function, check_problem
+from fewest.search.checks import check_function, posed
 from fewest.search.driver import Driver
 from fewest.search.options import EngineName, plan
 from fewest.search.run import Run
@@ -76,6 +76,8 @@ def check_heuristic(
     goal: Any,
     heuristic: Heuristic,
     *,
+    key: Key | None = None,
+    yields: str | None = None,
     engine: EngineName = "auto",
     **limits: Unpack[Limits],
 ) -> HeuristicCheck:
@@ -88,8 +90,7 @@ def check_heuristic(
     Overestimate(state=2, estimate=4, true_cost=2)
     """
     check_function("heuristic", heuristic)
-    problem = Problem(start, moves, goal, heuristic)
-    check_problem(problem)
+    problem = posed(Problem(start, moves, goal, heuristic, key=key), yields)
     with Watch(**limits) as watch:
         return _Audit(Driver(watch, engine, SpotChecks(problem, watch)), problem).conduct()
 

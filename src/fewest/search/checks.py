@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterable
 from enum import Enum
 from itertools import islice
-from numbers import Real
 from typing import Any
 
 from fewest.costs import step_cost
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.problem import ROLES, AnyOf, Key, Moves, Problem, State, StateT, Step, each_of
+from fewest.yields import in_own_forms
 
 STEP_FORM = "(move, next_state) or (move, next_state, cost)"
 MOST_STEPS = 10_000  # of one state; there may be no end to them
@@ -19,6 +19,10 @@ TOO_DEEP = Message(
     "nested-too-deeply-to-compare", "the states are nested too deeply for Python to compare; use flat tuples"
 )
 DEEPEST = 20  # nesting that is looked into
+
+
+class StateChanged(InputError):
+    """`moves` has changed a state that a search holds."""
 
 
 def any_of(states: Iterable[StateT]) -> AnyOf[StateT]:
@@ -31,10 +35,14 @@ def any_of(states: Iterable[StateT]) -> AnyOf[StateT]:
     if not isinstance(states, Iterable):
         kind = type(states).__name__
         raise InputError(Message("any-of-not-iterable", "any_of takes a collection of states, not {kind}", kind=kind))
-    listed = [*states]
-    if cause := why_unhashable(tuple(listed)):
-        raise InputError(Message("unhashable-member", "each state must be hashable {advice}", advice=_advice(cause)))
-    return AnyOf((*dict.fromkeys(listed),))
+    listed = (*states,)
+    return AnyOf(listed if why_unhashable(listed) else (*dict.fromkeys(listed),))
+
+
+def posed(problem: Problem, yields: str | None) -> Problem:
+    """A user's own problem, checked and in fewest's own form."""
+    check_problem(problem := in_own_forms(problem, yields))
+    return problem
 
 
 def check_problem(problem: Problem) -> None:
@@ -44,10 +52,17 @@ def check_problem(problem: Problem) -> None:
         is_left_out = function is None and name != "moves"
         if not is_left_out and role.gives != "verdict":
             check_function(name, function)
-    if cause := why_unhashable(problem.start):
-        raise InputError(Message("unhashable-start", "the start must be hashable {advice}", advice=_advice(cause)))
     if not (starts := each_of(problem.start)):
         raise InputError(Message("no-start", "there must be at least one start"))
+    if problem.key is None:
+        _check_hashable(starts, problem.goal)
+    else:
+        _check_key(problem.key, starts[0])
+
+
+def _check_hashable(starts: tuple[State, ...], goal: Any) -> None:
+    if cause := why_unhashable(starts):
+        raise InputError(Message("unhashable-start", "the start must be hashable {advice}", advice=_advice(cause)))
     for start in starts:
         if start != start:
             raise InputError(
@@ -57,9 +72,7 @@ def check_problem(problem: Problem) -> None:
                     start=repr(start),
                 )
             )
-    if problem.key is not None:
-        _check_key(problem.key, starts[0])
-    if not callable(problem.goal) and (cause := why_unhashable(problem.goal)):
+    if not callable(goal) and (cause := why_unhashable(each_of(goal))):
         raise InputError(
             Message(
                 "unhashable-goal",
@@ -88,9 +101,10 @@ def check_function(name: str, function: object) -> None:
         )
 
 
-def checked_steps(moves: Moves, state: State, most: int = MOST_STEPS) -> list[Step]:
-    """The first steps from `state`, each well formed."""
-    given = moves(state)
+def checked_steps(moves: Moves, state: State, key: Key | None, most: int = MOST_STEPS) -> list[Step]:
+    """The first steps from `state`, each well formed. Neither it nor a child may change while they are listed."""
+    mark, steps = key or hash, []
+    marks, given = [mark(state)], moves(state)
     if not isinstance(given, Iterable):
         raise InputError(
             Message(
@@ -101,42 +115,47 @@ def checked_steps(moves: Moves, state: State, most: int = MOST_STEPS) -> list[St
                 state=repr(state),
             )
         )
-    steps = [*islice(given, most)]
-    for step in steps:
-        if not isinstance(step, (tuple, list)) or len(step) not in (2, 3):
-            raise InputError(
-                Message(
-                    "step-unnamed",
-                    "moves must give {form}, but gave {step}; put a name for the move before it",
-                    form=STEP_FORM,
-                    step=repr(step),
-                )
-            )
-    if _changes_type(steps, state) and all(type(s[1]) is not type(state) and _resembles(s, state) for s in steps):
-        raise InputError(
+    for step in islice(given, most):
+        _check_step(step, key)
+        steps.append(step)
+        marks.append(mark(step[1]))
+    if marks != [mark(state), *(mark(step[1]) for step in steps)]:
+        raise StateChanged(
             Message(
-                "step-bare",
-                "moves must give {form}, but {step} is a bare state; put the move before it",
-                form=STEP_FORM,
-                step=repr(steps[0]),
+                "state-changed",
+                "moves changes the state that it is given, or one that it has given (now {state}); "
+                "change a copy, and copy nested lists too",
+                state=repr(state),
             )
         )
-    for step in steps:
-        if cause := why_unhashable(step[1]):
-            raise InputError(
-                Message(
-                    "unhashable-state",
-                    "the state after the move {move} must be hashable {advice}",
-                    move=repr(step[0]),
-                    advice=_advice(cause),
-                )
-            )
-        if len(step) == 3:
-            step_cost(step)
     return steps
 
 
-def explain(error: Exception, expansion: tuple[Moves, State] | None) -> None:
+def _check_step(step: Step, key: Key | None) -> None:
+    if not isinstance(step, (tuple, list)) or len(step) not in (2, 3):
+        raise InputError(
+            Message(
+                "step-unnamed",
+                "moves must give {form}, but gave {step}; put a name for the move before it, or pass `yields`",
+                form=STEP_FORM,
+                step=repr(step),
+            )
+        )
+    if key:
+        _check_key(key, step[1])
+    elif cause := why_unhashable(step[1]):
+        raise InputError(
+            Message(
+                "unhashable-state",
+                "the state after the move {move} must be hashable {advice}",
+                move=repr(step[0]),
+                advice=_advice(cause),
+            )
+        )
+    step_cost(step)
+
+
+def explain(error: Exception, expansion: tuple[Moves, State] | None, key: Key | None) -> None:
     """The algorithms do not check each step. If one itself failed on a malformed step, raise an error that says so."""
     from traceback import walk_tb
 
@@ -145,33 +164,30 @@ def explain(error: Exception, expansion: tuple[Moves, State] | None) -> None:
         return
     if isinstance(error, RecursionError):
         raise InputError(TOO_DEEP) from None
-    checked_steps(*expansion, EXPLAINED_STEPS)
+    checked_steps(*expansion, key, EXPLAINED_STEPS)
 
 
-def check_first_steps(moves: Moves, state: State, goal: Any = None) -> list[Step]:
-    """Also catch costs in place of states, and states that never equal each other, on which a search would not end."""
-    steps = checked_steps(moves, state)
-    if _changes_type(steps, state) and all(_is_priced_state(step, state, moves, goal) for step in steps):
-        raise InputError(
-            Message(
-                "step-state-and-cost",
-                "moves must give {form}, but {step} looks like (next_state, cost); put the move, or None, before it",
-                form=STEP_FORM,
-                step=repr(steps[0]),
-            )
-        )
+def check_first_steps(moves: Moves, state: State, key: Key | None = None) -> list[Step]:
+    """Also catch states that never equal each other, on which a search would not end."""
+    steps = checked_steps(moves, state, key)
     children = [step[1] for step in steps]
-    culprit = _class_compared_by_identity(children)
-    if culprit and len(steps) < MOST_STEPS and set(children) != {step[1] for step in checked_steps(moves, state)}:
+    culprit = not key and len(steps) < MOST_STEPS and _class_compared_by_identity(children)
+    if culprit and set(children) != {step[1] for step in checked_steps(moves, state, key)}:
         raise InputError(
             Message(
                 "compared-by-identity",
                 "{name} objects are compared by identity, so no state is ever recognised again; "
-                "use a tuple or @dataclass(frozen=True), or define __eq__ and __hash__",
+                "use a tuple or @dataclass(frozen=True), define __eq__ and __hash__, or pass a `key`",
                 name=culprit.__name__,
             )
         )
     return steps
+
+
+def naming_of(problem: Problem) -> Key | None:
+    """The key, if a dict or a set could not find a state again without it."""
+    start = each_of(problem.start)[0]
+    return problem.key if why_unhashable(start) or _class_compared_by_identity([start]) else None
 
 
 def why_unhashable(value: object) -> str:
@@ -185,38 +201,9 @@ def why_unhashable(value: object) -> str:
 def _advice(cause: str) -> Message:
     return Message(
         "hashable-advice",
-        "({cause}); use a tuple for a list, a frozenset for a set, or @dataclass(frozen=True)",
+        "({cause}); use a tuple for a list, a frozenset for a set or @dataclass(frozen=True), or pass a `key`",
         cause=cause,
     )
-
-
-def _changes_type(steps: list[Step], state: State) -> bool:
-    return bool(steps) and type(steps[0][1]) is not type(state)
-
-
-def _is_priced_state(step: Step, state: State, moves: Moves, goal: Any) -> bool:
-    """Whether the move is like a state, and the state a number that is no goal and that leads nowhere."""
-    if (
-        len(step) != 2
-        or not isinstance(step[1], Real)
-        or type(step[1]) is type(state)
-        or not _resembles(step[0], state)
-    ):
-        return False
-    if type(goal) is type(step[1]):
-        return False
-    try:
-        return not (goal(step[1]) if callable(goal) else goal == step[1]) and not any(True for _ in moves(step[1]))
-    except Exception:  # the functions were not written for such a state
-        return True
-
-
-def _resembles(value: Any, state: State, depth: int = DEEPEST) -> bool:
-    if type(value) is not type(state):
-        return False
-    if not isinstance(state, tuple) or not depth:
-        return True
-    return len(value) == len(state) and all(_resembles(*pair, depth - 1) for pair in zip(value, state, strict=True))
 
 
 def _class_compared_by_identity(values: Collection[Any], depth: int = DEEPEST) -> type | None:

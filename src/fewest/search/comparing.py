@@ -19,6 +19,7 @@ from fewest.search.options import EngineName, Ties, can_go_backward, check_optio
 from fewest.search.solving import solve
 from fewest.show.table import Column, html_table, text_line
 from fewest.show.text import plain_number, printable
+from fewest.yields import in_own_forms
 
 SECONDS_EACH = 2.0
 REPEATING_SECONDS, MOST_REPEATS = 0.02, 15
@@ -50,12 +51,13 @@ class Comparison(list[Row]):
 def compare(
     start: StateT | AnyOf[StateT],
     moves: MovesOf[StateT, MoveT],
-    goal: Callable[[StateT], object] | Hashable,
+    goal: Callable[[StateT], object] | object,
     heuristics: Mapping[str, Callable[[StateT], Cost]] | None = None,
     *,
     heuristic: Callable[[StateT], Cost] | None = None,
     backward: MovesOf[StateT, Any] | None = None,
     key: Callable[[StateT], Hashable] | None = None,
+    yields: str | None = None,
     engine: EngineName = "auto",
     ties: Ties = "deepest",
     max_cost: Cost = None,
@@ -68,7 +70,7 @@ def compare(
     >>> [row.algorithm for row in compare(1, lambda n: [("add 1", n + 1)], 4) if row.result.optimal]
     ['bfs', 'iddfs', 'dijkstra']
     """
-    problem = Problem(start, moves, goal, heuristic, backward, key)
+    problem = in_own_forms(Problem(start, moves, goal, heuristic, backward, key), yields)
     entrants, run = own_contest(problem, heuristics, engine=engine, ties=ties, max_cost=max_cost, **limits)
     rows = Comparison()
     try:

@@ -83,8 +83,10 @@ class Driver:
             run.step(self.watch)
             if self.checks and not run.is_superseded:
                 self.checks.look(run)
-        except (TypeError, IndexError, KeyError, RecursionError) as error:
-            explain(error, run.engine.latest_expansion())
+        except (LimitReached, FallBack, MemoryError):
+            raise
+        except Exception as error:
+            self._explain(error, run)
             raise
         finally:
             self._watchdog.stand_down()
@@ -94,6 +96,13 @@ class Driver:
             observer.pause(run)
         if self.watch.is_shown:
             self.watch.report(expanded=run.work.expanded, stored=run.work.stored, **self.details(run))
+
+    def _explain(self, error: Exception, run: Run[Any]) -> None:
+        """Raise a clearer error, if the steps are not of the form that was promised."""
+        if self.checks:
+            self.checks.check_order(run)
+        if isinstance(error, (TypeError, IndexError, KeyError, RecursionError)):
+            explain(error, run.engine.latest_expansion(), run.plan.problem.key)
 
     def _end(self, run: Run[Any]) -> None:
         with NotingStops(run):

@@ -1,14 +1,13 @@
 """Tells apart the moves that lead to one state, and finds their like from a state with the same key."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from fewest.costs import step_cost
 from fewest.errors import InputError
 from fewest.problem import Cost, Problem, State, Step
-from fewest.search.merging import Merging
-from fewest.search.replay import Path, unlike
+from fewest.search.merging import Merging, is_same
+from fewest.search.replay import Path, own_start, unlike
 
 
 class Edge(NamedTuple):
@@ -33,7 +32,7 @@ def real_path(problem: Problem, states: list[State], edges: list[Edge]) -> Path:
     """With a `key`, each edge is from a state that only stands for the one that the path has come to."""
     if not (key := problem.key):
         return Path([edge.move for edge in edges], states, [edge.cost for edge in edges])
-    path, merging = Path([], states[:1], []), Merging(problem, counts=True)
+    path, merging = Path([], [own_start(problem, states[0])], []), Merging(problem, counts=True)
     for kept, edge in zip(states[1:], edges, strict=True):
         wanted, alike = key(kept), list[Step]()
         for step in problem.moves(path.states[-1]):
@@ -49,6 +48,4 @@ def real_path(problem: Problem, states: list[State], edges: list[Edge]) -> Path:
 
 
 def _is_among(step: Step, steps: list[Step]) -> bool:
-    with suppress(ValueError):  # an array cannot say whether it equals another
-        return step in steps
-    return False
+    return any(is_same(step[0], move) and is_same(step[1], child) for move, child in steps)

@@ -45,12 +45,12 @@ class Merging:
 
     def check(self, kept: State, dropped: State) -> list[Pair]:
         """Raises `InputError`, or gives the pairs of children that must now be alike in their turn."""
-        if kept == dropped or not (one := self.conduct(kept)) or not (other := self.conduct(dropped)):
+        if is_same(kept, dropped) or not (one := self.conduct(kept)) or not (other := self.conduct(dropped)):
             return []
         if difference := self._lack(one, other) or self._lack(other, one):
             raise InputError(_unlike(kept, dropped, difference))
         twins = ((group[0].child, other.outcomes[key][0].child) for key, group in one.outcomes.items())
-        return [(child, twin) for child, twin in twins if child != twin]
+        return [(child, twin) for child, twin in twins if not is_same(child, twin)]
 
     def conduct(self, state: State) -> Conduct | None:
         """None where a function fails: the search may never have come to this state, so that is not its concern."""
@@ -88,6 +88,18 @@ class Merging:
         if not self._counts or len(group) < 2:
             return group[:1]
         return [*{repr(outcome): outcome for outcome in group}.values()]
+
+
+def is_same(one: State, other: State) -> bool:
+    """For states that have a key, and so may be arrays, or objects with no `__eq__`. In doubt they differ."""
+    cls: Any = type(one)
+    if cls.__eq__ is object.__eq__:
+        one, other = getattr(one, "__dict__", one), getattr(other, "__dict__", other)
+    try:
+        verdict = one == other
+        return bool(verdict.all() if hasattr(verdict, "all") else verdict)
+    except (ValueError, RecursionError):
+        return False
 
 
 def _is_dearer(cost: Cost, other: Cost) -> bool:

@@ -7,8 +7,8 @@ from fewest.costs import checked_heuristic, exceeds, step_cost
 from fewest.errors import InputError
 from fewest.limits.watch import Watch
 from fewest.messages import Message
-from fewest.problem import Cost, Problem, State
-from fewest.search.merging import Merging
+from fewest.problem import Cost, Problem, State, each_of
+from fewest.search.merging import Merging, is_same
 
 
 class Unrepeatable(InputError):
@@ -27,14 +27,13 @@ def replay(problem: Problem, states: Iterable[State], watch: Watch) -> Path:
     With a `key`, the path goes through real states that are like these.
     """
     states, key = iter(states), problem.key
-    if (state := next(states)) == problem.start:
-        state = problem.start  # the user's own object, and not one that was unpacked
+    state = own_start(problem, next(states))
     path = Path([], [state], [])
     for wanted in watch.finishing(states):
         if key:
             wanted_key = key(wanted)
             steps = [step for step in problem.moves(state) if key(step[1]) == wanted_key]
-            steps.sort(key=lambda step: step[1] != wanted)
+            steps.sort(key=lambda step: not is_same(step[1], wanted))
         else:
             steps = [step for step in problem.moves(state) if step[1] == wanted]
         if not steps:
@@ -48,6 +47,13 @@ def replay(problem: Problem, states: Iterable[State], watch: Watch) -> Path:
         path.states.append(state := step[1])
         path.costs.append(step_cost(step))
     return path
+
+
+def own_start(problem: Problem, state: State) -> State:
+    """The user's own object, in place of one that was unpacked."""
+    identity = problem.key or (lambda state: state)
+    wanted = identity(state)
+    return next((start for start in each_of(problem.start) if identity(start) == wanted), state)
 
 
 def unrepeatable(state: State) -> Message:

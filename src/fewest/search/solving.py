@@ -12,7 +12,7 @@ from fewest.errors import InputError
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import ProgressOption
 from fewest.messages import Message
-from fewest.problem import AnyOf, Cost, FileName, MovesOf, MoveT, Problem, StateT
+from fewest.problem import AnyOf, Cost, FileName, Moves, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
 from fewest.search.checks import check_problem
 from fewest.search.driver import Driver
@@ -23,6 +23,7 @@ from fewest.search.scaling.options import PLAIN, Scaling
 from fewest.search.solver import Solver
 from fewest.search.spot_checks.sampling import SpotChecks
 from fewest.search.verdicts import Label
+from fewest.yields import in_own_forms
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -32,15 +33,16 @@ if TYPE_CHECKING:
 def solve(
     start: StateT | AnyOf[StateT],
     moves: MovesOf[StateT, MoveT],
-    goal: Callable[[StateT], object] | Hashable,
+    goal: Callable[[StateT], object] | object,
     *,
     heuristic: Callable[[StateT], Cost] | None = None,
     algorithm: AlgorithmName | Algorithm[Any] = "auto",
     engine: EngineName = "auto",
     ties: Ties = "deepest",
     weight: Cost = 1,
-    backward: MovesOf[StateT, Any] | None = None,
+    backward: Moves | None = None,
     key: Callable[[StateT], Hashable] | None = None,
+    yields: str | None = None,
     beam_width: int = BEAM_WIDTH,
     max_cost: Cost = None,
     max_seconds: float | None = None,
@@ -55,13 +57,14 @@ def solve(
 
     `moves(state)` yields or returns `(move, next_state)` or `(move, next_state, cost)`, and `backward` does the same
     for predecessors. A state is any hashable. `heuristic(state)` must never exceed the cost that remains.
-    States with equal `key(state)` count as one. Only solutions within `max_cost` are looked for.
+    `yields` names another order of those items. States with equal `key(state)` count as one, and need no hash.
+    Only solutions within `max_cost` are looked for.
 
     >>> solve(1, lambda n: [("add 1", n + 1), ("double", 2 * n)], 10).moves
     ['add 1', 'double', 'add 1', 'double']
     """
     return solve_problem(
-        Problem(start, moves, goal, heuristic, backward, key),
+        in_own_forms(Problem(start, moves, goal, heuristic, backward, key), yields),
         scaling=Scaling(workers, checkpoint, executor),
         is_trusted=False,
         algorithm=algorithm,
@@ -81,11 +84,12 @@ def solve(
 def solve_many(
     starts: Iterable[StateT],
     moves: MovesOf[StateT, MoveT],
-    goal: Callable[[StateT], object] | Hashable,
+    goal: Callable[[StateT], object] | object,
     *,
     heuristic: Callable[[StateT], Cost] | None = None,
-    backward: MovesOf[StateT, Any] | None = None,
+    backward: Moves | None = None,
     key: Callable[[StateT], Hashable] | None = None,
+    yields: str | None = None,
     workers: int | None = None,
     checkpoint: FileName | None = None,
     executor: Executor | None = None,
@@ -99,16 +103,14 @@ def solve_many(
     if not isinstance(starts, Iterable):
         kind = type(starts).__name__
         raise InputError(Message("starts-not-iterable", "starts must be a collection of states, not {kind}", kind=kind))
+    problem = in_own_forms(Problem(None, moves, goal, heuristic, backward, key), yields)
     if (scaling := Scaling(workers, checkpoint, executor)) != PLAIN:
         from fewest.search.scaling.many import solve_each
 
         scaling.check()
-        progress, problem = options.pop("progress", None), Problem(None, moves, goal, heuristic, backward, key)
+        progress = options.pop("progress", None)
         return solve_each(partial(solve_problem, is_trusted=False, **options), problem, starts, scaling, progress)
-    return (
-        solve_problem(Problem(start, moves, goal, heuristic, backward, key), is_trusted=False, **options)
-        for start in starts
-    )
+    return (solve_problem(problem._replace(start=start), is_trusted=False, **options) for start in starts)
 
 
 def solve_problem(

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial, reduce
 from typing import Any, TypeAlias
 
-from fewest.algorithms.record import NO_GOAL_REACHED
+from fewest.algorithms.record import NO_GOAL_REACHED, Plan
 from fewest.algorithms.report import FOUND
 from fewest.costs import exceeds, plain, total
 from fewest.errors import InputError
 from fewest.limits.watch import LimitReached, Watch
 from fewest.messages import Message
-from fewest.problem import ROLES, Cost, Problem, State
+from fewest.problem import ROLES, AnyOf, Cost, Problem, State
 from fewest.result import Nearest, Result
 from fewest.search.replay import Path, replay
 from fewest.search.run import Run
@@ -23,12 +23,12 @@ def solution_of(run: Run[Any], watch: Watch, label: Label | None = None) -> Path
     """Replayed, if the search has found one. A limit that cuts that short stops the run."""
     if run.report.event != FOUND or run.stop_reason:
         return None
-    problem, (states, *other_half) = run.plan.problem, [side.path(run.report.state) for side in run.engine.sides]
+    states, *other_half = [side.path(run.report.state) for side in run.engine.sides]
     states += other_half[0][-2::-1] if other_half else []
     if label:
         return Path(moves := label(states), states, [1] * len(moves))
     try:
-        path = replay(problem, states, watch)
+        path = replay(_with_starts(run.plan), states, watch)
     except LimitReached as limit:
         run.stop(limit)
         return None
@@ -100,7 +100,7 @@ def nearest(run: Run[Any], watch: Watch) -> Nearest | None:
     """None if the limits leave no time to replay the way there."""
     problem = run.plan.problem
     try:
-        path = replay(problem, run.engine.nearest_path() or [problem.start], watch)
+        path = replay(_with_starts(run.plan), run.engine.nearest_path() or [problem.start], watch)
     except (LimitReached, MemoryError):
         return None
     work: dict[str, Any] = vars(run.work) | {"algorithm": run.plan.algorithm.name, "reason": NOT_A_GOAL}
@@ -116,6 +116,10 @@ def assumptions(problem: Problem, *, bounded: bool = True) -> str:
 
 def _both(one: str, other: str) -> str:
     return Message("if-both", "{one} and {other}", one=one, other=other)
+
+
+def _with_starts(plan: Plan[Any]) -> Problem:
+    return plan.problem._replace(start=AnyOf(plan.starts)) if len(plan.starts) > 1 else plan.problem
 
 
 def _differ(cost: Cost, other: Cost) -> bool:

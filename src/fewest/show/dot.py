@@ -28,8 +28,7 @@ def render(answer: Answer, presenter: Presenter) -> str:
             )
         )
     key = problem.key or (lambda state: state)
-    numbers = {key(state): number for state, number in graph.numbers.items()}
-    path = [numbers[key(state)] for state in answer.states]
+    path = [graph.numbers[key(state)] for state in answer.states]
     taken = {pair: presenter.move_text(move) for pair, move in zip(pairwise(path), answer.moves, strict=True)}
     heading = _quoted(presenter.title(), presenter.summary(answer))
     lines = [
@@ -37,7 +36,7 @@ def render(answer: Answer, presenter: Presenter) -> str:
         f'node [shape=box, style="rounded,filled", color="{FAINT}", fillcolor="{TRAY}", fontname="Courier"]',
         f'edge [color="{FAINT}", fontcolor="{FAINT}", fontname="Helvetica", fontsize=10]',
     ]
-    for state, number in graph.numbers.items():
+    for number, state in enumerate(graph.states):
         is_end = number < graph.layers[0] or number in path[-1:]
         marks = (f", {MARKED}" if number in path else "") + (", peripheries=2" if is_end else "")
         lines.append(f"{number} [label={_quoted(presenter.state_text(state))}{marks}]")

@@ -15,7 +15,8 @@ class Edge(NamedTuple):
 
 
 class Graph(NamedTuple):
-    numbers: dict[State, int]  # nearest to the start first
+    numbers: dict[State, int]  # of each state, or of its key
+    states: list[State]  # nearest to the start first
     layers: list[int]  # how many states lie at each distance
     edges: list[Edge]  # in the order of their sources, and without the moves that change nothing
 
@@ -26,7 +27,7 @@ def state_graph(problem: Problem, most_states: int, on_state: Callable[[], objec
     if problem.key:
         representatives = Representatives(problem.key)
         layer, moves = [*dict.fromkeys(map(representatives.add, layer))], representatives.between_keys(moves)
-    graph = Graph({state: number for number, state in enumerate(layer)}, [], [])
+    graph = Graph({state: number for number, state in enumerate(layer)}, [], [], [])
     while layer:
         graph.layers.append(len(layer))
         parents, layer = layer, []
@@ -40,6 +41,5 @@ def state_graph(problem: Problem, most_states: int, on_state: Callable[[], objec
                     layer.append(child)
                 if child != state:
                     graph.edges.append(Edge(graph.numbers[state], graph.numbers[child], move, cost[0] if cost else 1))
-    if problem.key:
-        return graph._replace(numbers={representatives.by_key[key]: number for key, number in graph.numbers.items()})
+    graph.states.extend(map(representatives.by_key.get, graph.numbers) if problem.key else graph.numbers)
     return graph

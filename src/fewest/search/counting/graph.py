@@ -11,6 +11,7 @@ from fewest.algorithms.report import PAUSED
 from fewest.costs import step_cost, ties
 from fewest.errors import InputError
 from fewest.problem import Cost, State
+from fewest.search.checks import naming_of
 from fewest.search.counting.paths import Edges, Paced, count_paths, list_paths
 from fewest.search.edges import Edge, edges_of, real_path
 from fewest.search.replay import Path, unrepeatable
@@ -69,11 +70,10 @@ class SolutionGraph:
             yield real_path(self._problem, [self.states[edge.node] for edge in edges], edges[1:])
 
     def passed_states(self) -> set[State]:
-        if not self._is_tangled:
-            return set(self.states)
-        if self._passed is None:
+        if self._is_tangled and self._passed is None:
             self._count_tangled(iter)
-        return {state for node, state in enumerate(self.states) if node in (self._passed or ())}
+        states = self.states if self._passed is None else [self.states[node] for node in self._passed - {self.root}]
+        return {*map(naming, states)} if (naming := naming_of(self._problem)) else {*states}
 
     @cached_property
     def states(self) -> list[State]:

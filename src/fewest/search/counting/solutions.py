@@ -26,6 +26,7 @@ from fewest.search.replay import overestimate, replay
 from fewest.search.run import NotingStops, Run
 from fewest.search.spot_checks.sampling import SpotChecks
 from fewest.search.verdicts import assumptions, bound_so_far, verdict
+from fewest.yields import in_own_forms
 
 DIGITS_PRINTED = 60
 
@@ -76,10 +77,11 @@ class Solutions(Work, Generic[StateT, MoveT]):
 def solutions(
     start: StateT | AnyOf[StateT],
     moves: MovesOf[StateT, MoveT],
-    goal: Callable[[StateT], object] | Hashable,
+    goal: Callable[[StateT], object] | object,
     *,
     heuristic: Callable[[StateT], Cost] | None = None,
     key: Callable[[StateT], Hashable] | None = None,
+    yields: str | None = None,
     engine: EngineName = "auto",
     **limits: Unpack[Limits],
 ) -> Solutions[StateT, MoveT]:
@@ -92,7 +94,8 @@ def solutions(
     >>> found.count, next(iter(found)).moves
     (3, ['right', 'right', 'up'])
     """
-    return count_solutions(Problem(start, moves, goal, heuristic, key=key), engine, is_trusted=False, **limits)
+    problem = in_own_forms(Problem(start, moves, goal, heuristic, key=key), yields)
+    return count_solutions(problem, engine, is_trusted=False, **limits)
 
 
 def count_solutions(

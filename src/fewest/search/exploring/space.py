@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain, count, repeat
 from math import inf
 from typing import TYPE_CHECKING, Any, Generic, Unpack
 
@@ -16,13 +16,14 @@ from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits, Watch
 from fewest.messages import Message
 from fewest.pickling import IfPossible
-from fewest.problem import NO_GOAL, AnyOf, Cost, FileName, MovesOf, MoveT, Problem, State, StateT
+from fewest.problem import NO_GOAL, AnyOf, Cost, FileName, Key, MovesOf, MoveT, Problem, State, StateT
 from fewest.result import Result, Work
-from fewest.search.checks import check_problem
+from fewest.search.checks import check_problem, naming_of
 from fewest.search.driver import Driver
 from fewest.search.exploring.edges import compiled_edges, interpreted_edges
 from fewest.search.exploring.listings import Listed, Stored
 from fewest.search.exploring.toward import OUTSIDE, UNPACKED_AT_ONCE, Toward, incomplete, optimal_result
+from fewest.search.garbage import CollectorPaused
 from fewest.search.options import EngineName, plan
 from fewest.search.run import Run
 from fewest.search.scaling.options import PLAIN, Scaling
@@ -30,6 +31,7 @@ from fewest.search.spot_checks.budget import FEWEST_EXPANSIONS
 from fewest.search.spot_checks.goal import check_goal
 from fewest.search.spot_checks.sampling import SpotChecks
 from fewest.search.verdicts import assumptions, too_dear
+from fewest.yields import in_own_forms
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -70,8 +72,8 @@ class Space(Work, Generic[StateT, MoveT]):
         return 0 <= self._workspace.number_of(state) < self._size
 
     def __iter__(self) -> Iterator[StateT]:
-        for first in range(0, len(self), UNPACKED_AT_ONCE):
-            yield from self._workspace.states(first, min(first + UNPACKED_AT_ONCE, len(self)))
+        firsts = range(0, len(self), UNPACKED_AT_ONCE)
+        return chain.from_iterable(map(self._workspace.states, firsts, [*firsts[1:], len(self)]))
 
     def __repr__(self) -> str:
         extent = "complete" if self.complete else f"incomplete: {self.reason}"
@@ -86,6 +88,12 @@ class Space(Work, Generic[StateT, MoveT]):
         """The fewest moves from the start, or None for a state that was not reached."""
         number = self._workspace.number_of(state)
         return bisect_right(self._layer_ends, number) if 0 <= number < self._size else None
+
+    def distances(self) -> dict[Any, int]:
+        """Each state's `distance`, nearest first. A state that compares only by its key is there as that key."""
+        depths = chain.from_iterable(map(repeat, count(), self.layers))
+        with CollectorPaused():
+            return dict(zip(self._names(), depths, strict=True))
 
     def cost(self, state: StateT) -> Cost:
         """The least cost from the start. Outside the space it is `math.inf`, or None if the space is incomplete."""
@@ -107,7 +115,7 @@ class Space(Work, Generic[StateT, MoveT]):
         return optimal_result(problem, run.workspace.path(run.engine.handle(state)), run)
 
     @checks_keywords(Limits)
-    def toward(self, goal: Callable[[StateT], object] | Hashable, **limits: Unpack[Limits]) -> Toward[StateT, MoveT]:
+    def toward(self, goal: Callable[[StateT], object] | object, **limits: Unpack[Limits]) -> Toward[StateT, MoveT]:
         """The same states, measured to `goal`: their costs and paths, the hardest starts and the dead ends."""
         if not self.complete:
             raise InputError(incomplete(self.reason))
@@ -147,10 +155,10 @@ class Space(Work, Generic[StateT, MoveT]):
             import networkx
         except ImportError:
             raise InputError(Message("needs-networkx", "to_networkx needs the networkx package; install it")) from None
-        graph = networkx.DiGraph()
-        distances = (depth for depth, size in enumerate(self.layers) for _ in range(size))
-        graph.add_nodes_from((state, {"distance": depth}) for state, depth in zip(self, distances, strict=True))
-        for state, move, child, cost in self.edges():
+        graph, name = networkx.DiGraph(), self._naming() or (lambda state: state)
+        graph.add_nodes_from((state, {"distance": depth}) for state, depth in self.distances().items())
+        for source, move, target, cost in self.edges():
+            state, child = name(source), name(target)
             if not graph.has_edge(state, child) or cost < graph[state][child]["weight"]:
                 graph.add_edge(state, child, move=move, weight=cost)
         return graph
@@ -159,6 +167,12 @@ class Space(Work, Generic[StateT, MoveT]):
         from fewest.show.notebook import space_html
 
         return space_html(repr(self).removeprefix("<Space: ").removesuffix(">"), self.layers)
+
+    def _names(self) -> Iterator[Hashable]:
+        return map(naming, self) if (naming := self._naming()) else iter(self)
+
+    def _naming(self) -> Key | None:
+        return naming_of(self._problem) if self._problem else None
 
     def _own_problem(self) -> Problem:
         if self._problem is None:
@@ -202,6 +216,7 @@ def explore(
     moves: MovesOf[StateT, MoveT],
     *,
     key: Callable[[StateT], Hashable] | None = None,
+    yields: str | None = None,
     max_cost: Cost = None,
     engine: EngineName = "auto",
     workers: int | None = None,
@@ -214,7 +229,8 @@ def explore(
     >>> explore(0, lambda hour: [("forward", (hour + 1) % 12), ("back", (hour - 1) % 12)]).farthest
     [6]
     """
-    problem, scaling = Problem(start, moves, NO_GOAL, key=key), Scaling(workers, checkpoint, executor)
+    problem = in_own_forms(Problem(start, moves, NO_GOAL, key=key), yields)
+    scaling = Scaling(workers, checkpoint, executor)
     return explore_problem(problem, engine, max_cost, scaling, is_trusted=False, **limits)
 
 

@@ -16,7 +16,7 @@ from fewest.limits.watch import Limits, Watch
 from fewest.messages import Message
 from fewest.problem import AnyOf, Cost, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
-from fewest.search.checks import check_problem
+from fewest.search.checks import posed
 from fewest.search.driver import Driver
 from fewest.search.edges import edges_of, real_path
 from fewest.search.garbage import CollectorPaused
@@ -36,10 +36,11 @@ NOT_CHEAPEST = Message("not-cheapest", "another solution is cheaper")
 def cheapest(
     start: StateT | AnyOf[StateT],
     moves: MovesOf[StateT, MoveT],
-    goal: Callable[[StateT], object] | Hashable,
+    goal: Callable[[StateT], object] | object,
     heuristic: Callable[[StateT], Cost] | None = None,
     *,
     key: Callable[[StateT], Hashable] | None = None,
+    yields: str | None = None,
     engine: EngineName = "auto",
     **limits: Unpack[Limits],
 ) -> Iterator[Result[StateT, MoveT]]:
@@ -50,8 +51,7 @@ def cheapest(
     >>> [result.cost for result in cheapest(1, lambda n: [("add 1", n + 1), ("double", 2 * n)] if n < 4 else [], 4)]
     [2, 2, 3, 3]
     """
-    problem = Problem(start, moves, goal, heuristic, key=key)
-    check_problem(problem)
+    problem = posed(Problem(start, moves, goal, heuristic, key=key), yields)
     return _Ranking(problem, Watch(**limits), engine).results()
 
 

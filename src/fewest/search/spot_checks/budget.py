@@ -9,6 +9,7 @@ from fewest.limits.watch import Watch
 from fewest.problem import Cost, Moves, Problem, State, Step
 from fewest.result import Work
 from fewest.search.checks import MOST_STEPS
+from fewest.yields import as_given
 
 FEWEST_EXPANSIONS = 50
 EXPANSIONS_PER_CHECK = {"python": 400, "native": 100_000}  # checks are interpreted, whatever the search was
@@ -65,7 +66,7 @@ class TrackRecord:
 
     def is_clean(self, problem: Problem) -> bool:
         """Note one more search, and say whether enough came before it with no fault."""
-        moves: Any = problem.moves
+        moves: Any = as_given(problem.moves)
         if getattr(moves, "__closure__", True) is None and not moves.__defaults__ and not hasattr(moves, "__self__"):
             moves = moves.__code__  # a lambda in a loop is the same function each time
         heuristic, key = (getattr(function, "__code__", function) for function in (problem.heuristic, problem.key))

@@ -27,11 +27,12 @@ class Probe:
     With `ties`, a hidden solution that costs the same as the one found is a fault too.
     """
 
-    def __init__(self, problem: Problem, path: Path, known_cost: Callable[[State], Cost], ties: bool) -> None:
+    def __init__(
+        self, problem: Problem, path: Path, known_cost: Callable[[State], Cost], *, ties: bool, is_table: bool
+    ) -> None:
         self._moves, self._estimate = problem.moves, checked_heuristic(problem.heuristic)
         self._is_goal = goal_test(problem)
-        self._known_cost, self._ties = known_cost, ties
-        self._is_table = getattr(problem.heuristic, "is_pattern_table", False)
+        self._known_cost, self._ties, self._is_table = known_cost, ties, is_table
         remaining = [*accumulate(reversed(path.costs), initial=0)]
         self._cost, self._remaining = remaining[-1], dict(zip(reversed(path.states), remaining, strict=True))
         self._by_f: list[tuple[Cost, Cost, int, Lead]] = []

@@ -3,9 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from time import thread_time
+from typing import Any
 
 from fewest.problem import State
-from fewest.search.merging import Merging, Pair
+from fewest.search.checks import why_unhashable
+from fewest.search.merging import Merging, Pair, is_same
 from fewest.search.spot_checks.budget import Budget
 
 # Far beyond the search's own states, a step may take any time: think of a number that is squared by each.
@@ -19,10 +21,9 @@ def check_merges(merging: Merging, states: list[State], kept_for: Callable[[Stat
         pairs += merging.check(*pair)
         budget.spend(2)
     # Depth first, since a dropped fuel gauge or clock makes no difference until it runs out.
-    seen, deadline = set[Pair](), thread_time() + FOLLOWING_SECONDS
+    seen, deadline = set[Any](), thread_time() + FOLLOWING_SECONDS
     while pairs and budget and thread_time() < deadline:
-        if (pair := pairs.pop()) not in seen:
-            seen.add(pair)
+        if _is_new(pair := pairs.pop(), seen):
             pairs += merging.check(*pair)
             budget.spend(2)
 
@@ -32,16 +33,24 @@ def _merged(
 ) -> Iterator[Pair]:
     """It goes on from `states`, as a search may hold few, and leaves half of the budget."""
     first = {merging.key(state): state for state in states}
-    waiting, seen = deque(first.values()), {*first.values()}
+    waiting, seen = deque(first.values()), set[Any]()
     while waiting and budget.has_half:
         conduct = merging.conduct(waiting.popleft())
         budget.spend(1, steps=len(children := conduct.children if conduct else []))
         for child in children:
-            if child in seen or not budget.has_half:
+            if not budget.has_half or not _is_new(child, seen):
                 continue
-            seen.add(child)
             if (key := merging.key(child)) not in first:
                 first[key] = kept_for(child)
                 waiting.append(first[key])
-            if first[key] != child:
+            if not is_same(first[key], child):
                 yield first[key], child
+
+
+def _is_new(item: Any, seen: set[Any]) -> bool:
+    """What cannot be hashed always is; the budget ends any circle."""
+    if why_unhashable(item):
+        return True
+    is_new = item not in seen
+    seen.add(item)
+    return is_new

@@ -8,8 +8,18 @@ from fewest.costs import exceeds
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.problem import Cost, Moves, Problem, State
+from fewest.search.checks import StateChanged, checked_steps
 from fewest.search.replay import unrepeatable
 from fewest.search.spot_checks.budget import Budget
+
+
+def check_unchanged(problem: Problem, state: State) -> None:
+    try:
+        checked_steps(problem.moves, state, problem.key)
+    except StateChanged:
+        raise
+    except Exception:  # the search may never come to this state
+        return
 
 
 def check_repeatable(moves: Moves, states: list[State], budget: Budget) -> None:

@@ -4,6 +4,7 @@ The checks read an engine only while its search is paused or over, and are the s
 """
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from fewest.algorithms.report import FOUND
@@ -17,9 +18,11 @@ from fewest.search.merging import Merging
 from fewest.search.replay import Path, unrepeatable
 from fewest.search.run import Run
 from fewest.search.spot_checks.budget import FEWEST_EXPANSIONS, Budget, TrackRecord, cheapest_steps
+from fewest.search.spot_checks.keyed import KeyedView
 from fewest.search.spot_checks.merges import check_merges
-from fewest.search.spot_checks.moves import check_backward, check_repeatable
+from fewest.search.spot_checks.moves import check_backward, check_repeatable, check_unchanged
 
+UNCHANGING = (int, float, str, bytes, tuple, frozenset)
 FIRST_LOOK = 4096  # expansions; a long search is looked at again whenever it has grown fourfold
 MOST_EXTRA = 300  # expansions
 CALLS_PER_EXPANSION = 4  # of `backward`, to check the moves of one state
@@ -43,10 +46,17 @@ class SpotChecks:
             if run.report.event != FOUND or self._is_due(work):
                 self._check(run, self._least)
         elif not work.expanded and self._first_steps is None:
-            self._first_steps = check_first_steps(problem.moves, problem.start, problem.goal)
+            self._first_steps = check_first_steps(problem.moves, problem.start, problem.key)
         elif work.expanded >= self._next_look:
             self._next_look = 4 * work.expanded
             self._check(run, 0)
+
+    def check_order(self, run: Run[Any]) -> None:
+        """If a search has raised or run dry within one move of its ends, its steps may be in another order."""
+        if run.work.stored <= len(run.plan.starts) + len(run.plan.goals) + len(self._first_steps or ()):
+            from fewest.search.spot_checks.forms import check_order
+
+            check_order(run.plan.problem)
 
     def heuristic_fault(self, run: Run[Any], path: Path, *, ties: bool = False) -> Message | None:
         """Words for an overestimate that hid a better solution than `path`, or with `ties` one as good."""
@@ -56,10 +66,12 @@ class SpotChecks:
         from fewest.search.spot_checks.heuristic import Probe
 
         budget = Budget(max(self._least, _extra(work.expanded // 10, work)), work, self._watch)
-        probe = Probe(problem, path, engine.cost_of, ties)
-        beside_path = _children(problem, path.states[:-1], Budget(budget.size // 2, Work(), self._watch))
-        open_states = dict(engine.frontier(budget.size))
-        if fault := probe.find_fault(open_states, [*beside_path, *engine.sample(budget.size)], budget):
+        view, is_table = KeyedView(problem), hasattr(problem.heuristic, "is_pattern_table")
+        path = path._replace(states=[*map(view.keyed, path.states)])
+        probe = Probe(view.problem, path, view.of_keyed(engine.cost_of), ties=ties, is_table=is_table)
+        beside_path = _children(view.problem, path.states[:-1], Budget(budget.size // 2, Work(), self._watch))
+        open_states = {view.keyed(state): g for state, g in engine.frontier(budget.size)}
+        if fault := probe.find_fault(open_states, [*beside_path, *map(view.keyed, engine.sample(budget.size))], budget):
             _track_record.note_fault()
         return fault
 
@@ -74,29 +86,44 @@ class SpotChecks:
         return self._least > 0 or work.expanded >= 10 * FEWEST_EXPANSIONS
 
     def _check(self, run: Run[Any], least: int) -> None:
-        problem, engine, work = run.plan.problem, run.engine, run.work
         try:
-            if run.report.event != FOUND and (problem.goal is None or not problem.key):
-                from fewest.search.spot_checks.goal import check_goal
-
-                check_goal(problem.goal, engine.sample(FEWEST_EXPANSIONS), engine.has, is_over=run.is_over)
-            budget = Budget(least, work, self._watch)
-            # Asking twice now would miss a function that remembers what it has given.
-            first = None if self._first_steps is None else cheapest_steps(self._first_steps)
-            if first is not None and budget.expand(problem.moves, problem.start) != first:
-                raise InputError(unrepeatable(problem.start))
-            if not budget.size:
-                return
-            states = engine.sample(budget.size // 2)
-            check_repeatable(problem.moves, states, budget)
-            self.check_key(run, least)
-            if problem.backward:
-                states = [problem.start, *states, *engine.sample(budget.size // 4, side=1)]
-                expansions = least and max(least, _extra(2 * work.expanded, work))
-                check_backward(problem, states, Budget(CALLS_PER_EXPANSION * expansions, work, self._watch))
+            if run.report.event != FOUND:
+                self._check_form(run)
+            self._check_moves(run, Budget(least, run.work, self._watch), least)
         except InputError:
             _track_record.note_fault()
             raise
+
+    def _check_form(self, run: Run[Any]) -> None:
+        from fewest.search.spot_checks.goal import check_goal
+
+        problem, engine = run.plan.problem, run.engine
+        if run.is_over:
+            self.check_order(run)
+        if problem.goal is None or not problem.key:
+            check_goal(problem.goal, engine.sample(FEWEST_EXPANSIONS), engine.has, is_over=run.is_over)
+
+    def _check_moves(self, run: Run[Any], budget: Budget, least: int) -> None:
+        problem, engine, work = run.plan.problem, run.engine, run.work
+        view = KeyedView(problem)
+        # Asking twice now would miss a function that remembers what it has given.
+        if self._first_steps is not None:
+            first = cheapest_steps([(step[0], view.keyed(step[1]), *step[2:]) for step in self._first_steps])
+            if first is not None and budget.expand(view.problem.moves, view.problem.start) != first:
+                raise InputError(unrepeatable(problem.start))
+        if not budget.size:
+            return
+        sample = engine.sample(budget.size // 2)
+        if problem.key or not isinstance(problem.start, UNCHANGING):
+            for state in takewhile(lambda _: budget, sample):
+                check_unchanged(problem, state)
+        states = [*map(view.keyed, sample)]
+        check_repeatable(view.problem.moves, states, budget)
+        self.check_key(run, least)
+        if problem.backward:
+            states = [view.problem.start, *states, *map(view.keyed, engine.sample(budget.size // 4, side=1))]
+            expansions = least and max(least, _extra(2 * work.expanded, work))
+            check_backward(view.problem, states, Budget(CALLS_PER_EXPANSION * expansions, work, self._watch))
 
 
 def _extra(expansions: int, work: Work) -> int:

@@ -255,8 +255,8 @@ def _code(function: Any) -> Any:
     """Closures and bound methods are made anew for each search, but their code stays."""
     if type(function) is FunctionType:
         return id(function.__code__)
-    inner = getattr(function, "__func__", None) or getattr(function, "func", None)
-    return _code(inner) if callable(inner) else type(function)
+    inner = (getattr(function, name, None) for name in ("__func__", "func", "__wrapped__"))
+    return next(map(_code, filter(callable, inner)), type(function))
 
 
 @lru_cache(maxsize=64)

@@ -13,9 +13,9 @@ from fewest.errors import InputError
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Watch
 from fewest.messages import Message
-from fewest.problem import AnyOf, Cost, MovesOf, MoveT, Problem, StateT
+from fewest.problem import AnyOf, Cost, Moves, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
-from fewest.search.checks import check_problem
+from fewest.search.checks import posed
 from fewest.search.driver import Driver
 from fewest.search.options import BEAM_WIDTH, EngineName, Options, Ties, plans
 from fewest.search.solver import Solver
@@ -118,15 +118,16 @@ class Trace(Iterator[TraceStep[StateT, MoveT]]):
 def trace(
     start: StateT | AnyOf[StateT],
     moves: MovesOf[StateT, MoveT],
-    goal: Callable[[StateT], object] | Hashable,
+    goal: Callable[[StateT], object] | object,
     *,
     heuristic: Callable[[StateT], Cost] | None = None,
     algorithm: AlgorithmName | Algorithm[Any] = "auto",
     engine: EngineName = "auto",
     ties: Ties = "deepest",
     weight: Cost = 1,
-    backward: MovesOf[StateT, Any] | None = None,
+    backward: Moves | None = None,
     key: Callable[[StateT], Hashable] | None = None,
+    yields: str | None = None,
     beam_width: int = BEAM_WIDTH,
     max_cost: Cost = None,
     table_size: int | None = None,
@@ -139,8 +140,7 @@ def trace(
     >>> [(step.state, step.open) for step in trace(1, lambda n: [("add 1", n + 1), ("double", 2 * n)], 4)]
     [(1, [2]), (2, [3, 4]), (3, [4, 6])]
     """
-    problem = Problem(start, moves, goal, heuristic, backward, key)
-    check_problem(problem)
+    problem = posed(Problem(start, moves, goal, heuristic, backward, key), yields)
     if limits.get("progress") is None:
         limits["progress"] = False
     options = Options(algorithm, engine, ties, weight, beam_width, table_size, max_cost=max_cost, **limits)

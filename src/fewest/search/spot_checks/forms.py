@@ -1,0 +1,97 @@
+"""Tells steps that are in another order than `yields` says from a problem that fails, or has no solution.
+
+Both must hold: as they are read, the first steps lead nowhere; and in the other order they give states like the start.
+"""
+
+from collections.abc import Iterator
+from itertools import islice, permutations
+from numbers import Number
+from typing import Any
+
+from fewest.costs import step_cost
+from fewest.errors import InputError
+from fewest.messages import Message
+from fewest.problem import Moves, Problem, State
+from fewest.search.merging import is_same
+from fewest.yields import as_given, in_own_form
+
+ORDERS = ["state", "state, cost", "cost, state", "state, move", "move, state"]
+ORDERS += [", ".join(words) for words in permutations(("state", "move", "cost"))]
+MOST_STEPS, DEEPEST = 100, 20
+MANY_STATES = 40
+
+
+def check_order(problem: Problem) -> None:
+    """For a search that has raised, or has found no solution. Raises `InputError`."""
+    start, given = problem.start, as_given(problem.moves)
+    children = _children(problem.moves, start)
+    are_like_start = _are_like(children, start)
+    if children == []:
+        return
+    for order in ORDERS:
+        if not _are_like(others := _children(moves := in_own_form(given, order), start), start):
+            continue
+        if not are_like_start:
+            is_meant = _are_dead_ends(problem.moves, children or [])
+        elif _is_number(start):  # a cost then passes for a state, but is the same from every real one
+            reached = [*islice(_reached(moves, start), MANY_STATES)]
+            is_meant = len(reached) == MANY_STATES and all(_children(problem.moves, s) == children for s in reached)
+        else:  # a label passes for a state, so the other order must go further
+            reached = [*islice(_reached(moves, start), further := len(others or ()) + 2)]
+            is_meant = len(reached) == further and _are_dead_ends(problem.moves, children or [])
+        if is_meant:
+            raise InputError(_other_order(order, next(iter(given(start)))))
+
+
+def _children(moves: Moves, state: State) -> list[State] | None:
+    """None if the steps cannot be read. A cost below 0 is no slip of form."""
+    try:
+        steps = [*islice(moves(state), MOST_STEPS)]
+        for step in steps:
+            if not isinstance(step, (tuple, list)):
+                return None
+            if len(step) != 3 or not _is_number(step[2]):
+                step_cost(step)
+    except Exception:  # the function was not written for such a state
+        return None
+    return [step[1] for step in steps]
+
+
+def _are_dead_ends(moves: Moves, states: list[State]) -> bool:
+    return not any(_children(moves, state) for state in states)
+
+
+def _are_like(states: list[State] | None, start: State) -> bool:
+    return bool(states) and all(_resembles(state, start) for state in states or ())
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Number)
+
+
+def _reached(moves: Moves, start: State) -> Iterator[State]:
+    states = [start]
+    for state in states:  # the list grows as it is read
+        yield state
+        for child in _children(moves, state) or ():
+            if len(states) <= MOST_STEPS and not any(is_same(child, known) for known in states):
+                states.append(child)
+
+
+def _resembles(value: Any, state: State, depth: int = DEEPEST) -> bool:
+    if type(value) is not type(state):
+        return False
+    if not isinstance(state, tuple) or not depth:
+        return True
+    return len(value) == len(state) and all(_resembles(*pair, depth - 1) for pair in zip(value, state, strict=True))
+
+
+def _other_order(order: str, step: Any) -> Message:
+    form = Message("bare-state", "a bare state") if order == "state" else f"({order.replace('state', 'next_state')})"
+    return Message(
+        "other-order",
+        "the step {step} looks like {form}; pass yields='{order}', or put a name for the move before the state",
+        step=repr(step),
+        form=form,
+        order=order,
+    )

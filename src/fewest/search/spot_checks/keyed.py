@@ -1,0 +1,43 @@
+"""Lets the checks hash and compare states by their key, as the search does."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from fewest.problem import Key, Moves, Problem, State, Step, goal_test
+
+
+@dataclass(frozen=True, repr=False)
+class Keyed:
+    state: State = field(compare=False)
+    key: Any
+
+    def __repr__(self) -> str:
+        return repr(self.state)
+
+
+class KeyedView:
+    """A problem whose states are `Keyed`, if it has a key."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._key: Key | None = problem.key
+        self.problem = problem
+        if problem.key:
+            goal = self.of_keyed(goal_test(problem)) if callable(problem.goal) else self.keyed(problem.goal)
+            heuristic = problem.heuristic and self.of_keyed(problem.heuristic)
+            backward = problem.backward and self._between_keyed(problem.backward)
+            self.problem = Problem(
+                self.keyed(problem.start), self._between_keyed(problem.moves), goal, heuristic, backward
+            )
+
+    def keyed(self, state: State) -> State:
+        return Keyed(state, self._key(state)) if self._key else state
+
+    def of_keyed(self, function: Callable[[State], Any]) -> Callable[[State], Any]:
+        return (lambda keyed: function(keyed.state)) if self._key else function
+
+    def _between_keyed(self, moves: Moves) -> Moves:
+        def keyed_moves(keyed: Keyed) -> Iterator[Step]:
+            return ((step[0], self.keyed(step[1]), *step[2:]) for step in moves(keyed.state))
+
+        return keyed_moves
