@@ -20,8 +20,9 @@ assert (len(space), space.engine) == (40320, "python")
 assert fewest.river.solve(3, 3).cost == 11
 assert fewest.tiles.solve("8 6 7/2 5 4/3 0 1").cost == 31
 hard = "15 14 1 6/9 11 4 12/0 10 7 3/13 8 5 2"
-for options in ({}, {"metric": "multi"}):
-    assert fewest.tiles.solve(hard, max_seconds=1, **options).status == "stopped"
+for metric, status in (("single", "stopped"), ("multi", "solved")):
+    result = fewest.tiles.solve(hard, max_seconds=1, metric=metric)
+    assert (result.status, result.optimal) == (status, False) and "needs Numba" in result.engine_reason
 for call in (lambda: fewest.tiles.solve(hard, engine="native"), lambda: manage.build(3, 3)):
     with pytest.raises(fewest.InputError, match="needs Numba"):
         call()

@@ -10,6 +10,7 @@ import os
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from fewest.compiler.ir.linking import processor
 from fewest.diskcache import KERNELS
 from fewest.engine.sources import PACKAGE, version_of
 from fewest.errors import CompileError
@@ -58,6 +59,8 @@ class Build:
         """Unless the code is ready or on its way. Raises `CompileError`."""
         if self.is_ready():
             return
+        if not processor():
+            raise CompileError("llvmlite is not installed, or there is too little memory to load it")
         from fewest.compiler.helper import Helper
 
         with _lock:

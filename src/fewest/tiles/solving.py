@@ -204,6 +204,8 @@ class _Batch:
                 self._do_without_kernels(refusal)
                 seconds_left = watch.limits_left()["max_seconds"]
                 result = self._result(entry, boards_left, self.options | {"max_seconds": seconds_left})
+                if getattr(result.reason, "code", None) == "time-limit":
+                    result.reason = watch.out_of_time()
         if self.why_interpreted and not entry.unsolvable:
             result.engine_reason = self.why_interpreted
         return result

@@ -8,7 +8,6 @@ import ctypes
 import os
 import sys
 import weakref
-from contextlib import suppress
 from ctypes import POINTER, byref, c_bool, c_char_p, c_size_t, c_uint8, c_uint64, c_void_p
 from functools import cache
 from typing import Any
@@ -55,9 +54,11 @@ class Library:
 def processor() -> str:
     """Its model and features, or nothing where there is no LLVM to tell."""
     name, features = c_char_p(), c_char_p()
-    with suppress(ImportError, OSError):
+    try:
         _llvm().LLVMPY_GetHostCPUName(byref(name))
-        _llvm().LLVMPY_GetHostCPUFeatures(byref(features))
+    except (ImportError, OSError):
+        return ""
+    _llvm().LLVMPY_GetHostCPUFeatures(byref(features))
     return repr((name.value, sorted((features.value or b"").split(b","))))
 
 
