@@ -111,3 +111,14 @@ def test_toward_follows_real_moves_from_a_mirror_image(engine):
 def test_a_goal_that_is_a_collection_is_no_list_of_dead_ends():
     with pytest.raises(fewest.InputError, match="any_of"):
         fewest.explore("S", Graph.parse("SA 1, AG 1").functions()[0]).toward(frozenset("AG"))
+
+
+def test_later_questions_keep_to_the_limits_of_the_space():
+    def moves(at):
+        yield "right", (at[0] + 1, at[1]), 1
+        yield "down", (at[0], at[1] + 1), 10**9 if at[1] == 3 else 1
+
+    space = fewest.explore((0, 0), moves, max_states=1000)
+    assert space.cost((5, 2)) == 7
+    with pytest.raises(fewest.InputError, match="states"):
+        space.cost((0, 4))
