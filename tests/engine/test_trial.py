@@ -70,4 +70,5 @@ def test_nothing_waits_for_code_that_an_open_folder_would_not_keep(monkeypatch):
     KERNELS.folder().chmod(0o777)
     monkeypatch.setattr(builds.Build, "wait", lambda build, timeout: timeout and pytest.fail("it waited"))
     kernels.build_of(breadth_first).settle(seconds_lost=1000, seconds_left=1000)
-    assert "other users can write" in count_to(100_000).engine_reason
+    monkeypatch.setattr("fewest.search.tiers.switching.next_step", lambda *_: policy.Step.TRY)
+    assert "other users can write" in count_to(100).engine_reason

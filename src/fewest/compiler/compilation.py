@@ -49,6 +49,11 @@ class Compilation:
         self._functions = repr([*map(_label, problem._replace(start=None)), type(problem.start).__name__, lists_edges])
         self._superseded: list[Variant] = []
 
+    def is_known(self) -> bool:
+        """Whether `look_up` could find anything."""
+        with _refusing():
+            return bool(_variants.get(self._functions)) or cache.has_variants(self._functions)
+
     def look_up(self, most_size: float = inf) -> Link | None:
         with _refusing():
             known = _variants.get(self._functions, [])

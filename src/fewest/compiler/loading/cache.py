@@ -44,6 +44,10 @@ def save_code(name: str, object_code: bytes) -> None:
     PROBLEMS.write(name, object_code)
 
 
+def has_variants(functions: str) -> bool:
+    return PROBLEMS.has(_name("problem", functions))
+
+
 def load_variants(functions: str) -> list[Variant]:
     """The newest comes first."""
     variants = []

@@ -149,15 +149,13 @@ class Tiers:
 
     def _look(self, run: Run[Any], timeout: float) -> Link | None:
         from fewest.compiler.compilation import Compilation
-        from fewest.engine.kernels import build_of
 
-        began, history, self._build = perf_counter(), self._history, build_of(self._plan.algorithm.function)
+        began, history, compilation = perf_counter(), self._history, Compilation(self._plan.problem)
         history.has_looked, history.is_compiled = True, False
-        if not self._build.is_ready():
-            self._phase, run.work.engine_reason = Phase.BUILDING, self._build.obstacle() or TOO_SHORT
+        if compilation.is_known() and not self._has_kernels(run):
             return None
         self._note_functions()
-        self._compilation = compilation = Compilation(self._plan.problem)
+        self._compilation = compilation
         try:
             link = compilation.look_up(most_table_items(self._clock(run)))
         except TooLarge as tables:
@@ -168,6 +166,15 @@ class Tiers:
             raise CompileError(compilation.refusal)
         return link
 
+    def _has_kernels(self, run: Run[Any]) -> bool:
+        """No machine code is linked before they have passed their trial. Asking loads LLVM, so it is put off."""
+        from fewest.engine.kernels import build_of
+
+        self._build = build_of(self._plan.algorithm.function)
+        if not (is_ready := self._build.is_ready()):
+            self._phase, run.work.engine_reason = Phase.BUILDING, self._build.obstacle() or TOO_SHORT
+        return is_ready
+
     def _build_kernels(self, run: Run[Any], timeout: float) -> None:
         self._builds_kernels = True
         if self._build.wait(timeout):
@@ -177,6 +184,8 @@ class Tiers:
         from fewest.compiler.ir.runtime import Policy
 
         assert self._compilation
+        if not self._has_kernels(run):
+            return
         self._watch.announce("compiling")
         self._has_translated = True
         policy = self._outgrown[-1].policy if self._outgrown else Policy(varies=self._history.varies)

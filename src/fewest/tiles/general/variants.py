@@ -113,7 +113,8 @@ class _Attempts(BestSoFar):
         if not (can_peel and (classic := self._a_completion())):
             return
         Fallback(path := BestPath(classic)).make_sure(LAST_RESORT_SECONDS)
-        rough = path.result(0, "", algorithm="beam", engine=self.result.engine, engine_reason=self.result.engine_reason)
+        rough = path.result(0, "", algorithm=self.result.algorithm)  # the work that is counted was the stopped search's
+        rough.engine, rough.engine_reason = self.result.engine, self.result.engine_reason
         slides = _slides_of(self.merged, (move.direction for move in rough.moves))
         self._keep(replace(rough, moves=slides, cost=len(slides)), poll=lambda: None)
 
