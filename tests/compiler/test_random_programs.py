@@ -32,3 +32,36 @@ def test_both_engines_agree_on_a_random_program(seed):
         native, why_interpreted = outcome(names, algorithm, "native")
         assert native == outcome(names, algorithm, "python")[0], source
         assert not why_interpreted, source
+
+
+# How a state `(x, y, items)` is wrapped, given its parent; how it is unwrapped; and the key that the form needs.
+FORMS = {
+    "node": ("Node(state, parent)", "form.state", None),
+    "plain": ("Plain(state, parent)", "form.state", "form.state"),
+    "lists": ("[[*state[:2]], [*state[2]]]", "(*form[0], tuple(form[1]))", "str(form)"),
+    "dict": ("dict(zip('xyz', state))", "(form['x'], form['y'], form['z'])", "tuple(form.values())"),
+    "array": ("np.array([*state[:2], *state[2]])", "(*form[:2].tolist(), tuple(form[2:].tolist()))", "form.tobytes()"),
+}
+WRAPPING = """
+import numpy as np
+class Plain:
+    def __init__(self, state, parent):
+        self.state, self.parent, self.depth = state, parent, 0 if parent is None else parent.depth + 1
+class Node(Plain):
+    def __eq__(self, other): return self.state == other.state
+    def __hash__(self): return hash(self.state)
+def wrap(state, parent=None): return {}
+def unwrap(form): return {}
+def key(form): return {}
+def wrapped_moves(form): return [(step[0], wrap(step[1], form), *step[2:]) for step in moves(unwrap(form))]
+def wrapped_goal(form): return goal(unwrap(form))
+"""
+
+
+@pytest.mark.parametrize(("seed", "form"), [*enumerate(FORMS, 4)])
+def test_a_random_program_has_one_answer_whatever_form_its_states_take(seed, form):
+    names = define(random_problem(random.Random(seed)) + WRAPPING.format(*FORMS[form]))
+    start, key = (0, 1, (2, 0, 1)), FORMS[form][2] and names["key"]
+    plain = fewest.solve(start, names["moves"], names["goal"], engine="python")
+    result = fewest.solve(names["wrap"](start), names["wrapped_moves"], names["wrapped_goal"], key=key, engine="native")
+    assert (result.engine, result.cost, result.expanded) == ("native", plain.cost, plain.expanded)

@@ -49,6 +49,12 @@ CASES = [
 ]
 
 
+def test_a_refusal_within_reordered_steps_names_the_users_line():
+    moves = define("def moves(n):\n    print(n)\n    return [n + 1]")["moves"]
+    with pytest.raises(fewest.CompileError, match=r"<generated \d+>, line 2: calling print"):
+        fewest.solve(0, moves, 5, yields="state", engine="native")
+
+
 def solve(source):
     names = define(OPENING + source)
     return fewest.solve(0, names["moves"], 20, heuristic=names["heuristic"], engine="native")

@@ -1,10 +1,12 @@
 """Nodes, trees, mutable states and the like give the same search compiled as interpreted."""
 
+import copy
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import singledispatch
 from itertools import chain, combinations
 
+import numpy as np
 import pytest
 
 import fewest
@@ -74,11 +76,67 @@ class Piece:
         self.place = place
 
 
-def test_the_nodes_of_a_graph_that_is_there_already_stay_themselves_under_a_key():
-    pieces = [*map(Piece, range(30))]
+class Board:
+    def __init__(self, pieces):
+        self.pieces = set(pieces)
+
+    def __str__(self):
+        return repr(sorted(piece.place for piece in self.pieces))
+
+    def moves(self):
+        for moved in self.pieces:
+            for step in (1, 2):
+                if moved.place + step < 9:
+                    yield None, Board(Piece(piece.place + step * (piece is moved)) for piece in self.pieces)
+
+
+def test_plain_objects_in_a_set_are_told_apart_by_identity():
+    start = Board(map(Piece, (0, 0, 3)))
+    assert_alike(start, Board.moves, lambda board: str(board) == "[8, 8, 8]", ("cost", "stored"), key=str)
+
+
+def ring(size):
+    pieces = [*map(Piece, range(size))]
     for piece in pieces:
-        piece.next = [(step, pieces[(piece.place + step) % 30]) for step in (1, 7)]
-    assert_alike(pieces[0], lambda piece: piece.next, lambda piece: piece.place == 20, key=lambda piece: piece.place)
+        piece.next = [(step, pieces[(piece.place + step) % size]) for step in (1, 7)]
+    return pieces[0], lambda piece: piece.next, lambda piece: piece.place == size - 10
+
+
+@pytest.mark.parametrize("size", [30, 3000])
+def test_the_nodes_of_a_graph_that_is_there_already_stay_themselves_under_a_key(size):
+    assert_alike(*ring(size), key=lambda piece: piece.place)
+
+
+def test_a_large_graph_of_objects_is_refused_before_it_is_described():
+    with pytest.raises(fewest.CompileError, match="large graph of Piece"):
+        fewest.solve(*ring(20_000), engine="native")
+
+
+def swapped_copies(state):
+    for n in range(5):
+        child = copy.deepcopy(state)
+        child[n], child[n + 1] = state[n + 1], state[n]
+        yield n, child
+
+
+@pytest.mark.parametrize(
+    ("make", "key"),
+    [
+        (list, tuple),
+        (lambda items: dict(enumerate(items)), str),
+        (np.array, np.ndarray.tobytes),
+        (lambda items: np.array([[item, 0.5] for item in items]), lambda array: tuple(array.flatten())),
+    ],
+)
+def test_with_a_key_a_state_may_be_unhashable(make, key):
+    assert_alike(make(SCRAMBLED), swapped_copies, make(SORTED), key=key)
+
+
+def test_with_a_key_a_state_may_be_a_set():
+    def moves(lit):
+        return [(n, lit ^ {n, n + 1}) for n in range(7)]
+
+    assert_alike({0}, moves, {7, 3, 4}, key=frozenset)
 
 
 class Record:
@@ -143,7 +201,7 @@ def turns(tree):
 
 @pytest.mark.parametrize(
     ("start", "goal", "key"),
-    [(((((1, 2), 3), "x"), 5), (3, (1, (5, (2, "x")))), None)],
+    [(((((1, 2), 3), "x"), 5), (3, (1, (5, (2, "x")))), None), ([[[[1, 2], 3], 4], 5], [3, [1, [5, [2, 4]]]], repr)],
 )
 def test_a_state_may_be_a_tree_of_tuples_or_lists(start, goal, key):
     assert_alike(start, lambda tree: [(None, child) for child in turns(tree)], goal, key=key)

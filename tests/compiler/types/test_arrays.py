@@ -76,6 +76,7 @@ def test_what_has_no_translation_calls_numpy(statements):
     "statements",
     [
         "return BYTES * (a + 2)",
+        "m[:, 1] = m[0, :2]\nreturn m",
         "return m // a, np.sqrt(b)",
         "turned = np.copy(m.T)\nturned.ravel()[1] = 99\nreturn turned",
     ],

@@ -26,6 +26,7 @@ from fewest.compiler.types.sequences import spans
 from fewest.compiler.types.sequences.arrays import (
     MOST_AXES,
     ArrayType,
+    axes_of,
     broadcast,
     built,
     cells,
@@ -265,7 +266,22 @@ def _set_item(b: Builder, array: Value, key: Value, value: Value) -> Value:
         return _set_item(b, array, const(ALL), objects.unbox(b, changed, array.type))
     if len(keys) == held(array).ndim and all(_is_position(b, each) for each in keys) and is_scalar(b, source):
         return write(b, indexed(b, array, tuple_of(keys)), source)
+    if source.cls is np.ndarray:
+        _require_plain_overlap(b, array, keys, source)
     return never_caught(b, const(_scatter), *_picked(b, array, keys), source)
+
+
+def _require_plain_overlap(b: Builder, array: Value, keys: list[Value], source: Value) -> None:
+    """From a row to a column of the same array, NumPy may read an item that it has just overwritten."""
+    is_plain = b.emit(f"icmp ne ptr {array.reg}, {source.reg}")
+    if not any(key.cls is np.ndarray for key in keys):
+        target = indexed(b, array, tuple_of(keys))
+        if held(target).ndim != 1:
+            return
+        strides = ", ".join(axes_of(each)[-1][1] for each in (target, source))
+        are_opposed = b.emit(f"icmp slt i64 {b.emit(f'xor i64 {strides}')}, 0")
+        is_plain = b.emit(f"or i1 {is_plain}, {b.emit(f'or i1 {are_opposed}, ' + b.emit(f'icmp eq i64 {strides}'))}")
+    b.guard(is_plain, Cause.UNSUPPORTED)
 
 
 @inlined

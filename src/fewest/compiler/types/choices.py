@@ -30,7 +30,7 @@ from fewest.compiler.types.survey import Survey
 
 MOST_CASES = 48  # for which code is repeated
 MOST_PAIRS = 4096
-MOST_GROWTHS, MOST_REACHED = 3, 100_000
+MOST_GROWTHS, MOST_REACHED, MOST_NODES = 3, 100_000, 4096
 BASES = (str, int, float, tuple, frozenset, set, list, dict)
 
 
@@ -300,17 +300,21 @@ def _later_results(b: Builder, function: Any, args: list[Value]) -> list[Any]:
     if sum(domain < choice.domain for domain in earlier) < MOST_GROWTHS:
         return []
     roots = [*choice.members.values(), *(arg.handle for arg in args if is_const(arg))]
-    members = (obj for obj in _reachable(roots) if type(obj) is choice.cls)
+    members = reachable_nodes(roots, choice.cls)
     results = (readers.outcome(function, *(arg.handle if is_const(arg) else each for arg in args)) for each in members)
     return [result for result in results if not isinstance(result, Raised)]
 
 
-def _reachable(roots: list[Any]) -> list[Any]:
-    """The data that these hold, and that it holds."""
-    found, seen = [*roots], {*map(id, roots)}
+def reachable_nodes(roots: Sequence[Any], cls: type) -> list[Any]:
+    """Those of this class among the data that the roots hold, and that it holds."""
+    found, seen, nodes = [*roots], {*map(id, roots)}, []
     for obj in found:
+        if type(obj) is cls:
+            nodes.append(obj)
+        if len(nodes) > MOST_NODES and cls is not str:  # describing them would take longer than a search of them
+            raise Unsupported(f"a large graph of {cls.__name__} objects does not compile", "number its nodes")
         if len(found) < MOST_REACHED and not (callable(obj) or isinstance(obj, ModuleType)):
             parts = {id(part): part for part in gc.get_referents(obj) if id(part) not in seen}
             seen.update(parts)
             found += parts.values()
-    return found
+    return nodes

@@ -17,7 +17,7 @@ from fewest.compiler.ir.function import HEADER
 from fewest.compiler.ir.runtime import MOST_DEPTH, Cause, Context
 from fewest.compiler.loading.support import MISSING, SLOT, attribute_names, has_only, lookup, own_attribute
 from fewest.compiler.types import objects
-from fewest.compiler.types.choices import ChoiceType, choice_of
+from fewest.compiler.types.choices import ChoiceType, choice_of, reachable_nodes
 from fewest.compiler.types.containers import LASTING, ReferenceType, field, writable
 from fewest.compiler.types.numeric.integers import boolean
 from fewest.compiler.types.survey import Survey
@@ -296,6 +296,8 @@ def _describe(survey: Survey, instances: Sequence[Any]) -> Type:
     is_in_states = survey.of_states and (has_equality or cls in made_by_moves(b.unit))
     is_value = is_in_states or (has_equality and is_frozen and len(instances) > MOST_CHOICES)
     if not is_value and not survey.wants_contents:
+        if survey.of_states and len(distinct := {id(obj): obj for obj in instances}) > MOST_CHOICES:
+            instances = reachable_nodes([*distinct.values()], cls)  # the search has met only some of a graph
         return choice_of(b, instances)
     if not is_plain_class(cls):
         return objects.SHARED_OBJECT if survey.of_states else choice_of(b, instances)
