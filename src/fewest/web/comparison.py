@@ -20,8 +20,8 @@ SECONDS_EACH = 1.0
 
 def compare(question: Question) -> Job:
     shown = subject(question)
-    has_way_back = "bidirectional" in shown.algorithms()
-    entrants = contestants(has_way_back, sorted(shown.heuristics), shown.heuristics[:1], without=["beam"])
+    everyone = contestants(True, sorted(shown.heuristics), shown.heuristics[:1])
+    entrants = [contestant for contestant in everyone if contestant.algorithm in shown.algorithms()]
 
     def job(limits: Limits) -> Iterator[Record]:
         yield {"contestants": entrants}

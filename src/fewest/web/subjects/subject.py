@@ -4,15 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
-from fewest.algorithms.catalog import INFORMED
+from fewest.algorithms.catalog import CATALOG, INFORMED
 from fewest.limits.watch import Limits
 from fewest.problem import Problem
 from fewest.result import Result
+from fewest.search.options import can_go_backward
 from fewest.show.languages import WRITTEN
 from fewest.show.presenter import Presenter
 from fewest.web.searches import Record
 
-UNINFORMED = ("bfs", "dfs", "iddfs", "dijkstra", "bidirectional")
+TAUGHT = ("astar", "greedy", "idastar", "bfs", "dfs", "iddfs", "dijkstra", "bidirectional")
 
 
 class Subject(ABC):
@@ -33,9 +34,8 @@ class Subject(ABC):
         return repr(self.puzzle)
 
     def algorithms(self) -> list[str]:
-        problem = self.problem()
-        has_one_goal = problem.backward is not None and not callable(problem.goal)
-        return ["astar", "greedy", "idastar", *(name for name in UNINFORMED if has_one_goal or name != "bidirectional")]
+        has_way_back = can_go_backward(self.problem())
+        return [name for name in TAUGHT if has_way_back or "backward" not in CATALOG[name].needs]
 
     def verdict(self, result: Result) -> Record:
         """How a search ended. With estimates that overestimate, an informed search proves nothing."""

@@ -81,6 +81,7 @@ export function tileForm(signal, onPuzzle) {
   function chooseOwnGoal() {
     if (kept()[0] === recall("board")) restoreGoal();
     else if (current) choose({ goal: current.texts.goal });
+    else showChoices();
   }
 
   /** A goal of one's own is used where it fits the new size, and is otherwise put aside. */
