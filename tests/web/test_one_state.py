@@ -119,7 +119,7 @@ def test_a_layout_that_repeated_tiles_cannot_reach_is_blamed_on_its_menu(visit):
     page = visit("#tiles?board=1,1,2/2,0,3&goal=1,1,2/2,3,0")
     expect_text(page, "1 to go")
     control(page, "Layout of the goal").select_option("snail")
-    expect_complaint(page, "Layout of the goal", "“Snail” has each tile once")
+    expect_complaint(page, "Layout of the goal", "“Snail” needs a board with each tile once")
     expect(control(page, "Layout of the goal")).to_have_value("custom")
     expect(page.locator("[aria-invalid=true]")).to_have_count(1)
 

@@ -99,6 +99,7 @@ def test_estimates_are_read_as_people_type_them(text):
         ("S -> A 3, B 4", "", "write an edge"),
         ("A,B,#N/A", "", "“#N/A” is not a number"),
         ("A,B,1\nTotal,,1", "", "line 2: write an edge"),
+        ("A B " + "-" * 1900, "", "use commas"),
         ("A,B,2,5", "", "write an edge"),
         ("Craiova Rimnicu Vilcea 146", "", "use commas"),
         ("New York; Los Angeles; 2,790", "", r"could be 2790 or 2\.790"),

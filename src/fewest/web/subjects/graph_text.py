@@ -15,10 +15,10 @@ from fewest.problem import Cost
 
 MAX_NAME, MAX_LINE = 24, 2_000
 QUOTES = "\"'\u201c\u201d\u2018\u2019«»"
-QUOTED = rf"(?<!\w)[{QUOTES}].+?[{QUOTES}](?!\w)"  # so the apostrophe of L'Aquila is a letter
+QUOTED = rf"(?<!\w)[{QUOTES}].{{1,99}}?[{QUOTES}](?!\w)"  # so the apostrophe of L'Aquila is a letter
 ARROW, TWO_WAY_ARROW = r"-+>|=>|→", r"<-+>|↔"
 PUNCTUATION = r"[,;:=|\t]"
-DASH = r"\s-\s|--+|[\u2013\u2014]"
+DASH = r"\s-\s|--++|[\u2013\u2014]"
 MARKS = (TWO_WAY_ARROW, ARROW, PUNCTUATION, DASH, r"\s", "-")  # the strongest first
 COMMENT = r"(?<!\S)#.*|(?<=\d)#.*"  # but not the #N/A of a spreadsheet
 NUMBER = r"[-+]?(?:[0-9]{1,12}(?:[.,][0-9]{0,12})?|\.[0-9]{1,12})"
