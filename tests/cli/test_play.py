@@ -166,3 +166,11 @@ def test_a_file_that_cannot_be_played_says_why(fewest, source, status, text):
     assert outcome.status == status
     assert text in outcome.out + outcome.err
     assert "does not exist" in fewest("play absent.py").err
+
+
+def test_states_that_are_arrays_are_played_by_hints(fewest):
+    Path("p.py").write_text(
+        "import numpy as np\nstart, goal, key, yields = np.array([0, 1, 2]), np.array([1, 2, 0]), tuple, 'state'\n"
+        "moves = lambda row: [np.roll(row, 1)]"
+    )
+    assert fewest("play p.py", stdin="hint\n1\nhint\n1\n").lines[-1].startswith("You took 2 moves, the fewest")

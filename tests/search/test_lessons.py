@@ -101,6 +101,8 @@ def test_a_search_that_meets_a_cost_is_shown_as_the_algorithm_that_took_over(tmp
 def test_odd_searches_are_saved_too(tmp_path):
     assert "Solved in 0 moves" in saved(fewest.trace(1, doubling, 1), tmp_path)["ending"]
     assert len(saved(fewest.trace(0, lambda n: [(k, k) for k in range(2000)], -1), tmp_path)["nodes"]) == 1
+    lists = fewest.trace([1], lambda row: [[row[0] + 1]], [3], key=tuple, yields="state")
+    assert [node["picture"] for node in saved(lists, tmp_path)["nodes"]] == ["[1]", "[2]", "[3]"]
     hopeless = fewest.trace(1, doubling, 4, heuristic=lambda n: inf if n > 4 else 0)
     assert saved(hopeless, tmp_path)["ending"].startswith("Solved in 2 moves (optimal if")
     with pytest.raises(fewest.InputError, match=r"must end in \.html"):

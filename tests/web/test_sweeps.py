@@ -1,7 +1,7 @@
 """Every view and every menu entry, on a phone and in both languages. One walk for each language serves both checks."""
 
 import re
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,6 +59,14 @@ def english_words():
     sources = "".join(path.read_text("utf-8") for path in Path(fewest.__file__).parent.rglob("*.py"))
     messages = re.findall(r'Message\(\s*"[\w-]+",((?:\s*".*")+)', sources)
     return words_in(" ".join([*(f"{key} {text}" for table in tables for key, text in table.items()), *messages]))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def interpreted():
+    """Each new size of board would otherwise start building kernels and tables."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tiles, "solve", partial(tiles.solve, engine="python"))
+        yield
 
 
 @pytest.fixture(scope="module")

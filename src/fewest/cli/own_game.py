@@ -1,6 +1,7 @@
 """The user's own problem as a game. Each position lists its moves, and one is chosen by its name or its number."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 import fewest
 from fewest.cli.games import Game
@@ -9,7 +10,6 @@ from fewest.messages import Message
 from fewest.problem import Cost, Problem, State, each_of, goal_test
 from fewest.result import Result
 from fewest.search.checks import check_problem, checked_steps
-from fewest.search.merging import is_same
 from fewest.show.languages import Language
 from fewest.show.presenter import Draw, presenter_of
 from fewest.show.text import plain_number
@@ -17,11 +17,14 @@ from fewest.show.text import plain_number
 MOST_MOVES, MOST_LISTED = 10_000, 50  # from one state
 
 
-class Choice(NamedTuple):
+@dataclass(frozen=True)
+class Choice:
+    """Those of one position differ by number. Their states may be arrays, which `==` cannot compare."""
+
     number: str  # what to type for it
-    move: Any
-    state: State
-    cost: Cost
+    move: Any = field(compare=False)
+    state: State = field(compare=False)
+    cost: Cost = field(default=1, compare=False)
 
 
 class OwnGame(Game):
@@ -43,9 +46,9 @@ class OwnGame(Game):
 
     def position(self, moves: list[Any], state: State) -> str:
         choices = [] if self.is_won(state) else self._choices(state)
-        lines = [f"  {self.move_text(choice)}" for choice in choices[:MOST_LISTED]] + ["  ..."] * (
-            len(choices) > MOST_LISTED
-        )
+        lines = [f"  {self.move_text(choice)}" for choice in choices[:MOST_LISTED]]
+        if len(choices) > MOST_LISTED:
+            lines.append("  ...")
         if not choices and not self.is_won(state):
             lines.append(self.language.say("dead end"))
         return "\n".join([self._presenter.state_text(state), *lines])
@@ -56,7 +59,10 @@ class OwnGame(Game):
 
     def solve(self, state: State, max_seconds: float) -> Result:
         result = fewest.solve(**self.puzzle._replace(start=state)._asdict(), max_seconds=max_seconds, progress=False)
-        result.moves = list(map(self._choice_between, result.states, result.states[1:]))
+        result.moves = []
+        for after in result.states[1:]:
+            result.moves.append(choice := self._choice_between(state, after))
+            state = choice.state
         return result
 
     def is_won(self, state: State) -> bool:
@@ -76,10 +82,11 @@ class OwnGame(Game):
                 Message("play-many-moves", "a game may have at most {most:,} moves from one state", most=MOST_MOVES)
             )
         mark = "#" if any(self._name(step[0]).isdecimal() for step in steps) else ""
-        return [Choice(f"{mark}{number}", *[*step, 1][:3]) for number, step in enumerate(steps, 1)]
+        return [Choice(f"{mark}{number}", *step) for number, step in enumerate(steps, 1)]
 
     def _choice_between(self, before: State, after: State) -> Choice:
-        leading = (choice for choice in self._choices(before) if is_same(choice.state, after))
+        key = self.puzzle.key or (lambda state: state)
+        leading = (choice for choice in self._choices(before) if key(choice.state) == key(after))
         return min(leading, key=lambda choice: choice.cost)
 
     def _name(self, move: Any) -> str:

@@ -89,7 +89,7 @@ def graph(question: Question) -> Job:
         if found is None:
             yield {"states": None, "most": MAX_GRAPH_STATES}
         else:
-            states = [(state, puzzle.presenter.picture(state)) for state in found.numbers]
+            states = [(state, puzzle.presenter.picture(state)) for state in found.states]
             yield {"states": states, "layers": found.layers} | _lines(found)
 
     return job
