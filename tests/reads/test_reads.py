@@ -78,6 +78,14 @@ class Board:
     @property
     def size(self): return self.SIZE
 start, moves = Board(), lambda s: s.size
+# Level.__doc__
+class Level: '$X'
+moves = lambda s: Level.__doc__
+# Kind
+import abc
+class Kind(abc.ABC): pass
+Kind.register([int, str][X])
+moves = lambda s: isinstance(s, Kind)
 # Board.__init__
 class Board:
     def __init__(self): self.n = $X

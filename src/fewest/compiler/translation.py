@@ -17,12 +17,13 @@ from fewest.compiler.frontend.syntax.labels import Needed
 from fewest.compiler.guarding import guards_of
 from fewest.compiler.ir.function import METADATA
 from fewest.compiler.ir.runtime import MOST_DEPTH, MOST_TURNS, Context, Policy
-from fewest.compiler.loading.blueprint import Blueprint
+from fewest.compiler.loading.blueprint import Blueprint, Schema
 from fewest.compiler.loading.guards import Guard
 from fewest.compiler.loading.places import NOWHERE, Line, definition_of, located
 from fewest.compiler.prelude.caching import call_cached
 from fewest.compiler.states.examples import classes_made_anew
 from fewest.compiler.states.packing import States, is_ambiguous
+from fewest.compiler.states.schema import schema_of
 from fewest.compiler.types.numeric.floats import signs_of_zeros
 from fewest.compiler.types.objects import RUNTIME
 from fewest.compiler.types.survey import Survey
@@ -118,6 +119,7 @@ def _finished(unit: PythonUnit, roots: dict[str, Specialization], problem: Probl
         policy=unit.policy,
         context_cells=unit.context_cells,
         tables=unit.tables,
+        schema=unit.point.notes[Schema],
         has_memos=call_cached in unit.point.notes,
         may_call_python=call_out in unit.point.notes,
         cuts_links=unit.point.notes[States.is_cut],
@@ -161,6 +163,7 @@ def _settled(unit: PythonUnit, task: _Task) -> dict[str, Specialization]:
             unit.point.notes[States.is_cut] = is_cut = states.is_cut(b)
             if is_cut and callable(task.problem.goal) and task.part("goal") == NO_GOAL:  # its states are handed out
                 raise Unsupported("an explored state links to another", "leave out its parent: the space has the paths")
+            unit.point.notes[Schema] = schema_of(b, states.type(b))
             return roots
         unit.settle(stale, frame)
     raise Unsupported("the states keep changing their form", "keep each part of a state to one type")

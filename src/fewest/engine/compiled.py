@@ -14,6 +14,7 @@ from fewest.compiler.ir.runtime import EXACT_COSTS
 from fewest.costs import plain
 from fewest.engine import kernels
 from fewest.engine.lookahead import Helpers
+from fewest.engine.packing import Image, Source
 from fewest.engine.protocol import ABSENT, Engine
 from fewest.engine.store import Program, Store
 from fewest.engine.workspace import NativeWorkspace, struct_for
@@ -112,6 +113,23 @@ class Compiled(Engine[W]):
         for side in self.sides:
             side.link()
         return range(len(states))
+
+    def image(self) -> tuple[Image, dict[str, Any]] | None:
+        from fewest.engine import image
+
+        return image.take(self.store, self.sides, self.declared())
+
+    def load_image(self, image: Image, source: Source) -> bool:
+        from fewest.engine.image import load
+
+        if not (packing := self.store.packing()) or not packing.is_like(image.packing):
+            return False
+        if self.plan.algorithm.order != UNKNOWN:  # otherwise it may drop states, which needs them placed in order
+            self.store.registry.threads = self.sides[0].lookahead.threads
+        load(image, source, self.store, self.sides, self.declared())
+        for side in self.sides:
+            side.link()
+        return True
 
     def numbers(self, handles: Collection[Handle]) -> Any:
         return range(len(handles))

@@ -9,6 +9,7 @@ from fewest.algorithms.containers import Handle, declared
 from fewest.algorithms.record import Plan, W
 from fewest.algorithms.report import Report
 from fewest.costs import plain
+from fewest.engine.packing import Image, Source
 from fewest.problem import Cost, Moves, State
 
 ABSENT: Any = object()  # the handle of a state that is not stored
@@ -80,6 +81,18 @@ class Engine(Protocol[W]):
     def exactly(self, cost: Cost) -> Cost:
         """As it holds a cost."""
         return cost
+
+    def for_saving(self) -> "Engine[W]":
+        """One that holds all of the search, also what other workers are at."""
+        return self
+
+    def image(self) -> tuple[Image, dict[str, Any]] | None:
+        """The search as it is packed, with its own arrays by name."""
+        return None
+
+    def load_image(self, image: Image, source: Source) -> bool:
+        """Before the search begins. False if it packs states in another way."""
+        return False
 
     def close(self) -> None:
         """The search will not go on, though its states may still be read."""

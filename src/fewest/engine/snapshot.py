@@ -9,7 +9,6 @@ from fewest.costs import plain
 from fewest.engine.protocol import Engine
 from fewest.problem import State
 
-MISSING = -1  # from a table
 Side: TypeAlias = dict[str, Any]
 Converters: TypeAlias = dict[str, Callable[[Any], Any]]
 
@@ -17,8 +16,8 @@ Converters: TypeAlias = dict[str, Callable[[Any], Any]]
 class Snapshot(NamedTuple):
     """A side has what its workspace declares, by name, with each state as its position in `states`.
 
-    A table is a list with an item for each state. Other containers are lists in their own order, a heap's from its
-    least entry on. What a side lacks keeps its first value.
+    A table is a list with an item or None for each state. Other containers are lists in their own order, a heap's from
+    its least entry on. What a side lacks keeps its first value.
     """
 
     states: list[State]  # the starts of each side, and then the rest in the order in which they were seen
@@ -50,12 +49,12 @@ def _written(held: Any, kind: Kind, handles: Sequence[Any], converters: Converte
     if kind.form == "variable":
         return convert(held)
     if kind.form == "table":
-        return [convert(held[handle]) if handle in held else MISSING for handle in handles]
+        return [convert(held[handle]) if handle in held else None for handle in handles]
     return [*_converted(held, kind, converters)]
 
 
-def load(snapshot: Snapshot, engine: Engine[Any]) -> None:
-    """The search must not have begun."""
+def load(snapshot: Snapshot, engine: Engine[Any], paced: Callable[[Any], Iterable[Any]] = iter) -> None:
+    """The search must not have begun. `paced` passes on long runs of items, and may raise to end that."""
     handles = engine.adopt(snapshot.states)
     converters: Converters = {STATE: handles.__getitem__, COST: engine.exactly, NUMBER: int}
     for saved, side in zip(snapshot.sides, engine.sides, strict=True):
@@ -66,11 +65,11 @@ def load(snapshot: Snapshot, engine: Engine[Any]) -> None:
                 setattr(side, name, convert(saved[name]))
             elif kind.form == "table":
                 table = getattr(side, name)
-                for handle, item in zip(handles, saved[name], strict=False):
-                    if item != MISSING:
+                for handle, item in paced(zip(handles, saved[name], strict=False)):
+                    if item is not None:
                         table[handle] = convert(item)
             else:
-                getattr(side, name).extend(_converted(saved[name], kind, converters))
+                getattr(side, name).extend(paced(_converted(saved[name], kind, converters)))
     engine.workspace.nearest_path, engine.workspace.is_nearest_new = snapshot.nearest, False
 
 

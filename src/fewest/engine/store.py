@@ -3,7 +3,7 @@
 No other part of the engine touches a program.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from time import perf_counter
@@ -13,6 +13,7 @@ from fewest.compiler.errors import FallBack
 from fewest.engine.arrays import WORD, Array, address_of, enlarged, zeros
 from fewest.engine.columns import CostColumn, NumberColumn, reserve
 from fewest.engine.kernels import Kernels
+from fewest.engine.packing import Packing
 from fewest.engine.registry import Registry
 from fewest.limits.watch import Watch
 from fewest.problem import Problem, State
@@ -75,6 +76,12 @@ class Program(Protocol):
 
     def repack(self, address: int, count: int) -> Any:
         """A buffer of these keys, converted from the generation before. Only after this is `key_bits` final."""
+
+    def packing(self) -> tuple[Any, ...] | None:
+        """The fields of a `Packing`."""
+
+    def adopt(self, fields: list[list[int]], letters: str, bits: int) -> None:
+        """Begin a generation that packs as one with these has, and take the stored keys to be of it."""
 
 
 class Functions(NamedTuple):
@@ -141,6 +148,26 @@ class Store:
         self.grow(len(states))
         registry.keys[: len(keys)], registry.size.count = keys, len(states)
         registry.rebuild(within_limits=False)
+
+    def packing(self) -> Packing | None:
+        """Of the stored keys, if it can be told."""
+        self._repack()
+        described = self._program.packing()
+        return Packing(*described) if described else None
+
+    def hold_packed(self, packing: Packing, count: int, fill: Callable[[Array], None]) -> None:
+        """Keys in a packing that is like this one replace what is stored."""
+        program, registry = self._program, self.registry
+        self.unlist()
+        program.adopt(packing.fields, packing.letters, packing.bits)
+        self.generation, registry.size.count = program.generation, 0
+        registry.adopt(b"", program.key_bits, program.address("equal"))
+        self.grow(count)
+        fill(registry.keys)
+        registry.size.count = count
+        if packing.has_hash:  # which may have been another in the process that packed them
+            registry.adopt(program.repack(address_of(registry.keys), count), program.key_bits, program.address("equal"))
+        registry.rebuild()
 
     def number_of(self, state: State) -> int:
         """-1 for a state that has not been seen. A dict answers many times quicker than packing a state can."""

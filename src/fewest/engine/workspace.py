@@ -25,7 +25,7 @@ FIRST_ROWS = 64  # for one state
 TRY_AGAIN = -1
 
 
-def _field_type(kind: Kind) -> type:
+def field_type(kind: Kind) -> type:
     if kind.form == "variable":
         return float if kind.fields == (COST,) else int
     if kind.form == "table":
@@ -39,7 +39,7 @@ def _field_type(kind: Kind) -> type:
 def struct_for(function: Callable[..., Any]) -> type["NativeWorkspace"]:
     """With a field for all that the algorithm's workspace declares."""
     kinds = {name: kind for name, kind in declared(function).items() if name != "uneven"}
-    fields = {name: _field_type(kind) for name, kind in kinds.items()}
+    fields = {name: field_type(kind) for name, kind in kinds.items()}
     return type(f"Native{workspace_class(function).__name__}", (NativeWorkspace,), {"__annotations__": fields})
 
 

@@ -1,4 +1,4 @@
-"""The file from which a killed search goes on. It is JSON, so loading it runs no code."""
+"""The file from which a killed search goes on. It is data, so loading it runs no code."""
 
 import hashlib
 import json
@@ -18,6 +18,7 @@ from fewest.wholefile import companion, remove_drafts, write_whole
 OPENING_BYTES = 64
 SAVE_SECONDS = 1.0
 SAVE_SHARE = 0.02  # of the time, at most, for a search so large that saving is slow
+DAMAGED = Message("checkpoint-damaged", "is a damaged checkpoint")
 
 
 class Format(NamedTuple):
@@ -27,59 +28,56 @@ class Format(NamedTuple):
     other_subject: Message  # "other boards", as in "is a checkpoint for other boards"
 
 
-class CheckpointFile:
-    """Locked from opening to `close`. `progress` holds what was saved, or nothing; change it, and then `save`."""
+class LockedFile:
+    """Locked from opening to `close`. `saved` is its first line, or empty if it is new."""
 
     def __init__(self, path: str | os.PathLike[str], kind: Format, subject: object) -> None:
         """`subject` describes the problem in JSON's terms. A file for another one is refused, and left untouched."""
-        self._path, self._kind = Path(os.path.realpath(path)), kind
+        self.path, self._kind = Path(os.path.realpath(path)), kind
         self._header = {"format": kind.name, "version": kind.version, kind.subject: _digest(subject)}
-        self._due = 0.0
         with ExitStack() as held:
             try:
                 self._lock(held)
-                self.progress: dict[str, Any] = self._read()
-                remove_drafts(self._path)
-                self._write()
+                self.saved = self._read()
+                remove_drafts(self.path)
+                self._begin()
             except OSError as error:
-                raise InputError(self._unwritable(error)) from None
+                raise InputError(self.unwritable(error)) from None
             self.close = held.pop_all().close
 
-    @property
-    def is_due(self) -> bool:
-        return perf_counter() >= self._due
+    def envelope(self, progress: dict[str, Any]) -> dict[str, Any]:
+        return self._header | {"checksum": _digest(progress), "progress": progress}
 
-    def save(self) -> None:
-        try:
-            self._write()
-        except OSError as error:  # the search is worth more than its checkpoint
-            warnings.warn(self._unwritable(error), stacklevel=1)
+    def unwritable(self, error: Exception) -> Message:
+        path, cause = str(self.path), getattr(error, "strerror", None) or DAMAGED
+        return Message("checkpoint-unwritable", "cannot write the checkpoint {path}: {cause}", path=path, cause=cause)
 
-    def for_other_subject(self, other: Message | None = None) -> InputError:
-        """The refusal, for a search that can tell only from `progress` that the file is not its own."""
-        other = other or self._kind.other_subject
-        return self._refusal(Message("checkpoint-for-other", "is a checkpoint for {other}", other=other))
+    def _begin(self) -> None:
+        """Once it has been read."""
 
     def _lock(self, held: ExitStack) -> None:
         """The system lets go of the lock if the process is killed."""
-        if self._path.exists() and not self._path.is_file():  # saving would replace a device or a pipe
+        if self.path.exists() and not self.path.is_file():  # saving would replace a device or a pipe
             raise self._unreadable(Message("not-a-plain-file", "it is not a plain file"))
-        self._path.parent.stat()  # or the lock would make a mistyped folder
-        lock_path = companion(self._path, ".lock")
+        self.path.parent.stat()  # or the lock would make a mistyped folder
+        lock_path = companion(self.path, ".lock")
         try:
             held.enter_context(FileLock(lock_path, blocking=False, thread_local=False))
         except Timeout:
-            raise self._refusal(Message("checkpoint-in-use", "is in use by another search")) from None
+            raise refusal(self.path, Message("checkpoint-in-use", "is in use by another search")) from None
         held.callback(_remove, lock_path)  # while it is held: whoever opened it meanwhile then tries a new one
 
     def _read(self) -> dict[str, Any]:
         kind = self._kind
         try:
-            if not self._path.exists() or not self._path.stat().st_size:
+            if not self.path.exists() or not self.path.stat().st_size:
                 return {}
-            with self._path.open("rb") as file:
+            with self.path.open("rb") as file:
                 opening = file.read(OPENING_BYTES)  # some other file may be huge
-                saved = json.loads(opening + file.read()) if b'"fewest ' in opening else None
+                text = (
+                    opening + (file.read() if b"\n" in opening else file.readline()) if b'"fewest ' in opening else b""
+                )
+                saved = json.loads(text)
         except OSError as error:
             raise self._unreadable(error.strerror) from None
         except (ValueError, RecursionError):
@@ -93,34 +91,52 @@ class CheckpointFile:
                 version=kind.version,
             )
         elif any(saved.get(key) != self._header[key] for key in ("format", kind.subject)):
-            fault = Message("checkpoint-for-other", "is a checkpoint for {other}", other=kind.other_subject)
+            fault = is_for(kind.other_subject)
         elif saved.get("checksum") != _digest(saved.get("progress")):
-            fault = Message("checkpoint-damaged", "is a damaged checkpoint")
+            fault = DAMAGED
         else:
-            return saved["progress"]
-        raise self._refusal(fault)
-
-    def _write(self) -> None:
-        began = perf_counter()
-        self._due = began + SAVE_SECONDS
-        saved = self._header | {"checksum": _digest(self.progress), "progress": self.progress}
-        write_whole(self._path, json.dumps(saved).encode())
-        self._due = max(self._due, began + (perf_counter() - began) / SAVE_SHARE)
-
-    def _refusal(self, fault: Message) -> InputError:
-        return InputError(
-            Message("checkpoint-refused", "{path} {fault}; it was left as it is", path=str(self._path), fault=fault)
-        )
+            return saved
+        raise refusal(self.path, fault)
 
     def _unreadable(self, cause: str | None) -> InputError:
-        path = str(self._path)
+        path = str(self.path)
         return InputError(
             Message("checkpoint-unreadable", "cannot read the checkpoint {path}: {cause}", path=path, cause=cause)
         )
 
-    def _unwritable(self, error: OSError) -> Message:
-        path, cause = str(self._path), error.strerror
-        return Message("checkpoint-unwritable", "cannot write the checkpoint {path}: {cause}", path=path, cause=cause)
+
+class CheckpointFile(LockedFile):
+    """One that is replaced whole. `progress` holds what was saved, or nothing; change it, and then `save`."""
+
+    def _begin(self) -> None:
+        self.progress: dict[str, Any] = self.saved.get("progress", {})
+        self._write()
+
+    @property
+    def is_due(self) -> bool:
+        return perf_counter() >= self._due
+
+    def save(self) -> None:
+        try:
+            self._write()
+        except OSError as error:  # the search is worth more than its checkpoint
+            warnings.warn(self.unwritable(error), stacklevel=1)
+
+    def _write(self) -> None:
+        began = perf_counter()
+        self._due: float = began + SAVE_SECONDS
+        write_whole(self.path, json.dumps(self.envelope(self.progress)).encode())
+        self._due = max(self._due, began + (perf_counter() - began) / SAVE_SHARE)
+
+
+def refusal(path: str | Path, fault: Message) -> InputError:
+    return InputError(
+        Message("checkpoint-refused", "{path} {fault}; it was left as it is", path=str(path), fault=fault)
+    )
+
+
+def is_for(other: Message) -> Message:
+    return Message("checkpoint-for-other", "is a checkpoint for {other}", other=other)
 
 
 def _digest(value: object) -> str:

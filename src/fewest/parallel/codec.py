@@ -1,14 +1,14 @@
 """Users' states as JSON, in columns: the first items of many tuples, then their second items, and so on.
 
 A column is a list that starts with the name of its kind. Reading one imports nothing and calls no constructor of the
-user's: a class is looked up only among those whose instances this codec has been shown.
+user's: a class is looked up only among those that this codec has been shown.
 """
 
 import sys
 import zlib
 from array import array
 from base64 import b64decode, b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, Flag
 from fractions import Fraction
 from itertools import chain, compress, islice, repeat
@@ -29,8 +29,14 @@ class UnknownClass(Exception):
 
 
 class Codec:
-    def __init__(self) -> None:
+    def __init__(self, likely: Mapping[str, type] = {}) -> None:
         self.classes: dict[str, Any] = {}  # that `encode` has met
+        self._likely = likely
+
+    def class_named(self, name: str) -> Any:
+        if (kind := self.classes.get(name) or self._likely.get(name)) is None:
+            raise UnknownClass(name)
+        return kind
 
     def encode(self, values: Sequence[Any]) -> Column:
         kinds = [*dict.fromkeys(map(type, values))]
@@ -56,6 +62,8 @@ class Codec:
             return ["bytes", self.encode([value.decode("latin-1") for value in values])]
         if kind is Fraction:
             return ["fraction", self.encode([value.as_integer_ratio() for value in values])]
+        if kind is complex:
+            return ["complex", self.encode([(value.real, value.imag) for value in values])]
         if kind is dict:
             return ["dict", self.encode([(*value.items(),) for value in values])]
         if kind in COLLECTIONS.values():
@@ -83,6 +91,8 @@ class Codec:
                 return [text.encode("latin-1") for text in self.decode(texts)]
             case ["fraction", ratios]:
                 return [Fraction(*ratio) for ratio in self.decode(ratios)]
+            case ["complex", parts]:
+                return [complex(*pair) for pair in self.decode(parts)]
             case ["dict", items]:
                 return [*map(dict, self.decode(items))]
             case ["rows", *columns]:
@@ -91,9 +101,7 @@ class Codec:
                 groups = [iter(self.decode(group)) for group in columns]
                 return [next(groups[tag]) for tag in self.decode(tags)]
             case ["instances", name, contents]:
-                if name not in self.classes:
-                    raise UnknownClass(name)
-                return [*_instances(self.classes[name], self.decode(contents))]
+                return [*_instances(self.class_named(name), self.decode(contents))]
         name, lengths, flat = column
         return [*map(COLLECTIONS[name], map(islice, repeat(iter(self.decode(flat))), self.decode(lengths)))]
 

@@ -13,7 +13,7 @@ from fewest.limits.watch import LimitReached
 from fewest.messages import Message
 
 if TYPE_CHECKING:
-    from fewest.parallel.shipment import Shipment
+    from fewest.parallel.shipment import Roots
 
 THREADS_PER_CORE = 4  # at most; more would only make each slice, and so Ctrl-C, slower
 LOCAL_TASK_SECONDS, REMOTE_TASK_SECONDS = 0.03, 1.0
@@ -35,8 +35,10 @@ AnyJob = TypeVar("AnyJob", bound=Job)
 class Dispatcher(Generic[AnyJob]):
     """With one worker and no executor, tasks run in the calling thread. `next_job` and `merge` always do."""
 
-    def __init__(self, workers: int | None, executor: Executor | None, shipment: "Shipment | None" = None) -> None:
-        """A `shipment` carries the tasks to the executor, and their results back."""
+    def __init__(
+        self, workers: int | None, executor: Executor | None, shared: Any = None, roots: "Roots | None" = None
+    ) -> None:
+        """Tasks that run the user's functions have a `shared` part, and `roots` finds those in it."""
         # The standard library's executors know their size, and so does the one for a cluster.
         workers = workers or getattr(executor, "_max_workers", None) or cores()
         self.workers: int = workers if executor else min(workers, THREADS_PER_CORE * cores())
@@ -47,7 +49,11 @@ class Dispatcher(Generic[AnyJob]):
         local_seconds = max(LOCAL_TASK_SECONDS, self.workers * HANDLING_SECONDS)
         self.task_seconds = local_seconds if self.is_local else REMOTE_TASK_SECONDS  # what a task should last
         self._jobs: dict[Future[Any], AnyJob] = {}
-        self._shipment = shipment if executor else None
+        self._shipment = None
+        if executor and roots:
+            from fewest.parallel.shipment import Shipment
+
+            self._shipment = Shipment(shared, roots)
         self._done: SimpleQueue[Future[Any]] = SimpleQueue()
         self._last_heard = perf_counter()
 
@@ -112,10 +118,9 @@ class Dispatcher(Generic[AnyJob]):
                     raise
                 if not self._shipment or reply is None:
                     merge(job, reply)
-                elif isinstance(reply, bytes):
-                    merge(job, self._shipment.answer(reply))
+                elif (answer := self._shipment.answer(reply)) is not None:
+                    merge(job, answer)
                 else:
-                    self._shipment.send_modules(reply)
                     self._hand_out(executor, job, merge)
                 future = self._done.get_nowait()
 

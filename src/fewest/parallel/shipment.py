@@ -10,6 +10,7 @@ import pickle
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -23,7 +24,7 @@ from fewest.reads.access import is_cached
 from fewest.reads.libraries import is_installed
 
 Roots = Callable[[Any], Mapping[str, Any]]
-_registry_lock = ForkSafeLock()
+_lock = ForkSafeLock()
 
 
 class Stale(NamedTuple):
@@ -54,26 +55,34 @@ class Shipment:
         self._bundle: Bundle | None = None
         self._has_modules, self._stale_names = False, list[str]()
 
-    def errand(self, task: Callable[[], Any]) -> Callable[[], bytes | Stale]:
-        """The task, fit for any executor. Raises `InputError`."""
-        self._bundle = self._bundle or self._packed()
-        pickled, classes = _dumps(task, self._known)
-        if new := [kind for kind in classes if kind not in self._state_classes]:
+    def wrap(self, task: Callable[[], Any]) -> tuple[Bundle, bytes]:
+        """Raises `InputError`. An executor may call this on a thread of its own."""
+        with _lock:
+            self._bundle = self._bundle or self._packed()
+            pickled, classes = _dumps(task, self._known)
+            if not (new := [kind for kind in classes if kind not in self._state_classes]):
+                return self._bundle, pickled
             self._state_classes += new
             self._known += new
             self._bundle = None
-            return self.errand(task)
-        return partial(_run, self._bundle, pickled)
+            return self.wrap(task)
 
-    def answer(self, reply: bytes) -> Any:
-        return _loads(reply, self._known)
+    def errand(self, task: Callable[[], Any]) -> "Errand":
+        return Errand(task, self)
 
-    def send_modules(self, stale: Stale) -> None:
-        """From now on. Raises `InputError` if that has not helped."""
+    def answer(self, reply: Any) -> Any:
+        """None if the task must be sent again. Raises `InputError` if that would not help."""
+        if isinstance(reply, Stale):
+            self._send_modules(reply)
+            return None
+        return _loads(reply, self._known) if isinstance(reply, bytes) else reply
+
+    def _send_modules(self, stale: Stale) -> None:
         if stale.has_modules:
             raise InputError(_differs(stale.names))
-        if not self._has_modules:
-            self._has_modules, self._stale_names, self._bundle = True, stale.names, None
+        with _lock:
+            if not self._has_modules:
+                self._has_modules, self._stale_names, self._bundle = True, stale.names, None
 
     def _packed(self) -> Bundle:
         reads = _reads(self._known[0], self._roots, self._state_classes)
@@ -88,6 +97,20 @@ class Shipment:
                 raise InputError(_differs(self._stale_names)) from error
             raise
         return Bundle(file.getvalue(), self._has_modules, os.urandom(8))
+
+
+@dataclass
+class Errand:
+    """A task for any executor. In another process it gives a pickled answer, or `Stale`."""
+
+    task: Callable[[], Any]
+    shipment: Shipment
+
+    def __call__(self) -> Any:
+        return self.task()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial, (_run, *self.shipment.wrap(self.task))
 
 
 def _reads(shared: Any, roots: Roots, state_classes: list[type]) -> Reads:
@@ -157,16 +180,15 @@ def _goes_by_value(module: str) -> bool:
 
 @contextmanager
 def _modules_by_value(is_wanted: bool) -> Iterator[None]:
-    with _registry_lock:
-        names = [name for name in [*sys.modules] if is_wanted and _is_users(name) and not _goes_by_value(name)]
-        modules = [sys.modules[name] for name in names if getattr(sys.modules[name], "__name__", None) == name]
+    names = [name for name in [*sys.modules] if is_wanted and _is_users(name) and not _goes_by_value(name)]
+    modules = [sys.modules[name] for name in names if getattr(sys.modules[name], "__name__", None) == name]
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        yield
+    finally:
         for module in modules:
-            cloudpickle.register_pickle_by_value(module)
-        try:
-            yield
-        finally:
-            for module in modules:
-                cloudpickle.unregister_pickle_by_value(module)
+            cloudpickle.unregister_pickle_by_value(module)
 
 
 def _differs(names: list[str]) -> Message:

@@ -18,12 +18,15 @@ Comparison(edited=['roads'], unsure=[])
 """
 
 import sys
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from fewest.reads.survey import Digest, Survey
 
-__all__ = ["Comparison", "Digest", "Reads", "reads_of"]
+__all__ = ["Comparison", "Digest", "Reads", "reads_and_classes", "reads_of"]
+
+DIGESTS_VERSION = 1  # raise it when unchanged functions would get other digests
 
 
 class Comparison(NamedTuple):
@@ -39,7 +42,7 @@ class Comparison(NamedTuple):
 class Reads(NamedTuple):
     """It is made of JSON's types."""
 
-    python: str  # bytecode is comparable only within a version
+    python: str  # with the way of making digests; they are comparable only within a version of each
     digests: Mapping[str, Digest]
 
     def compared_with(self, earlier: "Reads") -> Comparison:
@@ -58,4 +61,12 @@ class Reads(NamedTuple):
 
 def reads_of(roots: Mapping[str, Any]) -> Reads:
     """A function among the `roots` is taken to be called with one argument, a state. Any other value is read whole."""
-    return Reads(sys.implementation.cache_tag, Survey(roots).digests())
+    return reads_and_classes(roots)[0]
+
+
+def reads_and_classes(roots: Mapping[str, Any]) -> tuple[Reads, dict[str, type]]:
+    """With those of the user's classes that they come upon, by name. A name that two of them have is left out."""
+    digests = (survey := Survey(roots)).digests()
+    counts = Counter(kind.__qualname__ for kind in survey.classes)
+    classes = {kind.__qualname__: kind for kind in survey.classes if counts[kind.__qualname__] == 1}
+    return Reads(f"{sys.implementation.cache_tag} {DIGESTS_VERSION}", digests), classes

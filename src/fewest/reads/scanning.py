@@ -32,7 +32,11 @@ from fewest.reads.libraries import is_clock, is_library, is_pure, is_sink
 ADDING = {"add", "append", "appendleft", "clear", "extend", "update"}  # these give nothing back
 TAKING = {"discard", "insert", "pop", "popitem", "popleft", "remove", "reverse", "setdefault", "sort"}
 IDLE = {"COPY_FREE_VARS", "EXTENDED_ARG", "MAKE_CELL", "NOP", "NOT_TAKEN", "PRECALL", "RESUME"}
-FORMATTING = {"BUILD_STRING", "BUILD_TUPLE", "CONVERT_VALUE", "FORMAT_SIMPLE", "FORMAT_VALUE", "FORMAT_WITH_SPEC"}
+# These make one value of some others.
+COMBINING = {
+    *("BINARY_SLICE", "BUILD_LIST", "BUILD_MAP", "BUILD_SET", "BUILD_SLICE", "BUILD_STRING", "BUILD_TUPLE", "IS_OP"),
+    *("CONVERT_VALUE", "FORMAT_SIMPLE", "FORMAT_VALUE", "FORMAT_WITH_SPEC", "UNARY_INVERT", "UNARY_NEGATIVE"),
+}
 
 
 class Constant(NamedTuple):
@@ -164,6 +168,8 @@ class Scan:
         if not isinstance(owner, Outside) or not (found := attribute(owner, name)):
             self._read(owner)
             return LOCAL
+        if type(owner.value) in CONTAINERS and name in ADDING | TAKING:
+            self._listener.write(owner.name)
         if type(found.value) not in (property, cached_property) or isinstance(owner.value, type):
             return found
         getter = found.value.fget if type(found.value) is property else found.value.func
@@ -233,7 +239,7 @@ class Scan:
         is_time_limit = _is_time_limit(left, right) or _is_time_limit(right, left)
         self._push(LOCAL if is_time_limit else Computed(sources_of(left, right)))
 
-    def _format(self, step: Step) -> None:
+    def _combine(self, step: Step) -> None:
         self._push(Computed(sources_of(*self._pop(1 - step.stack_effect))))
 
     def _copy(self, step: Step) -> None:
@@ -283,8 +289,6 @@ class Scan:
             self._read(self._item(owner, arguments[0]))
         elif method not in ADDING:
             self._read(owner)
-        if method in ADDING | TAKING:
-            self._listener.write(owner.name)
         self._read(*arguments, *keywords.values())
         return LOCAL
 
@@ -310,7 +314,7 @@ HANDLERS: dict[str, Callable[[Scan, Step], None]] = {
     **dict.fromkeys(("LOAD_FAST", "LOAD_DEREF"), Scan._load_variable),
     **dict.fromkeys(("LOAD_GLOBAL", "LOAD_NAME"), Scan._load_global),
     **dict.fromkeys(("STORE_FAST", "STORE_DEREF"), Scan._store_variable),
-    **dict.fromkeys(FORMATTING, Scan._format),
+    **dict.fromkeys(COMBINING, Scan._combine),
     # In the body of a class. These take a dict off the stack first.
     **dict.fromkeys(
         ("LOAD_CLASSDEREF", "LOAD_FROM_DICT_OR_DEREF", "LOAD_FROM_DICT_OR_GLOBALS"),

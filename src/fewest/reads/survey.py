@@ -1,5 +1,7 @@
 """Goes from the roots to all that they read: from function to function, and from object to object."""
 
+from _abc import _get_dump  # type: ignore[import-not-found]
+from abc import ABCMeta
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -19,6 +21,7 @@ MOST_SCANS = 32  # of one piece of code with its arguments known; a recursion ma
 MOST_FUNCTIONS = 3000
 CONSTRUCTORS = {"__init__", "__new__", "__post_init__"}
 CONSTRUCTING = {"type", "__class__", "replace", "_replace", "__replace__"}  # ways to an instance's constructor
+IMPLICIT_DATA = {"__match_args__", "__members__"}
 DESCRIPTORS = (property, cached_property, classmethod, staticmethod)
 CALLABLES = (FunctionType, MethodType, BuiltinMethodType, MethodWrapperType, partial, *DESCRIPTORS)
 
@@ -41,6 +44,7 @@ class Column(NamedTuple):
     name: str
     values: Callable[[], Iterable[Any]]
     origin: str
+    is_note: bool = False  # that Python keeps about a class, such as `__doc__`
 
 
 class Survey:
@@ -56,7 +60,7 @@ class Survey:
         self._forms: dict[tuple[int, bool], tuple[Finding, object]] = {}
         self._numbers: dict[int, int] = {}  # of the objects that are referred to
         self._numbered: list[Any] = []
-        self._classes: set[type] = set()
+        self.classes: set[type] = set()
         self._former, self._origin = Former(self._refer, self._note_class), ""
         for name, root in roots.items():
             if callable(root) and not isinstance(root, type):
@@ -143,7 +147,9 @@ class Survey:
     ) -> None:
         code = function.__code__
         text, title = hashed(text_of(code)), code.co_qualname.rpartition("<locals>.")[2]
-        self._note(name, text, text if title == "<lambda>" else title.encode())
+        is_installed = "-packages" in code.co_filename or function.__globals__.get("__name__", "").startswith("fewest.")
+        gist = title.encode() if is_installed else text  # an upgrade is no edit
+        self._note(name, text, gist if title == "<lambda>" else title.encode())
         given, extra = _parameters(function, arguments, keywords, is_whole=is_whole)
         self._scan_counts[id(code)] += 1
         known: dict[str, Operand] = {}
@@ -160,7 +166,7 @@ class Survey:
             return
         self._scanned[key] = function, [*known.values()]
         if title != "<lambda>":
-            self._note(title, text)
+            self._note(title, text, gist)
         if not is_generated(code):
             self._names |= names_in(code)
         if "-packages" in code.co_filename:  # its own variables may differ from run to run, for all that is known
@@ -193,7 +199,7 @@ class Survey:
         """Whether there were any that are wanted."""
         wanted = [column for column in self._columns if self._is_wanted(column)]
         self._columns = [column for column in self._columns if not self._is_wanted(column)]
-        for kind, name, values, origin in wanted:
+        for kind, name, values, origin, _ in wanted:
             title = f"{kind.__name__}.{name}"
             finding = self._finding(values(), origin)._replace(origins=(origin, title))
             is_certain = name in self._names or _is_special(name)
@@ -202,6 +208,8 @@ class Survey:
 
     def _is_wanted(self, column: Column) -> bool:
         kind, name = column.kind, column.name
+        if column.is_note:
+            return name in self._names
         if name in CONSTRUCTORS:
             return id(kind) in self._numbers or not self._names.isdisjoint(CONSTRUCTING | {name})
         if name in self._names or _is_special(name) or not self._names.isdisjoint(REFLECTIVE):
@@ -252,13 +260,15 @@ class Survey:
             self._columns.append(Column(kind, name, values, self._origin))
 
     def _note_class(self, kind: type) -> None:
-        if kind in self._classes or is_library_class(kind):
+        if kind in self.classes or is_library_class(kind):
             return
         if not all(is_written_in_python(base) or is_library_class(base) for base in kind.__mro__):
             self.read(Outside(kind.__name__, UNKNOWABLE))
-        self._classes.add(kind)
+        self.classes.add(kind)
         self._note_class(type(kind))
-        self._note(kind.__name__, repr([base.__name__ for base in kind.__mro__]).encode())
+        registered = _get_dump(kind)[0] if isinstance(kind, ABCMeta) else ()
+        relatives = [base.__name__ for base in kind.__mro__], sorted(repr(reference()) for reference in registered)
+        self._note(kind.__name__, repr(relatives).encode())
         members: dict[str, list[Any]] = defaultdict(list)
         for base in kind.__mro__:
             for name, member in vars(base).items() if not is_library_class(base) else ():
@@ -268,7 +278,9 @@ class Survey:
                     members[name].append(_for_class(member, kind))
         if isinstance(kind, EnumType):
             members["__members__"] = [dict(kind.__members__)]
-        self._columns += [Column(kind, name, found.copy, kind.__name__) for name, found in members.items()]
+        for name, found in members.items():
+            is_note = _is_special(name) and name not in IMPLICIT_DATA and not any(map(_is_code, found))
+            self._columns.append(Column(kind, name, found.copy, kind.__name__, is_note))
 
 
 def _parameters(
@@ -317,13 +329,13 @@ def _is_special(name: str) -> bool:
 
 
 def _is_member(name: str, member: Any) -> bool:
-    """Not what Python keeps about the class, nor the slots, whose values are the instances'."""
-    if type(member).__name__ in ("member_descriptor", "getset_descriptor", "_tuplegetter", "_abc_data"):
-        return False
-    if type(member).__module__ == "enum" or name.startswith("__annotat"):
-        return False
-    is_code = type(member) in (FunctionType, *DESCRIPTORS) or is_cached(member)
-    return is_code or not _is_special(name) or name == "__match_args__"
+    """Not the slots, whose values are the instances', nor the machinery of an enum or of annotations."""
+    is_slot = type(member).__name__ in ("member_descriptor", "getset_descriptor", "_tuplegetter", "_abc_data")
+    return not (is_slot or type(member).__module__ == "enum" or name.startswith("__annotate"))
+
+
+def _is_code(member: Any) -> bool:
+    return type(member) in (FunctionType, MethodType, *DESCRIPTORS) or is_cached(member)
 
 
 def _for_class(member: Any, kind: type) -> Any:

@@ -6,7 +6,7 @@ from contextlib import closing
 from typing import Any
 
 from fewest.algorithms.record import Plan, W
-from fewest.compiler.errors import FallBack
+from fewest.compiler.errors import FallBack, Outgrown, PythonRaised
 from fewest.engine.protocol import Engine
 from fewest.limits.stop import STOPS
 from fewest.limits.watch import LimitReached, Watch
@@ -75,7 +75,13 @@ class Driver:
             return tiers.review(run)
         except FallBack as cause:
             run.engine.close()
+            if run.work.engine == "native" and not isinstance(cause, (Outgrown, PythonRaised)):
+                self.distrust(run)
             return tiers.fall_back(cause)
+
+    def distrust(self, run: Run[Any]) -> None:
+        for observer in self._observers:
+            observer.distrust(run)
 
     def _step(self, run: Run[Any]) -> None:
         self._watchdog.guard(run)

@@ -90,6 +90,9 @@ class Observer:
     def end(self, run: Run[Any]) -> None:
         """It has an outcome, or was stopped."""
 
+    def distrust(self, run: Run[Any]) -> None:
+        """Its compiled code, or its heuristic, may have misled it."""
+
 
 class NotingStops:
     """A limit or Ctrl-C ends the block, and becomes the reason why the run stopped."""

@@ -22,7 +22,7 @@ class Solver:
     ) -> None:
         self._problem, self._watch, self._checks, self._label = problem, driver.watch, driver.checks, label
         self._finds_nearest, self._path = finds_nearest, Path([], [], [])  # of the best solution
-        self.best, self.is_done = BestSoFar(), False
+        self.best, self.is_done, self._distrust = BestSoFar(), False, driver.distrust
 
     def note(self, run: Run[Any]) -> None:
         """Raises `Interrupted` after Ctrl-C."""
@@ -44,6 +44,7 @@ class Solver:
                 fault = self._question(best, run, self._checks)
         if fault:
             self.best.discredit(fault)
+            self._distrust(run)
         for result in (best, best.nearest):
             if result is not None:
                 result.puzzle = self._problem

@@ -1,6 +1,8 @@
-import json
+import logging
+import multiprocessing
 import os
 import signal
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
@@ -11,7 +13,7 @@ import fewest
 from fewest.engine import snapshot
 from fewest.problem import Problem
 from fewest.search.options import plan
-from fewest.search.scaling import resuming
+from support.checkpoints import stages
 from support.fake_program import compiled
 from support.graphs import ALGORITHMS, Graph, count_up, sliding
 from support.tuned import python, wait_until
@@ -41,10 +43,6 @@ def summary(result):
     return result.status, result.cost, result.optimal, result.states, result.expanded, result.generated
 
 
-def stages(file):
-    return [*json.loads(file.read_text())["progress"]["records"]["0"]["stages"].values()]
-
-
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 @pytest.mark.parametrize("engines", [("python", "native"), ("native", "python"), ("native", "native")])
 def test_a_search_in_many_runs_does_just_what_one_run_does(algorithm, engines, tmp_path):
@@ -56,7 +54,7 @@ def test_a_search_in_many_runs_does_just_what_one_run_does(algorithm, engines, t
         limit = min(whole.expanded, whole.stored) // share
         part = fewest.solve(1, moves, GOAL, engine=engines[run % 2], checkpoint=file, max_states=limit, **options)
         assert not part.optimal
-        assert "snapshot" in stages(file)[-1]
+        assert ("image" in stages(file)[-1]) == (part.engine == "native")
     for engine in engines[::-1]:
         assert summary(fewest.solve(1, moves, GOAL, engine=engine, checkpoint=file, **options)) == summary(whole)
 
@@ -86,7 +84,7 @@ def test_a_snapshot_names_no_parent_that_has_been_forgotten():
     for expansions in range(1, 14):
         (workspace := compiled(search)).advance(expansions)
         taken = snapshot.take(workspace)
-        assert max(taken.sides[0]["parents"]) < len(taken.states)
+        assert max(parent or 0 for parent in taken.sides[0]["parents"]) < len(taken.states)
 
 
 def test_a_space_is_resumed_and_then_only_read(engine, tmp_path):
@@ -139,27 +137,52 @@ def test_expanded_states_are_not_expanded_again_even_with_a_class_that_comes_lat
     assert len(calls) < 300
 
 
-def test_a_search_that_is_quicker_to_repeat_catches_up_outside_the_time_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(resuming, "ROUND_TRIP", 1e9)
-    board, options = tuple(range(9)), {"engine": "native", "checkpoint": (file := tmp_path / "file")}
-    first = fewest.explore(board, sliding(3, 3), max_states=100_000, **options)
-    assert stages(file)[0].get("snapshot_at", 0) < stages(file)[0]["expanded"] == first.expanded
-    second = fewest.explore(board, sliding(3, 3), max_seconds=0, **options)
-    assert second.expanded >= first.expanded
-    assert second.complete or second.reason == "reached the time limit of 0 s"
+def test_a_later_save_adds_only_what_is_new(tmp_path):
+    def size_at(states):
+        fewest.explore((0, 0), walk, engine="native", checkpoint=file, max_states=states)
+        return file.stat().st_size
+
+    def walk(at):
+        return [("right", ((at[0] + 1) % 2000, at[1])), ("up", (at[0], (at[1] + 1) % 2000))]
+
+    file = tmp_path / "file"
+    size, content = size_at(1_000_000), file.read_bytes()
+    assert 12 * 1_000_000 < size < size_at(1_100_000) < 1.3 * size
+    assert file.read_bytes().startswith(content)
+
+
+def test_a_search_that_is_out_of_time_before_it_has_loaded_stops_and_keeps_the_file(tmp_path):
+    board, options = tuple(range(9)), {"checkpoint": (file := tmp_path / "file")}
+    first = fewest.solve(board, sliding(3, 3), (), max_states=100_000, engine="native", **options)
+    content = file.read_bytes()
+    second = fewest.solve(board, sliding(3, 3), (), max_seconds=0, **options)
+    assert (second.reason, file.read_bytes() == content) == ("reached the time limit of 0 s", True)
+    assert (second.expanded, second.lower_bound) == (first.expanded, first.lower_bound)
+
+
+def test_an_overestimate_that_was_found_is_found_again(tmp_path):
+    roads, _ = Graph.parse("SA 1, SB 1, SG 10, AC 1, BG 2, CB 1").functions()
+    too_high = {"S": 3, "A": 8, "B": 50, "C": 0, "G": 0}
+    for _ in range(2):
+        assert not fewest.solve("S", roads, "G", heuristic=too_high.get, checkpoint=tmp_path / "file").optimal
+        assert "end" not in stages(tmp_path / "file")[0]
 
 
 def test_ctrl_c_within_a_slice_loses_nothing(tmp_path):
-    signalled = []
+    def signal_once(record):
+        log.disabled = True
+        os.kill(os.getpid(), signal.SIGINT)
+
+    (log := logging.Logger("signals")).addFilter(signal_once)
 
     def interrupting(n):
-        if n == 1500 and not signalled:
-            signalled.append(os.kill(os.getpid(), signal.SIGINT))
+        if n == 1500:
+            log.error("stop")
         yield "on", n + 1
 
     with pytest.raises(fewest.Interrupted):
         fewest.solve(0, interrupting, 3000, engine="python", checkpoint=tmp_path / "file")
-    assert stages(tmp_path / "file")[0]["snapshot_at"] == 1501
+    assert stages(tmp_path / "file")[0]["expanded"] == 1501
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
     assert fewest.solve(0, interrupting, 3000, checkpoint=tmp_path / "file").cost == 3000
 
@@ -187,9 +210,9 @@ def test_a_killed_search_goes_on_in_another_process(engine, tmp_path):
     script, file = tmp_path / "script.py", tmp_path / "file"
     script.write_text(SCRIPT)
     with python(script, file, engine, 0.15) as process:
-        wait_until(lambda: file.exists() and '"snapshot_at"' in file.read_text())
+        wait_until(lambda: file.exists() and stages(file))
         assert process.poll() is None
-    saved = stages(file)[0]["snapshot_at"]
+    saved = stages(file)[0]["expanded"]
     with python(script, file, engine, 0) as process:
         first, *_, last = process.stdout.read().splitlines()
     assert (int(first), last) == (saved, f"{engine} 13 True 8191")
@@ -225,14 +248,66 @@ def test_a_checkpoint_for_another_problem_is_refused_untouched(change, max_state
     assert fewest.solve(**call | {"moves": walled(200)}).cost == 451
 
 
-def test_functions_that_have_no_steady_digest_are_told_apart_by_their_moves(tmp_path):
-    def stepping(size):
-        names = {("step", "stride")}
-        return lambda n: [(name, n + size) for name in names]
+def test_functions_that_cannot_be_compared_are_told_apart_by_their_moves(tmp_path):
+    def stepping(n):
+        return [("on", n + int(size.read_text()))]
 
-    fewest.solve(0, stepping(1), 900, checkpoint=tmp_path / "file", max_states=500)
-    with pytest.raises(fewest.InputError, match="another problem"):
-        fewest.solve(0, stepping(2), 900, checkpoint=tmp_path / "file")
+    (size := tmp_path / "size").write_text("1")
+    fewest.solve(0, stepping, 900, checkpoint=tmp_path / "file", max_states=500)
+    size.write_text("2")
+    with pytest.raises(fewest.InputError, match="another problem: `size` changed"):
+        fewest.solve(0, stepping, 900, checkpoint=tmp_path / "file")
+
+
+def test_a_memo_that_the_search_has_filled_does_not_make_it_begin_again(tmp_path):
+    memo, calls = {}, []
+
+    def remembering(n):
+        calls.append(n)
+        return memo.setdefault(n, [("on", n + 1)])
+
+    for limit in 2000, 2100:
+        calls.clear()
+        assert fewest.solve(
+            0, remembering, -1, engine="python", checkpoint=tmp_path / "file", max_states=limit
+        ).expanded
+    assert len(calls) < 300
+
+
+def test_threads_save_a_start_that_is_under_way(tmp_path, monkeypatch):
+    def endless(n):
+        if n == 3000:
+            log.error("the file is copied, as a kill would leave it")
+        return [("on", n + 1)]
+
+    monkeypatch.setattr("fewest.parallel.checkpoint.SAVE_SECONDS", 0)
+    monkeypatch.setattr("fewest.search.scaling.resuming.SAVE_SHARE", 1e9)
+    log, file, copy = logging.Logger("copies"), tmp_path / "file", tmp_path / "copy"
+    log.addFilter(lambda record: not copy.write_bytes(file.read_bytes()))
+    [*fewest.solve_many([0], endless, -1, engine="python", workers=2, checkpoint=file, max_states=4000)]
+    log.disabled = True
+    (result,) = fewest.solve_many([0], endless, -1, workers=2, checkpoint=copy, max_states=10)
+    assert result.expanded > 1000
+
+
+def test_another_process_goes_on_from_the_file_and_adds_to_it(tmp_path):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        for limit, least in (3000, 1000), (10, 1000), (None, 3000):
+            given = {"executor": pool, "engine": "python", "checkpoint": tmp_path / "file", "max_states": limit}
+            (result,) = fewest.solve_many([1], count_up, 99_999, **given)
+            assert result.expanded == stages(tmp_path / "file")[0]["expanded"] > least
+    assert summary(result) == summary(fewest.solve(1, count_up, 99_999))
+
+
+def test_states_that_only_a_key_makes_hashable_are_resumed(engine, tmp_path):
+    def solve(**given):
+        return fewest.solve([0, {}], fill, [700, {}], key=lambda state: state[0], engine=engine, **given)
+
+    def fill(state):
+        return [("on", [state[0] + 1, {state[0] % 3: 1}])]
+
+    assert not solve(checkpoint=tmp_path / "file", max_states=300)
+    assert summary(solve(checkpoint=tmp_path / "file")) == summary(solve())
 
 
 def test_states_that_are_not_data_are_named(tmp_path):

@@ -63,7 +63,7 @@ class Link:
     _tables: WorkingMemory | None = None
 
     def __init__(self, machine: Machine, objects: list[Any]) -> None:
-        self.machine, self._objects = machine, objects
+        self.machine, self.objects = machine, objects
         self._pointers = array("Q", map(id, objects))
         self._tables = self._make_tables()
 
@@ -83,7 +83,7 @@ class Link:
 
     def digests(self) -> list[bytes | None]:
         """Of the objects that the tables were made of."""
-        return [pickled_digest(self._objects[number]) for number in self.machine.blueprint.tables]
+        return [pickled_digest(self.objects[number]) for number in self.machine.blueprint.tables]
 
     def _make_tables(self) -> WorkingMemory:
         blueprint = self.machine.blueprint
@@ -91,7 +91,7 @@ class Link:
             tables = self.machine.spare_tables.pop()
         except IndexError:
             tables = WorkingMemory(
-                blueprint.context_cells, FIRST_TABLE_BYTES + ITEM_BYTES * size_of_tables(blueprint, self._objects)
+                blueprint.context_cells, FIRST_TABLE_BYTES + ITEM_BYTES * size_of_tables(blueprint, self.objects)
             )
         while True:
             tables.cells[Context.OBJECTS] = self._pointers.buffer_info()[0]

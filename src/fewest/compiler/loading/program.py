@@ -13,7 +13,7 @@ from fewest.compiler.ir.runtime import LENGTH, LETTERS, MOST_DEPTH, Cause, Conte
 from fewest.compiler.loading.machine import Link, WorkingMemory
 from fewest.compiler.loading.places import NOWHERE, definition_of, located
 from fewest.compiler.loading.support import exact_cost
-from fewest.compiler.states.layout import TooWide
+from fewest.compiler.states.layout import Layout, TooWide
 from fewest.compiler.states.recasting import recast
 from fewest.costs import checked_heuristic, step_cost
 from fewest.problem import Problem, State
@@ -122,6 +122,28 @@ class Program:
                 keys, done = self._keys(count), 0
         self._stored_layout = self._layout
         return keys
+
+    def packing(self) -> tuple[Any, ...] | None:
+        if not (schema := self.machine.blueprint.schema):
+            return None
+        held = [(self.link.objects[number], positions) for number, positions in schema.constants]
+        constants = [
+            (each,) if positions is None else each[positions.start : positions.stop] for each, positions in held
+        ]
+        layout, has_hash = self._layout, bool(self.address("equal"))
+        return schema.tree, constants, has_hash, [*map(layout.range_of, schema.fields)], layout.letters, layout.bits
+
+    def adopt(self, fields: list[list[int]], letters: str, bits: int) -> None:
+        schema = self.machine.blueprint.schema
+        assert schema
+        self._layout = self._stored_layout = layout = Layout(self.machine.blueprint.fields)
+        for number, (least, width) in zip(schema.fields, fields, strict=True):
+            layout.set_range(number, least, width)
+        for letter in letters:
+            layout.widen(LETTERS, ord(letter))
+        layout.hold_bits(bits)
+        self.generation += 1
+        self._point_at_layout()
 
     def _keys(self, count: int) -> Any:
         return (ctypes.c_uint64 * (self._layout.words * count))()

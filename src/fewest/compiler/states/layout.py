@@ -20,13 +20,13 @@ class Alphabet:
     def __init__(self) -> None:
         self._memory = [zeroed(4 * CODE_POINTS) for _ in range(2)]
         self.letters, self.places = ((ctypes.c_uint32 * CODE_POINTS).from_buffer(each) for each in self._memory)
-        self._size, self._lock = 0, ForkSafeLock()
+        self.size, self._lock = 0, ForkSafeLock()
 
     def add(self, letter: int) -> None:
         with self._lock:  # searches in other threads may miss the same letter
             if not self.places[letter]:
-                self.letters[self._size] = letter
-                self.places[letter] = self._size = self._size + 1
+                self.letters[self.size] = letter
+                self.places[letter] = self.size = self.size + 1
 
 
 class Layout:
@@ -38,7 +38,7 @@ class Layout:
         )
         self.hold_bits(1)
         for number, field in enumerate(fields):
-            self._set(number, 0, field.least_bits)
+            self.set_range(number, 0, field.least_bits)
 
     @property
     def bits(self) -> int:
@@ -47,6 +47,15 @@ class Layout:
     @property
     def words(self) -> int:
         return self.cells[Head.WORDS]
+
+    @property
+    def letters(self) -> str:
+        return "".join(map(chr, self._alphabet.letters[: self._alphabet.size]))
+
+    def range_of(self, number: int) -> list[int]:
+        """A field's least value and its bits."""
+        start = len(Head) + FIELD_CELLS * number
+        return [*self.cells[start : start + 2]]
 
     def copy(self) -> "Layout":
         twin = object.__new__(Layout)
@@ -77,8 +86,8 @@ class Layout:
         if with_headroom:
             bits = max(bits, min(bits + 1 + bits // 3, field.most_bits - 4))
         spare = (1 << bits) - 1 - (most - least)
-        self._set(number, least - spare if value < low else least, bits)
+        self.set_range(number, least - spare if value < low else least, bits)
 
-    def _set(self, number: int, low: int, bits: int) -> None:
+    def set_range(self, number: int, low: int, bits: int) -> None:
         start = len(Head) + FIELD_CELLS * number
         self.cells[start : start + FIELD_CELLS] = [low, bits, (1 << bits) - 1]

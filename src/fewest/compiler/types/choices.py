@@ -115,9 +115,11 @@ class ChoiceType(Type):
                 return inner.type.plain(b, inner)
         return value
 
+    def by_number(self, b: Builder) -> tuple[Any, ...]:
+        return b.unit.remember((ChoiceType.box, self), lambda: (*self.numbering.objects[: max(self.domain) + 1],))
+
     def box(self, b: Builder, value: Value) -> str:
-        members = b.unit.remember((ChoiceType.box, self), lambda: (*self.numbering.objects[: max(self.domain) + 1],))
-        return objects.tuple_item(b, b.unit.pointer_to(b, members), value.reg)
+        return objects.tuple_item(b, b.unit.pointer_to(b, self.by_number(b)), value.reg)
 
     def unbox(self, b: Builder, pointer: str) -> Value:
         finder = b.unit.remember((Finder, self), lambda: Finder(self.members))

@@ -18,7 +18,8 @@ from fewest.problem import Problem, State, goal_test
 from fewest.result import Result
 from fewest.search.replay import replay, unrepeatable
 from fewest.search.scaling.options import Scaling
-from fewest.search.scaling.records import Record, RecordFile, functions_of
+from fewest.search.scaling.records import Record, RecordFile
+from fewest.search.scaling.roots import functions_of
 
 Solve: TypeAlias = Callable[..., Result]  # `solve_problem`, with its options
 Answer: TypeAlias = tuple[Result | Exception, Record | None]
@@ -37,7 +38,7 @@ def solve_each(
             yield from batch.results(starts, held.enter_context(Watch(progress=progress)))
             return
         for position, start in enumerate(starts):
-            own = Scaling(scaling.workers, None, None, file.record(position) if file else None)
+            own = Scaling(scaling.workers, None, None, file.record(position, start) if file else None)
             yield solve(problem._replace(start=start), scaling=own, progress=progress)
 
 
@@ -53,12 +54,7 @@ class _Group:
 class _Batch:
     def __init__(self, solve: Solve, problem: Problem, scaling: Scaling, file: RecordFile | None) -> None:
         self._problem, self._file, self._work = problem, file, (solve, problem)
-        shipment = None
-        if scaling.executor:
-            from fewest.parallel.shipment import Shipment
-
-            shipment = Shipment(self._work, _functions)
-        self._dispatcher = Dispatcher[_Group](scaling.workers, scaling.executor, shipment)
+        self._dispatcher = Dispatcher[_Group](scaling.workers, scaling.executor, self._work, _functions)
         self._groups: deque[_Group] = deque()
         self._group_size, self._expanded, self._is_closed = 1, 0, Event()
         self._failure = ""  # of the executor
@@ -92,8 +88,6 @@ class _Batch:
         """Threads stop at their next pause, and what they have done is kept."""
         self._is_closed.set()
         self._dispatcher.close()
-        if self._dispatcher.is_local and self._file:
-            self._dispatcher.step(lambda: None, self._merge, wait=0)
 
     def _read_ahead(self, numbered: Iterator[tuple[int, State]]) -> bool:
         """Whether any group is left. An error in the iterator of starts waits for its turn."""
@@ -113,15 +107,18 @@ class _Batch:
             self._dispatcher.step(self._next_group, self._merge, SLICE_SECONDS)
         except LimitReached as failure:
             self._failure = str(failure)
-        if self._file and self._file.is_due:
-            self._file.save()
 
     def _next_group(self) -> _Group | None:
         if group := next((group for group in self._groups if not group.task), None):
-            searches = [(start, self._file.copy(position) if self._file else None) for position, start in group.starts]
+            searches = [(start, self._record(position, start)) for position, start in group.starts]
             is_closed = self._is_closed if self._dispatcher.is_local else None
             group.task = partial(solve_group, self._work, searches, is_closed)
         return group
+
+    def _record(self, position: int, start: State) -> Record | None:
+        """Threads write to the file as they go. Another process gets a copy, and sends it back."""
+        record = self._file.record(position, start) if self._file else None
+        return record.detached() if record and not self._dispatcher.is_local else record
 
     def _merge(self, group: _Group, result: tuple[list[Answer], float] | None) -> None:
         if result is None:
@@ -129,10 +126,10 @@ class _Batch:
         group.answers, seconds = result
         fitting = int(len(group.answers) * self._dispatcher.task_seconds / (seconds + 1e-9))
         self._group_size = max(1, min(fitting, 2 * self._group_size, LARGEST_GROUP))
-        for (position, _), (answer, record) in zip(group.starts, group.answers, strict=False):
+        for (position, start), (answer, record) in zip(group.starts, group.answers, strict=False):
             self._expanded += answer.expanded if isinstance(answer, Result) else 0
-            if self._file and record:
-                self._file.records[str(position)] = record.saved
+            if self._file and record and not self._dispatcher.is_local:
+                self._file.record(position, start).take_over(record)
 
 
 def solve_group(

@@ -66,17 +66,22 @@ class Scaling(NamedTuple):
     def _driver(
         self, call: str, problem: Problem, watch: Watch, engine: str, checks: SpotChecks | None
     ) -> Iterator[Driver]:
-        from fewest.search.scaling.records import RecordFile
-        from fewest.search.scaling.resuming import Resumer
         from fewest.search.scaling.threads import Workers
 
         check_choice("engine", engine, ENGINES)
         observers: list[Observer] = [Workers(self.workers, self.executor, engine, watch)]
+        engine = "python" if self.executor else engine  # each worker compiles for itself
         with ExitStack() as held:
-            file = held.enter_context(closing(RecordFile(self.checkpoint, call, problem))) if self.checkpoint else None
-            if record := file.record(0) if file else self.record:
-                observers.append(held.enter_context(Resumer(record, watch, keeps_states=call == "explore")))
-            yield Driver(watch, "python" if self.executor else engine, checks, observers)  # each worker compiles
+            if self.checkpoint or self.record:
+                from fewest.search.scaling.records import RecordFile
+                from fewest.search.scaling.resuming import Resumer
+
+                file = self.checkpoint and held.enter_context(closing(RecordFile(self.checkpoint, call, problem)))
+                record = file.record(0, problem.start) if file else self.record
+                assert record
+                resumer = Resumer(record, watch, may_compile=engine != "python", keeps_states=call == "explore")
+                observers.append(held.enter_context(resumer))
+            yield Driver(watch, engine, checks, observers)
 
 
 PLAIN = Scaling(None, None, None)

@@ -1,224 +1,185 @@
-"""What a checkpoint holds of each start, and whether that is for the problem in hand.
+"""A search's checkpoint, and whether its work was done by the functions in hand.
 
-A record has the problem's start, its goal, and what its functions gave for some states, all as data. It also has a
-stage for each search of the strategy: how far that has got, and its latest snapshot.
+Version 2 is a line of JSON and then a `Journal`, with these entries:
+
+    "reads CLASSES"     `readings` of what the functions read, for starts of those classes, and a random `epoch`
+    "POSITION"          the `Subject.description` for one of the call's starts
+    "POSITION PLAN"     a stage of that start, as in `stages.py`. It is believed only if it bears today's epoch.
+
+Version 1 was that line alone, with all in it. It does not say what was read, so none of its stages is believed.
 """
 
-from __future__ import annotations
+import json
+import logging
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, replace
+from typing import Any
 
-from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
-from copy import deepcopy
-from dataclasses import dataclass
-from itertools import chain, islice
-from time import perf_counter
-from typing import Any, TypeAlias
-
-from fewest.algorithms.record import Plan
-from fewest.costs import checked_heuristic, step_cost
-from fewest.engine.snapshot import Snapshot
 from fewest.errors import InputError
 from fewest.messages import Message
-from fewest.parallel.checkpoint import CheckpointFile, Format
-from fewest.parallel.codec import Codec, Column, UnknownClass, Unstorable
-from fewest.problem import AnyOf, FileName, Problem, State, each_of, goal_test
-from fewest.reads import Reads, reads_of
+from fewest.parallel.checkpoint import DAMAGED, Format, LockedFile, is_for, refusal
+from fewest.parallel.codec import Codec, Unstorable
+from fewest.parallel.journal import Buffer, Damaged, Journal, Json
+from fewest.problem import FileName, Problem, State, each_of
+from fewest.reads import Digest, Reads, reads_and_classes
+from fewest.search.scaling.roots import roots_of
+from fewest.wholefile import replacing
 
-Json: TypeAlias = dict[str, Any]
-FORMAT = Format("fewest search checkpoint", 1, "call", Message("other-problem", "another problem, or other options"))
-MOST_STEPS = 1000  # of a sampled state; there may be no end to them
-SAVE_SHARE = 0.15  # of the time, at most
-STATES_IN_COLUMN = 1 << 14
+FORMAT = Format("fewest search checkpoint", 2, "call", Message("other-problem", "another problem, or other options"))
+# A file is written anew once it has this much more that is out of date than is not.
+WASTE_IN_USE, WASTE_AT_REST = 64 << 20, 64 << 10
+MOST_NAMES = 5
 
 
 @dataclass
 class Record:
-    """Without a file it can go to another process, and be sent back."""
+    """One start's part of a checkpoint."""
 
-    saved: Json
-    refusal: InputError
-    file: RecordFile | None = None
+    journal: Journal
+    position: int
+    path: str
+    epoch: str | None  # None if what the functions read cannot be compared, so that no later run can believe this one
+    doubts: list[str]  # the names of what may have changed since the last run
+    classes: dict[str, type]  # that the states may be of
+
+    def refusal(self, names: Iterable[str] = ()) -> InputError:
+        return _refusal(self.path, [*names])
+
+    def detached(self) -> "Record":
+        """A copy in memory, for another process."""
+        (copy := replace(self, journal=Journal())).take_over(self)
+        return copy
+
+    def take_over(self, other: "Record") -> None:
+        stages = other.journal.facts(own := str(self.position)).get("stages", [])
+        keys = [key for key in (own, *stages) if other.journal.facts(key) != self.journal.facts(key)]
+        self.journal.copy_from(other.journal, keys)
 
 
-class RecordFile:
-    """The checkpoint of one call, with a record for each position in its starts. It is locked until `close`."""
+class RecordFile(Journal):
+    """The checkpoint of one call. It is locked until `close`, and left as it is until there is new work to keep."""
+
+    is_lasting = True
 
     def __init__(self, path: FileName, call: str, problem: Problem) -> None:
-        self._problem, self._reads = problem, reads_of(_roots(problem))
-        self._file = file = CheckpointFile(path, FORMAT, call)
-        self._refusal, self._due = file.for_other_subject(), 0.0
-        saved = [Reads(*reads) for reads in file.progress.get("reads", ())]
-        comparisons = [*map(self._reads.compared_with, saved)]
-        is_edited = bool(saved) and all(comparison.edited for comparison in comparisons)
-        if is_edited or not self._has_these_goals():
-            file.close()
-            raise file.for_other_subject(_edited(comparisons[0].edited)) if is_edited else self._refusal
-        self.records: dict[str, Json] = file.progress.setdefault("records", {})
-        if not any(comparison.is_match for comparison in comparisons):
-            file.progress["reads"] = [self._reads]
-            for record in self.records.values():
-                record.get("stages", {}).clear()
+        self._problem, self._records, self._unwritten = problem, dict[str, Record](), dict[str, Json]()
+        self._roots: dict[str, dict[str, Any]] = {}
+        self._has_new_work = self._is_on_disk = False
+        with ExitStack() as held:
+            self._locked = locked = held.enter_context(closing(LockedFile(path, FORMAT, call)))
+            held.callback(lambda: hasattr(self, "file") and self.file.close())
+            try:
+                self._open(locked.saved)
+            except Damaged:
+                raise refusal(locked.path, DAMAGED) from None
+            except OSError as error:
+                raise InputError(locked.unwritable(error)) from None
+            self._release = held.pop_all().close
 
-    def record(self, position: int) -> Record:
-        return Record(self.records.setdefault(str(position), {}), self._refusal, self)
+    def _open(self, saved: Json) -> None:
+        if saved.get("version") == FORMAT.version:
+            (file := self._locked.path.open("r+b")).readline()
+            self._is_on_disk = True
+            super().__init__(file)
+            return
+        super().__init__()
+        if not saved:
+            self._rewrite()
+        for position, record in saved.get("progress", {}).get("records", {}).items():
+            stages = {f"{position} {name}": stage for name, stage in record.get("stages", {}).items()}
+            for key, stage in stages.items():
+                super().write(key, {"epoch": None, "expanded": stage.get("end", {}).get("work", stage)["expanded"]})
+            if record:
+                super().write(position, record["problem"] | {"stages": [*stages]})
 
-    def copy(self, position: int) -> Record:
-        """For a task, which may change it while the file is being written."""
-        return Record(deepcopy(self.records.get(str(position), {})), self._refusal)
+    def record(self, position: int, start: State) -> Record:
+        """Raises `InputError` after an edit."""
+        with suppress(Unstorable):
+            (codec := Codec()).encode(each_of(start))
+        key = " ".join(["reads", *sorted(codec.classes)])
+        if key not in self._records:
+            self._roots[key] = roots_of(self._problem, [kind for _, kind in sorted(codec.classes.items())])
+            self._records[key] = self._recognised(key)
+        return replace(self._records[key], position=position)
 
-    @property
-    def is_due(self) -> bool:
-        return self._file.is_due and perf_counter() >= self._due
+    def _recognised(self, key: str) -> Record:
+        (reads, classes), saved, path = reads_and_classes(self._roots[key]), self.facts(key), str(self._locked.path)
+        comparisons = [reads.compared_with(Reads(*earlier)) for earlier in saved.get("readings", [])]
+        if any(comparison.is_match for comparison in comparisons):
+            return Record(self, 0, path, saved["epoch"], [], classes)
+        if comparisons and all(comparison.edited for comparison in comparisons):
+            raise _refusal(path, comparisons[0].edited)
+        incomparable = reads.compared_with(reads).unsure
+        doubts = incomparable or (comparisons[-1].unsure if comparisons else [])
+        if doubts:
+            logging.getLogger("fewest").warning(_doubted(path, doubts))
+        with self.lock:
+            self._unwritten[key] = facts = {"epoch": os.urandom(8).hex(), "readings": [reads]}
+        return Record(self, 0, path, None if incomparable else str(facts["epoch"]), doubts, classes)
 
-    def save(self, began: float | None = None) -> None:
-        """`began` is when the work on what is to be saved did."""
-        began = began or perf_counter()
-        self._file.save()
-        self._due = perf_counter() + (perf_counter() - began) / SAVE_SHARE
+    def write(self, key: str, facts: Json, parts: Mapping[str, Iterable[Buffer]] = {}) -> None:
+        with self.lock:
+            try:
+                if not self._is_on_disk or self.end > 2 * self.live_bytes + WASTE_IN_USE:
+                    self._rewrite()
+                while self._unwritten:
+                    super().write(*self._unwritten.popitem())
+                super().write(key, facts, parts)
+                self._has_new_work = True
+            except (OSError, Damaged) as error:  # the search is worth more than its checkpoint
+                warnings.warn(self._locked.unwritable(error), stacklevel=1)
 
     def close(self) -> None:
-        with closing(self._file):
-            if any(self.records.values()):
-                self._file.progress["reads"][1:] = [
-                    reads_of(_roots(self._problem))
-                ]  # the functions may have filled a memo
-                self.save()
-
-    def _has_these_goals(self) -> bool:
-        """A search takes those of `any_of` as a function, so its record does not have them."""
-        goal, codec = self._problem.goal, Codec()
         try:
-            column = codec.encode(goal.states if type(goal) is AnyOf else ())
-            return {*codec.decode(self._file.progress.setdefault("goals", column))} == {*codec.decode(column)}
-        except (Unstorable, UnknownClass) as error:
-            return isinstance(error, Unstorable)
+            if self._has_new_work:
+                for key in self._records:
+                    self._note_last_reading(key)
+                if self.end > 2 * self.live_bytes + WASTE_AT_REST:
+                    with suppress(OSError, Damaged):
+                        self._rewrite()
+        finally:
+            with suppress(OSError):  # what could not be written is still in the buffer
+                self._release()
 
+    def _note_last_reading(self, key: str) -> None:
+        """The functions may have filled a memo, which the next call in this process will find."""
+        if not (saved := self.facts(key)):
+            return
+        first, (last, _) = Reads(*saved["readings"][0]), reads_and_classes(self._roots[key])
+        if not (comparison := last.compared_with(first)).is_match:
+            # The functions may have changed these unseen, or the user may have, between two starts.
+            digests = {**last.digests, **dict.fromkeys(comparison.edited, Digest(None, None))}
+            self.write(key, saved | {"readings": [first, last._replace(digests=digests)]})
 
-def functions_of(problem: Problem) -> dict[str, Any]:
-    """By role. A goal that is a state is None."""
-    return {role: part if callable(part) else None for role, part in problem._asdict().items()}
-
-
-def _roots(problem: Problem) -> dict[str, Any]:
-    codec = Codec()
-    with suppress(Unstorable):
-        codec.encode(each_of(problem.start))
-    return functions_of(problem) | {"start": [*codec.classes.values()]}
-
-
-def _edited(names: list[str]) -> Message:
-    shown = ", ".join(f"`{name}`" for name in names)
-    return Message("edited-problem", "another problem: {names} changed", names=shown)
-
-
-def name_of(plan: Plan[Any]) -> str:
-    """The table's size is left out, so that a search can go on with more memory."""
-    g_weight, h_weight, deepest, counts_moves, _, beam_width, max_cost, *_ = plan.settings
-    has_key = bool(plan.problem.key)
-    return f"{plan.algorithm.name} {g_weight} {h_weight} {deepest} {counts_moves} {beam_width} {max_cost} {has_key}"
-
-
-class Subject:
-    """The problem that is being solved, which writes and reads its own states."""
-
-    def __init__(self, plan: Plan[Any]) -> None:
-        self._plan, self._problem, self._codec = plan, plan.problem, Codec()
-        self._ends = [*plan.starts]
+    def _rewrite(self) -> None:
         try:
-            self._codec.encode(self._ends)
-        except Unstorable as kind:
-            raise InputError(
-                Message(
-                    "state-unstorable",
-                    "a checkpoint cannot hold a {kind}; make states of numbers, text, tuples, frozensets, enums or "
-                    "classes that compare by value",
-                    kind=str(kind),
-                )
-            ) from None
-        goals = [] if callable(plan.problem.goal) else [*(plan.goals or [plan.problem.goal])]
-        with suppress(Unstorable):
-            self._ends += goals if self._codec.decode(self._codec.encode(goals)) == goals else []
-
-    def description(self, states: Sequence[State]) -> Json:
-        """With samples of these states, or of those that can be."""
-        samples = []
-        for state in states:
-            with suppress(Exception):  # the search may never expand it
-                samples.append([self._codec.encode([state]), self._codec.encode([_behaviour(self._problem, state)])])
-        return {"plan": name_of(self._plan), "ends": self._codec.encode(self._ends), "samples": samples}
-
-    def fits(self, description: Json) -> bool:
-        try:
-            if description["plan"] != name_of(self._plan) or self._codec.decode(description["ends"]) != self._ends:
-                return False
-            return all(self._agrees(*sample) for sample in description["samples"])
-        except (UnknownClass, KeyError, AttributeError):  # a class has other members now
-            return False
-
-    def _agrees(self, written_state: Column, written_behaviour: Column) -> bool:
-        try:
-            (state,) = self._codec.decode(written_state)
-        except UnknownClass:
-            return True  # the search meets that class only later
-        try:
-            self._codec.encode([behaviour := _behaviour(self._problem, state)])
-        except Exception:
-            return False
-        return [behaviour] == self._codec.decode(written_behaviour)
-
-    def write(self, snapshot: Snapshot) -> Json:
-        """Raises `Unstorable`."""
-        codec = Codec()
-        sides = []
-        for side in snapshot.sides:
-            containers = {name: held for name, held in side.items() if isinstance(held, list)}
-            variables = [(name, held) for name, held in side.items() if name not in containers]
-            sides.append({name: codec.encode(held) for name, held in (containers | {"variables": variables}).items()})
-        return {"states": self._columns(snapshot.states), "nearest": self._columns(snapshot.nearest), "sides": sides}
-
-    def read(self, written: Json) -> Snapshot:
-        """Raises `UnknownClass`."""
-        sides = [{name: self._codec.decode(column) for name, column in side.items()} for side in written["sides"]]
-        return Snapshot(
-            self._states(written["states"]),
-            [dict(side.pop("variables")) | side for side in sides],
-            self._states(written["nearest"]),
-        )
-
-    def _columns(self, states: list[State]) -> list[Column]:
-        """A state that is the first to use some class gets a column of its own, after the one that leads to it."""
-        codec, columns = Codec(), []
-        codec.encode(self._ends)
-        parts = [states[first : first + STATES_IN_COLUMN] for first in range(0, len(states), STATES_IN_COLUMN)][::-1]
-        while parts:
-            known, column = dict(codec.classes), codec.encode(part := parts.pop())
-            if len(part) > 1 and codec.classes != known:
-                codec.classes = known
-                parts += part[len(part) // 2 :], part[: len(part) // 2]
-            else:
-                columns.append(column)
-        return columns
-
-    def _states(self, columns: list[Column]) -> list[State]:
-        states: list[State] = []
-        for column in columns:
-            states += self._decoded(column, chain(reversed(states), self._ends))
-        return states
-
-    def _decoded(self, column: Column, earlier: Iterator[State]) -> list[State]:
-        """A class that is new is looked for among the children of the earlier states."""
-        for state in earlier:
-            with suppress(UnknownClass):
-                return self._codec.decode(column)
-            with suppress(Exception):
-                self._codec.encode([_behaviour(self._problem, state)])
-        return self._codec.decode(column)
+            with replacing(self._locked.path) as draft:
+                draft.write(json.dumps(self._locked.envelope({})).encode() + b"\n")
+                (fresh := Journal(draft)).copy_from(self, self.entries)
+                if self._is_on_disk:
+                    self.file.close()  # Windows replaces no open file
+            self.entries, self.end, self.live_bytes, self._is_on_disk = fresh.entries, fresh.end, fresh.live_bytes, True
+        finally:
+            if self._is_on_disk:
+                self.file = self._locked.path.open("r+b")
 
 
-def _behaviour(problem: Problem, state: State) -> tuple[Any, ...]:
-    """In no order, as a function that loops over a set has another in each process."""
-    steps = [[*islice(moves(state), MOST_STEPS)] for moves in (problem.moves, problem.backward) if moves]
-    if MOST_STEPS in map(len, steps):
-        raise Unstorable("generator")
-    children = [frozenset((step[1], step_cost(step)) for step in each) for each in steps]
-    return bool(goal_test(problem)(state)), checked_heuristic(problem.heuristic)(state), *children
+def _listed(names: list[str]) -> str:
+    return ", ".join([*(f"`{name}`" for name in names[:MOST_NAMES]), *["..."][: len(names) > MOST_NAMES]])
+
+
+def _refusal(path: str, names: list[str]) -> InputError:
+    edited = Message("edited-problem", "another problem: {names} changed", names=_listed(names))
+    return refusal(path, is_for(edited if names else FORMAT.other_subject))
+
+
+def _doubted(path: str, names: list[str]) -> Message:
+    return Message(
+        "checkpoint-doubted",
+        "{names} cannot be shown to be the same from run to run, so the work in {path} is checked by doing it again",
+        names=_listed(names),
+        path=path,
+    )

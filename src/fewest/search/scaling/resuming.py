@@ -3,41 +3,42 @@
 import signal
 import threading
 import warnings
+from math import inf
 from time import perf_counter
 from typing import Any, Self
 
-from fewest.algorithms.report import FOUND, PAUSED, Report
-from fewest.engine import snapshot as snapshots
-from fewest.engine.snapshot import MISSING, Snapshot, variables_of
+from fewest.engine.interpreted import Interpreted
+from fewest.limits.stop import STOPS
 from fewest.limits.watch import Watch
 from fewest.messages import Message
+from fewest.parallel import checkpoint
+from fewest.parallel.checkpoint import DAMAGED, refusal
 from fewest.parallel.codec import Codec, UnknownClass, Unstorable
-from fewest.result import Work
+from fewest.parallel.journal import Damaged
 from fewest.search.run import Observer, Run
-from fewest.search.scaling.records import Json, Record, Subject, name_of
-from fewest.search.scaling.threads import SplitEngine
+from fewest.search.scaling.records import Record
+from fewest.search.scaling.stages import Stage
+from fewest.search.scaling.subject import Subject, name_of
 
 MOST_SAMPLES, EXPANSIONS_PER_SAMPLE = 200, 100
-TRIAL_STATES = 1000  # that are unpacked and written, to tell how long all would take
-ROUND_TRIP = 4  # writing and loading a state take about this many times as long as that
-QUICK_SECONDS = 0.5
-BYTES_PER_STATE = {"python": 200, "native": 600}  # while a snapshot is made
-CATCHING_UP_SECONDS = 3.0  # to compile, on top of twice the time that the saved expansions took
+SAVE_SHARE = 0.1  # of the time, at most, for a search so large that saving is slow
 
 
 class Resumer(Observer):
-    """A stage always has the number of expansions, and a snapshot wherever that is the quicker way back to them.
+    """Work that is believed is loaded. Any other is verified, by the search itself coming as far again.
 
-    Compiled code with cheap moves finds states many times faster than Python can write them. Such a search catches up
-    by expanding them again, and like loading, that does not count against `max_seconds`.
+    Until a search has caught up, by either way, the file stays as it is, and `max_states` does not stop it.
     """
 
-    def __init__(self, record: Record, watch: Watch, *, keeps_states: bool = False) -> None:
+    _run: Run[Any] | None = None
+    _subject: Subject | None = None
+    _is_interrupted = _has_saved = False
+
+    def __init__(self, record: Record, watch: Watch, *, may_compile: bool, keeps_states: bool) -> None:
         """Unless it `keeps_states`, it keeps only the answer of a search that has ended."""
-        self._record, self.watch, self._keeps_states = record, watch, keeps_states
-        self._subject: Subject | None = None
-        self._run: Run[Any] | None = None
-        self._is_interrupted, self._allowance = False, 0.0
+        self._record, self._watch, self._may_compile, self._keeps_states = record, watch, may_compile, keeps_states
+        self._codec, self._max_states = Codec(record.classes), watch.max_states
+        self._due = perf_counter() + checkpoint.SAVE_SECONDS
 
     def __enter__(self) -> Self:
         is_main = threading.current_thread() is threading.main_thread()
@@ -59,129 +60,85 @@ class Resumer(Observer):
         self._run.engine.hurry()
 
     def begin(self, run: Run[Any]) -> None:
-        saved, plan, self._run = self._record.saved, run.plan, run
-        if self._subject is None:
-            self._subject = Subject(plan)
-            if not saved:
-                saved |= {"problem": self._subject.description([plan.problem.start]), "stages": {}}
-            elif not self._subject.fits(saved["problem"]):
-                raise self._record.refusal
-        self._stage = saved["stages"].setdefault(name_of(plan), {"expanded": 0, "seconds": 0.0})
-        if "end" in self._stage:
-            self._recall(run, self._stage["end"])
-            return
-        self._loaded_seconds, began = self._stage.get("snapshot_seconds", 0.0), perf_counter()
-        if not self._allowance:
-            self._catches_up_from, self._allowance = began, self._allow_catching_up()
-        if "snapshot" in self._stage:
-            snapshots.load(self._read(self._stage["snapshot"]), run.engine)
-            self.watch.max_seconds += perf_counter() - began
+        record, self._run, self._has_saved = self._record, run, False
+        self._subject = self._subject or self._recognised(Subject(run.plan, self._codec))
+        self._stage = Stage(record.journal, f"{record.position} {name_of(run.plan)}", self._codec, self._watch)
+        self._watch.max_states = inf if self._stage.expanded else self._max_states
+        if self._stage.is_believed(run, record.epoch):
+            self._load(run)
+        self._hold_to_limit(run)
+
+    def _recognised(self, subject: Subject) -> Subject:
+        description = self._record.journal.facts(str(self._record.position))
+        if description and not subject.is_asked_in(description):
+            raise self._record.refusal()
+        if description and not subject.behaves_as_in(description):
+            raise self._record.refusal(self._record.doubts)
+        return subject
+
+    def _load(self, run: Run[Any]) -> None:
+        try:
+            self._stage.load(run, may_compile=self._may_compile)
+        except UnknownClass:
+            pass  # the functions make it as they run, so they must run
+        except Damaged:
+            raise refusal(self._record.path, DAMAGED) from None
+        except STOPS:
+            run.engine = Interpreted(run.plan, self._watch)  # in place of one that is half filled
+            run.engine.advance(0)
+            raise
+
+    def _hold_to_limit(self, run: Run[Any]) -> None:
+        if (behind := self._stage.expanded - run.work.expanded) <= 0:
+            self._watch.max_states = self._max_states
+        run.next_slice = min(run.next_slice, behind) if behind > 0 else run.next_slice
 
     def pause(self, run: Run[Any]) -> None:
         self._run = run
-        if self._allowance and run.work.expanded >= self._stage["expanded"]:
-            self.watch.max_seconds -= max(0, self._allowance - (perf_counter() - self._catches_up_from))
-            self._allowance = 0
-        if (file := self._record.file) and file.is_due:
-            began = perf_counter()
+        self._hold_to_limit(run)
+        if (began := perf_counter()) >= self._due and self._record.journal.is_lasting:
             self._save(run)
-            file.save(began)
+            self._due = perf_counter() + max(checkpoint.SAVE_SECONDS, (perf_counter() - began) / SAVE_SHARE)
         if self._is_interrupted:
             raise KeyboardInterrupt
 
     def end(self, run: Run[Any]) -> None:
         run.interrupted |= self._is_interrupted
-        if "end" not in self._stage:
-            (self._save if run.stop_reason or self._keeps_states else self._save_end)(run)
+        self._watch.max_states, is_believed = self._max_states, self._stage.is_believed(run, self._record.epoch)
+        if not (is_believed and "end" in self._stage.facts):
+            self._save(run)
+        if is_believed and run.stop_reason and run.work.expanded < self._stage.expanded:
+            self._stage.show_in(run)
 
-    def _allow_catching_up(self) -> float:
-        is_behind = self._stage["expanded"] > self._stage.get("snapshot_at", 0)
-        allowance = CATCHING_UP_SECONDS + 2 * (self._stage["seconds"] - self._loaded_seconds) if is_behind else 0.0
-        self.watch.max_seconds += allowance
-        return allowance
+    def distrust(self, run: Run[Any]) -> None:
+        if self._has_saved or (run.work.engine == "native" and "image" in self._stage.facts):
+            self._stage.keep_count(0)
 
     def _save(self, run: Run[Any]) -> None:
-        assert self._subject
-        stage, work = self._stage, run.work
-        if work.expanded > stage["expanded"]:
-            stage |= {"expanded": work.expanded, "seconds": self._loaded_seconds + work.seconds}
-        if run.is_advancing or (run.report.event == PAUSED and work.expanded <= stage.get("snapshot_at", 0)):
+        stage, epoch, has_ended = self._stage, self._record.epoch, run.is_over and not run.stop_reason
+        is_answer = has_ended and not self._keeps_states
+        is_verified = (has_ended or run.work.expanded == stage.expanded) and not stage.is_believed(run, epoch)
+        if run.is_advancing or not (run.work.expanded > stage.expanded or is_answer or is_verified):
             return
-        self._sample(run)
+        self._describe(run)
+        self._has_saved = True
         try:
-            if self._repays_snapshot(run):
-                snapshot = run.engine.snapshot() if isinstance(run.engine, SplitEngine) else snapshots.take(run.engine)
-                snapshot.sides[0].update(expanded=work.expanded, generated=work.generated)
-                stage |= {"snapshot": self._subject.write(snapshot), "snapshot_at": work.expanded}
-                stage["snapshot_seconds"] = stage["seconds"]
+            if not epoch:
+                stage.keep_count(run.work.expanded)
+            elif is_answer:
+                stage.save_answer(run, epoch)
+            else:
+                stage.save(run, epoch)
         except (Unstorable, RecursionError) as cause:
-            _warn_unstorable(cause)
+            words = Message(
+                "checkpoint-lags", "the checkpoint holds no more states, as one is a {kind}", kind=str(cause)
+            )
+            warnings.warn(words, stacklevel=1)
 
-    def _repays_snapshot(self, run: Run[Any]) -> bool:
-        stored = run.engine.stored()
-        if stored > TRIAL_STATES and stored * BYTES_PER_STATE[run.work.engine] > self.watch.spare_memory():
-            return False
-        if run.work.engine == "python" or isinstance(run.engine, SplitEngine):
-            return True
-        began = perf_counter()
-        Codec().encode(run.engine.sample(TRIAL_STATES))
-        seconds = ROUND_TRIP * (perf_counter() - began) * stored / TRIAL_STATES
-        return seconds < max(QUICK_SECONDS, self._stage["seconds"])
-
-    def _sample(self, run: Run[Any], path: list[Any] | None = None) -> None:
-        """The problem's description is made from the call's first search, as it is checked against that."""
+    def _describe(self, run: Run[Any]) -> None:
         assert self._subject
+        journal, key = self._record.journal, str(self._record.position)
         count = min(MOST_SAMPLES, run.work.expanded // EXPANSIONS_PER_SAMPLE)
-        states = [run.plan.problem.start, *(path or ()), *run.engine.sample(count)]
-        self._record.saved["problem"] = self._subject.description(states)
-
-    def _save_end(self, run: Run[Any]) -> None:
-        assert self._subject
-        try:
-            written = self._subject.write(answer := _answer_of(run))
-        except (Unstorable, RecursionError) as cause:
-            _warn_unstorable(cause)
-            return
-        self._sample(run, answer.states[-1:])
-        work = {
-            name: getattr(run.work, name) for name in ("engine", "engine_reason", "expanded", "generated", "stored")
-        }
-        priority = Codec().encode([run.report.priority])
-        self._stage.clear()
-        self._stage["end"] = {"event": run.report.event, "priority": priority, "work": work, "answer": written}
-        if (file := self._record.file) and file.is_due:
-            file.save()
-
-    def _recall(self, run: Run[Any], end: Json) -> None:
-        answer = self._read(end["answer"])
-        snapshots.load(answer, run.engine)
-        run.work, (run.priority,) = Work(**end["work"]), Codec().decode(end["priority"])
-        state = run.engine.handle(answer.states[answer.sides[0]["meeting"]]) if end["event"] == FOUND else None
-        run.report = Report(end["event"], state, run.priority, run.work.expanded, run.work.generated)
-
-    def _read(self, written: Json) -> Snapshot:
-        assert self._subject
-        try:
-            return self._subject.read(written)
-        except UnknownClass:
-            raise self._record.refusal from None
-
-
-def _answer_of(run: Run[Any]) -> Snapshot:
-    """All that a result is made from: the variables, and the way from each side's start to the `meeting`."""
-    numbers: dict[Any, int] = {}
-    paths: list[list[Any]] = [
-        side.path(run.report.state) if run.report.event == FOUND else [] for side in run.engine.sides
-    ]
-    numbered = [[numbers.setdefault(state, len(numbers)) for state in path] for path in paths]
-    meeting, sides = {"meeting": numbered[0][-1]} if numbers else {}, []
-    for side, path in enumerate(numbered):
-        parents = dict(zip(path, path[:1] + path[:-1], strict=True))
-        column = [parents.get(number, MISSING) for number in range(len(numbers))]
-        sides.append(variables_of(run.engine, side) | meeting | {"parents": column})
-    return Snapshot([*numbers], sides, [*run.engine.nearest_path()])
-
-
-def _warn_unstorable(cause: Exception) -> None:
-    warning = Message("checkpoint-lags", "the checkpoint holds no more states, as one is a {kind}", kind=str(cause))
-    warnings.warn(warning, stacklevel=1)
+        stages = [*dict.fromkeys([*journal.facts(key).get("stages", []), self._stage.key])]
+        description = self._subject.description([run.plan.problem.start, *run.engine.sample(count)])
+        journal.write(key, description | {"stages": stages})

@@ -21,7 +21,6 @@ from fewest.engine.protocol import Engine
 from fewest.engine.snapshot import Snapshot
 from fewest.limits.watch import SLICE_SECONDS, LimitReached, Watch
 from fewest.parallel.dispatcher import Dispatcher
-from fewest.parallel.portable import Portable, Shared
 from fewest.result import Work
 from fewest.search.driver import Driver
 from fewest.search.run import Observer, Run
@@ -58,7 +57,7 @@ class SplitSearch:
     """Goes on from the open paths of a paused search."""
 
     def __init__(self, own: Engine[Deepening], dispatcher: Dispatcher[Part], engine: str, watch: Watch) -> None:
-        self._dispatcher, self._engine, self._watch, self._plan = dispatcher, engine, watch, Shared(own.plan)
+        self._dispatcher, self._engine, self._watch, self._plan = dispatcher, engine, watch, own.plan
         self._tables: Any = None
         if dispatcher.is_local:
             from fewest.search.scaling.transpositions import Tables  # an executor's caller has no need of NumPy
@@ -83,7 +82,7 @@ class SplitSearch:
         """From which any number of workers can go on."""
         whole = self._with_variables(self._starts)
         parts = [*filter(None, [self.solution]), *(part.paths for part in reversed(self._parts))]
-        return joined(whole, parts, self._plan.value.problem.key)
+        return joined(whole, parts, self._plan.problem.key)
 
     def step(self, wait: float) -> None:
         self._dispatcher.step(self._next_part, self._merge, wait)
@@ -108,7 +107,7 @@ class SplitSearch:
             part.task = partial(
                 search_subtrees,
                 self._plan,
-                Portable(paths),
+                paths,
                 self._engine,
                 seconds,
                 (self._watch.max_states - self.work.expanded) / self._dispatcher.slots,
@@ -116,17 +115,17 @@ class SplitSearch:
             )
         return part
 
-    def _merge(self, part: Part, result: Portable[Outcome | Exception] | None) -> None:
-        if result is None or part not in self._parts:
+    def _merge(self, part: Part, outcome: Outcome | Exception | None) -> None:
+        if outcome is None or part not in self._parts:
             return
-        position, outcome = self._parts.index(part), result.value
+        position = self._parts.index(part)
         if isinstance(outcome, Exception):  # raised here, it would pass for a failure of the cluster
             self._error = outcome
             return
         self._add_up(outcome)
         if outcome.is_found:
             self.solution = outcome.left
-            del self._parts[position if self._plan.value.settings.counts_moves else 0 :]
+            del self._parts[position if self._plan.settings.counts_moves else 0 :]
             self._dispatcher.cancel(lambda other: other not in self._parts)
         elif outcome.left.sides[0]["stack"] or len(self._parts) > 1 or self.solution:
             self._parts[position : position + 1] = self._divided(outcome.left)
@@ -161,26 +160,21 @@ class SplitSearch:
 
 
 def search_subtrees(
-    plan: Portable[Plan[Deepening]],
-    paths: Portable[Snapshot],
-    engine: str,
-    seconds: float,
-    most_expansions: float,
-    tables: Any,
-) -> Portable[Outcome | Exception]:
+    plan: Plan[Deepening], paths: Snapshot, engine: str, seconds: float, most_expansions: float, tables: Any
+) -> Outcome | Exception:
     """The task."""
     try:
-        if tables and (searched := tables.search(paths.value, seconds, most_expansions)):
-            return Portable(Outcome(*searched))
-        task = _Task(paths.value, seconds, most_expansions)
-        run = Driver(Watch(progress=False), engine, observers=[task]).run(plan.value)
+        if tables and (searched := tables.search(paths, seconds, most_expansions)):
+            return Outcome(*searched)
+        task = _Task(paths, seconds, most_expansions)
+        run = Driver(Watch(progress=False), engine, observers=[task]).run(plan)
         if run.interrupted:
             raise KeyboardInterrupt
         if run.stop_reason not in ("", TIME_IS_UP):
             raise LimitReached(run.stop_reason)
     except Exception as error:
-        return Portable(error)
-    return Portable(Outcome(open_paths(run.engine, run.report), run.report.event == FOUND, run.work))
+        return error
+    return Outcome(open_paths(run.engine, run.report), run.report.event == FOUND, run.work)
 
 
 @dataclass

@@ -6,17 +6,18 @@ from time import perf_counter
 from typing import Any, cast
 
 from fewest.algorithms.idastar import Deepening, iterative_deepening
+from fewest.algorithms.record import Plan
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
 from fewest.engine import snapshot
 from fewest.engine.interpreted import Interpreted
 from fewest.engine.protocol import Engine
-from fewest.engine.snapshot import Snapshot
 from fewest.errors import InputError
 from fewest.limits.cores import cores
 from fewest.limits.watch import Watch
 from fewest.messages import Message
 from fewest.parallel.dispatcher import THREADS_PER_CORE, Dispatcher
 from fewest.search.run import Observer, Run
+from fewest.search.scaling.roots import functions_of
 from fewest.search.scaling.subtrees import Part, SplitSearch
 
 MOST_THREADS = 64  # that expand states for one algorithm
@@ -37,12 +38,16 @@ class Workers(Observer):
         threads = self._workers and min(self._workers, THREADS_PER_CORE * cores(), MOST_THREADS)
         has_threads = threads and run.engine.use_threads(threads)
         if can_split and (self._executor or has_threads):
-            dispatcher = Dispatcher[Part](self._workers, self._executor)
+            dispatcher = Dispatcher[Part](self._workers, self._executor, run.plan, _functions)
             run.engine = cast("Engine[Any]", SplitEngine(run.engine, dispatcher, self._task_engine, self._watch))
 
     def end(self, run: Run[Any]) -> None:
-        if self._executor and (split := cast("SplitEngine", run.engine).split):
+        if self._executor and (split := getattr(run.engine, "split", None)):
             run.work.engine, run.work.engine_reason = split.work.engine, split.work.engine_reason
+
+
+def _functions(plan: Plan[Any]) -> dict[str, Any]:
+    return functions_of(plan.problem)
 
 
 class SplitEngine:
@@ -78,12 +83,17 @@ class SplitEngine:
         expanded, generated = report.expanded + split.work.expanded, report.generated + split.work.generated
         return report._replace(expanded=expanded, generated=generated)
 
-    def snapshot(self) -> Snapshot:
+    def for_saving(self) -> Engine[Deepening]:
         """The open paths of the tasks, unless the engine's own search has kept up with them."""
         split = self.split
         if split and (self._is_full or split.variables["bound"] > self._own.workspace.bound):
-            return split.snapshot()
-        return snapshot.take(self._own)
+            return self._holding(split)
+        return self._own
+
+    def _holding(self, split: SplitSearch) -> Engine[Deepening]:
+        """What the tasks have found, and have left."""
+        snapshot.load(split.snapshot(), engine := Interpreted(self._own.plan, self._watch))
+        return engine
 
     def close(self) -> None:
         if self.split:
@@ -104,7 +114,6 @@ class SplitEngine:
         may_prove_more = split.variables["is_cut_short"] and not split.solution and not self._is_full
         if not split.is_over or may_prove_more:
             return self._report._replace(priority=max(self._report.priority, bound))
-        self._own = Interpreted(self._own.plan, self._watch)  # it holds what the tasks have found
-        snapshot.load(split.snapshot(), self._own)
+        self._own = self._holding(split)
         state = self._own.workspace.stack.pop()[0] if split.solution else None
         return self._report._replace(event=FOUND if split.solution else EXHAUSTED, state=state, priority=bound)
