@@ -19,6 +19,7 @@ class Work:
 
     engine: str = "python"
     engine_reason: str = ""  # why the engine was not native
+    changed: str = ""  # if the functions were compiled again: what the earlier code had read, and is no longer the same
     expanded: int = 0
     generated: int = 0
     stored: int = 0  # the states held in memory at the end

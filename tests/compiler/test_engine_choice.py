@@ -17,7 +17,7 @@ import numpy as np
 import pytest
 
 import fewest
-from fewest.algorithms.bfs import breadth_first
+from fewest.algorithms.catalog import CATALOG
 from fewest.compiler import translation
 from fewest.engine import kernels
 from fewest.search.tiers import policy, switching
@@ -32,7 +32,8 @@ def eager(monkeypatch):
     """Make `auto` try to compile at its first pause."""
     monkeypatch.setattr(switching, "history_of", lambda _: policy.History(interpreted_seconds=1e6))
     monkeypatch.setattr(policy, "SHORTEST_GAIN_SECONDS", 0)
-    kernels.build_of(breadth_first).wait()
+    for algorithm in ("bfs", "dijkstra"):
+        kernels.build_of(CATALOG[algorithm].function).wait()
 
 
 @pytest.fixture
@@ -215,7 +216,7 @@ def test_a_file_edited_on_disk_counts_only_once_it_is_reloaded(eager, tmp_path, 
     file.write_text("def moves(n):\n    yield 'step', n + 2 + 1\n")
     stale = fewest.solve(0, module.moves, 6)
     assert (stale.cost, stale.engine) == (6, "python")
-    assert "has changed" in stale.engine_reason
+    assert "has been edited" in stale.engine_reason
     fresh = fewest.solve(0, importlib.reload(module).moves, 6)
     assert (fresh.cost, fresh.engine) == (2, "native")
 

@@ -177,9 +177,10 @@ def test_a_mismatch_gives_pythons_answer(monkeypatch):
 
     right = fewest.explore(0, moves, engine="python")
     monkeypatch.setitem(integers.BITWISE, integers.operator.xor, "and")
-    found = fewest.explore(0, moves, engine="native")
+    with pytest.raises(fewest.CompileError, match="differs from Python"):
+        fewest.explore(0, moves, engine="native")
+    found = fewest.explore(0, moves)
     assert (len(found), found.engine) == (len(right), "python")
-    assert "differs from Python" in found.engine_reason
 
 
 def test_a_change_to_a_constant_that_is_chosen_at_run_time_is_left_to_python():
@@ -189,8 +190,8 @@ def test_a_change_to_a_constant_that_is_chosen_at_run_time_is_left_to_python():
         yield "on", n + 1
 
     logs = [[0], [1]]
-    result = fewest.solve(0, moves, 6000, engine="native")
-    assert (result.cost, result.engine, logs[0][1]) == (6000, "python", 5000)
+    result = fewest.solve(0, moves, 6000)
+    assert (result.cost, logs[0][1]) == (6000, 5000)
 
 
 def test_code_that_is_dropped_gives_its_memory_back():

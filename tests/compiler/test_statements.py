@@ -263,7 +263,7 @@ def a_dict_that_shrinks_while_it_is_read(items):
 @program
 def effects_in_an_unused_value(items):
     stack = list(items)
-    _ = [stack.pop() for _ in set(items)]
+    _ = [stack.pop() for _ in sorted(set(items))]
     return len(stack)
 
 

@@ -125,6 +125,7 @@ class Compilation:
                 return translate(self._problem, examples, policy, subjects=subjects, most_size=most_size)
             except Refusal as refusal:
                 self._guards = refusal.guards
+                self.refuse(str(refusal))
                 raise CompileError(str(refusal)) from None
 
     def finish(self, timeout: float | None) -> Link | None:

@@ -19,6 +19,7 @@ from fewest.compiler.types.numeric.floats import FLOAT, real
 from fewest.compiler.types.numeric.integers import INT, integer, is_integer, within
 from fewest.compiler.types.protocols import binary, equal, freeze, iterate, same, truth
 from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences.shuffled import any_order
 
 Entry: TypeAlias = Callable[[Builder, States, Any, str, str, str], str]  # gives the register of the status
 
@@ -41,7 +42,7 @@ def expand(b: Builder, states: States, moves: Any, key: str, out: str, room: str
 
     steps = b.run(moves, state := states.unpack(b, key))
     b.frame = b.frame._replace(weight=40)
-    iterate(b, steps, lambda step: dispatch(b, step, write))
+    iterate(b, any_order(b, steps), lambda step: dispatch(b, step, write))
     states.require_unchanged(b, state, key)
     return b.emit(f"load i64, ptr {count}")
 
@@ -65,7 +66,7 @@ def list_edges(b: Builder, states: States, moves: Any, objects_tuple: str, objec
     def expand_one(position: str) -> None:
         source = objects.tuple_item(b, objects_tuple, position)
         freeze(b, state := objects.unbox(b, source, states.type(b)))
-        iterate(b, b.run(moves, state), lambda step: dispatch(b, step, partial(append, source)))
+        iterate(b, any_order(b, b.run(moves, state)), lambda step: dispatch(b, step, partial(append, source)))
 
     b.repeat(count, expand_one)
     return "0"
@@ -82,6 +83,7 @@ def test_goal(b: Builder, states: States, goal: Any, key: str, out: str, room: s
 
 
 def estimate(b: Builder, states: States, heuristic: Any, key: str, out: str, room: str) -> str:
+    b.write_context(Context.IS_ESTIMATING, "1")
     b.store(FLOAT.leaves, _amount(b, b.run(heuristic, state := states.unpack(b, key))).regs, out, CONTEXT)
     states.require_unchanged(b, state, key)
     return "0"

@@ -18,6 +18,10 @@ class PythonRaised(FallBack):
     """One of the user's functions has. The interpreter will come to the same exception, with its own traceback."""
 
 
+class Unsuited(FallBack):
+    """The cause lies in the functions themselves, so the next search is spared the attempt."""
+
+
 class Outgrown(FallBack):
     """The code rests on a bet that this search has lost. Translated again, with these, it can go on."""
 

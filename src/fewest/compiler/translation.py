@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from fewest.compiler import entries
 from fewest.compiler.core.builder import Builder, Frame
 from fewest.compiler.core.outside import CURRENT, Outside
+from fewest.compiler.core.unions import holds
 from fewest.compiler.core.unit import Specialization, reachable
 from fewest.compiler.core.values import NEVER, Unsupported
 from fewest.compiler.frontend.calling.callouts import call_out
@@ -24,6 +25,7 @@ from fewest.compiler.prelude.caching import call_cached
 from fewest.compiler.states.examples import classes_made_anew
 from fewest.compiler.states.packing import States, is_ambiguous
 from fewest.compiler.states.schema import schema_of
+from fewest.compiler.types.hashed.bitsets import is_set
 from fewest.compiler.types.numeric.floats import signs_of_zeros
 from fewest.compiler.types.objects import RUNTIME
 from fewest.compiler.types.survey import Survey
@@ -125,6 +127,7 @@ def _finished(unit: PythonUnit, roots: dict[str, Specialization], problem: Probl
         cuts_links=unit.point.notes[States.is_cut],
         lines=(*unit.lines,),
         gaps=_report(problem, roots, "gaps"),
+        states_hold_sets=unit.point.notes[is_set],
     )
     return Translation(assembly, blueprint, unit.objects, guards_of(unit.outside, problem, unit.objects))
 
@@ -160,6 +163,7 @@ def _settled(unit: PythonUnit, task: _Task) -> dict[str, Specialization]:
             signs_of_zeros(unit).revise(True)
         stale = next((root for root in roots.values() if root.is_stale), None)
         if stale is None:
+            unit.point.notes[is_set] = holds(b, states.type(b), is_set)
             unit.point.notes[States.is_cut] = is_cut = states.is_cut(b)
             if is_cut and callable(task.problem.goal) and task.part("goal") == NO_GOAL:  # its states are handed out
                 raise Unsupported("an explored state links to another", "leave out its parent: the space has the paths")
@@ -217,8 +221,7 @@ def _wrapper(name: str, bodies: list[Specialization]) -> str:
         "store ptr %limit, ptr %END",
         f"store i64 {MOST_TURNS}, ptr %TURNS",
         f"store i64 {MOST_DEPTH}, ptr %DEPTH",
-        "store i64 0, ptr %LINKS",
-        "store i64 0, ptr %LINE",
+        *(f"store i64 0, ptr %{cell.name}" for cell in _ZEROED_CELLS),
     ]
     leave, status = "call void @leave_python(ptr %context)" if uses_python else "", "0"
     for number, body in enumerate(bodies):
@@ -236,4 +239,8 @@ def _wrapper(name: str, bodies: list[Specialization]) -> str:
     )
 
 
-_WRAPPER_CELLS = [Context[name] for name in "TOP END BASE LIMIT STATUS TURNS DEPTH LINKS LINE".split()]  # noqa: SIM905
+_ZEROED_CELLS = Context.LINKS, Context.LINE, Context.IS_ESTIMATING, Context.FLOOR
+_WRAPPER_CELLS = (
+    *(Context[name] for name in ("TOP", "END", "BASE", "LIMIT", "STATUS", "TURNS", "DEPTH")),
+    *_ZEROED_CELLS,
+)

@@ -87,6 +87,24 @@ def test_an_edited_helper_global_table_or_class_is_noticed(run):
         assert run(SCRIPT.replace(old, new)) == (30, TRANSLATED), old
 
 
+def test_a_refusal_is_remembered_until_its_cause_is_gone(tmp_path, monkeypatch):
+    kernels.build_of(breadth_first).wait()
+    monkeypatch.setenv("FEWEST_CACHE", str(tmp_path / "cache"))
+    (script := tmp_path / "script.py").write_text("""
+import sys, fewest
+from fewest.search.tiers import policy
+policy.TRANSLATING_SECONDS = policy.COMPILING_SECONDS = policy.LOOKING_SECONDS = 0.001
+IS_LOUD = sys.argv[1] == "loud"
+def moves(n):
+    if IS_LOUD and n < 0: print(n)
+    yield "on", n + 1
+result = fewest.solve(0, moves, 50_000)
+print("print" in result.engine_reason, "fewest.compiler.translation" in sys.modules)
+""")
+    outputs = [subprocess.check_output([sys.executable, script, how], text=True) for how in ("loud", "loud", "quiet")]
+    assert outputs == ["True True\n", "True False\n", "False True\n"]
+
+
 def test_another_python_version_shares_nothing(run, monkeypatch):
     cache.save_code(cache.code_name("assembly"), b"code")
     assert cache.load_code(cache.code_name("assembly")) == b"code"

@@ -27,6 +27,7 @@ class Frame(NamedTuple):
     handlers: tuple[Handler, ...] = ()
     changing: tuple[Variable, ...] = ()  # what the body of a loop that starts here is known to set
     weight: int = 0  # roughly, the size of that body
+    turns: tuple[Any, ...] = ()  # of the loops over sets that are in progress: see `order.py`
 
     @property
     def library(self) -> str:
@@ -87,10 +88,18 @@ class Builder(Function):
         self.depend_on(function)
         self.mutations += function.mutates
         leaves = [leaf for arg in args for leaf in arg.type.leaves]
+        if outer_floor := self.frame.turns and self.read_context(Context.FLOOR, "ptr"):
+            self.write_context(Context.FLOOR, self.floor(), "ptr")
         registers = self.invoke(function.name, leaves, regs_of(args), result.leaves)
+        if outer_floor:
+            self.write_context(Context.FLOOR, outer_floor, "ptr")
         if result is NEVER:
             raise Unreachable
         return Value(result, tuple(registers))
+
+    def floor(self) -> str:
+        """Changing what lies below this in the arena would make the order of a loop over a set matter."""
+        return self.frame.turns[-1].floor if self.frame.turns else self.read_context(Context.FLOOR, "ptr")
 
     def depend_on(self, function: Specialization) -> None:
         function.callers.add(self.function)

@@ -16,6 +16,7 @@ STORED_FUNCTION = Unusable(
 class Cell:
     def __init__(self, item: Type = NEVER) -> None:
         self._item, self._leader = Fact(item), self
+        self.is_shuffled = Fact(False)  # whether the items of any may be in the order of a set
         self._writers: set[Reader] = set()  # they mind only a change in how items are laid out
 
     @classmethod
@@ -45,6 +46,10 @@ class Cell:
         ours, theirs = self.leader, other.leader
         if ours is not theirs:
             theirs._leader = ours
+            is_shuffled = ours.is_shuffled.value or theirs.is_shuffled.value
+            for each in (ours, theirs):
+                each.is_shuffled.revise(is_shuffled)
+            ours.is_shuffled.readers |= theirs.is_shuffled.readers
             item = join(b, ours._item.value, theirs._item.value)
             theirs._widen(item)
             ours.leader._widen(item)

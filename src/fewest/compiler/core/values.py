@@ -205,6 +205,10 @@ class Type:
         """How many items a loop over it will see: exactly if a constant, else probably."""
         return None
 
+    def is_shuffled(self, b: Builder, value: Value) -> str | None:
+        """Whether its items are in the order of a set, if they ever are."""
+        return None
+
     def version(self, b: Builder, value: Value) -> str | None:
         """A number that rises with each change that would make a loop over it raise, if any would."""
         return None

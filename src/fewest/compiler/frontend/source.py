@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import linecache
+import sys
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
@@ -33,8 +34,12 @@ def definition(function: FunctionType, owner: type | None) -> Definition:
     linecache.checkcache(code.co_filename)  # the module may have been reloaded since its lines were cached
     if found := _find(code, "".join(_lines(function))):
         return found
+    rewriter = sys.modules.get("_pytest.assertion.rewrite") if "@pytest_ar" in function.__globals__ else None
+    if rewriter and (found := _definitions("".join(_lines(function)), 0, None, rewriter.rewrite_asserts).get(code)):
+        return found
     if lines:
-        raise Unsupported(f"the source of {code.co_name} has changed since it was loaded", "load it again")
+        cause = "has been edited since it was loaded, or was rewritten by an import hook"
+        raise Unsupported(f"the source of {code.co_name} {cause}", "load it again, without the hook")
     raise Unsupported(f"the source of {code.co_name} is not available", "define it in a file or a notebook")
 
 
@@ -68,14 +73,19 @@ def _find(code: CodeType, text: str) -> Definition | None:
 
 
 @lru_cache(maxsize=32)
-def _definitions(text: str, flags: int, only_line: int | None) -> dict[CodeType, Definition]:
-    """A notebook compiles each statement alone, which gives other bytecode; `only_line` does the same."""
+def _definitions(text: str, flags: int, only_line: int | None, rewrite: Any = None) -> dict[CodeType, Definition]:
+    """A notebook compiles each statement alone, which gives other bytecode; `only_line` does the same.
+
+    pytest compiles a copy of the tree, in which it has had to `rewrite` each `assert`.
+    """
     with warnings.catch_warnings(action="ignore"):
         try:
             tree = ast.parse(text)
             if only_line is not None:
                 tree.body = [node for node in tree.body if _first_line(node) <= only_line <= (node.end_lineno or 0)]
-            module = compile(tree, "", "exec", flags, dont_inherit=True)
+            if rewrite:
+                rewrite(compiled := ast.parse(text), text.encode())
+            module = compile(compiled if rewrite else tree, "", "exec", flags, dont_inherit=True)
         except (SyntaxError, ValueError):
             return {}
     named: dict[tuple[str, int], list[Definition]] = {}

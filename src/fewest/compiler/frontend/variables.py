@@ -10,7 +10,7 @@ from fewest.compiler.core.outside import is_own
 from fewest.compiler.core.values import Type, Value, const
 from fewest.compiler.ir.runtime import SMALL_BITS
 from fewest.compiler.loading import readers
-from fewest.compiler.loading.outlines import is_library
+from fewest.compiler.loading.outlines import is_library, module_of
 from fewest.compiler.loading.support import MISSING, Raised
 from fewest.compiler.types.choices import constant
 from fewest.compiler.types.numeric.floats import FLOAT
@@ -22,17 +22,21 @@ def load(b: Builder, name: str, reader: Any, owner: Any, key: Any) -> Value | No
     """None if it is not set."""
     if is_own(owner) and not isinstance(owner, type):
         return const(reader(owner, key))
-    is_fixed = (is_library(owner) and not isinstance(owner, (partial, SimpleNamespace))) or isinstance(
-        owner, (Enum, EnumType)
-    )
-    if is_fixed and type(owner) is FunctionType and reader is readers.global_name:
-        reader, owner = readers.library_global, owner.__globals__["__name__"]
-    if not is_fixed and (data := as_data(b, name, reader, owner, key)):
+    if type(owner) is FunctionType and is_library(owner) and reader is readers.global_name:
+        reader, owner = readers.library_global, module_of(owner)
+    elif _may_vary(owner) and (data := as_data(b, name, reader, owner, key)):
         return data
     found = b.unit.outside.read(name, reader, owner, key)
     if isinstance(found, Raised):
         b.throw(found.error)
     return None if found is MISSING else const(found)
+
+
+def _may_vary(owner: Any) -> bool:
+    """Whether its numbers are likely to be a problem's own."""
+    if isinstance(owner, (partial, SimpleNamespace)):
+        return True
+    return not (is_library(owner) or isinstance(owner, (Enum, EnumType)) or module_of(owner).startswith("fewest."))
 
 
 def as_data(b: Builder, name: str, reader: Any, *operands: Any) -> Value | None:

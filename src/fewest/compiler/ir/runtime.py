@@ -20,6 +20,7 @@ class Cause(IntEnum):
     LIMIT = -8  # of memory, loop turns or recursion in one call
     EFFECT = -9  # something that outlives the call would be changed
     FORGOTTEN = -10  # a link to an earlier state is followed farther than it was packed
+    ORDER = -11  # the order of a set would decide something
 
 
 class Context(IntEnum):
@@ -44,7 +45,9 @@ class Context(IntEnum):
     LIMIT = 16  # where the arena at BASE ends
     LINKS = 17  # how many states, each within the last, are being packed or converted
     LINE = 18  # the number, in the blueprint, of the line that has tripped
-    MEMOS = 19  # then a table for each cached function, and then the values that are computed for each search
+    IS_ESTIMATING = 19
+    FLOOR = 20  # of the arena, in a turn of a caller's loop over a set: see `core/order.py`
+    MEMOS = 21  # then a table for each cached function, and then the values that are computed for each search
 
 
 MOST_MEMOS = 48

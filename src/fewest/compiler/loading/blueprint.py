@@ -26,3 +26,4 @@ class Blueprint(NamedTuple):
     cuts_links: bool  # whether a state is packed without the earlier ones that it links to
     lines: tuple[Line, ...]
     gaps: str  # the lines that always trip, with advice
+    states_hold_sets: bool  # whose order comes of how the interpreter made them, so that no trip would give it

@@ -47,7 +47,7 @@ class Checker:
         if status in (Cause.EFFECT, Cause.FORGOTTEN):
             program.repair(role, status, 0)
         if status < 0:
-            if status in (Cause.UNSUPPORTED, Cause.RAISES):
+            if status in (Cause.UNSUPPORTED, Cause.RAISES, Cause.ORDER):
                 self.trips, program.last_trip = self.trips + 1, program.explain(Cause(status))
             return
         began = perf_counter()
@@ -62,10 +62,7 @@ class Checker:
             steps = [(program.decode(ctypes.addressof(out) + 8 * (row + 1), 1)[0], out[row]) for row in rows]
             agrees = in_any_order(*([(self._key(child), cost) for child, cost in each] for each in (steps, expected)))
         if not agrees:
-            raise FallBack(
-                f"compiled, `{role}` differs from Python on {state!r:.200}. If it takes an item from a set, "
-                "sort the set first; otherwise please report this as a bug"
-            )
+            raise FallBack(f"compiled, `{role}` differs from Python on {state!r:.200}; please report this as a bug")
 
 
 def in_any_order(steps: list[Any], expected: list[Any]) -> bool:

@@ -31,9 +31,17 @@ OBJECT_SIZE = 16  # converting an instance takes about as long as converting so 
 def is_atom(obj: Any) -> bool:
     """Whether it is small, never changes, and holds no other kind of object."""
     cls = type(obj)
-    if cls is tuple:
-        return len(obj) <= LONGEST_ATOM and all(map(is_atom, obj)) and size_of(obj) <= LONGEST_ATOM
-    return cls in NUMBERS or ((cls is str or cls is bytes) and len(obj) <= LONGEST_ATOM)
+    if cls is not tuple:
+        return cls in NUMBERS or ((cls is str or cls is bytes) and len(obj) <= LONGEST_ATOM)
+    parts, size = [obj], 0
+    for part in parts:
+        cls = type(part)
+        size += len(part) if cls is tuple or cls is str or cls is bytes else 0 if cls in NUMBERS else LONGEST_ATOM + 1
+        if size > LONGEST_ATOM:
+            return False
+        if cls is tuple:
+            parts += part
+    return True
 
 
 def size_of(obj: Any, depth: int = 0) -> int:
@@ -199,13 +207,13 @@ def _digest(data: bytes) -> bytes:
 
 
 def _name_of(obj: Any) -> bytes:
-    module = _module_of(obj)
+    module = module_of(obj)
     return _digest(
         f"{module} {getattr(obj, '__qualname__', None) or getattr(obj, '__name__', '')} {_version(module)}".encode()
     )
 
 
-def _module_of(obj: Any) -> str:
+def module_of(obj: Any) -> str:
     if isinstance(obj, ModuleType):
         return obj.__name__
     if type(obj) is FunctionType:
@@ -216,7 +224,7 @@ def _module_of(obj: Any) -> str:
 
 def is_importable(obj: Any) -> bool:
     """Whether it is a library's class or function, and can be found by its name."""
-    return is_library(obj) and named(_module_of(obj), getattr(obj, "__qualname__", "")) is obj
+    return is_library(obj) and named(module_of(obj), getattr(obj, "__qualname__", "")) is obj
 
 
 def named(module: str, qualified_name: str) -> Any:
@@ -228,7 +236,7 @@ def named(module: str, qualified_name: str) -> Any:
 
 def is_library(obj: Any) -> bool:
     """Whether a library defines it, or its class."""
-    return _is_library(_module_of(obj).partition(".")[0])
+    return _is_library(module_of(obj).partition(".")[0])
 
 
 @cache

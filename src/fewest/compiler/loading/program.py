@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from fewest.compiler.errors import FallBack, Outgrown, PythonRaised
+from fewest.compiler.errors import FallBack, Outgrown, PythonRaised, Unsuited
 from fewest.compiler.ir.runtime import LENGTH, LETTERS, MOST_DEPTH, Cause, Context, Policy
 from fewest.compiler.loading.machine import Link, WorkingMemory
 from fewest.compiler.loading.places import NOWHERE, definition_of, located
@@ -28,6 +28,7 @@ EXPLANATIONS = {
     Cause.OVERFLOW: "an integer grows too large; split it into a tuple of smaller ones",
     Cause.RAISES: "an exception that compiled code cannot catch is raised here; test for its case beforehand",
     Cause.LIMIT: "one call recurses, loops or allocates too much; work out a table before the search",
+    Cause.ORDER: "the order of a set decides something here, and only Python knows it; loop over sorted(...) for speed",
     Cause.EFFECT: "this changes an object that outlives the call; change a copy of it",
     Cause.FORGOTTEN: "this follows a long chain of earlier states; keep what it needs in the state itself",
 }
@@ -42,7 +43,7 @@ class Program:
 
     def __init__(self, link: Link, problem: Problem) -> None:
         self.link, self.machine, self.problem, self.generation = link, (machine := link.machine), problem, 0
-        self._digests: list[bytes | None] | None = None  # of the tables, before Python first answered for a state
+        self._digests = link.digests() if machine.blueprint.may_call_python else None  # from before Python has run
         self.trips: Counter[Cause] = Counter()
         self.is_parallel, self.last_trip = True, ""
         self._layout = self._stored_layout = machine.layout.copy()
@@ -213,8 +214,8 @@ class Program:
 
     def repair(self, role: str, status: int, key_address: int) -> bytes | bool | float | None:
         self.last_trip = reason = self.explain(cause := Cause(status))
-        if cause is Cause.EFFECT:
-            raise FallBack(reason)
+        if cause is Cause.EFFECT or (cause is Cause.ORDER and self.machine.blueprint.states_hold_sets):
+            raise Unsuited(reason)
         if cause is Cause.RANGE:
             self._widen_for_children(role, key_address)
             return None
@@ -226,10 +227,8 @@ class Program:
             policy := _rethought(self.machine.blueprint.policy, cause)
         ):
             raise Outgrown(reason, policy, [state])
-        if self._digests is None and cause in (
-            Cause.UNSUPPORTED,
-            Cause.RAISES,
-        ):  # it may take a path that was not translated
+        may_leave_known_paths = cause in (Cause.UNSUPPORTED, Cause.RAISES)
+        if self._digests is None and may_leave_known_paths:
             self._digests = self.link.digests()
         answer, has_children = self.in_python(role, state), role not in ("goal", "heuristic")
         keys, size = self._fitted([child for child, _ in answer] if has_children else []), 8 * self._layout.words
@@ -242,7 +241,7 @@ class Program:
         return b"".join(struct.pack("d", cost) + keys[n * size : (n + 1) * size] for n, (_, cost) in enumerate(answer))
 
     def has_stale_tables(self) -> bool:
-        """Whether Python, in answering for a state, has changed one."""
+        """Whether Python has changed one, in a call from compiled code or in answering for a state."""
         return self._digests is not None and self._digests != self.link.digests()
 
     def _widen_for_children(self, role: str, key_address: int) -> None:

@@ -7,7 +7,7 @@ from itertools import islice, product
 from types import FunctionType
 from typing import Any
 
-from fewest.compiler.loading.outlines import base_of, contents
+from fewest.compiler.loading.outlines import base_of, contents, pickled_digest
 from fewest.compiler.loading.support import MISSING, attribute_names, own_attribute, raised
 
 
@@ -116,3 +116,11 @@ def parts_of(obj: Any) -> tuple[Any, ...]:
         return (type(obj),)
     items = contents(obj) if base_of(obj) else ()
     return type(obj), *items, *(own_attribute(obj, name) for name in attribute_names(obj))
+
+
+def without_writes(function: Any, /, *args: Any, **keywords: Any) -> Any:
+    """A call with copies. If it writes to one, it raises, so that Python expands the state with the originals."""
+    before, result = pickled_digest((args, keywords)), function(*args, **keywords)
+    if pickled_digest((args, keywords)) != before:
+        raise BufferError
+    return result

@@ -5,14 +5,17 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
+from fewest.compiler.core import order
 from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.order import Careless
 from fewest.compiler.core.registry import implements, inlined, primitive, union_primitive
 from fewest.compiler.core.values import Unsupported, Value, const, is_const
 from fewest.compiler.loading.support import MISSING
-from fewest.compiler.types.iterators import iterator
+from fewest.compiler.types.iterators import iterator, shuffled_stream
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import iterate, never_caught, same
 from fewest.compiler.types.sequences.lists import is_row
+from fewest.compiler.types.sequences.shuffled import is_shuffled, loose, may_be_shuffled, shuffled_if
 from fewest.compiler.types.sequences.spans import at, collect
 from fewest.compiler.types.sequences.tuples import tuple_of
 
@@ -195,14 +198,15 @@ def _product(b: Builder, *sources: Value, repeat: Value = const(1)) -> Value | N
         return b.run(product_of, b.run(operator.mul, tuple_of([b.run(tuple, pool) for pool in pools]), repeat))
 
     def run(b: Builder, pools: list[Value], consume: Any) -> None:
-        def from_pool(chosen: list[Value]) -> None:
+        def from_pool(chosen: list[Value], consume: Any) -> None:
             if len(chosen) == len(pools):
                 consume(tuple_of(chosen))
             else:
-                iterate(b, pools[len(chosen)], lambda item: from_pool([*chosen, item]))
+                take = Careless(lambda item, bit: from_pool([*chosen, item], order.under(b, bit, consume)))
+                iterate(b, pools[len(chosen)], take)
 
         frame, b.frame = b.frame, b.frame._replace(weight=b.frame.weight * 4)
-        from_pool([])
+        from_pool([], consume)
         b.frame = frame
 
     return iterator(b, pools * repeat.obj, run) if repeat.obj >= 0 else None
@@ -239,13 +243,24 @@ def _checked_size(size: int) -> int:
 @implements(itertools.combinations)
 @inlined
 def _combinations(iterable: Any, r: int) -> Any:
-    return _pairs(tuple(iterable)) if _is_two(r) else _selections(tuple(iterable), _checked_size(r), 1)
+    pool = tuple(iterable)
+    return _as_shuffled_as(pool, _pairs(loose(pool)) if _is_two(r) else _selections(loose(pool), _checked_size(r), 1))
 
 
 @implements(itertools.combinations_with_replacement)
 @inlined
 def _combinations_with_replacement(iterable: Any, r: int) -> Any:
-    return _selections(tuple(iterable), _checked_size(r), 0)
+    pool = tuple(iterable)
+    return _as_shuffled_as(pool, _selections(loose(pool), _checked_size(r), 0))
+
+
+@inlined
+def _as_shuffled_as(pool: Any, selections: Any) -> Any:
+    """Each keeps the order of the pool."""
+    if not may_be_shuffled(pool):
+        return selections
+    marked = (shuffled_if(is_shuffled(pool) and len(each) > 1, each) for each in selections)
+    return shuffled_stream(is_shuffled(pool), marked)
 
 
 @primitive
@@ -278,7 +293,8 @@ def _selections(pool: Any, size: int, gap: int) -> Iterator[Any]:
 @inlined
 def _permutations(iterable: Any, r: int | None = None) -> Any:
     pool = tuple(iterable)
-    return _ordered_pairs(pool) if _is_two(r) else _arrangements(pool, len(pool) if r is None else _checked_size(r))
+    items, size = loose(pool), len(pool) if r is None else _checked_size(r)
+    return shuffled_stream(is_shuffled(pool), _ordered_pairs(items) if _is_two(r) else _arrangements(items, size))
 
 
 def _ordered_pairs(pool: Any) -> Iterator[Any]:

@@ -12,16 +12,26 @@ from fewest.compiler.core.registry import implements, inlined, outlined, union_p
 from fewest.compiler.core.unions import holds
 from fewest.compiler.core.values import NONE, Type, Value, const, is_const
 from fewest.compiler.loading.support import MISSING, lookup
-from fewest.compiler.prelude.numeric import compensated_sum
+from fewest.compiler.prelude.numeric import adds_exactly, compensated_sum
 from fewest.compiler.types.numeric.integers import IntType, bits_of, integer
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.objects import Unknown
-from fewest.compiler.types.protocols import binary, is_python_method, truth
-from fewest.compiler.types.sequences.lists import fresh_items, list_of
+from fewest.compiler.types.protocols import binary, is_python_method, same, truth
+from fewest.compiler.types.sequences.lists import list_of
+from fewest.compiler.types.sequences.shuffled import (
+    any_order,
+    gathered,
+    is_shuffled,
+    loose,
+    mind_order_if,
+    shuffled_if,
+    with_order,
+)
 from fewest.compiler.types.sequences.spans import at, blank, collect, item_type, put
 from fewest.compiler.types.sequences.tuples import tuple_of
 
 RUN = 12  # items that are sorted by insertion, before runs are merged
+COMMUTING = (operator.and_, operator.xor, math.gcd, math.lcm, set.union, frozenset.union)
 MOST_COMPARED_IN_PAIRS = 1024
 
 
@@ -30,7 +40,9 @@ def _sum(items: Any, start: Any = 0) -> Any:
     if isinstance(start, (str, bytes)):
         raise TypeError
     total = start
-    for item in items:
+    for item, is_out_of_turn in with_order(items):
+        if is_out_of_turn:
+            mind_order_if(not adds_exactly(total, item))
         total = total + item
     return total
 
@@ -41,7 +53,8 @@ implements(sum)(compensated_sum if sys.version_info >= (3, 12) else _sum)
 @implements(math.prod)
 @inlined
 def _product(items: Any, *, start: Any = 1) -> Any:
-    for item in items:
+    for item, is_out_of_turn in with_order(items):
+        mind_order_if(is_out_of_turn and not isinstance(item, int))
         start = start * item
     return start
 
@@ -49,7 +62,7 @@ def _product(items: Any, *, start: Any = 1) -> Any:
 @implements(any)
 @inlined
 def _any(items: Any) -> bool:
-    for item in items:  # noqa: SIM110
+    for item in any_order(items):  # noqa: SIM110
         if item:
             return True
     return False
@@ -58,7 +71,7 @@ def _any(items: Any) -> bool:
 @implements(all)
 @inlined
 def _all(items: Any) -> bool:
-    for item in items:  # noqa: SIM110
+    for item in any_order(items):  # noqa: SIM110
         if not item:
             return False
     return True
@@ -96,20 +109,32 @@ implements(max)(_extreme(operator.gt, "smax"))
 @inlined
 def _best(beats: Any, items: Any, key: None, default: Any) -> Any:
     best = MISSING
-    for item in items:
+    for item, is_out_of_turn in with_order(items):
         if best is MISSING or beats(item, best):
             best = item
+        elif _may_tie(item):
+            mind_order_if(is_out_of_turn and not beats(best, item) and not same(item, best))
     return _or_else(best, default)
 
 
 @inlined
 def _best_by(beats: Any, items: Any, key: Any, default: Any) -> Any:
-    best = MISSING
-    for item in items:
+    """Python takes the first of equals."""
+    best, is_tied = MISSING, False
+    for item, is_out_of_turn in with_order(items):
         rank = key(item)
         if best is MISSING or beats(rank, best[0]):
-            best = rank, item
+            best, is_tied = (rank, item), False
+        elif is_out_of_turn and not beats(best[0], rank) and not same(item, best[1]):
+            is_tied = True
+    mind_order_if(is_tied)
     return _or_else(MISSING, default) if best is MISSING else best[1]
+
+
+@union_primitive
+def _may_tie(b: Builder, item: Value) -> Value:
+    """With an item that differs from it."""
+    return const(holds(b, item.type, _may_be_partly_ordered))
 
 
 @inlined
@@ -124,11 +149,16 @@ def _or_else(found: Any, default: Any) -> Any:
 @implements(functools.reduce)
 @inlined
 def _reduce(function: Any, items: Any, so_far: Any = MISSING) -> Any:
-    for item in items:
+    for item in any_order(items) if _commutes(function) else items:
         so_far = item if so_far is MISSING else function(so_far, item)
     if so_far is MISSING:
         raise TypeError
     return so_far
+
+
+@union_primitive
+def _commutes(b: Builder, function: Value) -> Value:
+    return const(is_const(function) and any(function.handle is each for each in COMMUTING))
 
 
 @implements(map)
@@ -148,11 +178,22 @@ def _filter(test: Any, items: Any) -> Any:
 @implements(sorted)
 @inlined
 def _sorted(source: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
-    items = fresh_items(source)
+    items = gathered(source)
     if key is None:
-        return list_of(list, _in_order(items, False, reverse))
-    ranked = _in_order(collect((key(item), item) for item in items), True, reverse)
-    return list_of(list, collect(entry[1] for entry in ranked))
+        ordered = _in_order(loose(items), False, reverse)
+        is_tied = _may_tie(ordered) and is_shuffled(items) and _has_ties(ordered, False, reverse)
+    else:
+        ranked = _in_order(collect((key(item), item) for item in loose(items)), True, reverse)
+        ordered, is_tied = (
+            collect(entry[1] for entry in ranked),
+            is_shuffled(items) and _has_ties(ranked, True, reverse),
+        )
+    return list_of(list, shuffled_if(is_tied, ordered))
+
+
+def _has_ties(ordered: Any, is_ranked: bool, reverse: bool) -> bool:
+    pairs = ((at(ordered, position - 1), at(ordered, position)) for position in range(1, len(ordered)))
+    return any(not _precedes(one, other, is_ranked, reverse) and not same(one, other) for one, other in pairs)
 
 
 @inlined

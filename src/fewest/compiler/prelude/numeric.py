@@ -12,6 +12,7 @@ from fewest.compiler.types.numeric.floats import as_float, fused, natural_log
 from fewest.compiler.types.numeric.integers import integer, is_integer
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import special
+from fewest.compiler.types.sequences.shuffled import mind_order_if, with_order
 
 SAFE_MAGNITUDES = 1e-100, 1e100  # whose squares neither overflow nor lose bits
 
@@ -166,7 +167,9 @@ def compensated_sum(items: Any, start: Any = 0) -> Any:
     if isinstance(start, (str, bytes)):
         raise TypeError
     total, error = start, 0.0
-    for item in items:
+    for item, is_shuffled in with_order(items):
+        if is_shuffled:
+            mind_order_if(not adds_exactly(total, item))
         if type(total) is float and type(item) is float:
             total, lost = _add_exactly(total, item)
             error += lost
@@ -174,6 +177,14 @@ def compensated_sum(items: Any, start: Any = 0) -> Any:
             unsupported_unless(not error)  # Python's versions differ here
             total = total + item
     return total + error if type(total) is float else total
+
+
+@inlined
+def adds_exactly(total: Any, item: Any) -> bool:
+    """If so, a sum is the same in any order."""
+    if isinstance(total, (float, complex)) or isinstance(item, (float, complex)):
+        return total + item - total == item and total + item - item == total
+    return isinstance(item, int) or hasattr(item, "denominator")
 
 
 def _add_exactly(left: float, right: float) -> tuple[float, float]:

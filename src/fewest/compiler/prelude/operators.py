@@ -17,8 +17,9 @@ from fewest.compiler.types.numeric.integers import negation, small
 from fewest.compiler.types.numeric.numbers import ARITHMETIC, COMPARISONS
 from fewest.compiler.types.objects import is_object
 from fewest.compiler.types.protocols import binary, identical, in_place, same, special, truth
-from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences import shuffled, spans
 from fewest.compiler.types.sequences.lists import list_of
+from fewest.compiler.types.sequences.shuffled import any_order
 from fewest.compiler.types.sequences.tuples import TupleType, items_of, tuple_of
 
 MOST_ITEMS_IN_REGISTERS = 8
@@ -56,7 +57,7 @@ def contains(b: Builder, container: Value, item: Value) -> Value:
 
 @inlined
 def search(items: Any, wanted: Any) -> bool:
-    for item in items:  # noqa: SIM110
+    for item in any_order(items):  # noqa: SIM110
         if same(item, wanted):
             return True
     return False
@@ -105,7 +106,7 @@ def joined(b: Builder, pieces: Sequence[Value]) -> Value:
         items = [item for row in rows for item in items_of(row)]
         if len(items) <= MOST_ITEMS_IN_REGISTERS:
             return tuple_of(items)
-    return spans.concatenate(b, cls, rows)
+    return shuffled.joined(b, rows) if cls is tuple else spans.concatenate(b, cls, rows)
 
 
 @inlined

@@ -12,9 +12,8 @@ from fewest.compiler.core.values import Unsupported, Value, const
 from fewest.compiler.loading import readers
 from fewest.compiler.loading.support import MISSING, lookup
 from fewest.compiler.types.choices import each_member
-from fewest.compiler.types.iterators import AnyIterator
 from fewest.compiler.types.numeric.numbers import unsupported_unless
-from fewest.compiler.types.protocols import is_python_method
+from fewest.compiler.types.protocols import AnyIterator, is_python_method
 from fewest.compiler.types.sequences.tuples import TupleType
 
 

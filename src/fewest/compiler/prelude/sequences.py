@@ -15,10 +15,11 @@ from fewest.compiler.types.choices import compare_numbers
 from fewest.compiler.types.numeric.integers import PREDICATES, boolean, index, integer, is_integer, negation, small
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import binary, is_python_method, same, special
-from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences import shuffled, spans
 from fewest.compiler.types.sequences.characters import CHAR, code_of
-from fewest.compiler.types.sequences.lists import checked_position, fresh_items, list_of
+from fewest.compiler.types.sequences.lists import checked_position, list_of
 from fewest.compiler.types.sequences.ranges import plain_bounds
+from fewest.compiler.types.sequences.shuffled import ShuffledType, gathered, loose
 from fewest.compiler.types.sequences.spans import as_class, at, blank, put, span
 from fewest.compiler.types.sequences.tuples import TupleType, items_of, tuple_of
 
@@ -79,7 +80,7 @@ def _add(b: Builder, left: Value, right: Value) -> Value | None:
     if base_of(right) is not base:
         return None if base in (bytes, bytearray) else NOT_IMPLEMENTED
     if base in (list, bytearray):
-        return list_of(b, const(base), spans.concatenate(b, tuple, [left, right]))
+        return list_of(b, const(base), shuffled.joined(b, [left, right]))
     return joined(b, [left, right])
 
 
@@ -188,10 +189,10 @@ def _contains(self: Any, wanted: Any) -> bool:
 
 @primitive
 def _items(b: Builder, items: Value) -> Value:
-    """As a tuple, whatever `__iter__` a subclass has."""
+    """In any order, as a tuple, whatever `__iter__` a subclass has."""
     if is_const(items) and items.cls in (tuple, list):
         return items
-    row = spans.sequence(b, items)
+    row = loose(b, items)
     return tuple_of(items_of(row)) if isinstance(row.type, TupleType) else as_class(b, const(tuple), row)
 
 
@@ -236,12 +237,12 @@ for _name in ("index", "count", "__contains__"):
 @union_primitive
 def _new_tuple(b: Builder, cls: Value, source: Value = const(())) -> Value:  # noqa: B008
     if not spans.is_row(b, source):
-        row = spans.collect(b, source)
+        row = gathered(b, source)
     elif isinstance((row := spans.sequence(b, source)).type, TupleType):
         return TupleType.of(cls.obj, items_of(row))
     elif row.type.is_mutable:
-        row = fresh_items(b, row)
-    return as_class(b, cls, row)
+        row = gathered(b, row)
+    return row if isinstance(row.type, ShuffledType) and cls.obj is tuple else as_class(b, cls, row)
 
 
 @implements(bytes)

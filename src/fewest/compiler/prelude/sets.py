@@ -25,6 +25,7 @@ from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import binary
 from fewest.compiler.types.sequences import spans
 from fewest.compiler.types.sequences.lists import take_over
+from fewest.compiler.types.sequences.shuffled import any_order, gathered, is_shuffled, loose, mind_order_if
 from fewest.compiler.types.sequences.spans import at, span
 from fewest.compiler.types.sequences.tuples import tuple_of
 
@@ -73,7 +74,7 @@ def _empty_like(b: Builder, like: Value) -> Value:
 def _with_members(b: Builder, cls: Value, source: Value) -> Value:
     """A new hash table with the items of a set."""
     items = members(b, source)
-    row = spans.copied(b, items) if isinstance(items.type, SetType) else spans.collect(b, items)
+    row = spans.copied(b, items) if isinstance(items.type, SetType) else loose(b, gathered(b, items))
     return SetType(cls.obj, Cell.here(b)).holding(b, row)
 
 
@@ -113,7 +114,7 @@ def _fill(self: Any, source: Any = ()) -> None:
 
 @inlined
 def _each(source: Any) -> Any:
-    return members(source) if isinstance(source, SETS) else source
+    return any_order(members(source) if isinstance(source, SETS) else source)
 
 
 @inlined
@@ -243,7 +244,7 @@ def _union(self: Any, other: Any) -> Any:
 def _difference(self: Any, other: Any) -> Any:
     if isinstance(other, SETS) and size_of(other) > 2:
         result = _empty_like(self)
-        for item in members(self):
+        for item in _each(self):
             if not has(other, item):
                 push(result, item)
         return result
@@ -268,7 +269,7 @@ def _intersection(self: Any, other: Any) -> Any:
     unsupported_unless(not may_be_read_on(other))  # Python may stop early
     result = _empty_like(self)
     if isinstance(other, SETS) and size_of(other) > size_of(self):
-        for item in members(self):
+        for item in _each(self):
             if has(other, item):
                 push(result, item)
     else:
@@ -285,7 +286,7 @@ def _symmetric_difference(self: Any, other: Any) -> Any:
 
 
 def _toggle_all(table: Any, other: Any) -> None:
-    for item in members(other):
+    for item in _each(other):
         if not _exclude(table, item):
             insert(table, item)
 
@@ -293,7 +294,7 @@ def _toggle_all(table: Any, other: Any) -> None:
 def _is_subset(self: Any, other: Any) -> bool:
     if size_of(self) > size_of(other):
         return False
-    for item in members(self):  # noqa: SIM110
+    for item in _each(self):  # noqa: SIM110
         if not has(other, item):
             return False
     return True
@@ -306,7 +307,7 @@ def _is_equal(self: Any, other: Any) -> bool:
 def _is_disjoint(self: Any, other: Any) -> bool:
     if isinstance(other, SETS) and size_of(other) > size_of(self):
         return not any(has(other, item) for item in members(self))
-    return not any(has(self, item) for item in _each(other))
+    return not any(has(self, item) for item in (members(other) if isinstance(other, SETS) else other))
 
 
 union = _trying_bits("union", _combined, _union)
@@ -360,7 +361,7 @@ def _apply(operation: Any, self: Any, others: Any) -> None:
 
 @inlined
 def _remove_all(self: Any, other: Any) -> None:
-    for item in _copy(other) if isinstance(other, set) else _each(other):
+    for item in _each(_copy(other) if isinstance(other, set) else other):
         _exclude(self, item)
 
 
@@ -469,6 +470,7 @@ def _pop(self: Any) -> Any:
     last = header(self).size - 1
     if last < 0:
         raise KeyError
+    mind_order_if(is_shuffled(self))
     item = at(self, last)
     tables.remove(self, last, False)
     return item

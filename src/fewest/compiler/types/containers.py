@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Self
 
+from fewest.compiler.core import order
 from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.cells import Cell
@@ -16,9 +17,10 @@ from fewest.compiler.types import objects
 from fewest.compiler.types.numeric.integers import INT, SMALL, boolean, index, small
 from fewest.compiler.types.protocols import counting_puller
 from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences.shuffled import ShuffledType, as_bit, gathered, loose
 from fewest.compiler.types.sequences.spans import SequenceType, SpanType
 
-CELLS = ("frozen", "data", "size", "capacity", "origin", "version", "index", "slots", "used")
+CELLS = ("frozen", "data", "size", "capacity", "origin", "is_shuffled", "version", "index", "slots", "used")
 FIELDS = {name: cell for cell, name in enumerate(CELLS)}  # "origin" is the address of the object that it is a copy of
 FIELDS |= {"front": FIELDS["index"], "maxlen": FIELDS["slots"]}  # of a deque, which has no index
 LASTING = "2"  # in place of 1 for "frozen": a copy of a constant, or of a cached result
@@ -54,7 +56,7 @@ class ReferenceType(Type):
 
 class ContainerType(ReferenceType, SequenceType):
     base: Any  # the built-in class
-    header_cells = 5
+    header_cells = 6
     minds_changes_in_loops = False
 
     def __init__(self, cls: type, cell: Cell) -> None:
@@ -82,7 +84,7 @@ class ContainerType(ReferenceType, SequenceType):
         if isinstance(value.type, ContainerType):
             self.cell.unify(b, value.type.cell)
             return Value(self, value.regs)
-        copy = self.holding(b, spans.collect(b, value))
+        copy = self.holding(b, loose(b, gathered(b, value)))
         self.freeze(b, copy, lambda item: None)
         return copy
 
@@ -104,20 +106,54 @@ class ContainerType(ReferenceType, SequenceType):
 
     def holding(self, b: Builder, items: Value) -> Value:
         """A new container that takes over a span that was just made."""
-        item = self.cell.admit(b, spans.item_type(items))
-        items = SpanType(items.cls, item).convert(b, items)
-        return self.new(b, *items.regs)
+        made = self.new(b)
+        self.take_over(b, made, items)
+        return made
+
+    def take_over(self, b: Builder, value: Value, items: Value) -> None:
+        """Replace all its items by a span that was just made."""
+        is_shuffled, row = (
+            items.type.is_shuffled(b, items),
+            loose(b, items) if isinstance(items.type, ShuffledType) else items,
+        )
+        start, size = SpanType(row.cls, self.cell.admit(b, spans.item_type(row))).convert(b, row).regs
+        for name, register in (("data", start), ("size", size), ("capacity", size), ("is_shuffled", "0")):
+            set_field(b, value, name, register)
+        self.shuffle(b, value, is_shuffled)
+
+    def is_shuffled(self, b: Builder, value: Value) -> str | None:
+        if b.read(self.cell.leader.is_shuffled):
+            return b.emit(f"icmp ne i64 {field(b, value, 'is_shuffled')}, 0")
+        return None
+
+    def shuffle(self, b: Builder, value: Value, bit: str | None) -> None:
+        """Note that it has been filled in the order of a set, if the bit is set."""
+        if bit and self.base in (list, dict):
+            self.cell.leader.is_shuffled.revise(True)
+            b.when(bit, lambda: set_field(b, value, "is_shuffled", "1"))
+        else:
+            order.mind(b, bit)
 
     def span_type(self, b: Builder) -> SpanType:
         return SpanType(tuple, self.item(b))
 
     def span(self, b: Builder, value: Value) -> Value:
+        self._mind_positions(b, value)
+        return self.loose_span(b, value)
+
+    def _mind_positions(self, b: Builder, value: Value) -> None:
+        """Those in a hash table are seen only by the compiler's own code."""
+        if self.base is list:
+            order.mind(b, self.is_shuffled(b, value))
+
+    def loose_span(self, b: Builder, value: Value) -> Value:
         return self.span_type(b).value(field(b, value, "data"), field(b, value, "size"))
 
     def length(self, b: Builder, value: Value) -> str:
         return field(b, value, "size")
 
     def item_at(self, b: Builder, value: Value, position: str) -> Value:
+        self._mind_positions(b, value)
         return spans.load(b, self.item(b), field(b, value, "data"), position)
 
     def puller(self, b: Builder, value: Value) -> Puller:
@@ -128,7 +164,10 @@ class ContainerType(ReferenceType, SequenceType):
                 b.guard(b.emit(f"icmp eq i64 {field(b, value, 'version')}, {version}"), Cause.RAISES)
             return self.length(b, value)
 
-        return counting_puller(b, size, lambda position: self.item_at(b, value, position))
+        return counting_puller(b, size, lambda n: spans.load(b, self.item(b), field(b, value, "data"), n))
+
+    def each_part(self, b: Builder, value: Value, each: Consumer) -> None:
+        self.span_type(b).each_part(b, self.loose_span(b, value), each)
 
     def box(self, b: Builder, value: Value) -> str:
         return objects.call(b, const(filled), [const(self.base), const(self.cls), self.span(b, value)])
@@ -144,13 +183,16 @@ class ContainerType(ReferenceType, SequenceType):
         return pointer
 
     def pack(self, b: Builder, value: Value, bits: Writer) -> None:
+        order.mind(b, self.is_shuffled(b, value))
         bits.descend(self, lambda b, bits, value: self.span_type(b).pack(b, self.span(b, value), bits), value)
 
     def unpack(self, b: Builder, bits: Reader) -> Value:
         return bits.descend(self, lambda b, bits: self.new(b, *self.span_type(b).unpack(b, bits).regs))
 
     def rebuilt(self, b: Builder, value: Value, change: Callable[[Value], Value]) -> Value:
-        return self.new(b, *self.span_type(b).rebuilt(b, self.span(b, value), change).regs)
+        copy = self.new(b, *self.span_type(b).rebuilt(b, self.loose_span(b, value), change).regs)
+        set_field(b, copy, "is_shuffled", field(b, value, "is_shuffled"))
+        return copy
 
     def version(self, b: Builder, value: Value) -> str | None:
         return field(b, value, "version") if self.minds_changes_in_loops else None
@@ -209,6 +251,14 @@ def writable(b: Builder, value: Value) -> Value:
         b.refuse(*OUTLIVES)
         b.trip(Cause.EFFECT)
     b.guard(b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, 0"), Cause.EFFECT)
+    b.guard(b.emit(f"icmp uge ptr {value.reg}, {b.floor()}"), Cause.ORDER)
+    return NONE
+
+
+@primitive
+def shuffle_if(b: Builder, truth: Value, target: Value) -> Value:
+    target, held = container(b, target)
+    held.shuffle(b, target, as_bit(truth))
     return NONE
 
 

@@ -4,9 +4,11 @@ import operator
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeAlias
 
+from fewest.compiler.core import order
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import Junction, loop
-from fewest.compiler.core.registry import implements, primitive, union_primitive
+from fewest.compiler.core.order import Bit, Careless
+from fewest.compiler.core.registry import implements, inlined, primitive, union_primitive
 from fewest.compiler.core.unions import UnionType, options_of
 from fewest.compiler.core.values import (
     Consumer,
@@ -25,8 +27,19 @@ from fewest.compiler.loading.support import MISSING, lookup
 from fewest.compiler.types import objects
 from fewest.compiler.types.numeric.integers import SMALL, integer, small
 from fewest.compiler.types.objects import is_object
-from fewest.compiler.types.protocols import binary, by_next, count, is_python_method, iterable, iterate, puller
+from fewest.compiler.types.protocols import (
+    AnyIterator,
+    binary,
+    by_next,
+    count,
+    is_python_method,
+    iterable,
+    iterate,
+    puller,
+    same,
+)
 from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences.shuffled import as_bit, mind_order_if, with_order
 from fewest.compiler.types.sequences.tuples import tuple_of
 
 # Each gets the builder, and the values that the iterator was made from.
@@ -36,12 +49,6 @@ Counter: TypeAlias = Callable[[Builder, list[Value]], Value | None]
 
 
 USED = -1
-
-
-class AnyIterator:
-    """Stands for the class of an iterator, which is not kept."""
-
-    __iter__, __next__ = iter, next
 
 
 class Drained:
@@ -150,6 +157,7 @@ class CursorType(Type):
             return item
 
         b.mutations += 1
+        order.mind_turns(b)
         return pull
 
 
@@ -210,16 +218,49 @@ def _next(b: Builder, source: Value, default: Value | None = None) -> Value | No
         source = b.run(by_next, source)
     if not is_iterator(source) and not all(isinstance(each, IteratorType) for each in options_of(source.type)):
         return None
-    found = Junction(b)
+    found, is_shuffled = Junction(b), b.point(next).fact(next, False)
+    if b.read(is_shuffled):
+        return b.run(_sole_item, source, default or const(MISSING))
+
+    def take(item: Value, bit: Bit) -> None:
+        if bit:
+            is_shuffled.revise(True)
+        found.jump(item)
 
     def exhaust() -> Value:
         frame, b.frame = b.frame, b.frame._replace(weight=1000)  # the body leaves at once, so is not worth unrolling
-        iterate(b, source, found.jump)
+        iterate(b, source, Careless(take))
         b.frame = frame
         return default or b.throw(StopIteration)
 
     found.follow(exhaust)
     return found.close()
+
+
+@inlined
+def _sole_item(source: Any, default: Any) -> Any:
+    """The first of shuffled items is Python's only if no other follows."""
+    found = MISSING
+    for item, is_shuffled in with_order(source):
+        if found is not MISSING:
+            mind_order_if(is_shuffled and not same(item, found))
+        else:
+            found = item
+        if not is_shuffled:
+            break
+    if found is MISSING and default is MISSING:
+        raise StopIteration
+    return default if found is MISSING else found
+
+
+@union_primitive
+def shuffled_stream(b: Builder, truth: Value, source: Value) -> Value:
+    """The items of an iterator, which are shuffled if `truth` is."""
+
+    def run(b: Builder, sources: list[Value], consume: Consumer) -> None:
+        iterate(b, sources[1], order.under(b, as_bit(sources[0]), consume))
+
+    return iterator(b, [truth, source], run) if as_bit(truth) else source
 
 
 @implements(enumerate)

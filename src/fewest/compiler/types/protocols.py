@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from types import FunctionType
 from typing import Any
 
+from fewest.compiler.core import order
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import branch, dispatch, dispatch_all, loop
 from fewest.compiler.core.registry import primitive, union_primitive
@@ -41,6 +42,12 @@ from fewest.compiler.types.objects import is_object
 
 REFLECTED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 MOST_UNROLLED_WEIGHT = 100
+
+
+class AnyIterator:
+    """Stands for the class of an iterator, which is not kept."""
+
+    __iter__, __next__ = iter, next
 
 
 def special(b: Builder, value: Value, name: str, *args: Value) -> Value | None:
@@ -255,12 +262,14 @@ def iterate(b: Builder, value: Value, consume: Consumer) -> None:
         source = iterable(b, option)
         if source.type != option.type:
             iterate(b, source, consume)
-        elif not source.type.iterate(b, source, consume):
+            return
+        take = order.under(b, source.type.is_shuffled(b, source), consume)
+        if not source.type.iterate(b, source, take):
             pull = source.type.puller(b, source)
             if pull is None:
                 over(Value(objects.SHARED_OBJECT, (objects.box(b, source),)))
             else:
-                loop(b, lambda done: consume(pull(done)))
+                loop(b, lambda done: take(pull(done)))
 
     dispatch(b, value, over)
 
@@ -275,7 +284,10 @@ def _settled(b: Builder, value: Value) -> Value | None:
 def puller(b: Builder, value: Value) -> Puller | None:
     """None for a generator, which can only be run with its consumer inlined."""
     source = _settled(b, value)
-    return source.type.puller(b, source) if source else None
+    if not source:
+        return None
+    order.mind(b, source.type.is_shuffled(b, source))
+    return source.type.puller(b, source)
 
 
 def count(b: Builder, value: Value) -> Value | None:

@@ -8,7 +8,7 @@ than about twice the better of the two.
 from dataclasses import dataclass
 from enum import Enum, auto
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fewest.limits.watch import SLICE_SECONDS
 
@@ -17,8 +17,10 @@ SHORTEST_GAIN_SECONDS = 0.0003  # a search that is shorter cannot gain
 STARTING_SECONDS = 0.001  # with code that is loaded
 LOOKING_SECONDS = 0.003  # looking for code that is compiled already
 TRANSLATING_SECONDS = 0.025
+ADDED_UP_SECONDS = 0.05  # over many short searches, of which more are then likely to follow
 COMPILING_SECONDS = 0.2  # what all of it takes, roughly
 MOST_PRICE_SECONDS = 10
+RETRYING_SECONDS = 4  # after a refusal that is remembered, which may have come of other states
 LINKING_SECONDS = 5e-8  # for each item of a table
 LINKING_SHARE = 0.25  # of the search so far
 LEAST_LONG_SHARE = 0.2  # for the next to start compiled; being wrong about a long one costs more
@@ -53,6 +55,7 @@ class Clock(NamedTuple):
     seconds_left: float = inf
     cores: int = 2
     table_items: int = 0  # that compiled code would have to convert, if it is known
+    was_refused: bool = False  # when these functions were last compiled
 
 
 @dataclass
@@ -60,19 +63,22 @@ class History:
     """Of the searches with one move function. Many short ones add up."""
 
     interpreted_seconds: float = 0.0  # since the last attempt to compile
-    price: float = COMPILING_SECONDS  # what those must come to before the next
+    price: float = ADDED_UP_SECONDS  # what those must come to before the next
     has_looked: bool = False
     is_compiled: bool = False
     looking_seconds: float = 0.0
     long_share: float = 1.0  # of the recent ones, those that would have gained from compiled code
     seconds_per_expansion: float = inf  # interpreted
     checking_credit: float = 0.0
-    varies: bool = False  # whether goals or heuristics have differed from one search to the next
-    last_functions: Any = None
+    has_translated: bool = False
+
+    def is_one_of_many(self, clock: Clock) -> bool:
+        """If so, the code is made to serve others that differ in their numbers and the sizes of their tables."""
+        return self.has_translated or self.interpreted_seconds > clock.seconds
 
     def note_attempt(self) -> None:
         """Problems that keep changing, or that do not compile, wait ever longer for the next."""
-        self.interpreted_seconds, self.price = 0, min(2 * self.price, MOST_PRICE_SECONDS)
+        self.interpreted_seconds, self.price = 0, min(4 * self.price, MOST_PRICE_SECONDS)
 
     def note_compiled(self, expanded: int) -> None:
         is_long = expanded * self.seconds_per_expansion >= STARTING_SECONDS / 2 + self.looking_seconds
@@ -94,6 +100,8 @@ def next_step(phase: Phase, clock: Clock, history: History) -> Step:
         return Step.TRY if is_due else Step.CARRY_ON
     if phase is Phase.COMPILING:
         return Step.TRY if _can_overlap(clock, history) else Step.WAIT
+    if phase is Phase.TRANSLATING and clock.table_items > most_table_items(clock):
+        return Step.CARRY_ON
     has_paid = clock.seconds + history.interpreted_seconds >= _price(clock, history)
     return Step.TRY if has_paid and clock.seconds_left >= COMPILING_SECONDS else Step.CARRY_ON
 
@@ -112,6 +120,8 @@ def _seconds_before_looking(history: History) -> float:
 
 def _price(clock: Clock, history: History) -> float:
     """How long the interpreter must have run, over all the searches, before a helper is started."""
+    if clock.was_refused:
+        return max(RETRYING_SECONDS, history.price)
     if _can_overlap(clock, history):
         return TRANSLATING_SECONDS
     if clock.seconds > history.interpreted_seconds:

@@ -10,7 +10,7 @@ from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 from fewest.algorithms.record import Plan
-from fewest.compiler.errors import FallBack, Outgrown, PythonRaised, TooLarge
+from fewest.compiler.errors import FallBack, Outgrown, PythonRaised, TooLarge, Unsuited
 from fewest.engine.interpreted import Interpreted
 from fewest.engine.protocol import Engine
 from fewest.errors import CompileError
@@ -88,6 +88,8 @@ class Tiers:
     def fall_back(self, cause: FallBack) -> Run[Any]:
         """The interpreter goes on where it paused, or else starts again."""
         self._watch.raise_lost_exception()
+        if isinstance(cause, Unsuited) and self._compilation:
+            self._compilation.refuse(str(cause))
         if isinstance(cause, Outgrown) and self._may_gain_by(cause):
             self._history.interpreted_seconds += self._history.price * (self._phase is Phase.COMPILED)
             self._outgrown, self._phase = (*self._outgrown, cause.with_traceback(None)), Phase.TRANSLATING
@@ -106,7 +108,6 @@ class Tiers:
             history.note_attempt()
         if self._phase is not Phase.COMPILED and history.could_have_gained(seconds):
             history.interpreted_seconds += seconds
-            self._note_functions()
         if self._compilation:
             self._compilation.close()
         if self._builds_kernels:
@@ -120,7 +121,10 @@ class Tiers:
 
     def _clock(self, run: Run[Any]) -> Clock:
         work, left = run.work, self._watch.seconds_left
-        return Clock(work.seconds, work.stored, run.is_over, self._insists, left, cores(), self._table_items)
+        was_refused = bool(self._compilation and self._compilation.refusal)
+        return Clock(
+            work.seconds, work.stored, run.is_over, self._insists, left, cores(), self._table_items, was_refused
+        )
 
     def _may_gain_by(self, outgrown: Outgrown) -> bool:
         is_stuck = bool(self._outgrown) and outgrown.is_like(self._outgrown[-1])
@@ -143,7 +147,6 @@ class Tiers:
             self._refusal = run.work.engine_reason = str(refusal)
             self._phase = Phase.REFUSED
             if self._compilation:
-                self._compilation.refuse(self._refusal)
                 self._compilation.close()
             return None
 
@@ -154,7 +157,6 @@ class Tiers:
         history.has_looked, history.is_compiled = True, False
         if compilation.is_known() and not self._has_kernels(run):
             return None
-        self._note_functions()
         self._compilation = compilation
         try:
             link = compilation.look_up(most_table_items(self._clock(run)))
@@ -162,8 +164,7 @@ class Tiers:
             self._table_items = tables.size
             return None
         history.looking_seconds, self._phase = perf_counter() - began, Phase.TRANSLATING
-        if compilation.refusal and not self._insists:
-            raise CompileError(compilation.refusal)
+        run.work.engine_reason = compilation.refusal or run.work.engine_reason
         return link
 
     def _has_kernels(self, run: Run[Any]) -> bool:
@@ -187,20 +188,19 @@ class Tiers:
         if not self._has_kernels(run):
             return
         self._watch.announce("compiling")
-        self._has_translated = True
-        policy = self._outgrown[-1].policy if self._outgrown else Policy(varies=self._history.varies)
-        self._compilation.begin(self._examples(run), policy)
-        self._phase = Phase.COMPILING
+        history, clock = self._history, self._clock(run)
+        policy = self._outgrown[-1].policy if self._outgrown else Policy(varies=history.is_one_of_many(clock))
+        try:
+            self._has_translated = True
+            self._compilation.begin(self._examples(run), policy, most_table_items(clock))
+        except TooLarge as tables:
+            self._table_items = tables.size
+        else:
+            history.has_translated, self._phase = True, Phase.COMPILING
 
     def _compile(self, run: Run[Any], timeout: float) -> Link | None:
         assert self._compilation
         return self._compilation.finish(timeout)
-
-    def _note_functions(self) -> None:
-        history, problem = self._history, self._plan.problem
-        functions = [each for each in (problem.goal, problem.heuristic) if type(each) is FunctionType]
-        history.varies = history.varies or history.last_functions not in (None, functions)
-        history.last_functions = functions
 
     def _examples(self, run: Run[Any]) -> list[State]:
         """The starts, and some stored states from the newest back to the oldest."""
@@ -228,7 +228,9 @@ class Tiers:
             self._verifier.check_first(examples, is_thorough=self._insists)
         program.is_parallel, self._phase = not machine.calls_python, Phase.COMPILED
         self._watch.discount_memory()
-        return self._restarted(self._begin(Compiled(plan, self._watch, program)))
+        compiled = self._restarted(self._begin(Compiled(plan, self._watch, program)))
+        compiled.work.changed = self._compilation.changed if self._compilation else ""
+        return compiled
 
     def _supervise(self, run: Run[Any]) -> None:
         program, work, interpreted = self._verifier.program, run.work, self._interpreted
@@ -238,7 +240,7 @@ class Tiers:
             self._history.note_compiled(work.expanded)
             self._history.checking_credit = self._verifier.check_ended(run)
             assert self._compilation
-            if program.trips and (program.has_stale_tables() or self._compilation.has_changed()):
+            if program.has_stale_tables() or (program.trips and self._compilation.has_changed()):
                 raise FallBack("the functions change an object that outlives the call; change a copy of it")
             return
         self._verifier.check_paused(run)
@@ -249,7 +251,8 @@ class Tiers:
         each = max(interpreted.seconds / interpreted.expanded, self._verifier.python_seconds_per_state)
         is_ahead, calls_python = work.expanded >= interpreted.expanded, program.machine.calls_python
         if is_slower(work.seconds, each * work.expanded, is_ahead=is_ahead, calls_python=calls_python):
-            raise FallBack(program.why_it_is_slow())
+            has_cause = calls_python or program.trips  # or else the machine may just have been busy
+            raise (Unsuited if has_cause else FallBack)(program.why_it_is_slow())
 
 
 _WORK: dict[Phase, Callable[[Tiers, Run[Any], float], Link | None]] = {

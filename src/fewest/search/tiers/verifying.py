@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fewest.algorithms.report import FOUND
+from fewest.compiler.errors import Unsuited
 from fewest.compiler.loading.checking import Checker
 from fewest.compiler.loading.program import Program
-from fewest.errors import CompileError
 from fewest.limits.watch import SLICE_SECONDS
 from fewest.problem import State
 from fewest.search.run import Run
@@ -29,11 +29,11 @@ class Verifier:
         return self._checker.python_seconds / max(self._checker.states, 1)
 
     def check_first(self, examples: list[State], *, is_thorough: bool) -> None:
-        """Raises `CompileError` if Python would have to expand most states."""
+        """Also if Python would have to expand most states."""
         checker, machine = self._checker, self.program.machine
         checker.check(_spread(examples, FIRST_CHECK_STATES), FIRST_CHECK_SECONDS * (10 if is_thorough else 1))
         if checker.trips >= max(1 if machine.blueprint.gaps else FEWEST_TRIPS, checker.states * 3 / 4):
-            raise CompileError(self.program.last_trip)
+            raise Unsuited(self.program.last_trip)
         machine.is_checked, machine.calls_python = True, 4 * checker.calls_to_python > checker.states
 
     def check_paused(self, run: Run[Any]) -> None:

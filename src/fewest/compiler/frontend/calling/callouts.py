@@ -4,17 +4,20 @@ import operator
 from types import BuiltinFunctionType, MethodDescriptorType, WrapperDescriptorType
 from typing import Any
 
+from fewest.compiler.core import order
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.unions import holds
-from fewest.compiler.core.values import Const, Keywords, Type, Unsupported, Value, const
+from fewest.compiler.core.values import Const, Keywords, Type, Unsupported, Value, const, is_const
 from fewest.compiler.frontend.calling import callbacks, purity
 from fewest.compiler.frontend.calling.folding import UNCHANGING
 from fewest.compiler.ir.runtime import Cause
-from fewest.compiler.loading.support import lookup
+from fewest.compiler.loading.readers import without_writes
+from fewest.compiler.loading.support import is_unchanging, lookup
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import ChoiceType
 from fewest.compiler.types.containers import OUTLIVES
 from fewest.compiler.types.functions import PartialType
+from fewest.compiler.types.hashed.bitsets import is_set
 from fewest.compiler.types.hashed.dicts import keys_seen
 from fewest.compiler.types.instances import InstanceType
 from fewest.compiler.types.iterators import is_iterator
@@ -69,7 +72,7 @@ def call_object(b: Builder, callee: Value, args: list[Value], keywords: Keywords
 def attribute_of_object(b: Builder, owner: Value, name: Value) -> Value:
     """A method is judged here, by its name."""
     word = name.obj.strip("_") if isinstance(name.type, Const) else ""
-    if purity.is_changer(word) and name.obj != "__add__":
+    if (purity.is_changer(word) or word in purity.STREAM_METHODS) and name.obj != "__add__":
         _check_change(b, owner, word)
     if word in purity.COPIERS:
         _note_parts(b, [owner])
@@ -104,8 +107,13 @@ def _known_result(function: Any, args: list[Value]) -> Type | None:
 def _call(b: Builder, callee: Value, args: list[Value], keywords: Keywords, result: Type | None) -> Value:
     given, b.unit.point.notes[call_out] = [*args, *keywords.values()], True
     has_objects = any(objects.holds_object(b, value.type) for value in given)
+    is_method_of_shared = is_object(callee) and _is_shared(b, callee)
     for value in given:
         _check_copy(b, value, meets_objects=has_objects or is_object(callee))
+        if not (is_const(callee) and purity.name_of(callee.handle) in purity.CARELESS):
+            _mind_order(b, value)
+    if _is_watched(b, callee, given):
+        callee, args = const(without_writes), [callee, *args]
     pointer = objects.call(b, callee, args, keywords)
     for value in given:
         if isinstance(value.type, Const):
@@ -114,9 +122,28 @@ def _call(b: Builder, callee: Value, args: list[Value], keywords: Keywords, resu
         return objects.unbox(b, pointer, result)
     for value in given:  # the result may hold on to the copy that Python got, which would miss later changes
         freeze(b, value)
-    is_shared = (is_object(callee) and _is_shared(b, callee)) or any(_is_shared(b, value) for value in given)
+    is_shared = is_method_of_shared or any(_is_shared(b, value) for value in given)
     is_shared = is_shared or (has_objects and b.read(objects.hold_shared(b)))
     return Value(SHARED_OBJECT if is_shared else OBJECT, (pointer,))
+
+
+def _is_watched(b: Builder, callee: Value, given: list[Value]) -> bool:
+    """Whether it might write to Python's copy of an argument, for all that is known of it."""
+    package = purity.package_of(callee.handle) if is_const(callee) else ""
+
+    def may_be_written(part: Type) -> bool:
+        if not part.is_mutable or is_unchanging(part.cls):
+            return False
+        return package != "numpy" or part.cls is bytearray  # NumPy converts the others, or its outputs are known
+
+    return package not in purity.FULLY_KNOWN and any(holds(b, value.type, may_be_written) for value in given)
+
+
+def _mind_order(b: Builder, value: Value) -> None:
+    """Python's copy of a set need not have the order of the set that Python would have made."""
+    order.mind(b, value.type.is_shuffled(b, value))
+    if any(holds(b, part, is_set) for part in value.type.parts(b)):
+        order.mind(b, order.of_set(b, "2"))
 
 
 def _check_copy(b: Builder, value: Value, *, meets_objects: bool) -> None:

@@ -58,12 +58,17 @@ def _folded(b: Builder, function: Any, args: list[Value], keywords: Keywords) ->
         result = outside.read(name, readers.first_items, MOST_ITEMS + 1, *call, accepts=_is_whole)
     else:
         is_old = purity.name_of(function) in purity.ACCESSORS and not _is_slice(args)
-        result = outside.read(name, readers.called, *call, accepts=None if is_old else _lasts)
+        result = outside.read(name, readers.called, *call, accepts=None if is_old else _is_answer)
     if result is MISSING:
         return None
     if isinstance(result, Raised):
         b.throw(result.error)
     return b.run(iter, const(result)) if function in ITERATORS else const(result)
+
+
+def _is_answer(result: Any) -> bool:
+    """What gives None may have been called for its effect."""
+    return result is not None and _lasts(result)
 
 
 def _is_whole(items: Any) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable
 from types import FunctionType
 from typing import Any, NamedTuple
 
+from fewest.compiler.core import order
 from fewest.compiler.core.builder import Builder, Frame, Variable
 from fewest.compiler.core.facts import Fact, Point, Restart
 from fewest.compiler.core.flow import Junction
@@ -23,10 +24,11 @@ from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.loading import readers
 from fewest.compiler.loading.places import NOWHERE, is_users
 from fewest.compiler.loading.support import is_unchanging
-from fewest.compiler.types.containers import push
+from fewest.compiler.types.containers import push, shuffle_if
 from fewest.compiler.types.functions import NamedType, keywords_of
 from fewest.compiler.types.iterators import iterator
 from fewest.compiler.types.protocols import freeze, iterate
+from fewest.compiler.types.sequences.shuffled import as_bool
 from fewest.compiler.types.sequences.tuples import items_of, tuple_of
 
 MOST_INLINED_WEIGHT = 70
@@ -194,7 +196,7 @@ def _inline(
     outer, node = b.frame, b.node
     scope = Scope(point, callee.routine.names, callee.routine, callee.function, callee.scope)
     scope.returns = Junction(b)
-    b.frame = Frame(point, outer.line, (*outer.calls, this), outer.handlers)
+    b.frame = Frame(point, outer.line, (*outer.calls, this), outer.handlers, turns=outer.turns)
     if consume:
         b.frame = generator_frame(b, outer, point)._replace(calls=b.frame.calls)
         scope.on_yield = resuming(b, outer, consume)
@@ -218,13 +220,13 @@ def resuming(b: Builder, outer: Frame, consume: Consumer) -> Consumer:
     """Runs the consumer in its own frame."""
     outer_node = b.node
 
-    def on_yield(item: Value) -> None:
+    def on_yield(consume: Consumer, item: Value) -> None:
         inner, node = b.frame, b.node
         b.frame, b.node = outer if outer.line[0] else outer._replace(line=inner.line), outer_node
         consume(item)
         b.frame, b.node = inner, node
 
-    return on_yield
+    return order.around(consume, on_yield)
 
 
 class Recursion:
@@ -257,14 +259,13 @@ class Recursion:
         result, *values = items_of(b.call_recursively(function, args))
         b.variables |= dict(zip(changed, values, strict=True))
 
-        def consume_early(item: Value) -> None:
-            assert consume
+        def consume_early(consume: Consumer, item: Value) -> None:
             consume(item)
             if any(b.variables.get(variable) != given[variable] for variable in captured):
                 raise Unsupported(*SHARES_A_CHANGE)
 
         if consume:
-            iterate(b, result, consume_early)
+            iterate(b, result, order.around(consume, consume_early))
         return result
 
     def _widen(self, b: Builder, given: dict[Any, Value]) -> None:
@@ -289,7 +290,7 @@ class Recursion:
         b.variables = {name: value for name, value in given.items() if not isinstance(name, str)}
         arguments = {name: value for name, value in given.items() if isinstance(name, str)}
         items = b.run(list) if callee.routine.is_generator else None
-        consume = items and (lambda item: _keep(b, items, item))
+        consume = items and order.Careless(lambda item, bit: _keep(b, items, item, bit))
         result = _inline(b, callee, arguments, b.point(Recursion), self._call, consume)
         outcome = tuple_of([items or result, *(b.variables[variable] for variable in changed)])
         if not outcome.type.is_storable:
@@ -307,10 +308,11 @@ def _is_changeable(part: Type) -> bool:
     return part.is_mutable and not is_unchanging(part.cls)
 
 
-def _keep(b: Builder, items: Value, item: Value) -> None:
+def _keep(b: Builder, items: Value, item: Value, is_shuffled: str | None) -> None:
     """The generator might change the item after yielding it, which the consumer would then see too early."""
     freeze(b, item)
     push(b, items, item)
+    shuffle_if(b, as_bool(is_shuffled), items)
 
 
 def _captured(b: Builder, callee: Callee, arguments: Keywords) -> tuple[list[Variable], list[Variable]]:

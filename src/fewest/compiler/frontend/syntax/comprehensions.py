@@ -5,8 +5,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from fewest.compiler.core import order
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import Junction, loop
+from fewest.compiler.core.order import Bit, Careless
 from fewest.compiler.core.values import NONE, Consumer, Puller, Value, const
 from fewest.compiler.frontend.calling.functions import generator_frame, resuming
 from fewest.compiler.frontend.scopes import Scope
@@ -16,8 +18,8 @@ from fewest.compiler.frontend.syntax.evaluation import evaluate, evaluates
 from fewest.compiler.frontend.syntax.targets import assign
 from fewest.compiler.types.iterators import begun, iterator
 from fewest.compiler.types.protocols import count, puller
-from fewest.compiler.types.sequences import spans
 from fewest.compiler.types.sequences.lists import list_of
+from fewest.compiler.types.sequences.shuffled import gathered
 
 
 @evaluates(ast.GeneratorExp)
@@ -37,16 +39,22 @@ def _generator(b: Builder, scope: Scope, node: Any) -> Value:
         changing = (*outer.changing, *filter(None, map(scope.variable, node.sets)))
         b.frame = generator_frame(b, outer, inner.point)._replace(changing=changing, weight=outer.weight + node.weight)
 
-        def clause_loop(position: int) -> None:
+        def clause_loop(position: int, on_yield: Consumer) -> None:
             if position == len(clauses):
                 on_yield(evaluate(b, inner, element))
                 return
             source = source_of(b, inner, clauses[position].iter) if position else sources[0]
             b.node = clauses[position]
-            body = partial(_admit, b, inner, clauses[position], partial(clause_loop, position + 1))
-            iterate_over(b, inner, clauses[position], source, body)
+            iterate_over(b, inner, clauses[position], source, Careless(partial(turn, position, on_yield)))
 
-        clause_loop(0)
+        def turn(position: int, on_yield: Consumer, item: Value, is_shuffled: Bit) -> None:
+            frame, take = b.frame, order.under(b, is_shuffled, on_yield)
+            order.mind(b, is_shuffled if node.sets else None)
+            order.begin_turn(b, is_shuffled)
+            _admit(b, inner, clauses[position], partial(clause_loop, position + 1, take), item)
+            b.frame = frame
+
+        clause_loop(0, on_yield)
         b.frame = outer
         inner.end(b, NONE)
 
@@ -88,7 +96,7 @@ def _admit(b: Builder, scope: Scope, clause: ast.comprehension, body: Callable[[
 def _comprehension(b: Builder, scope: Scope, node: ast.expr) -> Value:
     items = _generator(b, scope, node)
     if isinstance(node, ast.ListComp):
-        return list_of(b, const(list), spans.collect(b, items))
+        return list_of(b, const(list), gathered(b, items))
     return b.run(set if isinstance(node, ast.SetComp) else dict, items)
 
 

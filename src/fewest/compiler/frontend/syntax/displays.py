@@ -10,7 +10,7 @@ from fewest.compiler.frontend.calling.folding import UNCHANGING
 from fewest.compiler.frontend.scopes import Scope
 from fewest.compiler.frontend.syntax.evaluation import evaluate, evaluates, operands
 from fewest.compiler.prelude import operators
-from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences import shuffled, spans
 from fewest.compiler.types.sequences.tuples import MOST_ITEMS, TupleType, tuple_of
 
 
@@ -27,7 +27,7 @@ def starred_items(b: Builder, scope: Scope, nodes: Sequence[ast.expr], node: ast
             pieces.append(items)
     b.node = node
     rows = [_constant_if_possible(b, piece) if isinstance(piece, list) else piece for piece in pieces]
-    return rows[0] if len(rows) == 1 else spans.concatenate(b, tuple, rows)
+    return rows[0] if len(rows) == 1 else shuffled.joined(b, rows)
 
 
 def _constant_if_possible(b: Builder, items: list[Value]) -> Value:
@@ -39,13 +39,13 @@ def _constant_if_possible(b: Builder, items: list[Value]) -> Value:
 def spread(b: Builder, value: Value) -> list[Value] | Value:
     """The items of an iterable if they are few and their number is known, and otherwise a span of them."""
     if not spans.is_row(b, value):
-        value = spans.collect(b, value)
+        value = shuffled.gathered(b, value)
     if is_const(value) and len(value.handle) <= MOST_ITEMS:
         return [*map(const, value.obj)]
     row: Any = spans.sequence(b, value)
-    if row.type.size is not None and (row.type.size <= 8 or isinstance(row.type, TupleType)):
+    if row.type.size is not None and not row.type.is_marked and (row.type.size <= 8 or isinstance(row.type, TupleType)):
         return [spans.item_at(b, row, str(position)) for position in range(row.type.size)]
-    return spans.concatenate(b, tuple, [row]) if row.type.is_mutable or row.cls is not tuple else row
+    return shuffled.joined(b, [row]) if row.type.is_mutable or row.cls is not tuple else row
 
 
 @evaluates(ast.Tuple)

@@ -4,8 +4,10 @@ import ast
 import operator
 from typing import Any
 
+from fewest.compiler.core import order
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import branch
+from fewest.compiler.core.unions import options_of
 from fewest.compiler.core.values import NONE, Value
 from fewest.compiler.frontend.attributes import get_attribute
 from fewest.compiler.frontend.scopes import Scope
@@ -77,7 +79,13 @@ def _binary(b: Builder, scope: Scope, node: ast.BinOp) -> Value:
 def _combined(b: Builder, node: ast.AST, op: Any, left: Value, right: Value) -> Value:
     if labels.may_skip(b, node) and any(labels.is_skipped(each) or each.cls is str for each in (left, right)):
         return labels.skipped(node, (left, right))
+    if hasattr(node, "must_commute") and not all(map(_commutes, (left, right))):
+        order.mind_turns(b)
     return binary(b, op, left, right)
+
+
+def _commutes(value: Value) -> bool:
+    return all(option.cls in (int, bool, float, set, frozenset) for option in options_of(value.type))
 
 
 def _sum(b: Builder, scope: Scope, node: ast.BinOp) -> Value:

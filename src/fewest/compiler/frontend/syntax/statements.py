@@ -14,7 +14,7 @@ from fewest.compiler.core.outside import is_own
 from fewest.compiler.core.values import NONE, Unsupported, Unusable, Value, const, is_const
 from fewest.compiler.frontend.attributes import get_attribute, set_attribute
 from fewest.compiler.frontend.scopes import Scope
-from fewest.compiler.frontend.syntax import labels
+from fewest.compiler.frontend.syntax import labels, unordered
 from fewest.compiler.frontend.syntax.conditions import choose, iterate_over, test
 from fewest.compiler.frontend.syntax.displays import source_of
 from fewest.compiler.frontend.syntax.evaluation import evaluate
@@ -34,7 +34,10 @@ def run_statements(b: Builder, scope: Scope, statements: list[ast.stmt]) -> None
     for statement in statements:
         if scope.is_users:
             b.frame = b.frame._replace(line=(scope.function.__code__.co_filename, statement.lineno))
-        run = partial(RUNNERS.get(type(statement), _unknown), b, scope, statement)
+        is_accumulation = b.frame.turns and unordered.is_accumulation(b, statement)
+        run = partial(
+            unordered.accumulate if is_accumulation else RUNNERS.get(type(statement), _unknown), b, scope, statement
+        )
         if not (b.unit.is_exhaustive and scope.is_users) or isinstance(
             statement, (ast.Return, ast.Raise, ast.Break, ast.Continue)
         ):
@@ -117,7 +120,7 @@ def _loop(b: Builder, scope: Scope, node: Any, repeat: Callable[[Callable[[], No
 
     def turn() -> None:
         inner, continued = b.frame, Junction(b)
-        b.frame = outer
+        b.frame = outer._replace(turns=inner.turns)
         scope.loops.append((broken.jump, continued.jump))
         try:
             continued.follow(lambda: run_statements(b, scope, node.body))
@@ -144,7 +147,10 @@ def _for(b: Builder, scope: Scope, node: ast.For) -> None:
         assign(b, scope, node.target, item)
         turn()
 
-    _loop(b, scope, node, lambda turn: iterate_over(b, scope, node, source, partial(one_turn, turn)))
+    def repeat(turn: Callable[[], None]) -> None:
+        iterate_over(b, scope, node, source, unordered.consumer(b, scope, node, source, partial(one_turn, turn)))
+
+    _loop(b, scope, node, repeat)
 
 
 def _while(b: Builder, scope: Scope, node: ast.While) -> None:

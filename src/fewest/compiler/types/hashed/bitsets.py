@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
+from fewest.compiler.core import order
 from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.cells import Cell
@@ -17,8 +18,8 @@ from fewest.compiler.types.choices import ChoiceType
 from fewest.compiler.types.hashed.sets import SetType, unordered_hash
 from fewest.compiler.types.numeric.integers import SMALL, IntType, boolean, index, small
 from fewest.compiler.types.protocols import iterate
-from fewest.compiler.types.sequences import spans
 from fewest.compiler.types.sequences.characters import CHAR
+from fewest.compiler.types.sequences.shuffled import any_order, gathered, loose
 from fewest.compiler.types.sequences.spans import SpanType
 from fewest.compiler.types.survey import Survey
 
@@ -115,12 +116,15 @@ class BitSetType(Type):
             b.guard(is_inside, cause)
             b.do(f"store {t} {b.emit(f'or {t} {bit}, ' + b.emit(f'load {t}, ptr {slot}'))}, ptr {slot}")
 
-        iterate(b, items, add)
+        iterate(b, any_order(b, items), add)
         return Value(self, (b.emit(f"load {t}, ptr {slot}"),))
 
     def count(self, b: Builder, value: Value) -> Value:
         t = self.leaves[0]
         return small(b.resize(b.external(t, f"llvm.ctpop.{t}", f"{t} {value.reg}"), self.width, 64))
+
+    def is_shuffled(self, b: Builder, value: Value) -> str:
+        return order.of_set(b, self.count(b, value).reg)
 
     def puller(self, b: Builder, value: Value) -> Puller:
         """A word at a time."""
@@ -153,7 +157,7 @@ class BitSetType(Type):
         return pull
 
     def box(self, b: Builder, value: Value) -> str:
-        return objects.call(b, const(frozenset), [spans.collect(b, value)])
+        return objects.call(b, const(frozenset), [loose(b, gathered(b, value))])
 
     def unbox(self, b: Builder, pointer: str) -> Value:
         items = SpanType(tuple, self.item).unbox(b, objects.new(b, "PySequence_Tuple", f"ptr {pointer}"))
@@ -174,6 +178,10 @@ class BitSetType(Type):
 
     def hash(self, b: Builder, value: Value) -> str:
         return b.outline(unordered_hash, unordered_hash, value).reg
+
+
+def is_set(type_: Type) -> bool:
+    return isinstance(type_, (SetType, BitSetType))
 
 
 def bit_set_of(b: Builder, item: Type, width: int = 0) -> BitSetType | None:

@@ -13,11 +13,12 @@ from fewest.compiler.core.values import NEVER, NONE, Const, Puller, Type, Unsupp
 from fewest.compiler.loading import readers
 from fewest.compiler.loading.support import MISSING
 from fewest.compiler.types import objects
-from fewest.compiler.types.containers import ContainerType, container, header, overwrite, writable
+from fewest.compiler.types.containers import ContainerType, container, header, overwrite, shuffle_if, writable
 from fewest.compiler.types.hashed import tables
 from fewest.compiler.types.hashed.tables import TableType, find, held_table, insert, key_at
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import freeze, same
+from fewest.compiler.types.sequences.shuffled import any_order, is_shuffled, mind_order_if, with_order
 from fewest.compiler.types.sequences.spans import at, copied
 from fewest.compiler.types.sequences.tuples import CompositeType, TupleType, items_of
 from fewest.compiler.types.survey import Survey
@@ -79,6 +80,10 @@ class ViewType(CompositeType):
         (viewed,) = items_of(value)
         return viewed.type.count(b, viewed)
 
+    def is_shuffled(self, b: Builder, value: Value) -> str | None:
+        (viewed,) = items_of(value)
+        return viewed.type.is_shuffled(b, viewed)
+
     def version(self, b: Builder, value: Value) -> str | None:
         (viewed,) = items_of(value)
         return viewed.type.version(b, viewed)
@@ -117,7 +122,9 @@ def _new(b: Builder, cls: Value, /, *args: Value, **keywords: Value) -> Value | 
 @primitive
 def _with_entries(b: Builder, like: Value, cls: Value, entries: Value) -> Value:
     held = container(b, like)[1]
-    return (DictType(dict, Cell.here(b)) if cls.obj is dict else held.like(cls.obj, Cell.here(b))).holding(b, entries)
+    kind = DictType(dict, Cell.here(b)) if cls.obj is dict else held.like(cls.obj, Cell.here(b))
+    kind.shuffle(b, made := kind.holding(b, entries), like.type.is_shuffled(b, like))
+    return made
 
 
 @implements(dict.__init__, dict.update)
@@ -125,14 +132,18 @@ def _with_entries(b: Builder, like: Value, cls: Value, entries: Value) -> Value:
 def _update(self: Any, source: Any = (), /, **keywords: Any) -> None:
     writable(self)
     if isinstance(source, dict) and type(source).__iter__ is dict.__iter__:
-        for key, value in dict.items(source):
+        for key, value in any_order(dict.items(source)):
             _store(self, key, value)
+        shuffle_if(is_shuffled(source), self)
     elif hasattr(source, "keys"):
         for key in source.keys():  # noqa: SIM118
             _store(self, key, source[key])
     else:
-        for key, value in source:
+        for (key, value), is_out_of_turn in with_order(source):
+            if is_out_of_turn:  # of two values for one key, the later would win
+                mind_order_if(not same(dict.get(self, key, value), value))
             _store(self, key, value)
+            shuffle_if(is_out_of_turn, self)
     for key, value in keywords.items():
         _store(self, key, value)
 
@@ -260,6 +271,7 @@ def _pop_last(self: Any) -> Any:
     writable(self)
     if not header(self).size:
         raise KeyError
+    mind_order_if(is_shuffled(self))
     entry = at(self, header(self).size - 1)
     tables.remove(self, header(self).size - 1, True)
     return entry
@@ -287,6 +299,7 @@ def _copy_with_default(self: Any) -> Any:
 @implements(dict.__reversed__)
 @inlined
 def _keys_backwards(self: Any) -> Any:
+    mind_order_if(is_shuffled(self))
     version = header(keys_seen(self)).version
     return (_unchanged_key(self, position, version) for position in range(header(self).size - 1, -1, -1))
 
@@ -326,7 +339,7 @@ def _equal(self: Any, other: Any) -> Any:
         return NotImplemented
     if _length(self) != _length(other):
         return False
-    for key, value in dict.items(self):
+    for key, value in any_order(dict.items(self)):
         position = find(other, key)
         if position < 0 or not same(value, at(other, position)[1]):
             return False
@@ -341,8 +354,9 @@ def _unequal(self: Any, other: Any) -> Any:
 @implements(collections._count_elements)  # type: ignore[attr-defined]
 @inlined
 def _count(counts: Any, items: Any) -> None:
-    for item in items:
+    for item, is_out_of_turn in with_order(items):
         counts[item] = counts.get(item, 0) + 1
+        shuffle_if(is_out_of_turn, counts)
 
 
 def _viewer(view: type) -> Callable[..., Value]:

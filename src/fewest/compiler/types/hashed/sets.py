@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from fewest.compiler.core import order
 from fewest.compiler.core.bits import Writer
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.cells import Cell
@@ -11,6 +12,7 @@ from fewest.compiler.types.hashed.tables import TableType
 from fewest.compiler.types.numeric.integers import INT
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import hash_of, iterate, scrambled
+from fewest.compiler.types.sequences.shuffled import any_order
 from fewest.compiler.types.sequences.spans import at, blank, put
 
 
@@ -18,6 +20,9 @@ class SetType(TableType):
     def __init__(self, cls: type, cell: Cell) -> None:
         super().__init__(cls, cell)
         self.base = frozenset if issubclass(cls, frozenset) else set
+
+    def is_shuffled(self, b: Builder, value: Value) -> str:
+        return order.of_set(b, self.length(b, value))
 
     def pack(self, b: Builder, value: Value, bits: Writer) -> None:
         """In the order of the items' hashes, so that equal sets pack alike."""
@@ -65,5 +70,5 @@ def unordered_hash(b: Builder, items: Value) -> Value:
         part = scrambled(b, hash_of(b, item))
         b.do(f"store i64 {b.emit(f'add i64 {part}, ' + b.emit(f'load i64, ptr {slot}'))}, ptr {slot}")
 
-    iterate(b, items, add)
+    iterate(b, any_order(b, items), add)
     return Value(INT, (b.emit(f"load i64, ptr {slot}"),))

@@ -22,7 +22,7 @@ DELETED = -1
 
 
 class TableType(ContainerType):
-    header_cells, minds_changes_in_loops = 9, True
+    header_cells, minds_changes_in_loops = 10, True
 
     def key_type(self, b: Builder) -> Type:
         return self.item(b)

@@ -23,7 +23,8 @@ from fewest.compiler.types.containers import (
 )
 from fewest.compiler.types.numeric.integers import INT
 from fewest.compiler.types.numeric.numbers import unsupported_unless
-from fewest.compiler.types.sequences.lists import checked_position, fresh_items, take_over
+from fewest.compiler.types.sequences.lists import checked_position, take_over
+from fewest.compiler.types.sequences.shuffled import gathered
 from fewest.compiler.types.sequences.spans import at, copied, part, span
 from fewest.compiler.types.survey import Survey
 
@@ -31,7 +32,7 @@ from fewest.compiler.types.survey import Survey
 class DequeType(ContainerType):
     """Its header has `maxlen` plus 1, or 0 for none."""
 
-    base, header_cells, minds_changes_in_loops = deque, 8, True
+    base, header_cells, minds_changes_in_loops = deque, 9, True
 
     def box(self, b: Builder, value: Value) -> str:
         limit = Value(INT, (field(b, value, "maxlen"),))
@@ -81,7 +82,7 @@ def _new(b: Builder, cls: Value, /, *args: Value, **keywords: Value) -> Value:
 def _fill(self: Any, iterable: Any = (), maxlen: int | None = None) -> None:
     unsupported_unless(not header(self).version)  # Python would fill it again item by item
     _clear(self)
-    take_over(self, fresh_items(iterable))
+    take_over(self, gathered(iterable))
     header(self).maxlen = header(self).front = 0
     if maxlen is not None:
         if maxlen < 0:

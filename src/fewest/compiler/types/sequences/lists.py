@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
+from fewest.compiler.core import order
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.cells import Cell
 from fewest.compiler.core.registry import describes, implements, inlined, method, primitive, union_primitive
@@ -16,7 +17,7 @@ from fewest.compiler.types.containers import (
     header,
     overwrite,
     push,
-    set_field,
+    shuffle_if,
     splice,
     writable,
 )
@@ -24,6 +25,14 @@ from fewest.compiler.types.numeric.integers import INT, index, small
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import never_caught
 from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences.shuffled import (
+    gathered,
+    is_shuffled,
+    loose,
+    mind_order_if,
+    shuffled_if,
+    with_order,
+)
 from fewest.compiler.types.sequences.spans import at, collect, copied, span
 from fewest.compiler.types.survey import Survey
 
@@ -48,14 +57,6 @@ def list_of(b: Builder, cls: Value, items: Value) -> Value:
     return ListType(cls.obj, Cell.here(b)).holding(b, items)
 
 
-@union_primitive
-def fresh_items(b: Builder, source: Value) -> Value:
-    """The items of any iterable in new memory, with one copy if they already lie in a row."""
-    if spans.is_row(b, source):
-        return spans.concatenate(b, tuple, [source])
-    return collect(b, source)
-
-
 @implements(list.__new__, bytearray.__new__)
 @union_primitive
 def _new(b: Builder, cls: Value, /, *args: Value, **keywords: Value) -> Value:
@@ -66,9 +67,7 @@ def _new(b: Builder, cls: Value, /, *args: Value, **keywords: Value) -> Value:
 def take_over(b: Builder, target: Value, items: Value) -> Value:
     """Replace all items by a span that was just made."""
     target, held = container(b, target)
-    start, size = spans.SpanType(items.cls, held.cell.admit(b, spans.item_type(items))).convert(b, items).regs
-    for name, register in (("data", start), ("size", size), ("capacity", size)):
-        set_field(b, target, name, register)
+    held.take_over(b, target, items)
     return NONE
 
 
@@ -76,7 +75,7 @@ def take_over(b: Builder, target: Value, items: Value) -> Value:
 def _fill(self: Any, source: Any = ()) -> None:
     writable(self)
     header(self).size = 0
-    take_over(self, fresh_items(source))
+    take_over(self, gathered(source))
 
 
 @implements(bytearray.__init__)
@@ -98,7 +97,7 @@ def _admitted(self: Any, item: Any) -> Any:
 @inlined
 def _all_admitted(self: Any, source: Any) -> Any:
     if not isinstance(self, bytearray):
-        return fresh_items(source)
+        return gathered(source)
     unsupported_unless(not isinstance(source, int))
     return copied(bytes(source))
 
@@ -106,6 +105,7 @@ def _all_admitted(self: Any, source: Any) -> Any:
 @primitive
 def checked_position(b: Builder, items: Value, position: Value) -> Value:
     """Counted from the start, or else an `IndexError`."""
+    order.mind(b, items.type.is_shuffled(b, items))
     return wrapped_position(b, spans.length(b, spans.sequence(b, items)), position)
 
 
@@ -145,10 +145,14 @@ def _append(self: Any, item: Any) -> None:
 def _extend(self: Any, source: Any) -> None:
     writable(self)
     if is_row(source):
-        splice(self, header(self).size, header(self).size, span(source) if isinstance(self, list) else bytes(source))
+        splice(
+            self, header(self).size, header(self).size, span(loose(source)) if isinstance(self, list) else bytes(source)
+        )
+        shuffle_if(is_shuffled(source), self)
     else:
-        for item in source:
+        for item, is_out_of_turn in with_order(source):
             push(self, _admitted(self, item))
+            shuffle_if(is_out_of_turn, self)
 
 
 @union_primitive
@@ -202,7 +206,7 @@ def _remove(self: Any, item: Any) -> None:
 @method("clear", *LISTS)
 def _clear(self: Any) -> None:
     writable(self)
-    header(self).size = 0
+    header(self).size = header(self).is_shuffled = 0
 
 
 @method("reverse", *LISTS)
@@ -213,7 +217,7 @@ def _reverse(self: Any) -> None:
 
 @method("copy", *LISTS)
 def _copy(self: Any) -> Any:
-    return list_of(list if isinstance(self, list) else bytearray, copied(self))
+    return list_of(list if isinstance(self, list) else bytearray, shuffled_if(is_shuffled(self), copied(loose(self))))
 
 
 @method("__setitem__", *LISTS)
@@ -221,6 +225,7 @@ def _copy(self: Any) -> Any:
 def _set_item(self: Any, key: Any, item: Any) -> None:
     writable(self)
     if isinstance(key, slice):
+        mind_order_if(is_shuffled(self))
         _set_slice(self, key, _all_admitted(self, item))
     else:
         overwrite(self, checked_position(self, key), _admitted(self, item))
@@ -243,6 +248,7 @@ def _set_slice(self: Any, key: Any, items: Any) -> None:
 def _delete(self: Any, key: Any) -> None:
     if isinstance(key, slice):
         writable(self)
+        mind_order_if(is_shuffled(self))
         start, stop, step = key.indices(header(self).size)
         if step == 1:
             splice(self, start, max(start, stop), ())
@@ -257,9 +263,9 @@ def _delete(self: Any, key: Any) -> None:
 @inlined
 def _sort(self: Any, *, key: Any = None, reverse: bool = False) -> None:
     writable(self)
-    items = span(self)
+    items = shuffled_if(is_shuffled(self), span(loose(self)))
     header(self).size = header(self).capacity = 0  # as Python shows it to the key
-    ordered = span(never_caught(sorted, items, key=key, reverse=reverse))
+    ordered = never_caught(sorted, items, key=key, reverse=reverse)
     if header(self).capacity:
         raise ValueError
-    take_over(self, ordered)
+    take_over(self, shuffled_if(is_shuffled(ordered), span(loose(ordered))))

@@ -1,14 +1,17 @@
 """Tuples, strings and bytes in memory: a pointer and a length."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain
 from typing import Any
 
+from fewest.compiler.core import order
 from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.cells import STORED_FUNCTION
 from fewest.compiler.core.facts import Restart
 from fewest.compiler.core.flow import dispatch
+from fewest.compiler.core.order import Bit, Careless
 from fewest.compiler.core.registry import describes, primitive, union_primitive
 from fewest.compiler.core.unions import UnionType, convert, covering, join
 from fewest.compiler.core.values import (
@@ -41,11 +44,17 @@ class SequenceType(Type):
 
     size: int | None = None  # its length, if that is known
     is_tree = False
+    is_marked = False  # with whether it is shuffled
 
     def span_type(self, b: Builder) -> "SpanType":
         raise NotImplementedError
 
     def span(self, b: Builder, value: Value) -> Value:
+        order.mind(b, self.is_shuffled(b, value))
+        return self.loose_span(b, value)
+
+    def loose_span(self, b: Builder, value: Value) -> Value:
+        """In whatever order the items lie. A type that is never shuffled has `span` instead."""
         raise NotImplementedError
 
     def length(self, b: Builder, value: Value) -> str:
@@ -66,7 +75,7 @@ class SequenceType(Type):
             b.repeat(size, lambda position: store(b, item, target, position, load(b, source, whole.reg, position)))
 
     def join(self, b: Builder, other: Any) -> Type:
-        if not isinstance(other, SequenceType) or other.is_tree:
+        if not isinstance(other, SequenceType) or other.is_tree or other.is_marked:
             return other.join(b, self)
         ours, theirs = self.span_type(b), other.span_type(b)
         return SpanType(self.cls, join(b, ours.item, theirs.item), ours.size if ours.size == theirs.size else None)
@@ -314,6 +323,10 @@ def enlarged(b: Builder, start: str, size: str, stride: str | int, least: str = 
 @union_primitive
 def collect(b: Builder, source: Value) -> Value:
     """The items of any iterable, as a tuple in new memory."""
+    return collected(b, source, partial(order.mind, b))
+
+
+def collected(b: Builder, source: Value, if_shuffled: Callable[[str], None]) -> Value:
     known, expected = b.point(collect).fact(collect, NEVER), count(b, source)
     is_exact = expected is not None and is_const(expected)
     stride, set_stride = b.emit_later()
@@ -340,14 +353,16 @@ def collect(b: Builder, source: Value) -> Value:
         store(b, item, b.emit(f"load ptr, ptr {start}"), position, value)
         b.do(f"store i64 {b.emit(f'add nuw i64 {position}, 1')}, ptr {size}")
 
-    def add_lifted(value: Value) -> None:
+    def add_lifted(value: Value, is_shuffled: Bit) -> None:
+        if is_shuffled:
+            if_shuffled(is_shuffled)
         if not value.type.is_storable:
             value = dispatch(b, value, lambda each: each.type.stored(b, each))
         add(b.lift(value))
         set_stride(known.value.stride)
 
     frame, b.frame = b.frame, b.frame._replace(weight=b.frame.weight + 25)
-    iterate(b, source, add_lifted)
+    iterate(b, source, Careless(add_lifted))
     b.frame = frame
     whole = SpanType(tuple, known.value if stored else NEVER, expected.obj if expected and is_exact else None)
     return whole.value(b.emit(f"load ptr, ptr {start}"), b.emit(f"load i64, ptr {size}"))
