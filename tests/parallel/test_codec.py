@@ -1,5 +1,7 @@
 import json
 from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from decimal import Decimal
 from enum import Enum, Flag, IntEnum
 from fractions import Fraction
 from math import inf
@@ -35,6 +37,7 @@ class Slotted:
 
 VALUES = [
     *(0, -1, 127, 128, -129, 1 << 63, -(1 << 63), True, None, 0.1, inf, Fraction(1, 3)),
+    *(1 - 2j, Decimal("1.10"), timedelta(-1, 2, 3), date(2020, 2, 29), datetime(2020, 1, 2, 3, 4, 5, 6)),
     *("", "é\ud800", b"\xff\0", (), ((),), (1, "a"), (2, 2.0), (1, 2, 3), frozenset({1, (2, 3)})),
     *(Colour.RED, Level.HIGH, Keys.BRASS | Keys.IRON, Keys(0), Point(1, Colour.GREEN), Slotted("a")),
     Room(Point(0, None), frozenset({"lamp"})),

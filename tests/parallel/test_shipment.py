@@ -94,3 +94,10 @@ def test_a_path_that_only_a_worker_can_take_is_refused(pool):
 
     with pytest.raises(fewest.InputError, match="same steps"):
         cost(pool, moves)
+
+
+def test_the_subtrees_of_iterative_deepening_are_searched_with_todays_data_too(maze, pool, monkeypatch):
+    monkeypatch.setattr("fewest.search.scaling.threads.HEAD_START_SECONDS", 1000)
+    for least in 2, 3:
+        assert fewest.solve(0, maze.moves, 4, algorithm="iddfs", engine="python", executor=pool).cost == least
+        maze.WALLS.add(2)

@@ -8,16 +8,31 @@ import sys
 import zlib
 from array import array
 from base64 import b64decode, b64encode
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date, datetime, timedelta
+from decimal import Decimal
 from enum import Enum, Flag
 from fractions import Fraction
 from itertools import chain, compress, islice, repeat
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any, TypeAlias
+
+from fewest.reads.libraries import is_written_in_python
 
 Column: TypeAlias = list[Any]
 COLLECTIONS = {kind.__name__: kind for kind in (tuple, frozenset, list, set)}
-IS_HEAP_TYPE, IS_IMMUTABLE_TYPE = 1 << 9, 1 << 8  # a class statement sets only the first of these flags
+# Each with the way to plain data, and back.
+CONVERTED: dict[type, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
+    bytes: (lambda value: value.decode("latin-1"), lambda text: text.encode("latin-1")),
+    Fraction: (Fraction.as_integer_ratio, lambda ratio: Fraction(*ratio)),
+    complex: (attrgetter("real", "imag"), lambda parts: complex(*parts)),
+    dict: (lambda value: (*value.items(),), dict),
+    Decimal: (str, Decimal),
+    timedelta: (attrgetter("days", "seconds", "microseconds"), lambda parts: timedelta(*parts)),
+    date: (date.toordinal, date.fromordinal),
+    datetime: (datetime.isoformat, datetime.fromisoformat),
+}
+CONVERTED_BY_NAME = {kind.__name__.lower(): back for kind, (_, back) in CONVERTED.items()}
 
 
 class Unstorable(Exception):
@@ -58,14 +73,8 @@ class Codec:
         if kind is str:
             numbers = {text: number for number, text in enumerate(dict.fromkeys(values))}
             return ["str", [*numbers], _integers([*map(numbers.__getitem__, values)])]
-        if kind is bytes:
-            return ["bytes", self.encode([value.decode("latin-1") for value in values])]
-        if kind is Fraction:
-            return ["fraction", self.encode([value.as_integer_ratio() for value in values])]
-        if kind is complex:
-            return ["complex", self.encode([(value.real, value.imag) for value in values])]
-        if kind is dict:
-            return ["dict", self.encode([(*value.items(),) for value in values])]
+        if kind in CONVERTED and not (kind is datetime and any(value.tzinfo or value.fold for value in values)):
+            return [kind.__name__.lower(), self.encode([*map(CONVERTED[kind][0], values)])]
         if kind in COLLECTIONS.values():
             lengths = [*map(len, values)]
             if kind is tuple and 0 < min(lengths) == max(lengths) <= len(values):
@@ -87,14 +96,8 @@ class Codec:
                 return [None] * count
             case ["str", texts, numbers]:
                 return [*map(texts.__getitem__, self.decode(numbers))]
-            case ["bytes", texts]:
-                return [text.encode("latin-1") for text in self.decode(texts)]
-            case ["fraction", ratios]:
-                return [Fraction(*ratio) for ratio in self.decode(ratios)]
-            case ["complex", parts]:
-                return [complex(*pair) for pair in self.decode(parts)]
-            case ["dict", items]:
-                return [*map(dict, self.decode(items))]
+            case [name, plain] if name in CONVERTED_BY_NAME:
+                return [*map(CONVERTED_BY_NAME[name], self.decode(plain))]
             case ["rows", *columns]:
                 return [*zip(*map(self.decode, columns), strict=True)]
             case ["mixed", tags, *columns]:
@@ -109,7 +112,7 @@ class Codec:
 def _contents(kind: Any, values: Sequence[Any]) -> Iterable[Any]:
     if issubclass(kind, Enum):
         return (value.value if issubclass(kind, Flag) else value.name for value in values)
-    built_in = [base for base in kind.__mro__ if base.__flags__ & (IS_HEAP_TYPE | IS_IMMUTABLE_TYPE) != IS_HEAP_TYPE]
+    built_in = [base for base in kind.__mro__ if not is_written_in_python(base)]
     if built_in[0] is tuple and not any(getattr(value, "__dict__", None) for value in values):
         return map(tuple, values)
     if built_in[0] is object and kind.__eq__ is not object.__eq__:

@@ -104,6 +104,8 @@ class Survey:
 
     def write(self, name: str) -> None:
         self._written.add(name)
+        if "." in name:  # its owner may also be reached in another way
+            self._written.add(name[name.rindex(".") :])
 
     def call(self, callee: Outside, arguments: Sequence[Operand], keywords: Mapping[str, Operand]) -> None:
         if not self._follow(callee, arguments, keywords):
