@@ -64,6 +64,31 @@ def test_moves_may_look_at_the_ancestors_of_a_node(generations):
     assert_alike(Node(SCRAMBLED), moves, Node(SORTED))
 
 
+class Parent(Node):
+    def __init__(self, *args):
+        super().__init__(*args)
+        self.offspring = []
+
+    def children(self):
+        for n, items in swaps(self.rows[0] + self.rows[1]):
+            self.offspring.append(Parent(items, self, n))
+            yield n, self.offspring[-1]
+
+
+def test_a_node_may_note_its_children():
+    assert_alike(Parent(SCRAMBLED), Parent.children, Parent(SORTED))
+
+
+def test_a_change_to_what_a_state_is_known_by_is_no_note():
+    def moves(node):
+        if node.depth == 7:
+            node.rows = [[], []]
+        return node.children()
+
+    with pytest.raises((fewest.CompileError, fewest.InputError), match="change"):
+        fewest.solve(Node(tuple(range(8, 0, -1))), moves, Node(SORTED), engine="native")
+
+
 def test_an_explored_space_gives_back_nodes_with_their_parents():
     space = fewest.explore(Node(SORTED), Node.children)
     assert all(node.parent.depth == node.depth - 1 for node in space if node.depth)

@@ -8,8 +8,9 @@ import pytest
 from support.compiling import Tripped, assert_same_as_python, define
 
 NAMES = define("""
-import copy
+import copy, enum
 import numpy as np
+Cell = enum.IntEnum("Cell", "WALL DOOR")
 GRID = np.arange(12).reshape(3, 4) * 7 % 5
 HEIGHTS = np.sin(np.arange(12.0)).reshape(3, 4)
 BYTES = np.array([3, 100, 7, 0], np.uint8)
@@ -30,6 +31,7 @@ def function_for(body):
         "np.sign(a), np.maximum(a, b), np.minimum(a, 0.5), np.floor(a / 2), np.deg2rad(a), HEIGHTS[b, a] ** 2",
         "-GRID[b, a], abs(HEIGHTS[b, a]), round(HEIGHTS[b, a] * 9), int(HEIGHTS[b, a] * 9), GRID[b, a].item()",
         "(GRID[b, a] > 1) & (a > 0), ~(GRID[b, a] > 1), (GRID[b, a] > 1) + 1, np.int8(a), np.float64(b)",
+        "GRID[b, a] == Cell.WALL, m != Cell.DOOR, GRID[b, a] in (Cell.WALL, Cell.DOOR)",
         "m.shape, m.size, m.ndim, len(m), m[b], m[b, a], m[:, a], m[::-1, a:], GRID[b:, 1::2], m[b][a]",
         "m + a, 2.5 * m, m - m[0], m // 2, -m, abs(m), m**2, m == a, BYTES + abs(a), (m > 0) & (m < 3)",
         "m[[0, b]], m[[0, 1], [a, b]], m[b, [0, a]], m[m > a], GRID.ravel()[m], GRID[tuple(m[0, :2])]",

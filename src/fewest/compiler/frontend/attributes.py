@@ -183,6 +183,8 @@ def _set_plainly(b: Builder, owner: Value, name: Value, item: Value) -> Value:
         b.run(found.fset, owner, item) if found.fset else b.throw(AttributeError)
     elif hasattr(type(found), "__set__") and type(found) is not SLOT:
         raise owner.type.lacks(f"setting {name.obj} of", "use a property, or `update` for a __dict__")
+    elif owner == NONE:
+        b.throw(AttributeError)
     elif is_const(owner):
         b.refuse(*OUTLIVES)
     else:

@@ -38,6 +38,7 @@ LIBRARIES = (  # whose translations are loaded only if they are
     ("numpy", "ndarray", "prelude.ndarrays"),
     ("fractions", "Fraction", "prelude.rationals"),
     ("datetime", "timedelta", "types.numeric.times"),
+    ("json", "JSONDecoder", "prelude.documents"),
     ("queue", "SimpleQueue", "prelude.queues"),
 )
 

@@ -40,16 +40,8 @@ def assigned(array: Any, key: Any, value: Any) -> Any:
     return array
 
 
-def to_microseconds(time: Any) -> int | None:
-    """Of a duration, or since the year 1 began. None for a time in a zone."""
-    from datetime import timedelta
-
-    if getattr(time, "tzinfo", None) is not None or getattr(time, "fold", False):
-        return None
-    return (time if type(time) is timedelta else time - time.min) // timedelta.resolution
-
-
 def from_microseconds(cls: Any, number: int) -> Any:
+    """Of a duration, or since the year 1 began."""
     from datetime import timedelta
 
     return timedelta(0, 0, number) if cls is timedelta else cls.min + timedelta(0, 0, number)

@@ -8,7 +8,7 @@ from types import FunctionType
 from typing import Any
 
 from fewest.compiler.loading.outlines import base_of, contents, pickled_digest
-from fewest.compiler.loading.support import MISSING, attribute_names, own_attribute, raised
+from fewest.compiler.loading.support import MISSING, attributes_of, raised
 
 
 def outcome(function: Any, *args: Any) -> Any:
@@ -115,7 +115,7 @@ def parts_of(obj: Any) -> tuple[Any, ...]:
     if callable(obj) or isinstance(obj, (type(sys), str, bytes)):
         return (type(obj),)
     items = contents(obj) if base_of(obj) else ()
-    return type(obj), *items, *(own_attribute(obj, name) for name in attribute_names(obj))
+    return type(obj), *items, *attributes_of(obj).values()
 
 
 def without_writes(function: Any, /, *args: Any, **keywords: Any) -> Any:

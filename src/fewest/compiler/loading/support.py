@@ -4,7 +4,7 @@ import gc
 import operator
 from collections.abc import Iterable
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 from types import BuiltinFunctionType, FunctionType, ModuleType, NoneType
 from typing import Any
 
@@ -51,16 +51,22 @@ def own_attribute(obj: Any, name: str) -> Any:
     return object.__getattribute__(obj, "__dict__").get(name, MISSING) if type(obj).__dictoffset__ else MISSING
 
 
-def attribute_names(obj: Any) -> list[str]:
-    slots = [name for base in type(obj).__mro__ for name, found in vars(base).items() if type(found) is SLOT]
-    own = object.__getattribute__(obj, "__dict__") if type(obj).__dictoffset__ else ()
-    return [*own, *(name for name in slots if own_attribute(obj, name) is not MISSING)]
+@lru_cache(maxsize=256)
+def slot_names(cls: type) -> list[str]:
+    return [name for base in cls.__mro__ for name, found in vars(base).items() if type(found) is SLOT]
 
 
-def has_only(obj: Any, names: frozenset[str] | tuple[str, ...]) -> bool:
-    """If they are a tuple, in its order."""
-    left = iter(names) if isinstance(names, tuple) else names
-    return all(name in left for name in attribute_names(obj))
+def attributes_of(obj: Any) -> dict[str, Any]:
+    """Its own dict, which must not be changed, or a copy with its slots too."""
+    own = object.__getattribute__(obj, "__dict__") if type(obj).__dictoffset__ else {}
+    if not (slots := slot_names(type(obj))):  # type: ignore[arg-type]
+        return own
+    return own | {name: found for name in slots if (found := own_attribute(obj, name)) is not MISSING}
+
+
+def is_in_order(names: Iterable[str], order: Iterable[str]) -> bool:
+    left = iter(order)
+    return all(name in left for name in names)
 
 
 def is_unchanging(cls: type) -> bool:
@@ -97,18 +103,15 @@ class Handles:
         return number
 
 
-class Finder:
-    """Gives the number of each member of a choice, and -1 for other objects. Unlike a dict of ids it can be saved."""
+class Finder(dict[Any, int]):
+    """The number of each member of a choice: a string by value, any other by its id. It can be saved."""
 
     def __init__(self, members: dict[int, Any]) -> None:
+        super().__init__({obj if type(obj) is str else id(obj): number for number, obj in members.items()})
         self._members = members
-        self._numbers = {obj if type(obj) is str else id(obj): number for number, obj in members.items()}
 
     def __reduce__(self) -> Any:
         return Finder, (self._members,)
-
-    def __call__(self, obj: Any) -> int:
-        return self._numbers.get(obj if type(obj) is str else id(obj), -1)
 
 
 class Raised(Singleton):

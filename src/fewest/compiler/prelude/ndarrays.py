@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Callable, Iterator
+from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from fewest.compiler.types import objects
 from fewest.compiler.types.containers import writable
 from fewest.compiler.types.iterators import iterator
 from fewest.compiler.types.numeric.floats import signs_of_zeros
-from fewest.compiler.types.numeric.integers import is_integer
+from fewest.compiler.types.numeric.integers import integer, is_integer
 from fewest.compiler.types.numeric.numbers import PLAIN, unsupported_unless
 from fewest.compiler.types.numeric.scalars import COMPARISONS, INTEGERS, SCALARS, as_plain, is_scalar, resolved
 from fewest.compiler.types.protocols import iterate, never_caught, python
@@ -421,6 +422,8 @@ def _class_of(operand: Value) -> Any:
 
 
 def _apply(b: Builder, ufunc: Any, *values: Value) -> Value | None:
+    if ufunc in COMPARISONS:  # to which an IntEnum's class makes no difference
+        values = tuple(integer(b, each) if issubclass(each.cls, IntEnum) else each for each in values)
     operands = _operands(b, values)
     if not operands or not (found := resolved(ufunc, [*map(_class_of, operands)])):
         return None

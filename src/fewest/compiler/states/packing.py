@@ -94,6 +94,8 @@ class States:
     def _unpack(self, b: Builder, key: Value, layout: Value, lasts: Value) -> Value:
         bits = Reader.open(b, layout.reg, b.offset(key.reg, 8 * self.are_compared(b)))
         freeze(b, state := self.type(b).unpack(b, bits), lasts=lasts.obj)
+        if isinstance(state.type, InstanceType) and state.type.is_cut(b):
+            state.type.thaw_links(b, state)
         return state
 
 

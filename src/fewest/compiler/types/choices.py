@@ -29,6 +29,7 @@ from fewest.compiler.types.sequences.spans import SpanType
 from fewest.compiler.types.survey import Survey
 
 MOST_CASES = 48  # for which code is repeated
+LONGEST_LITERAL = 80
 MOST_PAIRS = 4096
 MOST_GROWTHS, MOST_REACHED, MOST_NODES = 3, 100_000, 4096
 BASES = (str, int, float, tuple, frozenset, set, list, dict)
@@ -103,6 +104,8 @@ class ChoiceType(Type):
         return b.unit.remember((Survey, self), lambda: Survey(b, of_contents=True).of(members))
 
     def contents(self, b: Builder, value: Value) -> Value:
+        if self.cls is str and len(self.domain) == 1 and len(name := self._padded()[0]) <= LONGEST_LITERAL:
+            return _spelt_out(b, name, self.contents_type(b))
         return self._look_up(b, value, ChoiceType.contents, lambda obj: obj, self.contents_type(b))
 
     def plain(self, b: Builder, value: Value) -> Value:
@@ -123,9 +126,10 @@ class ChoiceType(Type):
 
     def unbox(self, b: Builder, pointer: str) -> Value:
         finder = b.unit.remember((Finder, self), lambda: Finder(self.members))
-        number = objects.as_i64(b, objects.call(b, const(finder), [objects.wrap(pointer)]))
-        b.expect(b.emit(f"icmp sge i64 {number}, 0"))
-        return Value(self, (number,))
+        key = pointer if self.cls is str else objects.new(b, "PyLong_FromVoidPtr", f"ptr {pointer}")
+        number = objects.api(b, "ptr", "PyDict_GetItem", f"ptr {b.unit.pointer_to(b, finder)}", f"ptr {key}")
+        b.expect(b.emit(f"icmp ne ptr {number}, null"))
+        return Value(self, (objects.as_i64(b, number),))
 
     def is_one_field(self, b: Builder) -> bool:
         return True
@@ -191,6 +195,15 @@ class ChoiceType(Type):
         members = self.members
         first = members[min(self.domain)]
         return [members.get(number, first) for number in self.numbers]
+
+
+def _spelt_out(b: Builder, text: str, type_: Type) -> Value:
+    """In the code itself, which spares converting it for each search."""
+    if len(text) == 1:
+        return Value(type_, (str(ord(text)),))
+    name, letters = f"@{b.unit.name((str, text))}.text", ", ".join(f"i32 {ord(letter)}" for letter in text)
+    b.declarations.add(f"{name} = internal constant [{len(text)} x i32] [{letters}]")
+    return Value(type_, (name,))
 
 
 def choice_of(b: Builder, members: Sequence[Any]) -> ChoiceType:

@@ -3,6 +3,8 @@
 import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
+from functools import partial
+from itertools import chain
 from typing import Any
 
 from fewest.compiler.core.bits import Reader, Writer
@@ -15,11 +17,12 @@ from fewest.compiler.core.unit import Unit
 from fewest.compiler.core.values import MOST_NESTING, NEVER, NONE, Const, Consumer, Type, Value, const, is_const
 from fewest.compiler.ir.function import HEADER
 from fewest.compiler.ir.runtime import MOST_DEPTH, Cause, Context
-from fewest.compiler.loading.support import MISSING, SLOT, attribute_names, has_only, lookup, own_attribute
+from fewest.compiler.loading.support import MISSING, SLOT, attributes_of, is_in_order, lookup, slot_names
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import ChoiceType, choice_of, reachable_nodes
-from fewest.compiler.types.containers import LASTING, ReferenceType, field, writable
-from fewest.compiler.types.numeric.integers import boolean
+from fewest.compiler.types.containers import LASTING, ReferenceType, field, set_field, writable
+from fewest.compiler.types.numeric.integers import BOOL, boolean
+from fewest.compiler.types.sequences.lists import ListType
 from fewest.compiler.types.survey import Survey
 
 HEAP_TYPE = 1 << 9  # the flag of classes that are defined in Python
@@ -74,6 +77,13 @@ class InstanceType(ReferenceType):
         compared = {each.name for each in dataclasses.fields(self.cls) if each.compare}
         return own.co_filename == "<string>" and compared == {*self.attributes(b)}
 
+    def thaw_links(self, b: Builder, value: Value) -> None:
+        """A node may note its children in a list of its own."""
+        for slot in self.slots(b, value):
+            if isinstance(slot.type, ListType) and holds(b, slot.type, self.accepts):
+                notes_on_states(b).revise(True)
+                slot.if_set(lambda _, links: set_field(b, links, "frozen", "0"))
+
     def is_cut(self, b: Builder) -> bool:
         """Whether it links to others of its class that do not count for its identity, as the parts of a tree do."""
         links = {name for name, item in self.attributes(b).items() if holds(b, item, self.accepts)}
@@ -121,33 +131,43 @@ class InstanceType(ReferenceType):
         return boxed.reg
 
     def unbox(self, b: Builder, pointer: str) -> Value:
-        value, source = self.new(b), objects.wrap(pointer)
-        kind = tuple if b.read(order_shows(b, self.cls)) else frozenset
-        names = b.unit.remember((InstanceType, kind, *self.attributes(b)), lambda: kind(self.attributes(b)))
-        b.expect(
-            b.emit(f"icmp ne i64 {objects.as_i64(b, objects.call(b, const(has_only), [source, const(names)]))}, 0")
-        )
+        value, count = self.new(b), b.slot("i64", "0")
+        if slot_names(self.cls) or not self.cls.__dictoffset__:
+            source = objects.call(b, const(attributes_of), [objects.wrap(pointer)])
+        else:
+            source = objects.new(b, "PyObject_GenericGetDict", f"ptr {pointer}", "ptr null")
+        if b.read(order_shows(b, self.cls)):
+            names = b.unit.remember((InstanceType, *self.attributes(b)), lambda: (*self.attributes(b),))
+            b.expect(BOOL.unbox(b, objects.call(b, const(is_in_order), [objects.wrap(source), const(names)])).reg)
 
-        def take(slot: _Slot) -> None:
-            found = objects.call(b, const(own_attribute), [source, const(slot.name)])
-            is_set = b.emit(f"icmp ne ptr {found}, {b.unit.pointer_to(b, MISSING)}")
-            b.when(is_set, lambda: slot.store(objects.unbox(b, found, slot.type)))
+        def take(slot: _Slot, found: str) -> None:
+            slot.store(objects.unbox(b, found, slot.type))
+            b.do(f"store i64 {b.emit('add i64 1, ' + b.emit(f'load i64, ptr {count}'))}, ptr {count}")
+
+        def take_all() -> None:
+            for slot in self.slots(b, value):
+                name = objects.box(b, const(slot.name))
+                found = objects.api(b, "ptr", "PyDict_GetItem", f"ptr {source}", f"ptr {name}")
+                b.when(b.emit(f"icmp ne ptr {found}, null"), partial(take, slot, found))
+            size = objects.api(b, "i64", "PyDict_Size", f"ptr {source}")
+            b.expect(b.emit(f"icmp eq i64 {size}, {b.emit(f'load i64, ptr {count}')}"))
 
         _set_mask(b, value, b.emit(f"select i1 {self._is_kept(b)}, i64 0, i64 {HOLLOW}"))
-        self._each_kept_slot(b, value, take)
+        self._if_kept(b, take_all)
         return value
 
     def pack(self, b: Builder, value: Value, bits: Writer) -> None:
         bits.descend(self, self._pack, value)
 
     def _pack(self, b: Builder, bits: Writer, value: Value) -> None:
-        def put(name: str, item: Value) -> None:
-            item.type.pack(b, item, bits.part(name))
+        def put_all() -> None:
+            for slot in self.slots(b, value):
+                slot.if_set(lambda name, item: item.type.pack(b, item, bits.part(name)))
 
         is_kept = b.emit(f"and i1 {self._is_kept(b)}, {_lacks(b, value, HOLLOW)}")
         attribute_bits = b.emit(f"and i64 {_mask(b, value)}, {HOLLOW - 1}")
         bits.put(mask := b.emit(f"select i1 {is_kept}, i64 {attribute_bits}, i64 0"))
-        b.when(b.emit(f"icmp ne i64 {mask}, 0"), lambda: self._each_kept_slot(b, value, lambda slot: slot.if_set(put)))
+        b.when(b.emit(f"icmp ne i64 {mask}, 0"), lambda: self._if_kept(b, put_all))
 
     def unpack(self, b: Builder, bits: Reader) -> Value:
         return bits.descend(self, self._unpack)
@@ -165,12 +185,11 @@ class InstanceType(ReferenceType):
             return "true"
         return b.emit(f"icmp sle i64 {b.read_context(Context.LINKS)}, {b.unit.policy.kept_links}")
 
-    def _each_kept_slot(self, b: Builder, value: Value, handle: Callable[["_Slot"], None]) -> None:
+    def _if_kept(self, b: Builder, body: Callable[[], None]) -> None:
         def within() -> None:
             links = b.read_context(Context.LINKS)
             b.write_context(Context.LINKS, b.emit(f"add i64 {links}, {int(self.is_cut(b))}"))
-            for slot in self.slots(b, value):
-                handle(slot)
+            body()
             b.write_context(Context.LINKS, links)
 
         b.when(self._is_kept(b), within)
@@ -320,8 +339,9 @@ def _describe(survey: Survey, instances: Sequence[Any]) -> Type:
 
 
 def _admit_attributes(survey: Survey, described: InstanceType, instances: Sequence[Any]) -> None:
-    for name in dict.fromkeys(name for obj in instances for name in attribute_names(obj)):
-        column = [found for obj in instances if (found := own_attribute(obj, name)) is not MISSING]
+    rows = [*map(attributes_of, instances)]
+    for name in dict.fromkeys(chain.from_iterable(rows)):
+        column = [row[name] for row in rows if name in row]
         is_shared = len(column) > FEWEST_SHARING and all(found is column[0] for found in column)
         is_shared = is_shared and not (survey.of_table and isinstance(column[0], SMALL_VALUES))
         is_shared = is_shared and type(column[0]) is not described.cls

@@ -146,7 +146,10 @@ def _run(b: Builder, callee: Callee, arguments: Keywords, consume: Consumer | No
     if len(calls) > MOST_NESTED_CALLS:
         raise Unsupported("calls are nested too deeply to compile", "write some of them as loops")
     point = b.point(routine)
-    this = Call(routine, point.fact(Recursion, False), b.function, _library_within(b, callee.function))
+    types = [value.type for value in arguments.values()]
+    is_alike_anywhere = not (callee.scope or b.frame.handlers) and all(each.is_storable for each in types)
+    shared = b.unit.point.child((routine, hash in calls, *types)) if is_alike_anywhere else point
+    this = Call(routine, shared.fact(Recursion, False), b.function, _library_within(b, callee.function))
     if not is_own(callee.function):
         if outer := next((each for each in calls if getattr(each, "routine", None) is routine), None):
             if outer.recursion:
@@ -154,7 +157,7 @@ def _run(b: Builder, callee: Callee, arguments: Keywords, consume: Consumer | No
             outer.is_recursive.value = True
             raise Restart(outer.caller)
         if this.is_recursive.value:
-            recursion = point.notes.get(Call) or point.notes.setdefault(Call, Recursion(b, this))
+            recursion = shared.notes.get(Call) or shared.notes.setdefault(Call, Recursion(b, this))
             return recursion.call(b, callee, arguments, consume)
     if consume or not _is_worth_a_function(b, callee, arguments):
         return _inline(b, callee, arguments, point, this, consume)

@@ -51,7 +51,9 @@ def _test(b: Builder, scope: Scope, node: ast.expr, yes: Junction, no: Junction)
 def _tested_name(node: ast.expr) -> str:
     """The variable whose class the condition may tell."""
     match node:
-        case ast.Name(name) | ast.Call(ast.Name("isinstance"), [ast.Name(name), _]):
+        case ast.Name(name) | ast.Call(ast.Name("isinstance" | "hasattr"), [ast.Name(name), _]):
+            return name
+        case ast.Compare(ast.Call(ast.Name("type"), [ast.Name(name)])):
             return name
         case ast.Compare(ast.Name(name), [ast.Is() | ast.IsNot()]):
             return name

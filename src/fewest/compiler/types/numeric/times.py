@@ -10,7 +10,7 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.registry import describes, implements, inlined, method, primitive
 from fewest.compiler.core.values import NONE, NOT_IMPLEMENTED, Type, Value, const
 from fewest.compiler.ir.runtime import Cause
-from fewest.compiler.loading.libraries import from_microseconds, to_microseconds
+from fewest.compiler.loading.libraries import from_microseconds
 from fewest.compiler.types import objects
 from fewest.compiler.types.numeric.integers import PREDICATES, IntType, integer, within
 from fewest.compiler.types.protocols import binary, python
@@ -31,15 +31,22 @@ class TimeType(Type):
         self.cls = cls
 
     def literal(self, b: Builder, obj: Any) -> Value:
-        return Value(self, (str(to_microseconds(obj)),))
+        return Value(self, (str((obj if self.cls is timedelta else obj - obj.min) // timedelta.resolution),))
 
     def box(self, b: Builder, value: Value) -> str:
         return objects.call(b, const(from_microseconds), [const(self.cls), Value(COUNT, value.regs)])
 
     def unbox(self, b: Builder, pointer: str) -> Value:
-        count = objects.call(b, const(to_microseconds), [objects.wrap(pointer)])
-        b.expect(b.emit(f"icmp ne ptr {count}, {objects.box(b, NONE)}"))
-        return Value(self, COUNT.unbox(b, count).regs)
+        """Subtracting raises for a time in a zone. A duration's fields lie after its hash, as `datetime.h` has them."""
+        if self.cls is datetime:
+            fold = objects.new(b, "PyObject_GetAttr", f"ptr {pointer}", f"ptr {objects.box(b, const('fold'))}")
+            b.expect(b.emit(f"icmp eq i64 {objects.as_i64(b, fold)}, 0"))
+        if self.cls is not timedelta:
+            pointer = objects.new(
+                b, "PyNumber_Subtract", f"ptr {pointer}", f"ptr {objects.box(b, const(self.cls.min))}"
+            )
+        fields = b.load(("i32",) * 3, b.offset(pointer, object.__basicsize__ + 8))
+        return Value(self, b.run(_duration, *(Value(IntType(31), (b.resize(each, 32, 64),)) for each in fields)).regs)
 
     def pack(self, b: Builder, value: Value, bits: Writer) -> None:
         bits.put_wide(value.reg, 64)
