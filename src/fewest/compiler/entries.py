@@ -101,7 +101,8 @@ def encode(b: Builder, states: States, _: None, objects_tuple: str, out: str, co
     def pack(position: str) -> None:
         state = objects.tuple_item(b, objects_tuple, position)
         if states.minds_sharing(b):
-            is_shared = objects.as_i64(b, objects.call(b, const(has_shared_parts), [objects.wrap(state)]))
+            given = [objects.wrap(state), const(states.is_lone_node(b))]
+            is_shared = objects.as_i64(b, objects.call(b, const(has_shared_parts), given))
             b.guard(b.emit(f"icmp eq i64 {is_shared}, 0"), Cause.UNSUPPORTED)
         states.pack(b, objects.unbox(b, state, states.type(b)), _key_at(b, states, out, position))
 

@@ -67,7 +67,7 @@ def test_moves_may_look_at_the_ancestors_of_a_node(generations):
 class Parent(Node):
     def __init__(self, *args):
         super().__init__(*args)
-        self.offspring = []
+        self.offspring, self.rows = [], copy.deepcopy(self.rows)
 
     def children(self):
         for n, items in swaps(self.rows[0] + self.rows[1]):

@@ -74,12 +74,13 @@ def is_unchanging(cls: type) -> bool:
     return issubclass(cls, IMMUTABLE) or getattr(getattr(cls, "__dataclass_params__", None), "frozen", False)
 
 
-def has_shared_parts(root: Any) -> bool:
-    """Whether an object that can change stands twice within it."""
-    waiting, seen = [root], set()
+def has_shared_parts(root: Any, skips_links: bool = False) -> bool:
+    """Whether an object that can change stands twice within it, or else within what is packed of a node."""
+    waiting, seen = gc.get_referents(root) if skips_links else [root], set()
+    skipped = (*NEVER_COPIED, type(root)) if skips_links else NEVER_COPIED
     while waiting:
         obj = waiting.pop()
-        if not isinstance(obj, NEVER_COPIED):
+        if not isinstance(obj, skipped):
             if id(obj) in seen and not is_unchanging(type(obj)):
                 return True
             seen.add(id(obj))

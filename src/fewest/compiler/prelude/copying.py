@@ -83,7 +83,7 @@ def _deeply(b: Builder, value: Value) -> Value:
     return b.outline(_deeply, lambda b, value: value.type.rebuilt(b, value, lambda part: _deeply(b, part)), value)
 
 
-def require_no_sharing(b: Builder, value: Value, *, within_constants: bool) -> None:
+def require_no_sharing(b: Builder, value: Value, *, within_constants: bool, skipped: Type | None = None) -> None:
     """A deep copy keeps an object that stands twice as one. Ours would not, nor would packing, so that trips."""
 
     def look_into(b: Builder, value: Value, seen: Value) -> Value:
@@ -91,13 +91,13 @@ def require_no_sharing(b: Builder, value: Value, *, within_constants: bool) -> N
             is_lasting = b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, {LASTING}")  # any two may have been one
             address = b.emit(f"select i1 {is_lasting}, i64 0, i64 {b.emit(f'ptrtoint ptr {value.reg} to i64')}")
             b.run(_note, seen, Value(INT, (address,)))
-        value.type.each_part(b, value, lambda part: visit(b, part, seen))
+        value.type.each_part(b, value, lambda part: None if part.type == skipped else visit(b, part, seen))
         return NONE
 
     def visit(b: Builder, value: Value, seen: Value) -> None:
         value = _with_contents(b, value) if within_constants else value
         if holds(b, value.type, _is_copied):
-            b.outline((require_no_sharing, within_constants), look_into, value, seen)
+            b.outline((require_no_sharing, within_constants, skipped), look_into, value, seen)
 
     visit(b, value, b.run(list))
 

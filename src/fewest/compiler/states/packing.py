@@ -44,7 +44,8 @@ class States:
     def admit(self, b: Builder, child: Value) -> Value:
         self._type.revise(covering(b, self._type.value, child.type))
         if self.minds_sharing(b):
-            require_no_sharing(b, child, within_constants=False)
+            links = self.type(b) if self.is_lone_node(b) else None
+            require_no_sharing(b, child, within_constants=False, skipped=links)
         return convert(b, child, self.type(b))
 
     def minds_sharing(self, b: Builder) -> bool:
@@ -60,6 +61,11 @@ class States:
     def is_cut(self, b: Builder) -> bool:
         """Whether a packed state leaves out earlier ones that it links to."""
         return holds(b, self.type(b), lambda part: isinstance(part, InstanceType) and part.is_cut(b))
+
+    def is_lone_node(self, b: Builder) -> bool:
+        """Whether a state is a node, and is packed without any of those that it links to."""
+        held = self.type(b)
+        return isinstance(held, InstanceType) and held.is_cut(b) and not b.unit.policy.kept_links
 
     def words(self, b: Builder, layout: Context = Context.LAYOUT) -> str:
         return b.load(("i64",), b.offset(b.read_context(layout, "ptr"), Head.WORDS.value, 8), CONSTANT)[0]
