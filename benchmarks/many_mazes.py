@@ -88,7 +88,9 @@ def main():
         with tempfile.TemporaryDirectory() as cache:
             loop, first, repeat = (run_fresh(form, solver, cache) for solver in ("by_hand", "by_fewest", "by_fewest"))
         assert loop[1] == first[1] == repeat[1]
-        print(f"{form:10} loop {loop[0]:.2f} s, first {first[0] / loop[0]:.2f} of that, again {repeat[0] / loop[0]:.2f}")
+        print(
+            f"{form:10} loop {loop[0]:.2f} s, first {first[0] / loop[0]:.2f} of that, again {repeat[0] / loop[0]:.2f}"
+        )
 
 
 if __name__ == "__main__":
