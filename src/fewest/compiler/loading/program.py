@@ -32,6 +32,7 @@ EXPLANATIONS = {
     Cause.EFFECT: "this changes an object that outlives the call; change a copy of it",
     Cause.FORGOTTEN: "this follows a long chain of earlier states; keep what it needs in the state itself",
 }
+UNPACKABLE = "a state with a NaN, or one that holds an object twice and is copied, cannot be packed; copy each part"
 RARE_CASE = (
     "only Python can do this with these values, as with a NaN, a NumPy integer that wraps round, an iterator that is "
     "read twice, or `is` on parts of states; use Python's own numbers, lists and =="
@@ -171,7 +172,7 @@ class Program:
                 elif policy := _rethought_for_packing(self.machine.blueprint.policy, Cause(status)):
                     raise Outgrown(self.explain(Cause(status)), policy, [*batch])
                 elif status == Cause.UNSUPPORTED:
-                    raise FallBack(self.explain(Cause.UNSUPPORTED))
+                    raise FallBack(self.explain(Cause.UNSUPPORTED, UNPACKABLE))
                 else:
                     raise Outgrown(self.explain(Cause.FORM), self.machine.blueprint.policy, [*batch])
         return b"".join(keys)
@@ -197,14 +198,14 @@ class Program:
 
     # Trips
 
-    def explain(self, cause: Cause) -> str:
+    def explain(self, cause: Cause, otherwise: str = RARE_CASE) -> str:
         """Just after a trip: the user's line, and what to do about it."""
         blueprint = self.machine.blueprint
         line = blueprint.lines[self._cells[Context.LINE]]
         if cause is Cause.UNSUPPORTED and blueprint.gaps and located(line, "") in blueprint.gaps:
             return blueprint.gaps
         line = definition_of(self.problem.moves) if line == NOWHERE else line
-        return located(line, EXPLANATIONS.get(cause, RARE_CASE))
+        return located(line, EXPLANATIONS.get(cause, otherwise))
 
     def why_it_is_slow(self) -> str:
         if self.trips:
