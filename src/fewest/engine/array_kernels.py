@@ -1,5 +1,7 @@
 """Kernels over NumPy arrays, numbers and named tuples of those, as the sliding tiles have.
 
+A flat `memoryview` arrives as a bare pointer, so a caller can do without NumPy.
+
 A kernel and the functions that it calls are plain Python, which cannot allocate: its caller passes every array in. It
 runs without the GIL. It is compiled for the types with which a known problem first calls it, in a helper process.
 """
@@ -31,6 +33,14 @@ class KernelSet:
 
     def is_ready(self) -> bool:
         return self._build.is_ready()
+
+    @property
+    def version(self) -> str:
+        return self._build.name
+
+    def start(self) -> bool:
+        """Have them built meanwhile, unless they are ready. Says whether they are."""
+        return self._build.wait(0)
 
     def prepare(self, watch: Watch) -> bool:
         """Wait until they are ready, and say whether they had to be built. At a limit, the build goes on."""

@@ -3,14 +3,16 @@
 import mmap
 from contextlib import suppress
 from ctypes import addressof, c_char
-from typing import Any, TypeAlias
+from typing import Any, Final, TypeAlias
 
 from fewest.compiler.pages import zeroed
 from fewest.limits.watch import OUT_OF_MEMORY, LimitReached, Watch
 
 Array: TypeAlias = "memoryview[Any]"
-WORD, ID, FLOAT = "q", "I", "d"
-ITEM_BYTES = {WORD: 8, ID: 4, FLOAT: 8}
+WORD: Final = "q"
+BYTE: Final = "B"
+ID, FLOAT = "I", "d"
+ITEM_BYTES = {WORD: 8, ID: 4, FLOAT: 8, BYTE: 1}
 FIRST_SIZE = 256
 SMALL_BYTES = 1 << 17
 HUGE_PAGE_BYTES = 2 << 20

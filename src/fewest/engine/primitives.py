@@ -38,12 +38,27 @@ def pointer(address: int, kind: Any) -> Any:
     """To the items of a NumPy type at an address."""
 
 
+def words_at(address: int) -> Any:
+    """A pointer to 64-bit integers."""
+
+
 def advance(pointer: Any, items: int) -> Any:
     """The pointer to `pointer[items]`."""
 
 
 def prefetch(pointer: Any, index: int) -> None:
     """Start loading `pointer[index]` into the cache. Any index is safe."""
+
+
+def load_block(pointer: Any) -> Any:
+    """A block is 16 bytes, whatever the pointer's type. It reads as a pair of words."""
+
+
+def store_block(pointer: Any, block: Any) -> None: ...
+
+
+def shuffle(table: Any, blocks: int, indexes: Any) -> Any:
+    """The block of the table's bytes at a block of indexes. Past the table's `blocks` they are 0."""
 
 
 def steps_at(pointer: Any, count: int, direction: int) -> Any:
@@ -68,6 +83,10 @@ def store_release(pointer: Any, word: int) -> None: ...
 
 def compare_and_swap(pointer: Any, expected: int, word: int) -> Any:
     """Whether the word was as expected, and so has been replaced."""
+
+
+def set_bits(pointer: Any, bits: int) -> None:
+    """`pointer[0] |= bits`, while other threads do the same."""
 
 
 def yield_processor() -> None:

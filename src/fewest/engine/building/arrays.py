@@ -5,6 +5,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -40,6 +41,8 @@ def tried_code(known_problem: str) -> bytes:
 def _type_of(value: Any) -> Any:
     if isinstance(value, tuple):
         return types.BaseTuple.from_types([*map(_type_of, value)], type(value))
+    if isinstance(value, memoryview):
+        return types.CPointer(numba.from_dtype(np.dtype(value.format)))
     kind = numba.typeof(value)
     return types.int64 if isinstance(kind, types.Integer) else kind
 
@@ -80,7 +83,9 @@ class _Entry:
         if isinstance(kind, types.BaseTuple):
             return self._context.make_tuple(self._builder, kind, self._items(kind, given))
         if isinstance(kind, types.Array):
-            return self._array(kind, given)
+            return self._array(kind, given)._getvalue()
+        if isinstance(kind, types.CPointer):
+            return self._array(types.Array(kind.dtype, 1, "C"), given).data
         python = self._python
         value = python.float_as_double(given) if kind == types.float64 else python.long_as_longlong(given)
         self._raise_if(python.c_api_error())
@@ -103,7 +108,7 @@ class _Entry:
         self._context.populate_array(
             array, data=data, shape=shape, strides=strides, itemsize=WORD(item_size), meminfo=None
         )
-        return array._getvalue()
+        return array
 
     def _call(self, name: str, returned: Any, *arguments: Any) -> Any:
         kind = ir.FunctionType(returned, [argument.type for argument in arguments])

@@ -1,7 +1,9 @@
 """The machine code of `primitives`."""
 
 import os
+import platform
 from collections.abc import Callable
+from functools import partial, reduce
 from typing import Any
 
 from llvmlite import ir
@@ -14,6 +16,9 @@ from fewest.engine import primitives
 
 INT, WORD, DOUBLE_WORD = ir.IntType(32), ir.IntType(64), ir.IntType(128)
 YIELD = "SwitchToThread" if os.name == "nt" else "sched_yield"
+
+BLOCK, LONGEST_TABLE = ir.VectorType(ir.IntType(8), 16), 4  # blocks, for one instruction of ARM
+HALVES, PAIR = ir.VectorType(WORD, 2), types.UniTuple(types.int64, 2)
 
 
 class StepsType(types.Buffer):  # type: ignore[misc]
@@ -63,6 +68,85 @@ def pointer(typing_context: Any, address: Any, kind: Any) -> Any:
         return builder.inttoptr(arguments[0], context.get_value_type(signature.return_type))
 
     return types.CPointer(kind.instance_type)(types.uint64, kind), generate
+
+
+@instruction
+def words_at(typing_context: Any, address: Any) -> Any:
+    to_pointer = _emitting(lambda builder, address: builder.inttoptr(address, WORD.as_pointer()))
+    return types.CPointer(types.int64)(types.int64), to_pointer
+
+
+def _as_pair(builder: Any, block: Any) -> Any:
+    """Numba has no vectors. LLVM drops these conversions where they meet."""
+    halves = builder.bitcast(block, HALVES)
+    return cgutils.pack_array(builder, [builder.extract_element(halves, INT(half)) for half in range(2)])
+
+
+def _as_block(builder: Any, pair: Any) -> Any:
+    halves = HALVES(None)
+    for half in range(2):
+        halves = builder.insert_element(halves, builder.extract_value(pair, half), INT(half))
+    return builder.bitcast(halves, BLOCK)
+
+
+@instruction
+def load_block(typing_context: Any, pointer: Any) -> Any:
+    def emit(builder: Any, pointer: Any) -> Any:
+        return _as_pair(builder, builder.load(builder.bitcast(pointer, BLOCK.as_pointer()), align=1))
+
+    return PAIR(pointer), _emitting(emit)
+
+
+@instruction
+def store_block(typing_context: Any, pointer: Any, block: Any) -> Any:
+    def emit(builder: Any, pointer: Any, pair: Any) -> None:
+        builder.store(_as_block(builder, pair), builder.bitcast(pointer, BLOCK.as_pointer()), align=1)
+
+    return types.void(pointer, PAIR), _emitting(emit)
+
+
+@instruction
+def shuffle(typing_context: Any, table: Any, blocks: Any, indexes: Any) -> Any:
+    def emit(builder: Any, table: Any, blocks: Any, indexes: Any) -> Any:
+        table, wanted = builder.bitcast(table, BLOCK.as_pointer()), _as_block(builder, indexes)
+        found = cgutils.alloca_once_value(builder, BLOCK(None))
+        long, done = builder.append_basic_block(), builder.append_basic_block()
+        switch = builder.switch(blocks, long)
+        for count in range(1, LONGEST_TABLE + 1):
+            switch.add_case(count, case := builder.append_basic_block())
+            builder.position_at_end(case)
+            builder.store(_look_up(builder, table, WORD(0), count, wanted), found)
+            builder.branch(done)
+        builder.position_at_end(long)
+        with cgutils.for_range(builder, blocks) as loop:
+            builder.store(builder.or_(builder.load(found), _look_up(builder, table, loop.index, 1, wanted)), found)
+        builder.branch(done)
+        builder.position_at_end(done)
+        return _as_pair(builder, builder.load(found))
+
+    return PAIR(table, types.int64, PAIR), _emitting(emit)
+
+
+def _look_up(builder: Any, table: Any, first: Any, count: int, indexes: Any) -> Any:
+    """In `count` blocks of a table. Any other index gives 0, which x86's instruction does only from 128 on."""
+
+    def call(name: str, *arguments: Any) -> Any:
+        kind = ir.FunctionType(BLOCK, [BLOCK] * len(arguments))
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+    def within(number: Any) -> Any:
+        start = builder.trunc(builder.mul(number, WORD(BLOCK.count)), BLOCK.element)
+        lanes = ir.VectorType(INT, BLOCK.count)(None)
+        return builder.sub(
+            indexes, builder.shuffle_vector(builder.insert_element(BLOCK(None), start, INT(0)), BLOCK(None), lanes)
+        )
+
+    numbers = [builder.add(first, WORD(number)) for number in range(count)]
+    blocks = [builder.load(builder.gep(table, [number]), align=1) for number in numbers]
+    if platform.machine().lower() in ("aarch64", "arm64"):
+        return call(f"llvm.aarch64.neon.tbl{count}.v16i8", *blocks, within(first))
+    raised = (call("llvm.uadd.sat.v16i8", within(each), BLOCK([128 - BLOCK.count] * BLOCK.count)) for each in numbers)
+    return reduce(builder.or_, map(partial(call, "llvm.x86.ssse3.pshuf.b.128"), blocks, raised))
 
 
 @instruction
@@ -186,6 +270,12 @@ def compare_and_swap(typing_context: Any, pointer: Any, expected: Any, word: Any
         return builder.extract_value(builder.cmpxchg(*arguments, "acquire", "monotonic"), 1)
 
     return types.boolean(pointer, types.int64, types.int64), _emitting(emit)
+
+
+@instruction
+def set_bits(typing_context: Any, pointer: Any, bits: Any) -> Any:
+    emit = _emitting(lambda builder, pointer, bits: builder.atomic_rmw("or", pointer, bits, "monotonic"))
+    return types.void(pointer, types.int64), emit
 
 
 @instruction
