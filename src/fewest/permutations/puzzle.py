@@ -1,0 +1,30 @@
+"""A permutation puzzle in numbers. Equal items have one *colour*, and a *row* is the colours of a state's places."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from fewest.permutations.groups import inverse
+from fewest.permutations.recognising import Permutations
+from fewest.problem import State
+
+
+class Puzzle:
+    """The moves with one state, the `home`, whose items name the colours."""
+
+    def __init__(self, moves: Permutations, items: list[Any]) -> None:
+        self.moves, self.size = moves, len(items)
+        self.items = [*dict.fromkeys(items)]  # by colour
+        self.colours = {item: colour for colour, item in enumerate(self.items)}
+        self.home = bytes(map(self.colours.__getitem__, items))
+        self.generators = [*dict.fromkeys(map(inverse, moves.sources))]
+
+    def row(self, items: Iterable[Any]) -> bytes:
+        """Items that the home lacks share one more colour."""
+        return bytes(self.colours.get(item, len(self.items)) for item in items)
+
+    def state(self, row: bytes) -> State:
+        return self.moves.shape.state(map(self.items.__getitem__, row))
+
+
+def moved(row: bytes, sources: bytes) -> bytes:
+    return sources.translate(row.ljust(256))
