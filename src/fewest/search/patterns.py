@@ -1,21 +1,23 @@
 """`pattern_heuristic`: a heuristic from the exact distances in a smaller space."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import chain, islice, takewhile
 from math import inf
 from random import Random
-from typing import Unpack
+from types import MappingProxyType
+from typing import Any, Unpack
 
 from fewest.algorithms.astar import BestFirst
 from fewest.algorithms.containers import Handle
 from fewest.costs import exceeds, plain, step_cost
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
+from fewest.limits.cores import cores
 from fewest.limits.watch import LimitReached, Limits, Watch
 from fewest.messages import Message
-from fewest.problem import NO_GOAL, Cost, Heuristic, Moves, Problem, State, Step, each_of
+from fewest.problem import NO_GOAL, Cost, Heuristic, Key, Moves, Problem, State, Step, each_of
 from fewest.result import Work
 from fewest.search.checks import (
     MOST_STEPS,
@@ -26,12 +28,18 @@ from fewest.search.checks import (
 )
 from fewest.search.driver import Driver
 from fewest.search.garbage import CollectorPaused
+from fewest.search.handover import Handover
 from fewest.search.options import EngineName, plan
 from fewest.search.run import Observer, Run
+from fewest.search.scaling.options import Scaling
 from fewest.search.spot_checks.sampling import SpotChecks
+from fewest.search.tabulating.collecting import Collector, Distances
+from fewest.search.tabulating.packed import Packed, PackedTable, keep
+from fewest.yields import in_own_form
 
 NEAR_STEPS = 20_000  # around the goal; a space with no more is checked in full
 WALKS, WALK_LENGTH = 25, 30
+STATES_AT_ONCE = 10_000  # that are Python's objects
 
 
 class PatternHeuristic(Work):
@@ -41,16 +49,26 @@ class PatternHeuristic(Work):
     __eq__, __hash__ = object.__eq__, object.__hash__
 
     def __init__(
-        self, abstract: Callable[[State], Hashable], table: dict[Hashable, Cost], beyond: Cost, run: Run[BestFirst]
+        self, abstract: Callable[[State], Hashable], distances: Distances, beyond: Cost, work: Work, reason: str
     ) -> None:
-        super().__init__(**vars(run.work))
-        self.abstract, self.table = abstract, table
+        super().__init__(**vars(work))
+        self.abstract, self._distances = abstract, distances
         self.beyond = beyond  # the distance of the patterns that are not in the table
-        self.complete = not run.stop_reason
-        self.reason = run.stop_reason  # the limit that cut the table short
+        self.complete = not reason
+        self.reason = reason  # the limit that cut the table short
 
     def __call__(self, state: State) -> Cost:
-        return self.table.get(self.abstract(state), self.beyond)
+        return self._distances.get(self.abstract(state), self.beyond)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"_distances" if name == "table" else name: value for name, value in state.items()})
+
+    @property
+    def table(self) -> Mapping[Hashable, Cost]:
+        """The distance of each pattern. It is read-only."""
+        return (
+            PackedTable(self._distances) if isinstance(self._distances, Packed) else MappingProxyType(self._distances)
+        )
 
 
 @checks_keywords(Limits)
@@ -59,7 +77,10 @@ def pattern_heuristic(
     backward: Moves,
     abstract: Callable[[State], Hashable],
     *,
+    key: Key | None = None,
+    yields: str | None = None,
     engine: EngineName = "auto",
+    workers: int | None = None,
     **limits: Unpack[Limits],
 ) -> PatternHeuristic:
     """A heuristic that gives the cost of turning the pattern `abstract(state)` into the goal's pattern.
@@ -71,51 +92,105 @@ def pattern_heuristic(
     >>> pattern_heuristic((0, 0), step, lambda at: at[0])((5, 2))
     3
     """
-    _check_arguments(goal, backward, abstract)
-    table = _Table(abstract)
+    backward, scaling = in_own_form(backward, yields), Scaling(workers, None, None)
+    _check_arguments(goal, backward, abstract, key)
+    scaling.check()
     with Watch(**limits) as watch:
-        problem = Problem(goal, backward, NO_GOAL, key=abstract)
-        driver = Driver(watch, engine, SpotChecks(problem, watch, tests_key=False), [table])
-        driver.details = lambda run: {"stage": "building a pattern table"}
-        run = driver.run(plan(problem, "dijkstra"))
-        beyond = table.finish(run)
-    heuristic = PatternHeuristic(abstract, table.distances, beyond, run)
-    with suppress(LimitReached):
-        _check_samples(each_of(goal)[0], backward, heuristic, run.engine.spread(WALKS), watch)
-    if run.interrupted:
-        raise Interrupted(heuristic)
-    return heuristic
+        return _Builder(Problem(goal, backward, NO_GOAL, key=key), abstract, engine, workers or cores(), watch).build()
+
+
+class _Builder:
+    """Dijkstra's algorithm meets one state of each pattern, unless the table is found on disk or can be swept."""
+
+    def __init__(
+        self, problem: Problem, abstract: Callable[[State], Hashable], engine: str, workers: int, watch: Watch
+    ) -> None:
+        self._problem, self._abstract, self._engine, self._workers, self._watch = (
+            problem,
+            abstract,
+            engine,
+            workers,
+            watch,
+        )
+        self._goal, self._may_sweep = each_of(problem.start)[0], engine != "python"
+        self._name: str | None = None  # on disk
+
+    def build(self) -> PatternHeuristic:
+        watch, table = self._watch, _Table(self._abstract, self._workers)
+        with Handover(watch, self._find_specialist) as handover:
+            problem = self._problem._replace(key=self._abstract)
+            driver = Driver(watch, self._engine, SpotChecks(problem, watch, tests_key=False), [table, handover])
+            driver.details = lambda run: {"stage": "building a pattern table"}
+            return self._searched(driver.run(plan(problem, "dijkstra")), table)
+        del driver, table
+        return self._taken_over(handover.taker)
+
+    def _find_specialist(self) -> Any:
+        from fewest.search.tabulating.keeping import find_kept, name_of
+        from fewest.search.tabulating.ranked import find_ranked
+
+        goal, backward = self._problem.start, self._problem.moves
+        if self._may_sweep and (ranked := find_ranked(goal, backward, self._abstract, self._watch)):
+            return ranked
+        self._name = name_of(goal=each_of(goal), backward=backward, abstract=self._abstract)
+        return find_kept(self._name, self._abstract(self._goal))
+
+    def _taken_over(self, specialist: Any) -> PatternHeuristic:
+        work = Work(setup_seconds=self._watch.elapsed)
+        if not (found := specialist.table(self._workers, work)):
+            self._may_sweep = False
+            return self.build()
+        packed, beyond, stop = found
+        work.seconds, work.stored = self._watch.elapsed - work.setup_seconds, packed.count
+        return stop.hand_over(PatternHeuristic(self._abstract, packed, beyond, work, stop.reason))
+
+    def _searched(self, run: Run[BestFirst], table: "_Table") -> PatternHeuristic:
+        distances, beyond, notes = table.finish(run)
+        heuristic = PatternHeuristic(self._abstract, distances, beyond, run.work, run.stop_reason)
+        with suppress(LimitReached):
+            _check_samples(self._problem, heuristic, run.engine.spread(WALKS), self._watch)
+            if isinstance(distances, Packed) and self._name and heuristic.complete:
+                keep(self._name, distances.entries, **notes)
+        if run.interrupted:
+            raise Interrupted(heuristic)
+        return heuristic
 
 
 class _Table(Observer):
     """Filled on the way, so that the limits cover it too. Either engine meets the same patterns in the same order."""
 
-    def __init__(self, abstract: Callable[[State], Hashable]) -> None:
-        self._abstract = abstract
-        self.distances: dict[Hashable, Cost] = {}
+    def __init__(self, abstract: Callable[[State], Hashable], workers: int) -> None:
+        self._abstract, self._workers, self._collector = abstract, workers, Collector()
+
+    def begin(self, run: Run[BestFirst]) -> None:
+        run.engine.use_threads(min(self._workers, cores()))
 
     def pause(self, run: Run[BestFirst]) -> None:
         costs = run.workspace.costs
         self._add(run, [*takewhile(lambda handle: costs[handle] <= run.priority, self._missing(run))])
 
-    def finish(self, run: Run[BestFirst]) -> Cost:
-        """Gives the distance that no missing pattern is below."""
+    def finish(self, run: Run[BestFirst]) -> tuple[Distances, Cost, dict[str, Any]]:
+        """With the distance that no missing pattern is below, and the notes of a packed table."""
         costs, beyond = run.workspace.costs, run.priority if run.stop_reason else inf
-        near = [handle for handle in self._missing(run) if costs[handle] < beyond]
-        self._add(run, near)
-        return plain(max(beyond, max(self.distances.values(), default=0)))
+        self._add(run, [handle for handle in self._missing(run) if costs[handle] < beyond])
+        distances, notes = self._collector.finish()
+        return distances, plain(max(beyond, self._collector.farthest)), notes
 
-    def _missing(self, run: Run[BestFirst]) -> list[Handle]:
-        handles = run.engine.handles()
-        return [*islice(reversed(handles), max(0, len(handles) - len(self.distances)))][::-1]
+    def _missing(self, run: Run[BestFirst]) -> Sequence[Handle]:
+        handles, known = run.engine.handles(), len(self._collector)
+        if isinstance(handles, range):
+            return handles[known:]
+        return [*islice(reversed(handles), max(0, len(handles) - known))][::-1]
 
     def _add(self, run: Run[BestFirst], handles: list[Handle]) -> None:
         with CollectorPaused():
-            costs = map(plain, map(run.workspace.costs.__getitem__, handles))
-            self.distances.update(zip(map(self._abstract, run.engine.states(handles)), costs, strict=True))
+            for first in range(0, len(handles), STATES_AT_ONCE):
+                some = handles[first : first + STATES_AT_ONCE]
+                costs = map(plain, map(run.workspace.costs.__getitem__, some))
+                self._collector.add([*map(self._abstract, run.engine.states(some))], [*costs])
 
 
-def _check_arguments(goal: State, backward: Moves, abstract: Callable[[State], Hashable]) -> None:
+def _check_arguments(goal: State, backward: Moves, abstract: Callable[[State], Hashable], key: Key | None) -> None:
     if callable(goal) or not each_of(goal):
         raise InputError(
             Message(
@@ -125,8 +200,8 @@ def _check_arguments(goal: State, backward: Moves, abstract: Callable[[State], H
         )
     check_function("backward", backward)
     check_function("abstract", abstract)
-    check_problem(Problem(0, backward, goal))
-    check_first_steps(backward, goal := each_of(goal)[0])
+    check_problem(Problem(each_of(goal)[0] if key else 0, backward, goal, key=key))
+    check_first_steps(backward, goal := each_of(goal)[0], key)
     pattern = abstract(goal)
     if why_unhashable(pattern) or pattern != abstract(goal):
         raise InputError(
@@ -138,11 +213,11 @@ def _check_arguments(goal: State, backward: Moves, abstract: Callable[[State], H
         )
 
 
-def _check_samples(goal: State, backward: Moves, heuristic: Heuristic, examples: list[State], watch: Watch) -> None:
+def _check_samples(problem: Problem, heuristic: Heuristic, examples: list[State], watch: Watch) -> None:
     """The table saw one state of each pattern. If the others move differently, it may overestimate."""
-    random, estimate = Random(0), cache(heuristic)
-    walks = (_walk(state, backward, random) for state in examples)
-    for state, step in watch.finishing(chain(islice(_nearest(goal, backward), NEAR_STEPS), *walks)):
+    random, estimate = Random(0), heuristic if problem.key else cache(heuristic)
+    walks = (_walk(state, problem.moves, random) for state in examples)
+    for state, step in watch.finishing(chain(islice(_nearest(problem), NEAR_STEPS), *walks)):
         h, child_h = estimate(state), estimate(step[1])
         if child_h > h and exceeds(child_h, h + step_cost(step)):
             raise InputError(
@@ -159,13 +234,14 @@ def _check_samples(goal: State, backward: Moves, heuristic: Heuristic, examples:
             )
 
 
-def _nearest(goal: State, backward: Moves) -> Iterator[tuple[State, Step]]:
-    states, seen = [goal], {goal}
+def _nearest(problem: Problem) -> Iterator[tuple[State, Step]]:
+    goal, key = each_of(problem.start)[0], problem.key or (lambda state: state)
+    states, seen = [goal], {key(goal)}
     for state in states:
-        for step in backward(state):
+        for step in problem.moves(state):
             yield state, step
-            if step[1] not in seen:
-                seen.add(step[1])
+            if key(step[1]) not in seen:
+                seen.add(key(step[1]))
                 states.append(step[1])
 
 

@@ -1,0 +1,82 @@
+"""Ends a general search that has run for a while, once a specialist is ready to do the job better."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar
+
+from fewest.errors import CompileError
+from fewest.limits.watch import Watch
+from fewest.search.run import Observer, Run
+
+if TYPE_CHECKING:
+    from fewest.engine.array_kernels import KernelSet
+
+PATIENCE_SECONDS = 0.05  # a search that is shorter imports and proves nothing
+SHORT_PATIENCE_SECONDS = 0.003  # what a proof takes once it is loaded
+LEAST_MEAN_LAYER = 50  # states; a specialist pays a price for each layer, which thinner ones do not repay
+
+
+class Specialist(Protocol):
+    def is_better(self, run: Run[Any]) -> bool: ...
+
+    def kernels(self) -> KernelSet | None:
+        """That it needs. The general search goes on while they are built."""
+
+
+S = TypeVar("S", bound=Specialist)
+
+
+class _HandedOver(Exception):
+    pass
+
+
+class Handover(Observer, Generic[S]):
+    """Run the driver in its `with` block, which a handover leaves. It looks for a specialist only once."""
+
+    _latest: object = None  # the subject that was last handed over
+
+    def __init__(self, watch: Watch, find: Callable[[], S | None], subject: object = None) -> None:
+        """After a search of the same `subject`, the next waits less."""
+        self._watch, self._find, self._subject = watch, find, subject
+        is_known = subject is not None and subject == Handover._latest
+        self._patience = SHORT_PATIENCE_SECONDS if is_known else PATIENCE_SECONDS
+        self._has_looked = False
+        self._specialist: S | None = None
+        self.taker: S | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: object, trace: object) -> bool:
+        return kind is _HandedOver
+
+    def pause(self, run: Run[Any]) -> None:
+        if self._watch.elapsed >= self._patience:
+            self._offer(run, waits=False)
+
+    def end(self, run: Run[Any]) -> None:
+        if "memory-limit" in getattr(run.stop_reason, "code", ""):
+            self._offer(run, waits=True)
+
+    def _offer(self, run: Run[Any], *, waits: bool) -> None:
+        if not self._has_looked:
+            with self._watch.uncharged():
+                self._has_looked, self._specialist = True, self._find()
+        if not (self._specialist and self._specialist.is_better(run)):
+            return
+        try:
+            with self._watch.uncharged():
+                if (kernels := self._specialist.kernels()) and waits:
+                    kernels.prepare(self._watch)
+                if kernels and not kernels.start():
+                    return
+        except CompileError:
+            self._specialist = None
+            return
+        self.taker, Handover._latest = self._specialist, self._subject
+        raise _HandedOver
+
+
+def is_wide(run: Run[Any], layers: float) -> bool:
+    return run.work.stored >= LEAST_MEAN_LAYER * layers

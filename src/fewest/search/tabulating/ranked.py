@@ -1,0 +1,102 @@
+"""The table of a permutation puzzle's pattern, which is itself such a puzzle and is swept by rank."""
+
+from collections.abc import Callable, Hashable, Sequence
+from hashlib import sha256
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from fewest.costs import plain
+from fewest.diskcache import TABLES
+from fewest.limits.stop import Stop
+from fewest.limits.watch import Watch
+from fewest.permutations.puzzle import Puzzle
+from fewest.permutations.ranking import Ranking
+from fewest.permutations.recognising import Permutations, recognise, recognise_selection
+from fewest.problem import Cost, Moves, State
+from fewest.result import Work
+from fewest.search.run import Run
+from fewest.search.sweeps import can_sweep, is_worth_sweeping
+from fewest.search.tabulating.packed import FARTHEST, FEWEST_PATTERNS, Packed, keep, kept
+
+if TYPE_CHECKING:
+    from fewest.engine.array_kernels import KernelSet
+
+VERSION = 1  # of the ranks
+BYTES_A_RANK = 1.25  # while it is built
+HALF_BYTE = 4
+
+
+class ByRanking:
+    def __init__(self, ranking: Ranking) -> None:
+        self._ranking, self._reader, self._colours = ranking, ranking.reader, ranking.puzzle.colours
+
+    def rank(self, items: Sequence[Any]) -> int:
+        return self._reader.rank([self._colours.get(item, len(self._colours)) for item in items])
+
+    def items(self, rank: int) -> list[Any]:
+        return [self._ranking.puzzle.items[colour] for colour in self._ranking.row(rank)]
+
+
+def find_ranked(goal: State, backward: Moves, abstract: Callable[[State], Hashable], watch: Watch) -> "Ranked | None":
+    """None unless it is proved that the states with one pattern have moves to the same patterns."""
+    moves = recognise(backward, goal)
+    selection = moves and recognise_selection(abstract, goal, moves.shape)
+    if not (moves and selection and selection.shape.depth and len({*moves.costs}) == 1 and 0 < moves.costs[0] < inf):
+        return None
+    shown = {place: at for at, place in enumerate(selection.places)}
+    labels = dict(zip(selection.places, selection.labels, strict=True))
+    is_closed = all(each[at] in shown and labels[each[at]] == labels[at] for each in moves.sources for at in shown)
+    items = selection.shape.items(abstract(goal))
+    if not is_closed or items is None or len(shown) < len(selection.places):
+        return None
+    sources = tuple(bytes(shown[each[place]] for place in shown) for each in moves.sources)
+    ranking = Ranking(Puzzle(Permutations(selection.shape, sources, moves.costs), items), watch.check)
+    is_large = ranking.size >= FEWEST_PATTERNS
+    is_exact = moves.costs[0] % 1 == 0 or type(moves.costs[0]) is not float  # or else sums would be rounded
+    return Ranked(ranking, watch) if is_exact and is_large and can_sweep(ranking, BYTES_A_RANK, watch) else None
+
+
+class Ranked:
+    def __init__(self, ranking: Ranking, watch: Watch) -> None:
+        self._ranking, self._watch, puzzle = ranking, watch, ranking.puzzle
+        self._name = f"ranked-{sha256(repr((VERSION, puzzle.moves.sources, puzzle.home)).encode()).hexdigest()[:32]}"
+
+    def is_better(self, run: Run[Any]) -> bool:
+        layers = run.priority / self._ranking.puzzle.moves.costs[0]
+        return TABLES.has(self._name) or is_worth_sweeping(self._ranking, run, layers)
+
+    def kernels(self) -> "KernelSet | None":
+        if TABLES.has(self._name):
+            return None
+        from fewest.permutations.kernels import SWEEPING
+
+        return SWEEPING
+
+    def table(self, workers: int, work: Work) -> tuple[Packed, Cost, Stop] | None:
+        """With the distance of the patterns that it lacks. None if some are too far for a byte."""
+        stop, step, work.engine = Stop(), self._ranking.puzzle.moves.costs[0], "native"
+        entries, notes = kept(self._name) or self._built(workers, work, stop)
+        if notes["layers"] > FARTHEST and not stop.reason:
+            return None
+        shape, numbering = self._ranking.puzzle.moves.shape, ByRanking(self._ranking)
+        packed = Packed(shape, numbering, entries, count=notes["count"], bits=notes["bits"], step=plain(step))
+        return packed, plain(notes["layers"] * step) if stop.reason else inf, stop
+
+    def _built(self, workers: int, work: Work, stop: Stop) -> tuple[bytearray, dict[str, Any]]:
+        from fewest.permutations.effort import Effort
+        from fewest.permutations.sweeping import Sweep, halve_entries
+
+        effort, size, layers = Effort(self._watch, workers, work), self._ranking.size, list[int]()
+        effort.shown, entries = {"stage": "building a pattern table"}, bytearray(size + size % 2)
+        with stop:
+            sweep = Sweep(self._ranking, effort)
+            while len(layers) <= FARTHEST and (not layers or sweep.advance()):
+                sweep.write(memoryview(entries), len(sweep.layers))
+                layers = [*sweep.layers]
+        notes = {"layers": len(layers), "count": sum(layers), "bits": 8}
+        if not stop.reason and len(layers) <= FARTHEST:
+            if len(layers) < 1 << HALF_BYTE:
+                halve_entries(entries)
+                notes["bits"] = HALF_BYTE
+            keep(self._name, entries, **notes)
+        return entries, notes
