@@ -110,6 +110,7 @@ sorted(n for n in FRIENDS[a])
 "disc " + a if b > 3 else 0
 scaled(a, **{name: b for name in ('by', 'plus')}), {a: 1, 2: b}[2], {'k': a, 'k': b}['k']
 tuple(getattr(Box((a, b)), field.name) for field in dataclasses.fields(Box))
+Box((a, b)).__getattribute__(dataclasses.fields(Box)[0].name)
 """
 ON_SEQUENCES = """
 a[b]

@@ -40,6 +40,7 @@ def function_for(body):
         "m.reshape(3, 2), m.reshape(-1), m.T.ravel(), m.flatten(), m.astype(float), m.tolist(), m.T.tobytes()",
         "np.argwhere(m == a), np.where(m == 0), np.where(m > a, m, 0.5), np.count_nonzero(m), a in m",
         "m.sum(), np.sum(m != GRID[:2, :3]), m.min(), np.max(m), m.argmin(), np.argmax(m), m.any(), (m >= 0).all()",
+        "m.sum(axis=b), m.min(0), np.argmax(m, axis=-1), (m == a).any(axis=1), np.count_nonzero(m, axis=0)",
         "np.linalg.norm(np.array((a, b)) - np.array((4, 3))), np.array_equal(m[0], [a, 1, 2]), np.array_equal(m, m[0])",
         "np.zeros((2, abs(a)), dtype=int), np.ones(3), np.full((1, 2), b), np.zeros_like(m), np.array([a, 0.5])",
         "np.concatenate((m[0], m[1, a:])), [tuple(m[0, :2] + step) for step in STEPS.values()], [*map(tuple, m)]",
@@ -66,7 +67,7 @@ def test_a_change_shows_in_every_view_and_in_no_copy(statements):
 @pytest.mark.parametrize(
     "statements",
     [
-        "m[None, b] = 3\nm[0] = np.cumsum(m[1])\nreturn m, np.unique(m), m.sum(axis=b)",
+        "m[None, b] = 3\nm[0] = np.cumsum(m[1])\nreturn m, np.unique(m), (m / 3).sum(axis=b)",
         "return np.linalg.norm(HEIGHTS[b] * a), (HEIGHTS * a).sum(), (m * -0.0).max(), np.int64(a) * [1]",
     ],
 )

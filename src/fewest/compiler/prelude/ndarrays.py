@@ -493,6 +493,29 @@ def _either(test: Any, one: Any, other: Any) -> Any:
 # Searching and summing up
 
 
+def reduction(*targets: Any) -> Callable[[Any], Any]:
+    """Of a whole array, or of each row or column of a matrix. Floats are left to NumPy there, whose order differs."""
+
+    def register(function: Any) -> Any:
+        def emit(b: Builder, array: Value, axis: Value = NONE) -> Value | None:
+            if axis == NONE:
+                return b.run(function, array)
+            is_simple = held(array).ndim == 2 and held(array).scalar is not np.float64 and _is_position(b, axis)
+            return b.run(_of_each_line, const(targets[0]), array, axis) if is_simple else None
+
+        on_array(*targets)(primitive(emit))
+        return function
+
+    return register
+
+
+def _of_each_line(function: Any, matrix: Array, axis: int) -> Array:
+    lines = _along(matrix, axis).T
+    unsupported_unless(lines.size > 0)
+    results = collect(function(line) for line in lines)
+    return built(type(np.array([at(results, 0)])[0]), (len(lines),), results)
+
+
 @on_array(np.argwhere)
 def _places_of_nonzero(array: Array) -> Array:
     numbers = collect(number for number, item in enumerate(flat(array)) if item)
@@ -540,13 +563,13 @@ def _only_item(array: Array) -> Any:
 
 
 on_array(np.ndarray.__contains__)(lambda array, item: bool(np.any(array == item)))
-on_array(np.any, np.ndarray.any)(lambda array: np.bool_(any(flat(array))))
-on_array(np.all, np.ndarray.all)(lambda array: np.bool_(all(flat(array))))
-on_array(np.argmin, np.ndarray.argmin)(lambda array: np.intp(min(enumerate(flat(array)), key=lambda x: x[1])[0]))
-on_array(np.argmax, np.ndarray.argmax)(lambda array: np.intp(max(enumerate(flat(array)), key=lambda x: x[1])[0]))
-on_array(np.min, np.amin, np.ndarray.min)(lambda array: _unless_zero(np.min, array, min(flat(array))))
-on_array(np.max, np.amax, np.ndarray.max)(lambda array: _unless_zero(np.max, array, max(flat(array))))
-on_array(np.count_nonzero)(lambda array: COUNT(sum(1 for item in flat(array) if item)))
+reduction(np.any, np.ndarray.any)(lambda array: np.bool_(any(flat(array))))
+reduction(np.all, np.ndarray.all)(lambda array: np.bool_(all(flat(array))))
+reduction(np.argmin, np.ndarray.argmin)(lambda array: np.intp(min(enumerate(flat(array)), key=lambda x: x[1])[0]))
+reduction(np.argmax, np.ndarray.argmax)(lambda array: np.intp(max(enumerate(flat(array)), key=lambda x: x[1])[0]))
+reduction(np.min, np.amin, np.ndarray.min)(lambda array: _unless_zero(np.min, array, min(flat(array))))
+reduction(np.max, np.amax, np.ndarray.max)(lambda array: _unless_zero(np.max, array, max(flat(array))))
+reduction(np.count_nonzero)(lambda array: COUNT(sum(1 for item in flat(array) if item)))
 
 
 @inlined
@@ -567,7 +590,7 @@ def _adds_exactly(array: Array) -> bool:
     return array.size <= 4096 and all(abs(item) < SMALL_WHOLE and item == int(item) for item in flat(array))
 
 
-@on_array(np.sum, np.ndarray.sum)
+@reduction(np.sum, np.ndarray.sum)
 def _sum(array: Array) -> Any:
     is_real = scalar_of(array) is np.float64
     if is_real and not (array.size <= 2 or _adds_exactly(array)):

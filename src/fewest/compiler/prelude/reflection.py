@@ -12,6 +12,7 @@ from fewest.compiler.core.values import Unsupported, Value, const
 from fewest.compiler.loading import readers
 from fewest.compiler.loading.support import MISSING, lookup
 from fewest.compiler.types.choices import each_member
+from fewest.compiler.types.instances import is_plain_class
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import AnyIterator, is_python_method
 from fewest.compiler.types.sequences.tuples import TupleType
@@ -23,6 +24,15 @@ def _type(b: Builder, value: Value) -> Value:
     if value.cls is AnyIterator:
         raise Unsupported("the class of an iterator is not known", "make it a list first")
     return const(value.cls)
+
+
+@implements(object.__getattribute__)
+@primitive
+def _get_plainly(b: Builder, owner: Value, name: Value) -> Value | None:
+    is_as_getattr = (
+        is_plain_class(owner.cls) and owner.cls is not object and lookup(owner.cls, "__getattr__") is MISSING
+    )
+    return b.run(getattr, owner, name) if is_as_getattr else None
 
 
 @implements(isinstance)
