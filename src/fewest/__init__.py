@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from fewest.limits.progress import Progress as Progress
     from fewest.result import Result as Result
     from fewest.search.auditing import HeuristicCheck as HeuristicCheck, check_heuristic as check_heuristic
+    from fewest.search.census import Census as Census, census as census
     from fewest.search.checks import any_of as any_of
     from fewest.search.comparing import Comparison as Comparison, compare as compare
     from fewest.search.counting.solutions import Solutions as Solutions, solutions as solutions
@@ -35,6 +36,7 @@ _NAMES_IN = {
     "limits.progress": ("Progress",),
     "result": ("Result",),
     "search.auditing": ("HeuristicCheck", "check_heuristic"),
+    "search.census": ("Census", "census"),
     "search.checks": ("any_of",),
     "search.comparing": ("Comparison", "compare"),
     "search.counting.solutions": ("Solutions", "solutions"),

@@ -32,6 +32,7 @@ def iterative_deepening(search: Deepening) -> Report:
         search.next_bound, search.has_cut_off = inf, True
         for state in search.starts():
             search.next_bound = min(search.next_bound, h_weight * search.estimate(state))
+        search.next_bound = max(search.next_bound, search.settings.least_cost)
     expanded, generated = search.expanded, search.generated
     while stack or (search.has_cut_off and not search.is_subtree):
         if not stack:

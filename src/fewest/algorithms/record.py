@@ -27,6 +27,7 @@ class Settings(NamedTuple):
     table_size: int = 0  # the states that iterative deepening remembers
     beam_width: int = 0
     max_cost: Cost = inf
+    least_cost: Cost = 0  # of a solution, as an earlier search has proved
     quota: int = 0  # expansions, for the algorithms that take only part of a space at a time
     reopens: bool = True  # whether a cheaper path to a known state is kept
 
@@ -57,7 +58,9 @@ class Plan(NamedTuple, Generic[W]):
     settings: Settings
     starts: tuple[State, ...]  # the problem holds only the first
     goals: tuple[State, ...] = ()  # from which a backward search starts
-    if_uneven: "Callable[[], Plan[Any]] | None" = None  # replaces this one once a move does not cost 1
+    # Each is asked about the run after every slice, and once that has ended. The first plan given replaces this one.
+    sequels: "tuple[Callable[[Any], Plan[Any] | None], ...]" = ()
+    engines: Any = None  # `Engines` of its own, in place of those that run the algorithm's function
 
 
 @cache

@@ -71,6 +71,11 @@ def check_plain(trace: bool, checkpoint: str | None, cluster: str | None) -> Non
         )
 
 
+def refuse_beside(option: str, **others: object) -> None:
+    for name in (name for name, value in others.items() if value):
+        raise InputError(Message("tiles-clash", "{one} cannot be used with --{other}", one=option, other=name))
+
+
 def executor_at(cluster: str | None) -> Any:
     """It stays connected until the command ends."""
     if cluster is None:

@@ -13,7 +13,7 @@ from fewest.cli.output import note_input
 from fewest.cli.statuses import BAD_INPUT
 from fewest.errors import InputError
 from fewest.messages import Message
-from fewest.problem import Problem
+from fewest.problem import NO_GOAL, Problem
 from fewest.yields import in_own_forms
 
 MODULE = "__fewest__"  # not `__main__`, so that the file's own call of `solve` under that name does not run
@@ -45,11 +45,11 @@ def named_file() -> str:
 
 
 @contextmanager
-def opened(file: str, as_json: bool = False) -> Iterator[ProblemFile]:
+def opened(file: str, as_json: bool = False, *, needs_goal: bool = True) -> Iterator[ProblemFile]:
     """An error in the user's own code, now or within the block, shows its traceback and ends the command."""
     try:
         names = _run_file(note_input(file), as_json)
-        yield ProblemFile(_problem(file, names), names)
+        yield ProblemFile(_problem(file, names if needs_goal else names | {"goal": NO_GOAL}), names)
     except InputError:
         raise
     except Exception as error:

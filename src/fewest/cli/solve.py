@@ -1,14 +1,17 @@
 """`fewest solve`: a problem that is written in a Python file."""
 
 import json
+import os
 import sys
 from collections.abc import Iterator
-from typing import Unpack
+from pathlib import Path
+from typing import Any, Unpack
 
 import click
 
 import fewest
 from fewest.cli import options
+from fewest.cli.census import census_options, print_census
 from fewest.cli.output import answer
 from fewest.cli.problem_file import ANY_FILE, MODULE, PYTHON_FILE, opened
 from fewest.cli.records import record
@@ -23,12 +26,15 @@ from fewest.show.presenter import presenter_of
 @click.argument("file", type=PYTHON_FILE, metavar=ANY_FILE)
 @options.search
 @options.scaling
+@census_options
 @options.output
 def solve(
     file: str,
     workers: int | None,
     checkpoint: str | None,
     cluster: str | None,
+    census: bool,
+    scratch: str | None,
     trace: bool,
     save: str | None,
     as_json: bool,
@@ -41,20 +47,35 @@ def solve(
     and draw.
     """
     options.check_plain(trace, checkpoint, cluster)
-    with opened(file, as_json) as (problem, names):
+    if census:
+        options.refuse_beside("--census", trace=trace, save=save)
+    with opened(file, as_json, needs_goal=not census) as (problem, names):
+        if executor := options.executor_at(cluster):
+            import cloudpickle
+
+            cloudpickle.register_pickle_by_value(sys.modules[MODULE])  # the workers cannot import it
+        scratch = scratch if scratch is not None else _folder(names.get("scratch"))
+        given: dict[str, Any] = {
+            **search,
+            "workers": workers,
+            "checkpoint": checkpoint,
+            "scratch": scratch,
+            "executor": executor,
+        }
+        if census:
+            return print_census(problem, repr, lang, as_json, given)
 
         def run() -> Result:
             if trace:
                 return traced(problem, problem, lang, as_json, **search)
-            if executor := options.executor_at(cluster):
-                import cloudpickle
-
-                cloudpickle.register_pickle_by_value(sys.modules[MODULE])  # the workers cannot import it
-            return fewest.solve(
-                **problem._asdict(), **search, workers=workers, checkpoint=checkpoint, executor=executor
-            )
+            return fewest.solve(**problem._asdict(), **given)
 
         return answer(run, _json if as_json else transcript, lang, save=save, draw=names.get("draw"))
+
+
+def _folder(value: object) -> str | None:
+    """A file may well have a `scratch` that is something else."""
+    return os.fspath(value) if isinstance(value, str | os.PathLike) and Path(value).is_dir() else None
 
 
 def transcript(result: Result, language: Language) -> Iterator[str]:

@@ -12,6 +12,7 @@ import click
 from fewest import tiles
 from fewest.cli import options
 from fewest.cli.boards import Entry, entries, goal_text, only_puzzle, text_or_file
+from fewest.cli.census import census_options, print_census
 from fewest.cli.checking import check
 from fewest.cli.output import answer, lines_together, warn
 from fewest.cli.records import invalid_json, json_line
@@ -58,6 +59,7 @@ metric_option = click.option(
 @click.option("--heuristic", type=options.one_of([*HEURISTICS, "patterns"]), help="What guides the search.")
 @options.search
 @options.scaling
+@census_options
 @options.output
 def solve(
     boards: tuple[str, ...],
@@ -65,6 +67,8 @@ def solve(
     notation: Notation | None,
     moves: str | None,
     cluster: str | None,
+    census: bool,
+    scratch: str | None,
     trace: bool,
     save: str | None,
     as_json: bool,
@@ -74,13 +78,23 @@ def solve(
     """Solve sliding-tile boards.
 
     Give a board such as "8 6 7/2 5 4/3 0 1", files of boards, or - for standard input. 0 is the blank.
+    With --census, give a size such as 3x4.
     """
+    if census:
+        options.refuse_beside(
+            "--census", check=moves, notation=notation, heuristic=search["heuristic"], trace=trace, save=save
+        )
+        return _census(
+            boards, goal, lang, as_json, search | {"scratch": scratch, "executor": options.executor_at(cluster)}
+        )
+    if scratch is not None:
+        raise InputError(Message("tiles-scratch", "for tiles, --scratch goes only with --census"))
     found, until_exit = entries(boards, goal), click.get_current_context().with_resource
     options.check_plain(trace, search["checkpoint"], cluster)
     if moves is not None:
-        _refuse_beside("--check", trace=trace, save=save)
+        options.refuse_beside("--check", trace=trace, save=save)
     elif notation:
-        _refuse_beside("--notation", trace=trace, json=as_json)
+        options.refuse_beside("--notation", trace=trace, json=as_json)
         found = [_spellable(entry) for entry in found]
     search["executor"] = options.executor_at(cluster)
     if moves is not None:
@@ -111,9 +125,15 @@ def solve(
     return answer(run, tile_text.transcript, lang, as_json, save)
 
 
-def _refuse_beside(option: str, **others: object) -> None:
-    for name in (name for name, value in others.items() if value):
-        raise InputError(Message("tiles-clash", "{one} cannot be used with --{other}", one=option, other=name))
+def _census(sizes: tuple[str, ...], goal: str, lang: str, as_json: bool, search: dict[str, Any]) -> int:
+    """Every move can be undone, so the distances from the goal are those to it."""
+    if len(sizes) != 1:
+        raise InputError(Message("census-one-size", "--census takes one size, such as 3x4"))
+    board = tiles.scramble(*_shape(sizes[0]), goal=goal, moves=0)
+    puzzle = tiles.Puzzle.of(board, board, search["metric"])
+    return print_census(
+        puzzle.problem(), lambda state: str(puzzle.board(state)), lang, as_json, search, is_trusted=True
+    )
 
 
 def _spellable(entry: Entry) -> Entry:

@@ -88,7 +88,7 @@ class Compilation:
                 return None
             machine = Machine(object_code, variant.blueprint)
         _keep(_machines, key, machine)
-        return Link(machine, objects)
+        return Link(machine, objects, variant.guards)
 
     def has_changed(self) -> bool:
         """Whether something that the code rests on is no longer as it was when the search began."""

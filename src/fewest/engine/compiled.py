@@ -15,7 +15,7 @@ from fewest.costs import plain
 from fewest.engine import kernels
 from fewest.engine.lookahead import Helpers
 from fewest.engine.packing import Image, Source
-from fewest.engine.protocol import ABSENT, Engine
+from fewest.engine.protocol import ABSENT, TableEngine
 from fewest.engine.store import Program, Store
 from fewest.engine.workspace import NativeWorkspace, struct_for
 from fewest.limits.watch import Watch
@@ -27,7 +27,7 @@ FEWEST_SECONDS_TO_SHARE = 0.0005  # in a slice; less would not repay starting a 
 YOUNG_SECONDS = 0.002  # nor would a search that is over within this time
 
 
-class Compiled(Engine[W]):
+class Compiled(TableEngine[W]):
     """Its methods may raise `FallBack`."""
 
     name, second_slice, brief_slice = "native", 256, 16_384

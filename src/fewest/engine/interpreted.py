@@ -10,7 +10,7 @@ from fewest.algorithms.containers import Handle, Heap
 from fewest.algorithms.record import Plan, W, workspace_class
 from fewest.algorithms.report import Report
 from fewest.costs import checked_heuristic
-from fewest.engine.protocol import ABSENT, Engine
+from fewest.engine.protocol import ABSENT, TableEngine
 from fewest.limits.watch import SPARE_STATES, Watch
 from fewest.problem import Moves, State, Step, goal_test
 from fewest.representatives import Representatives
@@ -19,7 +19,7 @@ CONTAINERS: dict[str, Callable[[], Any]] = {"table": dict, "list": list, "stack"
 STEPS_BETWEEN_LOOKS = 64
 
 
-class Interpreted(Engine[W]):
+class Interpreted(TableEngine[W]):
     name, second_slice, brief_slice = "python", 4, 256
 
     def __init__(self, plan: Plan[W], watch: Watch) -> None:

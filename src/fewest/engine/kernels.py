@@ -25,7 +25,7 @@ class Kernels(NamedTuple):
 
 
 _builds: dict[Function, Build] = {}
-_loaded: dict[Function, tuple[Kernels, object]] = {}  # with the library, which must stay alive
+_loaded: dict[Build, tuple[Any, object]] = {}  # with the library, which must stay alive
 
 
 def build_of(function: Function) -> Build:
@@ -38,17 +38,20 @@ def build_of(function: Function) -> Build:
 
 
 def load(function: Function) -> Kernels:
-    """Its build must be ready. Raises `CompileError`."""
-    if function not in _loaded:
+    return linked_kernels(build_of(function), Kernels)
+
+
+def linked_kernels(build: Build, kind: Any) -> Any:
+    """A named tuple of this kind. The build must be ready. Raises `CompileError`."""
+    if build not in _loaded:
         from ctypes import PYFUNCTYPE, c_int64, c_void_p
 
         from fewest.compiler.ir.linking import Library
 
         # This kind of call raises what a callback has left pending. The kernel itself lets go of the GIL.
-        signature, library = PYFUNCTYPE(c_int64, c_void_p, c_void_p, c_int64), Library(build_of(function).code)
-        kernels = Kernels(*(signature(library.address(name)) for name in Kernels._fields))
-        _loaded.setdefault(function, (kernels, library))
-    return _loaded[function][0]
+        signature, library = PYFUNCTYPE(c_int64, c_void_p, c_void_p, c_int64), Library(build.code)
+        _loaded.setdefault(build, (kind(*(signature(library.address(name)) for name in kind._fields)), library))
+    return _loaded[build][0]
 
 
 @cache

@@ -10,6 +10,7 @@ from fewest.algorithms.record import Plan, W
 from fewest.algorithms.report import Report
 from fewest.costs import plain
 from fewest.engine.packing import Image, Source
+from fewest.limits.watch import Watch
 from fewest.problem import Cost, Moves, State
 
 ABSENT: Any = object()  # the handle of a state that is not stored
@@ -35,18 +36,15 @@ class Engine(Protocol[W]):
     def stored(self) -> int: ...
 
     def handles(self, side: int = 0) -> Any:
-        """A sized and reversible view of the stored states, oldest first. Those of the other side may be among them."""
+        """A sized and reversible view of the stored states, oldest first. Those of the other side may be among them.
+
+        An engine that is no `TableEngine` may show only a sample, here and in all that rests on this.
+        """
 
     def handle(self, state: State) -> Handle:
         """Or `ABSENT`."""
 
     def states(self, handles: Sequence[Handle]) -> list[State]: ...
-
-    def adopt(self, states: list[State]) -> Sequence[Handle]:
-        """Before the search begins, store these in order. They begin with the starts of each side."""
-
-    def numbers(self, handles: Collection[Handle]) -> Any:
-        """Maps all the stored handles, which are given in order, to their positions."""
 
     def nearest_path(self) -> Iterable[State]:
         """To the state of least estimate so far."""
@@ -140,3 +138,24 @@ class Engine(Protocol[W]):
         stacked = (entry[:2] for name in self.declared("stack") for entry in reversed(held[name]) if not entry[2])
         heaped = ((entry[4], entry[3]) for name in self.declared("heap") for entry in held[name])
         return ((state, g) for state, g in chain(queued, stacked, heaped) if g <= costs.get(state, g))
+
+
+class Engines(Protocol):
+    """The two between which a plan's search moves."""
+
+    def interpreted(self, plan: Plan[Any], watch: Watch) -> Engine[Any]: ...
+
+    def build(self, plan: Plan[Any]) -> Any:
+        """The `Build` of the kernels that the compiled one needs."""
+
+    def compiled(self, plan: Plan[Any], watch: Watch, program: Any) -> Engine[Any]: ...
+
+
+class TableEngine(Engine[W], Protocol[W]):
+    """It runs the algorithm's own function, and can list and look up every state that it has stored."""
+
+    def adopt(self, states: list[State]) -> Sequence[Handle]:
+        """Before the search begins, store these in order. They begin with the starts of each side."""
+
+    def numbers(self, handles: Collection[Handle]) -> Any:
+        """Maps all the stored handles, which are given in order, to their positions."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from fewest.algorithms.containers import COST, NUMBER, STATE, Kind
 from fewest.costs import plain
-from fewest.engine.protocol import Engine
+from fewest.engine.protocol import Engine, TableEngine
 from fewest.problem import State
 
 Side: TypeAlias = dict[str, Any]
@@ -55,7 +55,7 @@ def _written(held: Any, kind: Kind, handles: Sequence[Any], converters: Converte
 
 def load(snapshot: Snapshot, engine: Engine[Any], paced: Callable[[Any], Iterable[Any]] = iter) -> None:
     """The search must not have begun. `paced` passes on long runs of items, and may raise to end that."""
-    handles = engine.adopt(snapshot.states)
+    handles = cast("TableEngine[Any]", engine).adopt(snapshot.states)
     converters: Converters = {STATE: handles.__getitem__, COST: engine.exactly, NUMBER: int}
     for saved, side in zip(snapshot.sides, engine.sides, strict=True):
         for name in saved.keys() & engine.declared().keys():

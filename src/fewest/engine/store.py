@@ -1,6 +1,6 @@
 """Keeps a search's packed states in step with its compiled program, which may have to change as it runs.
 
-No other part of the engine touches a program.
+No other part of this engine touches a program.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -53,6 +53,9 @@ class Program(Protocol):
     @property
     def is_parallel(self) -> bool:
         """Whether several threads may run the functions at once."""
+
+    def call(self, role: str, key: Any, out: Any, room: int) -> int:
+        """On thread 0."""
 
     def address(self, role: str) -> int:
         """0 if there is no such function."""

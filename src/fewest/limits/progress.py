@@ -13,6 +13,8 @@ class Progress:
     seconds: float = 0.0
     expanded: int = 0
     stored: int = 0
+    layer: int | None = None  # that a census is expanding
+    memory: int | None = None  # the bytes that a census has taken
     lower_bound: Cost | None = None
     cost: Cost | None = None  # of the best solution so far
     fraction: float | None = None  # of the stage, where its size is known

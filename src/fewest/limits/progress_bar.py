@@ -31,7 +31,13 @@ class ProgressBar:
             return
         self._next_redraw = progress.seconds + REDRAW_SECONDS
         details = [f"{progress.seconds:.0f} s"]
-        if progress.expanded:
+        if progress.layer is not None:
+            details += [
+                f"layer {progress.layer}",
+                f"{progress.stored:,} states",
+                f"{(progress.memory or 0) / 1e6:,.0f} MB",
+            ]
+        elif progress.expanded:
             details.append(f"{progress.expanded:,} expanded")
         if progress.lower_bound:
             details.append(f"at least {progress.lower_bound}")

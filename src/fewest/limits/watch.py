@@ -50,6 +50,10 @@ class LimitReached(Explained):
     """Ends a search from within; its driver turns the message into the reason of a stopped result."""
 
 
+class MemoryIsFull(LimitReached):
+    """A search that takes less may yet go on."""
+
+
 class Watch:
     """Holds one call to its limits and shows its progress. Use it in a `with` block, which removes the bar."""
 
@@ -67,7 +71,7 @@ class Watch:
             )
         self.max_seconds = self._stated_seconds = _limit("max_seconds", max_seconds)
         self.max_states = _limit("max_states", max_states)
-        self.max_memory = _limit("max_memory", max_memory)
+        self.max_memory = self.stated_memory = _limit("max_memory", max_memory)
         self._progress = progress
         self._reported: dict[str, Any] = {}
         self._bar: ProgressBar | None = None
@@ -123,7 +127,7 @@ class Watch:
         if metered and not self._surely_fits(more_bytes) and more_bytes >= self.spare_memory():
             assert self._gauge
             size = round(self._gauge.allowance / 1e6)
-            raise LimitReached(Message("memory-limit", "reached the memory limit of {megabytes:,} MB", megabytes=size))
+            raise MemoryIsFull(Message("memory-limit", "reached the memory limit of {megabytes:,} MB", megabytes=size))
 
     def out_of_time(self) -> Message:
         return Message("time-limit", "reached the time limit of {seconds:g} s", seconds=float(self._stated_seconds))
@@ -146,6 +150,13 @@ class Watch:
         self._last_spare, self._last_metered = self._gauge.spare(), perf_counter()
         return self._last_spare
 
+    def used_memory(self) -> int:
+        """The bytes that this call has taken."""
+        if self._gauge is None:
+            self.spare_memory()
+        assert self._gauge
+        return max(0, self._gauge.resident() - self._gauge.baseline)
+
     def _surely_fits(self, more_bytes: int) -> bool:
         """Asking the system at every slice would cost a search a few percent, so a recent ample answer is trusted."""
         age = perf_counter() - self._last_metered
@@ -167,6 +178,12 @@ class Watch:
         if self._gauge:
             self._gauge = None
             self.spare_memory()
+
+    def allow_at_least(self, size: int) -> None:
+        """For work that keeps within `max_memory` by itself, but for some bytes that it needs in any case."""
+        if self.max_memory < size:
+            self.max_memory = size
+            self.discount_memory()
 
     @property
     def is_shown(self) -> bool:

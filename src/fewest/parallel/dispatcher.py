@@ -32,6 +32,10 @@ class Job(Protocol):
 AnyJob = TypeVar("AnyJob", bound=Job)
 
 
+def cluster_failed(error: str) -> Message:
+    return Message("cluster-failed", "the cluster failed: {error}", error=error)
+
+
 class Dispatcher(Generic[AnyJob]):
     """With one worker and no executor, tasks run in the calling thread. `next_job` and `merge` always do."""
 
@@ -79,7 +83,7 @@ class Dispatcher(Generic[AnyJob]):
         except Exception as error:
             if self.is_local or isinstance(error, InputError):
                 raise
-            raise LimitReached(Message("cluster-failed", "the cluster failed: {error}", error=repr(error))) from error
+            raise LimitReached(cluster_failed(repr(error))) from error
 
     def cancel(self, is_needless: Callable[[AnyJob], bool]) -> None:
         """A remote task is left to end by itself: Dask logs a traceback for each one cancelled without a scheduler."""

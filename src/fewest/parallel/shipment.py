@@ -118,12 +118,12 @@ def _reads(shared: Any, roots: Roots, state_classes: list[type]) -> Reads:
 
 
 def _run(bundle: Bundle, pickled: bytes) -> bytes | Stale:
-    known = _unpacked(bundle)
+    known = unpacked(bundle)
     return known if isinstance(known, Stale) else _dumps(_loads(pickled, known)(), known)[0]
 
 
 @lru_cache(maxsize=4)
-def _unpacked(bundle: Bundle) -> list[Any] | Stale:
+def unpacked(bundle: Bundle) -> list[Any] | Stale:
     unpickler = pickle.Unpickler(io.BytesIO(bundle.pickled))
     try:
         unpickler.load()

@@ -1,6 +1,5 @@
 """Runs an algorithm in short slices, on the engine that suits it, within a call's limits."""
 
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from typing import Any
@@ -10,6 +9,7 @@ from fewest.compiler.errors import FallBack, Outgrown, PythonRaised
 from fewest.engine.protocol import Engine
 from fewest.limits.stop import STOPS
 from fewest.limits.watch import LimitReached, Watch
+from fewest.result import Work
 from fewest.search.checks import explain
 from fewest.search.garbage import CollectorPaused
 from fewest.search.options import ENGINES, check_choice
@@ -34,10 +34,10 @@ class Driver:
     def run(self, plan: Plan[W]) -> Run[W]:
         """Search until the algorithm has an outcome, or a limit or Ctrl-C stops it."""
         with CollectorPaused():
-            return deque(self.pauses(plan), maxlen=1)[0]
+            return next(filter(_is_last, self.pauses(plan)))  # no earlier run may hold on to its memory
 
-    def pauses(self, plan: Plan[Any]) -> Iterator[Run[Any]]:
-        """The run at each pause, and once it is over."""
+    def pauses(self, plan: Plan[Any], earlier: Work | None = None) -> Iterator[Run[Any]]:
+        """The run at each pause, and once it is over. Its times include those of `earlier` plans."""
         self._watchdog = Watchdog(self.watch, may_interrupt=self.checks is not None)
         tiers = Tiers(plan, self.watch, self._begin, insists=self._insists, refusal=self.refusal)
         run = tiers.interpret()
@@ -51,12 +51,17 @@ class Driver:
                 run.stop(cause)
             finally:
                 run.engine.close()
+            run.seek_sequel()
             if not run.is_superseded:
                 self._end(run)
+        if earlier:
+            run.work.seconds += earlier.seconds
+            run.work.setup_seconds += earlier.setup_seconds
         yield run
-        if run.is_superseded and plan.if_uneven:
-            del run
-            yield from self.pauses(plan.if_uneven())
+        if sequel := run.sequel:
+            earlier = run.work
+            del run, tiers
+            yield from self.pauses(sequel, earlier)
 
     def _begin(self, engine: Engine[W]) -> Run[W]:
         run = Run(engine)
@@ -114,3 +119,7 @@ class Driver:
         with NotingStops(run):
             for observer in self._observers:
                 observer.end(run)
+
+
+def _is_last(run: Run[Any]) -> bool:
+    return run.is_over and not run.is_superseded

@@ -1,6 +1,6 @@
 """The options of `solve`, and the plans that they select."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import partial
 from math import inf
 from numbers import Real
@@ -131,15 +131,19 @@ def _plan(problem: Problem, algorithm: Algorithm[Any], options: Options) -> Plan
         raise InputError(Message("needs-heuristic", "{name} search needs a heuristic", name=algorithm.name))
     if "backward" in algorithm.needs and not can_go_backward(problem):
         raise InputError(NEEDS_BACKWARD)
-    # Counting moves is the quickest, but whether all of them cost 1 shows only on the way.
     needs_costs = options.algorithm == "auto" or options.max_cost not in (None, inf)
     twin = algorithm.if_uneven if needs_costs else None
-    if_uneven = partial(_plan, problem, twin, options) if twin else None
+    sequels = (partial(if_uneven, partial(_plan, problem, twin, options)),) if twin else ()
     starts, goals = each_of(problem.start), each_of(problem.goal) if problem.backward else ()
     if AnyOf in (type(problem.start), type(problem.goal)):
         goal = goal_test(problem) if type(problem.goal) is AnyOf else problem.goal
         problem = problem._replace(start=starts[0], goal=goals[0] if goals else goal)
-    return Plan(algorithm, problem, _settings(algorithm.settings, options), starts, goals, if_uneven)
+    return Plan(algorithm, problem, _settings(algorithm.settings, options), starts, goals, sequels)
+
+
+def if_uneven(twin: Callable[[], Plan[Any]], run: Any) -> Plan[Any] | None:
+    """A sequel. Counting moves is the quickest, but whether all of them cost 1 shows only on the way."""
+    return twin() if run.workspace.uneven else None
 
 
 def _settings(own: Settings, options: Options) -> Settings:

@@ -5,12 +5,12 @@ from math import inf
 from time import perf_counter
 from typing import Any, Generic
 
-from fewest.algorithms.record import W
+from fewest.algorithms.record import Plan, W
 from fewest.algorithms.report import PAUSED, Report
 from fewest.costs import checked_heuristic
 from fewest.engine.protocol import Engine
 from fewest.limits.stop import STOPS, reason_for
-from fewest.limits.watch import SLICE_SECONDS, Watch
+from fewest.limits.watch import SLICE_SECONDS, MemoryIsFull, Watch
 from fewest.problem import Cost, goal_test
 from fewest.result import Work
 from fewest.search.garbage import collect_if_littered
@@ -26,7 +26,8 @@ class Run(Generic[W]):
     priority: Cost = 0  # the highest that was reported at a pause
     stop_reason = ""  # set if a limit or Ctrl-C ended it
     interrupted = False
-    is_superseded = False  # by its plan's `if_uneven`
+    is_full = False  # whether it was the memory that stopped it
+    sequel: Plan[Any] | None = None  # that replaces its plan
     is_advancing = False  # whether its containers are changing, or were when an exception ended that
     longest_slice: float = inf
 
@@ -44,6 +45,15 @@ class Run(Generic[W]):
     def is_over(self) -> bool:
         return self.report.event != PAUSED or self.is_superseded or bool(self.stop_reason)
 
+    @property
+    def is_superseded(self) -> bool:
+        return self.sequel is not None
+
+    def seek_sequel(self) -> None:
+        for sequel in self.plan.sequels:
+            if not (self.sequel or self.interrupted):
+                self.sequel = sequel(self)
+
     @cached_property
     def first_estimate(self) -> Cost:
         return min(map(checked_heuristic(self.plan.problem.heuristic), self.plan.starts))
@@ -58,8 +68,8 @@ class Run(Generic[W]):
             seconds = perf_counter() - began - engine.setup_seconds
             work.seconds, work.setup_seconds = work.seconds + seconds, work.setup_seconds + engine.setup_seconds
             work.stored = engine.stored()
-            self.is_superseded = bool(self.plan.if_uneven and engine.sides[0].uneven)
         work.expanded, work.generated = report.expanded, report.generated
+        self.seek_sequel()
         if self.is_over:
             return
         self.priority, held = max(self.priority, report.priority), max(work.stored, work.expanded + 1)
@@ -73,9 +83,9 @@ class Run(Generic[W]):
 
     def stop(self, cause: BaseException) -> None:
         """For one of `STOPS`."""
-        self.stop_reason = reason_for(cause)
+        self.stop_reason, self.is_full = reason_for(cause), isinstance(cause, (MemoryIsFull, MemoryError))
         if isinstance(cause, KeyboardInterrupt):
-            self.interrupted, self.is_superseded = True, False
+            self.interrupted, self.sequel = True, None
 
 
 class Observer:

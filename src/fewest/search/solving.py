@@ -10,7 +10,7 @@ from fewest.algorithms.catalog import AlgorithmName
 from fewest.algorithms.record import Algorithm, Plan
 from fewest.errors import InputError
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import ProgressOption
+from fewest.limits.watch import ProgressOption, Watch
 from fewest.messages import Message
 from fewest.problem import AnyOf, Cost, FileName, Moves, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
@@ -19,6 +19,7 @@ from fewest.search.driver import Driver
 from fewest.search.garbage import CollectorPaused
 from fewest.search.options import BEAM_WIDTH, EngineName, Options, OwnOptions, Ties, plans
 from fewest.search.replay import Unrepeatable
+from fewest.search.run import Run
 from fewest.search.scaling.options import PLAIN, Scaling
 from fewest.search.solver import Solver
 from fewest.search.spot_checks.sampling import SpotChecks
@@ -51,6 +52,7 @@ def solve(
     progress: ProgressOption = None,
     workers: int | None = None,
     checkpoint: FileName | None = None,
+    scratch: FileName | None = None,
     executor: Executor | None = None,
 ) -> Result[StateT, MoveT]:
     """Find the cheapest way from `start` to `goal`, which is a state or a function from a state to a bool.
@@ -65,7 +67,7 @@ def solve(
     """
     return solve_problem(
         in_own_forms(Problem(start, moves, goal, heuristic, backward, key), yields),
-        scaling=Scaling(workers, checkpoint, executor),
+        scaling=Scaling(workers, checkpoint, executor, scratch),
         is_trusted=False,
         algorithm=algorithm,
         engine=engine,
@@ -92,6 +94,7 @@ def solve_many(
     yields: str | None = None,
     workers: int | None = None,
     checkpoint: FileName | None = None,
+    scratch: FileName | None = None,
     executor: Executor | None = None,
     **options: Unpack[OwnOptions],
 ) -> Iterator[Result[StateT, MoveT]]:
@@ -104,7 +107,7 @@ def solve_many(
         kind = type(starts).__name__
         raise InputError(Message("starts-not-iterable", "starts must be a collection of states, not {kind}", kind=kind))
     problem = in_own_forms(Problem(None, moves, goal, heuristic, backward, key), yields)
-    if (scaling := Scaling(workers, checkpoint, executor)) != PLAIN:
+    if (scaling := Scaling(workers, checkpoint, executor, scratch)) != PLAIN:
         from fewest.search.scaling.many import solve_each
 
         scaling.check()
@@ -131,7 +134,9 @@ def solve_problem(
     options = Options(**given)
     with options.watch() as watch, CollectorPaused():
         searches, checks = plans(problem, options), None if is_trusted else SpotChecks(problem, watch)
-        with scaling.driver("solve", problem, watch, options.engine, checks) as driver:
+        searches = [_at_any_size(each, options, scaling, watch) for each in searches]
+        is_layered = bool(searches[0].engines)
+        with scaling.driver("solve", problem, watch, options.engine, checks, in_layers=is_layered) as driver:
             solver = Solver(problem, driver, label, finds_nearest=finds_nearest or not is_trusted)
             driver.details = solver.details
             for plan in searches:
@@ -140,6 +145,24 @@ def solve_problem(
                     break
     assert solver.best.result is not None
     return solver.best.result
+
+
+def _at_any_size(plan: Plan[Any], options: Options, scaling: Scaling, watch: Watch) -> Plan[Any]:
+    def if_full(run: Run[Any]) -> Plan[Any] | None:
+        if not run.is_full:
+            return None
+        from fewest.search.sequels import with_less_memory
+
+        return with_less_memory(
+            run, watch, is_auto=options.algorithm == "auto", has_scratch=scaling.scratch is not None
+        )
+
+    plan = plan._replace(sequels=(*plan.sequels, if_full))
+    if scaling.executor and plan.algorithm.name == "bfs":
+        from fewest.search.sequels import in_layers
+
+        return in_layers(plan)
+    return plan
 
 
 def _search(plan: Plan[Any], driver: Driver, solver: Solver) -> None:

@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterator
 from math import cos
 from typing import Any
 
-from fewest.algorithms.record import Algorithm
+from fewest.algorithms.record import Algorithm, Plan
 from fewest.errors import CompileError
 from fewest.limits.watch import Watch
 from fewest.problem import Problem
 from fewest.search.driver import Driver
 from fewest.search.options import plan
+from fewest.search.sequels import in_layers
 
 SIDE, MOST_STATES = 7, 10_000
+WRONG_ANSWER = "machine code gave a wrong answer to a known problem"
 
 
 def _steps(cell: tuple[int, int]) -> Iterator[tuple[None, tuple[int, int]]]:
@@ -35,13 +37,20 @@ def run(function: Callable[..., Any]) -> None:
     informed = Algorithm("trial", function, uses=("heuristic",))
     own = [record for record in records if record.function is function]
     algorithm = max(own, key=lambda each: len(each.uses), default=informed)
-    if (expected := _outcome(algorithm, "python")) and _outcome(algorithm, "native") != expected:
-        raise CompileError("machine code gave a wrong answer to a known problem")
+    if (expected := _outcome(search := plan(GRID, algorithm), "python")) and _outcome(search, "native") != expected:
+        raise CompileError(WRONG_ANSWER)
 
 
-def _outcome(algorithm: Algorithm[Any], engine: str) -> tuple[Any, ...]:
+def run_in_layers() -> None:
+    """The same for the layered engine."""
+    layered = in_layers(plan(GRID, "bfs"))
+    if _outcome(layered, "native") != _outcome(layered, "python"):
+        raise CompileError(WRONG_ANSWER)
+
+
+def _outcome(search: Plan[Any], engine: str) -> tuple[Any, ...]:
     """Nothing if the algorithm does not come to an end."""
     with Watch(max_states=MOST_STATES, progress=False) as watch:
-        run = Driver(watch, engine).run(plan(GRID, algorithm))
+        run = Driver(watch, engine).run(search)
     report = run.report
     return () if run.stop_reason else (report.event, report.priority, report.expanded, report.generated)

@@ -78,7 +78,9 @@ def bound_at(run: Run[Any], priority: Cost) -> Cost:
         priority = 0
     # Some open state lies on a cheapest path, and its weighted f is at most `h_weight` times that path's cost.
     reached = priority if settings.h_weight == 1 else priority / settings.h_weight
-    return plain(max(min(reached, run.workspace.least_cut_off), run.first_estimate))
+    return plain(
+        max(min(reached, run.workspace.least_cut_off), run.first_estimate, *filter(None, [settings.least_cost]))
+    )
 
 
 def _why_unproved(run: Run[Any]) -> str:

@@ -77,7 +77,7 @@ class Watchdog:
     def _interrupt(self, limit: LimitReached) -> None:
         import ctypes
 
-        class Overrun(LimitReached):  # another thread can be sent only a class
+        class Overrun(type(limit)):  # type: ignore[misc]  # another thread can be sent only a class
             def __init__(self) -> None:
                 super().__init__(*limit.args)
 

@@ -8,7 +8,7 @@ from typing import Any
 from fewest.compiler.ir.linking import Library
 from fewest.compiler.ir.runtime import Cause, Context
 from fewest.compiler.loading.blueprint import Blueprint
-from fewest.compiler.loading.guards import Changed
+from fewest.compiler.loading.guards import Changed, Guard
 from fewest.compiler.loading.outlines import pickled_digest, size_of
 from fewest.compiler.pages import zeroed
 from fewest.compiler.states.layout import Layout
@@ -46,7 +46,7 @@ class Machine:
         self.is_checked = self.calls_python = False  # the latter, for many of the states
         self.spare_memories: list[WorkingMemory] = []
         self.spare_tables: list[WorkingMemory] = []
-        self._library = Library(object_code)
+        self.object_code, self._library = object_code, Library(object_code)
         self.addresses = {name: self._library.address(name) for name in (*blueprint.entries, "initialize")}
         self.entries = {name: ENTRY(address) for name, address in self.addresses.items()}
 
@@ -62,7 +62,8 @@ class Link:
 
     _tables: WorkingMemory | None = None
 
-    def __init__(self, machine: Machine, objects: list[Any]) -> None:
+    def __init__(self, machine: Machine, objects: list[Any], guards: tuple[Guard, ...] = ()) -> None:
+        self.guards = guards  # by which the objects were found
         self.machine, self.objects = machine, objects
         self._pointers = array("Q", map(id, objects))
         self._tables = self._make_tables()

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
+from itertools import starmap
 from pkgutil import resolve_name
 from typing import Any
 
@@ -46,14 +47,19 @@ define i64 @{name}({three_parameters}) {{
 
 
 def tried_code(module: str, file: str, name: str) -> bytes:
-    machine, function = target_machine(speed_level=2), getattr(_imported(module, file), name)
-    register_methods()
-    entries = [_entry("run", function), *(_entry(shared.__name__, shared) for shared in SHARED_KERNELS)]
-    whole = linked("".join([DECLARATIONS, CALL_PYTHON, *entries]), kernels.Kernels._fields, machine)
-    kernels.build_of(function).code = object_code = optimised_object(whole, machine, speed_level=2)
+    function = getattr(_imported(module, file), name)
+    entries = {"run": function} | {shared.__name__: shared for shared in SHARED_KERNELS}
+    kernels.build_of(function).code = object_code = object_code_of(entries)
     kernels.load(function)
     resolve_name(TRIAL)(function)
     return object_code
+
+
+def object_code_of(entries: dict[str, Callable[..., Any]]) -> bytes:
+    machine = target_machine(speed_level=2)
+    register_methods()
+    whole = linked("".join([DECLARATIONS, CALL_PYTHON, *starmap(_entry, entries.items())]), entries, machine)
+    return optimised_object(whole, machine, speed_level=2)
 
 
 def _imported(name: str, file: str) -> Any:

@@ -25,13 +25,18 @@ _libraries: list[Any] = []  # one for each function that has been translated
 
 
 def translated(function: Callable[..., Any], parameters: tuple[Any, ...], returned: Any = None) -> Any:
-    """Numba's record of it. The functions that it calls need no mark, and LLVM inlines them."""
-    for part in parts_of(function)[1:]:
-        _register(part)
+    """Numba's record of it."""
+    register_callees(function)
     signature = returned(*parameters) if returned else parameters
     (compiled,) = numba.njit([signature], **OPTIONS)(function).overloads.values()
     compiled.library._ensure_finalized()
     return compiled
+
+
+def register_callees(function: Callable[..., Any]) -> None:
+    """The functions that it calls need no mark, and LLVM inlines them."""
+    for part in parts_of(function)[1:]:
+        _register(part)
 
 
 def linked(assembly: str, entries: Collection[str], machine: llvm.TargetMachine) -> llvm.ModuleRef:

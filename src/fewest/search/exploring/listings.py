@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from fewest.algorithms.containers import Handle
-from fewest.engine.protocol import ABSENT, Engine
+from fewest.engine.protocol import ABSENT, Engine, TableEngine
 from fewest.pickling import IfPossible
 from fewest.problem import Key, State
 
@@ -52,6 +52,6 @@ class Stored:
 
     def number_of(self, state: object) -> int:
         if self._ranks is None:
-            self._ranks = self._engine.numbers(self._handles)
+            self._ranks = cast("TableEngine[Any]", self._engine).numbers(self._handles)
         handle = self._engine.handle(state)
         return self._ranks[handle] if handle is not ABSENT and handle in self._ranks else -1

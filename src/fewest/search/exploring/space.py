@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate, chain, count, repeat
 from math import inf
 from typing import TYPE_CHECKING, Any, Generic, Unpack
@@ -24,7 +24,7 @@ from fewest.search.exploring.edges import compiled_edges, interpreted_edges
 from fewest.search.exploring.listings import Listed, Stored
 from fewest.search.exploring.toward import OUTSIDE, UNPACKED_AT_ONCE, Toward, incomplete, optimal_result
 from fewest.search.garbage import CollectorPaused
-from fewest.search.options import EngineName, plan
+from fewest.search.options import EngineName, if_uneven, plan
 from fewest.search.run import Run
 from fewest.search.scaling.options import PLAIN, Scaling
 from fewest.search.spot_checks.budget import FEWEST_EXPANSIONS
@@ -246,8 +246,9 @@ def explore_problem(
     """`explore` for the built-in puzzles, whose functions get no spot checks."""
     check_problem(problem)
     breadth_first = plan(problem, "bfs", max_cost=max_cost)
-    if breadth_first.if_uneven:  # Dijkstra's algorithm then first finds which states to keep
-        breadth_first = breadth_first._replace(if_uneven=lambda: plan(problem, WITHIN_COST, max_cost=max_cost))
+    if breadth_first.sequels:  # Dijkstra's algorithm then first finds which states to keep
+        by_cost = partial(plan, problem, WITHIN_COST, max_cost=max_cost)
+        breadth_first = breadth_first._replace(sequels=(partial(if_uneven, by_cost),))
     watch = Watch(**limits)
     checks = None if is_trusted else SpotChecks(problem, watch)
     with watch, scaling.driver("explore", problem, watch, engine, checks) as driver:

@@ -7,8 +7,8 @@ open_paths.py       what a task gets, and gives back
 transpositions.py   the tables of its threads
 resuming.py         keeps a search in a checkpoint
 records.py          the file, and whether its work was done by these functions
-roots.py            the parts of a problem whose reads are compared
 subject.py          whether it is for this start, goal and algorithm
 stages.py           one search in it
+layer_stage.py      a layered search in a checkpoint
 many.py             `solve_many`
 """

@@ -14,12 +14,12 @@ from fewest.costs import exceeds, total
 from fewest.errors import InputError, Interrupted
 from fewest.limits.watch import INTERRUPTED, SLICE_SECONDS, LimitReached, ProgressOption, Watch
 from fewest.parallel.dispatcher import Dispatcher
-from fewest.problem import Problem, State, goal_test
+from fewest.parallel.roots import functions_of
+from fewest.problem import FileName, Problem, State, goal_test
 from fewest.result import Result
 from fewest.search.replay import replay, unrepeatable
 from fewest.search.scaling.options import Scaling
 from fewest.search.scaling.records import Record, RecordFile
-from fewest.search.scaling.roots import functions_of
 
 Solve: TypeAlias = Callable[..., Result]  # `solve_problem`, with its options
 Answer: TypeAlias = tuple[Result | Exception, Record | None]
@@ -38,7 +38,7 @@ def solve_each(
             yield from batch.results(starts, held.enter_context(Watch(progress=progress)))
             return
         for position, start in enumerate(starts):
-            own = Scaling(scaling.workers, None, None, file.record(position, start) if file else None)
+            own = Scaling(scaling.workers, None, None, scaling.scratch, file.record(position, start) if file else None)
             yield solve(problem._replace(start=start), scaling=own, progress=progress)
 
 
@@ -53,7 +53,7 @@ class _Group:
 
 class _Batch:
     def __init__(self, solve: Solve, problem: Problem, scaling: Scaling, file: RecordFile | None) -> None:
-        self._problem, self._file, self._work = problem, file, (solve, problem)
+        self._problem, self._file, self._work = problem, file, (solve, problem, scaling.scratch)
         self._dispatcher = Dispatcher[_Group](scaling.workers, scaling.executor, self._work, _functions)
         self._groups: deque[_Group] = deque()
         self._group_size, self._expanded, self._is_closed = 1, 0, Event()
@@ -133,7 +133,7 @@ class _Batch:
 
 
 def solve_group(
-    work: tuple[Solve, Problem], searches: list[tuple[State, Record | None]], is_closed: Event | None
+    work: tuple[Solve, Problem, FileName | None], searches: list[tuple[State, Record | None]], is_closed: Event | None
 ) -> tuple[list[Answer], float]:
     """The task. It ends with the first error."""
 
@@ -141,11 +141,11 @@ def solve_group(
         if is_closed and is_closed.is_set():
             raise LimitReached(INTERRUPTED)
 
-    (solve, problem), began, answers = work, perf_counter(), list[Answer]()
+    (solve, problem, scratch), began, answers = work, perf_counter(), list[Answer]()
     for start, record in searches:
         try:
             result = solve(
-                problem._replace(start=start), scaling=Scaling(1, None, None, record), progress=stop_if_closed
+                problem._replace(start=start), scaling=Scaling(1, None, None, scratch, record), progress=stop_if_closed
             )
         except Exception as error:
             answers.append((error, None))
@@ -155,7 +155,7 @@ def solve_group(
     return answers, perf_counter() - began
 
 
-def _functions(work: tuple[Solve, Problem]) -> dict[str, Any]:
+def _functions(work: tuple[Solve, Problem, FileName | None]) -> dict[str, Any]:
     return functions_of(work[1])
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
-from os import PathLike
+from os import W_OK, PathLike, access, fspath
 from typing import TYPE_CHECKING, NamedTuple
 
 from fewest.errors import InputError
@@ -28,10 +28,11 @@ class Scaling(NamedTuple):
     workers: int | None
     checkpoint: FileName | None
     executor: Executor | None
+    scratch: FileName | None = None
     record: Record | None = None  # in place of a checkpoint, for one start of `solve_many`
 
     def check(self) -> None:
-        workers, checkpoint, executor, _ = self
+        workers, checkpoint, executor, scratch, _ = self
         if workers is not None and not (isinstance(workers, int) and 1 <= workers <= MOST_WORKERS):
             raise InputError(
                 Message(
@@ -44,6 +45,11 @@ class Scaling(NamedTuple):
         if checkpoint is not None and not (isinstance(checkpoint, (str, PathLike)) and checkpoint):
             given = repr(checkpoint)
             raise InputError(Message("bad-checkpoint-name", "checkpoint must name a file, not {given}", given=given))
+        if scratch is not None and not (isinstance(scratch, (str, PathLike)) and _can_write_in(scratch)):
+            given = repr(scratch)
+            raise InputError(
+                Message("bad-scratch", "scratch must name a folder that can be written to, not {given}", given=given)
+            )
         if executor is not None and not hasattr(executor, "submit"):
             raise InputError(
                 Message(
@@ -54,23 +60,30 @@ class Scaling(NamedTuple):
             )
 
     def driver(
-        self, call: str, problem: Problem, watch: Watch, engine: str, checks: SpotChecks | None
+        self,
+        call: str,
+        problem: Problem,
+        watch: Watch,
+        engine: str,
+        checks: SpotChecks | None,
+        *,
+        in_layers: bool = False,
     ) -> AbstractContextManager[Driver]:
-        """For one `solve` or `explore`. The checkpoint is open within the block."""
+        """For one `solve`, `explore` or `census`. The checkpoint is open within the block."""
         if self == PLAIN:
             return nullcontext(Driver(watch, engine, checks))
         self.check()
-        return self._driver(call, problem, watch, engine, checks)
+        return self._driver(call, problem, watch, engine, checks, in_layers)
 
     @contextmanager
     def _driver(
-        self, call: str, problem: Problem, watch: Watch, engine: str, checks: SpotChecks | None
+        self, call: str, problem: Problem, watch: Watch, engine: str, checks: SpotChecks | None, in_layers: bool
     ) -> Iterator[Driver]:
         from fewest.search.scaling.threads import Workers
 
         check_choice("engine", engine, ENGINES)
-        observers: list[Observer] = [Workers(self.workers, self.executor, engine, watch)]
-        engine = "python" if self.executor else engine  # each worker compiles for itself
+        observers: list[Observer] = [Workers(self.workers, self.executor, self.scratch, engine, watch)]
+        engine = "python" if self.executor and not in_layers else engine  # each worker compiles for itself
         with ExitStack() as held:
             if self.checkpoint or self.record:
                 from fewest.search.scaling.records import RecordFile
@@ -82,6 +95,10 @@ class Scaling(NamedTuple):
                 resumer = Resumer(record, watch, may_compile=engine != "python", keeps_states=call == "explore")
                 observers.append(held.enter_context(resumer))
             yield Driver(watch, engine, checks, observers)
+
+
+def _can_write_in(folder: FileName) -> bool:
+    return bool(fspath(folder)) and access(f"{fspath(folder)}/.", W_OK)  # pathlib is slow to import
 
 
 PLAIN = Scaling(None, None, None)

@@ -23,9 +23,9 @@ from fewest.messages import Message
 from fewest.parallel.checkpoint import DAMAGED, Format, LockedFile, is_for, refusal
 from fewest.parallel.codec import Codec, Unstorable
 from fewest.parallel.journal import Buffer, Damaged, Journal, Json
+from fewest.parallel.roots import roots_of
 from fewest.problem import FileName, Problem, State, each_of
 from fewest.reads import Digest, Reads, reads_and_classes
-from fewest.search.scaling.roots import roots_of
 from fewest.wholefile import replacing
 
 FORMAT = Format("fewest search checkpoint", 2, "call", Message("other-problem", "another problem, or other options"))

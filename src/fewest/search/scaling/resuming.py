@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from fewest.engine.interpreted import Interpreted
 from fewest.limits.stop import STOPS
-from fewest.limits.watch import Watch
+from fewest.limits.watch import OUT_OF_MEMORY, MemoryIsFull, Watch
 from fewest.messages import Message
 from fewest.parallel import checkpoint
 from fewest.parallel.checkpoint import DAMAGED, refusal
@@ -62,11 +62,25 @@ class Resumer(Observer):
     def begin(self, run: Run[Any]) -> None:
         record, self._run, self._has_saved = self._record, run, False
         self._subject = self._subject or self._recognised(Subject(run.plan, self._codec))
-        self._stage = Stage(record.journal, f"{record.position} {name_of(run.plan)}", self._codec, self._watch)
+        self._stage = self._stage_of(run)
         self._watch.max_states = inf if self._stage.expanded else self._max_states
         if self._stage.is_believed(run, record.epoch):
             self._load(run)
         self._hold_to_limit(run)
+
+    def _stage_of(self, run: Run[Any]) -> Stage:
+        """Raises `MemoryIsFull` if the search has gone on in layers before."""
+        record, key = self._record, f"{self._record.position} {name_of(run.plan)}"
+        counting = run.plan._replace(settings=run.plan.settings._replace(counts_moves=True))
+        layers_key = f"{record.position} {name_of(counting)} in layers"
+        self._stage = Stage(record.journal, key, self._codec, self._watch)
+        if run.plan.engines:
+            from fewest.search.scaling.layer_stage import LayerStage
+
+            return LayerStage(record.journal, layers_key, self._codec, self._watch, run, record.path)
+        if record.epoch and record.journal.facts(layers_key).get("epoch") == record.epoch:
+            raise MemoryIsFull(OUT_OF_MEMORY)
+        return self._stage
 
     def _recognised(self, subject: Subject) -> Subject:
         description = self._record.journal.facts(str(self._record.position))
@@ -118,7 +132,7 @@ class Resumer(Observer):
         stage, epoch, has_ended = self._stage, self._record.epoch, run.is_over and not run.stop_reason
         is_answer = has_ended and not self._keeps_states
         is_verified = (has_ended or run.work.expanded == stage.expanded) and not stage.is_believed(run, epoch)
-        if run.is_advancing or not (run.work.expanded > stage.expanded or is_answer or is_verified):
+        if not stage.is_consistent(run) or not (run.work.expanded > stage.expanded or is_answer or is_verified):
             return
         self._describe(run)
         self._has_saved = True

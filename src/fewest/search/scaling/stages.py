@@ -50,6 +50,10 @@ class Stage:
     def is_believed(self, run: Run[Any], epoch: str | None) -> bool:
         return bool(epoch) and (self.facts.get("epoch"), self.facts.get("declared")) == (epoch, _declared(run))
 
+    def is_consistent(self, run: Run[Any]) -> bool:
+        """An exception within a slice leaves the containers half changed."""
+        return not run.is_advancing
+
     def keep_count(self, expanded: int) -> None:
         """In place of work that no later run may believe."""
         self._journal.write(self.key, {"epoch": None, "expanded": expanded})

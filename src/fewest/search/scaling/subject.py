@@ -15,7 +15,8 @@ from fewest.problem import State, goal_test
 
 MOST_STEPS = 1000  # of a sampled state; there may be no end to them
 ALWAYS_NAMED = "g_weight", "h_weight", "deepest", "counts_moves", "beam_width", "max_cost"
-NEVER_NAMED = "table_size", "reopens"  # a search may go on with more memory; the other follows from the rest
+# A search may go on with more memory, or from another proved bound. The last follows from the rest.
+NEVER_NAMED = "table_size", "least_cost", "reopens"
 
 
 def name_of(plan: Plan[Any]) -> str:

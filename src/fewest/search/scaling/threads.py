@@ -16,30 +16,47 @@ from fewest.limits.cores import cores
 from fewest.limits.watch import Watch
 from fewest.messages import Message
 from fewest.parallel.dispatcher import THREADS_PER_CORE, Dispatcher
+from fewest.parallel.roots import functions_of
+from fewest.problem import FileName
 from fewest.search.run import Observer, Run
-from fewest.search.scaling.roots import functions_of
 from fewest.search.scaling.subtrees import Part, SplitSearch
 
 MOST_THREADS = 64  # that expand states for one algorithm
 HEAD_START_SECONDS = 1.0  # of an executor, from its first answer, before the calling process searches too
-CANNOT_SPLIT = Message("executor-not-for", "an executor runs `solve_many`, or `idastar` or `iddfs` with no weight")
+COMPILING_SECONDS = 3.0
+CANNOT_SPLIT = Message(
+    "executor-not-for", "an executor runs `solve_many`, `census`, `bfs`, or `idastar` or `iddfs` with no weight"
+)
 
 
 class Workers(Observer):
-    def __init__(self, workers: int | None, executor: Executor | None, engine: str, watch: Watch) -> None:
+    def __init__(
+        self, workers: int | None, executor: Executor | None, scratch: FileName | None, engine: str, watch: Watch
+    ) -> None:
+        self._scratch, self._may_compile = scratch, engine != "python"
         self._workers, self._executor, self._watch = workers, executor, watch
         self._task_engine = engine if executor else "native"
 
     def begin(self, run: Run[Any]) -> None:
         # With a weight, the cost would depend on how the work was shared.
         can_split = run.plan.algorithm.function is iterative_deepening and run.plan.settings.h_weight == 1
-        if self._executor and not can_split:
+        if run.plan.engines:
+            self._equip(run.engine)
+        elif self._executor and not can_split:
             raise InputError(CANNOT_SPLIT)
         threads = self._workers and min(self._workers, THREADS_PER_CORE * cores(), MOST_THREADS)
         has_threads = threads and run.engine.use_threads(threads)
         if can_split and (self._executor or has_threads):
             dispatcher = Dispatcher[Part](self._workers, self._executor, run.plan, _functions)
             run.engine = cast("Engine[Any]", SplitEngine(run.engine, dispatcher, self._task_engine, self._watch))
+
+    def _equip(self, layered: Any) -> None:
+        """Compiled code would begin again, so Python troubles the cluster only once that seems not to come."""
+        waits = layered.name == "python" and self._may_compile
+        if self._scratch is not None:
+            layered.use_disk(self._scratch)
+        layered.executor = self._executor
+        layered.joins_cluster_at = perf_counter() + COMPILING_SECONDS if waits else 0
 
     def end(self, run: Run[Any]) -> None:
         if self._executor and (split := getattr(run.engine, "split", None)):

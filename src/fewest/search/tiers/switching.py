@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from fewest.algorithms.record import Plan
 from fewest.compiler.errors import FallBack, Outgrown, PythonRaised, TooLarge, Unsuited
 from fewest.engine.interpreted import Interpreted
-from fewest.engine.protocol import Engine
+from fewest.engine.protocol import Engine, Engines
 from fewest.errors import CompileError
 from fewest.limits.cores import cores
 from fewest.limits.watch import SLICE_SECONDS, Watch
@@ -32,11 +32,29 @@ from fewest.search.tiers.policy import (
 if TYPE_CHECKING:
     from fewest.compiler.compilation import Compilation
     from fewest.compiler.loading.machine import Link
+    from fewest.engine.builds import Build
     from fewest.search.tiers.verifying import Verifier
 
 EXAMPLE_BYTES = 500_000
 MOST_COMPILATIONS = 6
 TOO_SHORT = "the search ended before compiling would have paid"
+
+
+class TableEngines(Engines):
+    """For a plan that names no others."""
+
+    def interpreted(self, plan: Plan[Any], watch: Watch) -> Engine[Any]:
+        return Interpreted(plan, watch)
+
+    def build(self, plan: Plan[Any]) -> Build:
+        from fewest.engine.kernels import build_of
+
+        return build_of(plan.algorithm.function)
+
+    def compiled(self, plan: Plan[Any], watch: Watch, program: Any) -> Engine[Any]:
+        from fewest.engine.compiled import Compiled
+
+        return Compiled(plan, watch, program)
 
 
 class Tiers:
@@ -55,10 +73,11 @@ class Tiers:
         """If it `insists`, it runs natively or raises `CompileError`. A `refusal` says why not to compile."""
         self._plan, self._watch, self._begin, self._insists, self._refusal = plan, watch, begin, insists, refusal
         self._phase, self._history = Phase.REFUSED if refusal else Phase.LOOKING, history_of(_code(plan.problem.moves))
+        self._engines: Engines = plan.engines or TableEngines()
         self._began = perf_counter()
 
     def interpret(self) -> Run[Any]:
-        run = self._begin(Interpreted(self._plan, self._watch))
+        run = self._begin(self._engines.interpreted(self._plan, self._watch))
         run.work.engine_reason = run.work.engine_reason or self._refusal or TOO_SHORT
         self._interpreted = run.work
         return run
@@ -169,9 +188,7 @@ class Tiers:
 
     def _has_kernels(self, run: Run[Any]) -> bool:
         """No machine code is linked before they have passed their trial. Asking loads LLVM, so it is put off."""
-        from fewest.engine.kernels import build_of
-
-        self._build = build_of(self._plan.algorithm.function)
+        self._build = self._engines.build(self._plan)
         if not (is_ready := self._build.is_ready()):
             self._phase, run.work.engine_reason = Phase.BUILDING, self._build.obstacle() or TOO_SHORT
         return is_ready
@@ -212,7 +229,6 @@ class Tiers:
     def _switch(self, run: Run[Any], link: Link) -> Run[Any]:
         """It starts again, which takes a moment and keeps both engines' results the same."""
         from fewest.compiler.loading.program import Program
-        from fewest.engine.compiled import Compiled
         from fewest.search.tiers.verifying import Verifier
 
         plan, machine, self._history.is_compiled = self._plan, link.machine, True
@@ -228,7 +244,7 @@ class Tiers:
             self._verifier.check_first(examples, is_thorough=self._insists)
         program.is_parallel, self._phase = not machine.calls_python, Phase.COMPILED
         self._watch.discount_memory()
-        compiled = self._restarted(self._begin(Compiled(plan, self._watch, program)))
+        compiled = self._restarted(self._begin(self._engines.compiled(plan, self._watch, program)))
         compiled.work.changed = self._compilation.changed if self._compilation else ""
         return compiled
 
@@ -246,7 +262,7 @@ class Tiers:
         self._verifier.check_paused(run)
         if work.expanded > 2 * interpreted.expanded:
             self._paused = None
-        if self._insists or not interpreted.expanded:
+        if self._insists or not interpreted.expanded or self._plan.engines:  # their time is not the functions'
             return
         each = max(interpreted.seconds / interpreted.expanded, self._verifier.python_seconds_per_state)
         is_ahead, calls_python = work.expanded >= interpreted.expanded, program.machine.calls_python

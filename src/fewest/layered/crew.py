@@ -1,0 +1,288 @@
+"""The lanes of one process, each on a thread, and the sizes that keep them within its memory."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from functools import partial
+from itertools import chain
+from math import inf
+from threading import Lock
+from time import perf_counter
+from typing import Protocol, TypeAlias, TypeVar
+
+from fewest.layered.blocks import Block, Bytes, Layer, Pile
+from fewest.layered.lane import Lane, Repair, Tally, Walk, summed
+from fewest.layered.shelf import Shelf
+from fewest.limits.watch import Watch
+from fewest.problem import FileName, State
+
+Answer = TypeVar("Answer")
+Job: TypeAlias = Generator[None, None, Answer]  # it yields where no thread is running
+
+# Of the memory, shared among the lanes: their trays, and the shards that they settle.
+TRAY_SHARE, SHARD_SHARE = 1 / 12, 1 / 150
+WORKING_SHARE = 0.5  # that is kept free for all of that, if there is a disk for the rest
+LEAST_WORKING_BYTES = 8 << 20  # with less, parts of piles are so small that Python takes most of the time
+LEAST_ROUND_SHARE = 0.01  # a round goes through all that is known, which less would not repay
+MOST_TRAY_BYTES, MOST_SHARD_BYTES = 32 << 20, 1 << 20  # a shard is sorted within the processor's cache
+FEWEST_STATES = 512  # in a tray or a shard
+LEAST_ROUND_STATES = 1 << 24  # unless memory is short
+MOST_SHARD_BITS = 16
+FEWEST_TO_SHARE, SHARDS_PER_LANE = 1024, 4
+ALONE_SECONDS = 0.05  # after a repair, as threads that keep waiting for those are slower than one
+
+
+class Team(Protocol):
+    """Holds layers, and makes one from another: the threads of this process, or the workers of a cluster."""
+
+    deadline: float  # by which a job should next yield
+
+    def take_tally(self) -> Tally: ...
+
+    def first(self, states: Sequence[State]) -> Job[Layer]: ...
+
+    def new_layer(self, states: float, children: float) -> Layer:
+        """An empty one, for about so many states out of so many children."""
+
+    def grow(self, layer: Layer, last: Layer, known: Sequence[Layer], most_estimate: float) -> Job[None]:
+        """Add the children of the `last` layer that are in no known one, and have no higher estimate."""
+
+    def merged(self, layers: Sequence[Layer]) -> Job[Layer]: ...
+
+    def find(self, layer: Layer, child: Block | None) -> Job[Block | None]:
+        """As a lane does."""
+
+    def adopted(self, layer: Layer) -> Job[Layer]:
+        """For one that has been loaded in this process."""
+
+    def states(self, block: Block, most: int | None = None) -> list[State]: ...
+
+
+class Crew(Team):
+    def __init__(
+        self, lanes: Sequence[Lane], watch: Watch, scratch: FileName | None = None, memory: float = inf
+    ) -> None:
+        """It keeps no more states in memory than fit in `memory`, even if the watch allows that."""
+        self.lanes, self._watch, self._has_disk, self._lock = lanes, watch, scratch is not None, Lock()
+        self._blocks, self._piles = Shelf(scratch), Shelf(scratch)
+        spare, self._state_bytes = max(0.0, watch.spare_memory()), lanes[0].state_bytes
+        self.memory, self._slack = min(spare, max(memory, LEAST_WORKING_BYTES)), max(0.0, spare - memory)
+        self._tray_states = self._each(TRAY_SHARE, MOST_TRAY_BYTES)
+        self._shard_states = self._each(SHARD_SHARE, max(MOST_SHARD_BYTES, 8 * FEWEST_STATES * self._state_bytes))
+        self._threads = ThreadPoolExecutor(len(lanes), "fewest-search")
+        self.deadline = self._alone_until = 0.0
+        self.is_repairing = False
+        self.after_repair: Callable[[], None] = lambda: None
+        self.in_hand: dict[Lane, Block] = {}
+        for lane in lanes:
+            lane.make_tray(self._tray_states)
+
+    def _each(self, share: float, most_bytes: int) -> int:
+        """The states that a lane may hold."""
+        return max(FEWEST_STATES, int(min(self.memory * share / len(self.lanes), most_bytes) / self._state_bytes))
+
+    def take_tally(self) -> Tally:
+        return summed(lane.take_tally() for lane in self.lanes)
+
+    def close(self) -> None:
+        self._threads.shutdown()
+        self._blocks.clear()
+        self._piles.clear()
+        for lane in self.lanes:
+            lane.make_tray(0)
+
+    def first(self, states: Sequence[State]) -> Job[Layer]:
+        self.lanes[0].take(states)
+        layer = self.new_layer(len(states), 0)
+        yield from self.settle(layer, [self.lanes[0].pile(layer.bits)], [], range(1 << layer.bits))
+        return layer
+
+    def new_layer(self, states: float, children: float) -> Layer:
+        at_once = children if self._has_disk else min(children, self.memory / 2 / self._state_bytes)
+        is_shared = len(self.lanes) > 1 and children >= FEWEST_TO_SHARE
+        least_bits = (SHARDS_PER_LANE * len(self.lanes) - 1).bit_length() if is_shared else 1
+        return Layer(max(least_bits, self.bits_for(max(states, at_once))))
+
+    def bits_for(self, states: float) -> int:
+        """That divide so many into shards of a good size."""
+        shards = min(states / self._shard_states, self._tray_states / self.lanes[0].part_states)
+        return min(int(shards).bit_length(), MOST_SHARD_BITS)
+
+    def grow(self, layer: Layer, last: Layer, known: Sequence[Layer], most_estimate: float) -> Job[None]:
+        piles = Piles(self._piles, layer.bits)
+        return self._fill(layer, [last], known, piles, partial(piles.expanding, most_estimate))
+
+    def merged(self, layers: Sequence[Layer]) -> Job[Layer]:
+        size = sum(layer.size for layer in layers)
+        return self.regrouped(layers, self.new_layer(size, size).bits)
+
+    def regrouped(self, layers: Sequence[Layer], bits: int) -> Job[Layer]:
+        layer, piles = Layer(bits), Piles(self._piles, bits)
+        yield from self._fill(layer, layers, [], piles, piles.copying)
+        return layer
+
+    def piles_of(self, blocks: Sequence[Block], bits: int, most_estimate: float = inf) -> Job[list[Pile]]:
+        """All their children."""
+        piles, waiting = Piles(self._piles, bits), iter(blocks)
+        yield from self._together(
+            [piles.expanding(most_estimate, lane, self._taken(lane, waiting)) for lane in self.lanes]
+        )
+        yield from self._together([piles.emptying(lane) for lane in self.lanes])
+        return piles.piles
+
+    def adopted(self, layer: Layer) -> Job[Layer]:
+        yield
+        return layer
+
+    def states(self, block: Block, most: int | None = None) -> list[State]:
+        return self.lanes[0].states(block.data[:], most)
+
+    def find(self, layer: Layer, child: Block | None) -> Job[Block | None]:
+        blocks, found = iter([*layer.blocks.values()]), list[Block]()
+
+        def seek(lane: Lane) -> Walk:
+            for block in self._taken(lane, blocks):
+                if met := (yield from lane.find(block.data[:], child.data if child else None)):
+                    found.append(met)
+                yield None
+
+        yield from self._together([*map(seek, self._lanes_for(layer.size))], until=lambda: bool(found))
+        return found[0] if found else None
+
+    # Rounds.
+
+    def _fill(
+        self,
+        layer: Layer,
+        sources: Sequence[Layer],
+        known: Sequence[Layer],
+        piles: "Piles",
+        walk: Callable[[Lane, Iterator[Block]], Walk],
+    ) -> Job[None]:
+        blocks = iter([block for source in sources for block in source.blocks.values()])
+        lanes = self._lanes_for(sum(source.size for source in sources))
+        walks = [walk(lane, self._taken(lane, blocks)) for lane in lanes]
+        while walks:
+            is_full = self._end_of_round(piles, lanes, layer.size + sum(each.size for each in known))
+            yield from self._together(walks, until=is_full)
+            yield from self._together([piles.emptying(lane) for lane in lanes])
+            yield from self.settle(layer, piles.piles, known, range(1 << layer.bits))
+            piles.clear()
+
+    def _end_of_round(self, piles: "Piles", lanes: Sequence[Lane], known: int) -> Callable[[], bool]:
+        """A round is as large as what it must be held against, if there is room. Raises `LimitReached`."""
+        spare, least = self._watch.spare_memory() - self._slack, self.memory * LEAST_ROUND_SHARE
+        if self._has_disk:
+            self._piles.room = self._blocks.room = (spare - self.memory * WORKING_SHARE) / 2
+            room = max(self._piles.room, self._piles.free_bytes() / 4, least)
+            most_piles = max(1, self.memory * TRAY_SHARE / (8 << piles.bits))  # their bounds stay in memory
+        else:
+            self._watch.check(more_bytes=int(4 * least))
+            room, most_piles = spare / 2.5, inf  # the piles, their new states, and the lanes' own needs
+        most_states = min(max(LEAST_ROUND_STATES, known), max(FEWEST_STATES, self._watch.max_states - known))
+
+        def is_full() -> bool:
+            in_trays = sum(lane.in_tray for lane in lanes)
+            is_large = piles.bytes + in_trays * self._state_bytes > room or len(piles.piles) > most_piles
+            return is_large or piles.states + in_trays > most_states
+
+        return is_full
+
+    def settle(self, layer: Layer, piles: Sequence[Pile], known: Sequence[Layer], shards: range) -> Job[None]:
+        waiting = iter(shards)
+
+        def work(lane: Lane) -> Walk:
+            for shard in waiting:
+                parts = filter(len, (pile.part(shard, shard + 1) for pile in piles))
+                if first := next(parts, None):
+                    self._settle_shard(lane, layer, shard, chain([first], parts), known)
+                    yield None
+
+        return self._together([*map(work, self.lanes if len(shards) > 2 else self.lanes[:1])])
+
+    def _settle_shard(
+        self, lane: Lane, layer: Layer, shard: int, parts: Iterable[Bytes], known: Sequence[Layer]
+    ) -> None:
+        blocks = (block for each in known for block in each.over(shard, layer.bits))
+        earlier = next(layer.over(shard, layer.bits), None)
+        if block := lane.settle(layer.bits, parts, blocks, earlier, 2 * self._shard_states):
+            kept = Block(block.size, self._blocks.keep(block.data))
+            with self._lock:
+                layer.put(shard, kept)
+
+    # Threads.
+
+    def _lanes_for(self, states: int) -> Sequence[Lane]:
+        return self.lanes if states >= FEWEST_TO_SHARE else self.lanes[:1]
+
+    def _taken(self, lane: Lane, blocks: Iterator[Block]) -> Iterator[Block]:
+        for self.in_hand[lane] in blocks:
+            yield self.in_hand[lane]
+        self.in_hand.pop(lane, None)
+
+    def _together(self, walks: list[Walk], until: Callable[[], bool] = lambda: False) -> Job[None]:
+        """Run each for at least a step, and take those that end from the list."""
+        repairs: list[Repair] = []
+        follow = partial(self._follow, walks=walks, repairs=repairs, until=until)
+        while walks:
+            own, *others = walks[:1] if perf_counter() < self._alone_until else walks
+            futures = []
+            try:
+                with suppress(RuntimeError):  # the system has no thread to spare
+                    futures += [self._threads.submit(follow, walk) for walk in others]
+                follow(own)
+            except BaseException:
+                self.deadline = 0
+                raise
+            finally:
+                wait(futures)
+            for future in futures:
+                future.result()
+            while repairs:
+                self._alone_until, self.is_repairing = perf_counter() + ALONE_SECONDS, True
+                repairs.pop()()
+                self.after_repair()
+                self.is_repairing = False
+            yield
+            if until():
+                return
+
+    def _follow(self, walk: Walk, walks: list[Walk], repairs: list[Repair], until: Callable[[], bool]) -> None:
+        for repair in walk:
+            if repair:
+                repairs.append(repair)
+            if repairs or perf_counter() > self.deadline or until():
+                return
+        walks.remove(walk)
+
+
+class Piles:
+    """Those of one round."""
+
+    def __init__(self, shelf: Shelf, bits: int) -> None:
+        self._shelf, self.bits = shelf, bits
+        self.piles: list[Pile] = []
+        self.bytes = self.states = 0
+
+    def expanding(self, most_estimate: float, lane: Lane, blocks: Iterator[Block]) -> Walk:
+        for block in blocks:
+            yield from lane.expand(block.data[:], most_estimate, partial(self._add, lane))
+
+    def copying(self, lane: Lane, blocks: Iterator[Block]) -> Walk:
+        for block in blocks:
+            lane.take_block(block.data[:], partial(self._add, lane))
+            yield None
+
+    def emptying(self, lane: Lane) -> Walk:
+        self._add(lane)
+        yield None
+
+    def _add(self, lane: Lane) -> None:
+        if states := lane.in_tray:
+            pile = lane.pile(self.bits)
+            self.piles.append(pile._replace(data=self._shelf.keep(pile.data)))
+            self.bytes, self.states = self.bytes + len(pile.data), self.states + states
+
+    def clear(self) -> None:
+        self.piles, self.bytes, self.states = [], 0, 0
+        self._shelf.clear()

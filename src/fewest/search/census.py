@@ -1,0 +1,116 @@
+"""`census`: how many states lie at each distance, in spaces too large for `explore`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Generic, Unpack
+
+from fewest.algorithms.record import Plan
+from fewest.errors import Interrupted
+from fewest.keywords import checks_keywords
+from fewest.limits.watch import Limits, Watch
+from fewest.problem import NO_GOAL, AnyOf, FileName, Moves, MovesOf, Problem, State, StateT
+from fewest.result import Work
+from fewest.search.checks import posed
+from fewest.search.exploring.space import Space
+from fewest.search.options import EngineName, plan
+from fewest.search.run import Run
+from fewest.search.scaling.options import Scaling
+from fewest.search.sequels import in_layers, with_less_memory
+from fewest.search.spot_checks.sampling import SpotChecks
+from fewest.search.spot_checks.undoing import UndoingChecks
+from fewest.search.verdicts import assumptions
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+WIDE_LAYER = 1 << 16  # states, from which compiled code sorts them faster than it looks them up
+
+
+class Census(Work, Generic[StateT]):
+    """The number of states at each distance from a start. Distances count moves, whatever those cost."""
+
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+    def __init__(self, run: Run[Any], problem: Problem) -> None:
+        super().__init__(**vars(run.work))
+        self.reason, self.complete = run.stop_reason, not run.stop_reason
+        self.assumes = assumptions(problem)
+        engine: Any = run.engine
+        if run.plan.engines:
+            self.layers: list[int] = engine.sizes()
+            self._unpack: Callable[[], list[State]] = engine.farthest()
+        else:
+            space: Space = Space(run, problem, "python", Limits())
+            self.layers, self._unpack = space.layers, space.farthest.copy
+
+    def __len__(self) -> int:
+        return sum(self.layers)
+
+    def __repr__(self) -> str:
+        extent = "complete" if self.complete else f"incomplete: {self.reason}"
+        return f"<Census: {len(self):,} states within {max(0, len(self.layers) - 1):,} moves ({extent})>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"farthest": self.farthest, "_unpack": None}
+
+    @cached_property
+    def farthest(self) -> list[StateT]:
+        """The states of the last layer, in no particular order."""
+        return self._unpack()
+
+    def _repr_html_(self) -> str:
+        from fewest.show.notebook import space_html
+
+        return space_html(repr(self).removeprefix("<Census: ").removesuffix(">"), self.layers)
+
+
+@checks_keywords(Limits)
+def census(
+    start: StateT | AnyOf[StateT],
+    moves: MovesOf[StateT, Any],
+    *,
+    key: Callable[[StateT], Hashable] | None = None,
+    backward: Moves | None = None,
+    yields: str | None = None,
+    engine: EngineName = "auto",
+    workers: int | None = None,
+    checkpoint: FileName | None = None,
+    scratch: FileName | None = None,
+    executor: Executor | None = None,
+    **limits: Unpack[Limits],
+) -> Census[StateT]:
+    """Count the states at each distance from `start`. It keeps no paths, and so takes a few bytes for each state.
+
+    `backward=moves` says that every move can be undone, and then only the last layers are kept.
+
+    >>> census(0, lambda hour: [("forward", (hour + 1) % 12), ("back", (hour - 1) % 12)]).layers
+    [1, 2, 2, 2, 2, 2, 1]
+    """
+    is_reversible = backward == moves  # no other `backward` is of use
+    problem = posed(Problem(start, moves, NO_GOAL, backward=backward, key=key), yields)
+    problem = problem._replace(backward=problem.moves if is_reversible else None)
+    with Watch(**limits) as watch:
+        sequel = partial(_if_large, watch, is_reversible=is_reversible, has_scratch=scratch is not None)
+        hashed = plan(problem, "bfs")._replace(sequels=(sequel,))
+        first = in_layers(hashed, is_reversible=is_reversible) if executor else hashed
+        checks = (UndoingChecks if is_reversible else SpotChecks)(problem, watch)
+        with Scaling(workers, checkpoint, executor, scratch).driver(
+            "census", problem, watch, engine, checks, in_layers=True
+        ) as driver:
+            driver.details = lambda run: {"layer": run.priority, "memory": watch.used_memory()}
+            run = driver.run(first)
+            counted: Census[StateT] = Census(run, problem)
+    if run.interrupted:
+        raise Interrupted(counted)
+    return counted
+
+
+def _if_large(watch: Watch, run: Run[Any], *, is_reversible: bool, has_scratch: bool) -> Plan[Any] | None:
+    """A hash table is the quicker while it is small, and wherever the layers are thin."""
+    if run.is_full:
+        return with_less_memory(run, watch, is_auto=True, has_scratch=has_scratch, is_reversible=is_reversible)
+    is_wide = run.work.engine == "native" and run.work.stored - run.work.expanded >= WIDE_LAYER
+    is_due = is_wide and not (run.is_over or run.plan.engines)
+    return in_layers(run.plan, is_reversible=is_reversible) if is_due else None

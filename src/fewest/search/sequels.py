@@ -1,0 +1,66 @@
+"""The plans that follow a search which has filled its memory."""
+
+from functools import partial
+from math import inf
+from typing import Any
+
+from fewest.algorithms.catalog import CATALOG
+from fewest.algorithms.record import Plan
+from fewest.limits.watch import MemoryIsFull, Watch
+from fewest.messages import Message
+from fewest.search.options import if_uneven
+from fewest.search.run import Run
+from fewest.search.verdicts import bound_so_far
+
+# Each layer is held against all before it. A search that is deeper than this when it is full would only crawl on.
+MOST_DEPTH = {"native": 1000, "python": 200}
+PATIENCE = 300  # times the expansions of A*, for IDA* to make when no other limit would ever stop it
+
+
+def in_layers(plan: Plan[Any], *, is_reversible: bool = False) -> Plan[Any]:
+    """The same search on the layered engine, which counts moves."""
+    from fewest.layered.engine import Layering
+
+    return plan._replace(engines=Layering(is_reversible), settings=plan.settings._replace(counts_moves=True))
+
+
+def with_less_memory(
+    run: Run[Any], watch: Watch, *, is_auto: bool, has_scratch: bool, is_reversible: bool = False
+) -> Plan[Any] | None:
+    """For a run that is full. If nothing can follow it, its reason names `scratch` where that would have helped."""
+    plan, name = run.plan, run.plan.algorithm.name
+    is_astar = name == "astar" and is_auto and not getattr(plan.problem, "dominance", None)
+    is_astar = is_astar and not getattr(plan.problem, "maximizes", False)
+    if is_astar and not plan.engines:
+        return _after_astar(run, watch, has_scratch=has_scratch)
+    if name == "bfs" and not plan.engines and (has_scratch or run.priority <= MOST_DEPTH[run.work.engine]):
+        return in_layers(_from_bound(run), is_reversible=is_reversible)
+    if name == "bfs" and not has_scratch:
+        run.stop_reason = _naming_scratch(run.stop_reason)
+    return None
+
+
+def _after_astar(run: Run[Any], watch: Watch, *, has_scratch: bool) -> Plan[Any]:
+    """Layers still see every repeated state, which IDA* does not, but they need a disk to get much further."""
+    onward, is_limited = _from_bound(run), min(watch.max_seconds, watch.max_states) < inf
+    fits_layers = not run.workspace.uneven and onward.settings.h_weight == 1
+    reason = _naming_scratch(run.stop_reason) if fits_layers and not has_scratch else run.stop_reason
+    patience = partial(_give_up, inf if is_limited else PATIENCE * run.work.expanded, reason)
+    deepening = onward._replace(algorithm=CATALOG["idastar"], sequels=(patience,))
+    if fits_layers and has_scratch:
+        return in_layers(onward._replace(sequels=(partial(if_uneven, lambda: deepening),)))
+    return deepening
+
+
+def _from_bound(run: Run[Any]) -> Plan[Any]:
+    return run.plan._replace(settings=run.plan.settings._replace(least_cost=bound_so_far(run)))
+
+
+def _give_up(most_expansions: float, reason: str, run: Run[Any]) -> None:
+    """IDA* would never end in a large space that has no goal."""
+    if run.is_full or (run.work.expanded > most_expansions and not run.is_over):
+        run.stop(MemoryIsFull(reason))
+
+
+def _naming_scratch(reason: str) -> Message:
+    return Message("scratch-advice", "{reason}; with a `scratch` folder it could go on in files", reason=reason)
