@@ -29,8 +29,8 @@ from fewest.reads import Digest, Reads, reads_and_classes
 from fewest.wholefile import replacing
 
 FORMAT = Format("fewest search checkpoint", 2, "call", Message("other-problem", "another problem, or other options"))
-# A file is written anew once it has this much more that is out of date than is not.
-WASTE_IN_USE, WASTE_AT_REST = 64 << 20, 64 << 10
+# A file is written anew once it is so many times the size of what still counts, and some bytes more.
+MOST_GROWTH, WASTE_IN_USE, WASTE_AT_REST = 3, 64 << 20, 64 << 10
 MOST_NAMES = 5
 
 
@@ -123,7 +123,7 @@ class RecordFile(Journal):
     def write(self, key: str, facts: Json, parts: Mapping[str, Iterable[Buffer]] = {}) -> None:
         with self.lock:
             try:
-                if not self._is_on_disk or self.end > 2 * self.live_bytes + WASTE_IN_USE:
+                if not self._is_on_disk or self.end > MOST_GROWTH * self.live_bytes + WASTE_IN_USE:
                     self._rewrite()
                 while self._unwritten:
                     super().write(*self._unwritten.popitem())
@@ -137,7 +137,7 @@ class RecordFile(Journal):
             if self._has_new_work:
                 for key in self._records:
                     self._note_last_reading(key)
-                if self.end > 2 * self.live_bytes + WASTE_AT_REST:
+                if self.end > MOST_GROWTH * self.live_bytes + WASTE_AT_REST:
                     with suppress(OSError, Damaged):
                         self._rewrite()
         finally:

@@ -21,7 +21,7 @@ from fewest.search.scaling.stages import Stage
 from fewest.search.scaling.subject import Subject, name_of
 
 MOST_SAMPLES, EXPANSIONS_PER_SAMPLE = 200, 100
-SAVE_SHARE = 0.1  # of the time, at most, for a search so large that saving is slow
+SAVE_SHARE = 0.1  # a save is at most this share of the wait for the next
 
 
 class Resumer(Observer):
@@ -38,7 +38,6 @@ class Resumer(Observer):
         """Unless it `keeps_states`, it keeps only the answer of a search that has ended."""
         self._record, self._watch, self._may_compile, self._keeps_states = record, watch, may_compile, keeps_states
         self._codec, self._max_states = Codec(record.classes), watch.max_states
-        self._due = perf_counter() + checkpoint.SAVE_SECONDS
 
     def __enter__(self) -> Self:
         is_main = threading.current_thread() is threading.main_thread()
@@ -67,6 +66,7 @@ class Resumer(Observer):
         if self._stage.is_believed(run, record.epoch):
             self._load(run)
         self._hold_to_limit(run)
+        self._due = perf_counter() + checkpoint.SAVE_SECONDS / 2
 
     def _stage_of(self, run: Run[Any]) -> Stage:
         """Raises `MemoryIsFull` if the search has gone on in layers before."""
