@@ -35,7 +35,7 @@ CASES = {  # algorithm, moves, bits in a state, words in a key
 
 
 class Program:
-    generation, is_parallel = 0, True
+    generation, is_parallel, cost_form = 0, True, 0
 
     def __init__(self, algorithm, moves, bits, words):
         self.plan = plan(Problem(0, list, -1, abs if algorithm == "astar" else None), algorithm)

@@ -14,14 +14,17 @@ if TYPE_CHECKING:
     from fewest.adapting import adapt as adapt
     from fewest.errors import CompileError as CompileError, InputError as InputError, Interrupted as Interrupted
     from fewest.limits.progress import Progress as Progress
+    from fewest.limits.watch import LimitReached as LimitReached
     from fewest.result import Result as Result
     from fewest.search.auditing import HeuristicCheck as HeuristicCheck, check_heuristic as check_heuristic
     from fewest.search.census import Census as Census, census as census
     from fewest.search.checks import any_of as any_of
     from fewest.search.comparing import Comparison as Comparison, compare as compare
+    from fewest.search.counting.sequences import count_paths as count_paths
     from fewest.search.counting.solutions import Solutions as Solutions, solutions as solutions
     from fewest.search.exploring.space import Space as Space, explore as explore
     from fewest.search.exploring.toward import Toward as Toward
+    from fewest.search.maximizing import maximize as maximize
     from fewest.search.patterns import pattern_heuristic as pattern_heuristic
     from fewest.search.ranking.cheapest import cheapest as cheapest
     from fewest.search.solving import solve as solve, solve_many as solve_many
@@ -34,13 +37,16 @@ _NAMES_IN = {
     "adapting": ("adapt",),
     "errors": ("CompileError", "InputError", "Interrupted"),
     "limits.progress": ("Progress",),
+    "limits.watch": ("LimitReached",),
     "result": ("Result",),
     "search.auditing": ("HeuristicCheck", "check_heuristic"),
     "search.census": ("Census", "census"),
     "search.checks": ("any_of",),
     "search.comparing": ("Comparison", "compare"),
+    "search.counting.sequences": ("count_paths",),
     "search.counting.solutions": ("Solutions", "solutions"),
     "search.exploring.space": ("Space", "explore"),
+    "search.maximizing": ("maximize",),
     "search.patterns": ("pattern_heuristic",),
     "search.ranking.cheapest": ("cheapest",),
     "search.solving": ("solve", "solve_many"),

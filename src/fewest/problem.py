@@ -1,18 +1,19 @@
 """The words that describe a search problem."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from fewest.messages import Message
 
 State: TypeAlias = Any  # anything hashable
-Cost: TypeAlias = Any  # an int, float or Fraction, not negative
+Cost: TypeAlias = Any  # an int, float or Fraction, or one of `measures.py`
 Step: TypeAlias = Any  # (move, next_state) or (move, next_state, cost)
 Moves: TypeAlias = Callable[[State], Iterable[Step]]
 Heuristic: TypeAlias = Callable[[State], Cost]
 FileName: TypeAlias = str | PathLike[str]
 Key: TypeAlias = Callable[[State], Hashable]
+Dominance: TypeAlias = Callable[[State], tuple[Hashable, Sequence[Any]]]  # a group, and amounts of which less is better
 
 # The user's own types of state and move. Left out, they are `Any`, which `typing` can say only from Python 3.13 on.
 if TYPE_CHECKING:
@@ -23,8 +24,10 @@ if TYPE_CHECKING:
 else:
     StateT, MoveT = TypeVar("StateT"), TypeVar("MoveT")
 
+PRECISION = 10**12  # costs that differ by one part in this many may differ only by rounding
 NO_GOAL = ().count  # the quickest test that always fails; a state's own `__eq__` might not bear a sentinel
 MovesOf: TypeAlias = Callable[[StateT], Iterable[tuple[MoveT, StateT] | tuple[MoveT, StateT, Cost] | list[Any]]]
+DominanceOf: TypeAlias = Callable[[StateT], tuple[Hashable, Sequence[Any]]]
 
 
 class AnyOf(Generic[StateT]):
@@ -56,12 +59,27 @@ class Problem(NamedTuple):
     heuristic: Heuristic | None = None
     backward: Moves | None = None
     key: Key | None = None  # states with equal keys count as one
+    dominance: Dominance | None = None
+
+    @property
+    def maximizes(self) -> bool:
+        return type(self) is Maximizing
+
+    @property
+    def ends_anywhere(self) -> bool:
+        return self.maximizes and callable(self.goal) and self.goal == NO_GOAL
+
+
+class Maximizing(Problem):
+    """The arguments of `fewest.maximize`. With `NO_GOAL`, a path may end anywhere."""
+
+    __slots__ = ()
 
 
 class Role(NamedTuple):
     """A function of a state that a problem may have."""
 
-    gives: Literal["steps", "verdict", "estimate", "hashable"]
+    gives: Literal["steps", "verdict", "estimate", "hashable", "standing"]
     is_optional: bool = True  # if so, only the algorithms that say that they use it get it
     assumed: str = ""  # what a proof takes on trust of it
 
@@ -72,6 +90,7 @@ ROLES = {
     "heuristic": Role("estimate", assumed=Message("if-admissible", "the heuristic never overestimates")),
     "backward": Role("steps", assumed=Message("if-reversible", "`backward` misses no move")),
     "key": Role("hashable", is_optional=False, assumed=Message("if-alike", "states with equal keys behave alike")),
+    "dominance": Role("standing", assumed=Message("if-dominated", "a dominated state leads to nothing better")),
 }
 
 

@@ -38,6 +38,7 @@ class Result(Work, Generic[StateT, MoveT]):
     optimal: bool = False
     assumes: str = ""  # what `optimal` or "unsolvable" takes on trust, of the user's own functions
     lower_bound: Cost = None  # None when unsolvable
+    upper_bound: Cost = None  # only from `maximize`: the most that a path can gain
     reason: str = ""  # why it is unsolvable, stopped or not optimal
     algorithm: str = ""
     # What was solved, for drawing: a river or tile puzzle, or the user's own `Problem`.
@@ -96,7 +97,8 @@ class Result(Work, Generic[StateT, MoveT]):
 
     def _length(self) -> str:
         count = len(self.moves)
-        return f"{count:,} move{'' if count == 1 else 's'}" + ("" if self.cost == count else f", cost {self.cost}")
+        word = "cost" if self.upper_bound is None else "gain"
+        return f"{count:,} move{'' if count == 1 else 's'}" + ("" if self.cost == count else f", {word} {self.cost}")
 
 
 class Nearest(Result[StateT, MoveT]):

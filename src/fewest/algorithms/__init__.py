@@ -13,5 +13,6 @@ Glossary:
     f         a state's priority; g + h in A*
     bound     a cost that no solution can be below
     expand    to list a state's children, each of which counts as generated
+    front     the states of one group of which none dominates another
     relax     to keep a cheaper path to a state
 """

@@ -3,6 +3,7 @@
 from math import inf
 
 from fewest.algorithms.containers import Handle, OpenHeap
+from fewest.algorithms.fronts import is_dominated
 from fewest.algorithms.paths import cut_off, note_nearest, relax
 from fewest.algorithms.record import BY_HEAP, NO_CHEAPER, Algorithm, Settings
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
@@ -22,17 +23,18 @@ def best_first(search: BestFirst) -> Report:
     """
     costs, frontier, moves, estimate = search.costs, search.heap, search.moves, search.estimate
     g_weight, is_capped = search.settings.g_weight, search.settings.max_cost < inf
+    has_dominance = search.has_dominance
     if not search.has_begun:
         for state in search.starts():
-            relax(search, state, 0, state)
-            push(search, state, 0, estimate(state), 0)
+            if relax(search, state, 0, state):
+                push(search, state, 0, estimate(state), 0)
     expanded, generated = search.expanded, search.generated
     while frontier:
         if expanded >= search.pause_at:
             return search.report(PAUSED, search.start, frontier[0][0], expanded, generated)
         f, _, _, g, state = frontier.pop_least()
-        if g > costs[state]:
-            continue  # a cheaper path has replaced this entry
+        if g > costs[state] or (has_dominance and is_dominated(search, state)):
+            continue  # a better path has replaced this entry
         if is_capped and cut_off(search, g, estimate(state)):
             continue
         if search.is_goal(state):
@@ -58,8 +60,10 @@ def push(search: BestFirst, state: Handle, g: Cost, h: Cost, age: int) -> None:
         search.heap.push((f, 0, age, g, state))
 
 
-DIJKSTRA = Algorithm("dijkstra", best_first, is_complete=True, is_bounding=True, order=BY_HEAP, ignores=NO_CHEAPER)
-ASTAR = DIJKSTRA._replace(name="astar", uses=("heuristic",))
+DIJKSTRA = Algorithm(
+    "dijkstra", best_first, uses=("dominance",), is_complete=True, is_bounding=True, order=BY_HEAP, ignores=NO_CHEAPER
+)
+ASTAR = DIJKSTRA._replace(name="astar", uses=("heuristic", "dominance"))
 ANYTIME = ASTAR._replace(name="anytime", weights=(5, 3, 2, 1.5, 1.2, 1))
 GREEDY = ASTAR._replace(
     name="greedy",

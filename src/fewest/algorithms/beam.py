@@ -4,6 +4,7 @@ from math import inf
 
 from fewest.algorithms.astar import BestFirst, push
 from fewest.algorithms.containers import OpenQueue
+from fewest.algorithms.fronts import is_dominated
 from fewest.algorithms.paths import cut_off, note_nearest, relax
 from fewest.algorithms.record import Algorithm
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
@@ -19,7 +20,8 @@ def beam(search: Beam) -> Report:
     costs, layer, candidates, is_capped = search.costs, search.queue, search.heap, search.settings.max_cost < inf
     if not search.has_begun:
         for state in search.starts():
-            relax(search, state, 0, state)
+            if not relax(search, state, 0, state):
+                continue
             layer.append(state)
             h = search.estimate(state)
             if h < search.least_estimate:
@@ -46,7 +48,9 @@ def beam(search: Beam) -> Report:
                     if h < search.least_estimate:
                         note_nearest(search, child, h)
         while candidates and len(layer) < search.settings.beam_width:
-            layer.append(candidates.pop_least()[4])
+            state = candidates.pop_least()[4]
+            if not is_dominated(search, state):
+                layer.append(state)
         candidates.clear()
     return search.report(EXHAUSTED, search.start, 0, expanded, generated)
 
@@ -54,7 +58,7 @@ def beam(search: Beam) -> Report:
 BEAM = Algorithm(
     "beam",
     beam,
-    uses=("heuristic",),
+    uses=("heuristic", "dominance"),
     needs=("heuristic",),
     why_dry=Message("beam-ran-dry", "the beam ran dry; a wider one may succeed"),
     why_unproved=Message("beam-unproved", "beam search drops states"),

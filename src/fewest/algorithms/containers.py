@@ -9,7 +9,7 @@ from functools import cache
 from heapq import heappop, heappush
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, get_type_hints
 
-from fewest.algorithms.record import workspace_class
+from fewest.algorithms.record import Plan, workspace_class
 from fewest.problem import Cost
 
 Handle: TypeAlias = Any
@@ -22,6 +22,7 @@ class Kind(NamedTuple):
 
     form: Literal["variable", "table", "list", "queue", "stack", "heap"]
     fields: tuple[str, ...]  # of an item, which is a tuple if there are several
+    role: str = ""  # if it is made only for a problem that has this function
 
 
 class Heap:
@@ -84,6 +85,7 @@ CostTable: TypeAlias = Annotated[dict[Handle, Cost], Kind("table", (COST,))]
 NumberTable: TypeAlias = Annotated[dict[Handle, int], Kind("table", (NUMBER,))]
 StateList: TypeAlias = Annotated[list[Handle], Kind("list", (STATE,))]
 NumberList: TypeAlias = Annotated[list[int], Kind("list", (NUMBER,))]
+CostList: TypeAlias = Annotated[list[Cost], Kind("list", (COST,))]
 LinkList: TypeAlias = Annotated[list[tuple[Handle, Cost, int]], Kind("list", (STATE, COST, NUMBER))]
 OpenQueue: TypeAlias = Annotated[deque[Handle], Kind("queue", (STATE,))]
 # An entry whose number is not 0 is only a marker, and no open state.
@@ -95,7 +97,24 @@ WHOLE_NUMBER = Kind("variable", (NUMBER,))
 
 @cache
 def declared(function: Callable[..., Any], *forms: str) -> dict[str, Kind]:
-    """The containers and variables of an algorithm's workspace by name, or those that have these forms."""
+    """The containers and variables of an algorithm's workspace by name, or those that have these forms.
+
+    A role that follows a kind in an annotation, as in `Annotated[StateList, "dominance"]`, becomes its `role`.
+    """
     hints = get_type_hints(workspace_class(function), include_extras=True)
-    kinds = {name: WHOLE_NUMBER if hint in (int, bool) else hint.__metadata__[0] for name, hint in hints.items()}
+    kinds = {name: WHOLE_NUMBER if hint in (int, bool) else _kind(*hint.__metadata__) for name, hint in hints.items()}
     return {name: kind for name, kind in kinds.items() if kind.form in forms or not forms}
+
+
+def _kind(kind: Kind, role: str = "") -> Kind:
+    return kind._replace(role=role)
+
+
+def declared_for(plan: Plan[Any], *forms: str) -> dict[str, Kind]:
+    """Without those for a role that the plan's problem lacks."""
+    return _declared_with(plan.algorithm.function, "dominance" if plan.problem.dominance else "", forms)
+
+
+@cache
+def _declared_with(function: Callable[..., Any], role: str, forms: tuple[str, ...]) -> dict[str, Kind]:
+    return {name: kind for name, kind in declared(function, *forms).items() if kind.role in ("", role)}

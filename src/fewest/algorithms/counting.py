@@ -33,6 +33,7 @@ class Counting(Workspace):
     sources_end: NumberList
     most_parents: int = 0
     is_tangled: bool = False
+    looped: int = 0  # the position plus 1 of a state that lies on a cycle, or 0
     digits: NumberList
     digit_bits: int = 0
     carries: NumberList
@@ -90,8 +91,12 @@ def _list_parents(search: Counting, budget: int) -> bool:
         least, position = search.costs[state], search.newest_link[state]
         while position:
             parent, g, position = search.links[position]
-            if parent != state and ties(g, least):
-                source = search.ranks[parent] - 1
+            if not ties(g, least):
+                continue
+            source = search.ranks[parent] - 1
+            if source >= node:
+                search.looped = node + 1
+            if source != node:
                 sources.append(source)
                 if source > node or last_child[source] == node:
                     search.is_tangled = True

@@ -1,6 +1,7 @@
 """What the algorithms that keep paths share: which paths are kept, and what is noted in case there is no solution."""
 
 from fewest.algorithms.containers import Handle
+from fewest.algorithms.fronts import admit
 from fewest.algorithms.workspace import CheapestPaths, Workspace
 from fewest.costs import PRECISION
 from fewest.problem import Cost
@@ -9,6 +10,8 @@ from fewest.problem import Cost
 def relax(search: CheapestPaths, child: Handle, g: Cost, parent: Handle) -> bool:
     """Take this path, which is cheaper than any known to `child`, and say whether the child is to be opened."""
     if not search.settings.reopens and child in search.costs:
+        return False
+    if search.has_dominance and not admit(search, child, g):
         return False
     search.costs[child], search.parents[child] = g, parent
     return True

@@ -3,15 +3,27 @@
 These methods are the interpreter's. `engine/workspace.py` has their compiled twins.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from math import inf
-from typing import Self
+from typing import Annotated, Self
 
-from fewest.algorithms.containers import CostTable, CostVariable, Handle, StateTable, StateVariable
+from fewest.algorithms.containers import (
+    CostList,
+    CostTable,
+    CostVariable,
+    Handle,
+    NumberList,
+    NumberTable,
+    StateList,
+    StateTable,
+    StateVariable,
+)
 from fewest.algorithms.record import Settings
 from fewest.algorithms.report import Report
-from fewest.costs import step_cost
-from fewest.problem import Cost, Heuristic, Moves, State, Step
+from fewest.costs import step_cost, step_loss
+from fewest.errors import InputError
+from fewest.messages import Message
+from fewest.problem import Cost, Dominance, Heuristic, Moves, State, Step
 
 
 class Workspace:
@@ -42,6 +54,8 @@ class Workspace:
         self._starts, self.start, self._by_key = starts, starts[0], by_key
         self.moves, self.is_goal, self.estimate = moves, is_goal, estimate
         self.settings, self._counts_moves = settings, settings.counts_moves
+        if settings.is_signed:
+            self.cost = step_loss  # type: ignore[method-assign]
         self.pause_at = 0  # the driver wants a report once this many states have been expanded
         self.nearest_path: Iterable[State] = ()  # as last kept
         self.reverse: Self  # the search from the goal, for an algorithm that uses `backward`
@@ -56,6 +70,10 @@ class Workspace:
     def moves_reversed(self, state: Handle) -> Iterable[Step]:
         """For a stack, so that the first move comes off first."""
         return reversed([*self.moves(state)])
+
+    def every_move(self, state: Handle) -> Iterable[Step]:
+        """With those that the algorithm's record says that it `ignores`."""
+        return self.moves(state)
 
     def cost(self, step: Step) -> Cost:
         """What a step costs. Loops that must be quick ask only about a step of three items."""
@@ -73,9 +91,9 @@ class Paths(Workspace):
     parents: StateTable
 
     def path(self, state: Handle) -> list[State]:
-        """The states from a start to this one."""
-        handles = [state]
-        while (parent := self.parents[state]) != state:
+        """The states from a start to this one. If the parents go round a cycle, it does so at least once."""
+        handles, most = [state], len(self.parents)
+        while (parent := self.parents[state]) != state and len(handles) <= most:
             handles.append(state := parent)
         return [*map(self._by_key.__getitem__, reversed(handles))] if self._by_key else handles[::-1]
 
@@ -86,6 +104,35 @@ class Paths(Workspace):
 
 class CheapestPaths(Paths):
     costs: CostTable  # each state's g
+    # See `fronts.py`.
+    fronts: Annotated[CostList, "dominance"]
+    heads: Annotated[NumberList, "dominance"]  # of each group, in `fronts`
+    leaders: Annotated[StateList, "dominance"]  # the first state of each group
+    members: Annotated[StateList, "dominance"]  # the state of each node
+    dominated: Annotated[NumberTable, "dominance"]  # 1 for a state that has been put out of its front
+
+    has_dominance = False
+
+    def use_dominance(self, dominance: Dominance) -> None:
+        self.has_dominance, self._dominance, self._groups = True, dominance, dict[Hashable, tuple[int, int]]()
+
+    def front_of(self, state: Handle) -> int:
+        """The head of its group, which for a new group is the end of `fronts`. It sets `amounts` and `width`."""
+        groups = self._groups
+        while len(groups) < len(self.heads):  # the search has been loaded
+            group, amounts = self._dominance(self.leaders[known := len(groups)])
+            if groups.setdefault(group, (self.heads[known], len(amounts)))[0] != self.heads[known]:
+                groups[object()] = 0, 0  # compiled code made two groups of one, which only drops fewer states
+        group, self.amounts = self._dominance(state)
+        self.width = len(self.amounts)
+        head, width = groups.setdefault(group, (len(self.fronts), self.width))
+        if width != self.width:
+            raise InputError(
+                Message(
+                    "uneven-amounts", "dominance must give as many amounts for each state of {group}", group=repr(group)
+                )
+            )
+        return head
 
     def forget(self, size: int) -> None:
         """Drop the newest states until `size` are left."""

@@ -13,7 +13,7 @@ from fewest.cli.output import note_input
 from fewest.cli.statuses import BAD_INPUT
 from fewest.errors import InputError
 from fewest.messages import Message
-from fewest.problem import NO_GOAL, Problem
+from fewest.problem import NO_GOAL, Maximizing, Problem
 from fewest.yields import in_own_forms
 
 MODULE = "__fewest__"  # not `__main__`, so that the file's own call of `solve` under that name does not run
@@ -45,11 +45,19 @@ def named_file() -> str:
 
 
 @contextmanager
-def opened(file: str, as_json: bool = False, *, needs_goal: bool = True) -> Iterator[ProblemFile]:
+def opened(
+    file: str, as_json: bool = False, *, needs_goal: bool = True, may_maximize: bool = False
+) -> Iterator[ProblemFile]:
     """An error in the user's own code, now or within the block, shows its traceback and ends the command."""
     try:
         names = _run_file(note_input(file), as_json)
-        yield ProblemFile(_problem(file, names if needs_goal else names | {"goal": NO_GOAL}), names)
+        if (maximizes := names.get("maximize") is True) and needs_goal and not may_maximize:
+            raise InputError(
+                Message("cannot-maximize", "{path} sets maximize, which only a plain `fewest solve` does", path=file)
+            )
+        has_no_goal = not needs_goal or (maximizes and names.get("goal") is None)
+        kind = Maximizing if maximizes and needs_goal else Problem
+        yield ProblemFile(_problem(file, names | {"goal": NO_GOAL} if has_no_goal else names, kind), names)
     except InputError:
         raise
     except Exception as error:
@@ -69,7 +77,7 @@ def _run_file(file: str, as_json: bool) -> dict[str, Any]:
     return vars(module)
 
 
-def _problem(file: str, names: dict[str, Any]) -> Problem:
+def _problem(file: str, names: dict[str, Any], kind: type[Problem]) -> Problem:
     if missing := [name for name in REQUIRED if name not in names]:
         raise InputError(
             Message(
@@ -79,7 +87,7 @@ def _problem(file: str, names: dict[str, Any]) -> Problem:
                 names=", ".join(missing),
             )
         )
-    problem = Problem(**{name: names[name] for name in Problem._fields if name in names})
+    problem = kind(**{name: names[name] for name in Problem._fields if name in names})
     return in_own_forms(problem, names.get("yields"))
 
 

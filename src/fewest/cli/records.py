@@ -3,6 +3,7 @@
 import json
 from dataclasses import fields
 from functools import lru_cache
+from math import inf
 from typing import Any
 
 from fewest.errors import InputError
@@ -36,6 +37,7 @@ def invalid_json(error: InputError) -> str:
 
 def _scalars(result: Result) -> dict[str, Any]:
     costs = {"cost": plain_number(result.cost), "lower_bound": plain_number(result.lower_bound)}
+    costs["upper_bound"] = None if result.upper_bound == inf else plain_number(result.upper_bound)
     return {name: getattr(result, name) for name in _SCALARS} | costs
 
 

@@ -9,7 +9,6 @@ from typing import Any, Unpack
 
 import click
 
-import fewest
 from fewest.cli import options
 from fewest.cli.census import census_options, print_census
 from fewest.cli.output import answer
@@ -18,6 +17,8 @@ from fewest.cli.records import record
 from fewest.cli.tracing import traced
 from fewest.result import Result
 from fewest.search.options import SolveOptions
+from fewest.search.scaling.options import Scaling
+from fewest.search.solving import solve_problem
 from fewest.show.languages import Language
 from fewest.show.presenter import presenter_of
 
@@ -43,13 +44,13 @@ def solve(
 ) -> int:
     """Solve your own problem.
 
-    The file is run as Python. It defines start, moves and goal, and may define heuristic, backward, key, yields
-    and draw.
+    The file is run as Python. It defines start, moves and goal, and may define heuristic, backward, key,
+    dominance, yields, on_solution and draw. With `maximize = True` it asks for the greatest total, and needs no goal.
     """
     options.check_plain(trace, checkpoint, cluster)
     if census:
         options.refuse_beside("--census", trace=trace, save=save)
-    with opened(file, as_json, needs_goal=not census) as (problem, names):
+    with opened(file, as_json, needs_goal=not census, may_maximize=not trace) as (problem, names):
         if executor := options.executor_at(cluster):
             import cloudpickle
 
@@ -68,7 +69,10 @@ def solve(
         def run() -> Result:
             if trace:
                 return traced(problem, problem, lang, as_json, **search)
-            return fewest.solve(**problem._asdict(), **given)
+            scaling = Scaling(workers, checkpoint, executor, scratch)
+            return solve_problem(
+                problem, is_trusted=False, scaling=scaling, on_solution=names.get("on_solution"), **search
+            )
 
         return answer(run, _json if as_json else transcript, lang, save=save, draw=names.get("draw"))
 

@@ -1,8 +1,9 @@
 """The functions that a search calls: `status = entry(key, out, room, context)`. Each wraps one of the user's."""
 
 import operator
+import sys
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from typing import Any, TypeAlias
 
 from fewest.compiler.core.builder import Builder
@@ -11,27 +12,32 @@ from fewest.compiler.core.unions import UnionType, holds
 from fewest.compiler.core.values import NONE, POINTER, Const, Type, Unsupported, Value, const
 from fewest.compiler.ir.function import CONTEXT
 from fewest.compiler.ir.runtime import EXACT_COST_BITS, Cause, Context
+from fewest.compiler.loading.cost_forms import packed
 from fewest.compiler.loading.support import exact_cost, has_shared_parts
-from fewest.compiler.states.packing import States
+from fewest.compiler.states.packing import States, any_hash
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import ChoiceType
+from fewest.compiler.types.hashed.bitsets import BitSetType
 from fewest.compiler.types.numeric.floats import FLOAT, real
 from fewest.compiler.types.numeric.integers import INT, integer, is_integer, within
-from fewest.compiler.types.protocols import binary, equal, freeze, iterate, same, truth
+from fewest.compiler.types.protocols import binary, equal, freeze, iterate, mixed, same, scrambled, truth
 from fewest.compiler.types.sequences import spans
 from fewest.compiler.types.sequences.shuffled import any_order
+from fewest.compiler.types.sequences.tuples import TupleType, items_of
 
 Entry: TypeAlias = Callable[[Builder, States, Any, str, str, str], str]  # gives the register of the status
 
 
-def expand(b: Builder, states: States, moves: Any, key: str, out: str, room: str) -> str:
-    """Write each step as its cost and then its child's key. The status is their number."""
+def expand(b: Builder, states: States, moves: Any, key: str, out: str, room: str, *, maximizes: bool) -> str:
+    """Write each step as its cost, or its gain negated, and then its child's key. The status is their number."""
     count, row_words = b.slot("i64", "0"), b.emit(f"add i64 {states.words(b)}, 1")
 
     def write(step: Value) -> None:
         row, is_priced = _as_row(b, step)
-        cost = branch(b, is_priced, lambda: _amount(b, spans.item_at(b, row, "2")), lambda: FLOAT.literal(b, 1.0))
-        b.guard(b.emit(f"fcmp oge double {cost.reg}, 0.0"), Cause.RAISES)
+        cost = branch(b, is_priced, lambda: _amount(b, spans.item_at(b, row, "2")), lambda: _amount(b, const(1.0)))
+        cost = _negated(b, cost) if maximizes else cost
+        least = FLOAT.literal(b, -sys.float_info.max if maximizes else 0.0)
+        b.guard(b.emit(f"fcmp oge double {cost.reg}, {least.reg}"), Cause.RAISES)
         child = states.admit(b, spans.item_at(b, row, "1"))
         written = b.emit(f"load i64, ptr {count}")
         b.guard(b.emit(f"icmp slt i64 {written}, {room}"), Cause.NO_ROOM)
@@ -82,11 +88,64 @@ def test_goal(b: Builder, states: States, goal: Any, key: str, out: str, room: s
     return integer(b, equal(b, states.identity(b, const(goal)), states.identity(b, state))).reg
 
 
-def estimate(b: Builder, states: States, heuristic: Any, key: str, out: str, room: str) -> str:
+def estimate(b: Builder, states: States, heuristic: Any, key: str, out: str, room: str, *, most_loss: Any) -> str:
+    """With a `most_loss`, it is of gains, and is negated."""
     b.write_context(Context.IS_ESTIMATING, "1")
-    b.store(FLOAT.leaves, _amount(b, b.run(heuristic, state := states.unpack(b, key))).regs, out, CONTEXT)
+    h = _amount(b, b.run(heuristic, state := states.unpack(b, key)))
+    if most_loss is not None:
+        b.guard(b.emit(f"fcmp ord double {h.reg}, 0.0"), Cause.RAISES)
+        both = (f"double {each.reg}" for each in (_negated(b, h), FLOAT.literal(b, most_loss)))
+        h = Value(FLOAT, (b.external("double", "llvm.minnum.f64", *both),))
+    b.store(FLOAT.leaves, h.regs, out, CONTEXT)
     states.require_unchanged(b, state, key)
     return "0"
+
+
+def read_dominance(b: Builder, states: States, dominance: Any, key: str, out: str, room: str) -> str:
+    """Write the group's hash, and after a spare word each amount. The status is their number."""
+    count = b.slot("i64", "0")
+
+    def write(amount: Value) -> None:
+        written = b.emit(f"load i64, ptr {count}")
+        b.guard(b.emit(f"icmp slt i64 {written}, {room}"), Cause.LIMIT)
+        b.store(FLOAT.leaves, _number(b, amount).regs, b.offset(b.offset(out, 16), written, 8), CONTEXT)
+        b.do(f"store i64 {b.emit(f'add i64 {written}, 1')}, ptr {count}")
+
+    group, amounts = _standing(b, dominance, state := states.unpack(b, key))
+    b.store(INT.leaves, [scrambled(b, _hash_of_group(b, group))], out, CONTEXT)
+    iterate(b, amounts, write)
+    states.require_unchanged(b, state, key)
+    return b.emit(f"load i64, ptr {count}")
+
+
+def compare_groups(b: Builder, states: States, dominance: Any, key: str, other_key: str, room: str) -> str:
+    """The status is 1 if both keys are of one group, else 0."""
+    both = states.unpack(b, key), states.unpack(b, other_key, is_second=True)
+    return integer(b, same(b, *(_standing(b, dominance, state)[0] for state in both))).reg
+
+
+def _standing(b: Builder, dominance: Any, state: Value) -> list[Value]:
+    return items_of(b.run(_as_pair, b.run(dominance, state)))
+
+
+def _as_pair(given: Any) -> tuple[Any, Any]:
+    group, amounts = given
+    return group, amounts
+
+
+def _hash_of_group(b: Builder, group: Value) -> str:
+    """It meets only hashes of this very type, so a set of bits need not hash as other sets do."""
+    if isinstance(group.type, TupleType):
+        return reduce(partial(mixed, b), [_hash_of_group(b, item) for item in items_of(group)], spans.SEED)
+    if isinstance(group.type, BitSetType):
+        width = group.type.width
+        words = (b.resize(b.emit(f"lshr i{width} {group.reg}, {bit}"), width, 64) for bit in range(0, width, 64))
+        return reduce(partial(mixed, b), (scrambled(b, word) for word in words), spans.SEED)
+    return any_hash(b, group)
+
+
+def _negated(b: Builder, number: Value) -> Value:
+    return Value(FLOAT, (b.emit(f"fsub double 0.0, {number.reg}"),))
 
 
 def compare(b: Builder, states: States, _: None, key: str, other_key: str, room: str) -> str:
@@ -156,7 +215,11 @@ def _key_at(b: Builder, states: States, keys: str, position: str, layout: Contex
 
 def _amount(b: Builder, value: Value) -> Value:
     """A cost or an estimate, as a float."""
+    form = b.unit.policy.cost_form
+    return _number(b, b.run(packed, value, const(form)) if form else value)
 
+
+def _number(b: Builder, value: Value) -> Value:
     def convert(option: Value) -> Value:
         if option == NONE:
             b.trip(Cause.RAISES)

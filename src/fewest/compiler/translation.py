@@ -19,6 +19,7 @@ from fewest.compiler.guarding import guards_of
 from fewest.compiler.ir.function import METADATA
 from fewest.compiler.ir.runtime import MOST_DEPTH, MOST_TURNS, Context, Policy
 from fewest.compiler.loading.blueprint import Blueprint, Schema
+from fewest.compiler.loading.cost_forms import form_of
 from fewest.compiler.loading.guards import Guard
 from fewest.compiler.loading.places import NOWHERE, Line, definition_of, located
 from fewest.compiler.prelude.caching import call_cached
@@ -30,7 +31,7 @@ from fewest.compiler.types.numeric.floats import signs_of_zeros
 from fewest.compiler.types.objects import RUNTIME
 from fewest.compiler.types.survey import Survey
 from fewest.errors import CompileError
-from fewest.problem import NO_GOAL, Problem, State
+from fewest.problem import NO_GOAL, ROLES, Problem, State
 
 MOST_ROUNDS = 60
 MOST_ASSEMBLY_BYTES = 6_000_000  # LLVM would take minutes, and gigabytes, over more
@@ -60,7 +61,7 @@ def translate(
     most_size: float = inf,
 ) -> Translation:
     """Raises `Refusal` and `TooLarge`. The examples are states that a search has met."""
-    outside = Outside(most_size)
+    outside, policy = Outside(most_size), policy._replace(cost_form=form_of(problem.moves, examples))
     door = CURRENT.set(outside)
     try:
         unit, roots = _translated(_Task(problem, examples, policy, outside, subjects or _subjects))
@@ -174,8 +175,18 @@ def _settled(unit: PythonUnit, task: _Task) -> dict[str, Specialization]:
 
 
 def _subjects(part: Callable[[str], Any]) -> Subjects:
-    wrappers = {"moves": entries.expand, "backward": entries.expand, "heuristic": entries.estimate}
-    return {role: (entry, part(role)) for role, entry in wrappers.items() if part(role) is not None}
+    """The goal and the key are seen to with the states."""
+    most_loss = (0.0 if part("ends_anywhere") else inf) if part("maximizes") else None
+    wrappers: dict[str, entries.Entry] = {
+        "steps": partial(entries.expand, maximizes=part("maximizes")),
+        "estimate": partial(entries.estimate, most_loss=most_loss),
+        "standing": entries.read_dominance,
+    }
+    roles = {name: wrappers[role.gives] for name, role in ROLES.items() if role.gives in wrappers}
+    subjects = {name: (entry, part(name)) for name, entry in roles.items() if part(name) is not None}
+    if "dominance" in subjects:
+        subjects["same_group"] = entries.compare_groups, part("dominance")
+    return subjects
 
 
 def _states(b: Builder, task: _Task) -> tuple[States, bool]:

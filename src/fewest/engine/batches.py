@@ -1,11 +1,13 @@
 """Expands states with the user's compiled function, many at a time, so that their cache misses overlap."""
 
-from math import inf
+from math import inf, nan
 from typing import Any, Self
 
-from fewest.algorithms.record import NO_CHEAPER, NONE, TO_KNOWN_STATES
+from fewest.algorithms.fronts import AMOUNTS, COVERED, next_to_ask
+from fewest.algorithms.record import NO_CHEAPER, NONE, TO_KNOWN_STATES, optimising
 from fewest.engine.arrays import FLOAT, WORD, zeros
 from fewest.engine.columns import CostColumn
+from fewest.engine.groups import COUNT, FIRST_AMOUNT, HASH, READING_CELLS, Groups
 from fewest.engine.primitives import advance, call_compiled, float_of, prefetch, shift_right
 from fewest.engine.registry import Registry
 from fewest.engine.structs import Floats, Struct, Words, native, outlined
@@ -15,6 +17,7 @@ NOT_TRIED = -2
 DISTANCE = 8  # in rows, from prefetching a slot to prefetching what it leads to, and from there to the look-up
 CACHE_LINE_WORDS = 16
 RECENT_BITS = 10
+READINGS = 32  # rows whose fronts are searched together
 
 
 class Expander(Struct):
@@ -25,7 +28,10 @@ class Expander(Struct):
     goal_function: int  # an address, or 0 if the goal is a state
     heuristic_function: int  # 0 if there is none
     drops: int
-    costs: CostColumn  # only for `NO_CHEAPER`
+    costs: CostColumn  # only for `NO_CHEAPER` and for dominance
+    has_dominance: int
+    groups: Groups
+    least_estimate: float  # that counts as it is
     uneven: int  # whether the algorithm has seen a step that does not cost 1; until then, such a step is news
     is_hurried: int  # set by another thread, to cut a fill short
 
@@ -45,6 +51,7 @@ class Batch(Struct):
     most: int  # that `count` may come to
     f: float  # of the states that were posted
     horizon: int  # the count of states when the batch was posted
+    fronts_horizon: int  # likewise, the length of the fronts
     # For each state.
     states: Words  # for a descendant, -1 until the search meets it
     sources: Words  # for a descendant, the row that holds its key
@@ -55,20 +62,29 @@ class Batch(Struct):
     # For each row.
     rows: Words
     hashes: Words
-    estimates: Floats  # negative where the heuristic has not given one
+    estimates: Floats  # NaN where the heuristic has not given one
     descendants: Words  # the child's index among the states, or 0
     room: int
     recent: Words  # rows, by their hash
+    # Only with dominance.
+    child_g: Floats
+    group_hashes: Floats
+    nodes: Words  # how far the search of each row's front has come
+    readings: Floats  # of the latest rows
 
     def __init__(self, expander: Expander, most_states: int) -> None:
         super().__init__()
         self.expander, self.stage, self.g = expander, zeros(CACHE_LINE_WORDS, WORD), zeros(most_states, FLOAT)
         self.states, self.statuses, self.verdicts, self.ends = (zeros(most_states + 1, WORD) for _ in range(4))
         self.sources, self.recent = zeros(most_states, WORD), zeros(1 << RECENT_BITS, WORD)
+        if expander.has_dominance:
+            self.readings = zeros(READINGS * READING_CELLS, FLOAT)
 
     def make_room(self, room: int) -> None:
         self.room, self.hashes, self.estimates = room, zeros(room, WORD), zeros(room, FLOAT)
         self.rows, self.descendants = zeros(room * (1 + self.expander.registry.words), WORD), zeros(room, WORD)
+        if self.expander.has_dominance:
+            self.child_g, self.group_hashes, self.nodes = zeros(room, FLOAT), zeros(room, FLOAT), zeros(room, WORD)
         self.count = 0
 
     @native
@@ -98,7 +114,8 @@ class Batch(Struct):
         self.statuses[index], self.ends[index + 1] = status, end
         while row < end:
             self.hashes[row] = self.expander.registry.hash_of(self.child(row))
-            self.prefetch_slot(row)
+            if not self.expander.has_dominance:  # which drops most rows before they are looked up
+                self.prefetch_slot(row)
             row += 1
 
     @native
@@ -138,13 +155,79 @@ class Batch(Struct):
                 if first <= row + DISTANCE < last:
                     self.prefetch_known(row + DISTANCE)
                 if row >= first and not self.is_ignored(row, self.g[index], context):
-                    source, target = self.child(row), self.child(kept)
-                    self.expander.registry.copy_key(target, source)
-                    target[-1], self.hashes[kept] = source[-1], self.hashes[row]
+                    self.move_row(row, kept)
                     kept += 1
                 row += 1
             index += 1
             self.ends[index] = kept
+
+    @native
+    def move_row(self, row: int, kept: int) -> None:
+        source, target = self.child(row), self.child(kept)
+        self.expander.registry.copy_key(target, source)
+        target[-1], self.hashes[kept] = source[-1], self.hashes[row]
+
+    @native
+    def reading(self, row: int) -> Any:
+        return advance(self.readings, (row & READINGS - 1) * READING_CELLS)
+
+    @optimising
+    @outlined
+    def drop_dominated(self, index: int, context: int) -> None:
+        """Like `drop_ignored`: what is dominated now always will be. So is a known state that is reached no better."""
+        first, last = self.ends[index], self.ends[self.count]
+        for parent in range(index, self.count):
+            for row in range(self.ends[parent], self.ends[parent + 1]):
+                self.child_g[row] = self.g[parent] + float_of(self.child(row)[-1])
+        for row in range(first, last, READINGS):
+            self.find_fronts(row, min(row + READINGS, last), context)
+            self.walk_fronts(row, min(row + READINGS, last))
+        kept = first
+        for parent in range(index, self.count):
+            for row in range(first, self.ends[parent + 1]):
+                is_news = float_of(self.child(row)[-1]) != 1 and not self.expander.uneven
+                if is_news or self.nodes[row] != COVERED:
+                    self.move_row(row, kept)
+                    self.group_hashes[kept] = self.group_hashes[row]
+                    kept += 1
+            first, self.ends[parent + 1] = self.ends[parent + 1], kept
+
+    @native
+    def find_fronts(self, first: int, end: int, context: int) -> None:
+        """Each loop prefetches what the next will read."""
+        groups = self.expander.groups
+        for row in range(first, end):
+            groups.read(self.child(row), self.reading(row), context)
+            groups.prefetch_home(self.reading(row))
+            self.group_hashes[row] = self.reading(row)[HASH]
+        for row in range(first, end):
+            groups.prefetch_front(self.reading(row))
+        for row in range(first, end):
+            self.nodes[row] = groups.root_of(self.child(row), self.reading(row), self.fronts_horizon, context)
+            prefetch(groups.fronts.items, self.nodes[row] + AMOUNTS)
+
+    @native
+    def walk_fronts(self, first: int, end: int) -> None:
+        """A step in each front by turns, so that their cache misses overlap."""
+        fronts, is_walking = self.expander.groups.fronts, True
+        while is_walking:
+            is_walking = False
+            for row in range(first, end):
+                if 0 < self.nodes[row] < self.fronts_horizon:
+                    amounts, width = advance(self.reading(row), FIRST_AMOUNT), int(self.reading(row)[COUNT])
+                    self.nodes[row] = node = next_to_ask(fronts, self.nodes[row], self.child_g[row], amounts, width)
+                    prefetch(fronts.items, node)
+                    prefetch(fronts.items, node + AMOUNTS)
+                    is_walking |= node > 0
+
+    @optimising
+    @native
+    def prefetch_group(self, row: int, last: int) -> None:
+        """For the search's own thread, which is about to put this row in its front."""
+        if row + DISTANCE < last:
+            self.expander.groups.prefetch_home(advance(self.group_hashes, row + DISTANCE))
+        if row + DISTANCE // 2 < last:
+            self.expander.groups.prefetch_front(advance(self.group_hashes, row + DISTANCE // 2))
 
     @outlined
     def fill(self, context: int) -> None:
@@ -154,7 +237,9 @@ class Batch(Struct):
             end = self.count
             for index in range(first, end):
                 self.list_steps(index, context)
-            if expander.drops != NONE:
+            if expander.has_dominance:
+                self.drop_dominated(first, context)
+            elif expander.drops != NONE:
                 self.drop_ignored(first, context)
             if expander.heuristic_function:
                 for index in range(first, end):
@@ -177,7 +262,8 @@ class Batch(Struct):
         for row in range(self.ends[index], self.ends[index + 1]):
             self.estimate_child(row, context)
             g, h = self.g[index] + float_of(self.child(row)[-1]), self.estimates[row]
-            if self.count < self.most and not self.descendants[row] and h >= 0 and g + h <= self.f:
+            is_tied = h >= self.expander.least_estimate and g + h <= self.f
+            if self.count < self.most and not self.descendants[row] and is_tied:
                 self.states[self.count], self.sources[self.count], self.g[self.count] = -1, row, g
                 self.descendants[row], self.count = self.count, self.count + 1
 
@@ -195,4 +281,4 @@ class Batch(Struct):
             return
         self.descendants[row] = 0
         if expander.is_hurried or call_compiled(expander.heuristic_function, self.child(row), out, 0, context) < 0:
-            out[0] = NOT_TRIED
+            out[0] = nan

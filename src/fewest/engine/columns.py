@@ -3,8 +3,11 @@
 The length of each is the registry's, as algorithms record every new state.
 """
 
+from math import inf
+
 from fewest.compiler.errors import FallBack
 from fewest.compiler.ir.runtime import EXACT_COSTS
+from fewest.compiler.loading.cost_forms import carry_test
 from fewest.engine.arrays import FLOAT, ID, enlarged, zeros
 from fewest.engine.primitives import bits_of, call_python, signed
 from fewest.engine.registry import Registry, Size
@@ -52,10 +55,15 @@ class CostColumn(Struct):
 
     size: Size
     cells: Floats
+    doubtful: float  # the size from which a cost is checked
+    carry_offset: int
+    carry_mask: int
 
-    def __init__(self, registry: Registry) -> None:
+    def __init__(self, registry: Registry, cost_form: int = 0) -> None:
         super().__init__()
-        self.size, self.cells = registry.size, zeros(registry.reserved(), FLOAT)
+        self.size, self.cells, self.doubtful = registry.size, zeros(registry.reserved(), FLOAT), EXACT_COSTS
+        if cost_form > 1:
+            self.doubtful, (self.carry_offset, self.carry_mask) = 0, carry_test(cost_form)
 
     def refuse(self, state: int) -> int:
         raise FallBack("a path costs too much for compiled code to add exactly; scale the costs down")
@@ -74,9 +82,13 @@ class CostColumn(Struct):
 
     @native
     def __setitem__(self, state: int, cost: float) -> None:
-        if cost >= EXACT_COSTS:
+        if self.doubtful <= abs(cost) < inf and self.is_inexact(cost):
             call_python(self, "refuse", state)
         self.cells[state] = -(cost + 0.0)
+
+    @native
+    def is_inexact(self, cost: float) -> bool:
+        return abs(cost) >= EXACT_COSTS or (int(cost) + self.carry_offset) & self.carry_mask != 0
 
     @native
     def get(self, state: int, default: float) -> float:
@@ -98,12 +110,12 @@ def reserve(column: NumberColumn | CostColumn, registry: Registry) -> None:
 def walk_back(parents: NumberColumn, path: Words, length: int) -> int:
     """`path` holds a last state, and gets the `length` states up to it. Returns the true length, which may be more.
 
-    Python calls this, through `Kernels`. The start is its own parent.
+    Python calls this, through `Kernels`. The start is its own parent. A cycle is followed round at least once.
     """
     state, found = path[0], 1
     while True:
         if found <= length:
             path[length - found] = state
-        if parents[state] == state:
+        if parents[state] == state or found > len(parents):
             return found
         state, found = parents[state], found + 1

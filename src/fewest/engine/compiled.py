@@ -11,10 +11,11 @@ from fewest.algorithms.record import UNKNOWN, Plan, W
 from fewest.algorithms.report import Report
 from fewest.compiler.errors import FallBack
 from fewest.compiler.ir.runtime import EXACT_COSTS
+from fewest.compiler.loading import cost_forms
 from fewest.costs import plain
 from fewest.engine import kernels
 from fewest.engine.lookahead import Helpers
-from fewest.engine.packing import Image, Source
+from fewest.engine.packing import COST_FORM, Image, Source
 from fewest.engine.protocol import ABSENT, TableEngine
 from fewest.engine.store import Program, Store
 from fewest.engine.workspace import NativeWorkspace, struct_for
@@ -35,7 +36,10 @@ class Compiled(TableEngine[W]):
     def __init__(self, plan: Plan[W], watch: Watch, program: Program) -> None:
         """The algorithm's kernels must be ready."""
         self.plan, struct = plan, struct_for(plan.algorithm.function)
-        self.store = store = Store(program, kernels.load(plan.algorithm.function), watch)
+        if program.cost_form and plan.shows_costs:
+            raise FallBack("only `solve` and `maximize` compile costs that are tuples or times; use ints")
+        self.store = store = Store(program, kernels.load(plan.algorithm.function, plan.optimises), watch)
+        self.packs_costs = bool(program.cost_form)
         self.sides = [forward := struct(store, plan, "moves", plan.starts)]
         if plan.problem.backward:
             forward.reverse = struct(store, plan, "backward", plan.goals)
@@ -66,7 +70,10 @@ class Compiled(TableEngine[W]):
         for side in self.sides:
             forward.generated, side.dropped = forward.generated + side.dropped, 0
         self.setup_seconds, store.repacking_seconds = store.repacking_seconds, 0
-        return Report(event, forward.reported_state, plain(forward.priority), forward.expanded, forward.generated)
+        priority, weight = forward.priority, self.plan.settings.h_weight
+        # A weight makes the items of a packed tuple carry, so only the bound that it gives can be unpacked.
+        priority = weight * self.cost(priority / weight) if store.cost_form else plain(priority)
+        return Report(event, forward.reported_state, priority, forward.expanded, forward.generated)
 
     def _foresee(self, side: NativeWorkspace, expansions: int) -> None:
         lookahead, side.expander.is_hurried = side.lookahead, False
@@ -91,8 +98,13 @@ class Compiled(TableEngine[W]):
         self.sides[0].lookahead.threads = count
         return count > 1 and bool(self.store.helper_contexts(2))
 
+    def cost(self, held: Cost) -> Cost:
+        return cost_forms.unpacked(held, self.store.cost_form) if self.store.cost_form else plain(held)
+
     def exactly(self, cost: Cost) -> Cost:
-        if not isinstance(cost, (int, float)) or EXACT_COSTS <= cost < inf:
+        if self.store.cost_form:
+            return cost_forms.held(cost, self.store.cost_form)
+        if not isinstance(cost, (int, float)) or EXACT_COSTS <= abs(cost) < inf:
             raise FallBack("compiled code cannot hold the saved costs exactly")
         return float(cost)
 
@@ -123,6 +135,8 @@ class Compiled(TableEngine[W]):
         from fewest.engine.image import load
 
         if not (packing := self.store.packing()) or not packing.is_like(image.packing):
+            return False
+        if image.sides[0].get(COST_FORM, 0) != self.store.cost_form:
             return False
         if self.plan.algorithm.order != UNKNOWN:  # otherwise it may drop states, which needs them placed in order
             self.store.registry.threads = self.sides[0].lookahead.threads

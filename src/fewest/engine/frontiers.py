@@ -69,10 +69,11 @@ class Numbers(Struct):
     items: Words
     top: int
     room: int
+    item = WORD
 
     def __init__(self, watch: Watch) -> None:
         super().__init__()
-        self.watch, self.items, self.room = watch, zeros(FIRST_SIZE, WORD), FIRST_SIZE
+        self.watch, self.items, self.room = watch, zeros(FIRST_SIZE, self.item), FIRST_SIZE
 
     def __iter__(self) -> Iterator[int]:
         return iter(self.items[: self.top])
@@ -115,6 +116,13 @@ class Numbers(Struct):
     @native
     def clear(self) -> None:
         self.top = 0
+
+
+class Costs(Numbers):
+    """A list of costs."""
+
+    items: Floats
+    item = FLOAT
 
 
 class Stack(Struct):

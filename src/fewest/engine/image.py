@@ -13,8 +13,8 @@ from fewest.algorithms.containers import COST, STATE, Kind
 from fewest.costs import plain
 from fewest.engine.arrays import FIRST_SIZE, Array, zeros
 from fewest.engine.columns import CostColumn, NumberColumn
-from fewest.engine.frontiers import Heap, Numbers, Queue, Stack
-from fewest.engine.packing import Image, Source, Unpacker
+from fewest.engine.frontiers import Costs, Heap, Numbers, Queue, Stack
+from fewest.engine.packing import COST_FORM, Image, Source, Unpacker
 from fewest.engine.snapshot import Side, Snapshot
 from fewest.engine.store import Store
 from fewest.engine.workspace import field_type
@@ -37,6 +37,7 @@ class Stored(NamedTuple):
 BUCKETS = "f", "depth_rank", "age_rank", "g", "first", "last", "order"
 STORED: dict[type, Stored] = {
     Numbers: Stored(("top",), (Group(("items",), len, "room"),)),
+    Costs: Stored(("top",), (Group(("items",), len, "room"),)),
     Stack: Stored(("top",), (Group(("states", "costs", "numbers"), len, "room"),)),
     Queue: Stored(
         ("head", "tail", "counts_up"), (Group(("items",), lambda queue: 0 if queue.counts_up else queue.tail, "room"),)
@@ -70,6 +71,7 @@ def take(store: Store, workspaces: list[Any], kinds: dict[str, Kind]) -> tuple[I
             sides[side][name] = {number: getattr(held, number) for number in numbers}
             for group in groups:
                 arrays |= {f"{side}.{name}.{array}": getattr(held, array)[: group.used(held)] for array in group.arrays}
+    sides[0][COST_FORM] = store.cost_form
     return Image(packing, count, sides), arrays
 
 

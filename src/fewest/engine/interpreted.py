@@ -9,7 +9,7 @@ from typing import Any
 from fewest.algorithms.containers import Handle, Heap
 from fewest.algorithms.record import Plan, W, workspace_class
 from fewest.algorithms.report import Report
-from fewest.costs import checked_heuristic
+from fewest.costs import estimator
 from fewest.engine.protocol import ABSENT, TableEngine
 from fewest.limits.watch import SPARE_STATES, Watch
 from fewest.problem import Moves, State, Step, goal_test
@@ -35,11 +35,13 @@ class Interpreted(TableEngine[W]):
     def _side(self, starts: Sequence[State], moves: Moves) -> Any:
         problem, keys, cls = self.plan.problem, self._keys, workspace_class(self.plan.algorithm.function)
         moves, is_goal = self.expansions.noting(moves), goal_test(problem)
-        estimate = checked_heuristic(problem.heuristic)
+        estimate = estimator(problem)
         if keys:
             starts, moves = [*dict.fromkeys(map(keys.add, starts))], keys.between_keys(moves)
             is_goal, estimate = keys.of_keys(is_goal), keys.of_keys(estimate)
         side = cls(starts, moves, is_goal, estimate, self.plan.settings, keys and keys.by_key)
+        if problem.dominance:
+            side.use_dominance(keys.of_keys(problem.dominance) if keys else problem.dominance)
         for name, kind in self.declared(*CONTAINERS).items():
             setattr(side, name, CONTAINERS[kind.form]())
         self._tables.append([getattr(side, name) for name in self.declared("table")])

@@ -24,21 +24,23 @@ class Kernels(NamedTuple):
     walk_back: Kernel
 
 
-_builds: dict[Function, Build] = {}
+_builds: dict[tuple[Function, bool], Build] = {}
 _loaded: dict[Build, tuple[Any, object]] = {}  # with the library, which must stay alive
 
 
-def build_of(function: Function) -> Build:
-    if function not in _builds:
+def build_of(function: Function, optimises: bool = False) -> Build:
+    if (function, optimises) not in _builds:
         name, file = function.__name__, function.__code__.co_filename
         if function.__module__ == "__main__":  # the helper would have to run the program
             raise CompileError(f"the algorithm {name} must be in a module of its own")
-        _builds.setdefault(function, Build(name, [file], "algorithms", function.__module__, file, name))
-    return _builds[function]
+        variant = ["optimising"] if optimises else []
+        build = Build("_".join([name, *variant]), [file], "algorithms", function.__module__, file, name, *variant)
+        _builds.setdefault((function, optimises), build)
+    return _builds[function, optimises]
 
 
-def load(function: Function) -> Kernels:
-    return linked_kernels(build_of(function), Kernels)
+def load(function: Function, optimises: bool = False) -> Kernels:
+    return linked_kernels(build_of(function, optimises), Kernels)
 
 
 def linked_kernels(build: Build, kind: Any) -> Any:

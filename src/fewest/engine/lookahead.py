@@ -7,20 +7,23 @@ import os
 from contextlib import suppress
 from threading import Thread
 
-from fewest.algorithms.record import BY_HEAP, BY_NUMBER
+from fewest.algorithms.record import BY_HEAP, BY_NUMBER, BY_QUEUE, optimising
 from fewest.engine.arrays import WORD, address_of, zeros
 from fewest.engine.batches import CACHE_LINE_WORDS, NO_ROOM, Batch, Expander
-from fewest.engine.frontiers import Heap
+from fewest.engine.columns import NumberColumn
+from fewest.engine.frontiers import Heap, Queue, Stack
 from fewest.engine.kernels import Kernels
 from fewest.engine.primitives import compare_and_swap, load_acquire, prefetch, signed, store_release, yield_processor
 from fewest.engine.registry import LOOK_AHEAD
 from fewest.engine.structs import Struct, Words, native, outlined
 from fewest.limits.cores import cores
+from fewest.limits.watch import Watch
 
 BATCHES_PER_THREAD = 4
 USUAL_THREADS = 4  # at most, unless more are asked for; the algorithm's own thread can seldom keep up with more
 FEWEST_STATES, MOST_STATES = 8, 128  # in a batch
 MOST_DESCENDANTS = 896  # of those
+MOST_UPCOMING = 1024
 INDEX_SLOTS = 4096
 MOST_LOOKS = 4 * MOST_STATES  # at a heap's entries for one batch, as nearly all may have been replaced
 WASTE_SHARE = 16  # wrong guesses are given up once they amount to only one in this many of the expansions since
@@ -34,7 +37,12 @@ class Lookahead(Struct):
     expander: Expander
     order: int
     heap: Heap  # only for `BY_HEAP`
-    cursor: int  # the next state to post, or its link in the heap
+    queue: Queue  # only for `BY_QUEUE`
+    dominated: NumberColumn  # only with dominance
+    spans_buckets: int  # whether it looks past the heap's first bucket
+    upcoming: Stack  # if so, the heap's first entries, as they were at the last restart
+    positions: Heap  # of the heap's buckets, while they are put in order
+    cursor: int  # the next state to post, or its link in the heap, or its position in the queue or in `upcoming`
     # The batches from `batch` up to `vacant` are in use.
     batch: Batch  # being read
     vacant: Batch
@@ -57,6 +65,10 @@ class Lookahead(Struct):
         super().__init__()
         self.expander, self.order, self.dives, self.threads = expander, order, dives, _usual_threads()
         self.ring: list[Batch] = []
+
+    def span_buckets(self, watch: Watch) -> None:
+        """For a search with few ties, in which a child seldom comes before the next few hundred states."""
+        self.spans_buckets, self.upcoming, self.positions = True, Stack(watch), Heap(watch)
 
     def reset(self, room: int) -> None:
         """Start afresh, with room for so many rows in each batch. No other thread may be filling one."""
@@ -117,24 +129,44 @@ class Lookahead(Struct):
 
     @outlined
     def move_on(self, state: int, context: int) -> bool:
-        is_next = self.index == self.size and self.waiting > 0 and self.batch.following.states[0] == state
-        if is_next:
-            self.adapt()
-            self.batch, self.waiting = self.batch.following, self.waiting - 1
-            self.index, self.held, self.size = 0, 0, self.batch.size
-        else:
-            self.misses += 1  # A* turns to a promising child first, and comes back
-            if self.misses <= WASTE_SHARE * self.outstanding:
-                return False
+        while self.index < self.size or self.waiting > 0:
+            if self.index == self.size:
+                if self.batch.following.states[0] != state and not self.is_outdated(self.batch.following, 0):
+                    break
+                self.enter_next(context)
+            if self.batch.states[self.index] == state:
+                self.held = self.index
+                return True
+            if not (self.batch.verdicts[self.index] > 0 or self.is_outdated(self.batch, self.index)):
+                break
+            self.index, self.outstanding = self.index + 1, self.outstanding - 1  # the algorithm has passed it over
+        self.misses += 1  # A* turns to a promising child first, and comes back
+        if self.misses > WASTE_SHARE * self.outstanding:
             self.restart(state, context)
+            self.post()
+        return False
+
+    @optimising
+    @native
+    def is_outdated(self, batch: Batch, index: int) -> bool:
+        state = batch.states[index]
+        return self.order != BY_NUMBER and (batch.g[index] != self.expander.costs[state] or self.is_dominated(state))
+
+    @native
+    def is_dominated(self, state: int) -> bool:
+        return self.expander.has_dominance != 0 and self.dominated.get(state, 0) != 0
+
+    @native
+    def enter_next(self, context: int) -> None:
+        self.adapt()
+        self.batch, self.waiting = self.batch.following, self.waiting - 1
+        self.index, self.size = 0, self.batch.size
         self.post()
-        if is_next:
-            self.finish(self.batch, context)
-            row = 0
-            while row < LOOK_AHEAD and row < self.batch.ends[self.size]:
-                self.batch.prefetch_slot(row)
-                row += 1
-        return is_next
+        self.finish(self.batch, context)
+        row = 0
+        while row < LOOK_AHEAD and row < self.batch.ends[self.size]:
+            self.batch.prefetch_slot(row)
+            row += 1
 
     @native
     def restart(self, state: int, context: int) -> None:
@@ -144,12 +176,16 @@ class Lookahead(Struct):
             self.vacant, self.index = self.batch.following, self.size
             self.waiting = self.outstanding = self.descendants_per_batch = 0
         self.misses, self.cursor = 0, state + 1
-        if self.order == BY_HEAP:
+        if self.spans_buckets:
+            self.list_upcoming()
+        elif self.order == BY_HEAP:
             heap = self.heap
             is_tied = heap.length > 0 and heap.g[heap.order[0]] == self.expander.costs[state]
             self.cursor = signed(heap.first[heap.order[0]]) if is_tied else 0
+        elif self.order == BY_QUEUE:
+            self.cursor = self.queue.head
 
-    @native
+    @outlined
     def post(self) -> None:
         """Hand out the next states. Batches start small, so that even a narrow search makes several."""
         registry = self.expander.registry
@@ -159,11 +195,17 @@ class Lookahead(Struct):
             if self.order == BY_NUMBER:
                 while size < most and self.cursor < registry.size.count:
                     batch.states[size], self.cursor, size = self.cursor, self.cursor + 1, size + 1
+            elif self.spans_buckets:
+                size = self.list_current(batch, most)
+            elif self.order == BY_QUEUE:
+                size = self.list_queued(batch, most)
             else:
                 size = self.list_tied(batch, most)
             if not size:
                 return
             batch.size, batch.most, batch.horizon = size, size + self.descendants_per_batch, registry.size.count
+            if self.expander.has_dominance:
+                batch.fronts_horizon = len(self.expander.groups.fronts)
             store_release(batch.stage, POSTED)
             self.shared += size if self.outstanding >= 2 * FEWEST_STATES else 0
             self.vacant, self.waiting = batch.following, self.waiting + 1
@@ -179,6 +221,52 @@ class Lookahead(Struct):
             prefetch(self.expander.registry.key(state), 0)
             batch.states[size], batch.g[size] = state, g
             size, looks = size + (costs[state] == g), looks - 1
+        return size
+
+    @optimising
+    @outlined
+    def list_upcoming(self) -> None:
+        heap, positions, upcoming = self.heap, self.positions, self.upcoming
+        positions.clear()
+        self.cursor = upcoming.top = 0
+        self.note_position(0)
+        while positions and len(upcoming) < min(MOST_UPCOMING, self.allowance):
+            position = positions.pop_least()[4]
+            bucket = heap.order[position]
+            link = signed(heap.first[bucket])
+            while link and len(upcoming) < MOST_UPCOMING:
+                state, link = signed(heap.states[link]), signed(heap.following[link])
+                prefetch(self.expander.costs.cells, state)
+                upcoming.append((state, heap.g[bucket], 0))
+            self.note_position(2 * position + 1)
+            self.note_position(2 * position + 2)
+
+    @outlined
+    def note_position(self, position: int) -> None:
+        """It stands for the g as well, so that no two share a bucket."""
+        if position < self.heap.buckets:
+            f, depth_rank, age_rank, _, _ = self.heap[position]
+            self.positions.push((f, depth_rank, age_rank, position, position))
+
+    @optimising
+    @native
+    def list_current(self, batch: Batch, most: int) -> int:
+        size, batch.f = 0, self.heap.f[self.heap.order[0]]
+        while size < most and self.cursor < len(self.upcoming):
+            batch.states[size], batch.g[size], _ = self.upcoming[self.cursor]
+            prefetch(self.expander.registry.key(batch.states[size]), 0)
+            size, self.cursor = size + (not self.is_outdated(batch, size)), self.cursor + 1
+        return size
+
+    @optimising
+    @native
+    def list_queued(self, batch: Batch, most: int) -> int:
+        size = 0
+        while size < most and self.cursor < self.queue.tail:
+            state = signed(self.queue.items[self.cursor])
+            prefetch(self.expander.registry.key(state), 0)
+            batch.states[size], batch.g[size] = state, self.expander.costs[state]
+            size, self.cursor = size + 1, self.cursor + 1
         return size
 
     @outlined

@@ -26,6 +26,9 @@ LIMB_BITS = 60
 BUILT_IN = {kind.__name__: kind for kind in (tuple, frozenset, list, set, dict, bytes, str, complex)}
 
 
+COST_FORM = "cost form"  # among the first side's variables; unless it is 0, only compiled code can read the costs
+
+
 class Packing(NamedTuple):
     schema: Any
     constants: list[tuple[Any, ...]]

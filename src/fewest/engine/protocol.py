@@ -5,7 +5,7 @@ from itertools import chain, islice
 from math import inf
 from typing import Any, Protocol
 
-from fewest.algorithms.containers import Handle, declared
+from fewest.algorithms.containers import Handle, declared_for
 from fewest.algorithms.record import Plan, W
 from fewest.algorithms.report import Report
 from fewest.costs import plain
@@ -25,6 +25,7 @@ class Engine(Protocol[W]):
     sides: list[Any]  # the workspace, and then its `reverse` if it has one
     second_slice: int  # expansions, at most
     brief_slice: int  # expansions that are not worth a thread to watch them
+    packs_costs: bool = False  # whether its workspace holds tuples or times as numbers, which only `cost` can read
     setup_seconds: float = 0.0  # spent within the last slice on other work than searching
 
     def advance(self, expansions: int) -> Report:
@@ -76,6 +77,10 @@ class Engine(Protocol[W]):
         """Says whether several can run the user's functions at once."""
         return False
 
+    def cost(self, held: Cost) -> Cost:
+        """The inverse of `exactly`."""
+        return plain(held)
+
     def exactly(self, cost: Cost) -> Cost:
         """As it holds a cost."""
         return cost
@@ -97,7 +102,7 @@ class Engine(Protocol[W]):
         return
 
     def declared(self, *forms: str) -> Any:
-        return declared(self.plan.algorithm.function, *forms)
+        return declared_for(self.plan, *forms)
 
     def state(self, handle: Handle) -> State:
         return self.states([handle])[0]
@@ -114,7 +119,7 @@ class Engine(Protocol[W]):
     def cost_of(self, state: State) -> Cost:
         """Its g, or infinity if the search from the start has none for it. Breadth-first search keeps none."""
         costs, handle = vars(self.workspace).get("costs"), self.handle(state)
-        return inf if costs is None or handle is ABSENT else plain(costs.get(handle, inf))
+        return inf if costs is None or handle is ABSENT else self.cost(costs.get(handle, inf))
 
     def sample(self, count: int, side: int = 0) -> list[State]:
         """Up to `count` stored states: the newest, and a few of the oldest."""
@@ -130,7 +135,7 @@ class Engine(Protocol[W]):
     def frontier(self, most: int) -> list[tuple[State, Cost]]:
         """The first open states that have a g, with that, in the order in which they would be taken."""
         entries = [*islice(self.open_entries(), most)]
-        return [*zip(self.states([handle for handle, _ in entries]), (plain(g) for _, g in entries), strict=True)]
+        return [*zip(self.states([handle for handle, _ in entries]), (self.cost(g) for _, g in entries), strict=True)]
 
     def open_entries(self) -> Iterator[tuple[Handle, Cost]]:
         held, costs = vars(self.workspace), vars(self.workspace).get("costs", {})

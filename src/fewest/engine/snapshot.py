@@ -27,8 +27,9 @@ class Snapshot(NamedTuple):
 
 def variables_of(engine: Engine[Any], side: int = 0) -> Side:
     """Those that do not hold a state."""
-    names = [name for name, kind in engine.declared("variable").items() if STATE not in kind.fields]
-    return {name: plain(getattr(engine.sides[side], name)) for name in names}
+    converters: Converters = {COST: engine.cost, NUMBER: plain}
+    fields = {name: kind.fields[0] for name, kind in engine.declared("variable").items() if STATE not in kind.fields}
+    return {name: converters[field](getattr(engine.sides[side], name)) for name, field in fields.items()}
 
 
 def take(engine: Engine[Any]) -> Snapshot:

@@ -31,6 +31,8 @@ class Program(Protocol):
         backward    the same                                                 the same
         goal        nothing                                                  1 for a goal, else 0
         heuristic   the estimate, as a double                                0
+        dominance   its group's hash, a spare word, its amounts as doubles   the number of amounts, at most `room`
+        same_group  nothing; `out` is a second key                           1 if both are of one group, else 0
         equal       nothing; `out` is a second key                           1 if both are one state, else 0
 
     A negative status is a trip: the function cannot answer for this state. -1 means only that `room` was too small,
@@ -45,6 +47,10 @@ class Program(Protocol):
     @property
     def key_bits(self) -> int:
         """A key takes whole 64-bit words, at least one, and its other bits are 0."""
+
+    @property
+    def cost_form(self) -> int:
+        """Not 0 if a cost stands for a tuple or a duration."""
 
     @property
     def generation(self) -> int:
@@ -98,7 +104,7 @@ class Store:
     def __init__(self, program: Program, kernels: Kernels, watch: Watch) -> None:
         self._program, self.problem, self.kernels, self.watch = program, program.problem, kernels, watch
         self.generation = program.generation  # of the stored keys
-        self.repacking_seconds = 0.0
+        self.repacking_seconds, self.cost_form = 0.0, program.cost_form
         self.is_repairing = False
         self._listed: dict[State, int] = {}
         self._look_ups = 0
@@ -118,6 +124,9 @@ class Store:
         return Functions(
             program.address(role), program.address("goal"), program.address("heuristic"), program.context(0)
         )
+
+    def address(self, role: str) -> int:
+        return self._program.address(role)
 
     def helper_contexts(self, threads: int) -> list[int]:
         """For all of these threads but the first, or for none if only one may run the functions."""

@@ -7,13 +7,16 @@ from math import inf, nextafter
 from typing import TYPE_CHECKING, Any, Self
 from weakref import ref
 
-from fewest.algorithms.containers import COST, Kind, declared
-from fewest.algorithms.record import BY_HEAP, BY_NUMBER, NO_CHEAPER, Plan, Settings, workspace_class
-from fewest.compiler.errors import FallBack
+from fewest.algorithms.containers import COST, Kind, declared, declared_for
+from fewest.algorithms.fronts import AMOUNTS, HEAD_CELLS, WIDTH
+from fewest.algorithms.record import BY_HEAP, BY_NUMBER, BY_QUEUE, NO_CHEAPER, Plan, Settings, workspace_class
+from fewest.compiler.errors import FallBack, PythonRaised
+from fewest.compiler.loading.cost_forms import held
 from fewest.engine.arrays import FLOAT, WORD, address_of, enlarged, zeros
 from fewest.engine.batches import NO_ROOM, Batch, Expander
 from fewest.engine.columns import CostColumn, NumberColumn
-from fewest.engine.frontiers import Heap, Numbers, Queue, Stack
+from fewest.engine.frontiers import Costs, Heap, Numbers, Queue, Stack
+from fewest.engine.groups import COUNT, FIRST_AMOUNT, READING_CELLS, Groups
 from fewest.engine.lookahead import Helpers, Lookahead
 from fewest.engine.primitives import CHILD, PRICE, STEP_WORDS, advance, call_compiled, call_python, steps_at
 from fewest.engine.registry import LOOK_AHEAD, SPARE_STATES, Registry
@@ -31,7 +34,7 @@ def field_type(kind: Kind) -> type:
     if kind.form == "table":
         return CostColumn if kind.fields == (COST,) else NumberColumn
     if kind.form == "list" and len(kind.fields) == 1:
-        return Numbers
+        return Costs if kind.fields == (COST,) else Numbers
     return {"list": Stack, "stack": Stack, "queue": Queue, "heap": Heap}[kind.form]
 
 
@@ -74,6 +77,11 @@ class NativeWorkspace(Struct):
     status: int  # of the function that has tripped
     answer: Floats
 
+    has_dominance: int
+    reading: Floats  # for the state that `front_of` was last asked about
+    amounts: Floats
+    width: int
+
     if TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any:
@@ -85,31 +93,45 @@ class NativeWorkspace(Struct):
         algorithm, settings = plan.algorithm, plan.settings
         self.store, self.role, self.registry, self.sides = store, role, store.registry, [ref(self)]
         self.settings, self.answer, self.steps = NativeSettings(), zeros(1, FLOAT), zeros(0, WORD)
-        for name, value in settings._replace(max_cost=_rounded_down(settings.max_cost))._asdict().items():
+        for name, value in _as_held(settings, store.cost_form)._asdict().items():
             setattr(self.settings, name, value)
         self.helpers: Helpers | None = None
         self.nearest_path: Iterable[State] = ()
-        self._make_declared(algorithm.function)
+        self._make_declared(plan)
         self.expander = expander = Expander()
         expander.registry, expander.drops = self.registry, algorithm.ignores
+        expander.least_estimate = -inf if settings.is_signed else 0
+        if plan.problem.dominance:
+            self.has_dominance = expander.has_dominance = True
+            expander.groups, expander.costs = Groups(self.registry, self.fronts, store.watch), self.costs
+            self.reading = zeros(READING_CELLS, FLOAT)
+            self.amounts = self.reading[FIRST_AMOUNT:]
         is_plain_astar = algorithm.ignores == NO_CHEAPER and settings.g_weight == settings.h_weight == 1
-        dives = is_plain_astar and settings.deepest and not plan.goals
+        dives = is_plain_astar and settings.deepest and algorithm.order == BY_HEAP and not plan.goals
         self.lookahead, self.single = Lookahead(expander, algorithm.order, dives=dives), Batch(expander, 1)
         if algorithm.order == BY_HEAP:
             self.lookahead.heap, expander.costs = self.heap, self.costs
+        if algorithm.order == BY_QUEUE:
+            self.lookahead.queue, expander.costs = self.queue, self.costs
+        if algorithm.order == BY_HEAP and plan.optimises:
+            self.lookahead.span_buckets(store.watch)
+        if self.has_dominance:
+            self.lookahead.dominated = self.dominated
         if algorithm.order == BY_NUMBER:
             self.queue.counts_up = True
         self.link()
         self._add_starts(starts)
 
-    def _make_declared(self, function: Callable[..., Any]) -> None:
-        for name, kind in declared(function).items():
+    def _make_declared(self, plan: Plan[Any]) -> None:
+        for name, kind in declared_for(plan).items():
             if kind.form == "table":
-                setattr(self, name, column := self.fields[name](self.registry))
+                is_of_costs = self.fields[name] is CostColumn
+                column = CostColumn(self.registry, self.store.cost_form) if is_of_costs else NumberColumn(self.registry)
+                setattr(self, name, column)
                 self.store.columns.append(column)
             elif kind.form != "variable":
                 setattr(self, name, self.fields[name](self.store.watch))
-            elif first_value := getattr(workspace_class(function), name, 0):
+            elif first_value := getattr(workspace_class(plan.algorithm.function), name, 0):
                 setattr(self, name, first_value)
 
     def _add_starts(self, starts: Sequence[State]) -> None:
@@ -124,6 +146,10 @@ class NativeWorkspace(Struct):
         expander, self.generation = self.expander, self.store.generation
         functions = self.store.functions(self.role)
         expander.moves_function, expander.goal_function, self.heuristic_function, self.context = functions
+        if self.has_dominance:
+            expander.groups.function, expander.groups.same_function = map(
+                self.store.address, ("dominance", "same_group")
+            )
         # Of two keys that are one state, the stored one is to be estimated.
         foresees = expander.drops == NO_CHEAPER and not self.registry.equal_function
         expander.heuristic_function, self.estimated = self.heuristic_function if foresees else 0, 0
@@ -199,6 +225,13 @@ class NativeWorkspace(Struct):
         self.answer[0] = estimate
         return 0
 
+    def repair_dominance(self, state: int) -> int:
+        self._repair("dominance", state)
+        return TRY_AGAIN
+
+    def refuse_width(self, state: int) -> int:
+        raise PythonRaised("the states of a group differ in their number of amounts")
+
     def _enlarge(self, rows: int) -> None:
         if rows > self.store.watch.max_states + SPARE_STATES:
             raise FallBack("one state has more moves than `max_states`, and compiled code lists them all at once")
@@ -241,6 +274,12 @@ class NativeWorkspace(Struct):
         return steps_at(advance(self.steps, (count - 1) * STEP_WORDS), count, -1)
 
     @native
+    def every_move(self, state: int) -> Iterable[Step]:
+        self.next_estimate = self.estimated = 0
+        count = self.intern_rows(self.expand_alone(state), 0)
+        return steps_at(self.steps, count, 1)
+
+    @native
     def cost(self, step: Any) -> float:
         if step[2] != 1 and not self.expander.uneven:
             self.expander.uneven = True
@@ -261,9 +300,10 @@ class NativeWorkspace(Struct):
 
     @native
     def estimate(self, state: int) -> float:
+        least = self.expander.least_estimate
         while self.next_estimate < self.estimated:  # an algorithm asks in the order of the steps
             step, self.next_estimate = self.next_estimate, self.next_estimate + 1
-            if self.steps[step * STEP_WORDS + CHILD] == state and self.estimates[step] >= 0:
+            if self.steps[step * STEP_WORDS + CHILD] == state and self.estimates[step] >= least:
                 return self.estimates[step]
         while self.heuristic_function:
             status = call_compiled(self.heuristic_function, self.registry.key(state), self.answer, 0, self.context)
@@ -271,8 +311,38 @@ class NativeWorkspace(Struct):
                 self.note_trip(status)
                 status = call_python(self, "repair_heuristic", state)
             if status >= 0:
-                return self.answer[0] if self.answer[0] > 0 else 0.0
+                return self.answer[0] if self.answer[0] > least else least
         return 0.0
+
+    @outlined
+    def front_of(self, state: int) -> int:
+        groups, fronts = self.expander.groups, self.fronts
+        while groups.count < len(self.heads):  # the search has been loaded
+            self.read_dominance(self.leaders[groups.count])
+            groups.add_group(self.leaders[groups.count], self.reading, self.heads[groups.count])
+        self.read_dominance(state)
+        head = groups.head_of(self.registry.key(state), self.reading, len(fronts), self.context)
+        if head < 0:
+            head = len(fronts)
+            groups.add_group(state, self.reading, head)
+        elif fronts[head + WIDTH] != self.width:
+            call_python(self, "refuse_width", state)
+        return head
+
+    @outlined
+    def read_dominance(self, state: int) -> None:
+        """It also makes room for a group and a node, as other threads must first stop reading."""
+        groups, fronts = self.expander.groups, self.fronts
+        while groups.read(self.registry.key(state), self.reading, self.context) < 0:
+            self.note_trip(int(self.reading[COUNT]))
+            call_python(self, "repair_dominance", state)
+        self.width = int(self.reading[COUNT])
+        if groups.is_full():
+            self.lookahead.settle(self.context)
+            groups.rehash()
+        if len(fronts) + HEAD_CELLS + AMOUNTS + self.width > fronts.room:
+            self.lookahead.settle(self.context)
+            fronts.room = call_python(fronts, "grow", 0)
 
     @native
     def forget(self, size: int) -> None:
@@ -289,7 +359,7 @@ class NativeWorkspace(Struct):
     @native
     def expand(self, state: int) -> int:
         """Put a state's steps in `steps`, and return how many there are."""
-        lookahead, registry = self.lookahead, self.registry
+        lookahead = self.lookahead
         self.next_estimate = self.estimated = 0
         if lookahead.holds(state, self.context) and lookahead.take():
             batch, index = lookahead.batch, lookahead.held
@@ -298,6 +368,11 @@ class NativeWorkspace(Struct):
                 self.estimated = batch.ends[index + 1] - batch.ends[index]
         else:
             batch, index = self.expand_alone(state), 0
+        return self.intern_rows(batch, index)
+
+    @native
+    def intern_rows(self, batch: Batch, index: int) -> int:
+        lookahead, registry = self.lookahead, self.registry
         row, end, step = batch.ends[index], batch.ends[index + 1], self.steps
         count, last = end - row, batch.ends[batch.count]
         self.dropped += batch.statuses[index] - count
@@ -307,6 +382,8 @@ class NativeWorkspace(Struct):
                 call_python(self, "grow", 1)
             if row + LOOK_AHEAD < last:
                 batch.prefetch_slot(row + LOOK_AHEAD)
+            if self.has_dominance:
+                batch.prefetch_group(row, last)
             key = batch.child(row)
             step[CHILD], step[PRICE] = registry.intern(key, batch.hashes[row], self.context), key[-1]
             if batch.descendants[row]:
@@ -324,11 +401,23 @@ class NativeWorkspace(Struct):
                 self.note_trip(status)
                 status = call_python(self, "repair_moves", state)
         single.accept(0, status)
+        if self.has_dominance:
+            single.g[0], single.fronts_horizon = self.expander.costs[state], len(self.expander.groups.fronts)
+            single.drop_dominated(0, self.context)
         row = 0
-        while row < status:
+        while row < single.ends[1]:
             single.prefetch_known(row)
             row += 1
         return single
+
+
+def _as_held(settings: Settings, cost_form: int) -> Settings:
+    if not cost_form:
+        return settings._replace(max_cost=_rounded_down(settings.max_cost), to_beat=held(settings.to_beat, 0))
+    max_cost, least_cost, to_beat = (
+        held(cost, cost_form) for cost in (settings.max_cost, settings.least_cost, settings.to_beat)
+    )
+    return settings._replace(max_cost=max_cost, least_cost=least_cost, to_beat=to_beat)
 
 
 def _rounded_down(cost: Cost) -> float:

@@ -16,5 +16,6 @@ class Progress:
     layer: int | None = None  # that a census is expanding
     memory: int | None = None  # the bytes that a census has taken
     lower_bound: Cost | None = None
+    upper_bound: Cost | None = None  # of `maximize`
     cost: Cost | None = None  # of the best solution so far
     fraction: float | None = None  # of the stage, where its size is known

@@ -1,5 +1,7 @@
 """The bar that a long search shows on a terminal or in a notebook."""
 
+from math import inf
+
 from rich import progress as bars
 from rich.console import Console
 
@@ -41,6 +43,8 @@ class ProgressBar:
             details.append(f"{progress.expanded:,} expanded")
         if progress.lower_bound:
             details.append(f"at least {progress.lower_bound}")
+        if progress.upper_bound not in (None, inf):
+            details.append(f"at most {progress.upper_bound}")
         if progress.cost is not None:
             details.append(f"best {progress.cost}")
         self._display.tasks[0].total = None if progress.fraction is None else 1  # `update` cannot clear a total

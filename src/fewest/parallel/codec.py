@@ -17,6 +17,7 @@ from itertools import chain, compress, islice, repeat
 from operator import attrgetter, itemgetter
 from typing import Any, TypeAlias
 
+from fewest.measures import Duration, Exact, Lexical
 from fewest.reads.libraries import is_written_in_python
 
 Column: TypeAlias = list[Any]
@@ -29,6 +30,9 @@ CONVERTED: dict[type, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
     dict: (lambda value: (*value.items(),), dict),
     Decimal: (str, Decimal),
     timedelta: (attrgetter("days", "seconds", "microseconds"), lambda parts: timedelta(*parts)),
+    Exact: (str, Exact),
+    Duration: (Duration.as_given, Duration.of),
+    Lexical: (tuple, Lexical),
     date: (date.toordinal, date.fromordinal),
     datetime: (datetime.isoformat, datetime.fromisoformat),
 }

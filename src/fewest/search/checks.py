@@ -5,7 +5,7 @@ from enum import Enum
 from itertools import islice
 from typing import Any
 
-from fewest.costs import step_cost
+from fewest.costs import plain_number, step_amount
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.problem import ROLES, AnyOf, Key, Moves, Problem, State, StateT, Step, each_of
@@ -46,7 +46,7 @@ def posed(problem: Problem, yields: str | None) -> Problem:
 
 
 def check_problem(problem: Problem) -> None:
-    """The checks that call none of the user's functions but `key`."""
+    """The checks that call none of the user's functions but `key` and `dominance`."""
     for name, role in ROLES.items():
         function = getattr(problem, name)
         is_left_out = function is None and name != "moves"
@@ -58,6 +58,8 @@ def check_problem(problem: Problem) -> None:
         _check_hashable(starts, problem.goal)
     else:
         _check_key(problem.key, starts[0])
+    if problem.dominance:
+        _check_standing(problem.dominance(starts[0]))
 
 
 def _check_hashable(starts: tuple[State, ...], goal: Any) -> None:
@@ -88,6 +90,19 @@ def _check_key(key: Key, state: State) -> None:
             Message(
                 "key-unhashable",
                 "key must give a hashable value that equals its like, such as a tuple, not {given}",
+                given=repr(given),
+            )
+        )
+
+
+def _check_standing(given: Any) -> None:
+    is_pair = isinstance(given, (tuple, list)) and len(given) == 2 and isinstance(given[1], (tuple, list))
+    if not is_pair or why_unhashable(given[0]) or None in map(plain_number, given[1]):
+        raise InputError(
+            Message(
+                "bad-dominance",
+                "dominance must give (group, amounts): a hashable value and a tuple of numbers, as in "
+                "(town, (hours,)); not {given}",
                 given=repr(given),
             )
         )
@@ -152,7 +167,7 @@ def _check_step(step: Step, key: Key | None) -> None:
                 advice=_advice(cause),
             )
         )
-    step_cost(step)
+    step_amount(step)
 
 
 def explain(error: Exception, expansion: tuple[Moves, State] | None, key: Key | None) -> None:

@@ -12,7 +12,7 @@ from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import Limits
 from fewest.messages import Message
-from fewest.problem import AnyOf, Cost, MovesOf, MoveT, Problem, StateT
+from fewest.problem import AnyOf, Cost, DominanceOf, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
 from fewest.search.checks import check_function, check_problem
 from fewest.search.options import EngineName, Ties, can_go_backward, check_options
@@ -57,6 +57,7 @@ def compare(
     heuristic: Callable[[StateT], Cost] | None = None,
     backward: MovesOf[StateT, Any] | None = None,
     key: Callable[[StateT], Hashable] | None = None,
+    dominance: DominanceOf[StateT] | None = None,
     yields: str | None = None,
     engine: EngineName = "auto",
     ties: Ties = "deepest",
@@ -70,7 +71,7 @@ def compare(
     >>> [row.algorithm for row in compare(1, lambda n: [("add 1", n + 1)], 4) if row.result.optimal]
     ['bfs', 'iddfs', 'dijkstra']
     """
-    problem = in_own_forms(Problem(start, moves, goal, heuristic, backward, key), yields)
+    problem = in_own_forms(Problem(start, moves, goal, heuristic, backward, key, dominance), yields)
     entrants, run = own_contest(problem, heuristics, engine=engine, ties=ties, max_cost=max_cost, **limits)
     rows = Comparison()
     try:

@@ -9,7 +9,7 @@ from itertools import islice
 from math import isclose
 from typing import Any, NamedTuple, TypeAlias
 
-from fewest.costs import step_cost
+from fewest.costs import pricing, shown
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.problem import Cost, Problem, State, goal_test
@@ -42,6 +42,7 @@ class Merging:
     def __init__(self, problem: Problem, *, counts: bool = False) -> None:
         assert problem.key
         self.key, self._moves, self._is_goal, self._counts = problem.key, problem.moves, goal_test(problem), counts
+        self._problem, self._price = problem, pricing(problem)
 
     def check(self, kept: State, dropped: State) -> list[Pair]:
         """Raises `InputError`, or gives the pairs of children that must now be alike in their turn."""
@@ -59,8 +60,8 @@ class Merging:
             if self._is_goal(state):
                 return Conduct(state, True, {})  # no path goes on from here
             steps = [*islice(self._moves(state), MOST_STEPS)]
-            for step in sorted(steps, key=step_cost):
-                outcomes.setdefault(self.key(step[1]), []).append(Outcome(step_cost(step), step[1], step[0]))
+            for step in sorted(steps, key=self._price):
+                outcomes.setdefault(self.key(step[1]), []).append(Outcome(self._price(step), step[1], step[0]))
         except Exception:
             return None
         return Conduct(state, False, outcomes) if len(steps) < MOST_STEPS else None
@@ -79,7 +80,7 @@ class Merging:
                         "the move from {state} to {child}, for a cost of {cost}, has no match from the other",
                         state=repr(other.state),
                         child=repr(outcome.child),
-                        cost=outcome.cost,
+                        cost=shown(self._problem, outcome.cost),
                     )
         return None
 

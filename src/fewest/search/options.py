@@ -109,22 +109,39 @@ def plans(problem: Problem, options: Options) -> list[Plan[Any]]:
 
 
 def plan(problem: Problem, algorithm: str | Algorithm[Any] = "auto", **options: Any) -> Plan[Any]:
-    return plans(problem, Options(algorithm, **options))[0]
+    return plans(problem, Options(algorithm, **options))[0]._replace(shows_costs=True)
 
 
 def _chosen(problem: Problem, algorithm: str | Algorithm[Any]) -> Algorithm[Any]:
     if isinstance(algorithm, Algorithm):
         return algorithm
+    if problem.maximizes:
+        return _chosen_for_gains(problem, algorithm)
     if algorithm != "auto":
         return CATALOG[algorithm]
     if problem.heuristic is not None:
         return CATALOG["astar"]
+    if problem.dominance is not None:
+        return CATALOG["dijkstra"]
     return CATALOG["bidirectional" if can_go_backward(problem) else "bfs"]
+
+
+def _chosen_for_gains(problem: Problem, name: str) -> Algorithm[Any]:
+    from fewest.algorithms.bounded_beam import BOUNDED_BEAM
+    from fewest.algorithms.longest import LONGEST
+
+    exact = LONGEST if problem.heuristic else LONGEST._replace(name="bellman-ford")
+    anytime = exact._replace(name="anytime", weights=(1,))
+    choices: dict[str, Algorithm[Any]] = {"auto": exact, "astar": exact, "beam": BOUNDED_BEAM, "anytime": anytime}
+    check_choice("algorithm", name, choices)
+    return choices[name]
 
 
 def _plan(problem: Problem, algorithm: Algorithm[Any], options: Options) -> Plan[Any]:
     unused: dict[str, Any] = {name: None for name in OPTIONAL_ROLES if name not in algorithm.uses}
-    problem = Problem(**problem._asdict() | unused)
+    problem = type(problem)(**problem._asdict() | unused)
+    if options.weight != 1 and problem.maximizes:
+        raise InputError(Message("weight-not-for-gains", "maximize takes no weight; use the algorithm anytime"))
     if options.weight != 1 and problem.heuristic is None:
         raise InputError(WEIGHT_NEEDS_HEURISTIC)
     if "heuristic" in algorithm.needs and problem.heuristic is None:
@@ -133,12 +150,18 @@ def _plan(problem: Problem, algorithm: Algorithm[Any], options: Options) -> Plan
         raise InputError(NEEDS_BACKWARD)
     needs_costs = options.algorithm == "auto" or options.max_cost not in (None, inf)
     twin = algorithm.if_uneven if needs_costs else None
+    if twin and options.max_cost is not None and not isinstance(plain_number(options.max_cost), Real):
+        return _plan(problem, twin, options)  # no count of moves compares with it
     sequels = (partial(if_uneven, partial(_plan, problem, twin, options)),) if twin else ()
     starts, goals = each_of(problem.start), each_of(problem.goal) if problem.backward else ()
     if AnyOf in (type(problem.start), type(problem.goal)):
         goal = goal_test(problem) if type(problem.goal) is AnyOf else problem.goal
         problem = problem._replace(start=starts[0], goal=goals[0] if goals else goal)
-    return Plan(algorithm, problem, _settings(algorithm.settings, options), starts, goals, sequels)
+    settings = _settings(algorithm.settings, options)
+    if problem.maximizes:
+        has_bounds = problem.heuristic is not None
+        settings = settings._replace(is_signed=True, has_bounds=has_bounds, ends_anywhere=problem.ends_anywhere)
+    return Plan(algorithm, problem, settings, starts, goals, sequels)
 
 
 def if_uneven(twin: Callable[[], Plan[Any]], run: Any) -> Plan[Any] | None:

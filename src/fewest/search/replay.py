@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from fewest.costs import checked_heuristic, exceeds, step_cost
+from fewest.costs import estimator, exceeds, pricing, total
 from fewest.errors import InputError
 from fewest.limits.watch import Watch
 from fewest.messages import Message
-from fewest.problem import Cost, Problem, State, each_of
+from fewest.problem import Cost, Problem, State, each_of, goal_test
 from fewest.search.merging import Merging, is_same
+
+MOST_SHOWN = 20  # states of a cycle
 
 
 class Unrepeatable(InputError):
@@ -26,7 +28,7 @@ def replay(problem: Problem, states: Iterable[State], watch: Watch) -> Path:
 
     With a `key`, the path goes through real states that are like these.
     """
-    states, key = iter(states), problem.key
+    states, key, price = iter(states), problem.key, pricing(problem)
     state = own_start(problem, next(states))
     path = Path([], [state], [])
     for wanted in watch.finishing(states):
@@ -40,13 +42,41 @@ def replay(problem: Problem, states: Iterable[State], watch: Watch) -> Path:
             if problem.backward:
                 raise InputError(unlike(state) if key else _false_predecessor(state, wanted))
             raise Unrepeatable(unrepeatable(state))
-        step = steps[0] if len(steps) == 1 else min(steps, key=step_cost)
+        step = steps[0] if len(steps) == 1 else min(steps, key=price)
         if key:
             Merging(problem).check(wanted, step[1])
         path.moves.append(step[0])
         path.states.append(state := step[1])
-        path.costs.append(step_cost(step))
+        path.costs.append(price(step))
     return path
+
+
+def check_acyclic(problem: Problem, states: list[State], watch: Watch) -> None:
+    """For `maximize`, whose parents lead back to a cycle if one gains. Raises `InputError`."""
+    identity, positions = problem.key or (lambda state: state), dict[Any, int]()
+    for position, state in enumerate(states):
+        if (first := positions.setdefault(identity(state), position)) < position:
+            raise InputError(_gaining(replay(problem, states[first : position + 1], watch)))
+    root, price = states[0], pricing(problem)
+    steps = () if goal_test(problem)(root) else problem.moves(root)
+    if any(identity(step[1]) == identity(root) and price(step) < 0 for step in steps):
+        raise InputError(_gaining(replay(problem, [root, root], watch)))
+
+
+def _gaining(cycle: Path) -> Message:
+    return Message(
+        "gaining-cycle",
+        "no total is the greatest, since each turn of this cycle gains {gain}: {cycle}; "
+        "to forbid that, put what has been visited, or the time that is left, in the state",
+        gain=0 - total(cycle.costs),
+        cycle=cycle_text(cycle.states),
+    )
+
+
+def cycle_text(states: list[State]) -> str:
+    """It ends where it begins."""
+    shown = [*map(repr, states[:MOST_SHOWN])]
+    return " -> ".join(shown if len(states) <= MOST_SHOWN else [*shown, "...", shown[0]])
 
 
 def own_start(problem: Problem, state: State) -> State:
@@ -88,16 +118,26 @@ def overestimate(problem: Problem, path: Path, watch: Watch) -> Message | None:
     """Words for the last state on the path where the heuristic exceeds the cost that remains."""
     if not problem.heuristic:
         return None
-    estimate, remaining = checked_heuristic(problem.heuristic), 0
+    estimate, remaining = estimator(problem), 0
+    size = sum(map(abs, path.costs)) if problem.maximizes else 0
     for state, cost_before in watch.finishing(zip(reversed(path.states), [*reversed(path.costs), 0], strict=True)):
         h = estimate(state)
-        if h > remaining and exceeds(h, remaining):
-            return overestimated(state, h, remaining)
+        # Costs of both signs may cancel, and leave only their rounding.
+        if h > remaining and exceeds(h + size, remaining + size):
+            return overestimated(state, h, remaining, maximizes=problem.maximizes)
         remaining += cost_before
     return None
 
 
-def overestimated(state: State, estimate: Cost, cost: Cost) -> Message:
+def overestimated(state: State, estimate: Cost, cost: Cost, *, maximizes: bool = False) -> Message:
+    if maximizes:
+        return Message(
+            "underestimate",
+            "the heuristic underestimates: it gives {estimate} for {state}, from which a path gains {gain}",
+            estimate=0 - estimate,
+            state=repr(state),
+            gain=0 - cost,
+        )
     return Message(
         "overestimate",
         "the heuristic overestimates: it gives {estimate} for {state}, from which a goal costs {cost}",

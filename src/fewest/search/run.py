@@ -7,10 +7,11 @@ from typing import Any, Generic
 
 from fewest.algorithms.record import Plan, W
 from fewest.algorithms.report import PAUSED, Report
-from fewest.costs import checked_heuristic
+from fewest.costs import estimator
 from fewest.engine.protocol import Engine
 from fewest.limits.stop import STOPS, reason_for
 from fewest.limits.watch import SLICE_SECONDS, MemoryIsFull, Watch
+from fewest.messages import Message
 from fewest.problem import Cost, goal_test
 from fewest.result import Work
 from fewest.search.garbage import collect_if_littered
@@ -18,6 +19,7 @@ from fewest.search.garbage import collect_if_littered
 FEW_STATES = 100  # their containers are not worth weighing
 BYTES_PER_STATE = 250  # interpreted, roughly
 BRANCHING_MARGIN = 8  # a slice could bear this many times the usual children without passing `max_states`
+UNFINISHED = Message("unfinished", "the search has not ended")
 UNBEGUN = Report(PAUSED, None, 0, 0, 0)
 
 
@@ -28,12 +30,15 @@ class Run(Generic[W]):
     interrupted = False
     is_full = False  # whether it was the memory that stopped it
     sequel: Plan[Any] | None = None  # that replaces its plan
+    is_spent = False  # whether it was stopped only by its plan's `most_expansions`
     is_advancing = False  # whether its containers are changing, or were when an exception ended that
     longest_slice: float = inf
 
     def __init__(self, engine: Engine[W]) -> None:
         self.engine, self.plan = engine, engine.plan
         self.work = Work(engine=engine.name)
+        if self.plan.settings.is_signed:
+            self.priority = -inf
         # No pause may stand between a search and an answer that takes no work.
         self.next_slice = 1 if goal_test(self.plan.problem)(self.plan.problem.start) else 0
 
@@ -56,7 +61,7 @@ class Run(Generic[W]):
 
     @cached_property
     def first_estimate(self) -> Cost:
-        return min(map(checked_heuristic(self.plan.problem.heuristic), self.plan.starts))
+        return min(map(estimator(self.plan.problem), self.plan.starts)) if self.plan.settings.has_bounds else -inf
 
     def step(self, watch: Watch) -> None:
         """Run a slice, and size the next. Raises `LimitReached`."""
@@ -76,14 +81,17 @@ class Run(Generic[W]):
         objects, growth = (engine.python_states(), engine.growth_bytes()) if held > FEW_STATES else (0, 0)
         collect_if_littered(objects)
         watch.check(held, growth, held_bytes=objects * BYTES_PER_STATE)
+        if (in_turn := self.plan.most_expansions - work.expanded) <= 0:
+            self.is_spent, self.stop_reason = True, UNFINISHED
         size = self.next_slice or 1
         in_time = min(max(4 * size, engine.second_slice), size * SLICE_SECONDS / (seconds + 1e-9))
         in_states = (watch.max_states - held) / (BRANCHING_MARGIN * (1 + work.generated / (1 + work.expanded)))
-        self.next_slice = max(1, int(min(in_time, in_states, self.longest_slice)))
+        self.next_slice = max(1, int(min(in_time, in_states, in_turn, self.longest_slice)))
 
     def stop(self, cause: BaseException) -> None:
         """For one of `STOPS`."""
         self.stop_reason, self.is_full = reason_for(cause), isinstance(cause, (MemoryIsFull, MemoryError))
+        self.is_spent = False
         if isinstance(cause, KeyboardInterrupt):
             self.interrupted, self.sequel = True, None
 

@@ -29,8 +29,7 @@ def with_less_memory(
 ) -> Plan[Any] | None:
     """For a run that is full. If nothing can follow it, its reason names `scratch` where that would have helped."""
     plan, name = run.plan, run.plan.algorithm.name
-    is_astar = name == "astar" and is_auto and not getattr(plan.problem, "dominance", None)
-    is_astar = is_astar and not getattr(plan.problem, "maximizes", False)
+    is_astar = name == "astar" and is_auto and not plan.optimises
     if is_astar and not plan.engines:
         return _after_astar(run, watch, has_scratch=has_scratch)
     if name == "bfs" and not plan.engines and (has_scratch or run.priority <= MOST_DEPTH[run.work.engine]):

@@ -1,28 +1,74 @@
 """Turns the runs of one call into its result: replayed, questioned, and the best of them."""
 
-from typing import Any
+from collections.abc import Callable
+from dataclasses import replace
+from math import inf
+from typing import Any, NamedTuple
 
-from fewest.errors import Interrupted
+from fewest.costs import shown, total
+from fewest.errors import InputError, Interrupted
 from fewest.messages import Message
-from fewest.problem import Problem
+from fewest.problem import Cost, Problem
 from fewest.result import Result
 from fewest.search.best import BestSoFar
 from fewest.search.driver import Driver
 from fewest.search.replay import Path, overestimate
-from fewest.search.run import NotingStops, Run
+from fewest.search.run import UNFINISHED, NotingStops, Observer, Run
 from fewest.search.spot_checks.sampling import SpotChecks
-from fewest.search.verdicts import Label, assumptions, bound_so_far, nearest, solution_of, verdict
+from fewest.search.verdicts import Label, assumptions, best_held, bound_so_far, nearest, solution_of, verdict
 
 
-class Solver:
-    """`note` how each search ended, until it `is_done`."""
+class Ending(NamedTuple):
+    """Of one search."""
+
+    expanded: int = 0
+    is_solved: bool = False
+    is_spent: bool = False
+    has_met_limit: bool = False
+
+
+class Solver(Observer):
+    """`note` how each search ended, until it `is_done`. Only its `answer` has gains as the user gave them."""
+
+    latest = Ending()
+    _on_solution: Callable[[Result], object] | None = None
+    _announced: Cost = inf
 
     def __init__(
         self, problem: Problem, driver: Driver, label: Label | None = None, *, finds_nearest: bool = True
     ) -> None:
         self._problem, self._watch, self._checks, self._label = problem, driver.watch, driver.checks, label
-        self._finds_nearest, self._path = finds_nearest, Path([], [], [])  # of the best solution
-        self.best, self.is_done, self._distrust = BestSoFar(), False, driver.distrust
+        self._finds_nearest, self._path = finds_nearest and not problem.maximizes, Path([], [], [])  # of the best
+        self._floor, driver.details = -inf if problem.maximizes else 0, self.details
+        self.best, self.is_done, self._distrust = BestSoFar(floor=self._floor), False, driver.distrust
+
+    @property
+    def best_cost(self) -> Cost:
+        return self.best.result.cost if self.best.result else inf
+
+    def announce_to(self, on_solution: Callable[[Result], object], driver: Driver) -> None:
+        if not callable(on_solution):
+            given = repr(on_solution)
+            raise InputError(Message("bad-on-solution", "on_solution must be a function, not {given}", given=given))
+        self._on_solution = on_solution
+        driver.observe(self)
+
+    def pause(self, run: Run[Any]) -> None:
+        self.offer(run, bound_so_far(run))
+
+    def offer(self, run: Run[Any], bound: Cost = None) -> None:
+        """Take the solution of a search that has not ended, or whose work and proof do not count, if it is better."""
+        if not best_held(run) < self.best_cost or not (path := solution_of(run, self._watch, self._label)):
+            return
+        cost, fault = total(path.costs), overestimate(run.plan.problem, path, self._watch)
+        if cost >= self.best_cost or cost > run.plan.settings.max_cost:
+            return
+        found = Result(status="solved", moves=path.moves, states=path.states, cost=cost, reason=UNFINISHED)
+        found.algorithm, found.lower_bound = run.plan.algorithm.name, self._floor if bound is None else min(bound, cost)
+        self._path, _ = path, self.best.note(found)
+        if fault:
+            self.best.discredit(fault)
+        self._announce(optimal=False, reason=fault or UNFINISHED, engine=run.work.engine)
 
     def note(self, run: Run[Any]) -> None:
         """Raises `Interrupted` after Ctrl-C."""
@@ -32,36 +78,56 @@ class Solver:
             fault = overestimate(problem, found, self._watch) if found and not self._label else None
             path = found
         latest = verdict(run, path)
-        if not latest and self.best.result is None and self._finds_nearest and problem.heuristic:
+        if not latest and not self.best.result and self._finds_nearest and problem.heuristic:
             with NotingStops(run):
                 latest.nearest = nearest(run, self._watch)
         best = self.best.note(latest)
         if path and path.states is best.states:
             self._path = path
-        self.is_done = not latest or (best.optimal and not fault)
-        if self._checks and self.is_done:
+        is_proved = best.status == "unsolvable" or (best.optimal and not fault)
+        if self._checks and is_proved:
             with NotingStops(run):
                 fault = self._question(best, run, self._checks)
         if fault:
             self.best.discredit(fault)
             self._distrust(run)
+        has_met_limit = bool(run.stop_reason) and not run.is_spent
+        self.latest = Ending(run.work.expanded, bool(latest), run.is_spent, has_met_limit)
+        self.is_done = is_proved or (has_met_limit and self._watch.seconds_left <= 0)
+        self._announce()
+        if run.interrupted:
+            raise Interrupted(self.answer())
+
+    def answer(self) -> Result:
+        best, problem = self.best.result, self._problem
+        assert best is not None
         for result in (best, best.nearest):
             if result is not None:
-                result.puzzle = self._problem
-        if run.interrupted:
-            raise Interrupted(best)
+                result.puzzle = problem
+        cost, bound = shown(problem, best.cost), shown(problem, best.lower_bound)
+        if problem.maximizes:
+            return replace(best, cost=cost, lower_bound=cost, upper_bound=bound)
+        return best if cost is best.cost and bound is best.lower_bound else replace(best, cost=cost, lower_bound=bound)
+
+    def _announce(self, **changes: Any) -> None:
+        if self._on_solution and self.best_cost < self._announced:
+            self._announced = self.best_cost
+            self._on_solution(replace(self.answer(), **changes))
 
     def _question(self, best: Result, run: Run[Any], checks: SpotChecks) -> Message | None:
         """Say what a claim rests on. Gives words for an overestimate, if one shows that the claim is wrong."""
         problem = run.plan.problem
         if best.status == "unsolvable":
-            best.assumes = assumptions(problem._replace(backward=None), bounded=False)
-        elif best.optimal and best.cost:
+            best.assumes = assumptions(problem._replace(backward=None), bounded=problem.maximizes)
+            return checks.pruning_fault(run, None)
+        if best.cost != self._floor:
             best.assumes = assumptions(problem)
-            return checks.heuristic_fault(run, self._path)
+            return checks.pruning_fault(run, self._path) or checks.heuristic_fault(run, self._path)
         return None
 
     def details(self, run: Run[Any]) -> dict[str, Any]:
         """For a report of progress."""
-        best, bound = self.best.result, bound_so_far(run)
-        return {"lower_bound": max(bound, best.lower_bound), "cost": best.cost} if best else {"lower_bound": bound}
+        best, cost = self.best.result, min(self.best_cost, best_held(run))
+        bound = min(cost, max(bound_so_far(run), self._floor if best is None else best.lower_bound))
+        name = "upper_bound" if self._problem.maximizes else "lower_bound"
+        return {name: shown(self._problem, bound), "cost": shown(self._problem, cost) if cost < inf else None}

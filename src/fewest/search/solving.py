@@ -12,14 +12,14 @@ from fewest.errors import InputError
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import ProgressOption, Watch
 from fewest.messages import Message
-from fewest.problem import AnyOf, Cost, FileName, Moves, MovesOf, MoveT, Problem, StateT
+from fewest.problem import AnyOf, Cost, DominanceOf, FileName, Moves, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
 from fewest.search.checks import check_problem
 from fewest.search.driver import Driver
 from fewest.search.garbage import CollectorPaused
 from fewest.search.options import BEAM_WIDTH, EngineName, Options, OwnOptions, Ties, plans
 from fewest.search.replay import Unrepeatable
-from fewest.search.run import Run
+from fewest.search.run import Observer, Run
 from fewest.search.scaling.options import PLAIN, Scaling
 from fewest.search.solver import Solver
 from fewest.search.spot_checks.sampling import SpotChecks
@@ -28,6 +28,8 @@ from fewest.yields import in_own_forms
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+SCOUTING_AFTER = 0.8  # of a time limit
 
 
 @checks_keywords()
@@ -43,9 +45,11 @@ def solve(
     weight: Cost = 1,
     backward: Moves | None = None,
     key: Callable[[StateT], Hashable] | None = None,
+    dominance: DominanceOf[StateT] | None = None,
     yields: str | None = None,
     beam_width: int = BEAM_WIDTH,
     max_cost: Cost = None,
+    on_solution: Callable[[Result[StateT, MoveT]], object] | None = None,
     max_seconds: float | None = None,
     max_states: int | None = None,
     max_memory: int | None = None,
@@ -60,15 +64,17 @@ def solve(
     `moves(state)` yields or returns `(move, next_state)` or `(move, next_state, cost)`, and `backward` does the same
     for predecessors. A state is any hashable. `heuristic(state)` must never exceed the cost that remains.
     `yields` names another order of those items. States with equal `key(state)` count as one, and need no hash.
-    Only solutions within `max_cost` are looked for.
+    `dominance(state)` gives a group and amounts: a state is dropped for one of its group that has no more of any, and
+    was reached as cheaply. Only solutions within `max_cost` are looked for. `on_solution` gets each better result.
 
     >>> solve(1, lambda n: [("add 1", n + 1), ("double", 2 * n)], 10).moves
     ['add 1', 'double', 'add 1', 'double']
     """
     return solve_problem(
-        in_own_forms(Problem(start, moves, goal, heuristic, backward, key), yields),
+        in_own_forms(Problem(start, moves, goal, heuristic, backward, key, dominance), yields),
         scaling=Scaling(workers, checkpoint, executor, scratch),
         is_trusted=False,
+        on_solution=on_solution,
         algorithm=algorithm,
         engine=engine,
         ties=ties,
@@ -91,6 +97,7 @@ def solve_many(
     heuristic: Callable[[StateT], Cost] | None = None,
     backward: Moves | None = None,
     key: Callable[[StateT], Hashable] | None = None,
+    dominance: DominanceOf[StateT] | None = None,
     yields: str | None = None,
     workers: int | None = None,
     checkpoint: FileName | None = None,
@@ -106,7 +113,7 @@ def solve_many(
     if not isinstance(starts, Iterable):
         kind = type(starts).__name__
         raise InputError(Message("starts-not-iterable", "starts must be a collection of states, not {kind}", kind=kind))
-    problem = in_own_forms(Problem(None, moves, goal, heuristic, backward, key), yields)
+    problem = in_own_forms(Problem(None, moves, goal, heuristic, backward, key, dominance), yields)
     if (scaling := Scaling(workers, checkpoint, executor, scratch)) != PLAIN:
         from fewest.search.scaling.many import solve_each
 
@@ -123,6 +130,7 @@ def solve_problem(
     label: Label | None = None,
     finds_nearest: bool = False,
     scaling: Scaling = PLAIN,
+    on_solution: Callable[[Result], object] | None = None,
     **given: Any,
 ) -> Result:
     """`solve` for the built-in puzzles, whose functions are trusted and so get no spot checks. It takes `Options`.
@@ -138,13 +146,49 @@ def solve_problem(
         is_layered = bool(searches[0].engines)
         with scaling.driver("solve", problem, watch, options.engine, checks, in_layers=is_layered) as driver:
             solver = Solver(problem, driver, label, finds_nearest=finds_nearest or not is_trusted)
-            driver.details = solver.details
-            for plan in searches:
+            if on_solution is not None:
+                solver.announce_to(on_solution, driver)
+            is_resumable = scaling.checkpoint or scaling.record  # its user waits for "stopped" to end
+            if options.algorithm == "auto" and not is_trusted and not is_resumable:
+                driver.observe(_Scout(problem, solver, watch, options.engine))
+            for plan in schedule(searches, solver):
                 _search(plan, driver, solver)
-                if solver.is_done:
-                    break
-    assert solver.best.result is not None
-    return solver.best.result
+    return solver.answer()
+
+
+def schedule(searches: list[Plan[Any]], solver: Solver) -> Iterator[Plan[Any]]:
+    """Those of one call. The solver must note each before the next is asked for."""
+    turns: Iterable[Plan[Any]] = searches
+    if searches[0].algorithm.weights:
+        from fewest.search.anytime import in_turns
+
+        turns = in_turns(searches, solver)
+    for search in turns:
+        yield search
+        if solver.is_done:
+            return
+
+
+class _Scout(Observer):
+    """Once a limit has stopped the search, or seems about to, looks for a solution that need not be optimal."""
+
+    def __init__(self, problem: Problem, solver: Solver, watch: Watch, engine: str) -> None:
+        self._problem, self._solver, self._watch, self._engine, self._has_looked = problem, solver, watch, engine, False
+
+    def pause(self, run: Run[Any]) -> None:
+        if self._watch.elapsed > SCOUTING_AFTER * self._watch.max_seconds:
+            self._look(run)
+
+    def end(self, run: Run[Any]) -> None:
+        if run.stop_reason and not run.interrupted:
+            self._look(run)
+
+    def _look(self, run: Run[Any]) -> None:
+        if not self._has_looked and self._watch.seconds_left > 0:
+            from fewest.search.anytime import scout
+
+            self._has_looked = True
+            scout(self._problem, run, self._solver, self._watch, self._engine)
 
 
 def _at_any_size(plan: Plan[Any], options: Options, scaling: Scaling, watch: Watch) -> Plan[Any]:

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 from functools import partial, reduce
+from math import floor, inf
 from typing import Any, TypeAlias
 
 from fewest.algorithms.record import NO_GOAL_REACHED, Plan
 from fewest.algorithms.report import FOUND
-from fewest.costs import exceeds, plain, total
+from fewest.costs import differ, exceeds, plain, total
 from fewest.errors import InputError
 from fewest.limits.watch import LimitReached, Watch
 from fewest.messages import Message
 from fewest.problem import ROLES, AnyOf, Cost, Problem, State
 from fewest.result import Nearest, Result
-from fewest.search.replay import Path, replay
+from fewest.search.replay import Path, check_acyclic, replay
 from fewest.search.run import Run
 
 Label: TypeAlias = Callable[[list[State]], list[Any]]
@@ -21,18 +22,22 @@ NOT_A_GOAL = Message("not-a-goal", "it ends at the state with the least estimate
 
 def solution_of(run: Run[Any], watch: Watch, label: Label | None = None) -> Path | None:
     """Replayed, if the search has found one. A limit that cuts that short stops the run."""
-    if run.report.event != FOUND or run.stop_reason:
+    is_found = run.report.event == FOUND and not run.stop_reason
+    if not is_found and best_held(run) == inf:
         return None
-    states, *other_half = [side.path(run.report.state) for side in run.engine.sides]
+    end = run.report.state if run.report.event == FOUND else run.workspace.incumbent
+    states, *other_half = [side.path(end) for side in run.engine.sides]
     states += other_half[0][-2::-1] if other_half else []
     if label:
         return Path(moves := label(states), states, [1] * len(moves))
     try:
+        if run.plan.settings.is_signed:
+            check_acyclic(run.plan.problem, states, watch)
         path = replay(_with_starts(run.plan), states, watch)
     except LimitReached as limit:
         run.stop(limit)
         return None
-    if other_half and _differ(total(path.costs), run.report.priority):
+    if other_half and differ(total(path.costs), run.report.priority):
         raise InputError(
             Message(
                 "backward-cost",
@@ -43,23 +48,30 @@ def solution_of(run: Run[Any], watch: Watch, label: Label | None = None) -> Path
     return path
 
 
+def best_held(run: Run[Any]) -> Cost:
+    """What the best solution costs that a search has found on its way, or infinity."""
+    return run.engine.cost(run.workspace.best) if run.plan.algorithm.improves else inf
+
+
 def verdict(run: Run[Any], path: Path | None = None) -> Result:
     """The result of a search that has ended, with this solution or with none."""
     algorithm, workspace = run.plan.algorithm, run.workspace
     result = partial(Result, algorithm=algorithm.name, **vars(run.work))
     if path:
-        cost, bound = total(path.costs), bound_at(run, run.report.priority)  # the highest at a pause depends on timing
+        reached = run.report.priority if run.report.event == FOUND else run.priority  # the latter depends on timing
+        cost, bound = total(path.costs), bound_at(run, reached)
         if cost > run.plan.settings.max_cost:
             return result(status="stopped", reason=too_dear(run), lower_bound=min(cost, bound))
         solved = partial(result, status="solved", moves=path.moves, states=path.states, cost=cost)
         if exceeds(cost, bound):
-            return solved(lower_bound=bound, reason=_why_unproved(run))
+            return solved(lower_bound=bound, reason=run.stop_reason or _why_unproved(run))
         return solved(lower_bound=cost, optimal=True)
     if run.stop_reason:
         return result(status="stopped", reason=run.stop_reason, lower_bound=bound_so_far(run))
     if workspace.is_cut_short:
-        bound = plain(workspace.least_cut_off) if algorithm.is_complete else bound_so_far(run)
-        return result(status="stopped", reason=too_dear(run), lower_bound=bound)
+        bound = run.engine.cost(workspace.least_cut_off) if algorithm.is_complete else bound_so_far(run)
+        has_dropped = algorithm.improves and bound <= run.plan.settings.max_cost
+        return result(status="stopped", reason=_why_unproved(run) if has_dropped else too_dear(run), lower_bound=bound)
     if not algorithm.is_complete:
         reason = algorithm.why_dry or Message("ran-dry", "{name} ran dry, which proves nothing", name=algorithm.name)
         return result(status="stopped", reason=reason, lower_bound=bound_so_far(run))
@@ -78,9 +90,10 @@ def bound_at(run: Run[Any], priority: Cost) -> Cost:
         priority = 0
     # Some open state lies on a cheapest path, and its weighted f is at most `h_weight` times that path's cost.
     reached = priority if settings.h_weight == 1 else priority / settings.h_weight
-    return plain(
-        max(min(reached, run.workspace.least_cut_off), run.first_estimate, *filter(None, [settings.least_cost]))
-    )
+    if isinstance(reached, float) and settings.h_weight != 1 and reached < inf and not run.workspace.uneven:
+        reached = floor(reached)  # not up, as a move that has not been seen may cost a fraction
+    known = run.first_estimate, *filter(None, [settings.least_cost])
+    return plain(max(min(reached, run.engine.cost(run.workspace.least_cut_off)), *known))
 
 
 def _why_unproved(run: Run[Any]) -> str:
@@ -122,7 +135,3 @@ def _both(one: str, other: str) -> str:
 
 def _with_starts(plan: Plan[Any]) -> Problem:
     return plan.problem._replace(start=AnyOf(plan.starts)) if len(plan.starts) > 1 else plan.problem
-
-
-def _differ(cost: Cost, other: Cost) -> bool:
-    return exceeds(cost, other) or exceeds(other, cost)

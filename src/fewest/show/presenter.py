@@ -42,7 +42,8 @@ class Presenter:
 
     def length_text(self, count: int, cost: Cost) -> str:
         moves = self.language.count_of("moves", count)
-        return moves if cost == count else self.language.say("with cost", length=moves, cost=plain_number(cost))
+        phrase = "with gain" if getattr(self.puzzle, "maximizes", False) else "with cost"
+        return moves if cost == count else self.language.say(phrase, length=moves, cost=plain_number(cost))
 
     def problem(self) -> Problem:
         return self.puzzle

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from math import inf
+from numbers import Real
 from typing import Any, Protocol
 
 from fewest.problem import Cost, State
@@ -38,10 +40,19 @@ def printable(text: str) -> str:
 
 
 def plain_number(value: Cost) -> Cost:
-    """An int or a float, since readers expect 2.5 and not 5/2."""
+    """An int or a float, since readers expect 2.5 and not 5/2. A tuple, a time or a decimal becomes text."""
     if isinstance(value, Fraction):
         return int(value) if value.denominator == 1 else float(value)
-    return value
+    return value if isinstance(value, Real | None) else _AsWritten(value)
+
+
+class _AsWritten(str):
+    """It stands where a phrase formats a number."""
+
+    __slots__ = ()
+
+    def __format__(self, _: str) -> str:
+        return str(self)
 
 
 def length(count: int, cost: Cost, unit: str, language: Language) -> str:
@@ -57,12 +68,13 @@ def summary(result: Answer, unit: str, language: Language, *, brief: bool = Fals
 def outcome(result: Answer, length_text: Callable[[int, Cost], str], language: Language, *, brief: bool = False) -> str:
     """One line that says how a search ended."""
     reason, bound = printable(language.translate(result.reason)), plain_number(result.lower_bound or 0)
+    with_bound = "with bound" if bound else ""
+    if (most := getattr(result, "upper_bound", None)) is not None:
+        with_bound, bound = "" if most == inf else "with upper bound", plain_number(most)
     if not result:
-        return language.say("stopped with bound" if bound else result.status, reason=reason, bound=bound)
-    if result.optimal:
-        quality = "optimal if" if result.assumes else "optimal"
-    else:
-        quality = "not optimal with bound" if bound else "not optimal"
+        return language.say(f"stopped {with_bound}" if with_bound else result.status, reason=reason, bound=bound)
+    proved = "optimal if" if result.assumes else "optimal"
+    quality = proved if result.optimal else f"not optimal {with_bound}".strip()
     work = ""
     if result.expanded and not brief:
         states = language.count_of("states", result.expanded)

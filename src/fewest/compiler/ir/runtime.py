@@ -85,6 +85,7 @@ class Policy(NamedTuple):
     kept_links: int = 0  # how many of the earlier states that a state links to are packed with it
     small_state_ints: bool = True  # whether those in states have `SMALL_BITS`, so that adding them needs no check
     int_bit_sets: bool = True
+    cost_form: int = 0  # see `loading/cost_forms.py`
     varies: bool = (
         False  # whether outside numbers, and the sizes of tables, are data: many searches then share the code
     )

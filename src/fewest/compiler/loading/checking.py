@@ -8,9 +8,8 @@ from typing import Any
 from fewest.compiler.errors import FallBack
 from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.loading.program import Program
-from fewest.problem import State
+from fewest.problem import ROLES, State
 
-ROLES = ("moves", "backward", "goal", "heuristic")
 ROOM_WORDS = 1 << 16
 
 
@@ -21,6 +20,7 @@ class Checker:
         self._program = program
         self._roles = [role for role in ROLES if program.address(role)]
         self._out: Any = None
+        self._latest: tuple[Any, State] | None = None
         self._key = program.problem.key or (lambda state: state)
         self.states = self.trips = self.calls_to_python = 0
         self.seconds = self.python_seconds = self.compiled_seconds = 0.0
@@ -53,16 +53,27 @@ class Checker:
         began = perf_counter()
         expected = program.in_python(role, state)
         self.python_seconds += perf_counter() - began
-        if role == "goal":
+        if (gives := ROLES[role].gives) == "verdict":
             agrees = bool(status) == expected
-        elif role == "heuristic":
-            agrees = max(out[0], 0) == expected
+        elif gives == "estimate":
+            agrees = (out[0] if program.problem.maximizes else max(out[0], 0)) == expected
+        elif gives == "standing":
+            agrees = out[2 : 2 + status] == [*expected[1]] and self._is_grouped_alike(expected[0], state, key)
         else:
             rows = range(0, status * row_words, row_words)
             steps = [(program.decode(ctypes.addressof(out) + 8 * (row + 1), 1)[0], out[row]) for row in rows]
             agrees = in_any_order(*([(self._key(child), cost) for child, cost in each] for each in (steps, expected)))
         if not agrees:
             raise FallBack(f"compiled, `{role}` differs from Python on {state!r:.200}; please report this as a bug")
+
+    def _is_grouped_alike(self, group: Any, state: State, key: bytes) -> bool:
+        """Whether both sides say the same of its group and that of the state before."""
+        (other_group, other), self._latest = self._latest or (group, state), (group, state)
+        generation, other_key = self._program.generation, self._program.encode(other)
+        if not other_key or generation != self._program.generation:
+            return True
+        status = self._program.call("same_group", key, other_key, 0)
+        return status <= 0 or bool(group == other_group)
 
 
 def in_any_order(steps: list[Any], expected: list[Any]) -> bool:

@@ -10,13 +10,13 @@ from typing import Any
 
 from fewest.compiler.errors import FallBack, Outgrown, PythonRaised, Unsuited
 from fewest.compiler.ir.runtime import LENGTH, LETTERS, MOST_DEPTH, Cause, Context, Policy
+from fewest.compiler.loading.cost_forms import held
 from fewest.compiler.loading.machine import Link, WorkingMemory
 from fewest.compiler.loading.places import NOWHERE, definition_of, located
-from fewest.compiler.loading.support import exact_cost
 from fewest.compiler.states.layout import Layout, TooWide
 from fewest.compiler.states.recasting import recast
-from fewest.costs import checked_heuristic, step_cost
-from fewest.problem import Problem, State
+from fewest.costs import estimator, pricing
+from fewest.problem import ROLES, Problem, State
 
 MOST_STEPS = 100_000  # that Python lists for one state
 MOST_PACKED = 1 << 14  # states at a time
@@ -59,6 +59,10 @@ class Program:
     @property
     def key_bits(self) -> int:
         return self._layout.bits
+
+    @property
+    def cost_form(self) -> int:
+        return self.machine.blueprint.policy.cost_form
 
     @property
     def calls_to_python(self) -> int:
@@ -224,14 +228,17 @@ class Program:
             raise Outgrown(reason, _with_more_links(self.machine.blueprint.policy), [])
         (state,) = self.decode(key_address, 1)
         self.trips[cause] += 1
-        if self.trips[cause] == TRIPS_BEFORE_RETHINKING and (
-            policy := _rethought(self.machine.blueprint.policy, cause)
-        ):
+        needs_code = ROLES[role].gives == "standing"  # Python's hash of a group is not that of compiled code
+        is_due = needs_code or self.trips[cause] == TRIPS_BEFORE_RETHINKING
+        if is_due and (policy := _rethought(self.machine.blueprint.policy, cause)):
             raise Outgrown(reason, policy, [state])
+        if needs_code:
+            self.in_python(role, state)
+            raise FallBack(reason)
         may_leave_known_paths = cause in (Cause.UNSUPPORTED, Cause.RAISES)
         if self._digests is None and may_leave_known_paths:
             self._digests = self.link.digests()
-        answer, has_children = self.in_python(role, state), role not in ("goal", "heuristic")
+        answer, has_children = self.in_python(role, state), ROLES[role].gives == "steps"
         keys, size = self._fitted([child for child, _ in answer] if has_children else []), 8 * self._layout.words
         if self.machine.blueprint.cuts_links:  # Python may have looked for one that is left out
             policy = self.machine.blueprint.policy
@@ -252,15 +259,19 @@ class Program:
         self._fitted([child for child, _ in self.in_python(role, state)])
 
     def in_python(self, role: str, state: State) -> Any:
-        """A goal's verdict, an estimate, or each child with its cost."""
+        """A goal's verdict, an estimate, a group with its amounts, or each child with its cost."""
         problem = self.problem
         try:
             if role == "goal":
                 return bool(problem.goal(state) if callable(problem.goal) else _matches(problem, state))
             if role == "heuristic":
-                return exact_cost(checked_heuristic(problem.heuristic)(state))
+                return held(estimator(problem)(state), self.cost_form)
+            if role == "dominance":
+                return problem.dominance and problem.dominance(state)
             moves: Callable[[State], Any] = getattr(problem, role)
-            steps = [(step[1], exact_cost(step_cost(step))) for step in islice(moves(state), MOST_STEPS + 1)]
+            steps = [
+                (step[1], held(pricing(problem)(step), self.cost_form)) for step in islice(moves(state), MOST_STEPS + 1)
+            ]
             if getattr(problem, "key", None) is None:
                 hash(tuple(steps))
         except FallBack as cause:

@@ -92,10 +92,7 @@ class States:
         return NONE
 
     def _hash(self, b: Builder, state: Value) -> str:
-        identity = self.identity(b, state)
-        if objects.holds_object(b, identity.type):
-            return scrambled(b, objects.as_i64(b, objects.call(b, const(hash), [identity])))
-        return scrambled(b, hash_of(b, identity))
+        return scrambled(b, any_hash(b, self.identity(b, state)))
 
     def _unpack(self, b: Builder, key: Value, layout: Value, lasts: Value) -> Value:
         bits = Reader.open(b, layout.reg, b.offset(key.reg, 8 * self.are_compared(b)))
@@ -103,6 +100,13 @@ class States:
         if isinstance(state.type, InstanceType) and state.type.is_cut(b):
             state.type.thaw_links(b, state)
         return state
+
+
+def any_hash(b: Builder, value: Value) -> str:
+    """Python's own, if the value holds one of Python's objects."""
+    if objects.holds_object(b, value.type):
+        return objects.as_i64(b, objects.call(b, const(hash), [value]))
+    return hash_of(b, value)
 
 
 def is_ambiguous(b: Builder, state: Type) -> bool:

@@ -13,6 +13,7 @@ import numba
 
 from fewest.compiler.ir.backend import optimised_object, target_machine
 from fewest.engine import columns, kernels, lookahead, registry
+from fewest.engine.building import numba_front
 from fewest.engine.building.instructions import CALL_PYTHON
 from fewest.engine.building.numba_front import linked, translated
 from fewest.engine.building.struct_types import numba_type, register_methods
@@ -46,10 +47,11 @@ define i64 @{name}({three_parameters}) {{
 """
 
 
-def tried_code(module: str, file: str, name: str) -> bytes:
-    function = getattr(_imported(module, file), name)
+def tried_code(module: str, file: str, name: str, variant: str = "") -> bytes:
+    function, numba_front.keeps_optimising = getattr(_imported(module, file), name), bool(variant)
     entries = {"run": function} | {shared.__name__: shared for shared in SHARED_KERNELS}
-    kernels.build_of(function).code = object_code = object_code_of(entries)
+    object_code = object_code_of(entries)
+    kernels.build_of(function).code = kernels.build_of(function, optimises=True).code = object_code  # for the trial
     kernels.load(function)
     resolve_name(TRIAL)(function)
     return object_code

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection
 from functools import cache
+from types import FunctionType
 from typing import Any
 
 import llvmlite.binding as llvm
 import numba
 from numba.core import codegen
-from numba.extending import register_jitable
+from numba.extending import overload
 
 from fewest.engine import primitives
 from fewest.engine.kernels import parts_of
@@ -21,6 +22,7 @@ OPTIONS = {
     "no_cpython_wrapper": True,
     "no_rewrites": True,
 }
+keeps_optimising = False  # whether this process's build has the functions with that mark
 _libraries: list[Any] = []  # one for each function that has been translated
 
 
@@ -54,7 +56,20 @@ def linked(assembly: str, entries: Collection[str], machine: llvm.TargetMachine)
 @cache
 def _register(function: Callable[..., Any]) -> None:
     if function.__module__ != primitives.__name__:
-        register_jitable(**OPTIONS)(function)
+        body = as_built(function)
+        overload(function, jit_options=OPTIONS, strict=False)(lambda *_: body)
+
+
+def as_built(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Itself, or if this build leaves it out, one with the same parameters that gives 0."""
+    if keeps_optimising or not hasattr(function, "is_optimising"):
+        return function
+    parameters = function.__code__.co_varnames[: (count := function.__code__.co_argcount)]
+    return FunctionType(_zero.__code__.replace(co_argcount=count, co_nlocals=count, co_varnames=parameters), {})
+
+
+def _zero() -> int:
+    return 0
 
 
 def _finalize(library: Any) -> None:

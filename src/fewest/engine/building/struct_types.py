@@ -12,7 +12,7 @@ from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import models, overload, overload_method, register_model
 
 from fewest.engine.arrays import FLOAT, ID, WORD
-from fewest.engine.building.numba_front import OPTIONS, register_callees
+from fewest.engine.building.numba_front import OPTIONS, as_built, register_callees
 from fewest.engine.structs import Struct
 
 ITEMS = {WORD: types.int64, ID: types.uint32, FLOAT: types.float64}
@@ -48,7 +48,7 @@ def register_methods() -> None:
     for struct in Struct.__subclasses__():
         for name, member in vars(struct).items():
             if hasattr(member, "is_inlined"):
-                methods.setdefault((name, member.is_inlined), {})[struct] = member
+                methods.setdefault((name, member.is_inlined), {})[struct] = as_built(member)
                 register_callees(member)
     for (name, is_inlined), choices in methods.items():
         _register(name, choices, is_inlined=is_inlined)

@@ -40,8 +40,10 @@ class SolutionGraph:
         return vars(self)
 
     def count(self, paced: Paced, on_pause: Callable[[], None]) -> int:
-        if self._is_tangled:
-            return self._count_tangled(paced)
+        return self._count_tangled(paced) if self._is_tangled else self.sum_of_ways(on_pause)
+
+    def sum_of_ways(self, on_pause: Callable[[], None]) -> int:
+        """Where there is no cycle. Each step counts, also one that repeats another."""
         search, count, shift = self._run.workspace, 0, 0
         search.digit_bits = DIGIT_BITS[self._run.work.engine] - search.most_parents.bit_length()
         while not shift or search.has_carry:
@@ -58,12 +60,32 @@ class SolutionGraph:
 
     def some_path(self) -> list[State]:
         """The states of one solution, found without unpacking the rest."""
-        if self._is_tangled:
-            return next(self.paths(self.edges)).states
+        return next(self.paths(self.edges)).states if self._is_tangled else self.some_way()
+
+    def some_way(self) -> list[State]:
+        """Where there is no cycle."""
         search, nodes = self._run.workspace, self._ends[:1]
         while (end := search.sources_end[nodes[-1]]) > (search.sources_end[nodes[-1] - 1] if nodes[-1] else 0):
             nodes.append(search.sources[end - 1])
         return self._run.engine.states([search.ordered[node] for node in reversed(nodes)])
+
+    def cycle(self, paced: Paced) -> list[State]:
+        """The states round one, with the first again at the end. Empty if there is none."""
+        search = self._run.workspace
+        if (first := search.looped - 1) < 0:
+            return []
+        following, waiting = dict[int, int](), [first]
+        for node in paced(waiting):  # the list grows as it is read
+            for edge in range(search.sources_end[node - 1] if node else 0, search.sources_end[node]):
+                if (source := search.sources[edge]) not in following:
+                    following[source] = node
+                    waiting.append(source)
+            if first in following:
+                break
+        nodes = [first, following.get(first, first)]  # a move from a state to itself has no source
+        while nodes[-1] != first:
+            nodes.append(following[nodes[-1]])
+        return self._run.engine.states([search.ordered[node] for node in nodes])
 
     def paths(self, edges_from: Callable[[int], list[Edge]]) -> Iterator[Path]:
         for edges in list_paths(edges_from, self.root):

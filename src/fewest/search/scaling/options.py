@@ -69,7 +69,7 @@ class Scaling(NamedTuple):
         *,
         in_layers: bool = False,
     ) -> AbstractContextManager[Driver]:
-        """For one `solve`, `explore` or `census`. The checkpoint is open within the block."""
+        """For one `solve`, `explore`, `census` or `count_paths`. The checkpoint is open within the block."""
         if self == PLAIN:
             return nullcontext(Driver(watch, engine, checks))
         self.check()
@@ -92,7 +92,7 @@ class Scaling(NamedTuple):
                 file = self.checkpoint and held.enter_context(closing(RecordFile(self.checkpoint, call, problem)))
                 record = file.record(0, problem.start) if file else self.record
                 assert record
-                resumer = Resumer(record, watch, may_compile=engine != "python", keeps_states=call == "explore")
+                resumer = Resumer(record, watch, may_compile=engine != "python", keeps_states=call != "solve")
                 observers.append(held.enter_context(resumer))
             yield Driver(watch, engine, checks, observers)
 

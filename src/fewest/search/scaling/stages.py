@@ -17,7 +17,7 @@ from typing import Any
 
 from fewest.algorithms.report import FOUND, Report
 from fewest.engine import snapshot as snapshots
-from fewest.engine.packing import Image, Packing, Unpacker
+from fewest.engine.packing import COST_FORM, Image, Packing, Unpacker
 from fewest.engine.protocol import Engine
 from fewest.engine.snapshot import Snapshot, variables_of
 from fewest.limits.watch import Watch
@@ -67,6 +67,8 @@ class Stage:
             written = packing._replace(constants=self._codec.encode(packing.constants))._asdict()
             facts = self._facts(run, epoch) | {"image": {"packing": written, "count": count, "sides": sides}}
             self._journal.write(self.key, facts, {name: blocks_of(array) for name, array in arrays.items()})
+        elif engine.packs_costs:
+            self.keep_count(run.work.expanded)
         elif self._repays_python(engine.stored(), inf if engine.name == "python" else self._seconds(run)):
             (snapshot := snapshots.take(engine)).sides[0].update(counts)
             self._write(snapshot, self._facts(run, epoch))
@@ -95,6 +97,8 @@ class Stage:
             alternative = 0 if engine.name == "python" else facts["seconds"]
         if image and engine.load_image(image, self._blocks):
             engine.workspace.nearest_path = nearest
+        elif image and image.sides[0].get(COST_FORM):
+            return False
         elif "end" in facts or self._repays_python(facts["stored"], alternative):
             snapshot = self._unpacked(image, run) if image else self._snapshot()
             snapshots.load(snapshot._replace(nearest=nearest), engine, self._watch.finishing)

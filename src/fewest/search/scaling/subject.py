@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from fewest.algorithms.record import Plan
-from fewest.costs import checked_heuristic, step_cost
+from fewest.costs import estimator, step_amount
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.parallel.codec import Codec, Column, UnknownClass, Unstorable
@@ -80,5 +80,5 @@ class Subject:
         steps = [[*islice(moves(state), MOST_STEPS)] for moves in (problem.moves, problem.backward) if moves]
         if MOST_STEPS in map(len, steps):
             raise Unstorable("generator")
-        children = [frozenset((step[1], step_cost(step)) for step in each) for each in steps]
-        return bool(goal_test(problem)(state)), checked_heuristic(problem.heuristic)(state), *children
+        children = [frozenset((step[1], step_amount(step)) for step in each) for each in steps]
+        return bool(goal_test(problem)(state)), estimator(problem)(state), *children

@@ -46,7 +46,7 @@ class Workers(Observer):
             raise InputError(CANNOT_SPLIT)
         threads = self._workers and min(self._workers, THREADS_PER_CORE * cores(), MOST_THREADS)
         has_threads = threads and run.engine.use_threads(threads)
-        if can_split and (self._executor or has_threads):
+        if can_split and (self._executor or has_threads) and not run.engine.packs_costs:
             dispatcher = Dispatcher[Part](self._workers, self._executor, run.plan, _functions)
             run.engine = cast("Engine[Any]", SplitEngine(run.engine, dispatcher, self._task_engine, self._watch))
 

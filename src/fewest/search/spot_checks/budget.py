@@ -4,7 +4,7 @@ from itertools import islice
 from time import perf_counter
 from typing import Any
 
-from fewest.costs import step_cost
+from fewest.costs import step_amount
 from fewest.limits.watch import Watch
 from fewest.problem import Cost, Moves, Problem, State, Step
 from fewest.result import Work
@@ -51,7 +51,7 @@ def cheapest_steps(steps: list[Step]) -> dict[State, Cost] | None:
     """The least cost of a step to each child, or None if there may be more steps than these."""
     children: dict[State, Cost] = {}
     for step in steps:
-        cost: Cost = 1 if len(step) == 2 else step_cost(step)
+        cost: Cost = 1 if len(step) == 2 else step_amount(step)
         if step[1] not in children or cost < children[step[1]]:
             children[step[1]] = cost
     return children if len(steps) < MOST_STEPS else None
@@ -69,8 +69,8 @@ class TrackRecord:
         moves: Any = as_given(problem.moves)
         if getattr(moves, "__closure__", True) is None and not moves.__defaults__ and not hasattr(moves, "__self__"):
             moves = moves.__code__  # a lambda in a loop is the same function each time
-        heuristic, key = (getattr(function, "__code__", function) for function in (problem.heuristic, problem.key))
-        functions = moves, heuristic, key, problem.backward is None
+        trusted = (getattr(each, "__code__", each) for each in (problem.heuristic, problem.key, problem.dominance))
+        functions = moves, *trusted, problem.backward is None
         self._searches = self._searches + 1 if functions == self._functions else 1
         self._functions = functions
         return self._searches > SEARCHES_TO_EARN_TRUST

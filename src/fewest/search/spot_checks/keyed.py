@@ -26,9 +26,10 @@ class KeyedView:
             goal = self.of_keyed(goal_test(problem)) if callable(problem.goal) else self.keyed(problem.goal)
             heuristic = problem.heuristic and self.of_keyed(problem.heuristic)
             backward = problem.backward and self._between_keyed(problem.backward)
-            self.problem = Problem(
-                self.keyed(problem.start), self._between_keyed(problem.moves), goal, heuristic, backward
-            )
+            dominance = problem.dominance and self.of_keyed(problem.dominance)
+            start, moves = self.keyed(problem.start), self._between_keyed(problem.moves)
+            goal = problem.goal if problem.ends_anywhere else goal
+            self.problem = type(problem)(start, moves, goal, heuristic, backward, dominance=dominance)
 
     def keyed(self, state: State) -> State:
         return Keyed(state, self._key(state)) if self._key else state

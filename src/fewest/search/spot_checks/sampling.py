@@ -5,6 +5,7 @@ The checks read an engine only while its search is paused or over, and are the s
 
 from collections.abc import Iterator
 from itertools import takewhile
+from math import inf
 from typing import Any
 
 from fewest.algorithms.report import FOUND
@@ -61,7 +62,7 @@ class SpotChecks:
     def heuristic_fault(self, run: Run[Any], path: Path, *, ties: bool = False) -> Message | None:
         """Words for an overestimate that hid a better solution than `path`, or with `ties` one as good."""
         problem, engine, work = run.plan.problem, run.engine, run.work
-        if not problem.heuristic or not self._is_due(work):
+        if not problem.heuristic or problem.maximizes or not self._is_due(work):
             return None
         from fewest.search.spot_checks.heuristic import Probe
 
@@ -74,6 +75,24 @@ class SpotChecks:
         if fault := probe.find_fault(open_states, [*beside_path, *map(view.keyed, engine.sample(budget.size))], budget):
             _track_record.note_fault()
         return fault
+
+    def pruning_fault(self, run: Run[Any], path: Path | None) -> Message | None:
+        """Words for a bound on gains that hid a better solution than `path`. A wrong `dominance` is an `InputError`."""
+        problem, engine, work = run.plan.problem, run.engine, run.work
+        if not (problem.dominance or (problem.maximizes and problem.heuristic)) or not self._is_due(work):
+            return None
+        from fewest.search.spot_checks.hindsight import Hindsight
+
+        view, budget = KeyedView(problem), Budget(CALLS_PER_MERGE * FEWEST_EXPANSIONS, work, self._watch)
+        path = path and path._replace(states=[*map(view.keyed, path.states)])
+        costs = {view.keyed(state): engine.cost_of(state) for state in engine.sample(FEWEST_EXPANSIONS)}
+        fault: Message | bool | None = True
+        try:
+            stored = {state: g for state, g in costs.items() if -inf < g < inf}
+            return (fault := Hindsight(view.problem, budget, work.seconds).find_fault(path, stored))
+        finally:
+            if fault:
+                _track_record.note_fault()
 
     def check_key(self, run: Run[Any], least: int = FEWEST_EXPANSIONS) -> None:
         problem, engine, work = run.plan.problem, run.engine, run.work

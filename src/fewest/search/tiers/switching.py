@@ -49,7 +49,7 @@ class TableEngines(Engines):
     def build(self, plan: Plan[Any]) -> Build:
         from fewest.engine.kernels import build_of
 
-        return build_of(plan.algorithm.function)
+        return build_of(plan.algorithm.function, plan.optimises)
 
     def compiled(self, plan: Plan[Any], watch: Watch, program: Any) -> Engine[Any]:
         from fewest.engine.compiled import Compiled

@@ -13,12 +13,13 @@ from fewest.errors import InputError
 from fewest.keywords import checks_keywords
 from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Watch
 from fewest.messages import Message
-from fewest.problem import AnyOf, Cost, Moves, MovesOf, MoveT, Problem, StateT
+from fewest.problem import AnyOf, Cost, DominanceOf, Moves, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
 from fewest.search.checks import posed
 from fewest.search.driver import Driver
 from fewest.search.options import BEAM_WIDTH, EngineName, Options, Ties, plans
 from fewest.search.solver import Solver
+from fewest.search.solving import schedule
 from fewest.search.spot_checks.sampling import SpotChecks
 from fewest.search.tracing.lesson import MAX_STEPS, Lesson
 from fewest.search.tracing.recording import Log
@@ -48,7 +49,7 @@ class Trace(Iterator[TraceStep[StateT, MoveT]]):
         watch, self._log, self._stop_reason = options.watch(_StepWatch), Log(), ""
         searches, driver = plans(problem, options), Driver(watch, "python", SpotChecks(problem, watch), [self._log])
         self._solver = Solver(problem, driver)
-        driver.refusal, driver.details = ALWAYS_INTERPRETED, self._solver.details
+        driver.refusal = ALWAYS_INTERPRETED
         self._problem, self._steps = problem, self._search(searches, driver)
         self._opening: list[tuple[Plan[Any], TraceStep]] = []  # enough for a lesson
         self._ahead: deque[TraceStep] = deque()  # taken for a lesson, and not yet read
@@ -63,7 +64,7 @@ class Trace(Iterator[TraceStep[StateT, MoveT]]):
             pass
         if self._solver.best.result is None:
             raise InputError(Message("trace-failed", "this trace ended with an error, so it has no result"))
-        return self._solver.best.result
+        return self._solver.answer()
 
     def stop(self, reason: str = STOPPED) -> Result[StateT, MoveT]:
         """End the search where it is, and give its result."""
@@ -100,7 +101,7 @@ class Trace(Iterator[TraceStep[StateT, MoveT]]):
 
     def _search(self, searches: list[Plan[Any]], driver: Driver) -> Iterator[TraceStep]:
         with driver.watch:
-            for plan in searches:
+            for plan in schedule(searches, self._solver):
                 for run in driver.pauses(plan):
                     while self._log.unread and not run.interrupted:
                         step = self._log.unread.popleft()
@@ -110,7 +111,7 @@ class Trace(Iterator[TraceStep[StateT, MoveT]]):
                     if self._stop_reason and not run.is_over:
                         run.stop(LimitReached(self._stop_reason))
                 self._solver.note(run)
-                if self._solver.is_done:
+                if self._stop_reason:
                     return
 
 
@@ -127,6 +128,7 @@ def trace(
     weight: Cost = 1,
     backward: Moves | None = None,
     key: Callable[[StateT], Hashable] | None = None,
+    dominance: DominanceOf[StateT] | None = None,
     yields: str | None = None,
     beam_width: int = BEAM_WIDTH,
     max_cost: Cost = None,
@@ -140,7 +142,7 @@ def trace(
     >>> [(step.state, step.open) for step in trace(1, lambda n: [("add 1", n + 1), ("double", 2 * n)], 4)]
     [(1, [2]), (2, [3, 4]), (3, [4, 6])]
     """
-    problem = posed(Problem(start, moves, goal, heuristic, backward, key), yields)
+    problem = posed(Problem(start, moves, goal, heuristic, backward, key, dominance), yields)
     if limits.get("progress") is None:
         limits["progress"] = False
     options = Options(algorithm, engine, ties, weight, beam_width, table_size, max_cost=max_cost, **limits)
