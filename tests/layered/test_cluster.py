@@ -8,6 +8,9 @@ import pytest
 
 import fewest
 from fewest import cluster
+from fewest.layered import engine as engine_module
+from fewest.layered.engine import Layered
+from fewest.search.scaling import threads
 from support.graphs import sliding
 from support.spaces import (
     PANCAKE_LAYERS,
@@ -46,13 +49,32 @@ def dask(tmp_path_factory):
 
 @pytest.mark.parametrize(
     ("start", "moves"),
-    [(0, random_digraph(3, 900)), (WIDE_START, wide_moves), (Noted(0, 0), noted_moves)],
-    ids=["a random directed graph", "several words", "a class's own equality"],
+    [(0, random_digraph(3, 900)), (WIDE_START, wide_moves), (Noted(0, 0), noted_moves), ("abcde", pancakes(5)[1])],
+    ids=["a random directed graph", "several words", "a class's own equality", "text, whose hash differs"],
 )
 def test_workers_count_as_one_process_does(dask, start, moves, engine):
     counted = fewest.census(start, moves, executor=dask[0], engine=engine)
     assert_counts(counted, start, moves)
     assert counted.engine == engine
+
+
+def test_functions_that_do_not_compile_take_their_layers_to_the_workers(dask, monkeypatch):
+    def moves(word):
+        print(end="", flush=bool(os.getpid()))
+        return flips(word)
+
+    def join_later(progress):
+        if progress.layer == 3:
+            monkeypatch.setattr(Layered, "joins_cluster_at", property(lambda engine: 0))
+        if progress.layer == 6 and not held:
+            held.append(any(dask[1].has_what().values()))
+
+    flips, held = pancakes(6)[1], []
+    monkeypatch.setattr(engine_module, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(threads, "COMPILING_SECONDS", 1e9)
+    counted = fewest.census("abcdef", moves, executor=dask[0], progress=join_later)
+    assert_counts(counted, "abcdef", moves)
+    assert (counted.engine, any(held)) == ("python", True)
 
 
 def test_a_packing_that_widens_on_a_worker_widens_on_all(dask):

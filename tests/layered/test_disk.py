@@ -102,12 +102,13 @@ def test_a_checkpoint_of_other_moves_is_refused(files):
 KILLED = """
 import os, sys, fewest
 from fewest.parallel import checkpoint
-checkpoint.SAVE_SECONDS = 0
+from fewest.search.scaling import resuming
+checkpoint.SAVE_SECONDS, resuming.SAVE_SHARE = 0, 1e9
 def moves(word):
     for top in range(2, 10):
         yield top, word[:top][::-1] + word[top:]
 def progress(now):
-    if now.layer == int(sys.argv[1]):
+    if (now.layer or 0) >= int(sys.argv[1]):
         os._exit(9)
 counted = fewest.census("qwertyuio", moves, engine="native", scratch="scratch", max_memory=1e6, progress=progress,
                         checkpoint=sys.argv[2] or None)
@@ -126,7 +127,7 @@ def test_a_killed_process_leaves_only_its_checkpoint_from_which_another_goes_on(
     assert run("8", "saved").returncode == 9
     kept = next(scratch.iterdir())
     kept.with_name(kept.name[:-23] + "0123456789abcdef.layers").write_text("as if it had died while saving")
-    assert run("3", "saved").stdout == f"{PANCAKE_LAYERS[9]} 5804\n"
+    assert run("99", "saved").stdout == f"{PANCAKE_LAYERS[9]} 5804\n"
     assert not [*scratch.iterdir()]
 
 

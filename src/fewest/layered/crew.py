@@ -20,11 +20,11 @@ Answer = TypeVar("Answer")
 Job: TypeAlias = Generator[None, None, Answer]  # it yields where no thread is running
 
 # Of the memory, shared among the lanes: their trays, and the shards that they settle.
-TRAY_SHARE, SHARD_SHARE = 1 / 12, 1 / 150
+TRAY_SHARE, SHARD_SHARE = 1 / 12, 1 / 100
 WORKING_SHARE = 0.5  # that is kept free for all of that, if there is a disk for the rest
 LEAST_WORKING_BYTES = 8 << 20  # with less, parts of piles are so small that Python takes most of the time
 LEAST_ROUND_SHARE = 0.01  # a round goes through all that is known, which less would not repay
-MOST_TRAY_BYTES, MOST_SHARD_BYTES = 32 << 20, 1 << 20  # a shard is sorted within the processor's cache
+MOST_TRAY_BYTES, MOST_SHARD_BYTES = 32 << 20, 2 << 20  # a shard is sorted within the processor's cache
 FEWEST_STATES = 512  # in a tray or a shard
 LEAST_ROUND_STATES = 1 << 24  # unless memory is short
 MOST_SHARD_BITS = 16
@@ -98,7 +98,8 @@ class Crew(Team):
         return layer
 
     def new_layer(self, states: float, children: float) -> Layer:
-        at_once = children if self._has_disk else min(children, self.memory / 2 / self._state_bytes)
+        fitting = inf if self._has_disk else self.memory / 2 / self._state_bytes
+        at_once = min(children, fitting, max(LEAST_ROUND_STATES, 3 * states))
         is_shared = len(self.lanes) > 1 and children >= FEWEST_TO_SHARE
         least_bits = (SHARDS_PER_LANE * len(self.lanes) - 1).bit_length() if is_shared else 1
         return Layer(max(least_bits, self.bits_for(max(states, at_once))))

@@ -56,11 +56,12 @@ class Layered(Engine[Any]):
     """It cannot look a state up, so the states that it shows to the checks are a sample, and are their own handles."""
 
     second_slice = brief_slice = 0  # a slice is measured by the clock
+    _team: Team  # while there is a job
     # What it is given before its first slice.
     scratch: FileName | None = None
     executor: Executor | None = None
     joins_cluster_at = 0.0  # on the clock; until then, it keeps to this process
-    is_portable = False  # whether other processes are to read its layers
+    is_portable = False  # whether later processes are to read its layers
 
     def __init__(self, plan: Plan[Any], watch: Watch, program: Program | None, *, is_reversible: bool) -> None:
         self.plan, self.program, self._watch = plan, program, watch
@@ -78,9 +79,9 @@ class Layered(Engine[Any]):
             if expansions and search.event == PAUSED:
                 search.event = self._run_slice(search)
         except StartOver:
-            self.close()
-            self._crew = None
+            self._disband()
             search.begin_iteration()
+            search.expanded = search.generated = 0
         state = search.solution[-1] if search.event == FOUND else self.plan.problem.start
         return search.report(search.event, state, self._priority(search), search.expanded, search.generated)
 
@@ -92,10 +93,12 @@ class Layered(Engine[Any]):
 
     def _run_slice(self, search: Layers) -> int:
         is_due_to_join = self.executor and perf_counter() >= self.joins_cluster_at
+        if self._job and is_due_to_join and self._team is self._crew:
+            self._disband()  # the finished layers move to the cluster
         if not self._job:
             self._team = self._joined(self.executor) if self.executor and is_due_to_join else self.crew
             self._job = search_in_layers(search, self._team)
-        if self.is_outdated or (is_due_to_join and self._team is self._crew):
+        if self.is_outdated:
             raise StartOver
         team, job = self._team, self._job
         team.deadline = perf_counter() + (SHARED_SLICE_SECONDS if len(self.crew.lanes) > 1 else SLICE_SECONDS)
@@ -116,13 +119,17 @@ class Layered(Engine[Any]):
             self._generation = self.program and self.program.generation
         return self._crew
 
+    def _disband(self) -> None:
+        self.close()
+        self._crew = self.workspace.growing = None
+
     def use_disk(self, scratch: FileName) -> None:
         self.scratch = scratch
         self._watch.allow_at_least(WORKING_BYTES)
 
     def _lanes(self) -> list[Lane]:
         if not self.program:
-            return [PlainLane(self.plan.problem, self.codec, is_portable=self.is_portable)]
+            return [PlainLane(self.plan.problem, self.codec, is_portable=self.is_portable or bool(self.executor))]
         most = min(self._watch.spare_memory() / LANE_BYTES, self._threads) if self.program.is_parallel else 1
         return [PackedLane(self.program, thread) for thread in range(max(1, int(most)))]
 

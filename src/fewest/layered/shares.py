@@ -58,12 +58,15 @@ class Cluster(Team):
     ) -> None:
         self._client: Any = getattr(executor, "_client", None) or _Relay(executor)
         self._shipment, self._starts, self._program, self._crew = shipment, starts, program, crew
-        workers = self._client.scheduler_info(n_workers=-1)["workers"]
+        try:
+            workers = self._client.run(tasks.capacity)
+        except Exception as error:
+            raise LimitReached(cluster_failed(repr(error))) from error
         if not workers:
             raise LimitReached(cluster_failed("it has no workers"))
-        self._owners = [*workers]
-        self._threads = min(worker["nthreads"] for worker in workers.values()) if program and program.is_parallel else 1
-        self._memory = min(watch.max_memory, *(worker["memory_limit"] or crew.memory for worker in workers.values()))
+        self._owners, (threads, memories) = [*workers], zip(*workers.values(), strict=True)
+        self._threads = min(threads) if program and program.is_parallel else 1
+        self._memory = min(watch.max_memory, *(memory or crew.memory for memory in memories))
         self._least_bits = (SHARDS_PER_SHARE * len(workers) * self._threads - 1).bit_length()
         self._tally, self._total, self._order, self.deadline = Tally(), Tally(), None, 0.0
 
@@ -91,7 +94,7 @@ class Cluster(Team):
         return shared
 
     def new_layer(self, states: float, children: float) -> Layer:
-        at_once = min(children, len(self._owners) * self._round_states(inf))
+        at_once = min(children, len(self._owners) * self._round_states(3 * states / len(self._owners)))
         return SharedLayer(max(self._least_bits, self._crew.bits_for(max(states, at_once))))
 
     def grow(self, layer: Any, last: Any, known: Sequence[Any], most_estimate: float) -> Job[None]:
@@ -211,9 +214,8 @@ class _Relay:
     def __init__(self, executor: Executor) -> None:
         self._executor = executor
 
-    def scheduler_info(self, n_workers: int) -> dict[str, Any]:
-        count = getattr(self._executor, "_max_workers", 1)
-        return {"workers": {number: {"nthreads": 1, "memory_limit": None} for number in range(count)}}
+    def run(self, capacity: object) -> dict[int, tuple[int, None]]:
+        return dict.fromkeys(range(getattr(self._executor, "_max_workers", 1)), (1, None))
 
     def submit(self, function: Callable[..., Any], *arguments: Any, **placement: Any) -> Future[Any]:
         return self._executor.submit(function, *self.gather(arguments))

@@ -105,6 +105,11 @@ def summarise(order: Order, share: Layer) -> Summary:
         return Summary(share.size, crew.lanes[0].excerpt(next(iter(share.blocks.values())).data[:], EXCERPT_STATES))
 
 
+def capacity(dask_worker: Any) -> tuple[int, int | None]:
+    """Its threads and its bytes."""
+    return dask_worker.state.nthreads, dask_worker.memory_manager.memory_limit
+
+
 def as_given(value: Answer) -> Answer:
     """Unlike data that is scattered, the result of a task is made again if it is lost."""
     return value

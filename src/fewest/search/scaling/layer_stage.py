@@ -70,7 +70,8 @@ class LayerStage(Stage):
         facts = {"variables": self._codec.encode([variables]), "expanded": variables["expanded"]}
         self._journal.write(self.key, self._facts(run, epoch) | facts | own)
         self._last = search.event, search.bound, len(search.layers)
-        self._files.keep_only(self._places(), earlier)
+        # If the checkpoint could not be written, it still needs the earlier files, and the search needs the new.
+        self._files.keep_only([*self._places(), *own.get("kept", []), *own.get("known", [])], earlier)
 
     def load(self, run: Run[Any], *, may_compile: bool) -> bool:
         """False if the engine does not pack states as the files have them."""

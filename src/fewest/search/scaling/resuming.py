@@ -32,6 +32,7 @@ class Resumer(Observer):
 
     _run: Run[Any] | None = None
     _subject: Subject | None = None
+    _table_stage: Stage | None = None  # the latest that was not in layers
     _is_interrupted = _has_saved = False
 
     def __init__(self, record: Record, watch: Watch, *, may_compile: bool, keeps_states: bool) -> None:
@@ -77,9 +78,12 @@ class Resumer(Observer):
         if run.plan.engines:
             from fewest.search.scaling.layer_stage import LayerStage
 
+            if self._table_stage and self._table_stage.expanded:
+                self._table_stage.keep_count(0)  # its states may take gigabytes
             return LayerStage(record.journal, layers_key, self._codec, self._watch, run, record.path)
         if record.epoch and record.journal.facts(layers_key).get("epoch") == record.epoch:
             raise MemoryIsFull(OUT_OF_MEMORY)
+        self._table_stage = self._stage
         return self._stage
 
     def _recognised(self, subject: Subject) -> Subject:

@@ -232,7 +232,7 @@ class Tiers:
         from fewest.search.tiers.verifying import Verifier
 
         plan, machine, self._history.is_compiled = self._plan, link.machine, True
-        self._paused = None if self._insists else run
+        self._paused = None if self._insists or plan.engines else run  # whose files the next run may replace
         examples = [*plan.starts, *plan.goals] if machine.is_checked else self._examples(run)
         try:
             program = Program(link, plan.problem)
