@@ -25,7 +25,7 @@ import by_networkx
 import fewest
 from fewest import tiles
 
-cube = SimpleNamespace(**run_path(str(Path(__file__).parents[1] / "examples" / "pocket_cube.py")))
+cube = SimpleNamespace(**run_path(str(Path(__file__).parent / "pocket_cube.py")))
 RIVALS = "loop", "networkx"
 PATIENCE = 30  # times as long as fewest took
 

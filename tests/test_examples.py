@@ -19,6 +19,13 @@ def test_an_example_compiles_and_both_engines_solve_it_alike(name, cost):
     assert (native.moves, native.cost, native.expanded) == (python.moves, cost, python.expanded)
 
 
+def test_the_cube_is_solved_with_no_heuristic():
+    cube = runpy.run_path(str(EXAMPLES / "cube.py"))
+    assert cube["after"]("R U R' U' " * 6) == cube["goal"]
+    result = fewest.solve(cube["start"], cube["moves"], cube["goal"])
+    assert (result.cost, result.optimal, result.algorithm) == (12, True, "permutations")
+
+
 def test_an_example_runs_as_a_script_and_as_a_file_to_solve(capsys):
     runpy.run_path(path := str(EXAMPLES / "topspin.py"), run_name="__main__")
     assert run(["solve", path]) == 0

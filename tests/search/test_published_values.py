@@ -8,7 +8,7 @@ import pytest
 import fewest
 from support.graphs import TO_BUCHAREST, romania, sliding
 
-cube = SimpleNamespace(**run_path(str(Path(__file__).parents[2] / "examples" / "pocket_cube.py")))
+cube = SimpleNamespace(**run_path(str(Path(__file__).parents[2] / "benchmarks" / "pocket_cube.py")))
 ROADS, _ = romania().functions()
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from fewest.messages import Message
 from fewest.permutations.groups import inverse
 from fewest.permutations.recognising import Permutations
 from fewest.problem import State
@@ -16,7 +17,12 @@ class Puzzle:
         self.items = [*dict.fromkeys(items)]  # by colour
         self.colours = {item: colour for colour, item in enumerate(self.items)}
         self.home = bytes(map(self.colours.__getitem__, items))
+        self.moving = bytes(at for at in range(self.size) if any(each[at] != at for each in moves.sources))
         self.generators = [*dict.fromkeys(map(inverse, moves.sources))]
+
+    def findings(self) -> Message:
+        counts = {"moves": len(self.moves.sources), "places": len(self.moving)}
+        return Message("permutations-proved", "the {moves} moves are proved to permute {places} places", **counts)
 
     def row(self, items: Iterable[Any]) -> bytes:
         """Items that the home lacks share one more colour."""

@@ -30,15 +30,14 @@ class Rulebook:
     def __init__(self, moves: Permutations, home: bytes) -> None:
         self.puzzle = puzzle = Puzzle(moves, [*home])
         self.solvability = Solvability(puzzle)
-        self.moving = bytes(at for at in range(puzzle.size) if any(each[at] != at for each in moves.sources))
-        self.unit: Cost = _unit(moves.costs) if self.moving else None
+        self.unit: Cost = _unit(moves.costs) if puzzle.moving else None
 
     @cached_property
     def meeting(self) -> Meeting:
         """It leaves out the places that no move stirs."""
         from fewest.permutations.meeting import Meeting
 
-        moves, moving = self.puzzle.moves, self.moving
+        moves, moving = self.puzzle.moves, self.puzzle.moving
         sources = [bytes(map(moving.index, moved(each, moving))) for each in moves.sources]
         return Meeting(
             sources, [int(Fraction(cost) / self.unit) for cost in moves.costs], self.stirred(self.puzzle.home)
@@ -46,8 +45,8 @@ class Rulebook:
 
     def stirred(self, row: bytes) -> bytes:
         """Its moving places, with their colours numbered from 0 on."""
-        colours = [*dict.fromkeys(moved(self.puzzle.home, self.moving))]
-        return bytes(map(colours.index, moved(row, self.moving)))
+        colours = [*dict.fromkeys(moved(self.puzzle.home, self.puzzle.moving))]
+        return bytes(map(colours.index, moved(row, self.puzzle.moving)))
 
 
 rulebook = lru_cache(maxsize=1)(Rulebook)
@@ -101,8 +100,7 @@ class Attempt:
 
     def findings(self) -> Message:
         """In words, for the result."""
-        counts = {"moves": len(self._puzzle.moves.sources), "places": len(self._rules.moving)}
-        proved = Message("permutations-proved", "the {moves} moves are proved to permute {places} places", **counts)
+        proved = self._puzzle.findings()
         if not self._units:
             return proved
         meeting = self._rules.meeting

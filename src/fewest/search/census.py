@@ -15,7 +15,7 @@ from fewest.result import Work
 from fewest.search.checks import posed
 from fewest.search.exploring.space import Space
 from fewest.search.options import EngineName, plan
-from fewest.search.run import Run
+from fewest.search.run import Handover, Run
 from fewest.search.scaling.options import Scaling
 from fewest.search.sequels import in_layers, with_less_memory
 from fewest.search.spot_checks.sampling import SpotChecks
@@ -25,6 +25,8 @@ from fewest.search.verdicts import assumptions
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from fewest.search.sweeps import RankedCensus
+
 WIDE_LAYER = 1 << 16  # states, from which compiled code sorts them faster than it looks them up
 
 
@@ -33,17 +35,12 @@ class Census(Work, Generic[StateT]):
 
     __eq__, __hash__ = object.__eq__, object.__hash__
 
-    def __init__(self, run: Run[Any], problem: Problem) -> None:
-        super().__init__(**vars(run.work))
-        self.reason, self.complete = run.stop_reason, not run.stop_reason
-        self.assumes = assumptions(problem)
-        engine: Any = run.engine
-        if run.plan.engines:
-            self.layers: list[int] = engine.sizes()
-            self._unpack: Callable[[], list[State]] = engine.farthest()
-        else:
-            space: Space = Space(run, problem, "python", Limits())
-            self.layers, self._unpack = space.layers, space.farthest.copy
+    def __init__(
+        self, work: Work, layers: list[int], unpack: Callable[[], list[State]], reason: str, assumes: str = ""
+    ) -> None:
+        super().__init__(**vars(work))
+        self.layers, self._unpack = layers, unpack
+        self.reason, self.complete, self.assumes = reason, not reason, assumes
 
     def __len__(self) -> int:
         return sum(self.layers)
@@ -96,15 +93,38 @@ def census(
         hashed = plan(problem, "bfs")._replace(sequels=(sequel,))
         first = in_layers(hashed, is_reversible=is_reversible) if executor else hashed
         checks = (UndoingChecks if is_reversible else SpotChecks)(problem, watch)
-        with Scaling(workers, checkpoint, executor, scratch).driver(
-            "census", problem, watch, engine, checks, in_layers=True
-        ) as driver:
+        scaling = Scaling(workers, checkpoint, executor, scratch)
+        handover = Handover(watch, partial(_find_ranked, problem, workers, watch))
+        with handover, scaling.driver("census", problem, watch, engine, checks, in_layers=True) as driver:
+            if not (key or checkpoint or executor or engine == "python"):
+                driver.observe(handover)
             driver.details = lambda run: {"layer": run.priority, "memory": watch.used_memory()}
             run = driver.run(first)
-            counted: Census[StateT] = Census(run, problem)
+            counted: Census[StateT] = _counted(run, problem)
+        if handover.taker:
+            work, layers, unpack, stop = handover.taker.count()
+            return stop.hand_over(Census(work, layers, unpack, stop.reason))
     if run.interrupted:
         raise Interrupted(counted)
     return counted
+
+
+def _counted(run: Run[Any], problem: Problem) -> Census[Any]:
+    engine: Any = run.engine
+    if run.plan.engines:
+        layers, unpack = engine.sizes(), engine.farthest()
+    else:
+        space: Space = Space(run, problem, "python", Limits())
+        layers, unpack = space.layers, space.farthest.copy
+    return Census(run.work, layers, unpack, run.stop_reason, assumptions(problem))
+
+
+def _find_ranked(problem: Problem, workers: int | None, watch: Watch) -> RankedCensus | None:
+    if type(problem.start) not in (tuple, str):
+        return None
+    from fewest.search.sweeps import find_ranked_census
+
+    return find_ranked_census(problem, workers, watch)
 
 
 def _if_large(watch: Watch, run: Run[Any], *, is_reversible: bool, has_scratch: bool) -> Plan[Any] | None:

@@ -19,15 +19,17 @@ from fewest.search.driver import Driver
 from fewest.search.garbage import CollectorPaused
 from fewest.search.options import BEAM_WIDTH, EngineName, Options, OwnOptions, Ties, plans
 from fewest.search.replay import Unrepeatable
-from fewest.search.run import Observer, Run
+from fewest.search.run import Handover, Observer, Run
 from fewest.search.scaling.options import PLAIN, Scaling
 from fewest.search.solver import Solver
 from fewest.search.spot_checks.sampling import SpotChecks
 from fewest.search.verdicts import Label
-from fewest.yields import in_own_forms
+from fewest.yields import as_given, in_own_forms
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from fewest.search.permuting import Permuting
 
 SCOUTING_AFTER = 0.8  # of a time limit
 
@@ -144,16 +146,29 @@ def solve_problem(
         searches, checks = plans(problem, options), None if is_trusted else SpotChecks(problem, watch)
         searches = [_at_any_size(each, options, scaling, watch) for each in searches]
         is_layered = bool(searches[0].engines)
-        with scaling.driver("solve", problem, watch, options.engine, checks, in_layers=is_layered) as driver:
+        handover = Handover(watch, partial(_find_specialist, problem, options, scaling, watch), as_given(problem.moves))
+        with handover, scaling.driver("solve", problem, watch, options.engine, checks, in_layers=is_layered) as driver:
             solver = Solver(problem, driver, label, finds_nearest=finds_nearest or not is_trusted)
             if on_solution is not None:
                 solver.announce_to(on_solution, driver)
+            if options.algorithm == "auto" and not is_trusted:
+                driver.observe(handover)
             is_resumable = scaling.checkpoint or scaling.record  # its user waits for "stopped" to end
             if options.algorithm == "auto" and not is_trusted and not is_resumable:
                 driver.observe(_Scout(problem, solver, watch, options.engine))
             for plan in schedule(searches, solver):
                 _search(plan, driver, solver)
+        if handover.taker:
+            return handover.taker.result(on_solution)
     return solver.answer()
+
+
+def _find_specialist(problem: Problem, options: Options, scaling: Scaling, watch: Watch) -> Permuting | None:
+    if type(problem.start) not in (tuple, str) or type(problem.goal) is not type(problem.start):
+        return None
+    from fewest.search.permuting import find_permuting
+
+    return find_permuting(problem, options, scaling, watch)
 
 
 def schedule(searches: list[Plan[Any]], solver: Solver) -> Iterator[Plan[Any]]:

@@ -108,7 +108,11 @@ def _why_unproved(run: Run[Any]) -> str:
 
 
 def too_dear(run: Run[Any]) -> Message:
-    return Message("cost-limit", "reached the cost limit of {cost}", cost=run.plan.settings.max_cost)
+    return cost_limit(run.plan.settings.max_cost)
+
+
+def cost_limit(max_cost: Cost) -> Message:
+    return Message("cost-limit", "reached the cost limit of {cost}", cost=max_cost)
 
 
 def nearest(run: Run[Any], watch: Watch) -> Nearest | None:

@@ -26,7 +26,7 @@ class Packed:
         self, shape: Shape, numbering: Numbering, entries: bytearray, *, count: int, bits: int = 8, step: Cost = 1
     ) -> None:
         self.shape, self.depth, self.width = shape, shape.depth, shape.size
-        self.numbering, self.entries, self.count, self.bits, self.step = numbering, entries, count, bits, step
+        self.numbering, self.entries, self.count, self.bits, self.step = numbering, bytes(entries), count, bits, step
 
     def get(self, pattern: Any, default: Cost) -> Cost:
         """For a pattern that it lacks, this may give another's distance. That is no more than its own."""
@@ -65,15 +65,9 @@ class PackedTable(Mapping[Hashable, Cost]):
         return distance
 
 
-def keep(name: str, entries: bytearray, **notes: Any) -> None:
-    """The notes go on a last line, so that the entries need not be copied."""
-    size = len(entries)
-    entries += b"\n" + json.dumps(notes).encode()
-    try:
-        with memoryview(entries) as data:
-            TABLES.write(name, data)
-    finally:
-        del entries[size:]
+def keep(name: str, entries: bytes | bytearray, **notes: Any) -> None:
+    """The notes go on a last line."""
+    TABLES.write(name, b"\n".join([entries, json.dumps(notes).encode()]))
 
 
 def kept(name: str) -> tuple[bytearray, dict[str, Any]] | None:

@@ -15,14 +15,14 @@ from fewest.permutations.recognising import Permutations, recognise, recognise_s
 from fewest.problem import Cost, Moves, State
 from fewest.result import Work
 from fewest.search.run import Run
-from fewest.search.sweeps import can_sweep, is_worth_sweeping
+from fewest.search.sweeps import can_sweep, findings, is_worth_sweeping
 from fewest.search.tabulating.packed import FARTHEST, FEWEST_PATTERNS, Packed, keep, kept
 
 if TYPE_CHECKING:
     from fewest.engine.array_kernels import KernelSet
 
 VERSION = 1  # of the ranks
-BYTES_A_RANK = 1.25  # while it is built
+BYTES_A_RANK = 2.25  # while it is built and copied
 HALF_BYTE = 4
 
 
@@ -75,6 +75,7 @@ class Ranked:
     def table(self, workers: int, work: Work) -> tuple[Packed, Cost, Stop] | None:
         """With the distance of the patterns that it lacks. None if some are too far for a byte."""
         stop, step, work.engine = Stop(), self._ranking.puzzle.moves.costs[0], "native"
+        work.engine_reason = findings(self._ranking)
         entries, notes = kept(self._name) or self._built(workers, work, stop)
         if notes["layers"] > FARTHEST and not stop.reason:
             return None

@@ -1,12 +1,7 @@
-"""Solve scrambled pocket cubes (2x2x2) in the fewest turns, with two pattern tables.
-
-    python examples/pocket_cube.py [--cubes N] [--seed N] [--compare]
+"""The pocket cube (2x2x2) by corners and twists, with two pattern tables.
 
 One corner is held still, so three faces turn and seven corners move. A half turn counts as one.
 """
-
-import argparse
-import random
 
 import fewest
 
@@ -54,24 +49,3 @@ def scrambled(generator):
     """Any of the 3,674,160 cubes, each as likely as another. The twists always add up to whole turns."""
     twists = [generator.randrange(3) for _ in range(6)]
     return tuple(generator.sample(range(7), 7)), (*twists, -sum(twists) % 3)
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--cubes", type=int, default=5)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--compare", action="store_true", help="also solve each cube by breadth-first search")
-    options = parser.parse_args()
-    heuristic, generator = make_heuristic(), random.Random(options.seed)
-    for _ in range(options.cubes):
-        cube = scrambled(generator)
-        guided = fewest.solve(cube, moves, SOLVED, heuristic=heuristic)
-        line = f"{' '.join(guided.moves):<32} {guided.cost:>2} turns, {guided.expanded:>6,} expansions"
-        if options.compare:
-            blind = fewest.solve(cube, moves, SOLVED, algorithm="bfs")
-            line += f"; breadth-first: {blind.cost:>2} turns, {blind.expanded:>9,} expansions"
-        print(line)
-
-
-if __name__ == "__main__":
-    main()

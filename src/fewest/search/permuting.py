@@ -1,0 +1,90 @@
+"""Takes over a `solve` whose moves turn out to be permutations, and checks what `fewest.permutations` finds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from fewest.costs import exceeds, total
+from fewest.errors import InputError
+from fewest.limits.cores import cores
+from fewest.limits.stop import Stop
+from fewest.limits.watch import Watch
+from fewest.permutations.recognising import recognise
+from fewest.problem import ROLES, Problem
+from fewest.result import Result, Work
+from fewest.search.options import Options
+from fewest.search.replay import Path, replay, unrepeatable
+from fewest.search.run import Run, is_wide
+from fewest.search.scaling.options import Scaling
+from fewest.search.verdicts import cost_limit
+
+if TYPE_CHECKING:
+    from fewest.engine.array_kernels import KernelSet
+    from fewest.permutations.solving import Attempt
+
+NAME = "permutations"
+
+
+def find_permuting(problem: Problem, options: Options, scaling: Scaling, watch: Watch) -> Permuting | None:
+    """It always takes a problem that is proved unsolvable, but leaves others to what the user has asked for."""
+    others = (getattr(problem, role) for role in ROLES.keys() - {"moves", "goal", "heuristic", "backward"})
+    if problem.maximizes or any(others):
+        return None
+    moves = recognise(problem.moves, problem.start)
+    if not moves or (goal := moves.shape.items(problem.goal)) is None:
+        return None
+    from fewest.permutations.solving import Attempt
+
+    attempt = Attempt(moves, moves.shape.items(problem.start) or [], goal, watch.check)
+    has_wishes = problem.heuristic or scaling.checkpoint or scaling.record or scaling.executor
+    if attempt.why_not or (attempt.can_search and not has_wishes and options.engine != "python"):
+        return Permuting(problem, attempt, options, scaling.workers or cores(), watch)
+    return None
+
+
+class Permuting:
+    def __init__(self, problem: Problem, attempt: Attempt, options: Options, workers: int, watch: Watch) -> None:
+        self._problem, self._attempt, self._workers, self._watch = problem, attempt, workers, watch
+        self._max_cost = inf if options.max_cost is None else options.max_cost
+
+    def is_better(self, run: Run[Any]) -> bool:
+        return bool(self._attempt.why_not) or is_wide(run, self._attempt.rounds(run.priority))
+
+    def kernels(self) -> KernelSet | None:
+        if self._attempt.why_not:
+            return None
+        from fewest.permutations.kernels import MEETING
+
+        return MEETING
+
+    def result(self, on_solution: Callable[[Result], object] | None) -> Result:
+        """Raises `Interrupted` after Ctrl-C. The general search before it counts as setting up."""
+        attempt, work, path = self._attempt, Work(setup_seconds=self._watch.elapsed), None
+        with Stop() as stop:
+            path = None if attempt.why_not else self._search(work)
+        work.seconds, work.engine_reason = self._watch.elapsed - work.setup_seconds, attempt.findings()
+        result = partial(Result, algorithm=NAME, puzzle=self._problem, **vars(work))
+        if path:
+            cost, solved = total(path.costs), partial(result, status="solved", optimal=True)
+            answer = solved(moves=path.moves, states=path.states, cost=cost, lower_bound=cost)
+            if on_solution:
+                on_solution(answer)
+            return answer
+        if attempt.why_not:
+            return result(status="unsolvable", reason=attempt.why_not)
+        reason = stop.reason or cost_limit(self._max_cost)
+        return stop.hand_over(result(status="stopped", reason=reason, lower_bound=attempt.lower_bound))
+
+    def _search(self, work: Work) -> Path | None:
+        from fewest.permutations.effort import Effort
+
+        problem, work.engine = self._problem._replace(backward=None), "native"
+        if (states := self._attempt.search(Effort(self._watch, self._workers, work), self._max_cost)) is None:
+            return None
+        path = replay(problem, states, self._watch)
+        if path.states[-1] != problem.goal or exceeds(total(path.costs), self._attempt.lower_bound):
+            raise InputError(unrepeatable(path.states[-1]))
+        return path
