@@ -17,8 +17,10 @@ import fewest
 
 
 def pancakes(count):
+    """The moves look at an item, or they would be known for permutations, and be counted by rank and not in layers."""
+
     def moves(stack):
-        for top in range(2, count + 1):
+        for top in range(2, count + 1 if stack[0] < count else 0):
             yield top, stack[:top][::-1] + stack[top:]
 
     return tuple(range(count)), moves

@@ -1,9 +1,11 @@
 import pickle
 from random import Random
+from threading import Thread
 
 import pytest
 
 import fewest
+from fewest.search import sequels
 from support.graphs import count_up, interrupt_after, sliding
 from support.spaces import (
     PANCAKE_LAYERS,
@@ -75,6 +77,15 @@ def test_python_answers_for_the_states_on_which_compiled_code_trips():
     assert_counts(layered_census(1, moves, "native", workers=2), 1, moves)
 
 
+def test_a_census_needs_no_second_thread(monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    layered_census(*pancakes(8), "native", max_states=10)  # compiling does need one
+    monkeypatch.setattr(Thread, "start", refuse)
+    assert layered_census(*pancakes(8), "native", workers=3).layers == PANCAKE_LAYERS[8]
+
+
 def test_a_state_may_have_more_children_than_a_tray_holds(engine, room):
     def moves(n):
         for child in range(5000 if n == 9 else 0):
@@ -138,6 +149,18 @@ def test_progress_gives_the_layer_and_the_memory_and_ctrl_c_the_count_so_far():
         fewest.census(*pancakes(11), engine="native", progress=lambda now: (seen.append(now), interrupt(now)))
     assert (stop.value.result.complete, stop.value.result.layers[:4]) == (False, [1, 10, 90, 809])
     assert seen[-1].layer >= 6 and seen[-1].memory > 0 and seen[-1].stored >= 300_000
+
+
+def test_a_deep_census_goes_on_at_the_memory_limit_only_if_it_can_drop_its_layers(engine, runs, monkeypatch):
+    def moves(at):
+        for lane in range(120):
+            for step in (-1, 1):
+                if 0 <= at[0] + step < 20 and (lane == at[1] or at[0] * (at[0] + step) == 0):
+                    yield None, (at[0] + step, lane)
+
+    monkeypatch.setattr(sequels, "MOST_DEPTH", {engine: 5})
+    assert "`scratch`" in fewest.census((0, 0), moves, engine=engine).reason
+    assert_counts(fewest.census((0, 0), moves, backward=moves, engine=engine), (0, 0), moves)
 
 
 def test_an_exception_in_moves_comes_through(engine):

@@ -91,8 +91,8 @@ def test_idastar_gives_up_in_an_endless_space_and_names_scratch(runs):
 
 def test_layers_hold_several_times_the_states_before_they_stop_and_name_scratch():
     start, moves = pancakes(12)
-    limits = {"engine": "native", "max_memory": 20_000_000}
+    limits = {"engine": "native", "max_memory": 12_000_000}
     result = fewest.solve(start, moves, (0,) * 12, **limits)
-    assert (result.status, "20 MB; with a `scratch` folder" in result.reason) == ("stopped", True)
+    assert (result.status, "12 MB; with a `scratch` folder" in result.reason) == ("stopped", True)
     assert result.stored > 2 * len(fewest.explore(start, moves, **limits))
     assert result.lower_bound >= 6

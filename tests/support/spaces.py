@@ -37,7 +37,7 @@ def layered_census(start, moves, engine, *, key=None, is_reversible=False, worke
         Watch(**limits) as watch,
         Scaling(workers, None, None, scratch).driver("census", problem, watch, engine, None) as driver,
     ):
-        return censuses.Census(driver.run(in_layers(plan(problem, "bfs"), is_reversible=is_reversible)), problem)
+        return censuses._counted(driver.run(in_layers(plan(problem, "bfs"), is_reversible=is_reversible)), problem)
 
 
 @cache
@@ -56,8 +56,10 @@ def random_digraph(seed, size):
 
 
 def pancakes(count):
+    """The moves look at an item, or they would be known for permutations, and not be searched in layers."""
+
     def moves(stack):
-        for top in range(2, count + 1):
+        for top in range(2, count + 1 if stack[0] != -1 else 0):
             yield top, stack[:top][::-1] + stack[top:]
 
     return tuple(range(count)), moves

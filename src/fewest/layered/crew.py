@@ -1,8 +1,7 @@
 """The lanes of one process, each on a thread, and the sizes that keep them within its memory."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from itertools import chain
 from math import inf
@@ -71,7 +70,7 @@ class Crew(Team):
         self._shard_states = self._each(SHARD_SHARE, max(MOST_SHARD_BYTES, 8 * FEWEST_STATES * self._state_bytes))
         self._threads = ThreadPoolExecutor(len(lanes), "fewest-search")
         self.deadline = self._alone_until = 0.0
-        self.is_repairing = False
+        self.is_repairing = self._is_alone = False
         self.after_repair: Callable[[], None] = lambda: None
         self.in_hand: dict[Lane, Block] = {}
         for lane in lanes:
@@ -226,11 +225,10 @@ class Crew(Team):
         repairs: list[Repair] = []
         follow = partial(self._follow, walks=walks, repairs=repairs, until=until)
         while walks:
-            own, *others = walks[:1] if perf_counter() < self._alone_until else walks
-            futures = []
+            own, *others = walks[:1] if self._is_alone or perf_counter() < self._alone_until else walks
+            futures: list[Future[None]] = []
             try:
-                with suppress(RuntimeError):  # the system has no thread to spare
-                    futures += [self._threads.submit(follow, walk) for walk in others]
+                self._start(follow, others, futures)
                 follow(own)
             except BaseException:
                 self.deadline = 0
@@ -247,6 +245,14 @@ class Crew(Team):
             yield
             if until():
                 return
+
+    def _start(self, follow: Callable[[Walk], None], walks: list[Walk], futures: list[Future[None]]) -> None:
+        try:
+            futures.extend(self._threads.submit(follow, walk) for walk in walks)
+        except RuntimeError:  # the system has no thread to spare, and the pool would run that walk at some later time
+            self._threads.shutdown(cancel_futures=True)
+            self._is_alone = True
+            futures[:] = [future for future in futures if not future.cancelled()]
 
     def _follow(self, walk: Walk, walks: list[Walk], repairs: list[Repair], until: Callable[[], bool]) -> None:
         for repair in walk:

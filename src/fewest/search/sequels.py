@@ -14,6 +14,7 @@ from fewest.search.verdicts import bound_so_far
 
 # Each layer is held against all before it. A search that is deeper than this when it is full would only crawl on.
 MOST_DEPTH = {"native": 1000, "python": 200}
+LEAST_MEAN_LAYER = 100  # states, for a deep search that drops its old layers; each takes some time of its own
 PATIENCE = 300  # times the expansions of A*, for IDA* to make when no other limit would ever stop it
 
 
@@ -32,11 +33,16 @@ def with_less_memory(
     is_astar = name == "astar" and is_auto and not plan.optimises
     if is_astar and not plan.engines:
         return _after_astar(run, watch, has_scratch=has_scratch)
-    if name == "bfs" and not plan.engines and (has_scratch or run.priority <= MOST_DEPTH[run.work.engine]):
+    if name == "bfs" and not plan.engines and (has_scratch or _suits_layers(run, is_reversible=is_reversible)):
         return in_layers(_from_bound(run), is_reversible=is_reversible)
     if name == "bfs" and not has_scratch:
         run.stop_reason = _naming_scratch(run.stop_reason)
     return None
+
+
+def _suits_layers(run: Run[Any], *, is_reversible: bool) -> bool:
+    is_thick = run.work.stored >= LEAST_MEAN_LAYER * run.priority
+    return run.priority <= MOST_DEPTH[run.work.engine] or (is_reversible and is_thick)
 
 
 def _after_astar(run: Run[Any], watch: Watch, *, has_scratch: bool) -> Plan[Any]:
