@@ -203,7 +203,31 @@ def moves(s):
 # X
 shuffled = {letter: 1 for letter in random.sample('abcdefgh', 8)}
 moves = lambda s: shuffled[s] + X
-# PatternHeuristic.table
+# config
+class Config(dict): __getattr__ = dict.__getitem__
+config = Config(size=X)
+moves = lambda s: config.size
+# Jump.apply
+class Rule: pass
+class Jump(Rule):
+    def apply(self): return $X
+moves = lambda s: [rule().apply() for rule in Rule.__subclasses__()]
+# Cell.weight
+class Cell: weight = X
+CELL, LABEL = Cell(), '{0.weight}'
+moves = lambda s: LABEL.format(CELL)
+# SimpleNamespace.size
+import operator
+config, size = Bag(size=X), operator.attrgetter('size')
+moves = lambda s: size(config)
+# Config.__dataclass_fields__
+@dataclasses.dataclass
+class Config: size: int = dataclasses.field(metadata={'most': X})
+moves = lambda s: dataclasses.fields(Config)
+# step.__doc__
+def step(): '$X'
+moves = lambda s: step.__doc__
+# PatternHeuristic._distances
 TABLES = [fewest.pattern_heuristic(0, lambda n: [(0, (n + 1) % (5 + $X))], abs)]
 moves = lambda s: TABLES[s](s)
 """)
@@ -282,6 +306,11 @@ def test_a_difference_that_need_be_no_edit_is_a_doubt(program):
     assert compared(program, 0, 0).is_match
     comparison = compared(program, 0, 1)
     assert (comparison.edited, bool(comparison.unsure)) == ([], True)
+
+
+def test_a_query_of_a_data_frame_may_read_any_variable(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pandas", type(sys)("pandas"))
+    assert compared("def moves(s): return s.query('size < @X')", 0, 1) == ([], ["moves"])
 
 
 def test_comments_and_docstrings_do_not_count():

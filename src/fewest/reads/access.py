@@ -64,7 +64,7 @@ def _attribute(value: Any, name: str) -> Any:
     if kind in CONTAINERS or value is os.environ:
         return getattr(value, name, ABSENT) if callable(lookup(kind, name)) else UNKNOWABLE
     if kind is FunctionType:
-        return vars(value).get(name, UNKNOWABLE)
+        return value.__doc__ if name == "__doc__" else vars(value).get(name, UNKNOWABLE)
     if issubclass(kind, type):
         return _of_class(value, name)
     member = lookup(kind, name)

@@ -50,7 +50,11 @@ def names_in(code: CodeType) -> frozenset[str]:
     steps = (step for inner in with_inner(code) for step in steps_of(inner))
     operands = (step.operand for step in steps if step.op.startswith("LOAD_") and step.op not in LOCAL_LOADS)
     texts = chain.from_iterable(operand if type(operand) is tuple else [operand] for operand in operands)
-    return frozenset(word for text in texts if type(text) is str for word in re.findall(r"(?:^|\.)(\w+)", text))
+    return frozenset(word for text in texts if type(text) is str for word in attributes_in(text))
+
+
+def attributes_in(text: str) -> list[str]:
+    return re.findall(r"(?:^|\.)(\w+)", text)
 
 
 def is_generated(code: CodeType) -> bool:

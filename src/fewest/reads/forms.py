@@ -189,19 +189,26 @@ def _rank(value: Any, depth: int = RANK_DEPTH) -> str:
 def _public_name(value: Any) -> tuple[str, str] | None:
     if isinstance(value, type):
         return (value.__module__, value.__qualname__) if is_library_class(value) else None
+    if type(value) is FunctionType:  # a wrapper may bear the name of what it wraps
+        module, name = value.__globals__.get("__name__", ""), value.__code__.co_qualname
+        if is_library(module) and _is_exported(value):  # networkx replaces a function's code at its first call
+            return value.__module__, value.__name__
+        return (module, name) if is_library(module) and "<locals>" not in name else None
     owner = getattr(value, "__objclass__", None) or getattr(value, "__self__", None)
     if isinstance(owner, type):
         return (owner.__module__, f"{owner.__qualname__}.{value.__name__}") if is_library_class(owner) else None
     if owner is not None and not isinstance(owner, ModuleType):
         return None
-    if type(value) is FunctionType:  # a wrapper may bear the name of what it wraps
-        module, name = value.__globals__.get("__name__", ""), value.__code__.co_qualname
-        return (module, name) if is_library(module) and "<locals>" not in name else None
     module, name = getattr(value, "__module__", None) or type(value).__module__, str(getattr(value, "__name__", ""))
     is_public = is_library(module) and getattr(sys.modules.get(module), name, None) is value
     if type(value) is BuiltinFunctionType and not is_public:  # an extension's
         raise Incomparable
     return (module, name) if is_public else None
+
+
+def _is_exported(function: FunctionType) -> bool:
+    exports = getattr(sys.modules.get(function.__module__), "__dict__", {})
+    return is_library(function.__module__) and exports.get(function.__name__) is function
 
 
 def _parts(value: Any) -> object:
@@ -213,7 +220,7 @@ def _parts(value: Any) -> object:
         return [dict(value)]
     if kind is memoryview:
         return [value.format, value.shape, value.tobytes()]
-    if hasattr(value, "mapping") and kind.__module__ == "builtins":  # a view of a dict
+    if kind.__module__ == "builtins" and hasattr(kind, "mapping"):  # a view of a dict
         return [dict(value.mapping)]
     try:
         recipe: Any = dispatch_table[kind](value) if kind in dispatch_table else value.__reduce_ex__(4)

@@ -73,6 +73,8 @@ def setting_of(module: str) -> str:
         context = package.getcontext()
         traps = sorted(signal.__name__ for signal, is_set in context.traps.items() if is_set)
         return repr((context.prec, context.rounding, context.Emin, context.Emax, context.clamp, traps))
+    if top.lstrip("_") == "datetime":
+        return repr((time.tzname, time.timezone, time.altzone))
     return str(getattr(package, "__dict__", {}).get("__version__", ""))  # asking for it makes some packages warn
 
 

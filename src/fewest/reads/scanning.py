@@ -215,7 +215,9 @@ class Scan:
 
     def _contains(self, _: Step) -> None:
         member, container = self._pop(2)
-        if isinstance(container, Outside):
+        if isinstance(container, Outside) and container.value is os.environ:
+            container = self._item(container, member)
+        elif isinstance(container, Outside):
             container = container._replace(is_ordered=False)
         self._push(Computed(sources_of(member, container)))
 

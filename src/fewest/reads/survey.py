@@ -1,5 +1,6 @@
 """Goes from the roots to all that they read: from function to function, and from object to object."""
 
+import sys
 from _abc import _get_dump  # type: ignore[import-not-found]
 from abc import ABCMeta
 from collections import Counter, defaultdict, deque
@@ -8,11 +9,12 @@ from contextlib import suppress
 from enum import EnumType
 from functools import cached_property, partial
 from itertools import chain, repeat
+from operator import attrgetter, methodcaller
 from types import BuiltinMethodType, FunctionType, MethodType, MethodWrapperType, ModuleType
 from typing import Any, NamedTuple
 
 from fewest.reads.access import ABSENT, UNKNOWABLE, Outside, is_cached, is_record, lookup, own_attributes
-from fewest.reads.bytecode import is_generated, names_in, text_of
+from fewest.reads.bytecode import attributes_in, is_generated, names_in, text_of
 from fewest.reads.forms import Former, Forms, Incomparable, hashed, joined, labelled, named
 from fewest.reads.libraries import REFLECTIVE, is_library, is_library_class, is_pure, is_written_in_python
 from fewest.reads.scanning import LOCAL, Operand, Scan, sources_of
@@ -22,6 +24,8 @@ MOST_FUNCTIONS = 3000
 CONSTRUCTORS = {"__init__", "__new__", "__post_init__"}
 CONSTRUCTING = {"type", "__class__", "replace", "_replace", "__replace__"}  # ways to an instance's constructor
 IMPLICIT_DATA = {"__match_args__", "__members__"}
+NOTE_READERS = {"__dataclass_fields__": "fields", "__annotations__": "get_type_hints", "__doc__": "getdoc"}
+FRAME_READERS = {"query", "eval"}  # pandas looks up each `@name` among the caller's variables
 DESCRIPTORS = (property, cached_property, classmethod, staticmethod)
 CALLABLES = (FunctionType, MethodType, BuiltinMethodType, MethodWrapperType, partial, *DESCRIPTORS)
 
@@ -149,7 +153,8 @@ class Survey:
     ) -> None:
         code = function.__code__
         text, title = hashed(text_of(code)), code.co_qualname.rpartition("<locals>.")[2]
-        is_installed = "-packages" in code.co_filename or function.__globals__.get("__name__", "").startswith("fewest.")
+        is_in_package = "-packages" in str(function.__globals__.get("__file__"))  # cloudpickle drops that of the code
+        is_installed = is_in_package or function.__globals__.get("__name__", "").startswith("fewest.")
         gist = title.encode() if is_installed else text  # an upgrade is no edit
         self._note(name, text, gist if title == "<lambda>" else title.encode())
         given, extra = _parameters(function, arguments, keywords, is_whole=is_whole)
@@ -171,8 +176,10 @@ class Survey:
             self._note(title, text, gist)
         if not is_generated(code):
             self._names |= names_in(code)
-        if "-packages" in code.co_filename:  # its own variables may differ from run to run, for all that is known
+        if is_in_package:  # its own variables may differ from run to run, for all that is known
             self._written |= names_in(code)
+        if "pandas" in sys.modules and not names_in(code).isdisjoint(FRAME_READERS):
+            self.read(Outside(title, UNKNOWABLE))
         if len(self._scanned) > MOST_FUNCTIONS:
             self.read(Outside(title, UNKNOWABLE))
             return
@@ -184,6 +191,8 @@ class Survey:
 
     def _take(self, outside: Outside) -> None:
         name, value = outside.name, outside.value
+        if type(value) is str and "{" in value:  # it may be a format
+            self._names.update(attributes_in(value))
         is_ordered = outside.is_ordered or type(value) not in (dict, list, tuple)
         if (key := (id(value), is_ordered)) not in self._forms:
             values = [value] if is_ordered else value.items() if type(value) is dict else value
@@ -211,7 +220,7 @@ class Survey:
     def _is_wanted(self, column: Column) -> bool:
         kind, name = column.kind, column.name
         if column.is_note:
-            return name in self._names
+            return name in self._names or NOTE_READERS.get(name) in self._names
         if name in CONSTRUCTORS:
             return id(kind) in self._numbers or not self._names.isdisjoint(CONSTRUCTING | {name})
         if name in self._names or _is_special(name) or not self._names.isdisjoint(REFLECTIVE):
@@ -229,6 +238,8 @@ class Survey:
             return Forms(exact, labelled([kind.__qualname__]).gist * len(values))
         if kind is ModuleType:
             raise Incomparable
+        if kind in (attrgetter, methodcaller) or any(value is attrgetter for value in values if kind is type):
+            self._names.add("attrgetter")
         if kind in CALLABLES or issubclass(kind, type) or is_cached(values[0]) or is_record(kind):
             return joined(named(value) or self._refer_to_code(value) for value in values)
         return None
@@ -278,6 +289,7 @@ class Survey:
                     self.write(f".{name}")
                 if _is_member(name, member):
                     members[name].append(_for_class(member, kind))
+        members["__subclasses__"] = [type.__subclasses__(kind)]
         if isinstance(kind, EnumType):
             members["__members__"] = [dict(kind.__members__)]
         for name, found in members.items():
@@ -341,4 +353,4 @@ def _is_code(member: Any) -> bool:
 
 
 def _for_class(member: Any, kind: type) -> Any:
-    return member.__get__(None, kind) if type(member) is classmethod else member
+    return member.__get__(None, kind) if type(member) in (classmethod, staticmethod) else member

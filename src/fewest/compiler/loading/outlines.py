@@ -219,7 +219,8 @@ def module_of(obj: Any) -> str:
     if type(obj) is FunctionType:
         return obj.__globals__.get("__name__") or ""
     is_named = isinstance(obj, type) or (callable(obj) and is_library(type(obj)))
-    return (getattr(obj, "__module__", None) if is_named else None) or type(obj).__module__
+    module = getattr(obj, "__module__", None) if is_named else None
+    return next((each for each in (module, type(obj).__module__) if each and type(each) is str), "")
 
 
 def is_importable(obj: Any) -> bool:
