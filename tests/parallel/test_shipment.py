@@ -1,7 +1,11 @@
 """A pool that has been used before never answers for old code or data."""
 
+import collections
+import enum
+import functools
 import importlib
 import multiprocessing
+import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
@@ -67,6 +71,48 @@ def test_so_does_one_that_only_a_method_of_the_states_reads_and_the_class_is_lef
     maze.WALLS.add(2)
     assert cost(pool, *problem) == 3
     assert maze.Place.moves is method
+
+
+def test_the_classes_of_a_script_are_not_taken_for_stale_ones(pool):
+    Pair = collections.namedtuple("Pair", "n other")
+
+    class Slotted:
+        __slots__ = ("n",)
+
+        def __init__(self, n):
+            self.n = n
+
+        @functools.cached_property
+        def unused(self): ...
+
+    assert cost(pool, lambda pair: [(1, Pair(pair.n + 1, 0))], Pair(0, 0), Pair(3, 0)) == 3
+    problem = [Slotted(0)], lambda at: [(1, Slotted(at.n + 1))], Slotted(3)
+    assert [each.cost for each in fewest.solve_many(*problem, key=lambda at: at.n, executor=pool)] == [3]
+
+
+def test_the_members_of_an_enum_keep_their_attributes(pool):
+    class Stride(enum.Enum):
+        SHORT, LONG = 1, 3
+
+        def __init__(self, length):
+            self.length = length
+
+    assert cost(pool, lambda n: [(stride, n + stride.length) for stride in Stride]) == 2
+
+
+def test_a_networkx_function_is_the_same_after_its_first_call(pool):
+    import networkx as nx
+
+    graph = nx.path_graph(3)
+    assert nx.shortest_path_length(graph, 0, 2) == 2
+    assert cost(pool, lambda n: [(1, n + nx.shortest_path_length(graph, 0, 2))]) == 2
+
+
+@pytest.mark.parametrize("is_open", [lambda name: name in os.environ, lambda _: "FEWEST_TEST" in os.environ])
+def test_an_environment_that_may_differ_is_refused(maze, pool, monkeypatch, is_open):
+    monkeypatch.setenv("FEWEST_TEST", "1")
+    with pytest.raises(fewest.InputError, match=r"os\.environ"):
+        cost(pool, lambda n: [(1, n + 1)] if is_open("FEWEST_TEST") else [])
 
 
 def test_a_function_that_is_newer_than_the_pool_is_sent(maze, pool):

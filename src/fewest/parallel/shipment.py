@@ -11,7 +11,8 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from enum import EnumType
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 import cloudpickle
@@ -20,10 +21,11 @@ from fewest.errors import InputError
 from fewest.forks import ForkSafeLock
 from fewest.messages import Message
 from fewest.reads import Reads, reads_of
-from fewest.reads.access import is_cached
+from fewest.reads.access import is_cached, is_record
 from fewest.reads.libraries import is_installed
 
 Roots = Callable[[Any], Mapping[str, Any]]
+ENVIRONMENT = ("environ", "getenv")
 _lock = ForkSafeLock()
 
 
@@ -91,7 +93,7 @@ class Shipment:
                 file = io.BytesIO()
                 (pickler := _Pickler(file, [])).dump(self._known)
                 self._known += [kind for kind in pickler.classes if kind not in self._known]
-                pickler.dump((self._known[:], self._roots, self._state_classes, reads))
+                pickler.dump((self._known[:], self._roots, self._state_classes, reads, _members(self._known)))
         except Exception as error:
             if self._has_modules:
                 raise InputError(_differs(self._stale_names)) from error
@@ -117,6 +119,12 @@ def _reads(shared: Any, roots: Roots, state_classes: list[type]) -> Reads:
     return reads_of({**roots(shared), "start": state_classes})
 
 
+def _members(known: list[Any]) -> list[tuple[Any, dict[str, Any]]]:
+    """Those of enums, with their attributes, which cloudpickle leaves out."""
+    enums = [kind for kind in known if isinstance(kind, EnumType) and _goes_by_value(kind.__module__)]
+    return [(member, vars(member)) for kind in enums for member in vars(kind)["_member_map_"].values()]
+
+
 def _run(bundle: Bundle, pickled: bytes) -> bytes | Stale:
     known = unpacked(bundle)
     return known if isinstance(known, Stale) else _dumps(_loads(pickled, known)(), known)[0]
@@ -127,11 +135,14 @@ def unpacked(bundle: Bundle) -> list[Any] | Stale:
     unpickler = pickle.Unpickler(io.BytesIO(bundle.pickled))
     try:
         unpickler.load()
-        known, roots, state_classes, callers_reads = unpickler.load()
+        known, roots, state_classes, callers_reads, members = unpickler.load()
     except (AttributeError, ImportError) as error:  # it was written after this worker started
         return Stale([error.name or str(error)], bundle.has_modules)
+    for member, attributes in members:
+        vars(member).update(attributes)
     edited, unsure = _reads(known[0], roots, state_classes).compared_with(callers_reads)
-    names = edited if bundle.has_modules else edited + unsure  # a copy is today's, even if it cannot be compared
+    # A copy is today's, even if it cannot be compared. The environment is never sent.
+    names = edited + [name for name in unsure if not bundle.has_modules or name.endswith(ENVIRONMENT)]
     return Stale(names, bundle.has_modules) if names else known
 
 
@@ -149,7 +160,18 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if is_cached(value) and _goes_by_value(value.__module__):  # it would go by name, and find an old cache
             return _cached, (value.__wrapped__, value.cache_parameters())
+        if type(value) is cached_property:  # up to Python 3.11 it holds a lock
+            return cached_property, (value.func,), {"attrname": value.attrname}
+        if _has_lost_slots(value):
+            return object.__new__, (type(value),), (None, vars(value))
         return super().reducer_override(value)
+
+
+def _has_lost_slots(value: Any) -> bool:
+    """cloudpickle's copy of a class keeps in a `__dict__` what the class itself keeps in slots."""
+    kind = type(value)
+    slots, is_plain = getattr(kind, "__slots__", ()), is_record(kind) and not hasattr(kind, "__setstate__")
+    return bool(slots) and is_plain and any(name in slots for name in getattr(value, "__dict__", ()))
 
 
 def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
