@@ -81,3 +81,20 @@ def test_a_path_cost_that_is_no_sum_is_refused():
 def test_anything_else_is_told_the_names_that_count(thing):
     with pytest.raises(fewest.InputError, match="getStartState"):
         fewest.adapt(thing)
+
+
+class Node:
+    def __init__(self, state):
+        self.state = state
+
+
+def test_an_h_that_takes_nodes_and_states_is_given_its_own_kind_of_node():
+    problem = ThirdEdition()
+    problem.h = lambda node: LEFT[node.state if isinstance(node, Node) else node]
+    assert fewest.solve(**fewest.adapt(problem)).cost == 4
+
+
+def test_an_h_that_is_infinite_for_want_of_places_is_left_out():
+    problem = ThirdEdition()
+    problem.h = lambda node: float("inf")
+    assert fewest.solve(**fewest.adapt(problem)).optimal

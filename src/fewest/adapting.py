@@ -1,6 +1,7 @@
 """`adapt`: the problem objects of the frameworks that courses use."""
 
 from collections.abc import Callable, Iterator
+from math import inf
 from typing import Any
 
 from fewest.costs import exceeds
@@ -66,12 +67,20 @@ def _pricing(problem: Any, start: State) -> Callable[[State, Any, State], Cost]:
 
 
 def _heuristic(problem: Any, start: State) -> Heuristic | None:
-    """A base class's own, which is always 0, counts as none."""
+    """A base class's own, which is always 0, counts as none. So does that of a map without places: infinity."""
     if not (name := _first(problem, "h", "heuristic")) or not callable(method := getattr(problem, name)):
         return None
-    heuristic = (lambda state: problem.h(Node(state))) if name == "h" else method
+    node = _node_class(method)
+    heuristic = (lambda state: problem.h(node(state))) if name == "h" else method
     reads_nothing = hasattr(method, "__code__") and not method.__code__.co_names
-    return None if reads_nothing and not heuristic(start) else heuristic
+    estimate = heuristic(start)
+    return None if estimate == inf or (reads_nothing and not estimate) else heuristic
+
+
+def _node_class(h: Any) -> Any:
+    """The framework's own, for an `h` that asks whether it is given a node or a state."""
+    code, variables = getattr(h, "__code__", None), getattr(h, "__globals__", {})
+    return variables.get("Node", Node) if code and "Node" in code.co_names else Node
 
 
 def _has(problem: Any, *names: str) -> bool:
