@@ -92,6 +92,9 @@ def test_another_order_that_fits_is_named(start, moves, yields, meant):
         (0, lambda n: [(n + 1, 5)] if n < 9 else []),
         ("S", lambda town: {"S": [("to A", "A")]}.get(town, [])),
         ((1,), lambda items: [(0, items[1:])] if items else []),
+        ("outside", lambda at: [("enter", (0, 0))] if at == "outside" else []),
+        (8, lambda n: [(2, n / 2)] if n == 8 else []),
+        ((), lambda items: [] if items else [((), (1,))]),
     ],
 )
 def test_a_problem_with_no_solution_is_not_taken_for_a_slip(start, moves):

@@ -135,15 +135,17 @@ def checked_steps(moves: Moves, state: State, key: Key | None, most: int = MOST_
         steps.append(step)
         marks.append(mark(step[1]))
     if marks != [mark(state), *(mark(step[1]) for step in steps)]:
-        raise StateChanged(
-            Message(
-                "state-changed",
-                "moves changes the state that it is given, or one that it has given (now {state}); "
-                "change a copy, and copy nested lists too",
-                state=repr(state),
-            )
-        )
+        raise StateChanged(state_changed(state))
     return steps
+
+
+def state_changed(state: State) -> Message:
+    return Message(
+        "state-changed",
+        "moves changes the state that it is given, or one that it has given (now {state}); "
+        "change a copy, and copy nested lists too",
+        state=repr(state),
+    )
 
 
 def _check_step(step: Step, key: Key | None) -> None:

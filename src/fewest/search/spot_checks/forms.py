@@ -4,6 +4,7 @@ Both must hold: as they are read, the first steps lead nowhere; and in the other
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice, permutations
 from numbers import Number
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 from fewest.costs import step_cost
 from fewest.errors import InputError
 from fewest.messages import Message
-from fewest.problem import Moves, Problem, State
+from fewest.problem import Moves, Problem, State, goal_test
 from fewest.search.merging import is_same
 from fewest.yields import as_given, in_own_form
 
@@ -28,19 +29,24 @@ def check_order(problem: Problem) -> None:
     are_like_start = _are_like(children, start)
     if children == []:
         return
+    has_failed = children is None or any(_children(problem.moves, child) is None for child in children)
     for order in ORDERS:
         if not _are_like(others := _children(moves := in_own_form(given, order), start), start):
             continue
-        if not are_like_start:
-            is_meant = _are_dead_ends(problem.moves, children or [])
-        elif _is_number(start):  # a cost then passes for a state, but is the same from every real one
-            reached = [*islice(_reached(moves, start), MANY_STATES)]
-            is_meant = len(reached) == MANY_STATES and all(_children(problem.moves, s) == children for s in reached)
-        else:  # a label passes for a state, so the other order must go further
-            reached = [*islice(_reached(moves, start), further := len(others or ()) + 2)]
-            is_meant = len(reached) == further and _are_dead_ends(problem.moves, children or [])
+        reached = [*islice(_reached(moves, start), max(MANY_STATES, further := len(others or ()) + 2))]
+        if are_like_start and _is_number(start):  # a cost then passes for a state, but is the same from every real one
+            is_meant = len(reached) >= MANY_STATES and all(_children(problem.moves, s) == children for s in reached)
+        else:  # a label may pass for a state, so the other order must also do better
+            is_better = len(reached) >= further or (not are_like_start and (has_failed or _has_goal(problem, reached)))
+            is_meant = is_better and _are_dead_ends(problem.moves, children or [])
         if is_meant:
             raise InputError(_other_order(order, next(iter(given(start)))))
+
+
+def _has_goal(problem: Problem, states: list[State]) -> bool:
+    with suppress(Exception):  # the test was not written for such a state
+        return any(map(goal_test(problem), states))
+    return False
 
 
 def _children(moves: Moves, state: State) -> list[State] | None:

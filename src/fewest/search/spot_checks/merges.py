@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from math import inf
 from time import thread_time
 from typing import Any
 
@@ -28,13 +29,23 @@ def check_merges(merging: Merging, states: list[State], kept_for: Callable[[Stat
             budget.spend(2)
 
 
+def sweep_merges(merging: Merging, start: State, seconds: float, budget: Budget) -> None:
+    """Goes over a small space again, following one pair to each key: a dropped flag may matter in just one place."""
+    followed, deadline = set[Any](), thread_time() + seconds
+    for merged in _merged(merging, [start], lambda state: state, budget, deadline):
+        pairs = [merged]
+        while pairs and thread_time() < deadline:
+            if _is_new(merging.key((pair := pairs.pop())[0]), followed):
+                pairs += merging.check(*pair)
+
+
 def _merged(
-    merging: Merging, states: list[State], kept_for: Callable[[State], State], budget: Budget
+    merging: Merging, states: list[State], kept_for: Callable[[State], State], budget: Budget, deadline: float = inf
 ) -> Iterator[Pair]:
     """It goes on from `states`, as a search may hold few, and leaves half of the budget."""
     first = {merging.key(state): state for state in states}
     waiting, seen = deque(first.values()), set[Any]()
-    while waiting and budget.has_half:
+    while waiting and budget.has_half and thread_time() < deadline:
         conduct = merging.conduct(waiting.popleft())
         budget.spend(1, steps=len(children := conduct.children if conduct else []))
         for child in children:

@@ -12,15 +12,15 @@ from fewest.algorithms.report import FOUND
 from fewest.errors import InputError
 from fewest.limits.watch import Watch
 from fewest.messages import Message
-from fewest.problem import Problem, State, Step
+from fewest.problem import NO_GOAL, Problem, State, Step, each_of
 from fewest.result import Work
-from fewest.search.checks import check_first_steps
+from fewest.search.checks import StateChanged, check_first_steps, state_changed
 from fewest.search.merging import Merging
 from fewest.search.replay import Path, unrepeatable
 from fewest.search.run import Run
 from fewest.search.spot_checks.budget import FEWEST_EXPANSIONS, Budget, TrackRecord, cheapest_steps
 from fewest.search.spot_checks.keyed import KeyedView
-from fewest.search.spot_checks.merges import check_merges
+from fewest.search.spot_checks.merges import check_merges, sweep_merges
 from fewest.search.spot_checks.moves import check_backward, check_repeatable, check_unchanged
 
 UNCHANGING = (int, float, str, bytes, tuple, frozenset)
@@ -28,6 +28,7 @@ FIRST_LOOK = 4096  # expansions; a long search is looked at again whenever it ha
 MOST_EXTRA = 300  # expansions
 CALLS_PER_EXPANSION = 4  # of `backward`, to check the moves of one state
 CALLS_PER_MERGE = 8  # of `moves`, to find two states with one key and follow them a little
+SWEEP_SECONDS, UNSOLVABLE_SWEEP_SECONDS, SWEPT_PER_SECOND = 0.04, 0.4, 50_000
 
 _track_record = TrackRecord()
 
@@ -39,6 +40,7 @@ class SpotChecks:
         self._watch, self._counts, self._tests_key, self._next_look = watch, counts, tests_key, FIRST_LOOK
         self._least = 0 if _track_record.is_clean(problem) else FEWEST_EXPANSIONS
         self._first_steps: list[Step] | None = None
+        self._problem, self._start_keys = problem, _keys_of_starts(problem)
 
     def look(self, run: Run[Any]) -> None:
         """After each slice."""
@@ -99,7 +101,11 @@ class SpotChecks:
         if problem.key and self._tests_key:
             budget = Budget(CALLS_PER_MERGE * least, work, self._watch)
             states = [*engine.sample(budget.size // CALLS_PER_MERGE), problem.start]
-            check_merges(Merging(problem, counts=self._counts), states, engine.representative, budget)
+            check_merges(merging := Merging(problem, counts=self._counts), states, engine.representative, budget)
+            seconds = SWEEP_SECONDS if run.report.event == FOUND else UNSOLVABLE_SWEEP_SECONDS
+            has_claim = run.is_over and not run.stop_reason and problem.goal is not NO_GOAL
+            if least and has_claim and work.stored <= seconds * SWEPT_PER_SECOND:
+                sweep_merges(merging, problem.start, seconds, Budget(2 * work.stored, work, self._watch))
 
     def _is_due(self, work: Work) -> bool:
         return self._least > 0 or work.expanded >= 10 * FEWEST_EXPANSIONS
@@ -125,6 +131,8 @@ class SpotChecks:
     def _check_moves(self, run: Run[Any], budget: Budget, least: int) -> None:
         problem, engine, work = run.plan.problem, run.engine, run.work
         view = KeyedView(problem)
+        if _keys_of_starts(self._problem) != self._start_keys:  # by a later state that shares a part with one
+            raise StateChanged(state_changed(problem.start))
         # Asking twice now would miss a function that remembers what it has given.
         if self._first_steps is not None:
             first = cheapest_steps([(step[0], view.keyed(step[1]), *step[2:]) for step in self._first_steps])
@@ -143,6 +151,10 @@ class SpotChecks:
             states = [view.problem.start, *states, *map(view.keyed, engine.sample(budget.size // 4, side=1))]
             expansions = least and max(least, _extra(2 * work.expanded, work))
             check_backward(view.problem, states, Budget(CALLS_PER_EXPANSION * expansions, work, self._watch))
+
+
+def _keys_of_starts(problem: Problem) -> list[Any]:
+    return [*map(problem.key, each_of(problem.start))] if problem.key else []
 
 
 def _extra(expansions: int, work: Work) -> int:
