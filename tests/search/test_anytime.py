@@ -63,7 +63,7 @@ def test_auto_looks_for_a_solution_before_its_time_is_up(monkeypatch):
         if found:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr("fewest.search.solving.SCOUTING_AFTER", 0)
+    monkeypatch.setattr("fewest.search.strategy.SCOUTING_AFTER", 0)
     with pytest.raises(fewest.Interrupted) as interruption:
         fewest.solve(start, moves, goal, max_seconds=600, on_solution=found.append, progress=stop_once_found)
     assert interruption.value.result.cost == found[-1].cost

@@ -1,17 +1,21 @@
 """What the driver, the checks and the readers of results may ask of an engine."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from math import inf
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from fewest.algorithms.containers import Handle, declared_for
 from fewest.algorithms.record import Plan, W
 from fewest.algorithms.report import Report
 from fewest.costs import plain
-from fewest.engine.packing import Image, Source
 from fewest.limits.watch import Watch
 from fewest.problem import Cost, Moves, State
+
+if TYPE_CHECKING:
+    from fewest.engine.packing import Image, Source
 
 ABSENT: Any = object()  # the handle of a state that is not stored
 OLD_SHARE = 8  # one in this many states of a sample is old
@@ -85,7 +89,7 @@ class Engine(Protocol[W]):
         """As it holds a cost."""
         return cost
 
-    def for_saving(self) -> "Engine[W]":
+    def for_saving(self) -> Engine[W]:
         """One that holds all of the search, also what other workers are at."""
         return self
 

@@ -14,8 +14,9 @@ from fewest.problem import NO_GOAL, AnyOf, FileName, Moves, MovesOf, Problem, St
 from fewest.result import Work
 from fewest.search.checks import posed
 from fewest.search.exploring.space import Space
+from fewest.search.handover import Handover
 from fewest.search.options import EngineName, plan
-from fewest.search.run import Handover, Run
+from fewest.search.run import Run
 from fewest.search.scaling.options import Scaling
 from fewest.search.sequels import in_layers, with_less_memory
 from fewest.search.spot_checks.sampling import SpotChecks

@@ -138,8 +138,9 @@ def _chosen_for_gains(problem: Problem, name: str) -> Algorithm[Any]:
 
 
 def _plan(problem: Problem, algorithm: Algorithm[Any], options: Options) -> Plan[Any]:
-    unused: dict[str, Any] = {name: None for name in OPTIONAL_ROLES if name not in algorithm.uses}
-    problem = type(problem)(**problem._asdict() | unused)
+    for name in OPTIONAL_ROLES:
+        if getattr(problem, name) is not None and name not in algorithm.uses:
+            problem = problem._replace(**{name: None})  # type: ignore[arg-type]
     if options.weight != 1 and problem.maximizes:
         raise InputError(Message("weight-not-for-gains", "maximize takes no weight; use the algorithm anytime"))
     if options.weight != 1 and problem.heuristic is None:

@@ -28,8 +28,9 @@ from fewest.search.checks import (
 )
 from fewest.search.driver import Driver
 from fewest.search.garbage import CollectorPaused
+from fewest.search.handover import Handover
 from fewest.search.options import EngineName, plan
-from fewest.search.run import Handover, Observer, Run
+from fewest.search.run import Observer, Run
 from fewest.search.scaling.options import Scaling
 from fewest.search.spot_checks.sampling import SpotChecks
 from fewest.search.tabulating.collecting import Collector, Distances

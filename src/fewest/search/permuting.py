@@ -15,9 +15,10 @@ from fewest.limits.watch import Watch
 from fewest.permutations.recognising import recognise
 from fewest.problem import ROLES, Problem
 from fewest.result import Result, Work
+from fewest.search.handover import is_wide
 from fewest.search.options import Options
 from fewest.search.replay import Path, replay, unrepeatable
-from fewest.search.run import Run, is_wide
+from fewest.search.run import Run
 from fewest.search.scaling.options import Scaling
 from fewest.search.verdicts import cost_limit
 

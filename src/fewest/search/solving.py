@@ -10,28 +10,25 @@ from fewest.algorithms.catalog import AlgorithmName
 from fewest.algorithms.record import Algorithm, Plan
 from fewest.errors import InputError
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import ProgressOption, Watch
+from fewest.limits.watch import ProgressOption
 from fewest.messages import Message
 from fewest.problem import AnyOf, Cost, DominanceOf, FileName, Moves, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
 from fewest.search.checks import check_problem
 from fewest.search.driver import Driver
 from fewest.search.garbage import CollectorPaused
+from fewest.search.handover import Handover
 from fewest.search.options import BEAM_WIDTH, EngineName, Options, OwnOptions, Ties, plans
 from fewest.search.replay import Unrepeatable
-from fewest.search.run import Handover, Observer, Run
 from fewest.search.scaling.options import PLAIN, Scaling
 from fewest.search.solver import Solver
 from fewest.search.spot_checks.sampling import SpotChecks
+from fewest.search.strategy import Scout, at_any_size, find_specialist, schedule
 from fewest.search.verdicts import Label
 from fewest.yields import as_given, in_own_forms
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-    from fewest.search.permuting import Permuting
-
-SCOUTING_AFTER = 0.8  # of a time limit
 
 
 @checks_keywords()
@@ -144,84 +141,24 @@ def solve_problem(
     options = Options(**given)
     with options.watch() as watch, CollectorPaused():
         searches, checks = plans(problem, options), None if is_trusted else SpotChecks(problem, watch)
-        searches = [_at_any_size(each, options, scaling, watch) for each in searches]
+        searches = [at_any_size(each, options, scaling, watch) for each in searches]
         is_layered = bool(searches[0].engines)
-        handover = Handover(watch, partial(_find_specialist, problem, options, scaling, watch), as_given(problem.moves))
+        handover = Handover(watch, partial(find_specialist, problem, options, scaling, watch), as_given(problem.moves))
         with handover, scaling.driver("solve", problem, watch, options.engine, checks, in_layers=is_layered) as driver:
             solver = Solver(problem, driver, label, finds_nearest=finds_nearest or not is_trusted)
             if on_solution is not None:
                 solver.announce_to(on_solution, driver)
-            if options.algorithm == "auto" and not is_trusted:
-                driver.observe(handover)
+            is_free = options.algorithm == "auto" and not is_trusted
             is_resumable = scaling.checkpoint or scaling.record  # its user waits for "stopped" to end
-            if options.algorithm == "auto" and not is_trusted and not is_resumable:
-                driver.observe(_Scout(problem, solver, watch, options.engine))
+            if is_free:
+                driver.observe(handover)
+            if is_free and not is_resumable:
+                driver.observe(Scout(problem, solver, watch, options.engine))
             for plan in schedule(searches, solver):
                 _search(plan, driver, solver)
         if handover.taker:
             return handover.taker.result(on_solution)
     return solver.answer()
-
-
-def _find_specialist(problem: Problem, options: Options, scaling: Scaling, watch: Watch) -> Permuting | None:
-    if type(problem.start) not in (tuple, str) or type(problem.goal) is not type(problem.start):
-        return None
-    from fewest.search.permuting import find_permuting
-
-    return find_permuting(problem, options, scaling, watch)
-
-
-def schedule(searches: list[Plan[Any]], solver: Solver) -> Iterator[Plan[Any]]:
-    """Those of one call. The solver must note each before the next is asked for."""
-    turns: Iterable[Plan[Any]] = searches
-    if searches[0].algorithm.weights:
-        from fewest.search.anytime import in_turns
-
-        turns = in_turns(searches, solver)
-    for search in turns:
-        yield search
-        if solver.is_done:
-            return
-
-
-class _Scout(Observer):
-    """Once a limit has stopped the search, or seems about to, looks for a solution that need not be optimal."""
-
-    def __init__(self, problem: Problem, solver: Solver, watch: Watch, engine: str) -> None:
-        self._problem, self._solver, self._watch, self._engine, self._has_looked = problem, solver, watch, engine, False
-
-    def pause(self, run: Run[Any]) -> None:
-        if self._watch.elapsed > SCOUTING_AFTER * self._watch.max_seconds:
-            self._look(run)
-
-    def end(self, run: Run[Any]) -> None:
-        if run.stop_reason and not run.interrupted:
-            self._look(run)
-
-    def _look(self, run: Run[Any]) -> None:
-        if not self._has_looked and self._watch.seconds_left > 0:
-            from fewest.search.anytime import scout
-
-            self._has_looked = True
-            scout(self._problem, run, self._solver, self._watch, self._engine)
-
-
-def _at_any_size(plan: Plan[Any], options: Options, scaling: Scaling, watch: Watch) -> Plan[Any]:
-    def if_full(run: Run[Any]) -> Plan[Any] | None:
-        if not run.is_full:
-            return None
-        from fewest.search.sequels import with_less_memory
-
-        return with_less_memory(
-            run, watch, is_auto=options.algorithm == "auto", has_scratch=scaling.scratch is not None
-        )
-
-    plan = plan._replace(sequels=(*plan.sequels, if_full))
-    if scaling.executor and plan.algorithm.name == "bfs":
-        from fewest.search.sequels import in_layers
-
-        return in_layers(plan)
-    return plan
 
 
 def _search(plan: Plan[Any], driver: Driver, solver: Solver) -> None:

@@ -14,7 +14,8 @@ from fewest.permutations.ranking import Ranking
 from fewest.permutations.recognising import recognise
 from fewest.problem import Problem, State
 from fewest.result import Work
-from fewest.search.run import Run, is_wide
+from fewest.search.handover import is_wide
+from fewest.search.run import Run
 
 if TYPE_CHECKING:
     from fewest.engine.array_kernels import KernelSet

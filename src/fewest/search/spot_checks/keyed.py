@@ -1,16 +1,20 @@
 """Lets the checks hash and compare states by their key, as the search does."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import Any
 
 from fewest.problem import Key, Moves, Problem, State, Step, goal_test
 
 
-@dataclass(frozen=True, repr=False)
 class Keyed:
-    state: State = field(compare=False)
-    key: Any
+    def __init__(self, state: State, key: Any) -> None:
+        self.state, self.key = state, key
+
+    def __eq__(self, other: Any) -> bool:
+        return self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
 
     def __repr__(self) -> str:
         return repr(self.state)

@@ -72,6 +72,10 @@ class History:
     checking_credit: float = 0.0
     has_translated: bool = False
 
+    def is_too_soon(self, seconds: float) -> bool:
+        """For any step. Tiny searches ask this, and so are spared the rest."""
+        return seconds < SHORTEST_GAIN_SECONDS and not self.is_compiled
+
     def is_one_of_many(self, clock: Clock) -> bool:
         """If so, the code is made to serve others that differ in their numbers and the sizes of their tables."""
         return self.has_translated or self.interpreted_seconds > clock.seconds

@@ -84,7 +84,8 @@ class Tiers:
 
     def review(self, run: Run[Any]) -> Run[Any]:
         """After each slice: the run that is to go on. Raises `FallBack`."""
-        if run.is_superseded:
+        is_too_soon = self._phase is Phase.LOOKING and self._history.is_too_soon(run.work.seconds)
+        if (is_too_soon and not self._insists) or run.is_superseded:
             return run
         if self._phase is Phase.COMPILED:
             self._supervise(run)

@@ -19,8 +19,8 @@ from fewest.search.checks import posed
 from fewest.search.driver import Driver
 from fewest.search.options import BEAM_WIDTH, EngineName, Options, Ties, plans
 from fewest.search.solver import Solver
-from fewest.search.solving import schedule
 from fewest.search.spot_checks.sampling import SpotChecks
+from fewest.search.strategy import schedule
 from fewest.search.tracing.lesson import MAX_STEPS, Lesson
 from fewest.search.tracing.recording import Log
 from fewest.search.tracing.steps import TraceStep
