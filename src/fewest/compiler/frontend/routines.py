@@ -3,6 +3,7 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from fewest.compiler.frontend.source import Definition
@@ -44,6 +45,12 @@ class Routine:
         )
         self._mark_labels()
         self._mark_read_only()
+
+    @cached_property
+    def fixed(self) -> set[str]:
+        """The parameters that nothing sets."""
+        declared = (node for statement in self.body for node in ast.walk(statement) if isinstance(node, ast.Nonlocal))
+        return {*self.positional, *self.by_keyword}.difference(self._sets, *(node.names for node in declared))
 
     def _visit(self, node: Any, parent: ast.AST) -> int:
         """Gives the node's weight."""

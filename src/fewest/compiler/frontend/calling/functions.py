@@ -74,6 +74,47 @@ class ClosureType(NamedType):
         return b.throw(TypeError) if arguments is None else _call(b, self.callee, arguments)
 
 
+class DetachedType(NamedType):
+    """An inner function that carries the values of the variables around it, so a container can keep it."""
+
+    def __init__(self, callee: Callee, items: tuple[Type, ...], names: tuple[str, ...]) -> None:
+        super().__init__(FunctionType, items, names)
+        self.callee = callee
+        self._key, self._hash = (*self._key, callee), hash((self._key, callee))
+
+    def like(self, items: Any) -> Any:
+        return DetachedType(self.callee, tuple(items), self.names)
+
+    @property
+    def family(self) -> Hashable:
+        return self.callee
+
+    def call(self, b: Builder, value: Value, args: list[Value], keywords: Keywords) -> Value:
+        routine, function, _ = self.callee
+        if (arguments := _bind(routine, args, keywords, {})) is None:
+            return b.throw(TypeError)
+        around = Scope(b.point(DetachedType), frozenset(self.names), routine, function, None)
+        around.begin(b, dict(zip(self.names, items_of(value), strict=True)))
+        return around.end(b, _call(b, Callee(routine, function, around), arguments))
+
+
+def _detached(b: Builder, result: Value) -> Value:
+    """A closure that is returned needs no more of its maker if all that it reads are parameters that are never set."""
+    if not isinstance(result.type, ClosureType) or result.type.names:
+        return result
+    routine, function, scope = result.type.callee
+    assert scope
+    owners = {name: owner for name in sorted(routine.mentioned - routine.names) if (owner := scope.owner(name))}
+    values = [b.variables.get((owner.point, name)) for name, owner in owners.items()]
+    is_fixed = all(name in owner.routine.fixed and owner.names is owner.routine.names for name, owner in owners.items())
+    if routine.globals or not is_fixed or not all(value and value.type.is_storable for value in values):
+        return result
+    kept = tuple_of([*filter(None, values)])
+    return Value(
+        DetachedType(Callee(routine, function), (*(each.type for each in values if each),), (*owners,)), kept.regs
+    )
+
+
 def closure(scope: Scope, node: Definition, defaults: Keywords) -> Value:
     values = [*defaults.values()]
     made = ClosureType(Callee(routine_of(node), scope.function, scope), tuple(v.type for v in values), (*defaults,))
@@ -207,7 +248,7 @@ def _inline(
     scope.returns.follow(lambda: b.unit.run_statements(b, scope, callee.routine.body))
     result = scope.returns.close()
     b.frame, b.node = outer, node
-    return scope.end(b, result)
+    return scope.end(b, _detached(b, result))
 
 
 def generator_frame(b: Builder, outer: Frame, point: Point) -> Frame:
