@@ -53,7 +53,7 @@ class Dispatcher(Generic[AnyJob]):
         local_seconds = max(LOCAL_TASK_SECONDS, self.workers * HANDLING_SECONDS)
         self.task_seconds = local_seconds if self.is_local else REMOTE_TASK_SECONDS  # what a task should last
         self._jobs: dict[Future[Any], AnyJob] = {}
-        self._shipment = None
+        self.shared, self._shipment = shared, None
         if executor and roots:
             from fewest.parallel.shipment import Shipment
 

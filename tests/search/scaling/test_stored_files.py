@@ -61,7 +61,7 @@ def test_version_2_is_loaded_and_not_searched_again(call, engine, tmp_path, monk
 
 def only_after(expansions, advance):
     def checked(engine, more):
-        assert engine.workspace.expanded > expansions or engine.workspace.uneven or engine.plan.if_uneven
+        assert engine.workspace.expanded > expansions or engine.workspace.uneven or engine.plan.algorithm.name == "bfs"
         return advance(engine, more)
 
     return checked

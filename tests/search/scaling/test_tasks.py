@@ -123,7 +123,7 @@ def test_ctrl_c_ends_the_threads(tasks):
 
 
 def test_an_executor_is_refused_where_it_does_not_apply():
-    for given in {}, {"algorithm": "idastar", "weight": 2, "heuristic": abs}:
+    for given in {"algorithm": "dfs"}, {"algorithm": "idastar", "weight": 2, "heuristic": abs}:
         with pytest.raises(fewest.InputError, match="an executor runs"):
             fewest.solve(1, count_up, 10, executor=Executor(), **given)
     with pytest.raises(fewest.InputError, match="an executor runs"):

@@ -57,12 +57,7 @@ class SplitSearch:
     """Goes on from the open paths of a paused search."""
 
     def __init__(self, own: Engine[Deepening], dispatcher: Dispatcher[Part], engine: str, watch: Watch) -> None:
-        self._dispatcher, self._engine, self._watch, self._plan = (
-            dispatcher,
-            engine,
-            watch,
-            own.plan._replace(shows_costs=True),
-        )
+        self._dispatcher, self._engine, self._watch, self._plan = dispatcher, engine, watch, dispatcher.shared
         self._tables: Any = None
         if dispatcher.is_local:
             from fewest.search.scaling.transpositions import Tables  # an executor's caller has no need of NumPy

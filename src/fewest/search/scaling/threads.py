@@ -47,7 +47,8 @@ class Workers(Observer):
         threads = self._workers and min(self._workers, THREADS_PER_CORE * cores(), MOST_THREADS)
         has_threads = threads and run.engine.use_threads(threads)
         if can_split and (self._executor or has_threads) and not run.engine.packs_costs:
-            dispatcher = Dispatcher[Part](self._workers, self._executor, run.plan, _functions)
+            plan = run.plan._replace(sequels=(), shows_costs=True)  # what follows a task is for this process to say
+            dispatcher = Dispatcher[Part](self._workers, self._executor, plan, _functions)
             run.engine = cast("Engine[Any]", SplitEngine(run.engine, dispatcher, self._task_engine, self._watch))
 
     def _equip(self, layered: Any) -> None:
