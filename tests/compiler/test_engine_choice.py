@@ -4,6 +4,7 @@ import contextlib
 import enum
 import functools
 import importlib
+import itertools
 import random
 import re
 import subprocess
@@ -24,7 +25,7 @@ from fewest.search.tiers import policy, switching
 from support.compiling import define
 
 STRIDES = [1, 2]
-LOG = []
+TICKETS = itertools.count()
 
 
 @pytest.fixture
@@ -51,13 +52,13 @@ def stride(n):
         yield size, n + size
 
 
-def logged(n):
-    LOG.append(n)
+def numbered(n):
+    next(TICKETS)
     yield "next", n + 1
 
 
-def logged_in_the_label(n):
-    yield LOG.append(n), n + 1
+def printing_in_the_label(n):
+    yield print(n), n + 1
 
 
 def printing(n):
@@ -105,8 +106,8 @@ def in_fractions(n):
 @pytest.mark.parametrize(
     ("moves", "line", "words"),
     [
-        (logged, 1, "outlives the call"),
-        (logged_in_the_label, 1, "outlives the call"),
+        (numbered, 1, "outlives the call"),
+        (printing_in_the_label, 1, "calling print"),
         (printing, 1, "calling print"),
         (shuffled, 1, "random"),
         (in_fractions, 1, "Fraction"),
@@ -128,7 +129,7 @@ def test_try_sets_caches_and_recursion_compile(moves):
 
 
 def with_three_faults(n):
-    LOG.append(n)
+    random.random()
     with contextlib.nullcontext():
         pass
     print(n)

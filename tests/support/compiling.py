@@ -40,13 +40,19 @@ def apply(b, states, function, key, results, room):
     return "0"
 
 
-def in_machine_code(function, arguments, key=None, **policy):
-    """The result for each argument or `Tripped`, and whether any of them called Python."""
+def program_for(function, arguments, key=None, **policy):
+    """Its entry "apply" calls the function."""
     problem, wide = Problem(arguments[0], function, None, key=key), Policy(**policy)
     made = translate(problem, arguments, wide, subjects=lambda part: {"apply": (apply, part("moves"))})
     objects = check(made.guards, problem)[-1]  # as a later search would find them
     program = Program(Link(Machine(object_code(made.assembly), made.blueprint), objects), problem)
     program.learn(arguments)
+    return program
+
+
+def in_machine_code(function, arguments, key=None, **policy):
+    """The result for each argument or `Tripped`, and whether any of them called Python."""
+    program = program_for(function, arguments, key, **policy)
     outcomes, calls = [], 0
     for argument in arguments:
         key, before = program.encode(argument), program.calls_to_python

@@ -18,6 +18,7 @@ class FakeProgram:
     """States are whole numbers. With `canonical`, those for which it gives the same are one state."""
 
     is_parallel = can_compare = True
+    cost_form = 0
 
     def __init__(self, problem, bits=32, trips=lambda state: False, canonical=None):
         self.problem, self.bits, self.trips, self.canonical = problem, bits, trips, canonical
@@ -42,6 +43,9 @@ class FakeProgram:
             return None
         hashed = struct.pack("q", self.canonical(state) % 50) if self.canonical else b""  # collides often
         return hashed + state.to_bytes(8 * -(-self.bits // 64), "little")
+
+    def give_back(self, *, if_cheap=False):
+        return True
 
     def decode(self, address, count):
         size, skipped = 8 * -(-self.key_bits // 64), 8 * bool(self.canonical)

@@ -16,6 +16,8 @@ Glossary:
     key             a packed state. The layout says how many bits each of its numbers takes, and is data.
     guard           something that a translation read of the outside, through `core/outside.py`, and what it assumed
                     of it. Code is used again only if all its guards hold.
+    column          an outside variable that is written to, as a list of its values in each of its owners
+    shuffled        in the order of a set, which is not Python's
     link            to convert one search's own tables for the code, which rests only on their types and shapes
 
 Nothing is guessed. Every attribute and operator is looked up on the real class, and what is found there is either

@@ -90,7 +90,7 @@ def test_goal(b: Builder, states: States, goal: Any, key: str, out: str, room: s
 
 def estimate(b: Builder, states: States, heuristic: Any, key: str, out: str, room: str, *, most_loss: Any) -> str:
     """With a `most_loss`, it is of gains, and is negated."""
-    b.write_context(Context.IS_ESTIMATING, "1")
+    b.write_context(Context.IGNORES_ORDER, "1")
     h = _amount(b, b.run(heuristic, state := states.unpack(b, key)))
     if most_loss is not None:
         b.guard(b.emit(f"fcmp ord double {h.reg}, 0.0"), Cause.RAISES)
@@ -234,8 +234,14 @@ def _number(b: Builder, value: Value) -> Value:
     return dispatch(b, value, convert)
 
 
-def body_of(entry: Entry, states: States, subject: Any) -> Callable[..., Value]:
-    return lambda b, *args: Value(INT, (entry(b, states, subject, *(arg.reg for arg in args)),))
+def body_of(entry: Entry, states: States, subject: Any, *, is_repaired: bool) -> Callable[..., Value]:
+    def body(b: Builder, *args: Value) -> Value:
+        if b.unit.has_effects and is_repaired:
+            end, crowded_at = (b.read_context(cell) for cell in (Context.LASTING_END, Context.CROWDED_AT))
+            b.guard(b.emit(f"icmp ult i64 {end}, {crowded_at}"), Cause.CROWDED)
+        return Value(INT, (entry(b, states, subject, *(arg.reg for arg in args)),))
+
+    return body
 
 
 PARAMETERS = [POINTER, POINTER, INT]

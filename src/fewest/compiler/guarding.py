@@ -51,7 +51,8 @@ class _Writer:
         for each in outside.reads:
             self._sources[id(each.result)].append(each)
         self._classes = [*outside.classes]
-        self._search: _Search | None = None
+        self._search = _Search()
+        self._outlined: list[Any] = []  # since the last search
 
     def add_read(self, read: Read) -> None:
         if not self._unwritten.pop(id(read), None):
@@ -90,6 +91,7 @@ class _Writer:
             if (first := self._places.setdefault(id(obj), place)) != place:
                 self._add(name, guards.are_one, [place, first], [True])
                 continue
+            self._outlined.append(obj)
             name = obj.__qualname__ if isinstance(obj, (type, FunctionType)) else name
             is_pinned = id(obj) in self._outside.pinned
             for function in (outline, contents) if is_pinned else (outline,):
@@ -138,8 +140,8 @@ class _Writer:
         if id(obj) not in self._places:
             self._place_classes()
         if id(obj) not in self._places:
-            self._search = self._search or _Search()
-            self._search.start_from([*(self._found[place] for place in self._places.values() if place)])
+            self._search.start_from(self._outlined)
+            self._outlined.clear()
             self._note(self._outside.name_of(obj), [self._way_to(obj, self._search.holders(obj, self._problem))])
         return self._places[id(obj)]
 

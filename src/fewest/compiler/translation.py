@@ -8,7 +8,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from fewest.compiler import entries
 from fewest.compiler.core.builder import Builder, Frame
-from fewest.compiler.core.outside import CURRENT, Outside
+from fewest.compiler.core.journal import UNDO
+from fewest.compiler.core.outside import CHANGEABLE, CURRENT, Outside, Writes
 from fewest.compiler.core.unions import holds
 from fewest.compiler.core.unit import Specialization, reachable
 from fewest.compiler.core.values import NEVER, Unsupported
@@ -17,8 +18,9 @@ from fewest.compiler.frontend.language import PythonUnit
 from fewest.compiler.frontend.syntax.labels import Needed
 from fewest.compiler.guarding import guards_of
 from fewest.compiler.ir.function import METADATA
-from fewest.compiler.ir.runtime import MOST_DEPTH, MOST_TURNS, Context, Policy
+from fewest.compiler.ir.runtime import MOST_TURNS, Context, Policy
 from fewest.compiler.loading.blueprint import Blueprint, Schema
+from fewest.compiler.loading.copies import Originals
 from fewest.compiler.loading.cost_forms import form_of
 from fewest.compiler.loading.guards import Guard
 from fewest.compiler.loading.places import NOWHERE, Line, definition_of, located
@@ -26,6 +28,7 @@ from fewest.compiler.prelude.caching import call_cached
 from fewest.compiler.states.examples import classes_made_anew
 from fewest.compiler.states.packing import States, is_ambiguous
 from fewest.compiler.states.schema import schema_of
+from fewest.compiler.types import written
 from fewest.compiler.types.hashed.bitsets import is_set
 from fewest.compiler.types.numeric.floats import signs_of_zeros
 from fewest.compiler.types.objects import RUNTIME
@@ -35,10 +38,11 @@ from fewest.problem import NO_GOAL, ROLES, Problem, State
 
 MOST_ROUNDS = 60
 MOST_ASSEMBLY_BYTES = 6_000_000  # LLVM would take minutes, and gigabytes, over more
-COLD_ENTRIES = ("encode", "decode")
+COLD_ENTRIES = ("encode", "decode", "carry_in", "carry_back")
 Subjects: TypeAlias = dict[str, tuple[entries.Entry, Any]]  # each entry, and the function that it wraps
 SubjectsOf: TypeAlias = Callable[[Callable[[str], Any]], Subjects]  # given what reads the parts of the problem
 CONVERSIONS: Subjects = {name: (getattr(entries, name), None) for name in ("encode", "decode", "repack")}
+CARRIERS: Subjects = {"carry_in": (written.carry_in, None), "carry_back": (written.carry_back, None)}
 
 
 class Translation(NamedTuple):
@@ -61,17 +65,26 @@ def translate(
     most_size: float = inf,
 ) -> Translation:
     """Raises `Refusal` and `TooLarge`. The examples are states that a search has met."""
-    outside, policy = Outside(most_size), policy._replace(cost_form=form_of(problem.moves, examples))
-    door = CURRENT.set(outside)
-    try:
-        unit, roots = _translated(_Task(problem, examples, policy, outside, subjects or _subjects))
-        return _finished(unit, roots, problem)
-    except Refusal as refusal:
-        outside.pin_small_tables()
-        refusal.guards = guards_of(outside, problem, [])
-        raise
-    finally:
-        CURRENT.reset(door)
+    writes, policy = Writes(), policy._replace(cost_form=form_of(problem.moves, examples))
+    for _ in range(MOST_ROUNDS):
+        outside, known = Outside(writes, most_size), len(writes)
+        door = CURRENT.set(outside)
+        try:
+            return _finished(*_translated(_Task(problem, examples, policy, outside, subjects or _subjects)), problem)
+        except _WritesMore:
+            continue
+        except Refusal as refusal:
+            if len(writes) == known:
+                outside.pin_small_tables()
+                refusal.guards = guards_of(outside, problem, [])
+                raise
+        finally:
+            CURRENT.reset(door)
+    raise Refusal(_of_moves(problem, "the functions change too many outside objects; keep them in one list"))
+
+
+class _WritesMore(Exception):
+    """The functions write to something that has been read as a constant."""
 
 
 class _Task(NamedTuple):
@@ -113,9 +126,10 @@ def _attempt(task: _Task, *, is_exhaustive: bool) -> tuple[PythonUnit, dict[str,
 
 def _finished(unit: PythonUnit, roots: dict[str, Specialization], problem: Problem) -> Translation:
     functions = reachable(roots.values())
-    assembly = _assembly(roots, functions)
+    assembly = _assembly(roots, functions, has_effects=unit.has_effects)
     if len(assembly) > MOST_ASSEMBLY_BYTES:
         raise Refusal(_of_moves(problem, "the functions are too large to compile; loop over a table of cases"))
+    originals = _originals(unit, problem)
     blueprint = Blueprint(
         entries=(*roots,),
         fields=(*unit.fields,),
@@ -123,6 +137,8 @@ def _finished(unit: PythonUnit, roots: dict[str, Specialization], problem: Probl
         context_cells=unit.context_cells,
         tables=unit.tables,
         schema=unit.point.notes[Schema],
+        originals=originals,
+        may_write_to_tables=unit.point.notes[written.note_written_tables],
         has_memos=call_cached in unit.point.notes,
         may_call_python=call_out in unit.point.notes,
         cuts_links=unit.point.notes[States.is_cut],
@@ -131,6 +147,19 @@ def _finished(unit: PythonUnit, roots: dict[str, Specialization], problem: Probl
         states_hold_sets=unit.point.notes[is_set],
     )
     return Translation(assembly, blueprint, unit.objects, guards_of(unit.outside, problem, unit.objects))
+
+
+def _originals(unit: PythonUnit, problem: Problem) -> int | None:
+    """Their number among the objects. Raises `Refusal` if the code takes for a constant what it writes to."""
+    if not unit.has_effects:
+        return None
+    originals: Originals = unit.remember(Originals, Originals)
+    originals.constants += unit.outside.constants()
+    originals.constants += (obj for obj in unit.objects if id(obj) in unit.outside.met and isinstance(obj, CHANGEABLE))
+    if mixed := [*filter(unit.outside.writes.reaches, originals.constants)]:
+        name = unit.outside.name_of(*mixed)
+        raise Refusal(_of_moves(problem, f"{name} is changed, and also read as a part of a constant; give it one name"))
+    return unit.number_of(originals)
 
 
 def _of_moves(problem: Problem, text: str) -> str:
@@ -150,7 +179,8 @@ def _settled(unit: PythonUnit, task: _Task) -> dict[str, Specialization]:
     frame = Frame(unit.point)
     b = Builder(unit, Specialization(lambda: None, []), frame)  # type: ignore[arg-type, return-value]
     states, tests_goal = _states(b, task)
-    subjects = task.subjects(task.part) | CONVERSIONS
+    subjects = task.subjects(task.part) | CONVERSIONS | (CARRIERS if unit.has_effects else {})
+    known_writes = len(unit.outside.writes)
     if tests_goal and task.subjects is _subjects:
         subjects["goal"] = entries.test_goal, task.part("goal")
     roots: dict[str, Specialization] = {}
@@ -158,10 +188,15 @@ def _settled(unit: PythonUnit, task: _Task) -> dict[str, Specialization]:
         if states.are_compared(b):
             subjects["equal"] = entries.compare, None
         for name, (entry, subject) in subjects.items():
-            roots[name] = unit.specialization(name, entries.body_of(entry, states, subject), entries.PARAMETERS)
+            roots[name] = unit.specialization(
+                name, entries.body_of(entry, states, subject, is_repaired=name in ROLES), entries.PARAMETERS
+            )
             roots[name].is_cold = name in COLD_ENTRIES
         if any(function.gaps for function in reachable(roots.values())):  # what lies beyond them is not known
             signs_of_zeros(unit).revise(True)
+        unit.point.notes[written.note_written_tables] = written.note_written_tables(b)
+        if len(unit.outside.writes) > known_writes:
+            raise _WritesMore
         stale = next((root for root in roots.values() if root.is_stale), None)
         if stale is None:
             unit.point.notes[is_set] = holds(b, states.type(b), is_set)
@@ -214,25 +249,26 @@ def _report(problem: Problem, roots: dict[str, Specialization], kind: str) -> st
     return "\n".join(located(*each) for each in sorted({(line, text) for (_, text), line in notes.items()}))
 
 
-def _assembly(roots: dict[str, Specialization], functions: Sequence[Specialization]) -> str:
-    declarations = {each for function in functions for each in function.declarations}
+def _assembly(roots: dict[str, Specialization], functions: Sequence[Specialization], *, has_effects: bool) -> str:
+    declarations = {each for function in functions for each in function.declarations} | {*(UNDO if has_effects else ())}
     texts = {function.name: function.text for function in functions}
-    wrappers = [_wrapper(name, [root]) for name, root in roots.items()]
+    wrappers = [_wrapper(name, [root], has_effects=has_effects) for name, root in roots.items()]
     wrappers.append(_wrapper("initialize", [function for function in functions if function.is_initializer]))
     return "\n".join([*sorted(declarations), *texts.values(), *wrappers, METADATA])
 
 
-def _wrapper(name: str, bodies: list[Specialization]) -> str:
-    """Starts the arena afresh, calls the bodies in turn, and lets go of Python's objects."""
+def _wrapper(name: str, bodies: list[Specialization], *, has_effects: bool = False) -> str:
+    """Starts the arena afresh above what lasts, calls the bodies in turn, and lets go of Python's objects."""
     uses_python = any(function.declarations >= RUNTIME for function in reachable(bodies))
     lines = [f"define i64 @{name}(ptr %key, ptr %out, i64 %room, ptr %context) nounwind {{"]
     lines += [f"%{cell.name} = getelementptr i64, ptr %context, i64 {cell.value}" for cell in _WRAPPER_CELLS]
-    lines += ["%base = load ptr, ptr %BASE", "%limit = load ptr, ptr %LIMIT", "store ptr %base, ptr %TOP"]
+    lines += ["%base = load ptr, ptr %LASTING_END", "%limit = load ptr, ptr %LIMIT", "store ptr %base, ptr %TOP"]
     lines += [
         "store ptr %limit, ptr %END",
         f"store i64 {MOST_TURNS}, ptr %TURNS",
-        f"store i64 {MOST_DEPTH}, ptr %DEPTH",
-        *(f"store i64 0, ptr %{cell.name}" for cell in _ZEROED_CELLS),
+        "%stack = alloca i8",
+        "store ptr %stack, ptr %STACK",
+        *(f"store i64 0, ptr %{cell.name}" for cell in (*_ZEROED_CELLS, *(_EFFECTS_CELLS if has_effects else ()))),
     ]
     leave, status = "call void @leave_python(ptr %context)" if uses_python else "", "0"
     for number, body in enumerate(bodies):
@@ -245,13 +281,20 @@ def _wrapper(name: str, bodies: list[Specialization]) -> str:
         ]
         if not body.is_initializer:
             lines.append(f"{(status := '%status')} = extractvalue {whole} %result{number}, 1")
-    return "\n".join(
-        [*lines, leave, f"ret i64 {status}", "tripped:", leave, "%cause = load i64, ptr %STATUS", "ret i64 %cause", "}"]
-    )
+    lines += [leave, _KEEPING if has_effects else "", f"ret i64 {status}"]
+    lines += ["tripped:", leave, "call void @undo(ptr %context)" if has_effects else ""]
+    return "\n".join([*lines, "%cause = load i64, ptr %STATUS", "ret i64 %cause", "}"])
 
 
-_ZEROED_CELLS = Context.LINKS, Context.LINE, Context.IS_ESTIMATING, Context.FLOOR
+_ZEROED_CELLS = Context.DEPTH, Context.LINKS, Context.LINE, Context.IGNORES_ORDER, Context.FLOOR
+_EFFECTS_CELLS = Context.JOURNAL, Context.KEEPS_ARENA, Context.IS_CARRYING
+_KEEPING = """%keeps = load i64, ptr %KEEPS_ARENA
+%does.keep = icmp ne i64 %keeps, 0
+%top = load ptr, ptr %TOP
+%lasting = select i1 %does.keep, ptr %top, ptr %base
+store ptr %lasting, ptr %LASTING_END"""
 _WRAPPER_CELLS = (
-    *(Context[name] for name in ("TOP", "END", "BASE", "LIMIT", "STATUS", "TURNS", "DEPTH")),
+    *_EFFECTS_CELLS,
+    *(Context[name] for name in ("TOP", "END", "LASTING_END", "LIMIT", "STATUS", "TURNS", "STACK")),
     *_ZEROED_CELLS,
 )

@@ -35,6 +35,7 @@ class Compiled(TableEngine[W]):
 
     def __init__(self, plan: Plan[W], watch: Watch, program: Program) -> None:
         """The algorithm's kernels must be ready."""
+        self._program = program
         self.plan, struct = plan, struct_for(plan.algorithm.function)
         if program.cost_form and plan.shows_costs:
             raise FallBack("only `solve` and `maximize` compile costs that are tuples or times; use ints")
@@ -84,6 +85,12 @@ class Compiled(TableEngine[W]):
             side.make_steps(rows)
         side.registry.threads = lookahead.threads if lookahead.ring else 1
         lookahead.allowance = min(expansions, 1 << 62) if lookahead.ring else 0
+
+    def give_way(self) -> bool:
+        return self._program.give_back(if_cheap=True)
+
+    def close(self) -> None:
+        self._program.give_back()
 
     def hurry(self) -> None:
         self.sides[0].pause_at = 0

@@ -101,6 +101,10 @@ class Engine(Protocol[W]):
         """Before the search begins. False if it packs states in another way."""
         return False
 
+    def give_way(self) -> bool:
+        """At a pause, to code of the user's. False if what the functions write to is not up to date just now."""
+        return True
+
     def close(self) -> None:
         """The search will not go on, though its states may still be read."""
         return

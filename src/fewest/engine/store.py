@@ -10,6 +10,7 @@ from time import perf_counter
 from typing import Any, NamedTuple, Protocol
 
 from fewest.compiler.errors import FallBack
+from fewest.compiler.ir.runtime import Cause
 from fewest.engine.arrays import WORD, Array, address_of, enlarged, zeros
 from fewest.engine.columns import CostColumn, NumberColumn, reserve
 from fewest.engine.kernels import Kernels
@@ -76,6 +77,9 @@ class Program(Protocol):
         """Their keys, in a packing that changes to hold them if it must. It may raise `FallBack`."""
 
     def decode(self, address: int, count: int) -> list[State]: ...
+
+    def give_back(self, *, if_cheap: bool = False) -> bool:
+        """Bring the outside objects that the functions write to up to date, as `decode` does, or say not."""
 
     def repair(self, role: str, status: int, key_address: int) -> bytes | bool | float | None:
         """Python's own answer for a state that has just tripped on thread 0, or None to have it tried again.
@@ -228,6 +232,7 @@ class Store:
             self.grow(0)
             self.repacking_seconds += perf_counter() - began
         elif answer is None:
+            self.repacking_seconds += perf_counter() - began if status == Cause.CROWDED else 0
             self.watch.check()
         return answer
 

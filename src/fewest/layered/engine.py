@@ -168,7 +168,12 @@ class Layered(Engine[Any]):
         if self._job:
             self._team.deadline = 0
 
+    def give_way(self) -> bool:
+        return not self.program or self.program.give_back(if_cheap=True)
+
     def close(self) -> None:
+        if self.program:
+            self.program.give_back()
         self._job = None  # which holds this engine, and the piles
         if self._crew:
             self._crew.close()

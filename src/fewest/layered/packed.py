@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import Any
 
 from fewest.compiler.errors import FallBack
+from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.pages import zeroed
 from fewest.engine import sorting
 from fewest.engine.arrays import FLOAT, ID, WORD, Array, address_of, enlarged, zeros
@@ -164,7 +165,8 @@ class PackedLane(Lane):
     def _repair(self, role: str, key: Array, empty_tray: Callable[[], None]) -> None:
         """Python answers for a key that has tripped. The status stays negative if it is to be tried again."""
         program, sorter = self._program, self._sorter
-        status = program.call(role, address_of(key), address_of(sorter.rows), sorter.most_rows)
+        if (status := sorter.status) != Cause.CROWDED:  # else a call would only be a trial, whose writes are dropped
+            status = program.call(role, address_of(key), address_of(sorter.rows), sorter.most_rows)
         answer = program.repair(role, status, address_of(key)) if status < NO_ROOM else None
         self._check_packing()
         if status >= 0 and role == "goal":  # it trips only on this lane's thread

@@ -108,7 +108,7 @@ class Driver:
             return
         for observer in self._observers:
             observer.pause(run)
-        if self.watch.is_shown:
+        if self.watch.is_shown and run.engine.give_way():
             self.watch.report(expanded=run.work.expanded, stored=run.work.stored, **self.details(run))
 
     def _explain(self, error: Exception, run: Run[Any]) -> None:

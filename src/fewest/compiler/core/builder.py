@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeAlias
 from fewest.compiler.core.facts import Fact, Key, Point
 from fewest.compiler.core.values import NEVER, Const, Keywords, Type, Unsupported, Value, const, regs_of
 from fewest.compiler.ir.function import Function, Unreachable
-from fewest.compiler.ir.runtime import Cause, Context
+from fewest.compiler.ir.runtime import MOST_DEPTH, MOST_STACK_BYTES, Cause, Context
 from fewest.compiler.loading.places import NOWHERE, Line
 
 if TYPE_CHECKING:
@@ -79,9 +79,18 @@ class Builder(Function):
         return self.call_function(function, function.result, args)
 
     def call_recursively(self, function: Specialization, args: Sequence[Value]) -> Value:
-        self.spend(Context.DEPTH, 1)
+        """It may go deeper than `MOST_DEPTH` as long as that takes little of the stack, and Python would too."""
+        self.write_context(Context.DEPTH, depth := self.emit(f"add i64 {self.read_context(Context.DEPTH)}, 1"))
+
+        def mind_the_stack() -> None:
+            here = self.emit(f"ptrtoint ptr {self.slot('i8')} to i64")
+            used = self.emit(f"sub i64 {self.read_context(Context.STACK)}, {here}")
+            self.guard(self.emit(f"icmp slt i64 {used}, {MOST_STACK_BYTES}"), Cause.LIMIT)
+            self.guard(self.emit(f"icmp slt i64 {depth}, {self.read_context(Context.DEEPEST)}"), Cause.LIMIT)
+
+        self.when(self.emit(f"icmp sge i64 {depth}, {MOST_DEPTH}"), mind_the_stack)
         result = self.call_function(function, function.result, args)
-        self.write_context(Context.DEPTH, self.emit(f"add i64 {self.read_context(Context.DEPTH)}, 1"))
+        self.write_context(Context.DEPTH, self.emit(f"sub i64 {depth}, 1"))
         return result
 
     def call_function(self, function: Specialization, result: Type, args: Sequence[Value]) -> Value:

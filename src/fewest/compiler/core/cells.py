@@ -17,6 +17,8 @@ class Cell:
     def __init__(self, item: Type = NEVER) -> None:
         self._item, self._leader = Fact(item), self
         self.is_shuffled = Fact(False)  # whether the items of any may be in the order of a set
+        self.lasts = Fact(False)  # whether any may be a part of an outside object that is written to
+        self.is_made = self.is_written = False  # whether a call makes any of them, and whether it changes any
         self._writers: set[Reader] = set()  # they mind only a change in how items are laid out
 
     @classmethod
@@ -25,6 +27,7 @@ class Cell:
         notes = b.point(cls).notes
         if cls not in notes:
             notes[cls] = cls()
+            notes[cls].is_made = True
         return notes[cls].leader
 
     @property
@@ -46,10 +49,9 @@ class Cell:
         ours, theirs = self.leader, other.leader
         if ours is not theirs:
             theirs._leader = ours
-            is_shuffled = ours.is_shuffled.value or theirs.is_shuffled.value
-            for each in (ours, theirs):
-                each.is_shuffled.revise(is_shuffled)
-            ours.is_shuffled.readers |= theirs.is_shuffled.readers
+            ours.is_made, ours.is_written = ours.is_made or theirs.is_made, ours.is_written or theirs.is_written
+            _merge(ours.is_shuffled, theirs.is_shuffled)
+            _merge(ours.lasts, theirs.lasts)
             item = join(b, ours._item.value, theirs._item.value)
             theirs._widen(item)
             ours.leader._widen(item)
@@ -62,3 +64,11 @@ class Cell:
             self._item.readers |= self._writers
             self._writers = set()
         self._item.revise(item)
+
+
+def _merge(ours: Fact, theirs: Fact) -> None:
+    """Ours takes the place of both, and is true if either is."""
+    is_true = ours.value or theirs.value
+    for each in (ours, theirs):
+        each.revise(is_true)
+    ours.readers |= theirs.readers

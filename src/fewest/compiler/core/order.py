@@ -25,9 +25,12 @@ class Careless:
 
 
 def of_set(b: Builder, size: str) -> str:
-    """Any order gives an estimate that the heuristic could have given, and the steps stay the same."""
-    is_minded = b.emit(f"icmp eq i64 {b.read_context(Context.IS_ESTIMATING)}, 0")
-    return b.emit(f"and i1 {is_minded}, {b.emit(f'icmp sgt i64 {size}, 1')}")
+    return b.emit(f"and i1 {_is_minded(b)}, {b.emit(f'icmp sgt i64 {size}, 1')}")
+
+
+def _is_minded(b: Builder) -> str:
+    """Not by a heuristic: any order gives an estimate that it could have given, and the steps stay the same."""
+    return b.emit(f"icmp eq i64 {b.read_context(Context.IGNORES_ORDER)}, 0")
 
 
 def either(b: Builder, one: Bit, other: Bit) -> Bit:
@@ -37,7 +40,8 @@ def either(b: Builder, one: Bit, other: Bit) -> Bit:
 def mind(b: Builder, is_shuffled: Bit) -> None:
     """What follows depends on the order."""
     if is_shuffled:
-        b.guard(b.emit(f"xor i1 {is_shuffled}, true"), Cause.ORDER)
+        matters = b.emit(f"and i1 {is_shuffled}, {_is_minded(b)}")
+        b.guard(b.emit(f"xor i1 {matters}, true"), Cause.ORDER)
 
 
 def under(b: Builder, is_shuffled: Bit, consume: Consumer) -> Consumer:

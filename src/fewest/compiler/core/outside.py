@@ -4,6 +4,7 @@ It assumes of each object that comes in just its outline. The items of a contain
 which `Const.obj` does. Otherwise the container is data, which is converted anew for each search.
 """
 
+from collections import deque
 from collections.abc import Callable
 from contextvars import ContextVar
 from math import inf
@@ -16,6 +17,7 @@ from fewest.compiler.loading.readers import outcome
 from fewest.compiler.loading.support import MISSING, Singleton
 
 OWN_CODE = "fewest.compiler."
+CHANGEABLE = (list, dict, set, deque, bytearray)
 LARGEST_PINNED = 4096
 TIMELESS_MODULES = ("builtins", "_operator", "math", "itertools")
 
@@ -27,8 +29,33 @@ class Read(NamedTuple):
     result: Any
 
 
+class Writes:
+    """What the functions are known to write to. A translation that finds more is begun again, to read it as data."""
+
+    def __init__(self) -> None:
+        self.variables: set[tuple[Any, str]] = set()  # by the id of the owner, or the class of an instance, and name
+        self.containers: dict[int, Any] = {}
+
+    def __len__(self) -> int:
+        return len(self.variables) + len(self.containers)
+
+    def add_container(self, obj: Any) -> None:
+        if isinstance(obj, tuple):
+            for item in tuple.__iter__(obj):
+                self.add_container(item)
+        elif isinstance(obj, CHANGEABLE):
+            self.containers[id(obj)] = obj
+
+    def reaches(self, obj: Any) -> bool:
+        """Whether it is one of the containers, or a tuple that holds one."""
+        if self.containers and isinstance(obj, tuple):
+            return any(map(self.reaches, tuple.__iter__(obj)))
+        return id(obj) in self.containers
+
+
 class Outside:
-    def __init__(self, most_size: float = inf) -> None:
+    def __init__(self, writes: Writes, most_size: float = inf) -> None:
+        self.writes = writes
         self._most_size, self._sizes = most_size, dict[int, int]()
         self._small_tables: list[Any] = []
         self.reads: list[Read] = []
@@ -72,7 +99,8 @@ class Outside:
     def pin_small_tables(self) -> None:
         """Where no code is made, nothing else would check their types."""
         for table in self._small_tables:
-            self.pin(table)
+            if id(table) in self.met:
+                self.pin(table)
 
     def name_of(self, *objects: Any) -> str:
         """What the user calls the first of these that has a name."""
@@ -85,8 +113,17 @@ class Outside:
         self.pinned[id(obj)] = obj
         if deeply:
             self._pinned_deeply.add(id(obj))
-            for part in contents(obj):
+        for part in contents(obj):
+            if id(obj) in self.met and isinstance(part, (*CHANGEABLE, tuple)):
+                self.meet(part, self.names[id(obj)])
+            if deeply:
                 self.pin(part)
+
+    def constants(self) -> list[Any]:
+        """The containers that could change, of which the code assumes that they do not."""
+        operands = (each for read in self.reads for each in read.operands)
+        assumed = {id(obj): obj for obj in (*self.pinned.values(), *operands) if id(obj) in self.met}
+        return [obj for obj in assumed.values() if isinstance(obj, CHANGEABLE)]
 
 
 def is_own(obj: Any) -> bool:

@@ -74,6 +74,8 @@ class Unit:
         self.objects: list[Any] = []  # that the code refers to
         self.tables: dict[int, str] = {}  # the names of those that are converted, by number
         self.lines = {NOWHERE: 0}  # at which the code may trip, with their numbers
+        self.converted: list[tuple[Any, Type]] = []  # those objects, with their types
+        self.has_effects, self.is_trial = bool(outside.writes), False
         self.fields: list[Field] = []
         self.context_cells = CONTEXT_CELLS
         self._object_numbers: dict[int, int] = {}
@@ -106,8 +108,17 @@ class Unit:
     def run_statements(self, b: Builder, scope: Any, statements: Any) -> None:
         raise NotImplementedError
 
-    def variable(self, b: Builder, name: str, reader: Any, owner: Any, key: Any) -> Value | None:
-        """What a global, a cell, a default or an attribute of an outside object holds. None if it is not set."""
+    def variable(
+        self, b: Builder, name: str, reader: Any, owner: Any, key: Any, unset: Callable[[], Value] | None = None
+    ) -> Value:
+        """What a global, a cell, a default or an attribute of an outside object holds."""
+        raise NotImplementedError
+
+    def set_variable(self, b: Builder, reader: Any, owner: Any, name: str, item: Value) -> None:
+        raise NotImplementedError
+
+    def outside_value(self, b: Builder, obj: Any) -> Value:
+        """A constant, or the copy of an object that is written to."""
         raise NotImplementedError
 
     def type_of(self, b: Builder, obj: Any) -> Type:
@@ -162,7 +173,7 @@ class Unit:
 
         def place(b: Builder, type_: Type) -> str:
             cells = -(-type_.stride // 8)
-            return b.offset("%context", self.remember((Unit.precomputed, key, cells), lambda: self._reserve(cells)), 8)
+            return b.offset("%context", self.remember((Unit.precomputed, key, cells), lambda: self.reserve(cells)), 8)
 
         def initialize(inner: Builder) -> Value:
             value = compute(inner)
@@ -177,7 +188,8 @@ class Unit:
             raise Unreachable
         return Value(function.result, b.load(function.result.leaves, place(b, function.result), CONSTANT))
 
-    def _reserve(self, cells: int) -> int:
+    def reserve(self, cells: int) -> int:
+        """The first of so many cells of the context."""
         self.context_cells += cells
         return self.context_cells - cells
 

@@ -153,6 +153,14 @@ class Type:
         """From a Python object of this type's class. It trips if the object does not fit."""
         raise self.lacks("taking from Python")
 
+    def carried_in(self, b: Builder, pointer: str, convert: Callable[[], Value]) -> Value:
+        """As `convert`, which unboxes it, for a part of an outside object that is written to."""
+        return convert()
+
+    def carried_back(self, b: Builder, value: Value, made: str) -> str:
+        """The Python object for such a part, given one that has been made of it."""
+        return made
+
     def pack(self, b: Builder, value: Value, bits: Writer) -> None:
         raise self.lacks("a state that holds")
 
@@ -259,7 +267,7 @@ class Const(Type):
         return Value(self)
 
     def attribute(self, b: Builder, value: Value, name: str, otherwise: Callable[[], Value]) -> Value:
-        return b.unit.variable(b, name, own_attribute, self.handle, name) or otherwise()
+        return b.unit.variable(b, name, own_attribute, self.handle, name, otherwise)
 
 
 class Never(Type):

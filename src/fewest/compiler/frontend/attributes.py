@@ -22,9 +22,9 @@ from fewest.compiler.core.unions import UnionType
 from fewest.compiler.core.values import NONE, Const, Unsupported, Value, const, is_const
 from fewest.compiler.frontend.calling.callouts import attribute_of_object, call_out
 from fewest.compiler.loading import readers
-from fewest.compiler.loading.support import MISSING, SLOT, lookup
+from fewest.compiler.loading.support import MISSING, SLOT, lookup, own_attribute
 from fewest.compiler.types.choices import ChoiceType, each_member, tabulate
-from fewest.compiler.types.containers import OUTLIVES, HeaderType
+from fewest.compiler.types.containers import HeaderType
 from fewest.compiler.types.functions import bound
 from fewest.compiler.types.instances import InstanceType
 from fewest.compiler.types.iterators import is_iterator
@@ -94,7 +94,7 @@ def get_attribute(b: Builder, value: Value, name: str, missing: Fallback | None 
 
 def _of_class(b: Builder, owner: Any, name: str, absent: Fallback) -> Value:
     """Or of a module."""
-    return b.unit.variable(b, name, readers.attribute, owner, name) or absent()
+    return b.unit.variable(b, name, readers.attribute, owner, name, absent)
 
 
 def _of_super(b: Builder, after: Value, owner: Value, name: str, absent: Fallback) -> Value:
@@ -128,7 +128,7 @@ def _bind(b: Builder, classes: tuple[type, ...], owner: Value, name: str) -> Val
             b.run(tuple.__getitem__, owner, const(position)) if is_const(owner) else spans.at(b, owner, const(position))
         )
     if not hasattr(kind, "__get__"):
-        return b.unit.variable(b, name, readers.class_member, holder, name) or const(found)
+        return b.unit.variable(b, name, readers.class_member, holder, name)
     if isinstance(found, COMPUTED) and isinstance(owner.type, (Const, ChoiceType)):
         return _computed(b, owner, name)
     if kind is functools.cached_property:
@@ -171,7 +171,7 @@ def set_attribute(b: Builder, target: Value, name: str, item: Value) -> None:
     dispatch(b, target, set_one)
 
 
-@implements(object.__setattr__)
+@implements(object.__setattr__, type.__setattr__)
 @union_primitive
 def _set_plainly(b: Builder, owner: Value, name: Value, item: Value) -> Value:
     if not is_const(name):
@@ -186,7 +186,7 @@ def _set_plainly(b: Builder, owner: Value, name: Value, item: Value) -> Value:
     elif owner == NONE:
         b.throw(AttributeError)
     elif is_const(owner):
-        b.refuse(*OUTLIVES)
+        b.unit.set_variable(b, own_attribute, owner.handle, name.obj, item)
     else:
         owner.type.set_attribute(b, owner, name.obj, item)
     return NONE

@@ -2,7 +2,7 @@
 
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import Any
 
@@ -32,6 +32,7 @@ from fewest.compiler.types.hashed.dicts import keys_seen
 from fewest.compiler.types.objects import ObjectType
 from fewest.compiler.types.sequences.ranges import spread
 from fewest.compiler.types.sequences.tuples import tuple_of
+from fewest.compiler.types.written import outside_value
 
 CONTAINERS: tuple[Any, ...] = (tuple, list, set, frozenset, dict, deque, str, bytes, bytearray, type, *READ_ONLY)
 LIBRARIES = (  # whose translations are loaded only if they are
@@ -39,6 +40,7 @@ LIBRARIES = (  # whose translations are loaded only if they are
     ("fractions", "Fraction", "prelude.rationals"),
     ("datetime", "timedelta", "types.numeric.times"),
     ("json", "JSONDecoder", "prelude.documents"),
+    ("logging", "LoggerAdapter", "prelude.logs"),
     ("queue", "SimpleQueue", "prelude.queues"),
 )
 
@@ -82,8 +84,16 @@ class PythonUnit(Unit):
         keys_seen(b, const(obj))
         return constants.items_of(b, obj)
 
-    def variable(self, b: Builder, name: str, reader: Any, owner: Any, key: Any) -> Value | None:
-        return variables.load(b, name, reader, owner, key)
+    def variable(
+        self, b: Builder, name: str, reader: Any, owner: Any, key: Any, unset: Callable[[], Value] | None = None
+    ) -> Value:
+        return variables.load(b, name, reader, owner, key, unset or (lambda: b.throw(NameError)))
+
+    def set_variable(self, b: Builder, reader: Any, owner: Any, name: str, item: Value) -> None:
+        variables.store(b, reader, owner, name, item)
+
+    def outside_value(self, b: Builder, obj: Any) -> Value:
+        return outside_value(b, obj)
 
     def type_of(self, b: Builder, obj: Any) -> Type:
         return constants.type_of(b, obj)
@@ -94,7 +104,7 @@ class PythonUnit(Unit):
     def for_trials(self) -> Unit:
         if Unit.for_trials not in self.point.notes:
             unit = PythonUnit(self.policy, self.outside)
-            unit.needed = self.needed
+            unit.needed, unit.has_effects, unit.is_trial = self.needed, False, True
             self.point.notes[Unit.for_trials] = unit.point.notes[Unit.for_trials] = unit
         return self.point.notes[Unit.for_trials]
 

@@ -92,6 +92,8 @@ class Routine:
             case ast.Return(ast.List(steps)):
                 for step in steps:
                     self._note_step(step)
+            case ast.Call(ast.Attribute(attr="debug" | "info"), messages):  # as little needed, if logging is off
+                self._labels += messages
             case ast.YieldFrom():
                 self.is_generator = True
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):

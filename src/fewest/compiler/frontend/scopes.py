@@ -76,7 +76,8 @@ class Scope:
     def store(self, b: Builder, name: str, value: Value) -> None:
         owner = self.owner(name)
         if owner is None:
-            b.refuse(f"this sets {name}, which outlives the call", "keep it in the state, or count outside the search")
+            reader, key = self._reader_of(name)
+            b.unit.set_variable(b, reader, self.function, key, value)
             return
         b.mutations += owner is not self
         b.variables[owner.point, name] = value
@@ -106,6 +107,10 @@ class Scope:
     def _outside(self, b: Builder, name: str) -> Value:
         if name == BUILTINS_ALIAS:
             return const(builtins)
+        reader, key = self._reader_of(name)
+        return b.unit.variable(b, name, reader, self.function, key)
+
+    def _reader_of(self, name: str) -> tuple[Any, str]:
+        """Of a cell or a global, and the name that it goes by there."""
         is_cell = name in self.function.__code__.co_freevars and name not in self.routine.globals
-        reader, key = (readers.cell, name) if is_cell else (readers.global_name, self.mangled(name))
-        return b.unit.variable(b, name, reader, self.function, key) or b.throw(NameError)
+        return (readers.cell, name) if is_cell else (readers.global_name, self.mangled(name))

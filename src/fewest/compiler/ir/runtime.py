@@ -21,6 +21,7 @@ class Cause(IntEnum):
     EFFECT = -9  # something that outlives the call would be changed
     FORGOTTEN = -10  # a link to an earlier state is followed farther than it was packed
     ORDER = -11  # the order of a set would decide something
+    CROWDED = -12  # the copies of the outside objects that are written to must be made anew
 
 
 class Context(IntEnum):
@@ -45,15 +46,22 @@ class Context(IntEnum):
     LIMIT = 16  # where the arena at BASE ends
     LINKS = 17  # how many states, each within the last, are being packed or converted
     LINE = 18  # the number, in the blueprint, of the line that has tripped
-    IS_ESTIMATING = 19
+    IGNORES_ORDER = 19
     FLOOR = 20  # of the arena, in a turn of a caller's loop over a set: see `core/order.py`
-    MEMOS = 21  # then a table for each cached function, and then the values that are computed for each search
+    LASTING_END = 21  # of the part of the arena that lasts: see `core/journal.py`
+    JOURNAL = 22
+    KEEPS_ARENA = 23
+    CROWDED_AT = 24  # where that part must not reach
+    IS_CARRYING = 25  # outside objects in or back
+    STACK = 26  # where it was when the call began
+    DEEPEST = 27  # by Python's own limit of recursion
+    MEMOS = 28  # then a table for each cached function, and then the values that are computed for each search
 
 
 MOST_MEMOS = 48
 CONTEXT_CELLS = Context.MEMOS + MOST_MEMOS
 MOST_TURNS = 1 << 27  # in one call, so that an endless loop cannot outlast Ctrl-C
-MOST_DEPTH = 400
+MOST_DEPTH, MOST_STACK_BYTES = 400, 256 << 10  # a thread may have only 512 kB
 
 
 class Head(IntEnum):
@@ -86,6 +94,5 @@ class Policy(NamedTuple):
     small_state_ints: bool = True  # whether those in states have `SMALL_BITS`, so that adding them needs no check
     int_bit_sets: bool = True
     cost_form: int = 0  # see `loading/cost_forms.py`
-    varies: bool = (
-        False  # whether outside numbers, and the sizes of tables, are data: many searches then share the code
-    )
+    varies: bool = False  # whether outside numbers and the sizes of tables are data, so that searches share code
+    writes_to_tables: bool = False  # whether a write to a container that may be a part of a table is taken for one

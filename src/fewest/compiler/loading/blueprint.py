@@ -21,6 +21,8 @@ class Blueprint(NamedTuple):
     context_cells: int
     tables: dict[int, str]  # the names of the objects that each search converts, by number
     schema: Schema | None  # of a packed state
+    originals: int | None  # if outside objects are written to: the number of what keeps track of them
+    may_write_to_tables: bool
     has_memos: bool
     may_call_python: bool
     cuts_links: bool  # whether a state is packed without the earlier ones that it links to

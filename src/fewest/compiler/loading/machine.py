@@ -1,7 +1,10 @@
 """A compiled problem's code, loaded into this process, and the tables that one search links to it."""
 
 import ctypes
+import sys
 from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
 from mmap import mmap
 from typing import Any
 
@@ -27,15 +30,44 @@ class WorkingMemory:
     def __init__(self, cells: int, arena_bytes: int, memo_bytes: int = 0) -> None:
         self.cells = (ctypes.c_int64 * cells)()
         self.address, self.arena_bytes = ctypes.addressof(self.cells), arena_bytes
-        self._arenas: list[mmap] = []
-        self._reserve(Context.BASE, Context.LIMIT, arena_bytes)
+        self._arena = zeroed(arena_bytes)
+        self.renew(arena_bytes)
         if memo_bytes:
-            self._reserve(Context.MEMO_TOP, Context.MEMO_END, memo_bytes)
+            self._memos = zeroed(memo_bytes)
+            self.cells[Context.MEMO_END] = _start_of(self._memos) + memo_bytes
 
-    def _reserve(self, start: Context, end: Context, size: int) -> None:
-        self._arenas.append(arena := zeroed(size))
-        self.cells[start] = ctypes.addressof(ctypes.c_char.from_buffer(arena))
-        self.cells[end] = self.cells[start] + size
+    @property
+    def lasting_bytes(self) -> int:
+        return self.cells[Context.LASTING_END] - self.cells[Context.BASE]
+
+    def is_full(self, status: int) -> bool:
+        """Whether that is why a call has tripped."""
+        return status == Cause.LIMIT or self.cells[Context.END] - self.cells[Context.TOP] <= 16
+
+    def renew(self, size: int) -> None:
+        """Empty the arena, which is to have this size."""
+        if size != self.arena_bytes:
+            self._arena, self.arena_bytes = zeroed(size), size
+        self._use(self._arena)
+
+    @contextmanager
+    def in_another_arena(self, size: int) -> Iterator[None]:
+        lasting_end = self.cells[Context.LASTING_END]
+        self._use(another := zeroed(size))
+        try:
+            yield
+        finally:
+            self._use(self._arena)
+            self.cells[Context.LASTING_END] = lasting_end
+            another.close()
+
+    def _use(self, arena: mmap) -> None:
+        self.cells[Context.BASE] = self.cells[Context.LASTING_END] = start = _start_of(arena)
+        self.cells[Context.LIMIT] = start + len(arena)
+
+
+def _start_of(arena: mmap) -> int:
+    return ctypes.addressof(ctypes.c_char.from_buffer(arena))
 
 
 class Machine:
@@ -78,6 +110,7 @@ class Link:
         assert self._tables
         memory = self.machine.working_memory()
         memory.cells[Context.OBJECTS] = self._pointers.buffer_info()[0]
+        memory.cells[Context.DEEPEST] = sys.getrecursionlimit() // 2  # a level may take two of its frames
         memory.cells[Context.MEMOS :] = [*self._tables.cells[Context.MEMOS :]]
         memory.cells[Context.MEMO_TOP] = memory.cells[Context.MEMO_END] - MEMO_BYTES * self.machine.blueprint.has_memos
         return memory
@@ -98,8 +131,7 @@ class Link:
             tables.cells[Context.OBJECTS] = self._pointers.buffer_info()[0]
             if (status := self.machine.entries["initialize"](None, None, 0, tables.address)) >= 0:
                 return tables
-            is_full = status == Cause.LIMIT or tables.cells[Context.END] - tables.cells[Context.TOP] <= 16
-            if not is_full or tables.arena_bytes > MOST_TABLE_BYTES:
+            if not tables.is_full(status) or tables.arena_bytes > MOST_TABLE_BYTES:
                 raise Changed(blueprint.tables.get(tables.cells[Context.MISFIT_FIELD], "a constant"))
             tables = WorkingMemory(blueprint.context_cells, 4 * tables.arena_bytes)
 

@@ -11,6 +11,7 @@ from typing import Any
 from fewest.compiler.errors import FallBack, Outgrown, PythonRaised, Unsuited
 from fewest.compiler.ir.runtime import LENGTH, LETTERS, MOST_DEPTH, Cause, Context, Policy
 from fewest.compiler.loading.cost_forms import held
+from fewest.compiler.loading.custody import Custody
 from fewest.compiler.loading.machine import Link, WorkingMemory
 from fewest.compiler.loading.places import NOWHERE, definition_of, located
 from fewest.compiler.states.layout import Layout, TooWide
@@ -51,10 +52,27 @@ class Program:
         self._memories: list[WorkingMemory] = []
         self.context(0)
         self._cells = self._memories[0].cells
+        self._custody = Custody(link, self._memories[0]) if self.has_effects else None
 
     def __del__(self) -> None:
-        if len(self.machine.spare_memories) < 2:
+        if len(self.machine.spare_memories) < 2 and not self.has_effects:
             self.machine.spare_memories += self._memories
+
+    @property
+    def has_effects(self) -> bool:
+        """If so, it has one copy of what it writes to, and so one thread."""
+        return self.machine.blueprint.originals is not None
+
+    def take_custody(self) -> None:
+        if self._custody:
+            self._custody.take()
+
+    def give_back(self, *, if_cheap: bool = False) -> bool:
+        if self._custody and if_cheap and not self._custody.is_cheap_to_give_back:
+            return False
+        if self._custody:
+            self._custody.give_back()
+        return True
 
     @property
     def key_bits(self) -> int:
@@ -78,6 +96,8 @@ class Program:
         return self._memories[thread].address
 
     def call(self, role: str, key: Any, out: Any, room: int) -> int:
+        if self._custody:
+            return self._custody.call(role, key, out, room)
         return self.machine.entries[role](key, out, room, self._memories[0].address)
 
     # States and keys
@@ -100,6 +120,7 @@ class Program:
         return self._fitted(states)
 
     def decode(self, address: int, count: int) -> list[State]:
+        self.give_back()
         states: list[State] = []
         if (status := self.call("decode", address, id(states), count)) >= 0:
             return states
@@ -218,7 +239,12 @@ class Program:
         return located(definition_of(self.problem.moves), text)
 
     def repair(self, role: str, status: int, key_address: int) -> bytes | bool | float | None:
+        if status == Cause.CROWDED:
+            self.take_custody()
+            return None
         self.last_trip = reason = self.explain(cause := Cause(status))
+        if cause is Cause.EFFECT and self.machine.blueprint.may_write_to_tables:
+            raise Outgrown(reason, self.machine.blueprint.policy._replace(writes_to_tables=True), [])
         if cause is Cause.EFFECT or (cause is Cause.ORDER and self.machine.blueprint.states_hold_sets):
             raise Unsuited(reason)
         if cause is Cause.RANGE:
@@ -239,6 +265,7 @@ class Program:
         if self._digests is None and may_leave_known_paths:
             self._digests = self.link.digests()
         answer, has_children = self.in_python(role, state), ROLES[role].gives == "steps"
+        self.take_custody()  # packing the children may read what Python has written
         keys, size = self._fitted([child for child, _ in answer] if has_children else []), 8 * self._layout.words
         if self.machine.blueprint.cuts_links:  # Python may have looked for one that is left out
             policy = self.machine.blueprint.policy

@@ -34,6 +34,13 @@ def cell(function: FunctionType, name: str) -> Any:
     return MISSING
 
 
+def holder(owner: Any, cell_name: str) -> Any:
+    """A function's cell of this name, or else the globals of a function or a module."""
+    if cell_name:
+        return owner.__closure__[owner.__code__.co_freevars.index(cell_name)]
+    return owner.__globals__ if type(owner) is FunctionType else vars(owner)
+
+
 def default(function: Any, key: int | str) -> Any:
     return (function.__defaults__ if isinstance(key, int) else function.__kwdefaults__)[key]
 

@@ -67,7 +67,8 @@ def unpacked(b: Builder, value: Value, count: int, star: int | None) -> list[Val
     """The items for `count` targets, of which the one at `star` takes a list of the rest."""
     if is_const(value) and value.cls in (tuple, list, str) and star is None:
         b.unit.outside.pin(value.handle, deeply=False)
-        return [*map(const, value.handle)] if len(value.handle) == count else b.throw(ValueError)
+        items = [b.unit.outside_value(b, item) for item in value.handle]
+        return items if len(items) == count else b.throw(ValueError)
     row = spans.sequence(b, value) if spans.is_row(b, value) else spans.collect(b, value)
     size = spans.length(b, row)
     if may_be_read_on(b, value).obj and star is None:  # Python stops at the first item too many

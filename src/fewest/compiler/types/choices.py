@@ -11,12 +11,24 @@ from math import prod
 from types import ModuleType
 from typing import Any
 
+from fewest.compiler.core import unions
 from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import cases, dispatch
 from fewest.compiler.core.outside import is_built_in, is_own
 from fewest.compiler.core.unions import join
-from fewest.compiler.core.values import FALSE, Const, Keywords, Type, Unsupported, Unusable, Value, const, is_const
+from fewest.compiler.core.values import (
+    FALSE,
+    NONE,
+    Const,
+    Keywords,
+    Type,
+    Unsupported,
+    Unusable,
+    Value,
+    const,
+    is_const,
+)
 from fewest.compiler.ir.runtime import Context
 from fewest.compiler.loading import readers
 from fewest.compiler.loading.outlines import is_importable
@@ -104,8 +116,10 @@ class ChoiceType(Type):
         return b.unit.remember((Survey, self), lambda: Survey(b, of_contents=True).of(members))
 
     def contents(self, b: Builder, value: Value) -> Value:
-        if self.cls is str and len(self.domain) == 1 and len(name := self._padded()[0]) <= LONGEST_LITERAL:
+        if self.cls is str and len(self.domain) == 1 and len(name := self.padded()[0]) <= LONGEST_LITERAL:
             return _spelt_out(b, name, self.contents_type(b))
+        if any(owner is self.cls for owner, _ in b.unit.outside.writes.variables):
+            raise self.lacks("copying, or mixing with new ones, a shared and changing", "give it a copy() method")
         return self._look_up(b, value, ChoiceType.contents, lambda obj: obj, self.contents_type(b))
 
     def plain(self, b: Builder, value: Value) -> Value:
@@ -160,7 +174,7 @@ class ChoiceType(Type):
             b.repeat(size, add)
             return table.value(start, size)
 
-        return spans.item_at(b, b.unit.precomputed(b, (hash, self), all_hashes), self._position(b, value)).reg
+        return spans.item_at(b, b.unit.precomputed(b, (hash, self), all_hashes), self.position(b, value)).reg
 
     def identity(self, b: Builder, value: Value, other: Value) -> Value:
         if self.cls is str:
@@ -171,26 +185,31 @@ class ChoiceType(Type):
         return made.type.identity(b, value, other)
 
     def attribute(self, b: Builder, value: Value, name: str, otherwise: Callable[[], Value]) -> Value:
+        if (self.cls, name) in b.unit.outside.writes.variables:
+            return b.unit.variable(b, name, own_attribute, value, name, otherwise)
         found = tabulate(b, own_attribute, [value, const(name)])
         assert found
         return dispatch(b, found, lambda option: otherwise() if option.type == Const(MISSING) else option)
 
     def set_attribute(self, b: Builder, value: Value, name: str, item: Value) -> None:
-        b.refuse("this changes an object that outlives the call", "change a copy, or return the new value")
+        if issubclass(self.cls, (type, ModuleType)):
+            each_member(b, value, lambda owner: b.unit.set_variable(b, own_attribute, owner.handle, name, item))
+        else:
+            b.unit.set_variable(b, own_attribute, value, name, item)
 
     def call(self, b: Builder, value: Value, args: list[Value], keywords: Keywords) -> Value | None:
         if callable(getattr(lookup(self.cls, "__call__"), "__objclass__", None)):
             return each_member(b, value, lambda member: b.call(member, args, keywords))
         return None
 
-    def _position(self, b: Builder, value: Value) -> str:
+    def position(self, b: Builder, value: Value) -> str:
         return b.emit(f"sub i64 {value.reg}, {min(self.domain)}")
 
     def _look_up(self, b: Builder, value: Value, key: Hashable, function: Callable[[Any], Any], item: Type) -> Value:
-        rows = b.unit.remember((key, self), lambda: (*map(function, self._padded()),))
-        return spans.item_at(b, table(b, rows, item), self._position(b, value))
+        rows = b.unit.remember((key, self), lambda: (*map(function, self.padded()),))
+        return spans.item_at(b, table(b, rows, item), self.position(b, value))
 
-    def _padded(self) -> list[Any]:
+    def padded(self) -> list[Any]:
         """A member for each of `numbers`."""
         members = self.members
         first = members[min(self.domain)]
@@ -252,7 +271,14 @@ def table(b: Builder, rows: Any, item: Type) -> Value:
 
 
 def constant(b: Builder, obj: Any, type_: Type, *, as_tuple: bool = False) -> Value:
+    if b.unit.outside.writes.reaches(obj):  # a loop over it sees the items that it has at first
+        copy = b.unit.outside_value(b, obj)
+        return unions.convert(b, spans.collect(b, copy) if as_tuple and copy.cls is not tuple else copy, type_)
+
     def convert(b: Builder) -> Value:
+        b.unit.converted.append((obj, type_))
+        if b.unit.has_effects:
+            b.write_context(Context.IS_CARRYING, "1")
         b.unit.tables[number := b.unit.number_of(obj)] = b.unit.outside.name_of(obj)
         b.write_context(Context.MISFIT_FIELD, str(number))
         pointer = b.unit.pointer_to(b, obj)
@@ -273,7 +299,7 @@ def tabulate(
 
     def compute() -> tuple[tuple[Any, ...], Type] | None:
         outside = b.unit.outside
-        columns = [(*arg.type._padded(),) if isinstance(arg.type, ChoiceType) else (arg.handle,) for arg in args]
+        columns = [(*arg.type.padded(),) if isinstance(arg.type, ChoiceType) else (arg.handle,) for arg in args]
         name = args[-1].handle if function in (getattr, own_attribute) else outside.name_of(*(c[0] for c in columns))
         rows = outside.read(name, readers.outcomes, function, *columns, accepts=are_accepted)
         if rows is MISSING:
@@ -295,11 +321,11 @@ def tabulate(
     if found is None:
         return None
     rows, item = found
-    result, position = Value(item), "0"
+    result, position = b.unit.outside_value(b, item.handle) if isinstance(item, Const) else NONE, "0"
     if not isinstance(item, Const):
         for choice, value in choices:
             scaled = b.emit(f"mul i64 {position}, {len(choice.numbers)}")
-            position = b.emit(f"add i64 {scaled}, {choice._position(b, value)}")
+            position = b.emit(f"add i64 {scaled}, {choice.position(b, value)}")
         result = spans.item_at(b, table(b, rows, item), position)
     if not any(isinstance(row, Raised) for row in rows):
         return result

@@ -4,7 +4,7 @@ from collections import deque
 from typing import Any
 
 from fewest.compiler.core.builder import Builder
-from fewest.compiler.core.values import Const, Type, Value, const
+from fewest.compiler.core.values import Const, Type, Value
 from fewest.compiler.loading.outlines import base_of, size_of
 from fewest.compiler.types.choices import constant, table
 from fewest.compiler.types.objects import ObjectType
@@ -50,7 +50,7 @@ def items_of(b: Builder, container: Any) -> Value:
         container = outside.read(outside.name_of(container), tuple, container)
     if _pays_to_spell_out(b, container):
         outside.pin(container, deeply=False)
-        return tuple_of([*map(const, container)])
+        return tuple_of([b.unit.outside_value(b, item) for item in container])
     item = b.unit.remember((Survey, Const(container)), lambda: _survey(b, container).of_items([*container]))
     if b.unit.policy.varies and is_table(b, container):
         return constant(b, container, SpanType(tuple, item), as_tuple=True)

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Self
 
-from fewest.compiler.core import order
+from fewest.compiler.core import journal, order
 from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.cells import Cell
 from fewest.compiler.core.flow import branch
 from fewest.compiler.core.registry import primitive, union_primitive
+from fewest.compiler.core.unions import convert, select
 from fewest.compiler.core.values import NONE, POINTER, Consumer, Puller, Type, Value, const, is_const, plain
 from fewest.compiler.ir.function import HEADER
 from fewest.compiler.ir.runtime import Cause
-from fewest.compiler.loading.support import filled
+from fewest.compiler.loading.copies import Originals
+from fewest.compiler.loading.support import filled, is_unchanging
 from fewest.compiler.types import objects
 from fewest.compiler.types.numeric.integers import INT, SMALL, boolean, index, small
 from fewest.compiler.types.protocols import counting_puller
@@ -42,6 +44,31 @@ class ReferenceType(Type):
     def prepare_to_last(self, b: Builder, value: Value) -> None:
         set_field(b, value, "frozen", LASTING)
 
+    def carried_in(self, b: Builder, pointer: str, convert: Callable[[], Value]) -> Value:
+        if is_unchanging(self.cls):
+            return convert()
+        numbers = b.unit.remember(ReferenceType, dict)
+        kind = self.cls, self.cell.leader if isinstance(self, ContainerType) else None
+        given = [const(objects.originals(b)), objects.wrap(pointer), const(numbers.setdefault(kind, len(numbers)))]
+        address = objects.as_i64(b, objects.call(b, const(Originals.address_of), given))
+
+        def copy() -> Value:
+            value = convert()
+            is_constant = objects.as_i64(b, objects.call(b, const(Originals.note), [*given, _address(b, value)]))
+            b.when(b.emit(f"icmp ne i64 {is_constant}, 0"), lambda: self.prepare_to_last(b, value))
+            return value
+
+        known = Value(self, (b.emit(f"inttoptr i64 {address} to ptr"),))
+        return select(
+            b, b.resize(b.emit(f"icmp ne i64 {address}, 0"), 1, 64, signed=False), [copy, lambda: known], self
+        )
+
+    def carried_back(self, b: Builder, value: Value, made: str) -> str:
+        if is_unchanging(self.cls):
+            return made
+        given = [const(objects.originals(b)), _address(b, value), objects.wrap(made)]
+        return objects.call(b, const(Originals.updated), given)
+
     def identity(self, b: Builder, value: Value, other: Value) -> Value:
         """A frozen one is a copy, and two copies may be of one object."""
         made = [each for each in (value, other) if isinstance(each.type, ReferenceType)]
@@ -52,6 +79,10 @@ class ReferenceType(Type):
             is_known = b.emit(f"or i1 {is_known}, {is_new}")
         b.guard(is_known, Cause.UNSUPPORTED)
         return boolean(is_same)
+
+
+def _address(b: Builder, value: Value) -> Value:
+    return Value(INT, (b.emit(f"ptrtoint ptr {value.reg} to i64"),))
 
 
 class ContainerType(ReferenceType, SequenceType):
@@ -178,6 +209,13 @@ class ContainerType(ReferenceType, SequenceType):
         set_field(b, value, "origin", b.emit(f"ptrtoint ptr {pointer} to i64"))
         return value
 
+    def carried_back(self, b: Builder, value: Value, made: str) -> str:
+        """A constant that has been stored somewhere is given back as itself."""
+        origin, is_lasting = field(b, value, "origin"), b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, {LASTING}")
+        is_constant = b.emit(f"and i1 {is_lasting}, {b.emit(f'icmp ne i64 {origin}, 0')}")
+        constant = b.emit(f"inttoptr i64 {origin} to ptr")
+        return b.emit(f"select i1 {is_constant}, ptr {constant}, ptr {super().carried_back(b, value, made)}")
+
     def entries(self, b: Builder, pointer: str) -> str:
         """What to loop over, in Python, for the items that it holds."""
         return pointer
@@ -190,6 +228,7 @@ class ContainerType(ReferenceType, SequenceType):
         return bits.descend(self, lambda b, bits: self.new(b, *self.span_type(b).unpack(b, bits).regs))
 
     def rebuilt(self, b: Builder, value: Value, change: Callable[[Value], Value]) -> Value:
+        self.cell.leader.is_made = True
         copy = self.new(b, *self.span_type(b).rebuilt(b, self.loose_span(b, value), change).regs)
         set_field(b, copy, "is_shuffled", field(b, value, "is_shuffled"))
         return copy
@@ -205,6 +244,10 @@ class HeaderType(Type):
     """Shows the cells of a container's header as attributes, to the compiler's own Python."""
 
     cls, leaves = type("header", (), {}), POINTER.leaves
+
+    def __init__(self, *, may_last: bool) -> None:
+        super().__init__(may_last)
+        self.may_last = may_last
 
     def attribute(self, b: Builder, value: Value, name: str, otherwise: Callable[[], Value]) -> Value:
         return Value(INT if name == "maxlen" else SMALL, (field(b, value, name),))
@@ -227,7 +270,25 @@ def _origin(b: Builder, value: Value) -> str:
 
 
 def set_field(b: Builder, value: Value, name: str, register: str) -> None:
-    b.store(("ptr" if name in ("data", "index") else "i64",), [register], b.offset(value.reg, FIELDS[name], 8), HEADER)
+    cell, is_pointer = b.offset(value.reg, FIELDS[name], 8), name in ("data", "index")
+    if _may_last(b, value):
+        journal.before_write(b, cell, 8, has_pointers=is_pointer)
+    b.store(("ptr" if is_pointer else "i64",), [register], cell, HEADER)
+
+
+def _may_last(b: Builder, value: Value) -> bool:
+    if isinstance(value.type, HeaderType):
+        return value.type.may_last
+    return b.unit.has_effects and (not isinstance(value.type, ContainerType) or b.read(value.type.cell.leader.lasts))
+
+
+def _store(b: Builder, target: Value, stored: Type, position: str, item: Value) -> None:
+    data, item = field(b, target, "data"), convert(b, item, stored)
+    if _may_last(b, target):
+        journal.before_write(
+            b, b.offset(data, position, stored.stride), stored.stride, has_pointers="ptr" in stored.leaves
+        )
+    spans.store(b, stored, data, position, item)
 
 
 def container(b: Builder, value: Value) -> tuple[Value, Any]:
@@ -240,18 +301,28 @@ def container(b: Builder, value: Value) -> tuple[Value, Any]:
 
 @primitive
 def header(b: Builder, value: Value) -> Value:
-    return Value(HeaderType(), container(b, value)[0].regs)
+    value = container(b, value)[0]
+    return Value(HeaderType(may_last=_may_last(b, value)), value.regs)
 
 
 @primitive
 def writable(b: Builder, value: Value) -> Value:
     """Comes before each change that the user's code makes."""
     b.mutations += 1
+    is_outside = is_const(value) and id(value.handle) in b.unit.outside.met and not b.unit.is_trial
+    if is_outside and isinstance(b.unit.type_of(b, value.handle), ContainerType):
+        b.unit.outside.writes.add_container(value.handle)
+        b.trip(Cause.EFFECT)  # the translation will begin again
     if not isinstance(value.type, ReferenceType):
         b.refuse(*OUTLIVES)
         b.trip(Cause.EFFECT)
+    if isinstance(value.type, ContainerType):
+        value.type.cell.leader.is_written = True
     b.guard(b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, 0"), Cause.EFFECT)
-    b.guard(b.emit(f"icmp uge ptr {value.reg}, {b.floor()}"), Cause.ORDER)
+    is_allowed = b.emit(f"icmp uge ptr {value.reg}, {b.floor()}")
+    if b.unit.has_effects and issubclass(value.cls, dict):  # a memo gives the same in any order
+        is_allowed = b.emit(f"or i1 {is_allowed}, {journal.lasts(b, value.reg)}")
+    b.guard(is_allowed, Cause.ORDER)
     return NONE
 
 
@@ -266,7 +337,7 @@ def shuffle_if(b: Builder, truth: Value, target: Value) -> Value:
 def overwrite(b: Builder, target: Value, position: Value, item: Value) -> Value:
     """With no check of the position."""
     target, held = container(b, target)
-    spans.store(b, held.cell.admit(b, item.type), field(b, target, "data"), index(b, position), item)
+    _store(b, target, held.cell.admit(b, item.type), index(b, position), item)
     return NONE
 
 
@@ -276,7 +347,7 @@ def push(b: Builder, target: Value, item: Value) -> Value:
     target, held = container(b, target)
     stored, size = held.cell.admit(b, item.type), field(b, target, "size")
     b.when(b.emit(f"icmp eq i64 {size}, {field(b, target, 'capacity')}"), lambda: _grow(b, target, stored, "0"))
-    spans.store(b, stored, field(b, target, "data"), size, item)
+    _store(b, target, stored, size, item)
     set_field(b, target, "size", b.emit(f"add nuw i64 {size}, 1"))
     return NONE
 
@@ -295,6 +366,9 @@ def splice(b: Builder, target: Value, start: Value, stop: Value, items: Value) -
     b.when(b.emit(f"icmp ugt i64 {total}, {field(b, target, 'capacity')}"), lambda: _grow(b, target, stored, total))
     data, stride = field(b, target, "data"), stored.stride
     moved = b.emit(f"mul i64 {tail}, {stride}")
+    if _may_last(b, target):
+        replaced = b.emit(f"mul i64 {b.emit(f'sub i64 {total}, {first}')}, {stride}")
+        journal.before_write(b, b.offset(data, first, stride), replaced, has_pointers="ptr" in stored.leaves)
     b.move(b.offset(data, resumed, stride), b.offset(data, last, stride), moved, may_overlap=True)
     source.write(b, items, stored, b.offset(data, first, stride))
     set_field(b, target, "size", total)

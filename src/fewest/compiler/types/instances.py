@@ -7,6 +7,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
+from fewest.compiler.core import journal
 from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.facts import Fact
@@ -258,7 +259,9 @@ class _Slot:
 
     def store(self, item: Value) -> None:
         b, owner = self._b, self._owner
-        b.store(self.type.leaves, convert(b, item, self.type).regs, b.offset(owner.reg, self._offset))
+        item, place = convert(b, item, self.type), b.offset(owner.reg, self._offset)
+        journal.before_write(b, place, self.type.stride, has_pointers="ptr" in self.type.leaves)
+        b.store(self.type.leaves, item.regs, place)
         _set_mask(b, owner, b.emit(f"or i64 {_mask(b, owner)}, {self._bit}"))
 
 
@@ -267,6 +270,7 @@ def _mask(b: Builder, value: Value) -> str:
 
 
 def _set_mask(b: Builder, value: Value, mask: str) -> None:
+    journal.before_write(b, b.offset(value.reg, 8), 8, has_pointers=False)
     b.store(("i64",), [mask], b.offset(value.reg, 8), HEADER)
 
 

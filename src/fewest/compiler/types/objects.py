@@ -1,6 +1,6 @@
 """Objects that only Python can look into, and the calls to Python that make and read them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -11,6 +11,7 @@ from fewest.compiler.core.flow import Junction
 from fewest.compiler.core.unions import UnionType, convert, holds, options_of, select
 from fewest.compiler.core.values import POINTER, Const, Keywords, Puller, Type, Value, const
 from fewest.compiler.ir.runtime import Cause, Context
+from fewest.compiler.loading.copies import Originals
 from fewest.compiler.loading.support import Handles
 
 CLASS_OFFSET, ITEMS_OFFSET = object.__basicsize__ - 8, tuple.__basicsize__
@@ -242,7 +243,28 @@ def append(b: Builder, objects_list: str, item: str) -> None:
 def box(b: Builder, value: Value) -> str:
     if not value.type.parts(b):
         return value.type.box(b, value)
-    return b.outline(box, lambda b, value: Value(POINTER, (value.type.box(b, value),)), value, is_cold=True).reg
+    return b.outline(box, _box, value, is_cold=True).reg
+
+
+def _box(b: Builder, value: Value) -> Value:
+    if isinstance(value.type, UnionType):
+        return value.type.select(b, value, lambda option: Value(POINTER, (box(b, option),)), POINTER)
+    made = Value(POINTER, (value.type.box(b, value),))
+    return _unless_carrying(
+        b, value.type, lambda: made, lambda: Value(POINTER, (value.type.carried_back(b, value, made.reg),)), POINTER
+    )
+
+
+def _unless_carrying(
+    b: Builder, held: Type, usual: Callable[[], Value], carrying: Callable[[], Value], result: Type
+) -> Value:
+    if not (b.unit.has_effects and held.is_mutable):
+        return usual()
+    return select(b, b.read_context(Context.IS_CARRYING), [usual, carrying], result)
+
+
+def originals(b: Builder) -> Originals:
+    return b.unit.remember(Originals, Originals)
 
 
 def unbox(b: Builder, pointer: str, target: Type) -> Value:
@@ -263,7 +285,8 @@ def _unbox(target: Type, b: Builder, source: Value) -> Value:
     if not isinstance(target, UnionType):
         if options_of(target):
             b.expect(is_of(target))
-        return target.unbox(b, source.reg)
+        usual = partial(target.unbox, b, source.reg)
+        return _unless_carrying(b, target, usual, partial(target.carried_in, b, source.reg, usual), target)
     options = target.options
     tag = str(next((tag for tag, option in enumerate(options) if isinstance(option, ObjectType)), 0))
     for position, option in enumerate(options):

@@ -52,6 +52,8 @@ def _compiled_batches(
         program = Program(_link(problem, examples), problem)
     except CompileError:
         return
+    if program.has_effects:
+        return
     batches = trips = 0
     while batch := (*islice(states, size),):
         edges: list[Edge] = []

@@ -117,6 +117,7 @@ class SplitEngine:
         if self.split:
             self.split.close()
         self._dispatcher.close()
+        self._own.close()
 
     @property
     def _is_full(self) -> bool:

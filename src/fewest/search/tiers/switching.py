@@ -243,7 +243,7 @@ class Tiers:
         self._verifier = Verifier(program, self._history.checking_credit)
         if not machine.is_checked:
             self._verifier.check_first(examples, is_thorough=self._insists)
-        program.is_parallel, self._phase = not machine.calls_python, Phase.COMPILED
+        program.is_parallel, self._phase = not (machine.calls_python or program.has_effects), Phase.COMPILED
         self._watch.discount_memory()
         compiled = self._restarted(self._begin(self._engines.compiled(plan, self._watch, program)))
         compiled.work.changed = self._compilation.changed if self._compilation else ""

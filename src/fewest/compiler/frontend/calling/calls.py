@@ -48,7 +48,7 @@ def _unwrapped(b: Builder, function: Any, args: list[Value], keywords: Keywords)
     """The plain function within a bound method, a partial or a callable object."""
     kind = type(function)
     if kind is MethodType:
-        return _unwrapped(b, function.__func__, [const(function.__self__), *args], keywords)
+        return _unwrapped(b, function.__func__, [b.unit.outside_value(b, function.__self__), *args], keywords)
     if kind is functools.partial:
         fixed: Any = functools.partial(b.unit.variable, b, "an argument of a partial", readers.fixed_argument, function)
         named = {name: fixed(name) for name in function.keywords}
@@ -58,7 +58,9 @@ def _unwrapped(b: Builder, function: Any, args: list[Value], keywords: Keywords)
         if owner is not None and not isinstance(owner, (ModuleType, type)):
             found = (vars(base).get(function.__name__) for base in type(owner).__mro__)
             unbound = next((each for each in found if hasattr(each, "__objclass__")), None)
-            return (unbound, [const(owner), *args], keywords) if unbound else (function, args, keywords)
+            return (
+                (unbound, [b.unit.outside_value(b, owner), *args], keywords) if unbound else (function, args, keywords)
+            )
     elif not isinstance(function, type) and kind is not FunctionType and kind is not Primitive:
         own = lookup(kind, "__call__")
         if (isinstance(own, FunctionType) and not purity.is_library(kind)) or own in IMPLEMENTATIONS:

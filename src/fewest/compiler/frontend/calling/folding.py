@@ -63,7 +63,7 @@ def _folded(b: Builder, function: Any, args: list[Value], keywords: Keywords) ->
         return None
     if isinstance(result, Raised):
         b.throw(result.error)
-    return b.run(iter, const(result)) if function in ITERATORS else const(result)
+    return b.run(iter, const(result)) if function in ITERATORS else b.unit.outside_value(b, result)
 
 
 def _is_answer(result: Any) -> bool:

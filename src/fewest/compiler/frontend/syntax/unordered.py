@@ -153,7 +153,7 @@ class _Accumulation:
 
     def _call(self, name: str, owner: Value) -> None:
         is_harmless = owner.cls is set or (owner.cls is list and name in turns.ADDING)
-        order.mind(self._b, None if is_harmless or not owner.regs else self._bit)
+        order.mind(self._b, None if is_harmless else self._bit)
         self._b.call(get_attribute(self._b, owner, name), [self._added], {})
         self._mark(owner, list)
 

@@ -6,6 +6,7 @@ A small table has no index, and a larger one gets it at its first look-up. A slo
 from types import FunctionType
 from typing import Any
 
+from fewest.compiler.core import journal
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.registry import inlined, outlined, primitive, union_primitive
 from fewest.compiler.core.unions import convert, holds
@@ -89,7 +90,8 @@ def _slot(b: Builder, table: Value, slot: Value) -> Value:
 
 @primitive
 def _set_slot(b: Builder, table: Value, slot: Value, content: Value) -> Value:
-    b.store(("i32",), [b.resize(index(b, content), 64, 32)], b.offset(field(b, table, "index"), index(b, slot), 4))
+    journal.before_write(b, cell := b.offset(field(b, table, "index"), index(b, slot), 4), 4, has_pointers=False)
+    b.store(("i32",), [b.resize(index(b, content), 64, 32)], cell)
     return NONE
 
 
