@@ -11,7 +11,7 @@ from fewest.engine.registry import FIRST_MIXER, SECOND_MIXER
 from fewest.engine.structs import Floats, Ids, Struct, Words, native, outlined
 from fewest.limits.watch import Watch
 
-RECENT_BITS = 12
+RECENT_BITS, MOST_RECENT_BITS = 12, 17
 
 
 class Queue(Struct):
@@ -192,6 +192,7 @@ class Heap(Struct):
     buckets: int
     buckets_used: int
     recent: Ids
+    recent_bits: int
     bucket_room: int
     # For each link. Link 0 ends a list.
     states: Ids
@@ -207,6 +208,7 @@ class Heap(Struct):
         self.f, self.depth_rank, self.g = (zeros(FIRST_SIZE, FLOAT) for _ in range(3))
         self.first, self.last, self.order, self.states, self.following = (zeros(FIRST_SIZE, ID) for _ in range(5))
         self.age_rank, self.recent = zeros(FIRST_SIZE, WORD), zeros(1 << RECENT_BITS, ID)
+        self.recent_bits = RECENT_BITS
         self.f[0] = nan  # as for any free bucket, so that `recent` does not match it
 
     def __iter__(self) -> Iterator[tuple[float, float, int, float, int]]:
@@ -230,6 +232,10 @@ class Heap(Struct):
     def _rank(self, position: int) -> tuple[float, float, int, int]:
         bucket = self.order[position]
         return self.f[bucket], self.depth_rank[bucket], self.age_rank[bucket], position
+
+    def expect_many_buckets(self) -> None:
+        """While it is empty."""
+        self.recent, self.recent_bits = zeros(1 << MOST_RECENT_BITS, ID), MOST_RECENT_BITS
 
     def grow_buckets(self, _: int) -> int:
         return double(self.watch, self, "f", "depth_rank", "age_rank", "g", "first", "last", "order")
@@ -260,7 +266,7 @@ class Heap(Struct):
     def insert(self, f: float, depth_rank: float, age_rank: Any, g: float, state: int) -> None:
         link = self.new_link(state)
         mixed = (shift_right(bits_of(f) * FIRST_MIXER, 32) ^ bits_of(depth_rank)) * SECOND_MIXER
-        hashed = shift_right(mixed, 64 - RECENT_BITS)
+        hashed = shift_right(mixed, 64 - self.recent_bits)
         bucket = self.recent[hashed]
         if self.f[bucket] != f or self.depth_rank[bucket] != depth_rank or self.g[bucket] != g:
             self.recent[hashed] = self.new_bucket(f, depth_rank, age_rank, g, link)

@@ -13,7 +13,7 @@ from fewest.algorithms.containers import COST, STATE, Kind
 from fewest.costs import plain
 from fewest.engine.arrays import FIRST_SIZE, Array, zeros
 from fewest.engine.columns import CostColumn, NumberColumn
-from fewest.engine.frontiers import Costs, Heap, Numbers, Queue, Stack
+from fewest.engine.frontiers import RECENT_BITS, Costs, Heap, Numbers, Queue, Stack
 from fewest.engine.packing import COST_FORM, Image, Source, Unpacker
 from fewest.engine.snapshot import Side, Snapshot
 from fewest.engine.store import Store
@@ -47,7 +47,7 @@ STORED: dict[type, Stored] = {
         (
             Group(BUCKETS, lambda heap: max(1, heap.buckets_used), "bucket_room"),
             Group(("states", "following"), lambda heap: heap.links_used + 1, "link_room"),
-            Group(("recent",), lambda heap: len(heap.recent)),
+            Group(("recent",), lambda heap: 1 << RECENT_BITS),
         ),
     ),
 }

@@ -23,7 +23,7 @@ BATCHES_PER_THREAD = 4
 USUAL_THREADS = 4  # at most, unless more are asked for; the algorithm's own thread can seldom keep up with more
 FEWEST_STATES, MOST_STATES = 8, 128  # in a batch
 MOST_DESCENDANTS = 896  # of those
-MOST_UPCOMING = 1024
+MOST_UPCOMING = 4096
 INDEX_SLOTS = 4096
 MOST_LOOKS = 4 * MOST_STATES  # at a heap's entries for one batch, as nearly all may have been replaced
 WASTE_SHARE = 16  # wrong guesses are given up once they amount to only one in this many of the expansions since
@@ -69,6 +69,7 @@ class Lookahead(Struct):
     def span_buckets(self, watch: Watch) -> None:
         """For a search with few ties, in which a child seldom comes before the next few hundred states."""
         self.spans_buckets, self.upcoming, self.positions = True, Stack(watch), Heap(watch)
+        self.heap.expect_many_buckets()
 
     def reset(self, room: int) -> None:
         """Start afresh, with room for so many rows in each batch. No other thread may be filling one."""
