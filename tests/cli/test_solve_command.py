@@ -114,3 +114,28 @@ def test_a_missing_name_is_named(fewest):
     Path("p.py").write_text("start = 0")
     outcome = fewest("solve p.py")
     assert (outcome[0], "lacks moves, goal" in outcome.err, "Traceback" in outcome.err) == (2, True, False)
+
+
+STAIRS = """
+start = 0
+
+def moves(n):
+    return [("one", n + 1, ONE), ("two", n + 2, TWO)] if n < 4 else []
+"""
+
+
+def test_a_file_may_ask_for_the_most(fewest):
+    Path("p.py").write_text(STAIRS + "ONE, TWO, maximize = 1, 3, True\ndominance = lambda n: (n, ())\non_solution = print")
+    outcome = fewest("solve p.py --save p.html")
+    assert "Solved in 3 moves, for a gain of 7 (optimal if a dominated state leads to nothing better)" in outcome.out
+    assert "only a plain `fewest solve`" in fewest("compare p.py").err
+
+
+@pytest.mark.parametrize(
+    ("costs", "total"),
+    [("(1, 1), (2, 1)", "(4, 2)"), ("Decimal('1.10'), Decimal('2.10')", "4.20"), ("timedelta(0, 2), timedelta(0, 3)", "0:00:06")],
+)
+def test_every_kind_of_cost_is_printed(fewest, costs, total):
+    Path("p.py").write_text(f"from datetime import *\nfrom decimal import *\n{STAIRS}\ngoal = 4\nONE, TWO = {costs}")
+    assert f"at a cost of {total} (optimal)" in fewest("solve p.py --trace --save p.html").out
+    assert json.loads(fewest("solve p.py --json").out)["cost"] == total

@@ -17,6 +17,7 @@ NO_ROOM, TOO_WIDE, LEFT_TO_PYTHON = -1, -2, -3
 class FakeProgram:
     """States are whole numbers. With `canonical`, those for which it gives the same are one state."""
 
+    cost_form = 0
     is_parallel = can_compare = True
     cost_form = 0
 

@@ -66,7 +66,7 @@ class Hindsight:
             raise InputError(loss)
         if hidden and self._problem.dominance:
             raise InputError(_hid(shown(self._problem, hidden.g)))
-        return None
+        return _missed(shown(self._problem, hidden.g)) if hidden else None
 
     def _hidden(self, sources: list[Trail], to_beat: Cost) -> Trail | None:
         """A small problem is searched in full from its start."""
@@ -165,6 +165,10 @@ def _drops_better(kept: State, dropped: State, total: Cost) -> Message:
         kept=repr(kept),
         total=total,
     )
+
+
+def _missed(total: Cost) -> Message:
+    return Message("solution-missed", "the search missed a solution as good as {total}", total=total)
 
 
 def _hid(total: Cost) -> Message:
