@@ -125,7 +125,9 @@ def moves(n):
 
 
 def test_a_file_may_ask_for_the_most(fewest):
-    Path("p.py").write_text(STAIRS + "ONE, TWO, maximize = 1, 3, True\ndominance = lambda n: (n, ())\non_solution = print")
+    Path("p.py").write_text(
+        STAIRS + "ONE, TWO, maximize = 1, 3, True\ndominance = lambda n: (n, ())\non_solution = print"
+    )
     outcome = fewest("solve p.py --save p.html")
     assert "Solved in 3 moves, for a gain of 7 (optimal if a dominated state leads to nothing better)" in outcome.out
     assert "only a plain `fewest solve`" in fewest("compare p.py").err
@@ -133,7 +135,11 @@ def test_a_file_may_ask_for_the_most(fewest):
 
 @pytest.mark.parametrize(
     ("costs", "total"),
-    [("(1, 1), (2, 1)", "(4, 2)"), ("Decimal('1.10'), Decimal('2.10')", "4.20"), ("timedelta(0, 2), timedelta(0, 3)", "0:00:06")],
+    [
+        ("(1, 1), (2, 1)", "(4, 2)"),
+        ("Decimal('1.10'), Decimal('2.10')", "4.20"),
+        ("timedelta(0, 2), timedelta(0, 3)", "0:00:06"),
+    ],
 )
 def test_every_kind_of_cost_is_printed(fewest, costs, total):
     Path("p.py").write_text(f"from datetime import *\nfrom decimal import *\n{STAIRS}\ngoal = 4\nONE, TWO = {costs}")

@@ -55,8 +55,10 @@ def test_a_search_in_many_runs_does_just_what_one_run_does(algorithm, engines, t
         part = fewest.solve(1, moves, GOAL, engine=engines[run % 2], checkpoint=file, max_states=limit, **options)
         assert not part.optimal
         assert ("image" in stages(file)[-1]) == (part.engine == "native")
+    compared = slice(-2 if algorithm == "anytime" else None)  # its turns go on from the file, and so its counts differ
     for engine in engines[::-1]:
-        assert summary(fewest.solve(1, moves, GOAL, engine=engine, checkpoint=file, **options)) == summary(whole)
+        resumed = fewest.solve(1, moves, GOAL, engine=engine, checkpoint=file, **options)
+        assert summary(resumed)[compared] == summary(whole)[compared]
 
 
 @pytest.mark.parametrize("algorithm", ["idastar", "iddfs"])
