@@ -19,7 +19,6 @@ class FakeProgram:
 
     cost_form = 0
     is_parallel = can_compare = True
-    cost_form = 0
 
     def __init__(self, problem, bits=32, trips=lambda state: False, canonical=None):
         self.problem, self.bits, self.trips, self.canonical = problem, bits, trips, canonical
