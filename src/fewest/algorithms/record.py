@@ -29,7 +29,7 @@ class Settings(NamedTuple):
     beam_width: int = 0
     max_cost: Cost = inf
     least_cost: Cost = 0  # of a solution, as an earlier search has proved
-    quota: int = 0  # expansions, for the algorithms that take only part of a space at a time
+    quota: int = 0  # expansions, for the algorithms that take only part of a space at a time; or words of a table
     reopens: bool = True  # whether a cheaper path to a known state is kept
     to_beat: Cost = inf  # the cost of a solution that an earlier search has found
     # For `maximize`, whose gains an algorithm sees negated.

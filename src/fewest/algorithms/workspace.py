@@ -41,6 +41,8 @@ class Workspace:
     least_estimate: CostVariable = inf
     is_nearest_new: bool = False
 
+    generation = 0  # of the fingerprints, which change when compiled code packs its states anew
+
     def __init__(
         self,
         starts: Sequence[Handle],
@@ -59,6 +61,10 @@ class Workspace:
         self.pause_at = 0  # the driver wants a report once this many states have been expanded
         self.nearest_path: Iterable[State] = ()  # as last kept
         self.reverse: Self  # the search from the goal, for an algorithm that uses `backward`
+
+    def fingerprint(self, state: Handle) -> int:
+        """62 well-mixed bits, which equal states share."""
+        return hash((state, 0, 0)) >> 2 & (1 << 62) - 1
 
     def starts(self) -> Iterable[Handle]:
         return self._starts

@@ -56,6 +56,7 @@ class NativeWorkspace(Struct):
     settings: NativeSettings
     reverse: Self
     pause_at: int
+    generation: int  # of the store's packing
 
     # Of the last report.
     reported_state: int
@@ -258,6 +259,11 @@ class NativeWorkspace(Struct):
     @native
     def starts(self) -> Iterable[int]:
         return range(self.start, self.start + self.start_count)
+
+    @native
+    def fingerprint(self, state: int) -> int:
+        hashed = self.registry.hash_of(self.registry.key(state))
+        return (hashed ^ hashed >> 32) & (1 << 62) - 1
 
     @native
     def keep_nearest(self) -> None:

@@ -1,10 +1,12 @@
 """The plans that follow a search which has filled its memory."""
 
+from collections.abc import Callable
 from functools import partial
 from math import inf
 from typing import Any
 
 from fewest.algorithms.catalog import CATALOG
+from fewest.algorithms.perimeter import PERIMETER
 from fewest.algorithms.record import Plan
 from fewest.limits.watch import MemoryIsFull, Watch
 from fewest.messages import Message
@@ -15,6 +17,7 @@ from fewest.search.verdicts import bound_so_far
 # Each layer is held against all before it. A search that is deeper than this when it is full would only crawl on.
 MOST_DEPTH = {"native": 1000, "python": 200}
 LEAST_MEAN_LAYER = 100  # states, for a deep search that drops its old layers; each takes some time of its own
+BYTES_A_WORD = {"native": 24, "python": 120}  # of a compact table, with room for it to double
 PATIENCE = 300  # times the expansions of A*, for IDA* to make when no other limit would ever stop it
 
 
@@ -26,13 +29,21 @@ def in_layers(plan: Plan[Any], *, is_reversible: bool = False) -> Plan[Any]:
 
 
 def with_less_memory(
-    run: Run[Any], watch: Watch, *, is_auto: bool, has_scratch: bool, is_reversible: bool = False
+    run: Run[Any],
+    watch: Watch,
+    *,
+    is_auto: bool,
+    has_scratch: bool,
+    is_reversible: bool = False,
+    is_saved: bool = False,
 ) -> Plan[Any] | None:
     """For a run that is full. If nothing can follow it, its reason names `scratch` where that would have helped."""
     plan, name = run.plan, run.plan.algorithm.name
     is_astar = name == "astar" and is_auto and not plan.optimises
     if is_astar and not plan.engines:
         return _after_astar(run, watch, has_scratch=has_scratch)
+    if name == "bidirectional" and is_auto and not (plan.optimises or is_saved):  # fingerprints last for one process
+        return _after_bidirectional(run, watch)
     if name == "bfs" and not plan.engines and (has_scratch or _suits_layers(run, is_reversible=is_reversible)):
         return in_layers(_from_bound(run), is_reversible=is_reversible)
     if name == "bfs" and not has_scratch:
@@ -47,14 +58,24 @@ def _suits_layers(run: Run[Any], *, is_reversible: bool) -> bool:
 
 def _after_astar(run: Run[Any], watch: Watch, *, has_scratch: bool) -> Plan[Any]:
     """Layers still see every repeated state, which IDA* does not, but they need a disk to get much further."""
-    onward, is_limited = _from_bound(run), min(watch.max_seconds, watch.max_states) < inf
+    onward = _from_bound(run)
     fits_layers = not run.workspace.uneven and onward.settings.h_weight == 1
     reason = _naming_scratch(run.stop_reason) if fits_layers and not has_scratch else run.stop_reason
-    patience = partial(_give_up, inf if is_limited else PATIENCE * run.work.expanded, reason)
-    deepening = onward._replace(algorithm=CATALOG["idastar"], sequels=(patience,))
+    deepening = onward._replace(algorithm=CATALOG["idastar"], sequels=(_patience(run, watch, reason),))
     if fits_layers and has_scratch:
         return in_layers(onward._replace(sequels=(partial(if_uneven, lambda: deepening),)))
     return deepening
+
+
+def _after_bidirectional(run: Run[Any], watch: Watch) -> Plan[Any]:
+    onward = _from_bound(run)
+    settings = onward.settings._replace(quota=watch.used_memory() // BYTES_A_WORD[run.work.engine])
+    return onward._replace(algorithm=PERIMETER, settings=settings, sequels=(_patience(run, watch, run.stop_reason),))
+
+
+def _patience(run: Run[Any], watch: Watch, reason: str) -> Callable[[Run[Any]], None]:
+    is_limited = min(watch.max_seconds, watch.max_states) < inf
+    return partial(_give_up, inf if is_limited else PATIENCE * run.work.expanded, reason)
 
 
 def _from_bound(run: Run[Any]) -> Plan[Any]:

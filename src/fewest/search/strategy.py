@@ -68,9 +68,8 @@ def at_any_size(plan: Plan[Any], options: Options, scaling: Scaling, watch: Watc
             return None
         from fewest.search.sequels import with_less_memory
 
-        return with_less_memory(
-            run, watch, is_auto=options.algorithm == "auto", has_scratch=scaling.scratch is not None
-        )
+        is_auto, is_saved = options.algorithm == "auto", bool(scaling.checkpoint or scaling.record)
+        return with_less_memory(run, watch, is_auto=is_auto, has_scratch=scaling.scratch is not None, is_saved=is_saved)
 
     plan = plan._replace(sequels=(*plan.sequels, if_full))
     if scaling.executor and plan.algorithm.name == "bfs":
