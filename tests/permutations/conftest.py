@@ -10,5 +10,5 @@ def at_once(monkeypatch):
     for kernels in (MEETING, SWEEPING):
         kernels.prepare(Watch(progress=False))
     for name in ("PATIENCE_SECONDS", "SHORT_PATIENCE_SECONDS", "LEAST_MEAN_LAYER"):
-        monkeypatch.setattr(f"fewest.search.run.{name}", 0)
+        monkeypatch.setattr(f"fewest.search.handover.{name}", 0)
     monkeypatch.setattr("fewest.search.sweeps.RANKS_A_STATE", 10**12)

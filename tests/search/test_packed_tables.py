@@ -14,7 +14,7 @@ BESIDE = [[at ^ 4, *(to for to in (at - 1, at + 1) if to // 4 == at // 4)] for a
 def _every_table_is_large(monkeypatch, tmp_path):
     monkeypatch.setenv("FEWEST_CACHE", str(tmp_path))
     monkeypatch.setattr("fewest.search.tabulating.collecting.FEWEST_PATTERNS", 5)
-    monkeypatch.setattr("fewest.search.run.PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("fewest.search.handover.PATIENCE_SECONDS", 0)
 
 
 def slide(board):
