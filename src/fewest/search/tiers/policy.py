@@ -71,6 +71,7 @@ class History:
     seconds_per_expansion: float = inf  # interpreted
     checking_credit: float = 0.0
     has_translated: bool = False
+    table_items: int = 0  # that the last translation found too many
 
     def is_too_soon(self, seconds: float) -> bool:
         """For any step. Tiny searches ask this, and so are spared the rest."""

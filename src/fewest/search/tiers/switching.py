@@ -184,6 +184,7 @@ class Tiers:
             self._table_items = tables.size
             return None
         history.looking_seconds, self._phase = perf_counter() - began, Phase.TRANSLATING
+        self._table_items = history.table_items
         run.work.engine_reason = compilation.refusal or run.work.engine_reason
         return link
 
@@ -212,9 +213,9 @@ class Tiers:
             self._has_translated = True
             self._compilation.begin(self._examples(run), policy, most_table_items(clock))
         except TooLarge as tables:
-            self._table_items = tables.size
+            self._table_items = history.table_items = tables.size
         else:
-            history.has_translated, self._phase = True, Phase.COMPILING
+            history.has_translated, history.table_items, self._phase = True, 0, Phase.COMPILING
 
     def _compile(self, run: Run[Any], timeout: float) -> Link | None:
         assert self._compilation
