@@ -15,7 +15,7 @@ from fewest.algorithms.report import PAUSED
 from fewest.compiler.ir.linking import Library
 from fewest.engine.compiled import Compiled
 from fewest.engine.kernels import build_of
-from fewest.limits.watch import SLICE_SECONDS, Watch
+from fewest.limits.limiter import SLICE_SECONDS, Limiter
 from fewest.problem import Problem
 from fewest.search.options import plan
 
@@ -90,7 +90,7 @@ def search(program):
     """The seconds and the states of one whole search, in slices like the driver's."""
     build_of(program.plan.algorithm.function).wait()
     started = perf_counter()
-    engine, size, began = Compiled(program.plan, Watch(), program), 1, perf_counter()
+    engine, size, began = Compiled(program.plan, Limiter(), program), 1, perf_counter()
     while engine.advance(size).event == PAUSED:
         size, began = max(1, min(4 * size, int(size * SLICE_SECONDS / (perf_counter() - began)))), perf_counter()
     return perf_counter() - started, engine.stored()

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 import fewest
-from fewest.limits import memory, watch
+from fewest.limits import limiter, memory
 
 MB = 1_000_000
 LAYOUTS = {
@@ -73,7 +73,7 @@ def test_an_endless_search_stops_within_its_container(container, engine):
 
 
 def test_a_search_that_fills_memory_quickly_is_measured_from_its_size_on(container, monkeypatch):
-    monkeypatch.setattr(watch, "UNMETERED_SECONDS", 1e9)
+    monkeypatch.setattr(limiter, "UNMETERED_SECONDS", 1e9)
     container.set(limit=100 * MB, used=100 * MB)
     result = fewest.solve(0, branch, -1, engine="python", max_states=250_000)
     assert (result.status, result.reason) == ("stopped", "reached the memory limit of 0 MB")

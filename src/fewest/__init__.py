@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from fewest.adapting import adapt as adapt
     from fewest.errors import CompileError as CompileError, InputError as InputError, Interrupted as Interrupted
     from fewest.limits.progress import Progress as Progress
-    from fewest.limits.watch import LimitReached as LimitReached
+    from fewest.limits.limiter import LimitReached as LimitReached
     from fewest.result import Result as Result
     from fewest.search.auditing import HeuristicCheck as HeuristicCheck, check_heuristic as check_heuristic
     from fewest.search.census import Census as Census, census as census
@@ -37,7 +37,7 @@ _NAMES_IN = {
     "adapting": ("adapt",),
     "errors": ("CompileError", "InputError", "Interrupted"),
     "limits.progress": ("Progress",),
-    "limits.watch": ("LimitReached",),
+    "limits.limiter": ("LimitReached",),
     "result": ("Result",),
     "search.auditing": ("HeuristicCheck", "check_heuristic"),
     "search.census": ("Census", "census"),

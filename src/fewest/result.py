@@ -14,7 +14,7 @@ MOVES_PRINTED = 50
 
 
 @dataclass(kw_only=True)
-class Work:
+class Statistics:
     """What ran, and how much it did."""
 
     engine: str = "python"
@@ -28,7 +28,7 @@ class Work:
 
 
 @dataclass(kw_only=True, repr=False)
-class Result(Work, Generic[StateT, MoveT]):
+class Result(Statistics, Generic[StateT, MoveT]):
     """The answer to one problem. It is true when solved."""
 
     status: Status

@@ -10,7 +10,7 @@ import pytest
 
 from fewest.algorithms.report import EXHAUSTED, FOUND
 from fewest.compiler.errors import FallBack
-from fewest.limits.watch import LimitReached
+from fewest.limits.limiter import LimitReached
 from fewest.problem import Problem
 from fewest.search.options import plan
 from support.fake_program import LEFT_TO_PYTHON, FakeProgram, compiled, interpreted, outcome

@@ -1,7 +1,7 @@
 import pytest
 
 from fewest.layered import crew, shares
-from fewest.limits.watch import MemoryIsFull
+from fewest.limits.limiter import MemoryIsFull
 from fewest.search.run import Run
 
 
@@ -31,10 +31,10 @@ def runs(monkeypatch):
     """Memory is full once a hash table has 1,500 states. Gives the algorithm and the kind of each run."""
     step, kinds = Run.step, {}
 
-    def limited(run, watch):
+    def limited(run, limiter):
         kinds[run.plan.algorithm.name, "layers" if run.plan.engines else "table"] = None
         run.longest_slice = 64
-        step(run, watch)
+        step(run, limiter)
         is_hungry = not run.plan.engines and run.plan.algorithm.name != "idastar"
         if is_hungry and run.work.stored > 1500 and not run.is_over:
             raise MemoryIsFull("reached the memory limit")

@@ -26,7 +26,7 @@ LONG_SET_UPS = {
 @pytest.mark.parametrize("name", LONG_SET_UPS)
 def test_the_clock_is_read_from_the_first_instant(search, name, monkeypatch):
     ticks, loads = count(), count()
-    monkeypatch.setattr("fewest.limits.watch.perf_counter", lambda: next(ticks))
+    monkeypatch.setattr("fewest.limits.limiter.perf_counter", lambda: next(ticks))
     room_for = river.loads.room_for
     monkeypatch.setattr("fewest.river.loads.room_for", lambda *arguments: [next(loads), room_for(*arguments)][1])
     answer = search(LONG_SET_UPS[name], max_seconds=40, progress=False)

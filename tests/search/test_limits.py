@@ -179,7 +179,7 @@ def test_the_time_limit_and_ctrl_c_hold_while_a_path_is_replayed(monkeypatch):
         found.extend([n] * (n == 100))
         return n == 100
 
-    monkeypatch.setattr("fewest.limits.watch.perf_counter", lambda: clock[0])
+    monkeypatch.setattr("fewest.limits.limiter.perf_counter", lambda: clock[0])
     found, clock, replaying = [], [0], lambda: clock.insert(0, 9)
     with monkeypatch.context() as patch:
         patch.setattr("fewest.search.spot_checks.sampling.SpotChecks._check", lambda *arguments: None)

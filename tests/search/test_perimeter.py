@@ -55,14 +55,14 @@ def test_the_table_is_filled_again_when_the_packing_widens(engine):
 
 
 def test_a_bidirectional_search_that_fills_its_memory_goes_on(monkeypatch):
-    def check(watch, states=0, *more, **options):
+    def check(limiter, states=0, *more, **options):
         if states > 1000 and not filled:
             filled.append(states)
-            raise fewest.limits.watch.MemoryIsFull("full")
+            raise fewest.limits.limiter.MemoryIsFull("full")
 
     filled = []
-    monkeypatch.setattr("fewest.limits.watch.Watch.check", check)
-    monkeypatch.setattr("fewest.limits.watch.Watch.used_memory", lambda watch: 10**6)
+    monkeypatch.setattr("fewest.limits.limiter.Limiter.check", check)
+    monkeypatch.setattr("fewest.limits.limiter.Limiter.used_memory", lambda limiter: 10**6)
     result = fewest.solve((0, 0), walk, (20, 25), backward=walk, engine="python", max_cost=inf)
     assert (result.cost, result.optimal, result.algorithm) == (45, True, "perimeter")
     assert result.assumes == "`backward` misses no move"

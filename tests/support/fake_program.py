@@ -8,7 +8,7 @@ from fewest.costs import step_cost
 from fewest.engine.compiled import Compiled
 from fewest.engine.interpreted import Interpreted
 from fewest.engine.kernels import build_of
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 
 FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64, ctypes.c_void_p)
 NO_ROOM, TOO_WIDE, LEFT_TO_PYTHON = -1, -2, -3
@@ -95,12 +95,12 @@ class FakeProgram:
 
 
 def interpreted(plan):
-    return Interpreted(plan, Watch())
+    return Interpreted(plan, Limiter())
 
 
 def compiled(plan, program=None, **limits):
     build_of(plan.algorithm.function).wait()
-    return Compiled(plan, Watch(**limits), program or FakeProgram(plan.problem))
+    return Compiled(plan, Limiter(**limits), program or FakeProgram(plan.problem))
 
 
 def outcome(engine, expansions=700):

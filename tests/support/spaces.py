@@ -3,7 +3,7 @@
 from functools import cache
 from random import Random
 
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.problem import NO_GOAL, Problem
 from fewest.search import census as censuses
 from fewest.search.options import plan
@@ -34,8 +34,8 @@ def layered_census(start, moves, engine, *, key=None, is_reversible=False, worke
     """On the layered engine from the first state on, however small the space is."""
     problem = Problem(start, moves, NO_GOAL, key=key)
     with (
-        Watch(**limits) as watch,
-        Scaling(workers, None, None, scratch).driver("census", problem, watch, engine, None) as driver,
+        Limiter(**limits) as limiter,
+        Scaling(workers, None, None, scratch).driver("census", problem, limiter, engine, None) as driver,
     ):
         return censuses._counted(driver.run(in_layers(plan(problem, "bfs"), is_reversible=is_reversible)), problem)
 

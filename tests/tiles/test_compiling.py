@@ -10,7 +10,7 @@ import pytest
 from fewest import CompileError, tiles
 from fewest.engine import sources
 from fewest.engine.array_kernels import KernelSet
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.tiles import compiling
 from fewest.tiles.approximate.field import drop_backtracks
 from fewest.tiles.tuned import loading
@@ -57,7 +57,7 @@ def test_a_child_that_is_forked_while_kernels_compile_gets_its_own(tmp_path, mon
 
 
 def test_a_search_imports_no_numba_and_so_cannot_wait_for_it_on_another_processor(monkeypatch):
-    compiling.SEARCHING.prepare(Watch())
+    compiling.SEARCHING.prepare(Limiter())
     monkeypatch.setenv("NUMBA_CPU_NAME", "generic")
     solving = f"from fewest import tiles; print(tiles.solve({KORF_1}, {GOAL!r}).cost)"
     assert output(f"{solving}; import sys; print('numba' in sys.modules)") == ["57", "False"]

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fewest import Interrupted, tiles
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.tiles import Puzzle
 from fewest.tiles.approximate import widening
 from fewest.tiles.approximate.attempt import attempt as attempt_in_slices
@@ -43,7 +43,7 @@ def attempt(puzzle, width):
 @given(st.integers(1, 12), st.integers(1, 12), st.integers(0, 10**6))
 def test_the_first_item_solves_any_rectangle_for_any_goal(rows, cols, seed):
     puzzle = random_puzzle(rows, cols, seed)
-    assert solves(puzzle, next(improving_solutions(puzzle, Watch())))
+    assert solves(puzzle, next(improving_solutions(puzzle, Limiter())))
 
 
 @settings(max_examples=200)
@@ -56,7 +56,7 @@ def test_a_beam_of_any_width_solves_any_rectangle_for_any_goal(rows, cols, seed,
 @pytest.mark.parametrize("shape", [(2, 100), (100, 3), (40, 40)])
 def test_long_and_large_boards_get_shorter_solutions(shape):
     puzzle = random_puzzle(*shape, seed=1)
-    first, second = next(improving_solutions(puzzle, Watch())), attempt(puzzle, 18)
+    first, second = next(improving_solutions(puzzle, Limiter())), attempt(puzzle, 18)
     assert len(second) < len(first)
     assert solves(puzzle, second)
 
@@ -73,7 +73,7 @@ def test_sweeps_solve_large_boards_for_any_goal(shape, width):
 def test_with_little_time_left_only_the_end_of_a_solution_is_tried_again(monkeypatch):
     monkeypatch.setattr(widening, "perf_counter", count(step=0.0001).__next__)  # the pace must not hang on the machine
     puzzle = random_puzzle(8, 8, seed=1)
-    solutions = improving_solutions(puzzle, Watch(), seconds_left=lambda: 0.002)
+    solutions = improving_solutions(puzzle, Limiter(), seconds_left=lambda: 0.002)
     found = list(filter(None, islice(solutions, 60)))
     assert len(found) > 2
     assert all(len(later) < len(earlier) and solves(puzzle, later) for earlier, later in pairwise(found))
@@ -87,7 +87,7 @@ def test_peeling_gives_the_same_moves_without_the_compiler(shape):
 
 def test_each_solution_is_shorter_than_the_last():
     puzzle = random_puzzle(7, 7, seed=1)
-    found = list(islice(filter(None, improving_solutions(puzzle, Watch())), 4))
+    found = list(islice(filter(None, improving_solutions(puzzle, Limiter())), 4))
     assert all(len(later) < len(earlier) and solves(puzzle, later) for earlier, later in pairwise(found))
 
 
@@ -98,9 +98,9 @@ def test_a_modest_beam_comes_close_to_the_published_optima(shared):
 
 
 def test_the_beam_stops_widening_at_the_memory_limit():
-    watch, width = Watch(max_memory=2_000_000), 6
+    limiter, width = Limiter(max_memory=2_000_000), 6
     for _ in range(20):
-        width = widening._fitting(3 * width, watch, width)
+        width = widening._fitting(3 * width, limiter, width)
     assert 6 < width < 2_000_000 / widening.BYTES_PER_STATE
 
 

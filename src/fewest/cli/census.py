@@ -14,7 +14,7 @@ from fewest.cli.statuses import INTERRUPTED, STATUSES
 from fewest.errors import Interrupted
 from fewest.messages import Message
 from fewest.problem import Problem, State
-from fewest.result import Work
+from fewest.result import Statistics
 from fewest.show.languages import LANGUAGES, Language
 from fewest.show.text import printable
 
@@ -78,5 +78,5 @@ def _summary(counted: "Census") -> Message:
 
 
 def _json(counted: "Census", hardest: list[str]) -> str:
-    names = ["layers", "complete", "reason", "assumes", *(field.name for field in fields(Work))]
+    names = ["layers", "complete", "reason", "assumes", *(field.name for field in fields(Statistics))]
     return json.dumps({"states": len(counted), **{name: getattr(counted, name) for name in names}, "farthest": hardest})

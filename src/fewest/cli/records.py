@@ -7,10 +7,10 @@ from math import inf
 from typing import Any
 
 from fewest.errors import InputError
-from fewest.result import Result, Work
+from fewest.result import Result, Statistics
 from fewest.show.text import plain_number
 
-_WORK = [field.name for field in fields(Work)]
+_WORK = [field.name for field in fields(Statistics)]
 _APART = ("moves", "states", "puzzle", "nearest", *_WORK)
 _SCALARS = [field.name for field in fields(Result) if field.name not in _APART] + _WORK
 

@@ -13,7 +13,7 @@ from typing import Any, ClassVar, TypeVar
 
 from fewest.compiler.ir.linking import Library
 from fewest.engine.builds import Build
-from fewest.limits.watch import SLICE_SECONDS, LimitReached, Watch
+from fewest.limits.limiter import SLICE_SECONDS, Limiter, LimitReached
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 ENTRY = "entry"
@@ -42,14 +42,14 @@ class KernelSet:
         """Have them built meanwhile, unless they are ready. Says whether they are."""
         return self._build.wait(0)
 
-    def prepare(self, watch: Watch) -> bool:
+    def prepare(self, limiter: Limiter) -> bool:
         """Wait until they are ready, and say whether they had to be built. At a limit, the build goes on."""
         if self.is_ready():
             return False
         try:
             while not self._build.wait(SLICE_SECONDS):
-                watch.report(stage="compiling")
-                watch.check()
+                limiter.report(stage="compiling")
+                limiter.check()
         except BaseException as cause:
             if not isinstance(cause, LimitReached):
                 self._build.cancel()
@@ -59,7 +59,7 @@ class KernelSet:
     def object_code(self, kernel: "Kernel", arguments: tuple[Any, ...]) -> bytes:
         if KernelSet.compile:
             return KernelSet.compile(kernel, arguments)
-        self.prepare(Watch(progress=False))
+        self.prepare(Limiter(progress=False))
         return marshal.loads(self._build.code)[kernel.function.__name__]
 
 

@@ -6,7 +6,7 @@ from ctypes import addressof, c_char
 from typing import Any, Final, TypeAlias
 
 from fewest.compiler.pages import zeroed
-from fewest.limits.watch import OUT_OF_MEMORY, LimitReached, Watch
+from fewest.limits.limiter import OUT_OF_MEMORY, Limiter, LimitReached
 
 Array: TypeAlias = "memoryview[Any]"
 WORD: Final = "q"
@@ -48,10 +48,10 @@ def enlarged(used: Array, size: int) -> Array:
     return larger
 
 
-def double(watch: Watch, owner: object, *names: str) -> int:
+def double(limiter: Limiter, owner: object, *names: str) -> int:
     """Double these full arrays of `owner`, and return their new length."""
     size = 2 * len(getattr(owner, names[0]))
-    watch.check(more_bytes=sum(getattr(owner, name).nbytes for name in names))
+    limiter.check(more_bytes=sum(getattr(owner, name).nbytes for name in names))
     for name in names:
         setattr(owner, name, enlarged(getattr(owner, name), size))
     return size

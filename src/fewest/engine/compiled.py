@@ -19,7 +19,7 @@ from fewest.engine.packing import COST_FORM, Image, Source
 from fewest.engine.protocol import ABSENT, TableEngine
 from fewest.engine.store import Program, Store
 from fewest.engine.workspace import NativeWorkspace, struct_for
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.problem import Cost, State
 
 BATCH_ROWS, BATCH_WORDS = 1 << 12, 1 << 17
@@ -33,13 +33,13 @@ class Compiled(TableEngine[W]):
 
     name, second_slice, brief_slice = "native", 256, 16_384
 
-    def __init__(self, plan: Plan[W], watch: Watch, program: Program) -> None:
+    def __init__(self, plan: Plan[W], limiter: Limiter, program: Program) -> None:
         """The algorithm's kernels must be ready."""
         self._program = program
         self.plan, struct = plan, struct_for(plan.algorithm.function)
         if program.cost_form and plan.shows_costs:
             raise FallBack("only `solve` and `maximize` compile costs that are tuples or times; use ints")
-        self.store = store = Store(program, kernels.load(plan.algorithm.function, plan.optimises), watch)
+        self.store = store = Store(program, kernels.load(plan.algorithm.function, plan.optimises), limiter)
         self.packs_costs = bool(program.cost_form)
         self.sides = [forward := struct(store, plan, "moves", plan.starts)]
         if plan.problem.backward:

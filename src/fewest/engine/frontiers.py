@@ -9,7 +9,7 @@ from fewest.engine.arrays import FIRST_SIZE, FLOAT, ID, WORD, double, enlarged, 
 from fewest.engine.primitives import bits_of, call_python, shift_right, signed
 from fewest.engine.registry import FIRST_MIXER, SECOND_MIXER
 from fewest.engine.structs import Floats, Ids, Struct, Words, native, outlined
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 
 RECENT_BITS, MOST_RECENT_BITS = 12, 17
 
@@ -21,9 +21,9 @@ class Queue(Struct):
     room: int
     counts_up: int  # whether the items are known to be 0, 1, 2 and so on, and so need no memory
 
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self, limiter: Limiter) -> None:
         super().__init__()
-        self.watch, self.items, self.room = watch, zeros(FIRST_SIZE, ID), FIRST_SIZE
+        self.limiter, self.items, self.room = limiter, zeros(FIRST_SIZE, ID), FIRST_SIZE
 
     def __iter__(self) -> Iterator[int]:
         return iter(range(self.head, self.tail) if self.counts_up else self.items[self.head : self.tail])
@@ -37,7 +37,7 @@ class Queue(Struct):
     def grow(self, _: int) -> int:
         waiting = self.items[self.head : self.tail]
         room = max(64 * FIRST_SIZE, 3 * len(waiting) // 2)
-        self.watch.check(more_bytes=room * waiting.itemsize)
+        self.limiter.check(more_bytes=room * waiting.itemsize)
         self.items, self.head, self.tail = enlarged(waiting, room), 0, len(waiting)
         return room
 
@@ -71,9 +71,9 @@ class Numbers(Struct):
     room: int
     item = WORD
 
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self, limiter: Limiter) -> None:
         super().__init__()
-        self.watch, self.items, self.room = watch, zeros(FIRST_SIZE, self.item), FIRST_SIZE
+        self.limiter, self.items, self.room = limiter, zeros(FIRST_SIZE, self.item), FIRST_SIZE
 
     def __iter__(self) -> Iterator[int]:
         return iter(self.items[: self.top])
@@ -83,7 +83,7 @@ class Numbers(Struct):
             self.append(number)
 
     def grow(self, _: int) -> int:
-        return double(self.watch, self, "items")
+        return double(self.limiter, self, "items")
 
     @native
     def __len__(self) -> int:
@@ -134,9 +134,9 @@ class Stack(Struct):
     top: int
     room: int
 
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self, limiter: Limiter) -> None:
         super().__init__()
-        self.watch, self.room = watch, FIRST_SIZE
+        self.limiter, self.room = limiter, FIRST_SIZE
         self.states, self.costs, self.numbers = (zeros(FIRST_SIZE, item) for item in (WORD, FLOAT, WORD))
 
     def __iter__(self) -> Iterator[tuple[int, float, int]]:
@@ -147,7 +147,7 @@ class Stack(Struct):
             self.append(entry)
 
     def grow(self, _: int) -> int:
-        return double(self.watch, self, "states", "costs", "numbers")
+        return double(self.limiter, self, "states", "costs", "numbers")
 
     @native
     def __len__(self) -> int:
@@ -202,9 +202,9 @@ class Heap(Struct):
     link_room: int
     length: int
 
-    def __init__(self, watch: Watch) -> None:
+    def __init__(self, limiter: Limiter) -> None:
         super().__init__()
-        self.watch, self.bucket_room, self.link_room = watch, FIRST_SIZE, FIRST_SIZE
+        self.limiter, self.bucket_room, self.link_room = limiter, FIRST_SIZE, FIRST_SIZE
         self.f, self.depth_rank, self.g = (zeros(FIRST_SIZE, FLOAT) for _ in range(3))
         self.first, self.last, self.order, self.states, self.following = (zeros(FIRST_SIZE, ID) for _ in range(5))
         self.age_rank, self.recent = zeros(FIRST_SIZE, WORD), zeros(1 << RECENT_BITS, ID)
@@ -238,10 +238,10 @@ class Heap(Struct):
         self.recent, self.recent_bits = zeros(1 << MOST_RECENT_BITS, ID), MOST_RECENT_BITS
 
     def grow_buckets(self, _: int) -> int:
-        return double(self.watch, self, "f", "depth_rank", "age_rank", "g", "first", "last", "order")
+        return double(self.limiter, self, "f", "depth_rank", "age_rank", "g", "first", "last", "order")
 
     def grow_links(self, _: int) -> int:
-        return double(self.watch, self, "states", "following")
+        return double(self.limiter, self, "states", "following")
 
     @native
     def __len__(self) -> int:

@@ -8,7 +8,7 @@ from fewest.engine.frontiers import Costs
 from fewest.engine.primitives import advance, bits_of, call_compiled, call_python, multiply_high, prefetch
 from fewest.engine.registry import Registry
 from fewest.engine.structs import Struct, Words, native, outlined
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 
 MOST_AMOUNTS = 30
 HASH, COUNT, FIRST_AMOUNT = range(3)  # of a reading: what `dominance` gives for one state
@@ -32,14 +32,14 @@ class Groups(Struct):
     slots: int
     count: int
 
-    def __init__(self, registry: Registry, fronts: Costs, watch: Watch) -> None:
+    def __init__(self, registry: Registry, fronts: Costs, limiter: Limiter) -> None:
         super().__init__()
-        self.registry, self.fronts, self.watch = registry, fronts, watch
+        self.registry, self.fronts, self.limiter = registry, fronts, limiter
         self.slots, self.table = FIRST_SIZE, zeros(SLOT_WORDS * FIRST_SIZE, WORD)
 
     def enlarge(self, _: int) -> int:
         slots = self.slots * (4 if self.slots < 1 << 20 else 2)
-        self.watch.check(more_bytes=8 * SLOT_WORDS * slots)
+        self.limiter.check(more_bytes=8 * SLOT_WORDS * slots)
         self.old_table, self.table, self.slots = self.table, zeros(SLOT_WORDS * slots, WORD), slots
         return 0
 

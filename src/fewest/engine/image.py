@@ -18,7 +18,7 @@ from fewest.engine.packing import COST_FORM, Image, Source, Unpacker
 from fewest.engine.snapshot import Side, Snapshot
 from fewest.engine.store import Store
 from fewest.engine.workspace import field_type
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 
 
 class Group(NamedTuple):
@@ -88,19 +88,19 @@ def load(image: Image, source: Source, store: Store, workspaces: list[Any], kind
 
 
 def unpacked(
-    image: Image, source: Source, kinds: dict[str, Kind], class_named: Callable[[str], Any], watch: Watch
+    image: Image, source: Source, kinds: dict[str, Kind], class_named: Callable[[str], Any], limiter: Limiter
 ) -> Snapshot:
     """For any engine. The way to the nearest state is left out."""
     states = Unpacker(image.packing, class_named).states(b"".join(source("keys")))
-    snapshot = Snapshot([*watch.finishing(states)], [Side() for _ in image.sides], [])
+    snapshot = Snapshot([*limiter.finishing(states)], [Side() for _ in image.sides], [])
     for side, name, kind in _declared(kinds, len(image.sides)):
         if kind.form == "variable":
             (item,) = _within([image.sides[side][name]], kind, image.states)
         elif kind.form == "table":
             item = _within(_items(b"".join(source(f"{side}.{name}.cells")), kind), kind, image.states)
         else:
-            _restore(container := field_type(kind)(watch), image.sides[side][name], source, f"{side}.{name}")
-            item = [*watch.finishing(container)]
+            _restore(container := field_type(kind)(limiter), image.sides[side][name], source, f"{side}.{name}")
+            item = [*limiter.finishing(container)]
         snapshot.sides[side][name] = item
     return snapshot
 
@@ -126,7 +126,7 @@ def _restore(container: Any, numbers: dict[str, int], source: Source, name: str)
     for group in STORED[type(container)].groups:
         if group.room:
             setattr(container, group.room, room := group.used(container) * 5 // 4 + FIRST_SIZE)
-            container.watch.check(more_bytes=8 * room * len(group.arrays))
+            container.limiter.check(more_bytes=8 * room * len(group.arrays))
         for array in group.arrays:
             if group.room:
                 setattr(container, array, zeros(room, getattr(container, array).format))

@@ -11,7 +11,7 @@ from fewest.algorithms.record import Plan, W, workspace_class
 from fewest.algorithms.report import Report
 from fewest.costs import estimator
 from fewest.engine.protocol import ABSENT, TableEngine
-from fewest.limits.watch import SPARE_STATES, Watch
+from fewest.limits.limiter import SPARE_STATES, Limiter
 from fewest.problem import Moves, State, Step, goal_test
 from fewest.representatives import Representatives
 
@@ -22,11 +22,11 @@ STEPS_BETWEEN_LOOKS = 64
 class Interpreted(TableEngine[W]):
     name, second_slice, brief_slice = "python", 4, 256
 
-    def __init__(self, plan: Plan[W], watch: Watch) -> None:
+    def __init__(self, plan: Plan[W], limiter: Limiter) -> None:
         self.plan, problem = plan, plan.problem
         self._keys = Representatives(problem.key) if problem.key else None
         self._tables: list[list[dict[Handle, Any]]] = []  # of each side
-        self.expansions = Expansions(watch, self._tables, lists_steps=bool(self.declared("stack")))
+        self.expansions = Expansions(limiter, self._tables, lists_steps=bool(self.declared("stack")))
         self.sides = [self._side(plan.starts, problem.moves)]
         if problem.backward:
             self.sides.append(self._side(plan.goals, problem.backward))
@@ -93,9 +93,9 @@ class Interpreted(TableEngine[W]):
 class Expansions:
     """Notes the latest, to explain an error in it. A brief slice has no watchdog, so there it also counts the steps."""
 
-    def __init__(self, watch: Watch, tables: list[list[dict[Handle, Any]]], *, lists_steps: bool) -> None:
+    def __init__(self, limiter: Limiter, tables: list[list[dict[Handle, Any]]], *, lists_steps: bool) -> None:
         """`lists_steps` says that the algorithm holds all of a state's steps before it stores the first."""
-        self._watch, self._tables, self.lists_steps, self.counts_steps = watch, tables, lists_steps, True
+        self._limiter, self._tables, self.lists_steps, self.counts_steps = limiter, tables, lists_steps, True
         self.latest: tuple[Moves, State] | None = None
 
     def noting(self, moves: Moves) -> Moves:
@@ -108,7 +108,7 @@ class Expansions:
     def _counted(self, steps: Iterable[Step]) -> Iterator[Step]:
         for number, step in enumerate(steps, 1):
             if not number % STEPS_BETWEEN_LOOKS:
-                self._watch.check(_stored(self._tables) + number * self.lists_steps - SPARE_STATES)
+                self._limiter.check(_stored(self._tables) + number * self.lists_steps - SPARE_STATES)
             yield step
 
 

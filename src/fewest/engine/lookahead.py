@@ -17,7 +17,7 @@ from fewest.engine.primitives import compare_and_swap, load_acquire, prefetch, s
 from fewest.engine.registry import LOOK_AHEAD
 from fewest.engine.structs import Struct, Words, native, outlined
 from fewest.limits.cores import cores
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 
 BATCHES_PER_THREAD = 4
 USUAL_THREADS = 4  # at most, unless more are asked for; the algorithm's own thread can seldom keep up with more
@@ -66,9 +66,9 @@ class Lookahead(Struct):
         self.expander, self.order, self.dives, self.threads = expander, order, dives, _usual_threads()
         self.ring: list[Batch] = []
 
-    def span_buckets(self, watch: Watch) -> None:
+    def span_buckets(self, limiter: Limiter) -> None:
         """For a search with few ties, in which a child seldom comes before the next few hundred states."""
-        self.spans_buckets, self.upcoming, self.positions = True, Stack(watch), Heap(watch)
+        self.spans_buckets, self.upcoming, self.positions = True, Stack(limiter), Heap(limiter)
         self.heap.expect_many_buckets()
 
     def reset(self, room: int) -> None:

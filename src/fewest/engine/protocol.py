@@ -11,7 +11,7 @@ from fewest.algorithms.containers import Handle, declared_for
 from fewest.algorithms.record import Plan, W
 from fewest.algorithms.report import Report
 from fewest.costs import plain
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.problem import Cost, Moves, State
 
 if TYPE_CHECKING:
@@ -156,12 +156,12 @@ class Engine(Protocol[W]):
 class Engines(Protocol):
     """The two between which a plan's search moves."""
 
-    def interpreted(self, plan: Plan[Any], watch: Watch) -> Engine[Any]: ...
+    def interpreted(self, plan: Plan[Any], limiter: Limiter) -> Engine[Any]: ...
 
     def build(self, plan: Plan[Any]) -> Any:
         """The `Build` of the kernels that the compiled one needs."""
 
-    def compiled(self, plan: Plan[Any], watch: Watch, program: Any) -> Engine[Any]: ...
+    def compiled(self, plan: Plan[Any], limiter: Limiter, program: Any) -> Engine[Any]: ...
 
 
 class TableEngine(Engine[W], Protocol[W]):

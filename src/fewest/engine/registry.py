@@ -12,7 +12,7 @@ from fewest.engine.arrays import WORD, Array, address_of, enlarged, zeros
 from fewest.engine.kernels import Kernels
 from fewest.engine.primitives import advance, call_compiled, compare_and_swap, multiply_high, prefetch, shift_right
 from fewest.engine.structs import Struct, Words, native, outlined
-from fewest.limits.watch import LimitReached, Watch, too_many_states
+from fewest.limits.limiter import Limiter, LimitReached, too_many_states
 
 MOST_STATES = (1 << 32) - 2
 FULLEST, EMPTIEST = 0.8, 0.5  # shares of the table's slots in use; the lower sets the memory that a state takes
@@ -55,9 +55,9 @@ class Registry(Struct):
     equal_tripped: int
     is_shared: int  # whether several threads are rebuilding the table
 
-    def __init__(self, kernels: Kernels, watch: Watch) -> None:
+    def __init__(self, kernels: Kernels, limiter: Limiter) -> None:
         super().__init__()
-        self.kernels, self.watch, self.size = kernels, watch, Size()
+        self.kernels, self.limiter, self.size = kernels, limiter, Size()
         self.threads = 1  # that rebuild the table. With more, keys are placed in no order, which `drop_newest` needs.
 
     def adopt(self, keys: Any, key_bits: int, equal_function: int) -> None:
@@ -73,7 +73,7 @@ class Registry(Struct):
             raise LimitReached(too_many_states(MOST_STATES))
         slots, limit, _ = layout = self._layout(needed)
         more_states = limit - self.size.count
-        self.watch.check(more_bytes=8 * (slots - self.slots) + more_states * (8 * self.words + column_bytes))
+        self.limiter.check(more_bytes=8 * (slots - self.slots) + more_states * (8 * self.words + column_bytes))
         self._lay_out(*layout)
         if len(self.keys) < limit * self.words:
             self.keys = enlarged(self.keys[: self.size.count * self.words], self.reserved() * self.words)
@@ -88,7 +88,7 @@ class Registry(Struct):
         for first in range(0, self.size.count, REBUILD_STEP):
             self._insert(first, min(first + REBUILD_STEP, self.size.count))
             if within_limits and first:
-                self.watch.check()
+                self.limiter.check()
         self.is_built = True
 
     def _insert(self, first: int, end: int) -> None:
@@ -139,7 +139,7 @@ class Registry(Struct):
     def _lay_out(self, slots: int, limit: int, position_is_key: bool) -> None:
         self.table, self.is_built = zeros(0, WORD), False  # freed first, to make room for any copying
         self.slots, self.limit, self.position_is_key, self.id_bits = slots, limit, position_is_key, limit.bit_length()
-        self.full_at = ceil(min(limit + position_is_key, self.watch.max_states + SPARE_STATES))
+        self.full_at = ceil(min(limit + position_is_key, self.limiter.max_states + SPARE_STATES))
         self.tag_is_key = self.key_bits + self.id_bits <= 64 and not self.equal_function
 
     @native

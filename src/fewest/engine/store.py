@@ -16,7 +16,7 @@ from fewest.engine.columns import CostColumn, NumberColumn, reserve
 from fewest.engine.kernels import Kernels
 from fewest.engine.packing import Packing
 from fewest.engine.registry import Registry
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.problem import Problem, State
 
 DECODED_WORDS = 1 << 14  # at a time, which stays in the processor's cache and lets Ctrl-C be heard
@@ -105,15 +105,15 @@ class Functions(NamedTuple):
 
 
 class Store:
-    def __init__(self, program: Program, kernels: Kernels, watch: Watch) -> None:
-        self._program, self.problem, self.kernels, self.watch = program, program.problem, kernels, watch
+    def __init__(self, program: Program, kernels: Kernels, limiter: Limiter) -> None:
+        self._program, self.problem, self.kernels, self.limiter = program, program.problem, kernels, limiter
         self.generation = program.generation  # of the stored keys
         self.repacking_seconds, self.cost_form = 0.0, program.cost_form
         self.is_repairing = False
         self._listed: dict[State, int] = {}
         self._look_ups = 0
         self.columns: list[NumberColumn | CostColumn] = []
-        self.registry = Registry(kernels, watch)
+        self.registry = Registry(kernels, limiter)
         self.registry.adopt(b"", program.key_bits, program.address("equal"))
         self.grow(2)
 
@@ -198,7 +198,7 @@ class Store:
 
     def _list_states(self) -> None:
         numbers = range(self.registry.size.count)
-        if len(numbers) * self.registry.words * BYTES_PER_LISTED_WORD < self.watch.spare_memory():
+        if len(numbers) * self.registry.words * BYTES_PER_LISTED_WORD < self.limiter.spare_memory():
             self._listed = dict(zip(chain.from_iterable(self.batches(numbers)), numbers, strict=True))
 
     def unlist(self) -> None:
@@ -233,7 +233,7 @@ class Store:
             self.repacking_seconds += perf_counter() - began
         elif answer is None:
             self.repacking_seconds += perf_counter() - began if status == Cause.CROWDED else 0
-            self.watch.check()
+            self.limiter.check()
         return answer
 
     def _repack(self) -> bool:

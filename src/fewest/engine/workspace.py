@@ -104,7 +104,7 @@ class NativeWorkspace(Struct):
         expander.least_estimate = -inf if settings.is_signed else 0
         if plan.problem.dominance:
             self.has_dominance = expander.has_dominance = True
-            expander.groups, expander.costs = Groups(self.registry, self.fronts, store.watch), self.costs
+            expander.groups, expander.costs = Groups(self.registry, self.fronts, store.limiter), self.costs
             self.reading = zeros(READING_CELLS, FLOAT)
             self.amounts = self.reading[FIRST_AMOUNT:]
         is_plain_astar = algorithm.ignores == NO_CHEAPER and settings.g_weight == settings.h_weight == 1
@@ -115,7 +115,7 @@ class NativeWorkspace(Struct):
         if algorithm.order == BY_QUEUE:
             self.lookahead.queue, expander.costs = self.queue, self.costs
         if algorithm.order == BY_HEAP and plan.optimises:
-            self.lookahead.span_buckets(store.watch)
+            self.lookahead.span_buckets(store.limiter)
         if self.has_dominance:
             self.lookahead.dominated = self.dominated
         if algorithm.order == BY_NUMBER:
@@ -131,7 +131,7 @@ class NativeWorkspace(Struct):
                 setattr(self, name, column)
                 self.store.columns.append(column)
             elif kind.form != "variable":
-                setattr(self, name, self.fields[name](self.store.watch))
+                setattr(self, name, self.fields[name](self.store.limiter))
             elif first_value := getattr(workspace_class(plan.algorithm.function), name, 0):
                 setattr(self, name, first_value)
 
@@ -195,8 +195,8 @@ class NativeWorkspace(Struct):
     # Kernels call these through `call_python`, with the lookahead settled.
 
     def grow(self, more: int) -> int:
-        if self.registry.size.count >= self.store.watch.max_states + SPARE_STATES:
-            self.store.watch.check(self.registry.size.count)
+        if self.registry.size.count >= self.store.limiter.max_states + SPARE_STATES:
+            self.store.limiter.check(self.registry.size.count)
         self.store.grow(more)
         return 0
 
@@ -234,9 +234,9 @@ class NativeWorkspace(Struct):
         raise PythonRaised("the states of a group differ in their number of amounts")
 
     def _enlarge(self, rows: int) -> None:
-        if rows > self.store.watch.max_states + SPARE_STATES:
+        if rows > self.store.limiter.max_states + SPARE_STATES:
             raise FallBack("one state has more moves than `max_states`, and compiled code lists them all at once")
-        self.store.watch.check(more_bytes=8 * rows * (2 + self.registry.words + STEP_WORDS))
+        self.store.limiter.check(more_bytes=8 * rows * (2 + self.registry.words + STEP_WORDS))
         self._make_room(rows)
 
     def _repair(self, role: str, state: int) -> Any:

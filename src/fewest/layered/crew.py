@@ -12,7 +12,7 @@ from typing import Protocol, TypeAlias, TypeVar
 from fewest.layered.blocks import Block, Bytes, Layer, Pile
 from fewest.layered.lane import Lane, Repair, Tally, Walk, summed
 from fewest.layered.shelf import Shelf
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.problem import FileName, State
 
 Answer = TypeVar("Answer")
@@ -59,12 +59,12 @@ class Team(Protocol):
 
 class Crew(Team):
     def __init__(
-        self, lanes: Sequence[Lane], watch: Watch, scratch: FileName | None = None, memory: float = inf
+        self, lanes: Sequence[Lane], limiter: Limiter, scratch: FileName | None = None, memory: float = inf
     ) -> None:
-        """It keeps no more states in memory than fit in `memory`, even if the watch allows that."""
-        self.lanes, self._watch, self._has_disk, self._lock = lanes, watch, scratch is not None, Lock()
+        """It keeps no more states in memory than fit in `memory`, even if the limiter allows that."""
+        self.lanes, self._limiter, self._has_disk, self._lock = lanes, limiter, scratch is not None, Lock()
         self._blocks, self._piles = Shelf(scratch), Shelf(scratch)
-        spare, self._state_bytes = max(0.0, watch.spare_memory()), lanes[0].state_bytes
+        spare, self._state_bytes = max(0.0, limiter.spare_memory()), lanes[0].state_bytes
         self.memory, self._slack = min(spare, max(memory, LEAST_WORKING_BYTES)), max(0.0, spare - memory)
         self._tray_states = self._each(TRAY_SHARE, MOST_TRAY_BYTES)
         self._shard_states = self._each(SHARD_SHARE, max(MOST_SHARD_BYTES, 8 * FEWEST_STATES * self._state_bytes))
@@ -171,15 +171,15 @@ class Crew(Team):
 
     def _end_of_round(self, piles: "Piles", lanes: Sequence[Lane], known: int) -> Callable[[], bool]:
         """A round is as large as what it must be held against, if there is room. Raises `LimitReached`."""
-        spare, least = self._watch.spare_memory() - self._slack, self.memory * LEAST_ROUND_SHARE
+        spare, least = self._limiter.spare_memory() - self._slack, self.memory * LEAST_ROUND_SHARE
         if self._has_disk:
             self._piles.room = self._blocks.room = (spare - self.memory * WORKING_SHARE) / 2
             room = max(self._piles.room, self._piles.free_bytes() / 4, least)
             most_piles = max(1, self.memory * TRAY_SHARE / (8 << piles.bits))  # their bounds stay in memory
         else:
-            self._watch.check(more_bytes=int(4 * least))
+            self._limiter.check(more_bytes=int(4 * least))
             room, most_piles = spare / 2.5, inf  # the piles, their new states, and the lanes' own needs
-        most_states = min(max(LEAST_ROUND_STATES, known), max(FEWEST_STATES, self._watch.max_states - known))
+        most_states = min(max(LEAST_ROUND_STATES, known), max(FEWEST_STATES, self._limiter.max_states - known))
 
         def is_full() -> bool:
             in_trays = sum(lane.in_tray for lane in lanes)

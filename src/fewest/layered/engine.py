@@ -22,7 +22,7 @@ from fewest.layered.packed import PackedLane
 from fewest.layered.plain import PlainLane
 from fewest.layered.search import Layers, search_in_layers
 from fewest.limits.cores import cores
-from fewest.limits.watch import SLICE_SECONDS, Watch
+from fewest.limits.limiter import SLICE_SECONDS, Limiter
 from fewest.parallel.codec import Codec
 from fewest.parallel.roots import functions_of
 from fewest.problem import Cost, FileName, Moves, State
@@ -42,14 +42,14 @@ class Layering(NamedTuple):
 
     is_reversible: bool = False  # then a child is in its parent's layer, or in one beside that
 
-    def interpreted(self, plan: Plan[Any], watch: Watch) -> "Layered":
-        return Layered(plan, watch, None, is_reversible=self.is_reversible)
+    def interpreted(self, plan: Plan[Any], limiter: Limiter) -> "Layered":
+        return Layered(plan, limiter, None, is_reversible=self.is_reversible)
 
     def build(self, plan: Plan[Any]) -> Build:
         return sorting.BUILD
 
-    def compiled(self, plan: Plan[Any], watch: Watch, program: Program) -> "Layered":
-        return Layered(plan, watch, program, is_reversible=self.is_reversible)
+    def compiled(self, plan: Plan[Any], limiter: Limiter, program: Program) -> "Layered":
+        return Layered(plan, limiter, program, is_reversible=self.is_reversible)
 
 
 class Layered(Engine[Any]):
@@ -63,11 +63,11 @@ class Layered(Engine[Any]):
     joins_cluster_at = 0.0  # on the clock; until then, it keeps to this process
     is_portable = False  # whether later processes are to read its layers
 
-    def __init__(self, plan: Plan[Any], watch: Watch, program: Program | None, *, is_reversible: bool) -> None:
-        self.plan, self.program, self._watch = plan, program, watch
+    def __init__(self, plan: Plan[Any], limiter: Limiter, program: Program | None, *, is_reversible: bool) -> None:
+        self.plan, self.program, self._limiter = plan, program, limiter
         self.name, self.codec = "native" if program else "python", Codec()
         self.sides = [Layers(plan, is_reversible=is_reversible)]
-        self._threads, self._memory = cores(), watch.stated_memory
+        self._threads, self._memory = cores(), limiter.stated_memory
         self._shipment: Shipment | None = None
         self._crew: Crew | None = None
         self._job: Job[int] | None = None
@@ -104,7 +104,7 @@ class Layered(Engine[Any]):
         team.deadline = perf_counter() + (SHARED_SLICE_SECONDS if len(self.crew.lanes) > 1 else SLICE_SECONDS)
         try:
             next(job)
-            while perf_counter() < team.deadline and self.stored() <= self._watch.max_states:
+            while perf_counter() < team.deadline and self.stored() <= self._limiter.max_states:
                 next(job)
         except StopIteration as end:
             return end.value
@@ -115,7 +115,7 @@ class Layered(Engine[Any]):
     @property
     def crew(self) -> Crew:
         if not self._crew:
-            self._crew = Crew(self._lanes(), self._watch, self.scratch, self._memory)
+            self._crew = Crew(self._lanes(), self._limiter, self.scratch, self._memory)
             self._generation = self.program and self.program.generation
         return self._crew
 
@@ -125,12 +125,12 @@ class Layered(Engine[Any]):
 
     def use_disk(self, scratch: FileName) -> None:
         self.scratch = scratch
-        self._watch.allow_at_least(WORKING_BYTES)
+        self._limiter.allow_at_least(WORKING_BYTES)
 
     def _lanes(self) -> list[Lane]:
         if not self.program:
             return [PlainLane(self.plan.problem, self.codec, is_portable=self.is_portable or bool(self.executor))]
-        most = min(self._watch.spare_memory() / LANE_BYTES, self._threads) if self.program.is_parallel else 1
+        most = min(self._limiter.spare_memory() / LANE_BYTES, self._threads) if self.program.is_parallel else 1
         return [PackedLane(self.program, thread) for thread in range(max(1, int(most)))]
 
     def _joined(self, executor: Executor) -> Team:
@@ -138,7 +138,7 @@ class Layered(Engine[Any]):
         from fewest.parallel.shipment import Shipment
 
         self._shipment = self._shipment or Shipment(self.plan.problem, functions_of)
-        return Cluster(executor, self._shipment, self.plan.starts, self.program, self.crew, self._watch)
+        return Cluster(executor, self._shipment, self.plan.starts, self.program, self.crew, self._limiter)
 
     @property
     def is_outdated(self) -> bool:

@@ -18,7 +18,7 @@ from fewest.engine.sorting import COUNT, DONE, FILTER_BITS, HIGHS_AT, MET, TRAY_
 from fewest.engine.store import DECODED_WORDS, Program
 from fewest.layered.blocks import Block, Bytes, Pile
 from fewest.layered.lane import Lane, Repair, StartOver, Tally, Walk
-from fewest.limits.watch import OUT_OF_MEMORY, LimitReached
+from fewest.limits.limiter import OUT_OF_MEMORY, LimitReached
 from fewest.problem import State
 
 LEAST_HEAD_BITS = 24  # so that there are always enough to name a shard

@@ -17,7 +17,7 @@ from typing import Any
 from fewest.costs import checked_heuristic, step_cost
 from fewest.layered.blocks import Block, Bytes, Pile
 from fewest.layered.lane import Lane, Repair, Tally, Walk
-from fewest.limits.watch import LimitReached
+from fewest.limits.limiter import LimitReached
 from fewest.messages import Message
 from fewest.parallel.codec import Codec, Unstorable
 from fewest.problem import Moves, Problem, State, goal_test

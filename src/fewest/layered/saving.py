@@ -16,7 +16,7 @@ from weakref import WeakKeyDictionary
 
 from fewest.layered.blocks import Block, Layer
 from fewest.layered.shelf import Extent, on_disk, read_from
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.parallel.journal import Damaged
 
 CHECKED_BYTES = 1 << 20  # at a time
@@ -46,8 +46,8 @@ class _File(NamedTuple):
 class LayerFiles:
     """Those of one `owner` in a folder, which it may share with any other files. Methods raise `LimitReached`."""
 
-    def __init__(self, folder: Path, owner: str, watch: Watch) -> None:
-        self._folder, self._watch = folder.resolve(), watch
+    def __init__(self, folder: Path, owner: str, limiter: Limiter) -> None:
+        self._folder, self._limiter = folder.resolve(), limiter
         self._prefix = f"fewest-{zlib.crc32(os.fsencode(owner)):08x}-"
         self._places: WeakKeyDictionary[Layer, Place] = WeakKeyDictionary()
 
@@ -77,7 +77,7 @@ class LayerFiles:
             if not os.path.isfile(place.path) or os.path.getsize(place.path) < place.end:  # noqa: PTH113, PTH202
                 raise Damaged
             whole, checksum = Extent(_File(place.path), place.start, place.end - place.start), 0
-            for start in self._watch.finishing(range(0, len(whole), CHECKED_BYTES)):
+            for start in self._limiter.finishing(range(0, len(whole), CHECKED_BYTES)):
                 checksum = zlib.crc32(whole[start : start + CHECKED_BYTES], checksum)
             if checksum != place.checksum:
                 raise Damaged

@@ -22,7 +22,7 @@ from fewest.layered.crew import LEAST_ROUND_STATES, Crew, Job, Team
 from fewest.layered.lane import StartOver, Tally, summed
 from fewest.layered.packed import portable_packing
 from fewest.layered.tasks import Order, Stuck, Unfit
-from fewest.limits.watch import LimitReached, Watch
+from fewest.limits.limiter import Limiter, LimitReached
 from fewest.parallel.dispatcher import cluster_failed
 from fewest.parallel.shipment import Shipment, Stale
 from fewest.problem import State
@@ -54,7 +54,7 @@ class Cluster(Team):
         starts: Sequence[State],
         program: Program | None,
         crew: Crew,
-        watch: Watch,
+        limiter: Limiter,
     ) -> None:
         self._client: Any = getattr(executor, "_client", None) or _Relay(executor)
         self._shipment, self._starts, self._program, self._crew = shipment, starts, program, crew
@@ -66,7 +66,7 @@ class Cluster(Team):
             raise LimitReached(cluster_failed("it has no workers"))
         self._owners, (threads, memories) = [*workers], zip(*workers.values(), strict=True)
         self._threads = min(threads) if program and program.is_parallel else 1
-        self._memory = min(watch.max_memory, *(memory or crew.memory for memory in memories))
+        self._memory = min(limiter.max_memory, *(memory or crew.memory for memory in memories))
         self._least_bits = (SHARDS_PER_SHARE * len(workers) * self._threads - 1).bit_length()
         self._tally, self._total, self._order, self.deadline = Tally(), Tally(), None, 0.0
 

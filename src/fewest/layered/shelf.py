@@ -13,7 +13,7 @@ from threading import Lock
 from typing import IO, Protocol
 
 from fewest.layered.blocks import Bytes, Kept
-from fewest.limits.watch import LimitReached
+from fewest.limits.limiter import LimitReached
 from fewest.messages import Message
 from fewest.problem import FileName
 

@@ -18,7 +18,7 @@ from fewest.layered.crew import Crew, Job
 from fewest.layered.lane import Lane, StartOver
 from fewest.layered.packed import PackedLane
 from fewest.layered.plain import PlainLane
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.parallel.codec import Codec
 from fewest.parallel.roots import functions_of
 from fewest.parallel.shipment import Bundle, Stale, unpacked
@@ -168,7 +168,7 @@ atexit.register(_kit_for.cache_clear)  # while its programs can still be release
 @contextmanager
 def _crew(order: Order) -> Iterator[Crew]:
     kit = _kit_for(order)
-    with kit.lock, closing(Crew(kit.lanes, Watch(progress=False), memory=order.memory)) as crew:
+    with kit.lock, closing(Crew(kit.lanes, Limiter(progress=False), memory=order.memory)) as crew:
         crew.deadline, crew.after_repair = inf, kit.check_packing
         try:
             yield crew

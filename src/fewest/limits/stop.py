@@ -3,7 +3,7 @@
 from typing import Self, TypeVar
 
 from fewest.errors import Interrupted
-from fewest.limits.watch import INTERRUPTED, OUT_OF_MEMORY, LimitReached
+from fewest.limits.limiter import INTERRUPTED, OUT_OF_MEMORY, LimitReached
 
 Answer = TypeVar("Answer")
 STOPS = (LimitReached, MemoryError, KeyboardInterrupt)

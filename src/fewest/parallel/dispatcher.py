@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from fewest.errors import InputError
 from fewest.limits.cores import cores
-from fewest.limits.watch import LimitReached
+from fewest.limits.limiter import LimitReached
 from fewest.messages import Message
 
 if TYPE_CHECKING:

@@ -146,7 +146,7 @@ class Ball:
 
     def _enlarge(self, count: int, room: int, effort: Effort) -> bool:
         widths = self.direction.blocks * BLOCK_WORDS, 1, 1
-        if room >= NUMBER or 8 * room * (sum(widths) + SLOTS_A_ROW) > MEMORY_SHARE * effort.watch.spare_memory():
+        if room >= NUMBER or 8 * room * (sum(widths) + SLOTS_A_ROW) > MEMORY_SHARE * effort.limiter.spare_memory():
             return False
         old, new = self._index, self._index._replace(slots=zeros(room * SLOTS_A_ROW, WORD), size=room * SLOTS_A_ROW)
         for first in range(0, old.size, SLOTS_A_SLICE):

@@ -5,26 +5,26 @@ from functools import partial
 from typing import Any
 
 from fewest.engine.arrays import ITEM_BYTES, Array, zeros
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.parallel.threads import ThreadPool
-from fewest.result import Work
+from fewest.result import Statistics
 
 TASKS_A_WAVE = 64  # for each thread
 
 
 class Effort:
-    def __init__(self, watch: Watch, workers: int = 1, work: Work | None = None) -> None:
-        self.watch, self.workers, self.work = watch, workers, work or Work()
+    def __init__(self, limiter: Limiter, workers: int = 1, work: Statistics | None = None) -> None:
+        self.limiter, self.workers, self.work = limiter, workers, work or Statistics()
         self.shown: dict[str, Any] = {}  # more fields of `Progress`
 
     def poll(self, fraction: float | None = None) -> None:
         """Raises `LimitReached`."""
         work = self.work
-        self.watch.check(max(work.expanded, work.stored))
-        self.watch.report(expanded=work.expanded, stored=work.stored, **self.shown)
+        self.limiter.check(max(work.expanded, work.stored))
+        self.limiter.report(expanded=work.expanded, stored=work.stored, **self.shown)
 
     def zeros(self, size: int, item: str) -> Array:
-        self.watch.check(more_bytes=size * ITEM_BYTES[item])
+        self.limiter.check(more_bytes=size * ITEM_BYTES[item])
         return zeros(size, item)
 
     def share(self, task: Callable[[int, int], Any], numbers: range, step: int) -> list[Any]:

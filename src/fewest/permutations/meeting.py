@@ -13,7 +13,7 @@ from time import perf_counter
 from fewest.diskcache import TABLES
 from fewest.engine.arrays import BYTE, WORD, Array, address_of, zeros
 from fewest.forks import ForkSafeLock
-from fewest.limits.watch import SLICE_SECONDS
+from fewest.limits.limiter import SLICE_SECONDS
 from fewest.permutations.balls import Ball, Direction, words
 from fewest.permutations.effort import Effort
 from fewest.permutations.groups import inverse
@@ -144,14 +144,14 @@ class Meeting:
 
     def _next_filter(self, effort: Effort) -> "Array | None":
         """None if there is no room for it."""
-        ball, level, room = self._around_goal, len(self._filters), MEMORY_SHARE * effort.watch.spare_memory()
+        ball, level, room = self._around_goal, len(self._filters), MEMORY_SHARE * effort.limiter.spare_memory()
         kept = TABLES.read(self._next_name, lambda size: zeros(size if size <= room else 0, BYTE))
         if kept is not None:
             return kept.cast(WORD)
         if ball.ways(level) * FEWEST_BITS_A_STATE / 8 > room:
             return None
         ball.prepare_for(level, effort)
-        states, room = ball.ways(level), MEMORY_SHARE * effort.watch.spare_memory()
+        states, room = ball.ways(level), MEMORY_SHARE * effort.limiter.spare_memory()
         made = zeros(1 + int(min(states * BITS_A_STATE / 8, max(room, 0))) // 8, WORD)
         for descent in ball.descents(level):
             self._descend(ball, descent, self._as_filters([made]), states, effort)

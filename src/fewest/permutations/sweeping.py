@@ -59,7 +59,7 @@ class Sweep:
         effort.work.generated += sum(effort.share(task, self._pairs, min(PAIRS_A_TASK * sparseness, PAIRS_A_PASS)))
         effort.work.expanded += self.layers[-1]
         if count := sum(effort.share(partial(count_marked, bits), self._pairs, PAIRS_A_PASS)):
-            effort.watch.check(sum(self.layers) + count)
+            effort.limiter.check(sum(self.layers) + count)
             for first in self._pairs[::PAIRS_A_PASS]:  # no limit may leave it half turned
                 turn_layer(bits, first, min(first + PAIRS_A_PASS, len(self._pairs)))
             self.layers.append(count)

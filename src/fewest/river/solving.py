@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from fewest.errors import CompileError, Interrupted
 from fewest.keywords import checks_keywords
+from fewest.limits.limiter import Limiter, Limits
 from fewest.limits.stop import Stop
-from fewest.limits.watch import Limits, Watch
 from fewest.problem import NO_GOAL, Problem
-from fewest.result import Result, Work
+from fewest.result import Result, Statistics
 from fewest.river import wording
 from fewest.river.choosing import Source, describe
 from fewest.river.model import Group, State
@@ -96,8 +96,8 @@ class _Call:
 
     def __init__(self, puzzle: Puzzle, options: Any) -> None:
         self._puzzle, self._given = puzzle, options
-        self._watch = watch = Watch(**{name: options.get(name) for name in Limits.__annotations__})
-        self._problems = Problems(puzzle, watch.check, int(min(MOST_CELLS, watch.max_memory / MEMORY_PER_CELL)))
+        self._limiter = limiter = Limiter(**{name: options.get(name) for name in Limits.__annotations__})
+        self._problems = Problems(puzzle, limiter.check, int(min(MOST_CELLS, limiter.max_memory / MEMORY_PER_CELL)))
         self._symmetry: Symmetry | None = None  # if it is used
         self._is_pairing = False  # whether the search in hand is `paired_by_speed`
 
@@ -107,7 +107,7 @@ class _Call:
             return replace(plain_search(self._problems.motionless(), **self._given), **verdict)
 
         puzzle = self._puzzle
-        with Stop() as stop, self._watch:
+        with Stop() as stop, self._limiter:
             if hopeless := puzzle.unsolvable_reason() or self._fault_with_any_trips():
                 answer = unsearched(status="unsolvable", lower_bound=None, reason=hopeless)
             elif puzzle.is_goal(puzzle.start):
@@ -136,7 +136,7 @@ class _Call:
             elif answer.status != "solved":
                 answer.count = 0 if answer.status == "unsolvable" else None
             if getattr(answer.reason, "code", None) == "time-limit":  # it names what was left for the last search
-                answer.reason = self._watch.out_of_time()
+                answer.reason = self._limiter.out_of_time()
 
     def solve(self) -> Result:
         problems, is_free = self._problems, self._given.get("algorithm", "auto") == "auto"
@@ -163,7 +163,7 @@ class _Call:
             self._symmetry = self._problems.symmetry()
         problem = self._complete_problem()
         if self._symmetry:
-            found = count_alike(self._problems, self._symmetry, self._watch.check, **self._options())
+            found = count_alike(self._problems, self._symmetry, self._limiter.check, **self._options())
         else:
             found = count_solutions(self._problems.pruned(problem), **self._options())
         return self._explained(found, problem)
@@ -196,7 +196,7 @@ class _Call:
 
     def _options(self) -> Any:
         """With the time that is left."""
-        options = self._given | self._watch.limits_left()
+        options = self._given | self._limiter.limits_left()
         return options | {"engine": "python"} if self._skips_compiler() else options
 
     def _skips_compiler(self) -> bool:
@@ -228,7 +228,7 @@ class _Call:
                 raise _interruption(answer) from None
         return answer
 
-    def _how_near(self, problem: Problem, proof: Work) -> str | None:
+    def _how_near(self, problem: Problem, proof: Statistics) -> str | None:
         """What can be reached, if that can be found within the limits and for about the cost of the proof."""
         from fewest.search.exploring.space import explore_problem
 

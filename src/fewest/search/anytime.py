@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from fewest.algorithms.bounded_beam import BOUNDED_BEAM
 from fewest.algorithms.record import Plan
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.problem import Problem
 from fewest.search.driver import Driver
 from fewest.search.options import Options, plans
@@ -71,10 +71,10 @@ def _beam_of(beam: Plan[Any], doublings: int, solver: Solver, turn: int) -> Plan
     return beam._replace(settings=settings, most_expansions=turn)
 
 
-def scout(problem: Problem, main: Run[Any], solver: Solver, whole: Watch, engine: str) -> None:
+def scout(problem: Problem, main: Run[Any], solver: Solver, whole: Limiter, engine: str) -> None:
     """Offer the solver what beams find within a small share of the limits, or of what the `main` search has taken."""
-    watch, left = _share_of(whole), max(FIRST_BEAM_TURN, int(SCOUTING_SHARE * main.work.expanded))
-    driver = Driver(watch, "python" if engine == "python" else "auto", SpotChecks(problem, watch))
+    limiter, left = _share_of(whole), max(FIRST_BEAM_TURN, int(SCOUTING_SHARE * main.work.expanded))
+    driver = Driver(limiter, "python" if engine == "python" else "auto", SpotChecks(problem, limiter))
     (beam,) = plans(problem, Options(BOUNDED_BEAM, max_cost=main.plan.settings.max_cost))
     for doublings in count():
         run = driver.run(_beam_of(beam, doublings, solver, left))
@@ -86,9 +86,9 @@ def scout(problem: Problem, main: Run[Any], solver: Solver, whole: Watch, engine
             return
 
 
-def _share_of(whole: Watch) -> Watch:
+def _share_of(whole: Limiter) -> Limiter:
     usual = max(SCOUTING_SECONDS, SCOUTING_SHARE * whole.elapsed)
     seconds = min(SCOUTING_SHARE * whole.max_seconds, whole.seconds_left) if whole.max_seconds < inf else usual
     memory = int(max(0, whole.spare_memory())) if whole.max_memory < inf else None
     states: Any = whole.max_states
-    return Watch(max_seconds=max(0, seconds), max_states=states, max_memory=memory, progress=False)
+    return Limiter(max_seconds=max(0, seconds), max_states=states, max_memory=memory, progress=False)

@@ -10,9 +10,9 @@ from fewest.algorithms.to_goal import TO_GOAL
 from fewest.costs import checked_heuristic, plain, step_cost
 from fewest.errors import Interrupted
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import Limits, Watch
+from fewest.limits.limiter import Limiter, Limits
 from fewest.problem import Cost, Heuristic, Key, Moves, Problem, State, goal_test
-from fewest.result import Work
+from fewest.result import Statistics
 from fewest.search.best import SUMMED
 from fewest.search.checks import check_function, posed
 from fewest.search.driver import Driver
@@ -39,7 +39,7 @@ class Inconsistency(NamedTuple):
 
 
 @dataclass(kw_only=True, repr=False)
-class HeuristicCheck(Work):
+class HeuristicCheck(Statistics):
     """It is true when the heuristic is proved admissible. A verdict is None where a limit left it open."""
 
     admissible: bool | None = None
@@ -91,8 +91,8 @@ def check_heuristic(
     """
     check_function("heuristic", heuristic)
     problem = posed(Problem(start, moves, goal, heuristic, key=key), yields)
-    with Watch(**limits) as watch:
-        return _Audit(Driver(watch, engine, SpotChecks(problem, watch)), problem).conduct()
+    with Limiter(**limits) as limiter:
+        return _Audit(Driver(limiter, engine, SpotChecks(problem, limiter)), problem).conduct()
 
 
 class _Audit:

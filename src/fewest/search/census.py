@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, Generic, Unpack
 from fewest.algorithms.record import Plan
 from fewest.errors import Interrupted
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import Limits, Watch
+from fewest.limits.limiter import Limiter, Limits
 from fewest.problem import NO_GOAL, AnyOf, FileName, Moves, MovesOf, Problem, State, StateT
-from fewest.result import Work
+from fewest.result import Statistics
 from fewest.search.checks import posed
 from fewest.search.exploring.space import Space
 from fewest.search.handover import Handover
@@ -31,13 +31,13 @@ if TYPE_CHECKING:
 WIDE_LAYER = 1 << 16  # states, from which compiled code sorts them faster than it looks them up
 
 
-class Census(Work, Generic[StateT]):
+class Census(Statistics, Generic[StateT]):
     """The number of states at each distance from a start. Distances count moves, whatever those cost."""
 
     __eq__, __hash__ = object.__eq__, object.__hash__
 
     def __init__(
-        self, work: Work, layers: list[int], unpack: Callable[[], list[State]], reason: str, assumes: str = ""
+        self, work: Statistics, layers: list[int], unpack: Callable[[], list[State]], reason: str, assumes: str = ""
     ) -> None:
         super().__init__(**vars(work))
         self.layers, self._unpack = layers, unpack
@@ -89,17 +89,17 @@ def census(
     is_reversible = backward == moves  # no other `backward` is of use
     problem = posed(Problem(start, moves, NO_GOAL, backward=backward, key=key), yields)
     problem = problem._replace(backward=problem.moves if is_reversible else None)
-    with Watch(**limits) as watch:
-        sequel = partial(_if_large, watch, is_reversible=is_reversible, has_scratch=scratch is not None)
+    with Limiter(**limits) as limiter:
+        sequel = partial(_if_large, limiter, is_reversible=is_reversible, has_scratch=scratch is not None)
         hashed = plan(problem, "bfs")._replace(sequels=(sequel,))
         first = in_layers(hashed, is_reversible=is_reversible) if executor else hashed
-        checks = (UndoingChecks if is_reversible else SpotChecks)(problem, watch)
+        checks = (UndoingChecks if is_reversible else SpotChecks)(problem, limiter)
         scaling = Scaling(workers, checkpoint, executor, scratch)
-        handover = Handover(watch, partial(_find_ranked, problem, workers, watch))
-        with handover, scaling.driver("census", problem, watch, engine, checks, in_layers=True) as driver:
+        handover = Handover(limiter, partial(_find_ranked, problem, workers, limiter))
+        with handover, scaling.driver("census", problem, limiter, engine, checks, in_layers=True) as driver:
             if not (key or checkpoint or executor or engine == "python"):
                 driver.observe(handover)
-            driver.details = lambda run: {"layer": run.priority, "memory": watch.used_memory()}
+            driver.details = lambda run: {"layer": run.priority, "memory": limiter.used_memory()}
             run = driver.run(first)
             counted: Census[StateT] = _counted(run, problem)
         if handover.taker:
@@ -120,18 +120,18 @@ def _counted(run: Run[Any], problem: Problem) -> Census[Any]:
     return Census(run.work, layers, unpack, run.stop_reason, assumptions(problem))
 
 
-def _find_ranked(problem: Problem, workers: int | None, watch: Watch) -> RankedCensus | None:
+def _find_ranked(problem: Problem, workers: int | None, limiter: Limiter) -> RankedCensus | None:
     if type(problem.start) not in (tuple, str):
         return None
     from fewest.search.sweeps import find_ranked_census
 
-    return find_ranked_census(problem, workers, watch)
+    return find_ranked_census(problem, workers, limiter)
 
 
-def _if_large(watch: Watch, run: Run[Any], *, is_reversible: bool, has_scratch: bool) -> Plan[Any] | None:
+def _if_large(limiter: Limiter, run: Run[Any], *, is_reversible: bool, has_scratch: bool) -> Plan[Any] | None:
     """A hash table is the quicker while it is small, and wherever the layers are thin."""
     if run.is_full:
-        return with_less_memory(run, watch, is_auto=True, has_scratch=has_scratch, is_reversible=is_reversible)
+        return with_less_memory(run, limiter, is_auto=True, has_scratch=has_scratch, is_reversible=is_reversible)
     is_wide = run.work.engine == "native" and run.work.stored - run.work.expanded >= WIDE_LAYER
     is_due = is_wide and not (run.is_over or run.plan.engines)
     return in_layers(run.plan, is_reversible=is_reversible) if is_due else None

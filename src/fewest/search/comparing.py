@@ -10,7 +10,7 @@ from fewest.algorithms.catalog import CATALOG
 from fewest.costs import exceeds
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import Limits
+from fewest.limits.limiter import Limits
 from fewest.messages import Message
 from fewest.problem import AnyOf, Cost, DominanceOf, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result

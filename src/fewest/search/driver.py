@@ -7,9 +7,9 @@ from typing import Any
 from fewest.algorithms.record import Plan, W
 from fewest.compiler.errors import FallBack, Outgrown, PythonRaised
 from fewest.engine.protocol import Engine
+from fewest.limits.limiter import Limiter, LimitReached
 from fewest.limits.stop import STOPS
-from fewest.limits.watch import LimitReached, Watch
-from fewest.result import Work
+from fewest.result import Statistics
 from fewest.search.checks import explain
 from fewest.search.garbage import CollectorPaused
 from fewest.search.options import ENGINES, check_choice
@@ -23,11 +23,11 @@ class Driver:
     """Runs the searches of one call."""
 
     def __init__(
-        self, watch: Watch, engine: str, checks: SpotChecks | None = None, observers: Sequence[Observer] = ()
+        self, limiter: Limiter, engine: str, checks: SpotChecks | None = None, observers: Sequence[Observer] = ()
     ) -> None:
         """Without `checks`, the functions are the library's own."""
         check_choice("engine", engine, ENGINES)
-        self.watch, self.checks, self._observers, self._insists = watch, checks, observers, engine == "native"
+        self.limiter, self.checks, self._observers, self._insists = limiter, checks, observers, engine == "native"
         self.refusal = "engine='python' was asked for" if engine == "python" else ""  # why not to compile
         self.details: Callable[[Run[Any]], dict[str, Any]] = lambda run: {}  # more fields of `Progress`
 
@@ -39,10 +39,10 @@ class Driver:
         with CollectorPaused():
             return next(filter(_is_last, self.pauses(plan)))  # no earlier run may hold on to its memory
 
-    def pauses(self, plan: Plan[Any], earlier: Work | None = None) -> Iterator[Run[Any]]:
+    def pauses(self, plan: Plan[Any], earlier: Statistics | None = None) -> Iterator[Run[Any]]:
         """The run at each pause, and once it is over. Its times include those of `earlier` plans."""
-        self._watchdog = Watchdog(self.watch, may_interrupt=self.checks is not None)
-        tiers = Tiers(plan, self.watch, self._begin, insists=self._insists, refusal=self.refusal)
+        self._watchdog = Watchdog(self.limiter, may_interrupt=self.checks is not None)
+        tiers = Tiers(plan, self.limiter, self._begin, insists=self._insists, refusal=self.refusal)
         run = tiers.interpret()
         with closing(tiers), closing(self._watchdog):
             try:
@@ -94,7 +94,7 @@ class Driver:
     def _step(self, run: Run[Any]) -> None:
         self._watchdog.guard(run)
         try:
-            run.step(self.watch)
+            run.step(self.limiter)
             if self.checks and not run.is_superseded:
                 self.checks.look(run)
         except (LimitReached, FallBack, MemoryError):
@@ -108,8 +108,8 @@ class Driver:
             return
         for observer in self._observers:
             observer.pause(run)
-        if self.watch.is_shown and run.engine.give_way():
-            self.watch.report(expanded=run.work.expanded, stored=run.work.stored, **self.details(run))
+        if self.limiter.is_shown and run.engine.give_way():
+            self.limiter.report(expanded=run.work.expanded, stored=run.work.stored, **self.details(run))
 
     def _explain(self, error: Exception, run: Run[Any]) -> None:
         """Raise a clearer error, if the steps are not of the form that was promised."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Generic, Protocol, Self, TypeVar
 
 from fewest.errors import CompileError
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.search.run import Observer, Run
 
 PATIENCE_SECONDS = 0.05  # a search that is shorter imports and proves nothing
@@ -34,9 +34,9 @@ class Handover(Observer, Generic[S]):
 
     _latest: object = None  # the subject that was last handed over
 
-    def __init__(self, watch: Watch, find: Callable[[], S | None], subject: object = None) -> None:
+    def __init__(self, limiter: Limiter, find: Callable[[], S | None], subject: object = None) -> None:
         """After a search of the same `subject`, the next waits less."""
-        self._watch, self._find, self._subject = watch, find, subject
+        self._limiter, self._find, self._subject = limiter, find, subject
         is_known = subject is not None and subject == Handover._latest
         self._patience = SHORT_PATIENCE_SECONDS if is_known else PATIENCE_SECONDS
         self._has_looked = False
@@ -51,7 +51,7 @@ class Handover(Observer, Generic[S]):
 
     def pause(self, run: Run[Any]) -> None:
         is_compiled = run.work.engine == "native"  # then it may have waited for its code, which is no search
-        seconds = run.work.seconds if is_compiled else self._watch.elapsed
+        seconds = run.work.seconds if is_compiled else self._limiter.elapsed
         if seconds >= self._patience:
             self._offer(run, waits=False)
 
@@ -61,14 +61,14 @@ class Handover(Observer, Generic[S]):
 
     def _offer(self, run: Run[Any], *, waits: bool) -> None:
         if not self._has_looked:
-            with self._watch.uncharged():
+            with self._limiter.uncharged():
                 self._has_looked, self._specialist = True, self._find()
         if not (self._specialist and self._specialist.is_better(run)):
             return
         try:
-            with self._watch.uncharged():
+            with self._limiter.uncharged():
                 if (kernels := self._specialist.kernels()) and waits:
-                    kernels.prepare(self._watch)
+                    kernels.prepare(self._limiter)
                 if kernels and not kernels.start():
                     return
         except CompileError:

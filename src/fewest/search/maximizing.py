@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from typing import Literal, Unpack
 
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import Limits
+from fewest.limits.limiter import Limits
 from fewest.problem import NO_GOAL, AnyOf, Cost, DominanceOf, FileName, Maximizing, MovesOf, MoveT, StateT
 from fewest.result import Result
 from fewest.search.options import BEAM_WIDTH, EngineName, Ties

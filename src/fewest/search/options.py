@@ -10,7 +10,7 @@ from fewest.algorithms.catalog import ALGORITHMS, CATALOG, INFORMED, AlgorithmNa
 from fewest.algorithms.record import Algorithm, Plan, Settings
 from fewest.costs import plain_number
 from fewest.errors import InputError
-from fewest.limits.watch import Limits, ProgressOption, Watch, bad_limit
+from fewest.limits.limiter import Limiter, Limits, ProgressOption, bad_limit
 from fewest.messages import Message
 from fewest.problem import ROLES, AnyOf, Cost, Problem, each_of, goal_test
 
@@ -65,7 +65,7 @@ class Options(NamedTuple):
     max_memory: int | None = None
     progress: ProgressOption = None
 
-    def watch(self, kind: type[Watch] = Watch) -> Watch:
+    def limiter(self, kind: type[Limiter] = Limiter) -> Limiter:
         """It checks the limits, and starts the clock."""
         return kind(
             max_seconds=self.max_seconds, max_states=self.max_states, max_memory=self.max_memory, progress=self.progress
@@ -94,7 +94,7 @@ class Options(NamedTuple):
 def check_options(**options: Any) -> None:
     """For a puzzle that takes the options of `solve`, before it has a problem."""
     Options(**options).check()
-    Options(**options).watch()
+    Options(**options).limiter()
 
 
 def plans(problem: Problem, options: Options) -> list[Plan[Any]]:

@@ -15,10 +15,10 @@ from fewest.costs import exceeds, plain, step_cost
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.cores import cores
-from fewest.limits.watch import LimitReached, Limits, Watch
+from fewest.limits.limiter import Limiter, LimitReached, Limits
 from fewest.messages import Message
 from fewest.problem import NO_GOAL, Cost, Heuristic, Key, Moves, Problem, State, Step, each_of
-from fewest.result import Work
+from fewest.result import Statistics
 from fewest.search.checks import (
     MOST_STEPS,
     check_first_steps,
@@ -42,14 +42,14 @@ WALKS, WALK_LENGTH = 25, 30
 STATES_AT_ONCE = 10_000  # that are Python's objects
 
 
-class PatternHeuristic(Work):
+class PatternHeuristic(Statistics):
     """Gives the distance of a state's pattern. It compiles, and can be pickled if `abstract` can."""
 
     is_pattern_table = True  # so it must be consistent, which the spot checks hold it to
     __eq__, __hash__ = object.__eq__, object.__hash__
 
     def __init__(
-        self, abstract: Callable[[State], Hashable], distances: Distances, beyond: Cost, work: Work, reason: str
+        self, abstract: Callable[[State], Hashable], distances: Distances, beyond: Cost, work: Statistics, reason: str
     ) -> None:
         super().__init__(**vars(work))
         self.abstract, self._distances = abstract, distances
@@ -95,31 +95,33 @@ def pattern_heuristic(
     backward, scaling = in_own_form(backward, yields), Scaling(workers, None, None)
     _check_arguments(goal, backward, abstract, key)
     scaling.check()
-    with Watch(**limits) as watch:
-        return _Builder(Problem(goal, backward, NO_GOAL, key=key), abstract, engine, workers or cores(), watch).build()
+    with Limiter(**limits) as limiter:
+        return _Builder(
+            Problem(goal, backward, NO_GOAL, key=key), abstract, engine, workers or cores(), limiter
+        ).build()
 
 
 class _Builder:
     """Dijkstra's algorithm meets one state of each pattern, unless the table is found on disk or can be swept."""
 
     def __init__(
-        self, problem: Problem, abstract: Callable[[State], Hashable], engine: str, workers: int, watch: Watch
+        self, problem: Problem, abstract: Callable[[State], Hashable], engine: str, workers: int, limiter: Limiter
     ) -> None:
-        self._problem, self._abstract, self._engine, self._workers, self._watch = (
+        self._problem, self._abstract, self._engine, self._workers, self._limiter = (
             problem,
             abstract,
             engine,
             workers,
-            watch,
+            limiter,
         )
         self._goal, self._may_sweep = each_of(problem.start)[0], engine != "python"
         self._name: str | None = None  # on disk
 
     def build(self) -> PatternHeuristic:
-        watch, table = self._watch, _Table(self._abstract, self._workers)
-        with Handover(watch, self._find_specialist) as handover:
+        limiter, table = self._limiter, _Table(self._abstract, self._workers)
+        with Handover(limiter, self._find_specialist) as handover:
             problem = self._problem._replace(key=self._abstract)
-            driver = Driver(watch, self._engine, SpotChecks(problem, watch, tests_key=False), [table, handover])
+            driver = Driver(limiter, self._engine, SpotChecks(problem, limiter, tests_key=False), [table, handover])
             driver.details = lambda run: {"stage": "building a pattern table"}
             return self._searched(driver.run(plan(problem, "dijkstra")), table)
         del driver, table
@@ -130,25 +132,25 @@ class _Builder:
         from fewest.search.tabulating.ranked import find_ranked
 
         goal, backward = self._problem.start, self._problem.moves
-        if self._may_sweep and (ranked := find_ranked(goal, backward, self._abstract, self._watch)):
+        if self._may_sweep and (ranked := find_ranked(goal, backward, self._abstract, self._limiter)):
             return ranked
         self._name = name_of(goal=each_of(goal), backward=backward, abstract=self._abstract)
         return find_kept(self._name, self._abstract(self._goal))
 
     def _taken_over(self, specialist: Any) -> PatternHeuristic:
-        work = Work(setup_seconds=self._watch.elapsed)
+        work = Statistics(setup_seconds=self._limiter.elapsed)
         if not (found := specialist.table(self._workers, work)):
             self._may_sweep = False
             return self.build()
         packed, beyond, stop = found
-        work.seconds, work.stored = self._watch.elapsed - work.setup_seconds, packed.count
+        work.seconds, work.stored = self._limiter.elapsed - work.setup_seconds, packed.count
         return stop.hand_over(PatternHeuristic(self._abstract, packed, beyond, work, stop.reason))
 
     def _searched(self, run: Run[BestFirst], table: "_Table") -> PatternHeuristic:
         distances, beyond, notes = table.finish(run)
         heuristic = PatternHeuristic(self._abstract, distances, beyond, run.work, run.stop_reason)
         with suppress(LimitReached):
-            _check_samples(self._problem, heuristic, run.engine.spread(WALKS), self._watch)
+            _check_samples(self._problem, heuristic, run.engine.spread(WALKS), self._limiter)
             if isinstance(distances, Packed) and self._name and heuristic.complete:
                 keep(self._name, distances.entries, **notes)
         if run.interrupted:
@@ -213,11 +215,11 @@ def _check_arguments(goal: State, backward: Moves, abstract: Callable[[State], H
         )
 
 
-def _check_samples(problem: Problem, heuristic: Heuristic, examples: list[State], watch: Watch) -> None:
+def _check_samples(problem: Problem, heuristic: Heuristic, examples: list[State], limiter: Limiter) -> None:
     """The table saw one state of each pattern. If the others move differently, it may overestimate."""
     random, estimate = Random(0), heuristic if problem.key else cache(heuristic)
     walks = (_walk(state, problem.moves, random) for state in examples)
-    for state, step in watch.finishing(chain(islice(_nearest(problem), NEAR_STEPS), *walks)):
+    for state, step in limiter.finishing(chain(islice(_nearest(problem), NEAR_STEPS), *walks)):
         h, child_h = estimate(state), estimate(step[1])
         if child_h > h and exceeds(child_h, h + step_cost(step)):
             raise InputError(

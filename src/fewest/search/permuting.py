@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 from fewest.costs import exceeds, total
 from fewest.errors import InputError
 from fewest.limits.cores import cores
+from fewest.limits.limiter import Limiter
 from fewest.limits.stop import Stop
-from fewest.limits.watch import Watch
 from fewest.permutations.recognising import recognise
 from fewest.problem import ROLES, Problem
-from fewest.result import Result, Work
+from fewest.result import Result, Statistics
 from fewest.search.handover import is_wide
 from fewest.search.options import Options
 from fewest.search.replay import Path, replay, unrepeatable
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 NAME = "permutations"
 
 
-def find_permuting(problem: Problem, options: Options, scaling: Scaling, watch: Watch) -> Permuting | None:
+def find_permuting(problem: Problem, options: Options, scaling: Scaling, limiter: Limiter) -> Permuting | None:
     """It always takes a problem that is proved unsolvable, but leaves others to what the user has asked for."""
     others = (getattr(problem, role) for role in ROLES.keys() - {"moves", "goal", "heuristic", "backward"})
     if problem.maximizes or any(others):
@@ -39,16 +39,16 @@ def find_permuting(problem: Problem, options: Options, scaling: Scaling, watch: 
         return None
     from fewest.permutations.solving import Attempt
 
-    attempt = Attempt(moves, moves.shape.items(problem.start) or [], goal, watch.check)
+    attempt = Attempt(moves, moves.shape.items(problem.start) or [], goal, limiter.check)
     has_wishes = problem.heuristic or scaling.checkpoint or scaling.record or scaling.executor
     if attempt.why_not or (attempt.can_search and not has_wishes and options.engine != "python"):
-        return Permuting(problem, attempt, options, scaling.workers or cores(), watch)
+        return Permuting(problem, attempt, options, scaling.workers or cores(), limiter)
     return None
 
 
 class Permuting:
-    def __init__(self, problem: Problem, attempt: Attempt, options: Options, workers: int, watch: Watch) -> None:
-        self._problem, self._attempt, self._workers, self._watch = problem, attempt, workers, watch
+    def __init__(self, problem: Problem, attempt: Attempt, options: Options, workers: int, limiter: Limiter) -> None:
+        self._problem, self._attempt, self._workers, self._limiter = problem, attempt, workers, limiter
         self._max_cost = inf if options.max_cost is None else options.max_cost
 
     def is_better(self, run: Run[Any]) -> bool:
@@ -63,10 +63,10 @@ class Permuting:
 
     def result(self, on_solution: Callable[[Result], object] | None) -> Result:
         """Raises `Interrupted` after Ctrl-C. The general search before it counts as setting up."""
-        attempt, work, path = self._attempt, Work(setup_seconds=self._watch.elapsed), None
+        attempt, work, path = self._attempt, Statistics(setup_seconds=self._limiter.elapsed), None
         with Stop() as stop:
             path = None if attempt.why_not else self._search(work)
-        work.seconds, work.engine_reason = self._watch.elapsed - work.setup_seconds, attempt.findings()
+        work.seconds, work.engine_reason = self._limiter.elapsed - work.setup_seconds, attempt.findings()
         result = partial(Result, algorithm=NAME, puzzle=self._problem, **vars(work))
         if path:
             cost, solved = total(path.costs), partial(result, status="solved", optimal=True)
@@ -79,13 +79,13 @@ class Permuting:
         reason = stop.reason or cost_limit(self._max_cost)
         return stop.hand_over(result(status="stopped", reason=reason, lower_bound=attempt.lower_bound))
 
-    def _search(self, work: Work) -> Path | None:
+    def _search(self, work: Statistics) -> Path | None:
         from fewest.permutations.effort import Effort
 
         problem, work.engine = self._problem._replace(backward=None), "native"
-        if (states := self._attempt.search(Effort(self._watch, self._workers, work), self._max_cost)) is None:
+        if (states := self._attempt.search(Effort(self._limiter, self._workers, work), self._max_cost)) is None:
             return None
-        path = replay(problem, states, self._watch)
+        path = replay(problem, states, self._limiter)
         if path.states[-1] != problem.goal or exceeds(total(path.costs), self._attempt.lower_bound):
             raise InputError(unrepeatable(path.states[-1]))
         return path

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from fewest.costs import estimator, exceeds, pricing, total
 from fewest.errors import InputError
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.messages import Message
 from fewest.problem import Cost, Problem, State, each_of, goal_test
 from fewest.search.merging import Merging, is_same
@@ -23,7 +23,7 @@ class Path(NamedTuple):
     costs: list[Cost]  # of each move
 
 
-def replay(problem: Problem, states: Iterable[State], watch: Watch) -> Path:
+def replay(problem: Problem, states: Iterable[State], limiter: Limiter) -> Path:
     """Between two states it takes the cheapest move, and of those the first. Raises `LimitReached`.
 
     With a `key`, the path goes through real states that are like these.
@@ -31,7 +31,7 @@ def replay(problem: Problem, states: Iterable[State], watch: Watch) -> Path:
     states, key, price = iter(states), problem.key, pricing(problem)
     state = own_start(problem, next(states))
     path = Path([], [state], [])
-    for wanted in watch.finishing(states):
+    for wanted in limiter.finishing(states):
         if key:
             wanted_key = key(wanted)
             steps = [step for step in problem.moves(state) if key(step[1]) == wanted_key]
@@ -51,16 +51,16 @@ def replay(problem: Problem, states: Iterable[State], watch: Watch) -> Path:
     return path
 
 
-def check_acyclic(problem: Problem, states: list[State], watch: Watch) -> None:
+def check_acyclic(problem: Problem, states: list[State], limiter: Limiter) -> None:
     """For `maximize`, whose parents lead back to a cycle if one gains. Raises `InputError`."""
     identity, positions = problem.key or (lambda state: state), dict[Any, int]()
     for position, state in enumerate(states):
         if (first := positions.setdefault(identity(state), position)) < position:
-            raise InputError(_gaining(replay(problem, states[first : position + 1], watch)))
+            raise InputError(_gaining(replay(problem, states[first : position + 1], limiter)))
     root, price = states[0], pricing(problem)
     steps = () if goal_test(problem)(root) else problem.moves(root)
     if any(identity(step[1]) == identity(root) and price(step) < 0 for step in steps):
-        raise InputError(_gaining(replay(problem, [root, root], watch)))
+        raise InputError(_gaining(replay(problem, [root, root], limiter)))
 
 
 def _gaining(cycle: Path) -> Message:
@@ -114,13 +114,13 @@ def _false_predecessor(state: State, wanted: State) -> Message:
     )
 
 
-def overestimate(problem: Problem, path: Path, watch: Watch) -> Message | None:
+def overestimate(problem: Problem, path: Path, limiter: Limiter) -> Message | None:
     """Words for the last state on the path where the heuristic exceeds the cost that remains."""
     if not problem.heuristic:
         return None
     estimate, remaining = estimator(problem), 0
     size = sum(map(abs, path.costs)) if problem.maximizes else 0
-    for state, cost_before in watch.finishing(zip(reversed(path.states), [*reversed(path.costs), 0], strict=True)):
+    for state, cost_before in limiter.finishing(zip(reversed(path.states), [*reversed(path.costs), 0], strict=True)):
         h = estimate(state)
         # Costs of both signs may cancel, and leave only their rounding.
         if h > remaining and exceeds(h + size, remaining + size):

@@ -9,11 +9,11 @@ from fewest.algorithms.record import Plan, W
 from fewest.algorithms.report import PAUSED, Report
 from fewest.costs import estimator
 from fewest.engine.protocol import Engine
+from fewest.limits.limiter import SLICE_SECONDS, Limiter, MemoryIsFull
 from fewest.limits.stop import STOPS, reason_for
-from fewest.limits.watch import SLICE_SECONDS, MemoryIsFull, Watch
 from fewest.messages import Message
 from fewest.problem import Cost, goal_test
-from fewest.result import Work
+from fewest.result import Statistics
 from fewest.search.garbage import collect_if_littered
 
 FEW_STATES = 100  # their containers are not worth weighing
@@ -36,7 +36,7 @@ class Run(Generic[W]):
 
     def __init__(self, engine: Engine[W]) -> None:
         self.engine, self.plan = engine, engine.plan
-        self.work = Work(engine=engine.name)
+        self.work = Statistics(engine=engine.name)
         if self.plan.settings.is_signed:
             self.priority = -inf
         # No pause may stand between a search and an answer that takes no work.
@@ -63,7 +63,7 @@ class Run(Generic[W]):
     def first_estimate(self) -> Cost:
         return min(map(estimator(self.plan.problem), self.plan.starts)) if self.plan.settings.has_bounds else -inf
 
-    def step(self, watch: Watch) -> None:
+    def step(self, limiter: Limiter) -> None:
         """Run a slice, and size the next. Raises `LimitReached`."""
         engine, work, began, self.is_advancing = self.engine, self.work, perf_counter(), True
         try:
@@ -80,12 +80,12 @@ class Run(Generic[W]):
         self.priority, held = max(self.priority, report.priority), max(work.stored, work.expanded + 1)
         objects, growth = (engine.python_states(), engine.growth_bytes()) if held > FEW_STATES else (0, 0)
         collect_if_littered(objects)
-        watch.check(held, growth, held_bytes=objects * BYTES_PER_STATE)
+        limiter.check(held, growth, held_bytes=objects * BYTES_PER_STATE)
         if (in_turn := self.plan.most_expansions - work.expanded) <= 0:
             self.is_spent, self.stop_reason = True, UNFINISHED
         size = self.next_slice or 1
         in_time = min(max(4 * size, engine.second_slice), size * SLICE_SECONDS / (seconds + 1e-9))
-        in_states = (watch.max_states - held) / (BRANCHING_MARGIN * (1 + work.generated / (1 + work.expanded)))
+        in_states = (limiter.max_states - held) / (BRANCHING_MARGIN * (1 + work.generated / (1 + work.expanded)))
         self.next_slice = max(1, int(min(in_time, in_states, in_turn, self.longest_slice)))
 
     def stop(self, cause: BaseException) -> None:

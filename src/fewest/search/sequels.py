@@ -8,7 +8,7 @@ from typing import Any
 from fewest.algorithms.catalog import CATALOG
 from fewest.algorithms.perimeter import PERIMETER
 from fewest.algorithms.record import Plan
-from fewest.limits.watch import MemoryIsFull, Watch
+from fewest.limits.limiter import Limiter, MemoryIsFull
 from fewest.messages import Message
 from fewest.search.options import if_uneven
 from fewest.search.run import Run
@@ -30,7 +30,7 @@ def in_layers(plan: Plan[Any], *, is_reversible: bool = False) -> Plan[Any]:
 
 def with_less_memory(
     run: Run[Any],
-    watch: Watch,
+    limiter: Limiter,
     *,
     is_auto: bool,
     has_scratch: bool,
@@ -41,9 +41,9 @@ def with_less_memory(
     plan, name = run.plan, run.plan.algorithm.name
     is_astar = name == "astar" and is_auto and not plan.optimises
     if is_astar and not plan.engines:
-        return _after_astar(run, watch, has_scratch=has_scratch)
+        return _after_astar(run, limiter, has_scratch=has_scratch)
     if name == "bidirectional" and is_auto and not (plan.optimises or is_saved):  # fingerprints last for one process
-        return _after_bidirectional(run, watch)
+        return _after_bidirectional(run, limiter)
     if name == "bfs" and not plan.engines and (has_scratch or _suits_layers(run, is_reversible=is_reversible)):
         return in_layers(_from_bound(run), is_reversible=is_reversible)
     if name == "bfs" and not has_scratch:
@@ -56,25 +56,25 @@ def _suits_layers(run: Run[Any], *, is_reversible: bool) -> bool:
     return run.priority <= MOST_DEPTH[run.work.engine] or (is_reversible and is_thick)
 
 
-def _after_astar(run: Run[Any], watch: Watch, *, has_scratch: bool) -> Plan[Any]:
+def _after_astar(run: Run[Any], limiter: Limiter, *, has_scratch: bool) -> Plan[Any]:
     """Layers still see every repeated state, which IDA* does not, but they need a disk to get much further."""
     onward = _from_bound(run)
     fits_layers = not run.workspace.uneven and onward.settings.h_weight == 1
     reason = _naming_scratch(run.stop_reason) if fits_layers and not has_scratch else run.stop_reason
-    deepening = onward._replace(algorithm=CATALOG["idastar"], sequels=(_patience(run, watch, reason),))
+    deepening = onward._replace(algorithm=CATALOG["idastar"], sequels=(_patience(run, limiter, reason),))
     if fits_layers and has_scratch:
         return in_layers(onward._replace(sequels=(partial(if_uneven, lambda: deepening),)))
     return deepening
 
 
-def _after_bidirectional(run: Run[Any], watch: Watch) -> Plan[Any]:
+def _after_bidirectional(run: Run[Any], limiter: Limiter) -> Plan[Any]:
     onward = _from_bound(run)
-    settings = onward.settings._replace(quota=watch.used_memory() // BYTES_A_WORD[run.work.engine])
-    return onward._replace(algorithm=PERIMETER, settings=settings, sequels=(_patience(run, watch, run.stop_reason),))
+    settings = onward.settings._replace(quota=limiter.used_memory() // BYTES_A_WORD[run.work.engine])
+    return onward._replace(algorithm=PERIMETER, settings=settings, sequels=(_patience(run, limiter, run.stop_reason),))
 
 
-def _patience(run: Run[Any], watch: Watch, reason: str) -> Callable[[Run[Any]], None]:
-    is_limited = min(watch.max_seconds, watch.max_states) < inf
+def _patience(run: Run[Any], limiter: Limiter, reason: str) -> Callable[[Run[Any]], None]:
+    is_limited = min(limiter.max_seconds, limiter.max_states) < inf
     return partial(_give_up, inf if is_limited else PATIENCE * run.work.expanded, reason)
 
 

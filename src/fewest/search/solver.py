@@ -37,7 +37,7 @@ class Solver(Observer):
     def __init__(
         self, problem: Problem, driver: Driver, label: Label | None = None, *, finds_nearest: bool = True
     ) -> None:
-        self._problem, self._watch, self._checks, self._label = problem, driver.watch, driver.checks, label
+        self._problem, self._limiter, self._checks, self._label = problem, driver.limiter, driver.checks, label
         self._finds_nearest, self._path = finds_nearest and not problem.maximizes, Path([], [], [])  # of the best
         self._floor, driver.details = -inf if problem.maximizes else 0, self.details
         self.best, self.is_done, self._distrust = BestSoFar(floor=self._floor), False, driver.distrust
@@ -58,9 +58,9 @@ class Solver(Observer):
 
     def offer(self, run: Run[Any], bound: Cost = None) -> None:
         """Take the solution of a search that has not ended, or whose work and proof do not count, if it is better."""
-        if not best_held(run) < self.best_cost or not (path := solution_of(run, self._watch, self._label)):
+        if not best_held(run) < self.best_cost or not (path := solution_of(run, self._limiter, self._label)):
             return
-        cost, fault = total(path.costs), overestimate(run.plan.problem, path, self._watch)
+        cost, fault = total(path.costs), overestimate(run.plan.problem, path, self._limiter)
         if cost >= self.best_cost or cost > run.plan.settings.max_cost:
             return
         found = Result(status="solved", moves=path.moves, states=path.states, cost=cost, reason=UNFINISHED)
@@ -74,13 +74,13 @@ class Solver(Observer):
         """Raises `Interrupted` after Ctrl-C."""
         problem, path, fault = run.plan.problem, None, None
         with NotingStops(run):
-            found = solution_of(run, self._watch, self._label)
-            fault = overestimate(problem, found, self._watch) if found and not self._label else None
+            found = solution_of(run, self._limiter, self._label)
+            fault = overestimate(problem, found, self._limiter) if found and not self._label else None
             path = found
         latest = verdict(run, path)
         if not latest and not self.best.result and self._finds_nearest and problem.heuristic:
             with NotingStops(run):
-                latest.nearest = nearest(run, self._watch)
+                latest.nearest = nearest(run, self._limiter)
         best = self.best.note(latest)
         if path and path.states is best.states:
             self._path = path
@@ -93,7 +93,7 @@ class Solver(Observer):
             self._distrust(run)
         has_met_limit = bool(run.stop_reason) and not run.is_spent
         self.latest = Ending(run.work.expanded, bool(latest), run.is_spent, has_met_limit)
-        self.is_done = is_proved or (has_met_limit and self._watch.seconds_left <= 0)
+        self.is_done = is_proved or (has_met_limit and self._limiter.seconds_left <= 0)
         self._announce()
         if run.interrupted:
             raise Interrupted(self.answer())

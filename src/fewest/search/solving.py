@@ -10,7 +10,7 @@ from fewest.algorithms.catalog import AlgorithmName
 from fewest.algorithms.record import Algorithm, Plan
 from fewest.errors import InputError
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import ProgressOption
+from fewest.limits.limiter import ProgressOption
 from fewest.messages import Message
 from fewest.problem import AnyOf, Cost, DominanceOf, FileName, Moves, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
@@ -139,12 +139,17 @@ def solve_problem(
     """
     check_problem(problem)
     options = Options(**given)
-    with options.watch() as watch, CollectorPaused():
-        searches, checks = plans(problem, options), None if is_trusted else SpotChecks(problem, watch)
-        searches = [at_any_size(each, options, scaling, watch) for each in searches]
+    with options.limiter() as limiter, CollectorPaused():
+        searches, checks = plans(problem, options), None if is_trusted else SpotChecks(problem, limiter)
+        searches = [at_any_size(each, options, scaling, limiter) for each in searches]
         is_layered = bool(searches[0].engines)
-        handover = Handover(watch, partial(find_specialist, problem, options, scaling, watch), as_given(problem.moves))
-        with handover, scaling.driver("solve", problem, watch, options.engine, checks, in_layers=is_layered) as driver:
+        handover = Handover(
+            limiter, partial(find_specialist, problem, options, scaling, limiter), as_given(problem.moves)
+        )
+        with (
+            handover,
+            scaling.driver("solve", problem, limiter, options.engine, checks, in_layers=is_layered) as driver,
+        ):
             solver = Solver(problem, driver, label, finds_nearest=finds_nearest or not is_trusted)
             if on_solution is not None:
                 solver.announce_to(on_solution, driver)
@@ -153,7 +158,7 @@ def solve_problem(
             if is_free:
                 driver.observe(handover)
             if is_free and not is_resumable:
-                driver.observe(Scout(problem, solver, watch, options.engine))
+                driver.observe(Scout(problem, solver, limiter, options.engine))
             for plan in schedule(searches, solver):
                 _search(plan, driver, solver)
         if handover.taker:

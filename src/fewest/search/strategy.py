@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from fewest.algorithms.record import Plan
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.problem import Problem
 from fewest.search.options import Options
 from fewest.search.run import Observer, Run
@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 SCOUTING_AFTER = 0.8  # of a time limit
 
 
-def find_specialist(problem: Problem, options: Options, scaling: Scaling, watch: Watch) -> Permuting | None:
+def find_specialist(problem: Problem, options: Options, scaling: Scaling, limiter: Limiter) -> Permuting | None:
     if type(problem.start) not in (tuple, str) or type(problem.goal) is not type(problem.start):
         return None
     from fewest.search.permuting import find_permuting
 
-    return find_permuting(problem, options, scaling, watch)
+    return find_permuting(problem, options, scaling, limiter)
 
 
 def schedule(searches: list[Plan[Any]], solver: Solver) -> Iterator[Plan[Any]]:
@@ -43,11 +43,17 @@ def schedule(searches: list[Plan[Any]], solver: Solver) -> Iterator[Plan[Any]]:
 class Scout(Observer):
     """Once a limit has stopped the search, or seems about to, looks for a solution that need not be optimal."""
 
-    def __init__(self, problem: Problem, solver: Solver, watch: Watch, engine: str) -> None:
-        self._problem, self._solver, self._watch, self._engine, self._has_looked = problem, solver, watch, engine, False
+    def __init__(self, problem: Problem, solver: Solver, limiter: Limiter, engine: str) -> None:
+        self._problem, self._solver, self._limiter, self._engine, self._has_looked = (
+            problem,
+            solver,
+            limiter,
+            engine,
+            False,
+        )
 
     def pause(self, run: Run[Any]) -> None:
-        if self._watch.elapsed > SCOUTING_AFTER * self._watch.max_seconds:
+        if self._limiter.elapsed > SCOUTING_AFTER * self._limiter.max_seconds:
             self._look(run)
 
     def end(self, run: Run[Any]) -> None:
@@ -55,21 +61,23 @@ class Scout(Observer):
             self._look(run)
 
     def _look(self, run: Run[Any]) -> None:
-        if not self._has_looked and self._watch.seconds_left > 0:
+        if not self._has_looked and self._limiter.seconds_left > 0:
             from fewest.search.anytime import scout
 
             self._has_looked = True
-            scout(self._problem, run, self._solver, self._watch, self._engine)
+            scout(self._problem, run, self._solver, self._limiter, self._engine)
 
 
-def at_any_size(plan: Plan[Any], options: Options, scaling: Scaling, watch: Watch) -> Plan[Any]:
+def at_any_size(plan: Plan[Any], options: Options, scaling: Scaling, limiter: Limiter) -> Plan[Any]:
     def if_full(run: Run[Any]) -> Plan[Any] | None:
         if not run.is_full:
             return None
         from fewest.search.sequels import with_less_memory
 
         is_auto, is_saved = options.algorithm == "auto", bool(scaling.checkpoint or scaling.record)
-        return with_less_memory(run, watch, is_auto=is_auto, has_scratch=scaling.scratch is not None, is_saved=is_saved)
+        return with_less_memory(
+            run, limiter, is_auto=is_auto, has_scratch=scaling.scratch is not None, is_saved=is_saved
+        )
 
     plan = plan._replace(sequels=(*plan.sequels, if_full))
     if scaling.executor and plan.algorithm.name == "bfs":

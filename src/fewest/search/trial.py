@@ -6,7 +6,7 @@ from typing import Any
 
 from fewest.algorithms.record import Algorithm, Plan
 from fewest.errors import CompileError
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.problem import Problem
 from fewest.search.driver import Driver
 from fewest.search.options import plan
@@ -50,7 +50,7 @@ def run_in_layers() -> None:
 
 def _outcome(search: Plan[Any], engine: str) -> tuple[Any, ...]:
     """Nothing if the algorithm does not come to an end."""
-    with Watch(max_states=MOST_STATES, progress=False) as watch:
-        run = Driver(watch, engine).run(search)
+    with Limiter(max_states=MOST_STATES, progress=False) as limiter:
+        run = Driver(limiter, engine).run(search)
     report = run.report
     return () if run.stop_reason else (report.event, report.priority, report.expanded, report.generated)

@@ -9,7 +9,7 @@ from fewest.algorithms.record import NO_GOAL_REACHED, Plan
 from fewest.algorithms.report import FOUND
 from fewest.costs import differ, exceeds, plain, total
 from fewest.errors import InputError
-from fewest.limits.watch import LimitReached, Watch
+from fewest.limits.limiter import Limiter, LimitReached
 from fewest.messages import Message
 from fewest.problem import ROLES, AnyOf, Cost, Problem, State
 from fewest.result import Nearest, Result
@@ -20,7 +20,7 @@ Label: TypeAlias = Callable[[list[State]], list[Any]]
 NOT_A_GOAL = Message("not-a-goal", "it ends at the state with the least estimate, which is no goal")
 
 
-def solution_of(run: Run[Any], watch: Watch, label: Label | None = None) -> Path | None:
+def solution_of(run: Run[Any], limiter: Limiter, label: Label | None = None) -> Path | None:
     """Replayed, if the search has found one. A limit that cuts that short stops the run."""
     is_found = run.report.event == FOUND and not run.stop_reason
     if not is_found and best_held(run) == inf:
@@ -32,8 +32,8 @@ def solution_of(run: Run[Any], watch: Watch, label: Label | None = None) -> Path
         return Path(moves := label(states), states, [1] * len(moves))
     try:
         if run.plan.settings.is_signed:
-            check_acyclic(run.plan.problem, states, watch)
-        path = replay(_with_starts(run.plan), states, watch)
+            check_acyclic(run.plan.problem, states, limiter)
+        path = replay(_with_starts(run.plan), states, limiter)
     except LimitReached as limit:
         run.stop(limit)
         return None
@@ -115,11 +115,11 @@ def cost_limit(max_cost: Cost) -> Message:
     return Message("cost-limit", "reached the cost limit of {cost}", cost=max_cost)
 
 
-def nearest(run: Run[Any], watch: Watch) -> Nearest | None:
+def nearest(run: Run[Any], limiter: Limiter) -> Nearest | None:
     """None if the limits leave no time to replay the way there."""
     problem = run.plan.problem
     try:
-        path = replay(_with_starts(run.plan), run.engine.nearest_path() or [problem.start], watch)
+        path = replay(_with_starts(run.plan), run.engine.nearest_path() or [problem.start], limiter)
     except (LimitReached, MemoryError):
         return None
     work: dict[str, Any] = vars(run.work) | {"algorithm": run.plan.algorithm.name, "reason": NOT_A_GOAL}

@@ -6,7 +6,7 @@ from math import inf
 from time import perf_counter
 from typing import Any
 
-from fewest.limits.watch import SPARE_STATES, LimitReached, Watch
+from fewest.limits.limiter import SPARE_STATES, Limiter, LimitReached
 from fewest.search.run import Run
 
 OVERRUN_SECONDS = 0.06
@@ -21,12 +21,12 @@ class Watchdog:
     _run: Run[Any] | None = None  # while it is on guard
     _limit: LimitReached | None = None
 
-    def __init__(self, watch: Watch, *, may_interrupt: bool) -> None:
-        self._watch, self._may_interrupt = watch, may_interrupt
+    def __init__(self, limiter: Limiter, *, may_interrupt: bool) -> None:
+        self._limiter, self._may_interrupt = limiter, may_interrupt
 
     def guard(self, run: Run[Any]) -> None:
         """Until `stand_down`. A brief slice is worth a thread only under a time limit."""
-        has_deadline = self._may_interrupt and self._watch.max_seconds < inf
+        has_deadline = self._may_interrupt and self._limiter.max_seconds < inf
         if not self._thread and (has_deadline or run.next_slice > run.engine.brief_slice):
             self._start()
         self._began, self._run = perf_counter(), run
@@ -45,7 +45,7 @@ class Watchdog:
     def _start(self) -> None:
         import threading
 
-        if self._may_interrupt and self._watch.max_states < inf:
+        if self._may_interrupt and self._limiter.max_states < inf:
             import_module("ctypes")  # beside a busy thread, that would take as long as storing a million states
         self._searcher, self._closed = threading.get_ident(), threading.Event()
         self._thread = threading.Thread(target=self._keep_watch, daemon=True)
@@ -67,11 +67,11 @@ class Watchdog:
         if not (self._may_interrupt and is_in_python):
             return OVERRUN_SECONDS
         try:
-            if seconds > 3 * OVERRUN_SECONDS or (run.is_advancing and states > self._watch.max_states):
-                self._watch.check(states, run.engine.growth_bytes())
+            if seconds > 3 * OVERRUN_SECONDS or (run.is_advancing and states > self._limiter.max_states):
+                self._limiter.check(states, run.engine.growth_bytes())
         except LimitReached as limit:
             self._interrupt(limit)
-        until_full = (self._watch.max_states - states - SPARE_STATES) / FASTEST_STATES_PER_SECOND
+        until_full = (self._limiter.max_states - states - SPARE_STATES) / FASTEST_STATES_PER_SECOND
         return max(SHORTEST_WAIT_SECONDS, min(OVERRUN_SECONDS, until_full))
 
     def _interrupt(self, limit: LimitReached) -> None:

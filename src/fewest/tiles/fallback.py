@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from time import perf_counter
 
-from fewest.limits.watch import SLICE_SECONDS, Watch
+from fewest.limits.limiter import SLICE_SECONDS, Limiter
 from fewest.tiles.best_path import BestPath
 
 EARLY_SECONDS, EARLY_SHARE = 0.3, 0.5  # the first slices shorten a solution the most
@@ -20,11 +20,11 @@ class Fallback:
         self._puzzle, self._offer, self._share = path.puzzle, path.offer, 1.0
         self._solutions: Iterator[list[int] | None] | None = None
 
-    def take_turn(self, watch: Watch, share: float, head_start: float = 0) -> bool:
+    def take_turn(self, limiter: Limiter, share: float, head_start: float = 0) -> bool:
         """Work for one slice, and say so, unless that would pass `share` of the time since the proof's head start."""
-        since, self._share = watch.elapsed - head_start, share
+        since, self._share = limiter.elapsed - head_start, share
         if is_due := self.seconds < max(share * since, min(EARLY_SHARE * since, EARLY_SECONDS)):
-            self._advance(watch)
+            self._advance(limiter)
         return is_due
 
     def make_sure(self, least_seconds: float = 0) -> None:
@@ -35,14 +35,14 @@ class Fallback:
         if SHORTENING.is_ready():
             self._solutions = None  # Ctrl-C may have ended it
             while not self._solutions or self.seconds < least_seconds:
-                self._advance(Watch(progress=False))
+                self._advance(Limiter(progress=False))
         elif len(self._puzzle.start) <= MOST_CELLS_INTERPRETED:
             self._offer(interpreted(peeled)(self._puzzle))
 
-    def _advance(self, watch: Watch) -> None:
+    def _advance(self, limiter: Limiter) -> None:
         began, is_first = perf_counter(), self._solutions is None
         try:
-            self._solutions = self._solutions or self._start(watch)
+            self._solutions = self._solutions or self._start(limiter)
             if (found := next(self._solutions)) is not None:
                 self._offer(found)
         finally:
@@ -50,14 +50,14 @@ class Fallback:
             own = min(seconds, LONGEST_SLICE_SECONDS if is_first else math.inf)
             self.seconds, self.setup_seconds = self.seconds + own, self.setup_seconds + seconds - own
 
-    def _start(self, watch: Watch) -> Iterator[list[int] | None]:
+    def _start(self, limiter: Limiter) -> Iterator[list[int] | None]:
         from fewest.tiles.approximate.widening import improving_solutions
         from fewest.tiles.compiling import SHORTENING
 
-        SHORTENING.prepare(watch)
+        SHORTENING.prepare(limiter)
 
         def seconds_left() -> float:
-            left = watch.seconds_left
+            left = limiter.seconds_left
             return max(self._share * left, min(EARLY_SHARE * left, EARLY_SECONDS - self.seconds))
 
-        return improving_solutions(self._puzzle, watch, seconds_left)
+        return improving_solutions(self._puzzle, limiter, seconds_left)

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Unpack, cast
 
 from fewest.errors import CompileError, InputError, Interrupted
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import INTERRUPTED, Limits, Watch
+from fewest.limits.limiter import INTERRUPTED, Limiter, Limits
 from fewest.messages import Message
 from fewest.result import Result
 from fewest.search.options import SolveOptions, check_choice, check_options
@@ -197,15 +197,15 @@ class _Batch:
     def _answer(self, entry: _Entry, boards_left: int) -> Result:
         if self.prover and entry.proof and entry.proof.proved:  # as most of a large batch are, which costs least so
             return self.prover.result(entry.proof, boards_left)
-        with Watch(max_seconds=self.options.get("max_seconds")) as watch:
+        with Limiter(max_seconds=self.options.get("max_seconds")) as limiter:
             try:
                 result = self._result(entry, boards_left, self.options)
             except CompileError as refusal:
                 self._do_without_kernels(refusal)
-                seconds_left = watch.limits_left()["max_seconds"]
+                seconds_left = limiter.limits_left()["max_seconds"]
                 result = self._result(entry, boards_left, self.options | {"max_seconds": seconds_left})
                 if getattr(result.reason, "code", None) == "time-limit":
-                    result.reason = watch.out_of_time()
+                    result.reason = limiter.out_of_time()
         if self.why_interpreted and not entry.unsolvable:
             result.engine_reason = self.why_interpreted
         return result
@@ -259,7 +259,7 @@ class _Batch:
         if not small:
             if named_heuristic("manhattan", puzzle.shape, puzzle.goal)(puzzle.start) > 2 * len(puzzle.start):
                 return None  # as far off as a random board
-            options["max_seconds"] = Watch(**self.limits).max_seconds / 8
+            options["max_seconds"] = Limiter(**self.limits).max_seconds / 8
         result = solve_easy(puzzle, **options)
         _easy_seconds[puzzle.shape] += perf_counter() - began
         return result if result or small else None  # at a limit, the tuned solver still has a solution to give

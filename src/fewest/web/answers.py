@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from fewest import tiles
 from fewest.errors import InputError
-from fewest.limits.watch import Limits, Watch
+from fewest.limits.limiter import Limiter, Limits
 from fewest.show.graph import Graph, state_graph
 from fewest.show.languages import WRITTEN
 from fewest.show.presenter import presenter_of
@@ -84,8 +84,8 @@ def graph(question: Question) -> Job:
     puzzle = RiverSubject(question)
 
     def job(limits: Limits) -> Iterator[Record]:
-        with Watch(**limits | {"max_seconds": GRAPH_SECONDS}) as watch:
-            found = state_graph(puzzle.problem(), MAX_GRAPH_STATES, partial(_keep_to, watch))
+        with Limiter(**limits | {"max_seconds": GRAPH_SECONDS}) as limiter:
+            found = state_graph(puzzle.problem(), MAX_GRAPH_STATES, partial(_keep_to, limiter))
         if found is None:
             yield {"states": None, "most": MAX_GRAPH_STATES}
         else:
@@ -95,9 +95,9 @@ def graph(question: Question) -> Job:
     return job
 
 
-def _keep_to(watch: Watch) -> None:
-    watch.check()
-    watch.report()  # which is where a cancel is heard
+def _keep_to(limiter: Limiter) -> None:
+    limiter.check()
+    limiter.report()  # which is where a cancel is heard
 
 
 def _lines(found: Graph) -> Record:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from fewest.limits.limiter import Limits
 from fewest.limits.progress import Progress
-from fewest.limits.watch import Limits
 from fewest.result import Result
 from fewest.search.comparing import Contestant, contestants, race
 from fewest.search.solving import solve_problem

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import fewest
-from fewest.limits.watch import Limits
+from fewest.limits.limiter import Limits
 from fewest.search.options import TIES
 from fewest.web.asking import Question
 from fewest.web.searches import Job, Record

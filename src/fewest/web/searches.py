@@ -10,9 +10,9 @@ from time import perf_counter
 from typing import Any, TypeAlias
 
 from fewest.errors import InputError
+from fewest.limits.limiter import SLICE_SECONDS, LimitReached, Limits
 from fewest.limits.memory import SAFE_SHARE, free_memory
 from fewest.limits.progress import Progress
-from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits
 from fewest.messages import Message
 from fewest.show.languages import Language
 from fewest.show.text import plain_number

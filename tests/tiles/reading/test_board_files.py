@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from fewest import InputError, tiles
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.tiles import Puzzle
 from fewest.tiles.approximate.widening import improving_solutions
 from fewest.tiles.general.plain import solve_easy
@@ -25,6 +25,6 @@ def test_each_file_gives_its_answer_or_where_that_is_hard_to_prove_bounds_that_h
             puzzle = Puzzle.of(board, goal)
             if result := solve_easy(puzzle):
                 assert result.cost == int(answer), name
-            moves, _ = puzzle.replay(next(improving_solutions(puzzle, Watch())))
+            moves, _ = puzzle.replay(next(improving_solutions(puzzle, Limiter())))
             assert played(puzzle.cols, board, moves) == puzzle.goal
             assert int(answer) in range(tiles.linear_conflict(board, goal), len(moves) + 1, 2), name

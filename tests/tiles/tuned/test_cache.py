@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from fewest import InputError, Interrupted, diskcache, tiles
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.tiles.board import Shape
 from fewest.tiles.tuned import loading, manage
 from fewest.tiles.tuned.plans import Kind
@@ -150,9 +150,9 @@ def test_an_ordinary_board_builds_only_small_tables(cache):
     ],
 )
 def test_table_size_follows_the_work_ahead_within_the_limits(cache, boards_left, limits, size):
-    sizer, watch = TableSizer(Kind(Shape(4, 4), 0), 1, True, {}), Watch(**limits)
+    sizer, limiter = TableSizer(Kind(Shape(4, 4), 0), 1, True, {}), Limiter(**limits)
     sizer.record(seconds=0.2, boards=50)
-    plan = sizer.worthwhile_upgrade(boards_left, watch.max_seconds, watch)
+    plan = sizer.worthwhile_upgrade(boards_left, limiter.max_seconds, limiter)
     assert (plan and plan.size) == size
 
 
@@ -169,9 +169,9 @@ def test_a_search_goes_on_when_larger_tables_arrive_midway(cache, monkeypatch):
 def test_a_lone_board_gets_larger_tables_within_its_own_time_limit(cache, monkeypatch):
     limits, upgrade = {}, TableSizer.upgrade
 
-    def noted(sizer, plan, watch):
-        limits[plan.size] = watch.max_seconds
-        upgrade(sizer, plan, watch)
+    def noted(sizer, plan, limiter):
+        limits[plan.size] = limiter.max_seconds
+        upgrade(sizer, plan, limiter)
 
     monkeypatch.setattr(TableSizer, "upgrade", noted)
     monkeypatch.setattr(

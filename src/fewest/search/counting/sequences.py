@@ -8,7 +8,7 @@ from fewest.algorithms.all_cheapest import named_for
 from fewest.algorithms.report import FOUND
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import LimitReached, Limits, Watch
+from fewest.limits.limiter import Limiter, LimitReached, Limits
 from fewest.messages import Message
 from fewest.problem import AnyOf, FileName, Moves, MovesOf, MoveT, Problem, State, StateT, Step
 from fewest.search.checks import posed
@@ -58,17 +58,17 @@ def count_paths(
     """
     problem = posed(Problem(start, moves, goal, key=key), yields)
     problem = problem._replace(moves=Free(problem.moves))
-    with Watch(**limits) as watch, CollectorPaused():
-        checks = SpotChecks(problem, watch, counts=True)
-        with Scaling(workers, checkpoint, None).driver("count_paths", problem, watch, engine, checks) as driver:
+    with Limiter(**limits) as limiter, CollectorPaused():
+        checks = SpotChecks(problem, limiter, counts=True)
+        with Scaling(workers, checkpoint, None).driver("count_paths", problem, limiter, engine, checks) as driver:
             run = driver.run(plan(problem, named_for(problem)))
         if run.report.event == FOUND and not run.stop_reason:
             with NotingStops(run):
-                pacer = Pacer(watch, run, "counting")
+                pacer = Pacer(limiter, run, "counting")
                 graph = SolutionGraph(run, pacer.look)
                 if cycle := graph.cycle(pacer.paced):
                     raise InputError(_endless(cycle))
-                replay(problem, graph.some_way(), watch)
+                replay(problem, graph.some_way(), limiter)
                 return graph.sum_of_ways(pacer.look)
     if run.interrupted:
         raise Interrupted(None)

@@ -12,10 +12,10 @@ from fewest.algorithms.report import FOUND
 from fewest.costs import total
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import Limits, Watch
+from fewest.limits.limiter import Limiter, Limits
 from fewest.messages import Message
 from fewest.problem import AnyOf, Cost, MovesOf, MoveT, Problem, StateT
-from fewest.result import Result, Status, Work
+from fewest.result import Result, Statistics, Status
 from fewest.search.checks import check_problem
 from fewest.search.counting.graph import SolutionGraph
 from fewest.search.driver import Driver
@@ -32,7 +32,7 @@ DIGITS_PRINTED = 60
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class Solutions(Work, Generic[StateT, MoveT]):
+class Solutions(Statistics, Generic[StateT, MoveT]):
     """All the optimal solutions of one problem. It is true when there is any, and iterates over `Result`s."""
 
     status: Status
@@ -69,7 +69,7 @@ class Solutions(Work, Generic[StateT, MoveT]):
         return f"<Solutions: {count} of cost {self.cost}>"
 
     def _result(self, **answer: Any) -> Result:
-        work = {field.name: getattr(self, field.name) for field in fields(Work)}
+        work = {field.name: getattr(self, field.name) for field in fields(Statistics)}
         return Result(assumes=self.assumes, algorithm=self.algorithm, puzzle=self.puzzle, **work, **answer)
 
 
@@ -103,15 +103,15 @@ def count_solutions(
 ) -> Solutions:
     """`solutions` for the built-in puzzles, whose functions get no spot checks."""
     check_problem(problem)
-    with Watch(**limits) as watch:
-        checks = None if is_trusted else SpotChecks(problem, watch, counts=True)
-        driver = Driver(watch, engine, checks)
+    with Limiter(**limits) as limiter:
+        checks = None if is_trusted else SpotChecks(problem, limiter, counts=True)
+        driver = Driver(limiter, engine, checks)
         driver.details = lambda run: {"lower_bound": bound_so_far(run)}
         run = driver.run(plan(problem, named_for(problem)))
         answer = Solutions(status="stopped", algorithm=run.plan.algorithm.name, puzzle=problem, **vars(run.work))
         if run.report.event == FOUND and not run.stop_reason:
             with CollectorPaused():
-                _count(run, answer, watch, checks)
+                _count(run, answer, limiter, checks)
     if run.report.event != FOUND or run.stop_reason:
         ending = verdict(run)
         answer.status, answer.reason = ending.status, ending.reason
@@ -126,13 +126,13 @@ def count_solutions(
     return answer
 
 
-def _count(run: Run[AllCheapest], answer: Solutions, watch: Watch, checks: SpotChecks | None) -> None:
+def _count(run: Run[AllCheapest], answer: Solutions, limiter: Limiter, checks: SpotChecks | None) -> None:
     """Fill in `answer`, or note on `run` what stopped that."""
-    began, pacer, problem = perf_counter(), Pacer(watch, run, "counting"), run.plan.problem
+    began, pacer, problem = perf_counter(), Pacer(limiter, run, "counting"), run.plan.problem
     with NotingStops(run):
         graph = SolutionGraph(run, pacer.look)
-        first = replay(problem, graph.some_path(), watch)
-        if checks and (fault := overestimate(problem, first, watch) or checks.heuristic_fault(run, first, ties=True)):
+        first = replay(problem, graph.some_path(), limiter)
+        if checks and (fault := overestimate(problem, first, limiter) or checks.heuristic_fault(run, first, ties=True)):
             raise InputError(Message("cannot-count", "solutions cannot be counted, since {fault}", fault=fault))
         answer._graph = graph
         answer.cost = answer.lower_bound = total(first.costs)

@@ -13,11 +13,11 @@ from fewest.algorithms.to_goal import TO_GOAL
 from fewest.algorithms.within_cost import WITHIN_COST
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import Limits, Watch
+from fewest.limits.limiter import Limiter, Limits
 from fewest.messages import Message
 from fewest.pickling import IfPossible
 from fewest.problem import NO_GOAL, AnyOf, Cost, FileName, Key, MovesOf, MoveT, Problem, State, StateT
-from fewest.result import Result, Work
+from fewest.result import Result, Statistics
 from fewest.search.checks import check_problem, naming_of
 from fewest.search.driver import Driver
 from fewest.search.exploring.edges import compiled_edges, interpreted_edges
@@ -40,7 +40,7 @@ EXAMPLES = 200
 NOT_REACHED = Message("not-reached", "this state cannot be reached from the start")
 
 
-class Space(Work, Generic[StateT, MoveT]):
+class Space(Statistics, Generic[StateT, MoveT]):
     """The states that can be reached from a start, nearest first. Distances count moves, whatever those cost."""
 
     __eq__, __hash__ = object.__eq__, object.__hash__
@@ -121,10 +121,10 @@ class Space(Work, Generic[StateT, MoveT]):
             raise InputError(incomplete(self.reason))
         problem = self._own_problem()._replace(goal=goal)
         check_problem(problem)
-        with Watch(**limits) as watch:
-            run = Driver(watch, self._engine).run(plan(problem, TO_GOAL))
+        with Limiter(**limits) as limiter:
+            run = Driver(limiter, self._engine).run(plan(problem, TO_GOAL))
             if not run.stop_reason:
-                SpotChecks(problem, watch).check_key(run)
+                SpotChecks(problem, limiter).check_key(run)
         if run.interrupted:
             raise Interrupted(Toward(run, problem))
         if not run.stop_reason and not run.workspace.ordered and not problem.key:
@@ -189,8 +189,8 @@ class Space(Work, Generic[StateT, MoveT]):
         if self._cheapest and not (self._was_stopped and distance >= len(self.layers) - 2):
             return self._cheapest
         problem = self._own_problem() if self.complete else self._own_problem()._replace(goal=state)
-        with Watch(**self._limits) as watch:
-            run = Driver(watch, self._engine).run(plan(problem, "dijkstra"))
+        with Limiter(**self._limits) as limiter:
+            run = Driver(limiter, self._engine).run(plan(problem, "dijkstra"))
         if run.interrupted:
             raise KeyboardInterrupt
         if run.stop_reason:
@@ -204,7 +204,7 @@ class Space(Work, Generic[StateT, MoveT]):
         return [*accumulate(self.layers)]
 
 
-def _later(limits: Limits, work: Work) -> Limits:
+def _later(limits: Limits, work: Statistics) -> Limits:
     """To know what the space's last states cost, a search must expand them, so it may store their children too."""
     most, branching = limits.get("max_states"), work.generated // max(1, work.expanded)
     return limits | {"progress": None, "max_states": most and most * (2 + branching)}
@@ -249,9 +249,9 @@ def explore_problem(
     if breadth_first.sequels:  # Dijkstra's algorithm then first finds which states to keep
         by_cost = partial(plan, problem, WITHIN_COST, max_cost=max_cost)
         breadth_first = breadth_first._replace(sequels=(partial(if_uneven, by_cost),))
-    watch = Watch(**limits)
-    checks = None if is_trusted else SpotChecks(problem, watch)
-    with watch, scaling.driver("explore", problem, watch, engine, checks) as driver:
+    limiter = Limiter(**limits)
+    checks = None if is_trusted else SpotChecks(problem, limiter)
+    with limiter, scaling.driver("explore", problem, limiter, engine, checks) as driver:
         run = driver.run(breadth_first)
     space: Space = Space(run, problem, engine, limits)
     if run.interrupted:

@@ -12,10 +12,10 @@ from fewest.algorithms.to_goal import ToGoal
 from fewest.costs import exceeds, plain, total
 from fewest.engine.protocol import ABSENT
 from fewest.errors import InputError
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.messages import Message
 from fewest.problem import Cost, MoveT, Problem, State, StateT
-from fewest.result import Result, Work
+from fewest.result import Result, Statistics
 from fewest.search.replay import replay
 from fewest.search.run import Run
 from fewest.search.verdicts import assumptions
@@ -25,7 +25,7 @@ NO_WAY = Message("no-way-to-goal", "no goal can be reached from this state")
 OUTSIDE = Message("outside-space", "this state is not in the space")
 
 
-class Toward(Work, Generic[StateT, MoveT]):
+class Toward(Statistics, Generic[StateT, MoveT]):
     """The states of a space, each with its least cost to a goal."""
 
     __eq__, __hash__ = object.__eq__, object.__hash__
@@ -114,7 +114,7 @@ class _DeadEnds(Set[Any]):
 
 def optimal_result(problem: Problem, states: list[State], run: Run[Any]) -> Result:
     """For a path that `run` has proved the cheapest."""
-    path = replay(problem, states, Watch(progress=False))
+    path = replay(problem, states, Limiter(progress=False))
     cost = total(path.costs)
     return Result(
         status="solved",

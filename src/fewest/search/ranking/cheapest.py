@@ -12,7 +12,7 @@ from fewest.algorithms.report import FOUND
 from fewest.costs import exceeds, total
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import Limits, Watch
+from fewest.limits.limiter import Limiter, Limits
 from fewest.messages import Message
 from fewest.problem import AnyOf, Cost, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
@@ -52,15 +52,15 @@ def cheapest(
     [2, 2, 3, 3]
     """
     problem = posed(Problem(start, moves, goal, heuristic, key=key), yields)
-    return _Ranking(problem, Watch(**limits), engine).results()
+    return _Ranking(problem, Limiter(**limits), engine).results()
 
 
 class _Ranking:
     """A search knows every solution that costs less than its open states promise. For more, a larger one is run."""
 
-    def __init__(self, problem: Problem, watch: Watch, engine: str) -> None:
-        self._problem, self._watch, self._checks = problem, watch, SpotChecks(problem, watch, counts=True)
-        self._driver = Driver(watch, engine, self._checks)
+    def __init__(self, problem: Problem, limiter: Limiter, engine: str) -> None:
+        self._problem, self._limiter, self._checks = problem, limiter, SpotChecks(problem, limiter, counts=True)
+        self._driver = Driver(limiter, engine, self._checks)
         self._given: set[Hashable] = set()
         self._least: Cost = None
         self._latest: Cost = 0
@@ -68,7 +68,7 @@ class _Ranking:
     def results(self) -> Iterator[Result]:
         quota = 1
         while True:
-            with self._watch:
+            with self._limiter:
                 run = self._driver.run(plan(self._problem, named_for(self._problem), quota=quota))
             if run.report.event == FOUND:
                 paths = self._new_paths(run)
@@ -86,7 +86,7 @@ class _Ranking:
             run = paths = None  # type: ignore[assignment]
 
     def _next(self, run: Run[AllCheapest], paths: Iterator[Path]) -> Result | None:
-        with self._watch, CollectorPaused(), NotingStops(run):
+        with self._limiter, CollectorPaused(), NotingStops(run):
             if not run.stop_reason and (path := next(paths, None)):
                 return self._result(run, path)
         return None
@@ -94,7 +94,7 @@ class _Ranking:
     def _new_paths(self, run: Run[AllCheapest]) -> Iterator[Path]:
         graph = _LinkedGraph(run)
         for arrivals in ranked_paths(
-            cache(graph.arrivals), run.report.priority, Pacer(self._watch, run, "ranking").look
+            cache(graph.arrivals), run.report.priority, Pacer(self._limiter, run, "ranking").look
         ):
             states = [graph.state(arrival.parent) for arrival in arrivals[-2::-1]]
             edges = [arrival.edge for arrival in arrivals[-2:0:-1]]
@@ -106,7 +106,9 @@ class _Ranking:
     def _result(self, run: Run[AllCheapest], path: Path) -> Result:
         cost, problem = total(path.costs), run.plan.problem
         is_claim = self._least is None or exceeds(self._latest, cost)
-        if is_claim and (fault := overestimate(problem, path, self._watch) or self._checks.heuristic_fault(run, path)):
+        if is_claim and (
+            fault := overestimate(problem, path, self._limiter) or self._checks.heuristic_fault(run, path)
+        ):
             raise InputError(Message("cannot-rank", "solutions cannot be ranked, since {fault}", fault=fault))
         self._least, self._latest = cost if self._least is None else self._least, cost
         is_optimal = not exceeds(cost, self._least)

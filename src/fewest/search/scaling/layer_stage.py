@@ -15,7 +15,7 @@ from fewest.engine.packing import Packing
 from fewest.layered.engine import UNPACKED_AT_ONCE, Layered
 from fewest.layered.packed import portable_packing
 from fewest.layered.saving import LayerFiles, Place
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.messages import Message
 from fewest.parallel.codec import Codec, Unstorable
 from fewest.parallel.journal import Damaged, Journal, Json
@@ -31,11 +31,11 @@ VARIABLES = (
 class LayerStage(Stage):
     """Its files go to the scratch folder, or else beside the checkpoint."""
 
-    def __init__(self, journal: Journal, key: str, codec: Codec, watch: Watch, run: Run[Any], path: str) -> None:
-        super().__init__(journal, key, codec, watch)
+    def __init__(self, journal: Journal, key: str, codec: Codec, limiter: Limiter, run: Run[Any], path: str) -> None:
+        super().__init__(journal, key, codec, limiter)
         engine = _layered(run)
         engine.codec, engine.is_portable = codec, True
-        self._files = LayerFiles(Path(engine.scratch or Path(path).parent), f"{path} {key}", watch)
+        self._files = LayerFiles(Path(engine.scratch or Path(path).parent), f"{path} {key}", limiter)
         self._files.keep_only(self._places())  # a run may have been killed as it saved
         self._path = path
         self._last: object = None

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 from fewest.costs import exceeds, total
 from fewest.errors import InputError, Interrupted
-from fewest.limits.watch import INTERRUPTED, SLICE_SECONDS, LimitReached, ProgressOption, Watch
+from fewest.limits.limiter import INTERRUPTED, SLICE_SECONDS, Limiter, LimitReached, ProgressOption
 from fewest.parallel.dispatcher import Dispatcher
 from fewest.parallel.roots import functions_of
 from fewest.problem import FileName, Problem, State, goal_test
@@ -35,7 +35,7 @@ def solve_each(
         file = held.enter_context(closing(RecordFile(path, "solve_many", problem))) if path else None
         if scaling.executor or (scaling.workers or 1) > 1:
             batch = held.enter_context(closing(_Batch(solve, problem, scaling, file)))
-            yield from batch.results(starts, held.enter_context(Watch(progress=progress)))
+            yield from batch.results(starts, held.enter_context(Limiter(progress=progress)))
             return
         for position, start in enumerate(starts):
             own = Scaling(scaling.workers, None, None, scaling.scratch, file.record(position, start) if file else None)
@@ -60,14 +60,14 @@ class _Batch:
         self._failure = ""  # of the executor
         self._starts_error: Exception | None = None
 
-    def results(self, starts: Iterable[State], watch: Watch) -> Iterator[Result]:
+    def results(self, starts: Iterable[State], limiter: Limiter) -> Iterator[Result]:
         numbered = enumerate(starts)
         while self._read_ahead(numbered):
             try:
                 while self._groups[0].answers is None and not self._failure:
                     self._step()
                     self._read_ahead(numbered)
-                    watch.report(expanded=self._expanded)
+                    limiter.report(expanded=self._expanded)
             except KeyboardInterrupt:
                 raise Interrupted(_stopped(INTERRUPTED)) from None
             group = self._groups.popleft()
@@ -79,7 +79,7 @@ class _Batch:
                 if answer.nearest is not None:
                     answer.nearest.puzzle = answer.puzzle
                 if not self._dispatcher.is_local:
-                    _replay(answer, watch)
+                    _replay(answer, limiter)
                 yield answer
         if self._starts_error:
             raise self._starts_error
@@ -159,11 +159,11 @@ def _functions(work: tuple[Solve, Problem, FileName | None]) -> dict[str, Any]:
     return functions_of(work[1])
 
 
-def _replay(answer: Result, watch: Watch) -> None:
+def _replay(answer: Result, limiter: Limiter) -> None:
     """Through this process's own functions. Raises `InputError`."""
     if not (shown := answer or answer.nearest):
         return
-    path = replay(answer.puzzle, shown.states, watch)
+    path = replay(answer.puzzle, shown.states, limiter)
     cost, misses_goal = total(path.costs), answer and not goal_test(answer.puzzle)(path.states[-1])
     if misses_goal or exceeds(cost, shown.cost) or exceeds(shown.cost, cost):
         raise InputError(unrepeatable(path.states[-1]))

@@ -8,7 +8,7 @@ from os import W_OK, PathLike, access, fspath
 from typing import TYPE_CHECKING, NamedTuple
 
 from fewest.errors import InputError
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.messages import Message
 from fewest.problem import FileName, Problem
 from fewest.search.driver import Driver
@@ -63,7 +63,7 @@ class Scaling(NamedTuple):
         self,
         call: str,
         problem: Problem,
-        watch: Watch,
+        limiter: Limiter,
         engine: str,
         checks: SpotChecks | None,
         *,
@@ -71,18 +71,18 @@ class Scaling(NamedTuple):
     ) -> AbstractContextManager[Driver]:
         """For one `solve`, `explore`, `census` or `count_paths`. The checkpoint is open within the block."""
         if self == PLAIN:
-            return nullcontext(Driver(watch, engine, checks))
+            return nullcontext(Driver(limiter, engine, checks))
         self.check()
-        return self._driver(call, problem, watch, engine, checks, in_layers)
+        return self._driver(call, problem, limiter, engine, checks, in_layers)
 
     @contextmanager
     def _driver(
-        self, call: str, problem: Problem, watch: Watch, engine: str, checks: SpotChecks | None, in_layers: bool
+        self, call: str, problem: Problem, limiter: Limiter, engine: str, checks: SpotChecks | None, in_layers: bool
     ) -> Iterator[Driver]:
         from fewest.search.scaling.threads import Workers
 
         check_choice("engine", engine, ENGINES)
-        observers: list[Observer] = [Workers(self.workers, self.executor, self.scratch, engine, watch)]
+        observers: list[Observer] = [Workers(self.workers, self.executor, self.scratch, engine, limiter)]
         engine = "python" if self.executor and not in_layers else engine  # each worker compiles for itself
         with ExitStack() as held:
             if self.checkpoint or self.record:
@@ -92,9 +92,9 @@ class Scaling(NamedTuple):
                 file = self.checkpoint and held.enter_context(closing(RecordFile(self.checkpoint, call, problem)))
                 record = file.record(0, problem.start) if file else self.record
                 assert record
-                resumer = Resumer(record, watch, may_compile=engine != "python", keeps_states=call != "solve")
+                resumer = Resumer(record, limiter, may_compile=engine != "python", keeps_states=call != "solve")
                 observers.append(held.enter_context(resumer))
-            yield Driver(watch, engine, checks, observers)
+            yield Driver(limiter, engine, checks, observers)
 
 
 def _can_write_in(folder: FileName) -> bool:

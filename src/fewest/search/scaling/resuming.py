@@ -8,8 +8,8 @@ from time import perf_counter
 from typing import Any, Self
 
 from fewest.engine.interpreted import Interpreted
+from fewest.limits.limiter import OUT_OF_MEMORY, Limiter, MemoryIsFull
 from fewest.limits.stop import STOPS
-from fewest.limits.watch import OUT_OF_MEMORY, MemoryIsFull, Watch
 from fewest.messages import Message
 from fewest.parallel import checkpoint
 from fewest.parallel.checkpoint import DAMAGED, refusal
@@ -35,10 +35,10 @@ class Resumer(Observer):
     _table_stage: Stage | None = None  # the latest that was not in layers
     _is_interrupted = _has_saved = False
 
-    def __init__(self, record: Record, watch: Watch, *, may_compile: bool, keeps_states: bool) -> None:
+    def __init__(self, record: Record, limiter: Limiter, *, may_compile: bool, keeps_states: bool) -> None:
         """Unless it `keeps_states`, it keeps only the answer of a search that has ended."""
-        self._record, self._watch, self._may_compile, self._keeps_states = record, watch, may_compile, keeps_states
-        self._codec, self._max_states = Codec(record.classes), watch.max_states
+        self._record, self._limiter, self._may_compile, self._keeps_states = record, limiter, may_compile, keeps_states
+        self._codec, self._max_states = Codec(record.classes), limiter.max_states
 
     def __enter__(self) -> Self:
         is_main = threading.current_thread() is threading.main_thread()
@@ -63,7 +63,7 @@ class Resumer(Observer):
         record, self._run, self._has_saved = self._record, run, False
         self._subject = self._subject or self._recognised(Subject(run.plan, self._codec))
         self._stage = self._stage_of(run)
-        self._watch.max_states = inf if self._stage.expanded else self._max_states
+        self._limiter.max_states = inf if self._stage.expanded else self._max_states
         if self._stage.is_believed(run, record.epoch):
             self._load(run)
         self._hold_to_limit(run)
@@ -74,13 +74,13 @@ class Resumer(Observer):
         record, key = self._record, f"{self._record.position} {name_of(run.plan)}"
         counting = run.plan._replace(settings=run.plan.settings._replace(counts_moves=True))
         layers_key = f"{record.position} {name_of(counting)} in layers"
-        self._stage = Stage(record.journal, key, self._codec, self._watch)
+        self._stage = Stage(record.journal, key, self._codec, self._limiter)
         if run.plan.engines:
             from fewest.search.scaling.layer_stage import LayerStage
 
             if self._table_stage and self._table_stage.expanded:
                 self._table_stage.keep_count(0)  # its states may take gigabytes
-            return LayerStage(record.journal, layers_key, self._codec, self._watch, run, record.path)
+            return LayerStage(record.journal, layers_key, self._codec, self._limiter, run, record.path)
         if record.epoch and record.journal.facts(layers_key).get("epoch") == record.epoch:
             raise MemoryIsFull(OUT_OF_MEMORY)
         self._table_stage = self._stage
@@ -102,13 +102,13 @@ class Resumer(Observer):
         except Damaged:
             raise refusal(self._record.path, DAMAGED) from None
         except STOPS:
-            run.engine = Interpreted(run.plan, self._watch)  # in place of one that is half filled
+            run.engine = Interpreted(run.plan, self._limiter)  # in place of one that is half filled
             run.engine.advance(0)
             raise
 
     def _hold_to_limit(self, run: Run[Any]) -> None:
         if (behind := self._stage.expanded - run.work.expanded) <= 0:
-            self._watch.max_states = self._max_states
+            self._limiter.max_states = self._max_states
         run.next_slice = min(run.next_slice, behind) if behind > 0 else run.next_slice
 
     def pause(self, run: Run[Any]) -> None:
@@ -122,7 +122,7 @@ class Resumer(Observer):
 
     def end(self, run: Run[Any]) -> None:
         run.interrupted |= self._is_interrupted
-        self._watch.max_states, is_believed = self._max_states, self._stage.is_believed(run, self._record.epoch)
+        self._limiter.max_states, is_believed = self._max_states, self._stage.is_believed(run, self._record.epoch)
         if not (is_believed and "end" in self._stage.facts):
             self._save(run)
         if is_believed and run.stop_reason and run.work.expanded < self._stage.expanded:

@@ -20,10 +20,10 @@ from fewest.engine import snapshot as snapshots
 from fewest.engine.packing import COST_FORM, Image, Packing, Unpacker
 from fewest.engine.protocol import Engine
 from fewest.engine.snapshot import Snapshot, variables_of
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.parallel.codec import Codec
 from fewest.parallel.journal import Journal, Json, blocks_of
-from fewest.result import Work
+from fewest.result import Statistics
 from fewest.search.run import Run
 
 ITEMS_IN_COLUMN, TRIED_STATES = 1 << 14, 100
@@ -35,8 +35,8 @@ QUICK_SECONDS, FEW_STATES = 0.5, 20_000
 class Stage:
     """Writing raises `Unstorable`. Reading raises `UnknownClass`, `Damaged` and `LimitReached`."""
 
-    def __init__(self, journal: Journal, key: str, codec: Codec, watch: Watch) -> None:
-        self.key, self._journal, self._codec, self._watch = key, journal, codec, watch
+    def __init__(self, journal: Journal, key: str, codec: Codec, limiter: Limiter) -> None:
+        self.key, self._journal, self._codec, self._limiter = key, journal, codec, limiter
         self._loaded_seconds = 0.0
 
     @property
@@ -101,7 +101,7 @@ class Stage:
             return False
         elif "end" in facts or self._repays_python(facts["stored"], alternative):
             snapshot = self._unpacked(image, run) if image else self._snapshot()
-            snapshots.load(snapshot._replace(nearest=nearest), engine, self._watch.finishing)
+            snapshots.load(snapshot._replace(nearest=nearest), engine, self._limiter.finishing)
             if "end" in facts:
                 self._recall(run, snapshot)
         else:
@@ -121,7 +121,7 @@ class Stage:
     def _repays_python(self, states: int, seconds: float) -> bool:
         """Whether passing them through Python's values takes less time than this, and fits in memory."""
         is_quick = states * SECONDS_PER_STATE < max(QUICK_SECONDS, seconds)
-        return states < FEW_STATES or (is_quick and states * BYTES_PER_STATE < self._watch.spare_memory())
+        return states < FEW_STATES or (is_quick and states * BYTES_PER_STATE < self._limiter.spare_memory())
 
     def _facts(self, run: Run[Any], epoch: str) -> Json:
         return {
@@ -149,7 +149,7 @@ class Stage:
             yield json.dumps(self._codec.encode(items[first : first + ITEMS_IN_COLUMN])).encode()
 
     def _blocks(self, name: str) -> Iterator[bytes]:
-        return self._watch.finishing(self._journal.blocks(self.key, name))
+        return self._limiter.finishing(self._journal.blocks(self.key, name))
 
     def _items(self, name: str) -> list[Any]:
         return [item for block in self._blocks(name) for item in self._codec.decode(json.loads(block))]
@@ -170,11 +170,11 @@ class Stage:
     def _unpacked(self, image: Image, run: Run[Any]) -> Snapshot:
         from fewest.engine.image import unpacked
 
-        return unpacked(image, self._blocks, run.engine.declared(), self._codec.class_named, self._watch)
+        return unpacked(image, self._blocks, run.engine.declared(), self._codec.class_named, self._limiter)
 
     def _recall(self, run: Run[Any], answer: Snapshot) -> None:
         facts, end = self.facts, self.facts["end"]
-        run.work = Work(engine=end["engine"], engine_reason=end["engine_reason"], stored=facts["stored"])
+        run.work = Statistics(engine=end["engine"], engine_reason=end["engine_reason"], stored=facts["stored"])
         state = run.engine.handle(answer.states[answer.sides[0]["found"]]) if end["event"] == FOUND else None
         (priority,) = self._codec.decode(facts["priority"])
         run.report = Report(end["event"], state, priority, facts["expanded"], facts["generated"])

@@ -19,9 +19,9 @@ from fewest.algorithms.report import FOUND
 from fewest.engine import snapshot
 from fewest.engine.protocol import Engine
 from fewest.engine.snapshot import Snapshot
-from fewest.limits.watch import SLICE_SECONDS, LimitReached, Watch
+from fewest.limits.limiter import SLICE_SECONDS, Limiter, LimitReached
 from fewest.parallel.dispatcher import Dispatcher
-from fewest.result import Work
+from fewest.result import Statistics
 from fewest.search.driver import Driver
 from fewest.search.run import Observer, Run
 from fewest.search.scaling.open_paths import joined, open_paths, part_of, variables_in
@@ -44,7 +44,7 @@ MERGED: dict[str, Callable[[Any, Any], Any]] = {
 class Outcome(NamedTuple):
     left: Snapshot  # the open paths; after a solution, only the one to it
     is_found: bool
-    work: Work
+    work: Statistics
 
 
 @dataclass(eq=False)
@@ -56,8 +56,8 @@ class Part:
 class SplitSearch:
     """Goes on from the open paths of a paused search."""
 
-    def __init__(self, own: Engine[Deepening], dispatcher: Dispatcher[Part], engine: str, watch: Watch) -> None:
-        self._dispatcher, self._engine, self._watch, self._plan = dispatcher, engine, watch, dispatcher.shared
+    def __init__(self, own: Engine[Deepening], dispatcher: Dispatcher[Part], engine: str, limiter: Limiter) -> None:
+        self._dispatcher, self._engine, self._limiter, self._plan = dispatcher, engine, limiter, dispatcher.shared
         self._tables: Any = None
         if dispatcher.is_local:
             from fewest.search.scaling.transpositions import Tables  # an executor's caller has no need of NumPy
@@ -67,7 +67,7 @@ class SplitSearch:
         self.variables, self.nearest = variables_in(paths), paths.nearest
         self._starts, self._parts = part_of(paths, slice(0)), [Part(paths)]  # from left to right
         self.solution: Snapshot | None = None
-        self.work, self._began = Work(), perf_counter()
+        self.work, self._began = Statistics(), perf_counter()
         self._error: Exception | None = None
 
     @property
@@ -110,7 +110,7 @@ class SplitSearch:
                 paths,
                 self._engine,
                 seconds,
-                (self._watch.max_states - self.work.expanded) / self._dispatcher.slots,
+                (self._limiter.max_states - self.work.expanded) / self._dispatcher.slots,
                 self._tables,
             )
         return part
@@ -167,7 +167,7 @@ def search_subtrees(
         if tables and (searched := tables.search(paths, seconds, most_expansions)):
             return Outcome(*searched)
         task = _Task(paths, seconds, most_expansions)
-        run = Driver(Watch(progress=False), engine, observers=[task]).run(plan)
+        run = Driver(Limiter(progress=False), engine, observers=[task]).run(plan)
         if run.interrupted:
             raise KeyboardInterrupt
         if run.stop_reason not in ("", TIME_IS_UP):

@@ -13,7 +13,7 @@ from fewest.engine.interpreted import Interpreted
 from fewest.engine.protocol import Engine
 from fewest.errors import InputError
 from fewest.limits.cores import cores
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.messages import Message
 from fewest.parallel.dispatcher import THREADS_PER_CORE, Dispatcher
 from fewest.parallel.roots import functions_of
@@ -31,10 +31,10 @@ CANNOT_SPLIT = Message(
 
 class Workers(Observer):
     def __init__(
-        self, workers: int | None, executor: Executor | None, scratch: FileName | None, engine: str, watch: Watch
+        self, workers: int | None, executor: Executor | None, scratch: FileName | None, engine: str, limiter: Limiter
     ) -> None:
         self._scratch, self._may_compile = scratch, engine != "python"
-        self._workers, self._executor, self._watch = workers, executor, watch
+        self._workers, self._executor, self._limiter = workers, executor, limiter
         self._task_engine = engine if executor else "native"
 
     def begin(self, run: Run[Any]) -> None:
@@ -49,7 +49,7 @@ class Workers(Observer):
         if can_split and (self._executor or has_threads) and not run.engine.packs_costs:
             plan = run.plan._replace(sequels=(), shows_costs=True)  # what follows a task is for this process to say
             dispatcher = Dispatcher[Part](self._workers, self._executor, plan, _functions)
-            run.engine = cast("Engine[Any]", SplitEngine(run.engine, dispatcher, self._task_engine, self._watch))
+            run.engine = cast("Engine[Any]", SplitEngine(run.engine, dispatcher, self._task_engine, self._limiter))
 
     def _equip(self, layered: Any) -> None:
         """Compiled code would begin again, so Python troubles the cluster only once that seems not to come."""
@@ -75,8 +75,10 @@ class SplitEngine:
     join in only once it is full. An executor starts at once, and this process races it until then.
     """
 
-    def __init__(self, own: Engine[Deepening], dispatcher: Dispatcher[Part], task_engine: str, watch: Watch) -> None:
-        self._own, self._dispatcher, self._task_engine, self._watch = own, dispatcher, task_engine, watch
+    def __init__(
+        self, own: Engine[Deepening], dispatcher: Dispatcher[Part], task_engine: str, limiter: Limiter
+    ) -> None:
+        self._own, self._dispatcher, self._task_engine, self._limiter = own, dispatcher, task_engine, limiter
         self._report, self._races_from = Report(PAUSED, None, 0, 0, 0), inf
         self.split: SplitSearch | None = None
 
@@ -86,7 +88,7 @@ class SplitEngine:
     def advance(self, expansions: int) -> Report:
         joins_in = self._is_full or not self._dispatcher.is_local
         if not self.split and joins_in and self._own.workspace.has_begun:
-            self.split = SplitSearch(self._own, self._dispatcher, self._task_engine, self._watch)
+            self.split = SplitSearch(self._own, self._dispatcher, self._task_engine, self._limiter)
         if not (split := self.split):
             self._report = self._own.advance(expansions)
             return self._report
@@ -94,7 +96,7 @@ class SplitEngine:
             split.step(wait=0)
             self._report = self._own.advance(expansions)
         else:
-            split.run_slice(most_expansions=self._watch.max_states - self._report.expanded)
+            split.run_slice(most_expansions=self._limiter.max_states - self._report.expanded)
         if split.work.expanded:
             self._races_from = min(self._races_from, perf_counter() + HEAD_START_SECONDS)
         report = self._report if self._report.event != PAUSED else self._report_of_tasks(split)
@@ -110,7 +112,7 @@ class SplitEngine:
 
     def _holding(self, split: SplitSearch) -> Engine[Deepening]:
         """What the tasks have found, and have left."""
-        snapshot.load(split.snapshot(), engine := Interpreted(self._own.plan, self._watch))
+        snapshot.load(split.snapshot(), engine := Interpreted(self._own.plan, self._limiter))
         return engine
 
     def close(self) -> None:

@@ -21,9 +21,9 @@ from fewest.compiler.errors import FallBack
 from fewest.engine.protocol import Engine
 from fewest.engine.snapshot import Snapshot
 from fewest.errors import CompileError
-from fewest.limits.watch import INTERRUPTED, SLICE_SECONDS, LimitReached, Watch
+from fewest.limits.limiter import INTERRUPTED, SLICE_SECONDS, Limiter, LimitReached
 from fewest.problem import Cost
-from fewest.result import Work
+from fewest.result import Statistics
 from fewest.search.driver import Driver
 from fewest.search.run import Observer, Run
 from fewest.search.scaling.open_paths import open_paths, variables_in
@@ -35,14 +35,16 @@ class Tables(Observer):
         self._pool = _Pool(engine)
         self.is_closed = False
 
-    def search(self, paths: Snapshot, seconds: float, most_expansions: float) -> tuple[Snapshot, bool, Work] | None:
+    def search(
+        self, paths: Snapshot, seconds: float, most_expansions: float
+    ) -> tuple[Snapshot, bool, Statistics] | None:
         """The fields of an `Outcome`. None if this thread has no table, or compiled code has given up."""
         own = vars(self._own)
         try:
             if "table" not in own:
                 own["table"] = None
                 own["table"] = _Table(
-                    Driver(Watch(progress=False), "native", observers=[self]).run(self._plan), self._pool
+                    Driver(Limiter(progress=False), "native", observers=[self]).run(self._plan), self._pool
                 )
             return own["table"] and own["table"].search(paths, seconds, most_expansions)
         except (CompileError, FallBack, LimitReached):
@@ -101,7 +103,7 @@ class _Table:
         self._forget()
         self._pool = pool if pool.suits(run.workspace) else None
 
-    def search(self, paths: Snapshot, seconds: float, most_expansions: float) -> tuple[Snapshot, bool, Work]:
+    def search(self, paths: Snapshot, seconds: float, most_expansions: float) -> tuple[Snapshot, bool, Statistics]:
         run, end = self._run, perf_counter() + seconds
         self._load(paths)
         while True:

@@ -5,9 +5,9 @@ from time import perf_counter
 from typing import Any
 
 from fewest.costs import step_amount
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.problem import Cost, Moves, Problem, State, Step
-from fewest.result import Work
+from fewest.result import Statistics
 from fewest.search.checks import MOST_STEPS
 from fewest.yields import as_given
 
@@ -21,10 +21,10 @@ SEARCHES_TO_EARN_TRUST = 64
 class Budget:
     """Counts down expansions. It also ends at the call's time limit, or where the functions turn out very slow."""
 
-    def __init__(self, expansions: int, work: Work, watch: Watch) -> None:
+    def __init__(self, expansions: int, work: Statistics, limiter: Limiter) -> None:
         self.size = max(expansions, work.expanded // EXPANSIONS_PER_CHECK[work.engine])
         self._left: float = self.size
-        self._deadline = perf_counter() + min(MOST_SECONDS + work.seconds / 10, watch.seconds_left)
+        self._deadline = perf_counter() + min(MOST_SECONDS + work.seconds / 10, limiter.seconds_left)
 
     def __bool__(self) -> bool:
         return self._left > 0 and perf_counter() < self._deadline

@@ -10,10 +10,10 @@ from typing import Any
 
 from fewest.algorithms.report import FOUND
 from fewest.errors import InputError
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.messages import Message
 from fewest.problem import NO_GOAL, Problem, State, Step, each_of
-from fewest.result import Work
+from fewest.result import Statistics
 from fewest.search.checks import StateChanged, check_first_steps, state_changed
 from fewest.search.merging import Merging
 from fewest.search.replay import Path, unrepeatable
@@ -36,8 +36,8 @@ _track_record = TrackRecord()
 class SpotChecks:
     """For the searches of one call, which `counts` solutions or looks for only one."""
 
-    def __init__(self, problem: Problem, watch: Watch, *, counts: bool = False, tests_key: bool = True) -> None:
-        self._watch, self._counts, self._tests_key, self._next_look = watch, counts, tests_key, FIRST_LOOK
+    def __init__(self, problem: Problem, limiter: Limiter, *, counts: bool = False, tests_key: bool = True) -> None:
+        self._limiter, self._counts, self._tests_key, self._next_look = limiter, counts, tests_key, FIRST_LOOK
         self._least = 0 if _track_record.is_clean(problem) else FEWEST_EXPANSIONS
         self._first_steps: list[Step] | None = None
         self._problem, self._start_keys = problem, _keys_of_starts(problem)
@@ -68,11 +68,11 @@ class SpotChecks:
             return None
         from fewest.search.spot_checks.heuristic import Probe
 
-        budget = Budget(max(self._least, _extra(work.expanded // 10, work)), work, self._watch)
+        budget = Budget(max(self._least, _extra(work.expanded // 10, work)), work, self._limiter)
         view, is_table = KeyedView(problem), hasattr(problem.heuristic, "is_pattern_table")
         path = path._replace(states=[*map(view.keyed, path.states)])
         probe = Probe(view.problem, path, view.of_keyed(engine.cost_of), ties=ties, is_table=is_table)
-        beside_path = _children(view.problem, path.states[:-1], Budget(budget.size // 2, Work(), self._watch))
+        beside_path = _children(view.problem, path.states[:-1], Budget(budget.size // 2, Statistics(), self._limiter))
         open_states = {view.keyed(state): g for state, g in engine.frontier(budget.size)}
         if fault := probe.find_fault(open_states, [*beside_path, *map(view.keyed, engine.sample(budget.size))], budget):
             _track_record.note_fault()
@@ -85,7 +85,7 @@ class SpotChecks:
             return None
         from fewest.search.spot_checks.hindsight import Hindsight
 
-        view, budget = KeyedView(problem), Budget(CALLS_PER_MERGE * FEWEST_EXPANSIONS, work, self._watch)
+        view, budget = KeyedView(problem), Budget(CALLS_PER_MERGE * FEWEST_EXPANSIONS, work, self._limiter)
         path = path and path._replace(states=[*map(view.keyed, path.states)])
         costs = {view.keyed(state): engine.cost_of(state) for state in engine.sample(FEWEST_EXPANSIONS)}
         fault: Message | bool | None = True
@@ -99,22 +99,22 @@ class SpotChecks:
     def check_key(self, run: Run[Any], least: int = FEWEST_EXPANSIONS) -> None:
         problem, engine, work = run.plan.problem, run.engine, run.work
         if problem.key and self._tests_key:
-            budget = Budget(CALLS_PER_MERGE * least, work, self._watch)
+            budget = Budget(CALLS_PER_MERGE * least, work, self._limiter)
             states = [*engine.sample(budget.size // CALLS_PER_MERGE), problem.start]
             check_merges(merging := Merging(problem, counts=self._counts), states, engine.representative, budget)
             seconds = SWEEP_SECONDS if run.report.event == FOUND else UNSOLVABLE_SWEEP_SECONDS
             has_claim = run.is_over and not run.stop_reason and problem.goal is not NO_GOAL
             if least and has_claim and work.stored <= seconds * SWEPT_PER_SECOND:
-                sweep_merges(merging, problem.start, seconds, Budget(2 * work.stored, work, self._watch))
+                sweep_merges(merging, problem.start, seconds, Budget(2 * work.stored, work, self._limiter))
 
-    def _is_due(self, work: Work) -> bool:
+    def _is_due(self, work: Statistics) -> bool:
         return self._least > 0 or work.expanded >= 10 * FEWEST_EXPANSIONS
 
     def _check(self, run: Run[Any], least: int) -> None:
         try:
             if run.report.event != FOUND:
                 self._check_form(run)
-            self._check_moves(run, Budget(least, run.work, self._watch), least)
+            self._check_moves(run, Budget(least, run.work, self._limiter), least)
         except InputError:
             _track_record.note_fault()
             raise
@@ -150,14 +150,14 @@ class SpotChecks:
         if problem.backward:
             states = [view.problem.start, *states, *map(view.keyed, engine.sample(budget.size // 4, side=1))]
             expansions = least and max(least, _extra(2 * work.expanded, work))
-            check_backward(view.problem, states, Budget(CALLS_PER_EXPANSION * expansions, work, self._watch))
+            check_backward(view.problem, states, Budget(CALLS_PER_EXPANSION * expansions, work, self._limiter))
 
 
 def _keys_of_starts(problem: Problem) -> list[Any]:
     return [*map(problem.key, each_of(problem.start))] if problem.key else []
 
 
-def _extra(expansions: int, work: Work) -> int:
+def _extra(expansions: int, work: Statistics) -> int:
     """A search of middling size can spare a larger share than a long one. It is too short to have been compiled."""
     return min(expansions, MOST_EXTRA) if work.engine == "python" else 0
 

@@ -7,7 +7,7 @@ from typing import Any
 from fewest.limits.stop import Stop
 from fewest.problem import Cost
 from fewest.reads import reads_of
-from fewest.result import Work
+from fewest.result import Statistics
 from fewest.search.run import Run
 from fewest.search.tabulating.collecting import restored, shape_of
 from fewest.search.tabulating.packed import Packed, kept
@@ -36,7 +36,7 @@ class Kept:
     def kernels(self) -> None:
         return None
 
-    def table(self, workers: int, work: Work) -> tuple[Packed, Cost, Stop]:
+    def table(self, workers: int, work: Statistics) -> tuple[Packed, Cost, Stop]:
         work.engine_reason = "the table was found on disk"
         return self._packed, inf, Stop()
 

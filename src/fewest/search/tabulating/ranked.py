@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from fewest.costs import plain
 from fewest.diskcache import TABLES
+from fewest.limits.limiter import Limiter
 from fewest.limits.stop import Stop
-from fewest.limits.watch import Watch
 from fewest.permutations.puzzle import Puzzle
 from fewest.permutations.ranking import Ranking
 from fewest.permutations.recognising import Permutations, recognise, recognise_selection
 from fewest.problem import Cost, Moves, State
-from fewest.result import Work
+from fewest.result import Statistics
 from fewest.search.run import Run
 from fewest.search.sweeps import can_sweep, findings, is_worth_sweeping
 from fewest.search.tabulating.packed import FARTHEST, FEWEST_PATTERNS, Packed, keep, kept
@@ -37,7 +37,9 @@ class ByRanking:
         return [self._ranking.puzzle.items[colour] for colour in self._ranking.row(rank)]
 
 
-def find_ranked(goal: State, backward: Moves, abstract: Callable[[State], Hashable], watch: Watch) -> "Ranked | None":
+def find_ranked(
+    goal: State, backward: Moves, abstract: Callable[[State], Hashable], limiter: Limiter
+) -> "Ranked | None":
     """None unless it is proved that the states with one pattern have moves to the same patterns."""
     moves = recognise(backward, goal)
     selection = moves and recognise_selection(abstract, goal, moves.shape)
@@ -50,15 +52,15 @@ def find_ranked(goal: State, backward: Moves, abstract: Callable[[State], Hashab
     if not is_closed or items is None or len(shown) < len(selection.places):
         return None
     sources = tuple(bytes(shown[each[place]] for place in shown) for each in moves.sources)
-    ranking = Ranking(Puzzle(Permutations(selection.shape, sources, moves.costs), items), watch.check)
+    ranking = Ranking(Puzzle(Permutations(selection.shape, sources, moves.costs), items), limiter.check)
     is_large = ranking.size >= FEWEST_PATTERNS
     is_exact = moves.costs[0] % 1 == 0 or type(moves.costs[0]) is not float  # or else sums would be rounded
-    return Ranked(ranking, watch) if is_exact and is_large and can_sweep(ranking, BYTES_A_RANK, watch) else None
+    return Ranked(ranking, limiter) if is_exact and is_large and can_sweep(ranking, BYTES_A_RANK, limiter) else None
 
 
 class Ranked:
-    def __init__(self, ranking: Ranking, watch: Watch) -> None:
-        self._ranking, self._watch, puzzle = ranking, watch, ranking.puzzle
+    def __init__(self, ranking: Ranking, limiter: Limiter) -> None:
+        self._ranking, self._limiter, puzzle = ranking, limiter, ranking.puzzle
         self._name = f"ranked-{sha256(repr((VERSION, puzzle.moves.sources, puzzle.home)).encode()).hexdigest()[:32]}"
 
     def is_better(self, run: Run[Any]) -> bool:
@@ -72,7 +74,7 @@ class Ranked:
 
         return SWEEPING
 
-    def table(self, workers: int, work: Work) -> tuple[Packed, Cost, Stop] | None:
+    def table(self, workers: int, work: Statistics) -> tuple[Packed, Cost, Stop] | None:
         """With the distance of the patterns that it lacks. None if some are too far for a byte."""
         stop, step, work.engine = Stop(), self._ranking.puzzle.moves.costs[0], "native"
         work.engine_reason = findings(self._ranking)
@@ -83,11 +85,11 @@ class Ranked:
         packed = Packed(shape, numbering, entries, count=notes["count"], bits=notes["bits"], step=plain(step))
         return packed, plain(notes["layers"] * step) if stop.reason else inf, stop
 
-    def _built(self, workers: int, work: Work, stop: Stop) -> tuple[bytearray, dict[str, Any]]:
+    def _built(self, workers: int, work: Statistics, stop: Stop) -> tuple[bytearray, dict[str, Any]]:
         from fewest.permutations.effort import Effort
         from fewest.permutations.sweeping import Sweep, halve_entries
 
-        effort, size, layers = Effort(self._watch, workers, work), self._ranking.size, list[int]()
+        effort, size, layers = Effort(self._limiter, workers, work), self._ranking.size, list[int]()
         effort.shown, entries = {"stage": "building a pattern table"}, bytearray(size + size % 2)
         with stop:
             sweep = Sweep(self._ranking, effort)

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from math import inf
 from typing import NamedTuple
 
-from fewest.limits.watch import SLICE_SECONDS
+from fewest.limits.limiter import SLICE_SECONDS
 
 # How long the interpreter runs before each step.
 SHORTEST_GAIN_SECONDS = 0.0003  # a search that is shorter cannot gain

@@ -15,7 +15,7 @@ from fewest.engine.interpreted import Interpreted
 from fewest.engine.protocol import Engine, Engines
 from fewest.errors import CompileError
 from fewest.limits.cores import cores
-from fewest.limits.watch import SLICE_SECONDS, Watch
+from fewest.limits.limiter import SLICE_SECONDS, Limiter
 from fewest.problem import State
 from fewest.search.run import Run
 from fewest.search.tiers.policy import (
@@ -43,18 +43,18 @@ TOO_SHORT = "the search ended before compiling would have paid"
 class TableEngines(Engines):
     """For a plan that names no others."""
 
-    def interpreted(self, plan: Plan[Any], watch: Watch) -> Engine[Any]:
-        return Interpreted(plan, watch)
+    def interpreted(self, plan: Plan[Any], limiter: Limiter) -> Engine[Any]:
+        return Interpreted(plan, limiter)
 
     def build(self, plan: Plan[Any]) -> Build:
         from fewest.engine.kernels import build_of
 
         return build_of(plan.algorithm.function, plan.optimises)
 
-    def compiled(self, plan: Plan[Any], watch: Watch, program: Any) -> Engine[Any]:
+    def compiled(self, plan: Plan[Any], limiter: Limiter, program: Any) -> Engine[Any]:
         from fewest.engine.compiled import Compiled
 
-        return Compiled(plan, watch, program)
+        return Compiled(plan, limiter, program)
 
 
 class Tiers:
@@ -68,16 +68,22 @@ class Tiers:
     _builds_kernels = _has_translated = False
 
     def __init__(
-        self, plan: Plan[Any], watch: Watch, begin: Callable[[Engine[Any]], Run[Any]], *, insists: bool, refusal: str
+        self,
+        plan: Plan[Any],
+        limiter: Limiter,
+        begin: Callable[[Engine[Any]], Run[Any]],
+        *,
+        insists: bool,
+        refusal: str,
     ) -> None:
         """If it `insists`, it runs natively or raises `CompileError`. A `refusal` says why not to compile."""
-        self._plan, self._watch, self._begin, self._insists, self._refusal = plan, watch, begin, insists, refusal
+        self._plan, self._limiter, self._begin, self._insists, self._refusal = plan, limiter, begin, insists, refusal
         self._phase, self._history = Phase.REFUSED if refusal else Phase.LOOKING, history_of(_code(plan.problem.moves))
         self._engines: Engines = plan.engines or TableEngines()
         self._began = perf_counter()
 
     def interpret(self) -> Run[Any]:
-        run = self._begin(self._engines.interpreted(self._plan, self._watch))
+        run = self._begin(self._engines.interpreted(self._plan, self._limiter))
         run.work.engine_reason = run.work.engine_reason or self._refusal or TOO_SHORT
         self._interpreted = run.work
         return run
@@ -99,15 +105,15 @@ class Tiers:
             if compiled:
                 return compiled
             if step is Step.WAIT:
-                self._watch.check()
-                self._watch.announce("compiling")
+                self._limiter.check()
+                self._limiter.announce("compiling")
             elif self._phase is phase:
                 break
         return run
 
     def fall_back(self, cause: FallBack) -> Run[Any]:
         """The interpreter goes on where it paused, or else starts again."""
-        self._watch.raise_lost_exception()
+        self._limiter.raise_lost_exception()
         if isinstance(cause, Unsuited) and self._compilation:
             self._compilation.refuse(str(cause))
         if isinstance(cause, Outgrown) and self._may_gain_by(cause):
@@ -132,7 +138,7 @@ class Tiers:
             self._compilation.close()
         if self._builds_kernels:
             lost, history.interpreted_seconds = history.interpreted_seconds, 0
-            self._build.settle(lost, 0 if sys.exception() else self._watch.seconds_left)
+            self._build.settle(lost, 0 if sys.exception() else self._limiter.seconds_left)
 
     def _restarted(self, run: Run[Any]) -> Run[Any]:
         """All that came before counts as setting up."""
@@ -140,7 +146,7 @@ class Tiers:
         return run
 
     def _clock(self, run: Run[Any]) -> Clock:
-        work, left = run.work, self._watch.seconds_left
+        work, left = run.work, self._limiter.seconds_left
         was_refused = bool(self._compilation and self._compilation.refusal)
         return Clock(
             work.seconds, work.stored, run.is_over, self._insists, left, cores(), self._table_items, was_refused
@@ -157,11 +163,11 @@ class Tiers:
         if run.work.expanded:
             self._history.seconds_per_expansion = run.work.seconds / run.work.expanded
         try:
-            with self._watch.uncharged():
+            with self._limiter.uncharged():
                 link = _WORK[self._phase](self, run, timeout)
                 return self._switch(run, link) if link else None
         except CompileError as refusal:
-            self._watch.raise_lost_exception()
+            self._limiter.raise_lost_exception()
             if self._insists:
                 raise
             self._refusal = run.work.engine_reason = str(refusal)
@@ -206,7 +212,7 @@ class Tiers:
         assert self._compilation
         if not self._has_kernels(run):
             return
-        self._watch.announce("compiling")
+        self._limiter.announce("compiling")
         history, clock = self._history, self._clock(run)
         policy = self._outgrown[-1].policy if self._outgrown else Policy(varies=history.is_one_of_many(clock))
         try:
@@ -245,8 +251,8 @@ class Tiers:
         if not machine.is_checked:
             self._verifier.check_first(examples, is_thorough=self._insists)
         program.is_parallel, self._phase = not (machine.calls_python or program.has_effects), Phase.COMPILED
-        self._watch.discount_memory()
-        compiled = self._restarted(self._begin(self._engines.compiled(plan, self._watch, program)))
+        self._limiter.discount_memory()
+        compiled = self._restarted(self._begin(self._engines.compiled(plan, self._limiter, program)))
         compiled.work.changed = self._compilation.changed if self._compilation else ""
         return compiled
 

@@ -7,7 +7,7 @@ from fewest.algorithms.report import FOUND
 from fewest.compiler.errors import Unsuited
 from fewest.compiler.loading.checking import Checker
 from fewest.compiler.loading.program import Program
-from fewest.limits.watch import SLICE_SECONDS
+from fewest.limits.limiter import SLICE_SECONDS
 from fewest.problem import State
 from fewest.search.run import Run
 

@@ -11,7 +11,7 @@ from fewest.algorithms.catalog import AlgorithmName
 from fewest.algorithms.record import Algorithm, Plan
 from fewest.errors import InputError
 from fewest.keywords import checks_keywords
-from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Watch
+from fewest.limits.limiter import SLICE_SECONDS, Limiter, LimitReached, Limits
 from fewest.messages import Message
 from fewest.problem import AnyOf, Cost, DominanceOf, Moves, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
@@ -31,7 +31,7 @@ ALWAYS_INTERPRETED = "a trace is made of Python objects, so it is always interpr
 STOPPED = Message("trace-stopped", "the trace was stopped")
 
 
-class _StepWatch(Watch):
+class _StepLimiter(Limiter):
     """Asking the system about memory takes longer than a step, so an answer serves for a while."""
 
     _spare = _next_look = 0.0
@@ -46,8 +46,8 @@ class Trace(Iterator[TraceStep[StateT, MoveT]]):
     """The steps of a search, which goes only as far as they are read."""
 
     def __init__(self, problem: Problem, options: Options) -> None:
-        watch, self._log, self._stop_reason = options.watch(_StepWatch), Log(), ""
-        searches, driver = plans(problem, options), Driver(watch, "python", SpotChecks(problem, watch), [self._log])
+        limiter, self._log, self._stop_reason = options.limiter(_StepLimiter), Log(), ""
+        searches, driver = plans(problem, options), Driver(limiter, "python", SpotChecks(problem, limiter), [self._log])
         self._solver = Solver(problem, driver)
         driver.refusal = ALWAYS_INTERPRETED
         self._problem, self._steps = problem, self._search(searches, driver)
@@ -100,7 +100,7 @@ class Trace(Iterator[TraceStep[StateT, MoveT]]):
         return lesson.record(), None
 
     def _search(self, searches: list[Plan[Any]], driver: Driver) -> Iterator[TraceStep]:
-        with driver.watch:
+        with driver.limiter:
             for plan in schedule(searches, self._solver):
                 for run in driver.pauses(plan):
                     while self._log.unread and not run.interrupted:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from random import Random
 from time import perf_counter
 
-from fewest.limits.watch import SLICE_SECONDS, UNMETERED_BYTES, Watch
+from fewest.limits.limiter import SLICE_SECONDS, UNMETERED_BYTES, Limiter
 from fewest.tiles.approximate.attempt import attempt, is_swept, moves_ahead
 from fewest.tiles.approximate.beam import BYTES_PER_STATE
 from fewest.tiles.approximate.field import field_of
@@ -25,12 +25,12 @@ ASSUMED_STATES, ASSUMED_SECONDS = 100_000, 0.015  # the speed, until it has been
 
 
 def improving_solutions(
-    puzzle: Puzzle, watch: Watch, seconds_left: Callable[[], float] = lambda: math.inf
+    puzzle: Puzzle, limiter: Limiter, seconds_left: Callable[[], float] = lambda: math.inf
 ) -> Iterator[list[int] | None]:
     """The blank's cells in ever shorter solutions of a solvable puzzle, and None after each slice of work between.
 
     The first item is a solution. It ends only for a single row or column, whose first solution is the shortest.
-    `watch` bounds the beam's memory, and `seconds_left` tells how much work to plan. Stopping is up to the caller.
+    `limiter` bounds the beam's memory, and `seconds_left` tells how much work to plan. Stopping is up to the caller.
     """
     if min(puzzle.shape) == 1:
         yield slide_along(puzzle.start, puzzle.goal)
@@ -41,12 +41,12 @@ def improving_solutions(
     while True:
         affordable, wanted, kept = pace.affordable(moves), max(FIRST_WIDTH, width * WIDENING), 0
         if affordable > width:  # the last that fits takes all that there is
-            widest = width = _fitting(affordable if affordable < wanted * WIDENING else wanted, watch, max(1, width))
+            widest = width = _fitting(affordable if affordable < wanted * WIDENING else wanted, limiter, max(1, width))
         else:
             kept = int(min(moves, len(best)) * random.uniform(*KEPT_SHARES))
             widest = max(1, int(ENDING_WIDTH_SHARE * width))
         if is_swept(*puzzle.shape) and affordable < wanted * WIDENING:  # each sweep is fitted anew, to a truer speed
-            widest = _fitting(2 * widest, watch, widest)
+            widest = _fitting(2 * widest, limiter, widest)
         rest = attempt(_after(puzzle, best[:kept]), pace.up_to(widest), power, len(best) - kept)
         ending = yield from pace.in_slices(rest)
         is_shorter = ending is not None and kept + len(ending) < len(best)
@@ -85,10 +85,10 @@ class _Pace:
             yield None
 
 
-def _fitting(width: float, watch: Watch, otherwise: int) -> int:
-    width = int(max(1, min(width, MAX_WIDTH, watch.max_states)))
+def _fitting(width: float, limiter: Limiter, otherwise: int) -> int:
+    width = int(max(1, min(width, MAX_WIDTH, limiter.max_states)))
     size = width * BYTES_PER_STATE
-    fits = size < min(UNMETERED_BYTES, watch.max_memory / 2) or size < watch.spare_memory() / 2
+    fits = size < min(UNMETERED_BYTES, limiter.max_memory / 2) or size < limiter.spare_memory() / 2
     return width if fits else otherwise
 
 

@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fewest.diskcache import TABLES
-from fewest.limits.watch import LimitReached, Limits, Watch
+from fewest.limits.limiter import Limiter, LimitReached, Limits
 from fewest.problem import AnyOf
 from fewest.search.patterns import pattern_heuristic
 from fewest.tiles.board import ANY, Shape, Tiles
@@ -158,7 +158,7 @@ def _lookup(puzzle: Puzzle, pattern: list[Piece], blank_homes: Tiles) -> Lookup:
 def _fetched(table: Table, limits: Callable[[], Limits]) -> NDArray[np.uint8]:
     if (distances := TABLES.read(table.name, partial(np.empty, dtype=np.uint8))) is None:
         distances = _built(table, limits())
-        with TABLES.locked(Watch(**limits()).check):
+        with TABLES.locked(Limiter(**limits()).check):
             TABLES.write(table.name, distances.data)
     return distances
 

@@ -8,7 +8,7 @@ from math import inf
 from typing import Unpack
 
 from fewest.errors import Interrupted
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.messages import Message
 from fewest.problem import Problem, State
 from fewest.result import Result
@@ -55,7 +55,7 @@ def solve_easy(puzzle: Puzzle, *, budget: int = EASY_STATES, **options: Unpack[S
     if len(puzzle.start) > incremental.MAX_CELLS:
         return None
     own_limit = budget if len(puzzle.start) > ALWAYS_EASY_CELLS else inf
-    gives_up = own_limit < Watch(max_states=options.get("max_states")).max_states
+    gives_up = own_limit < Limiter(max_states=options.get("max_states")).max_states
     attempt: SolveOptions = {**options, "algorithm": "astar", "engine": "python"}
     if gives_up:
         attempt["max_states"] = budget

@@ -16,8 +16,8 @@ from math import inf
 from time import perf_counter
 
 from fewest.errors import CompileError, InputError, Interrupted
+from fewest.limits.limiter import LimitReached
 from fewest.limits.stop import Stop
-from fewest.limits.watch import LimitReached
 from fewest.messages import Message
 from fewest.problem import AnyOf, Problem
 from fewest.result import Result
@@ -54,7 +54,7 @@ def solve_variant(
     if is_open and len(puzzle.start) > MAX_TUNED_CELLS and options.get("max_seconds") is None:
         options = {**options, "max_seconds": DEFAULT_SECONDS}
     attempts = _Attempts(puzzle, options)
-    with Stop() as stop, attempts.watch:
+    with Stop() as stop, attempts.limiter:
         if is_open:
             attempts.choose(solve_classic)
         else:
@@ -73,7 +73,7 @@ class _Attempts(BestSoFar):
     def __init__(self, puzzle: Puzzle, options: SolveOptions) -> None:
         super().__init__(Result(status="stopped", lower_bound=0, puzzle=puzzle))
         self.puzzle, self.merged, self.options = puzzle, _merged(puzzle), options
-        self.watch = Options(**options).watch()
+        self.limiter = Options(**options).limiter()
 
     def run_named(self, heuristic: str) -> None:
         if self.options.get("algorithm") == "bidirectional":
@@ -144,31 +144,31 @@ class _Attempts(BestSoFar):
 
         began = perf_counter()
         try:
-            return heuristic_for(self.merged, entries, self.watch.limits_left)
+            return heuristic_for(self.merged, entries, self.limiter.limits_left)
         except LimitReached:
-            self.watch.check()
+            self.limiter.check()
             raise
         finally:
             self.result.setup_seconds += perf_counter() - began
 
     def _search(self, problem: Problem, budget: float = inf, **how: str) -> bool:
         """Whether it found a solution. It raises `LimitReached` if the caller's time or states are used up."""
-        states = min(budget, self.watch.max_states)
-        options = {**self.options, **self.watch.limits_left(), "max_states": states, **how}
+        states = min(budget, self.limiter.max_states)
+        options = {**self.options, **self.limiter.limits_left(), "max_states": states, **how}
         try:
             result = solve_problem(problem, label=_slides_along, **options)  # type: ignore[arg-type]
         except Interrupted as interruption:
-            self._keep(interruption.result, self.watch.check)
+            self._keep(interruption.result, self.limiter.check)
             raise
-        self._keep(result, self.watch.check)
+        self._keep(result, self.limiter.check)
         self._check_limits(result, states)
         return bool(result)
 
     def _check_limits(self, result: Result, states: float) -> None:
         limit = getattr(result.reason, "code", None)
         if limit == "time-limit":
-            self.watch.check()  # which names the caller's limit, and not what was left of it
-        if limit == "state-limit" and states == self.watch.max_states:
+            self.limiter.check()  # which names the caller's limit, and not what was left of it
+        if limit == "state-limit" and states == self.limiter.max_states:
             raise LimitReached(result.reason)
 
     def _keep(self, latest: Result, poll: Callable[[], object]) -> None:
@@ -187,9 +187,9 @@ class _Attempts(BestSoFar):
         heapify(waiting)
         while not (self.result and self.result.cost <= waiting[0][0]):
             bound, nodes, classic = heappop(waiting)
-            states, interruption = min(nodes, self.watch.max_states), None
+            states, interruption = min(nodes, self.limiter.max_states), None
             try:
-                result = solve_classic(classic, **self.watch.limits_left(), max_states=states)
+                result = solve_classic(classic, **self.limiter.limits_left(), max_states=states)
             except Interrupted as error:
                 result, interruption = error.result, error
             heappush(waiting, (max(bound, result.lower_bound), nodes * NODES_GROWTH, classic))
@@ -201,17 +201,17 @@ class _Attempts(BestSoFar):
                 return
 
     def _keep_classic(self, result: Result, lower_bound: int) -> None:
-        path = _slides_of(self.merged, (move.direction for move in self.watch.finishing(result.moves)))
+        path = _slides_of(self.merged, (move.direction for move in self.limiter.finishing(result.moves)))
         self._keep(
-            replace(result, moves=path, cost=len(path) if result else None, lower_bound=lower_bound), self.watch.check
+            replace(result, moves=path, cost=len(path) if result else None, lower_bound=lower_bound), self.limiter.check
         )
 
     def _solve_roughly(self) -> None:
         """A solution of any completion will do, so that a limit leaves something to give."""
         if why_no_kernels() or not (classic := self._a_completion()):
             return
-        limits = self.watch.limits_left()
-        limits |= {"max_seconds": max(0, self.watch.seconds_left) / 4, "max_states": ROUGH_STATES, "progress": False}
+        limits = self.limiter.limits_left()
+        limits |= {"max_seconds": max(0, self.limiter.seconds_left) / 4, "max_states": ROUGH_STATES, "progress": False}
         with suppress(CompileError):
             if rough := solve_large(classic, engine="native", **limits):
                 self._keep_classic(rough, lower_bound=0)

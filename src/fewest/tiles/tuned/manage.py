@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from fewest.diskcache import LOCK_NAME, PROBLEMS, TABLES, CachedFile
 from fewest.errors import CompileError, InputError
-from fewest.limits.watch import LimitReached, ProgressOption, Watch
+from fewest.limits.limiter import Limiter, LimitReached, ProgressOption
 from fewest.messages import Message
 from fewest.tiles.board import Shape
 from fewest.tiles.general.plain import MAX_TUNED_CELLS, why_no_kernels
@@ -55,13 +55,13 @@ def build(
         )
     kind, before = Kind(Shape(rows, cols), parse_goal(goal, shape).index(0)), cached()
     loading.forget()  # what is in memory may no longer be on the disk, or be damaged there
-    with Watch(progress=progress) as watch:
+    with Limiter(progress=progress) as limiter:
         sizer = TableSizer(kind, workers or cores(), True, {})
-        plan = next((plan for plan in reversed(sizer.plans) if sizer.fits(plan, watch)), sizer.plan)
+        plan = next((plan for plan in reversed(sizer.plans) if sizer.fits(plan, limiter)), sizer.plan)
         try:
-            SEARCHING.prepare(watch)
-            SHORTENING.prepare(watch)
-            sizer.upgrade(plan, watch)
+            SEARCHING.prepare(limiter)
+            SHORTENING.prepare(limiter)
+            sizer.upgrade(plan, limiter)
         except LimitReached as limit:
             raise MemoryError(str(limit)) from None
     if not loading.is_cached(plan):

@@ -5,8 +5,8 @@ from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
 from time import perf_counter
 
+from fewest.limits.limiter import SLICE_SECONDS, Limiter, LimitReached, Limits
 from fewest.limits.stop import Stop
-from fewest.limits.watch import SLICE_SECONDS, LimitReached, Limits, Watch
 from fewest.messages import Message
 from fewest.result import Result
 from fewest.tiles.fallback import Fallback
@@ -30,7 +30,7 @@ class Prover:
         self, workers: int | None, executor: Executor | None, checkpoint: Checkpoint | None, limits: Limits
     ) -> None:
         self._limits, self._checkpoint = limits, checkpoint
-        self._scheduler = Scheduler(workers, executor, Watch(**limits))
+        self._scheduler = Scheduler(workers, executor, Limiter(**limits))
         self._setup_seconds = 0.0  # since the last result
 
     def add(self, puzzle: Puzzle, number: int) -> Proof:
@@ -78,16 +78,16 @@ class Prover:
                 compile_seconds = sizer.start(self._limits)
                 scheduler.sizers[proof.kind] = sizer
         if boards_left > 1:  # a lone board gets larger tables on its own clock
-            with untimed(self._limits) as watch:
+            with untimed(self._limits) as limiter:
                 seconds_left = scheduler.limits.max_seconds * boards_left
-                self._upgrade(scheduler.sizers[proof.kind], boards_left, seconds_left, watch)
+                self._upgrade(scheduler.sizers[proof.kind], boards_left, seconds_left, limiter)
         return compile_seconds
 
     def _prove(self, proof: Proof, fallback: Fallback, seconds_used: float) -> None:
         scheduler, sizer = self._scheduler, self._scheduler.sizers[proof.kind]
-        with Watch(**self._limits) as watch:
+        with Limiter(**self._limits) as limiter:
             while not proof.proved:
-                watch.check(proof.expanded + 1, grace_seconds=-seconds_used)
+                limiter.check(proof.expanded + 1, grace_seconds=-seconds_used)
                 if not proof.searchable:
                     raise LimitReached(
                         Message(
@@ -97,12 +97,12 @@ class Prover:
                         )
                     )
                 cost = None if proof.best is None else len(proof.best)
-                watch.report(expanded=proof.expanded, lower_bound=proof.bound, cost=cost)
-                self._upgrade(sizer, 0, watch.seconds_left, watch)
-                scheduler.step(proof, wait=min(SLICE_SECONDS, watch.max_seconds))
+                limiter.report(expanded=proof.expanded, lower_bound=proof.bound, cost=cost)
+                self._upgrade(sizer, 0, limiter.seconds_left, limiter)
+                scheduler.step(proof, wait=min(SLICE_SECONDS, limiter.max_seconds))
                 if not proof.proved:
                     fallback.take_turn(
-                        watch, FALLBACK_SHARE, min(HEAD_START_SECONDS, HEAD_START_SHARE * watch.max_seconds)
+                        limiter, FALLBACK_SHARE, min(HEAD_START_SECONDS, HEAD_START_SHARE * limiter.max_seconds)
                     )
                 self._save_if_due()
 
@@ -110,10 +110,10 @@ class Prover:
         if self._checkpoint:
             self._checkpoint.save_if_due()
 
-    def _upgrade(self, sizer: TableSizer, boards_left: int, seconds_left: float, watch: Watch) -> None:
-        if plan := sizer.worthwhile_upgrade(boards_left, seconds_left, watch):
+    def _upgrade(self, sizer: TableSizer, boards_left: int, seconds_left: float, limiter: Limiter) -> None:
+        if plan := sizer.worthwhile_upgrade(boards_left, seconds_left, limiter):
             with self._setting_up():
-                sizer.upgrade(plan, watch)
+                sizer.upgrade(plan, limiter)
 
     @contextmanager
     def _setting_up(self) -> Iterator[None]:

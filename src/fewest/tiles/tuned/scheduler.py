@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fewest.limits.watch import Watch
+from fewest.limits.limiter import Limiter
 from fewest.parallel.dispatcher import Dispatcher
 from fewest.tiles.tuned.kernels.records import ATTEMPT, PATH_BYTES, Array
 from fewest.tiles.tuned.plans import Kind, TablePlan
@@ -33,7 +33,7 @@ class Job(NamedTuple):
 
 
 class Scheduler:
-    def __init__(self, workers: int | None, executor: Executor | None, limits: Watch) -> None:
+    def __init__(self, workers: int | None, executor: Executor | None, limits: Limiter) -> None:
         self.dispatcher, self.limits = Dispatcher[Job](workers, executor), limits
         self.workers, self._slots = self.dispatcher.workers, self.dispatcher.slots
         self.sizers: dict[Kind, TableSizer] = {}

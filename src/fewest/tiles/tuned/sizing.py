@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from fewest.limits.watch import UNMETERED_BYTES, Limits, Watch
+from fewest.limits.limiter import UNMETERED_BYTES, Limiter, Limits
 from fewest.parallel.threads import ThreadPool
 from fewest.tiles.compiling import SEARCHING, SURVEYING
 from fewest.tiles.tuned import loading
@@ -16,9 +16,9 @@ LEAST_BUILD_SECONDS = 0.1  # the edges and the pruning automaton
 _rent_paid: dict[Kind, float] = defaultdict(float)
 
 
-def untimed(limits: Limits) -> Watch:
+def untimed(limits: Limits) -> Limiter:
     """For preparing tables that are not charged to one board's time."""
-    return Watch(max_memory=limits.get("max_memory"), progress=limits.get("progress"))
+    return Limiter(max_memory=limits.get("max_memory"), progress=limits.get("progress"))
 
 
 class TableSizer:
@@ -28,9 +28,9 @@ class TableSizer:
         self.workers, self.local = workers, local
         self.held = loading.in_memory(kind) if local else None
         self.plans = plans_for(kind)
-        watch = untimed(limits)
+        limiter = untimed(limits)
         ready = [plan for plan in self.plans if self._is_ready(plan)]
-        self.plan = next((plan for plan in reversed(ready) if self.fits(plan, watch)), self.plans[0])
+        self.plan = next((plan for plan in reversed(ready) if self.fits(plan, limiter)), self.plans[0])
         self.seconds, self.boards = 0.0, 0  # searched, and finished, with this plan
         self.prices = {plan: self._price(plan) for plan in self.plans if plan.strength > self.plan.strength}
 
@@ -38,12 +38,12 @@ class TableSizer:
         """Get the search and the first tables, and return the seconds that went to compiling, within the limits."""
         if not self.local or (self.held and self.held.plan == self.plan):
             return 0
-        with Watch(**limits) as timed:
+        with Limiter(**limits) as timed:
             compile_seconds = timed.elapsed if SEARCHING.prepare(timed) else 0
-        with untimed(limits) as watch:
+        with untimed(limits) as limiter:
             if not loading.is_cached(self.plan):
-                watch.check(more_bytes=int(self.plan.memory(building=True)))
-            self.upgrade(self.plan, watch)
+                limiter.check(more_bytes=int(self.plan.memory(building=True)))
+            self.upgrade(self.plan, limiter)
         return compile_seconds
 
     def record(self, seconds: float, boards: int) -> None:
@@ -51,7 +51,7 @@ class TableSizer:
         self.boards += boards
         _rent_paid[self.plan.kind] += seconds
 
-    def worthwhile_upgrade(self, boards_left: int, seconds_left: float, watch: Watch) -> TablePlan | None:
+    def worthwhile_upgrade(self, boards_left: int, seconds_left: float, limiter: Limiter) -> TablePlan | None:
         """The plan that would finish soonest, if the work ahead is like the work so far and no less than it."""
         if not self.prices:
             return None
@@ -65,19 +65,19 @@ class TableSizer:
         }
         for plan in sorted(totals, key=totals.__getitem__):
             if totals[plan] < work:
-                if self.fits(plan, watch):
+                if self.fits(plan, limiter):
                     return plan
                 del self.prices[plan]
         return None
 
-    def upgrade(self, plan: TablePlan, watch: Watch) -> None:
+    def upgrade(self, plan: TablePlan, limiter: Limiter) -> None:
         def poll(done: float | None) -> None:
-            watch.check()
-            watch.report(stage=f"preparing {plan.kind.grid} tables", fraction=done)
+            limiter.check()
+            limiter.report(stage=f"preparing {plan.kind.grid} tables", fraction=done)
 
         if self.local:
             if plan.collection:
-                SURVEYING.prepare(watch)
+                SURVEYING.prepare(limiter)
             self.held = loading.load(plan, ThreadPool(self.workers, poll))
         self.plan, self.seconds, self.boards = plan, 0.0, 0
         self.prices = {larger: price for larger, price in self.prices.items() if larger.strength > plan.strength}
@@ -94,8 +94,8 @@ class TableSizer:
         reading = plan.memory(building=False) * LOAD_SECONDS_PER_BYTE
         return reading * self.workers + building * (1 if self.local else self.workers)
 
-    def fits(self, plan: TablePlan, watch: Watch) -> bool:
+    def fits(self, plan: TablePlan, limiter: Limiter) -> bool:
         if self.held and self.held.plan == plan:
             return True
         size = plan.memory(building=not loading.is_cached(plan))
-        return size < min(UNMETERED_BYTES, watch.max_memory / 2) or size < watch.spare_memory()
+        return size < min(UNMETERED_BYTES, limiter.max_memory / 2) or size < limiter.spare_memory()

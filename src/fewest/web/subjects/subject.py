@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from fewest.algorithms.catalog import CATALOG, INFORMED
-from fewest.limits.watch import Limits
+from fewest.limits.limiter import Limits
 from fewest.problem import Problem
 from fewest.result import Result
 from fewest.search.options import can_go_backward

@@ -6,7 +6,7 @@ from typing import Any
 
 from fewest import tiles
 from fewest.errors import InputError
-from fewest.limits.watch import Limits
+from fewest.limits.limiter import Limits
 from fewest.messages import Message
 from fewest.problem import Problem
 from fewest.result import Result

@@ -54,7 +54,7 @@ class MemoryIsFull(LimitReached):
     """A search that takes less may yet go on."""
 
 
-class Watch:
+class Limiter:
     """Holds one call to its limits and shows its progress. Use it in a `with` block, which removes the bar."""
 
     def __init__(
