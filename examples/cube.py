@@ -23,7 +23,7 @@ def source(cubie, facing, axis, side):
     return STICKERS.index((tuple(before), facing))
 
 
-TURNS = {}
+TURNS: dict[str, list[int]] = {}
 for face, (axis, side) in FACES.items():
     quarter = [source(*sticker, axis, side) for sticker in STICKERS]
     half = [quarter[place] for place in quarter]

@@ -27,6 +27,8 @@ result = fewest.solve((0, 0), walk, lambda place: False, engine=sys.argv[1])
 print(result.status, result.engine, result.expanded > 1000, result.reason)
 """
 
+ADVICE = "with a `scratch` folder it could go on in files"
+
 
 class Container:
     """The files of a group with no limit of its own, inside one that has."""
@@ -69,14 +71,14 @@ def test_a_container_that_shows_no_statistics_still_has_its_limit(container):
 def test_an_endless_search_stops_within_its_container(container, engine):
     container.set(limit=100 * MB, used=60 * MB)
     result = fewest.solve(0, branch, -1, engine=engine, max_states=50_000_000)
-    assert (result.status, result.reason) == ("stopped", "reached the memory limit of 30 MB")
+    assert (result.status, result.reason) == ("stopped", f"reached the memory limit of 30 MB; {ADVICE}")
 
 
 def test_a_search_that_fills_memory_quickly_is_measured_from_its_size_on(container, monkeypatch):
     monkeypatch.setattr(limiter, "UNMETERED_SECONDS", 1e9)
     container.set(limit=100 * MB, used=100 * MB)
     result = fewest.solve(0, branch, -1, engine="python", max_states=250_000)
-    assert (result.status, result.reason) == ("stopped", "reached the memory limit of 0 MB")
+    assert (result.status, result.reason) == ("stopped", f"reached the memory limit of 0 MB; {ADVICE}")
 
 
 def test_a_search_stops_when_another_process_fills_the_container(container):

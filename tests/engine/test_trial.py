@@ -29,6 +29,7 @@ def _empty_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     monkeypatch.setattr(kernels, "_builds", {})
     monkeypatch.setattr(kernels, "_loaded", {})
+    monkeypatch.setattr(policy, "SHORTEST_GAIN_SECONDS", 0)
     yield
     builds.end_all()
 

@@ -80,7 +80,9 @@ class Build:
         once searches have lost as much time for want of it as a build takes, first wait for it."""
         try:
             if seconds_lost and not self.is_ready() and self._tally(seconds_lost) >= USUAL_BUILD_SECONDS:
-                self.wait(min(max(seconds_left, 0), LONGEST_BUILD_SECONDS))
+                patience = min(max(seconds_left, 0), LONGEST_BUILD_SECONDS)
+                if not self.wait(patience) and patience == LONGEST_BUILD_SECONDS:
+                    self._tally(-FAILED_BUILD_SECONDS)  # or on a slow machine every search would wait in vain
         except CompileError:
             self._tally(-FAILED_BUILD_SECONDS)
         finally:

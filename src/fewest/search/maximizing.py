@@ -38,8 +38,8 @@ def maximize(
 
     The third item of a step is its gain, of either sign. `heuristic(state)` must never be below the gain that remains.
 
-    >>> maximize(0, lambda day: [("rest", day + 1, 1), ("work", day + 2, 3)] if day < 4 else []).moves
-    ['rest', 'work', 'work']
+    >>> maximize(0, lambda day: [("rest", day + 1, 1), ("work", day + 2, 3)] if day < 4 else []).cost
+    7
     """
     problem = Maximizing(start, moves, NO_GOAL if goal is None else goal, heuristic, key=key, dominance=dominance)
     return solve_problem(

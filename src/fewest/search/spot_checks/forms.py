@@ -37,7 +37,9 @@ def check_order(problem: Problem) -> None:
         if are_like_start and _is_number(start):  # a cost then passes for a state, but is the same from every real one
             is_meant = len(reached) >= MANY_STATES and all(_children(problem.moves, s) == children for s in reached)
         else:  # a label may pass for a state, so the other order must also do better
-            is_better = len(reached) >= further or (not are_like_start and (has_failed or _has_goal(problem, reached)))
+            are_costs = not _is_number(start) and all(map(_is_number, children or ()))
+            is_telling = has_failed or are_costs or _has_goal(problem, reached)
+            is_better = len(reached) >= further or (is_telling and not are_like_start)
             is_meant = is_better and _are_dead_ends(problem.moves, children or [])
         if is_meant:
             raise InputError(_other_order(order, next(iter(given(start)))))
