@@ -93,6 +93,33 @@ def test_a_census_keeps_its_writes(tmp_path):
     assert calls[0] >= len(census) == 2**19
 
 
+class Spot:
+    def __init__(self, number):
+        self.number = number
+
+
+@pytest.mark.parametrize("width", [2, 12])
+@pytest.mark.parametrize("has_objects", [False, True])
+def test_a_move_that_is_undone_after_its_yield_is_never_left_made(width, has_objects):
+    made = [0]
+
+    def numbers(n):
+        for stride in range(1, width + 1):
+            made[0] += stride
+            yield stride, n + made[0]
+            made[0] -= stride
+
+    def spots(spot):
+        for stride, n in numbers(spot.number):
+            yield stride, Spot(n)
+
+    if has_objects:
+        result = fewest.solve(Spot(0), spots, Spot(12_000), key=lambda spot: spot.number, engine="native")
+    else:
+        result = fewest.solve(0, numbers, 12_000, engine="native")
+    assert (result.cost, made) == (12_000 // width, [0])
+
+
 def test_a_memo_may_recurse_deeply():
     memo = {}
 

@@ -3,6 +3,7 @@
 import itertools
 import linecache
 from typing import NamedTuple
+from unittest import mock
 
 import numpy as np
 
@@ -43,7 +44,9 @@ def apply(b, states, function, key, results, room):
 def program_for(function, arguments, key=None, **policy):
     """Its entry "apply" calls the function."""
     problem, wide = Problem(arguments[0], function, None, key=key), Policy(**policy)
-    made = translate(problem, arguments, wide, subjects=lambda part: {"apply": (apply, part("moves"))})
+    # The function gives no steps. To ask it for a cost would be one more call in Python, with all that this writes.
+    with mock.patch("fewest.compiler.translation.form_of", return_value=0):
+        made = translate(problem, arguments, wide, subjects=lambda part: {"apply": (apply, part("moves"))})
     objects = check(made.guards, problem)[-1]  # as a later search would find them
     program = Program(Link(Machine(object_code(made.assembly), made.blueprint), objects), problem)
     program.learn(arguments)
