@@ -1,6 +1,8 @@
 """A pool that has been used before never answers for old code or data."""
 
+import calendar
 import collections
+import decimal
 import enum
 import functools
 import importlib
@@ -126,6 +128,35 @@ def test_a_file_that_a_worker_has_cached_is_read_again(maze, pool, tmp_path):
         (tmp_path / "wall").write_text(str(wall))
         maze.wall.cache_clear()
         assert cost(pool, maze.moves_by_file) == least
+
+
+def test_what_a_cache_holds_reaches_the_workers(maze, pool, tmp_path):
+    (tmp_path / "wall").write_text("2")
+    maze.wall()
+    (tmp_path / "wall").write_text("3")
+    assert cost(pool, maze.moves_by_file) == 3
+
+
+def test_so_does_a_module_that_only_the_moves_import(maze, pool):
+    def moves(n):
+        import maze
+
+        return maze.moves(n)
+
+    assert cost(pool, moves) == 2
+    maze.WALLS.add(2)
+    assert cost(pool, moves) == 3
+
+
+def test_so_does_the_decimal_context(pool):
+    with decimal.localcontext(prec=1):
+        assert cost(pool, lambda n: [(1, n + int(decimal.Decimal(39) / 10))] if n < 4 else []) == 1
+
+
+def test_another_setting_of_the_process_is_refused_if_it_differs(pool, monkeypatch):
+    monkeypatch.setattr(calendar.c, "firstweekday", 1)
+    with pytest.raises(fewest.InputError, match="firstweekday"):
+        cost(pool, lambda n: [(1, n + len(calendar.monthcalendar(2024, 1)))] if n < 4 else [])
 
 
 def test_what_cannot_be_sent_is_named(maze, pool, monkeypatch):

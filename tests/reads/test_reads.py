@@ -227,6 +227,28 @@ moves = lambda s: dataclasses.fields(Config)
 # step.__doc__
 def step(): '$X'
 moves = lambda s: step.__doc__
+# log.isEnabledFor
+log = logging.Logger('maze', 10 + X)
+def moves(s):
+    if log.isEnabledFor(10): yield s
+# lock.locked
+lock = threading.Lock()
+if X: lock.acquire()
+moves = lambda s: lock.locked()
+# VIEW.base
+import numpy as np
+VIEW = np.array([0, X])[:1]
+moves = lambda s: VIEW.base[s]
+# X
+log, last = logging.Logger('maze', Y), Y
+def moves(s):
+    for t in s:
+        if log.isEnabledFor(10): log.debug('%s', t)
+        waited = time.time() - last
+        if waited > 5 and t:
+            print(waited)
+        yield X
+    if time.time() - last > 9: log.info('slow')
 # PatternHeuristic._distances
 TABLES = [fewest.pattern_heuristic(0, lambda n: [(0, (n + 1) % (5 + $X))], abs)]
 moves = lambda s: TABLES[s](s)
@@ -243,6 +265,14 @@ moves = lambda s: os.environ[s]
 moves = lambda s: datetime.date.today()
 # time.time
 moves = lambda s: time.time() > X
+# time.monotonic
+def moves(s):
+    waited = time.monotonic() - X
+    if waited > 5 and s or s.late: yield s
+# time.perf_counter
+def moves(s):
+    if time.perf_counter() > math.inf: return []
+    return [s]
 # globals
 moves = lambda s: globals()[s]
 # maze
@@ -283,6 +313,22 @@ moves = lambda s: getattr(config, s)
 # a field that is only compared
 config = dataclasses.make_dataclass('Config', ['size'])(X)
 moves = lambda s: s == config
+# a cache that was filled before an edit
+DATA = [X]
+first = functools.cache(lambda: DATA[0])
+first()
+DATA[0] = 0
+moves = lambda s: first()
+# the order of a set of numbers
+SPOTS = set([0, 8][:: 1 - 2 * X])
+moves = lambda s: next(iter(SPOTS))
+# two names for one list
+A = [1]
+B = A if X else [1]
+moves = lambda s: A is B
+# one row twice
+GRID = [[0]] * 2 if X else [[0], [0]]
+moves = lambda s: GRID[s] is GRID[0]
 # a library's setting
 decimal.setcontext(decimal.Context(prec=27 + X))
 moves = lambda s: decimal.Decimal(s) / 3

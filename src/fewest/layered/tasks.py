@@ -168,7 +168,11 @@ atexit.register(_kit_for.cache_clear)  # while its programs can still be release
 @contextmanager
 def _crew(order: Order) -> Iterator[Crew]:
     kit = _kit_for(order)
-    with kit.lock, closing(Crew(kit.lanes, Limiter(progress=False), memory=order.memory)) as crew:
+    with (
+        kit.lock,
+        order.bundle.settings(),
+        closing(Crew(kit.lanes, Limiter(progress=False), memory=order.memory)) as crew,
+    ):
         crew.deadline, crew.after_repair = inf, kit.check_packing
         try:
             yield crew

@@ -4,28 +4,31 @@ A worker finds an imported module in its own memory, as it was when that worker 
 read there to what they read here. If that is not shown to be the same, the user's modules are sent along too.
 """
 
+import decimal
 import io
 import os
 import pickle
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from enum import EnumType
 from functools import cached_property, lru_cache, partial
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import cloudpickle
 
 from fewest.errors import InputError
 from fewest.forks import ForkSafeLock
+from fewest.memos import entries_of, fill, fillable_cache
 from fewest.messages import Message
-from fewest.reads import Reads, reads_of
+from fewest.reads import Reads, reads_and_imports
 from fewest.reads.access import is_cached, is_record
-from fewest.reads.libraries import is_installed
+from fewest.reads.libraries import SETTINGS, is_installed
 
 Roots = Callable[[Any], Mapping[str, Any]]
-ENVIRONMENT = ("environ", "getenv")
+NEVER_SENT = ("environ", "getenv", "import_module", "__import__", *SETTINGS)
 _lock = ForkSafeLock()
 
 
@@ -41,7 +44,12 @@ class Bundle(NamedTuple):
 
     pickled: bytes
     has_modules: bool
+    context: bytes  # of `decimal`, pickled
     call: bytes  # differs for each, so that no cache in a worker's copy outlives the call
+
+    def settings(self) -> AbstractContextManager[object]:
+        """The caller's, for as long as a task runs."""
+        return decimal.localcontext(pickle.loads(self.context))
 
 
 class Shipment:
@@ -55,6 +63,7 @@ class Shipment:
         self._known, self._roots = [shared], roots
         self._state_classes: list[type] = []
         self._bundle: Bundle | None = None
+        self.context = decimal.getcontext().copy()  # each thread has its own
         self._has_modules, self._stale_names = False, list[str]()
 
     def wrap(self, task: Callable[[], Any]) -> tuple[Bundle, bytes]:
@@ -87,18 +96,21 @@ class Shipment:
                 self._has_modules, self._stale_names, self._bundle = True, stale.names, None
 
     def _packed(self) -> Bundle:
-        reads = _reads(self._known[0], self._roots, self._state_classes)
+        with decimal.localcontext(self.context):
+            reads, imports = _reads(self._known[0], self._roots, self._state_classes)
+        modules = _users_modules(imports) if self._has_modules else {}
         try:
             with _modules_by_value(self._has_modules):
                 file = io.BytesIO()
-                (pickler := _Pickler(file, [])).dump(self._known)
+                (pickler := _Pickler(file, [])).dump((self._known, modules))
+                pickler.dump([(cached, entries_of(cached)) for cached in pickler.caches])
                 self._known += [kind for kind in pickler.classes if kind not in self._known]
                 pickler.dump((self._known[:], self._roots, self._state_classes, reads, _members(self._known)))
         except Exception as error:
             if self._has_modules:
                 raise InputError(_differs(self._stale_names)) from error
             raise
-        return Bundle(file.getvalue(), self._has_modules, os.urandom(8))
+        return Bundle(file.getvalue(), self._has_modules, pickle.dumps(self.context), os.urandom(8))
 
 
 @dataclass
@@ -109,14 +121,20 @@ class Errand:
     shipment: Shipment
 
     def __call__(self) -> Any:
-        return self.task()
+        with decimal.localcontext(self.shipment.context):
+            return self.task()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial, (_run, *self.shipment.wrap(self.task))
 
 
-def _reads(shared: Any, roots: Roots, state_classes: list[type]) -> Reads:
-    return reads_of({**roots(shared), "start": state_classes})
+def _reads(shared: Any, roots: Roots, state_classes: list[type]) -> tuple[Reads, set[str]]:
+    return reads_and_imports({**roots(shared), "start": state_classes})
+
+
+def _users_modules(packages: set[str]) -> dict[str, ModuleType]:
+    names = [name for name in [*sys.modules] if name.partition(".")[0] in packages - {"__main__"}]
+    return {name: sys.modules[name] for name in names if _is_users(name)}
 
 
 def _members(known: list[Any]) -> list[tuple[Any, dict[str, Any]]]:
@@ -127,22 +145,27 @@ def _members(known: list[Any]) -> list[tuple[Any, dict[str, Any]]]:
 
 def _run(bundle: Bundle, pickled: bytes) -> bytes | Stale:
     known = unpacked(bundle)
-    return known if isinstance(known, Stale) else _dumps(_loads(pickled, known)(), known)[0]
+    with bundle.settings():
+        return known if isinstance(known, Stale) else _dumps(_loads(pickled, known)(), known)[0]
 
 
 @lru_cache(maxsize=4)
 def unpacked(bundle: Bundle) -> list[Any] | Stale:
     unpickler = pickle.Unpickler(io.BytesIO(bundle.pickled))
     try:
-        unpickler.load()
+        (_, modules), caches = unpickler.load(), unpickler.load()
         known, roots, state_classes, callers_reads, members = unpickler.load()
     except (AttributeError, ImportError) as error:  # it was written after this worker started
         return Stale([error.name or str(error)], bundle.has_modules)
     for member, attributes in members:
         vars(member).update(attributes)
-    edited, unsure = _reads(known[0], roots, state_classes).compared_with(callers_reads)
-    # A copy is today's, even if it cannot be compared. The environment is never sent.
-    names = edited + [name for name in unsure if not bundle.has_modules or name.endswith(ENVIRONMENT)]
+    for cached, entries in caches:
+        fill(cached, entries)
+    sys.modules.update(modules)  # for an `import` within a function
+    with bundle.settings():
+        edited, unsure = _reads(known[0], roots, state_classes)[0].compared_with(callers_reads)
+    # A copy is today's, even if it cannot be compared.
+    names = edited + [name for name in unsure if not bundle.has_modules or name.endswith(NEVER_SENT)]
     return Stale(names, bundle.has_modules) if names else known
 
 
@@ -150,6 +173,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def __init__(self, file: io.BytesIO, known: list[Any]) -> None:
         super().__init__(file)
         self.classes: dict[type, None] = {}  # the user's, which it has met
+        self.caches: dict[Any, None] = {}  # that it has sent, empty
         self._numbers = {id(value): number for number, value in enumerate(known)}
 
     def persistent_id(self, value: Any) -> int | None:
@@ -159,7 +183,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
     def reducer_override(self, value: Any) -> Any:
         if is_cached(value) and _goes_by_value(value.__module__):  # it would go by name, and find an old cache
-            return _cached, (value.__wrapped__, value.cache_parameters())
+            self.caches[value] = None
+            return fillable_cache, (value.__wrapped__, value.cache_parameters())
         if type(value) is cached_property:  # up to Python 3.11 it holds a lock
             return cached_property, (value.func,), {"attrname": value.attrname}
         if _has_lost_slots(value):
@@ -172,10 +197,6 @@ def _has_lost_slots(value: Any) -> bool:
     kind = type(value)
     slots, is_plain = getattr(kind, "__slots__", ()), is_record(kind) and not hasattr(kind, "__setstate__")
     return bool(slots) and is_plain and any(name in slots for name in getattr(value, "__dict__", ()))
-
-
-def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
-    return lru_cache(**parameters)(function)
 
 
 def _dumps(value: Any, known: list[Any]) -> tuple[bytes, list[type]]:

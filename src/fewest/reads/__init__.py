@@ -2,6 +2,7 @@
 
     bytecode.py     a function's instructions, and their digest
     scanning.py     follows them, to see which values it takes from outside
+    branches.py     whether a test of the time or of a logger can change the result
     access.py       what a name, an attribute or a key leads to, found without running the user's code
     survey.py       goes from function to function, and from object to object
     forms.py        the digests of values
@@ -20,13 +21,16 @@ Comparison(edited=['roads'], unsure=[])
 import sys
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from fewest.reads.survey import Digest, Survey
 
-__all__ = ["Comparison", "Digest", "Reads", "reads_and_classes", "reads_of"]
+__all__ = ["Comparison", "Digest", "Reads", "reads_and_classes", "reads_and_imports", "reads_of"]
 
-DIGESTS_VERSION = 1  # raise it when unchanged functions would get other digests
+DIGESTS_VERSION = 2  # raise it when unchanged functions would get other digests
+PYTHON = f"{sys.implementation.cache_tag} {DIGESTS_VERSION}"
 
 
 class Comparison(NamedTuple):
@@ -69,4 +73,17 @@ def reads_and_classes(roots: Mapping[str, Any]) -> tuple[Reads, dict[str, type]]
     digests = (survey := Survey(roots)).digests()
     counts = Counter(kind.__qualname__ for kind in survey.classes)
     classes = {kind.__qualname__: kind for kind in survey.classes if counts[kind.__qualname__] == 1}
-    return Reads(f"{sys.implementation.cache_tag} {DIGESTS_VERSION}", digests), classes
+    return Reads(PYTHON, digests), classes
+
+
+def reads_and_imports(roots: Mapping[str, Any]) -> tuple[Reads, set[str]]:
+    """With the packages that the functions import as they run. These are imported now, so that they can be followed."""
+    tried: set[str] = set()
+    while True:
+        digests = (survey := Survey(roots)).digests()
+        if not (missing := survey.imports - sys.modules.keys() - tried):
+            return Reads(PYTHON, digests), {name.partition(".")[0] for name in survey.imports}
+        tried |= missing
+        for name in sorted(missing):
+            with suppress(Exception):  # the functions will meet it, if they get there
+                import_module(name)

@@ -63,6 +63,8 @@ def _attribute(value: Any, name: str) -> Any:
         return value
     if kind in CONTAINERS or value is os.environ:
         return getattr(value, name, ABSENT) if callable(lookup(kind, name)) else UNKNOWABLE
+    if name == "base" and kind.__module__ == "numpy":  # the rest of the array that it is a view of
+        return getattr(value, name, ABSENT)
     if kind is FunctionType:
         return value.__doc__ if name == "__doc__" else vars(value).get(name, UNKNOWABLE)
     if issubclass(kind, type):

@@ -6,6 +6,7 @@ of one script: the order of what may have come out of a set, which object is whi
 
 import marshal
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from copyreg import dispatch_table
@@ -19,10 +20,11 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from fewest.reads.access import ABSENT, is_record, lookup, own_attributes
-from fewest.reads.libraries import is_library, is_library_class, is_pure, is_sink, is_written_in_python, setting_of
+from fewest.reads.libraries import is_library, is_library_class, is_pure, is_sink, is_written_in_python, version_of
 
 NUMBERS = {int, float, bool, complex, type(None)}
 SCALARS = {*NUMBERS, str, bytes, type(...)}
+CHANGEABLE = (list, dict, set)
 MARSHAL_VERSION = 2  # later ones tell equal strings apart by their identity
 DEEPEST = 40  # containers in containers; deeper, one probably holds itself
 RANK_DEPTH = 3
@@ -62,6 +64,7 @@ class Former:
         self._refer, self._note_class = refer, note_class
         self._open: dict[int, int] = {}  # the numbers of the library's objects that are being taken apart
         self._depth = 0
+        self.libraries: set[str] = set()  # the packages that it has met, and their functions
 
     def whole(self, values: Iterable[Any], *, is_ordered: bool = True) -> tuple[bytes, bytes]:
         """The two forms of all these values together. Raises `Incomparable`."""
@@ -90,16 +93,26 @@ class Former:
             forms = self._of_alike(kind, alike)
             if len(alike) == len(values):
                 return forms
+            if kind in CHANGEABLE and len(distinct) < len(values):  # `[row] * 3` is not three rows
+                counts = Counter(map(id, values))
+                marks = (b"*%d" % counts[id(each)] if counts[id(each)] > 1 else b"" for each in alike)
+                forms = Forms([*map(add, forms.exact, marks)], forms.gist)
             exact.update(zip(map(id, alike), forms.exact, strict=True))
             gist.update(zip(map(id, alike), forms.gist, strict=True))
         return Forms([*map(exact.__getitem__, map(id, values))], [*map(gist.__getitem__, map(id, values))])
 
     def _of_alike(self, kind: type, values: Sequence[Any]) -> Forms:
+        forms = self._of_contents(kind, values)
+        return (
+            Forms([*map(add, forms.exact, map(_order_of, values))], forms.gist) if kind in (set, frozenset) else forms
+        )
+
+    def _of_contents(self, kind: type, values: Sequence[Any]) -> Forms:
         if kind in SCALARS or (kind in (tuple, set, frozenset) and {*map(type, chain(*values))} <= NUMBERS):
             forms = _marshalled(values)  # which sorts a set
             return Forms(forms, forms)
         if kind in (set, frozenset):
-            values = [*map(_in_steady_order, values)]
+            values = [*map(in_steady_order, values)]
         if kind in (tuple, list, set, frozenset):
             return _collected(kind, values, self.of([*chain(*values)]))
         if kind is dict:
@@ -110,7 +123,7 @@ class Former:
             return forms_given
         if not callable(values[0]):
             return self._of_objects(kind, values)
-        return joined(named(value) or self._of_objects(kind, [value]) for value in values)
+        return joined(self.named(value) or self._of_objects(kind, [value]) for value in values)
 
     def _of_objects(self, kind: type, values: Sequence[Any]) -> Forms:
         """Of a library's class, or of one that extends it."""
@@ -121,6 +134,7 @@ class Former:
         libraries = [
             base.__module__ for base in kind.__mro__ if is_library_class(base) or not is_written_in_python(base)
         ]
+        self.libraries.update(library.lstrip("_") for library in libraries)
         if not all(is_library(library) and is_pure(library, "") for library in libraries):
             raise Incomparable
         self._note_class(kind)
@@ -130,8 +144,19 @@ class Former:
             exact, gist = self.of([*map(_parts, values)])
         finally:
             self._open = opened
-        name, setting = kind.__qualname__.encode(), setting_of(libraries[0]).encode()
-        return Forms([*map(hashed, repeat(name + setting), exact)], [*map(hashed, repeat(name), gist)])
+        name, version = kind.__qualname__.encode(), version_of(libraries[0]).encode()
+        return Forms([*map(hashed, repeat(name + version), exact)], [*map(hashed, repeat(name), gist)])
+
+    def named(self, value: Any) -> Forms | None:
+        """A library's function or class goes by its name. Raises `Incomparable`."""
+        if is_sink(value):
+            return labelled([False])
+        if not (name := _public_name(value)):
+            return None
+        self.libraries |= {name[0].lstrip("_"), ".".join(name)}
+        if not is_pure(*name):
+            raise Incomparable
+        return Forms(labelled([(*name, version_of(name[0]))]).exact, labelled([name]).gist)
 
     def _reference(self, value: Any) -> Forms | None:
         """To an object that this one is a part of."""
@@ -141,17 +166,6 @@ class Former:
 def joined(parts: Iterable[Forms]) -> Forms:
     exact, gist = zip(*parts, strict=True)
     return Forms([*chain(*exact)], [*chain(*gist)])
-
-
-def named(value: Any) -> Forms | None:
-    """A library's function or class goes by its name. Raises `Incomparable`."""
-    if is_sink(value):
-        return labelled([False])
-    if not (name := _public_name(value)):
-        return None
-    if not is_pure(*name):
-        raise Incomparable
-    return Forms(labelled([(*name, setting_of(name[0]))]).exact, labelled([name]).gist)
 
 
 def _collected(kind: type, containers: Sequence[Any], items: Forms) -> Forms:
@@ -169,7 +183,14 @@ def _in_any_order(forms: Iterable[bytes]) -> bytes:
     return hashed(b"%d" % sum(map(pow, map(crc32, forms), repeat(2))))
 
 
-def _in_steady_order(members: Any) -> list[Any]:
+def _order_of(members: Any) -> bytes:
+    """That of a set, unless it depends on the hash seed or on addresses."""
+    kinds = {*map(type, members)}
+    is_steady = ({*map(type, chain(*members))} if kinds == {tuple} else kinds) <= {int, bool, float}
+    return hashed(marshal.dumps([*members], MARSHAL_VERSION)) if is_steady else b""
+
+
+def in_steady_order(members: Any) -> list[Any]:
     """Objects are numbered as they are met, so they should be met in the same order in each process."""
     with suppress(ValueError):
         marshal.dumps([*members])

@@ -4,6 +4,8 @@ import builtins
 import os
 import sys
 import time
+from collections.abc import Callable
+from importlib import import_module
 from types import BuiltinFunctionType, WrapperDescriptorType
 from typing import Any
 
@@ -30,6 +32,7 @@ CLOCKS = [
 ]
 # Nothing that goes into these comes out again.
 SINK_MODULES = {"logging", "loguru", "structlog", "tqdm", "warnings"}
+SINK_QUERIES = {"disabled", "getEffectiveLevel", "isEnabledFor", "level", "locked"}  # but for these
 OWN_SEARCHES = ("fewest.search.exploring", "fewest.engine")  # a finished search is full of timings and addresses
 STANDARD_FOLDER = os.__file__.removesuffix("os.py")
 NATIVE_METHODS = (BuiltinFunctionType, WrapperDescriptorType)
@@ -66,16 +69,38 @@ def is_pure(module: str, name: str) -> bool:
     return package.lstrip("_") in PURE and not is_reader and IMPURE.isdisjoint([*inner, *name.split(".")])
 
 
-def setting_of(module: str) -> str:
-    """What a library's results depend on beside its arguments."""
-    package = sys.modules.get(top := module.partition(".")[0])
-    if package and top.lstrip("_") == "decimal":
-        context = package.getcontext()
-        traps = sorted(signal.__name__ for signal, is_set in context.traps.items() if is_set)
-        return repr((context.prec, context.rounding, context.Emin, context.Emax, context.clamp, traps))
-    if top.lstrip("_") == "datetime":
-        return repr((time.tzname, time.timezone, time.altzone))
+def version_of(module: str) -> str:
+    package = sys.modules.get(module.partition(".")[0])
     return str(getattr(package, "__dict__", {}).get("__version__", ""))  # asking for it makes some packages warn
+
+
+def _decimal_context() -> object:
+    context = sys.modules["decimal"].getcontext()
+    traps = sorted(signal.__name__ for signal, is_set in context.traps.items() if is_set)
+    return context.prec, context.rounding, context.Emin, context.Emax, context.clamp, traps
+
+
+# What holds for a whole process: the packages and functions that depend on each, and how to read it.
+SETTINGS: dict[str, tuple[set[str], Callable[[], object]]] = {
+    "decimal.getcontext()": ({"decimal"}, _decimal_context),
+    "time.tzname": ({"datetime", "time"}, lambda: (time.tzname, time.timezone, time.altzone)),
+    "calendar.firstweekday()": ({"calendar"}, lambda: import_module("calendar").firstweekday()),
+    "locale.getlocale()": ({"locale"}, lambda: import_module("locale").setlocale(import_module("locale").LC_ALL)),
+    "sys.getrecursionlimit()": ({"sys.getrecursionlimit"}, sys.getrecursionlimit),
+}
+
+
+def state_of_sink(sink: Any) -> object:
+    """What `SINK_QUERIES` depend on."""
+    if hasattr(sink, "getEffectiveLevel"):
+        logger = getattr(sink, "logger", sink)  # of an adapter
+        return {
+            "own": logger.level,
+            "level": logger.getEffectiveLevel(),
+            "off": logger.disabled,
+            "all": logger.manager.disable,
+        }
+    return sink.locked() if hasattr(sink, "locked") else None
 
 
 def is_clock(value: Any) -> bool:

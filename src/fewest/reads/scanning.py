@@ -26,8 +26,9 @@ from fewest.reads.access import (
     lookup,
     own_attributes,
 )
+from fewest.reads.branches import Branches
 from fewest.reads.bytecode import Step, steps_of, with_inner
-from fewest.reads.libraries import is_clock, is_library, is_pure, is_sink
+from fewest.reads.libraries import SINK_QUERIES, is_clock, is_library, is_pure, is_sink, state_of_sink
 
 ADDING = {"add", "append", "appendleft", "clear", "extend", "update"}  # these give nothing back
 TAKING = {"discard", "insert", "pop", "popitem", "popleft", "remove", "reverse", "setdefault", "sort"}
@@ -45,7 +46,7 @@ class Constant(NamedTuple):
 
 class Computed(NamedTuple):
     sources: tuple[Outside, ...] = ()  # that are read if this is
-    is_duration: bool = False
+    since: "Time | None" = None  # of a duration
 
 
 class Time(NamedTuple):
@@ -59,6 +60,8 @@ LOCAL = Computed()
 
 
 class Listener(Protocol):
+    imports: set[str]
+
     def read(self, outside: Outside) -> None: ...
     def write(self, name: str) -> None: ...
     def call(self, callee: Outside, arguments: Sequence[Operand], keywords: Mapping[str, Operand]) -> None: ...
@@ -106,6 +109,26 @@ class Scan:
         steps = (step for code in with_inner(self._code) for step in steps_of(code))
         return Counter([*own, *(step.operand for step in steps if step.op in ("STORE_DEREF", "DELETE_DEREF"))])
 
+    @cached_property
+    def _branches(self) -> Branches:
+        return Branches(steps_of(self._code), self._is_aside)
+
+    def _is_aside(self, loads: Sequence[Step]) -> bool:
+        """Whether a statement that begins with these only logs, notes the time or ends the program."""
+        (first, *rest), found = loads, None
+        if first.op == "LOAD_GLOBAL":
+            found = Outside(first.operand, self._global(first.operand))
+        elif first.op in ("LOAD_FAST", "LOAD_DEREF"):
+            if isinstance(known := self._known.get(first.operand), Time):
+                return True
+            found = known if isinstance(known, Outside) else None
+        for step in rest:
+            found = found and attribute(found, step.operand)
+        return found is not None and (is_sink(found.value) or is_clock(found.value) or found.value is sys.exit)
+
+    def _global(self, name: str) -> Any:
+        return self._function.__globals__.get(name, vars(builtins).get(name, ABSENT))
+
     def _pop(self, count: int) -> list[Operand]:
         """What was flushed has been read already."""
         return [self._stack.pop() if self._stack else LOCAL for _ in range(count)][::-1]
@@ -124,7 +147,7 @@ class Scan:
 
     def _load_global(self, step: Step) -> None:
         function, name = self._function, step.operand
-        value = function.__globals__.get(name, vars(builtins).get(name, ABSENT))
+        value = self._global(name)
         if value is hash and function.__name__ == "__hash__":  # it only decides where a dict keeps a state
             value = ABSENT
         self._push(Outside(name, value), step.stack_effect)
@@ -136,7 +159,7 @@ class Scan:
 
     def _store_variable(self, step: Step) -> None:
         (operand,), name = self._pop(1), step.operand
-        if isinstance(operand, Outside | Time) and self._stores[name] == 1 and name not in self._used:
+        if (isinstance(operand, Outside) or _time_in(operand)) and self._stores[name] == 1 and name not in self._used:
             self._known[name] = operand
             return
         self._read(operand)
@@ -150,6 +173,7 @@ class Scan:
     def _import(self, step: Step) -> None:
         level, names = self._pop(2)
         name = step.operand if names != Constant(None) else step.operand.partition(".")[0]
+        self._listener.imports.add(step.operand if level == Constant(0) else self._global("__package__") or "")
         if is_library(step.operand) and is_pure(step.operand, ""):
             import_module(step.operand)
         self._push(Outside(name, sys.modules.get(name, UNKNOWABLE) if level == Constant(0) else UNKNOWABLE))
@@ -162,6 +186,9 @@ class Scan:
 
     def _load_attribute(self, step: Step) -> None:
         (owner,) = self._pop(1)
+        is_query = step.operand in SINK_QUERIES and isinstance(owner, Outside) and is_sink(owner.value)
+        if is_query and isinstance(owner, Outside) and self._branches.decides(step):
+            self._read(Outside(f"{owner.name}.{step.operand}", state_of_sink(owner.value)))
         self._push(self._attribute(owner, step.operand), 1 + step.stack_effect)
 
     def _attribute(self, owner: Operand, name: str) -> Operand:
@@ -230,16 +257,17 @@ class Scan:
             return
         left, right = self._pop(2)
         if symbol == "-" and isinstance(left, Time):
-            self._push(Computed(is_duration=True))
+            self._push(Computed(since=left))
         elif symbol.endswith("=") and all(map(_is_tally, sources_of(left))):  # the result goes back where it came from
             self._push(Computed(sources_of(right)))
         else:
-            self._push(Computed(sources_of(left, right)))
+            self._push(Computed(sources_of(left, right), _time_in(left) or _time_in(right)))
 
-    def _compare(self, _: Step) -> None:
+    def _compare(self, step: Step) -> None:
         left, right = self._pop(2)
-        is_time_limit = _is_time_limit(left, right) or _is_time_limit(right, left)
-        self._push(LOCAL if is_time_limit else Computed(sources_of(left, right)))
+        time = _time_in(left) or _time_in(right)
+        is_time_limit = time and not self._branches.decides(step)
+        self._push(LOCAL if is_time_limit else Computed(sources_of(left, right, time)))
 
     def _combine(self, step: Step) -> None:
         self._push(Computed(sources_of(*self._pop(1 - step.stack_effect))))
@@ -331,6 +359,10 @@ def _is_last_import(code: CodeType, step: Step) -> bool:
     return steps[steps.index(step) + 2].op != "IMPORT_FROM"
 
 
+def _time_in(operand: Operand) -> Time | None:
+    return operand.since if isinstance(operand, Computed) else operand if isinstance(operand, Time) else None
+
+
 def _is_tally(outside: Outside) -> bool:
     return type(outside.value) in (int, float, *CONTAINERS) or outside.value is ABSENT
 
@@ -341,10 +373,3 @@ def _stores_plainly(owner: Any, name: str) -> bool:
         return True
     has_setter = type(lookup(kind, name)).__name__ != "member_descriptor" and hasattr(lookup(kind, name), "__set__")
     return is_record(kind) and not has_setter and type(lookup(kind, "__setattr__")) is not FunctionType
-
-
-def _is_time_limit(time: Operand, limit: Operand) -> bool:
-    """A deadline that has passed is none, as it may decide what every state's moves are."""
-    if isinstance(time, Time) and isinstance(limit, Outside) and type(limit.value) in (int, float):
-        return bool(time.clock.value() < limit.value)
-    return isinstance(time, Computed) and time.is_duration

@@ -13,10 +13,11 @@ from operator import attrgetter, methodcaller
 from types import BuiltinMethodType, FunctionType, MethodType, MethodWrapperType, ModuleType
 from typing import Any, NamedTuple
 
+from fewest.memos import entries_of
 from fewest.reads.access import ABSENT, UNKNOWABLE, Outside, is_cached, is_record, lookup, own_attributes
 from fewest.reads.bytecode import attributes_in, is_generated, names_in, text_of
-from fewest.reads.forms import Former, Forms, Incomparable, hashed, joined, labelled, named
-from fewest.reads.libraries import REFLECTIVE, is_library, is_library_class, is_pure, is_written_in_python
+from fewest.reads.forms import CHANGEABLE, Former, Forms, Incomparable, hashed, in_steady_order, joined, labelled
+from fewest.reads.libraries import REFLECTIVE, SETTINGS, is_library, is_library_class, is_pure, is_written_in_python
 from fewest.reads.scanning import LOCAL, Operand, Scan, sources_of
 
 MOST_SCANS = 32  # of one piece of code with its arguments known; a recursion may have no end of those
@@ -64,7 +65,9 @@ class Survey:
         self._forms: dict[tuple[int, bool], tuple[Finding, object]] = {}
         self._numbers: dict[int, int] = {}  # of the objects that are referred to
         self._numbered: list[Any] = []
+        self._first_names: dict[int, str] = {}  # of the containers and caches that are read
         self.classes: set[type] = set()
+        self.imports: set[str] = set()  # the modules that the functions import as they run
         self._former, self._origin = Former(self._refer, self._note_class), ""
         for name, root in roots.items():
             if callable(root) and not isinstance(root, type):
@@ -78,6 +81,9 @@ class Survey:
                 self._scans.popleft().run()
             if self._reads:
                 self._take(self._reads.popleft())
+        for name, (dependents, setting) in SETTINGS.items():
+            if not dependents.isdisjoint(self._former.libraries):
+                self._findings[name] = [Finding(repr(setting()).encode(), None)]
         return {name: self._digest(findings) for name, findings in self._findings.items()}
 
     def _digest(self, findings: list[Finding]) -> Digest:
@@ -131,6 +137,7 @@ class Survey:
             keywords = {key: Outside(key, value) for key, value in function.keywords.items()} | dict(keywords)
             function, arguments = function.func, [*fixed, *arguments]
         elif is_cached(function):
+            self._note_cache(function)
             function = function.__wrapped__
         elif type(function) is FunctionType and not is_library(function.__globals__.get("__name__")):
             self._enter(name, function, arguments, keywords, is_whole=is_whole)
@@ -189,15 +196,25 @@ class Survey:
 
     # Data.
 
+    def _note_cache(self, cached: Any) -> None:
+        """It is a memo like any other, and may have been filled before its data was edited."""
+        if id(cached) not in self._first_names and not is_library(cached.__module__):
+            self._first_names[id(cached)] = name = f"{getattr(cached, '__name__', 'function')}.cache_info()"
+            self._written.add(name)
+            self.read(Outside(name, entries_of(cached), is_ordered=False))
+
     def _take(self, outside: Outside) -> None:
         name, value = outside.name, outside.value
         if type(value) is str and "{" in value:  # it may be a format
             self._names.update(attributes_in(value))
-        is_ordered = outside.is_ordered or type(value) not in (dict, list, tuple)
+        is_ordered = outside.is_ordered or type(value) not in (dict, list, tuple, set, frozenset)
         if (key := (id(value), is_ordered)) not in self._forms:
-            values = [value] if is_ordered else value.items() if type(value) is dict else value
+            values = [value] if is_ordered else _members(value)
             self._forms[key] = self._finding(values, name, is_ordered=is_ordered), value
-        self._findings[name].append(self._forms[key][0]._replace(origins=(name,)))
+        finding = self._forms[key][0]._replace(origins=(name,))
+        if finding.exact and type(value) in CHANGEABLE:  # two names may stand for one object
+            finding = finding._replace(exact=finding.exact + self._first_names.setdefault(id(value), name).encode())
+        self._findings[name].append(finding)
 
     def _finding(self, values: Iterable[Any], origin: str, *, is_ordered: bool = True) -> Finding:
         self._origin = origin
@@ -241,7 +258,7 @@ class Survey:
         if kind in (attrgetter, methodcaller) or any(value is attrgetter for value in values if kind is type):
             self._names.add("attrgetter")
         if kind in CALLABLES or issubclass(kind, type) or is_cached(values[0]) or is_record(kind):
-            return joined(named(value) or self._refer_to_code(value) for value in values)
+            return joined(self._former.named(value) or self._refer_to_code(value) for value in values)
         return None
 
     def _newly_numbered(self, values: Sequence[Any]) -> list[Any]:
@@ -325,6 +342,12 @@ def _parts_of_callable(value: Any) -> list[Any]:
         return [value.__self__]
     names = "__func__", "__self__", "__wrapped__", "func", "args", "keywords", "fget", "fset", "fdel"
     return [getattr(value, name) for name in names if hasattr(value, name)]
+
+
+def _members(container: Any) -> Iterable[Any]:
+    if type(container) in (set, frozenset):
+        return in_steady_order(container)
+    return container.items() if type(container) is dict else container
 
 
 def _contents(cell: Any) -> Any:

@@ -9,6 +9,7 @@ from typing import Any
 
 from fewest.compiler.loading.outlines import base_of, contents, pickled_digest
 from fewest.compiler.loading.support import MISSING, attributes_of, raised
+from fewest.memos import is_current
 
 
 def outcome(function: Any, *args: Any) -> Any:
@@ -56,6 +57,10 @@ def attribute(owner: Any, name: str) -> Any:
 def registered(generic: Any, cls: type) -> Any:
     """What a `singledispatch` function calls for this class."""
     return generic.dispatch(cls)
+
+
+def has_current_cache(cached: Any) -> bool:
+    return outcome(is_current, cached) is True
 
 
 def class_member(cls: type, name: str) -> Any:

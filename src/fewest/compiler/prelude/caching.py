@@ -7,8 +7,9 @@ from fewest.compiler.core.cells import Cell
 from fewest.compiler.core.flow import branch, dispatch
 from fewest.compiler.core.registry import inlined, primitive, union_primitive
 from fewest.compiler.core.unions import convert, holds
-from fewest.compiler.core.values import NONE, Keywords, Value, const
+from fewest.compiler.core.values import NONE, Keywords, Unsupported, Value, const
 from fewest.compiler.ir.runtime import MOST_MEMOS, Context
+from fewest.compiler.loading.readers import has_current_cache
 from fewest.compiler.types import objects
 from fewest.compiler.types.containers import header
 from fewest.compiler.types.hashed import tables
@@ -23,6 +24,9 @@ SPARE_BYTES = 1 << 26  # of the arena; with less left, nothing more is remembere
 
 def call_cached(b: Builder, cached: Any, args: list[Value], keywords: Keywords) -> Value:
     require_pythons_hash(b)
+    name = b.unit.outside.name_of(cached)
+    if not b.unit.outside.read(name, has_current_cache, cached):  # compiled code begins with an empty table
+        raise Unsupported(f"the cache of {name} holds what it would not give now", "call its cache_clear()")
     numbers = b.unit.remember(call_cached, dict)
     number = numbers.setdefault((cached, *keywords), len(numbers))
     given, is_kept = [*args, *keywords.values()], cached.cache_parameters()["maxsize"] != 0

@@ -39,12 +39,13 @@ IMPURE = {
 # What writes to an argument, where its name does not say so: the position of that argument.
 WRITERS = {
     "array": {"fromunicode": 0},
+    "copy": {"deepcopy": 1},
     "dataclasses": {"dataclass": 0},
     "networkx": {"connect_components": 0, "freeze": 0},
     "numpy": {"fix_invalid": 0, "harden_mask": 0, "mask_rowcols": 0, "soften_mask": 0},
     "struct": {"pack_into": 1},
 }
-OUTPUTS = ("out", "output", "create_using")  # parameters that are written to
+OUTPUTS = ("out", "output", "create_using", "memo")  # parameters that are written to
 STREAMS = ("Compress", "Decompress", "SRE_Scanner")  # each of their methods moves them on
 STREAM_METHODS = ("decompress", "flush")
 # These write to no argument but as listed here. The others' calls are also watched when they run.
