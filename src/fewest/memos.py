@@ -3,12 +3,15 @@
 import gc
 import io
 from _pickle import Pickler
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache, partial
 from types import FunctionType
 from typing import Any
 
 Entry = tuple[tuple[Any, ...], dict[str, Any], Any]  # arguments, keywords and result
+_earlier_sizes: ContextVar[Mapping[Any, int]] = ContextVar("the sizes of caches, early in this search")
 
 
 def entries_of(cached: Any) -> list[Entry]:
@@ -38,7 +41,35 @@ def _call_of(key: Any, mark: object, *, is_typed: bool) -> tuple[tuple[Any, ...]
 
 def is_current(cached: Any) -> bool:
     """Whether each result that it holds is what its function gives now. It may raise what that raises."""
-    return all(_is_same(held, cached.__wrapped__(*args, **keywords)) for args, keywords, held in entries_of(cached))
+    entries = entries_of(cached)[: _earlier_sizes.get({}).get(cached)]
+    return all(_is_same(held, cached.__wrapped__(*args, **keywords)) for args, keywords, held in entries)
+
+
+def cache_sizes(functions: Iterable[Any]) -> dict[Any, int]:
+    """Of the unbounded caches that they name, which keep their entries in order of age. It need not find them all."""
+    sizes, met, seen = {}, [*functions], set()
+    for each in met:
+        if id(each) in seen or not callable(each):
+            continue
+        seen.add(id(each))
+        if type(each) is FunctionType:
+            met += gc.get_referents(*each.__closure__ or ())
+            met += map(each.__globals__.get, each.__code__.co_names)
+        elif type(each).__name__ == "_lru_cache_wrapper" and hasattr(each, "cache_parameters"):
+            met.append(each.__wrapped__)
+            if each.cache_info().maxsize is None:
+                sizes[each] = each.cache_info().currsize
+    return sizes
+
+
+@contextmanager
+def trusting_later_entries(sizes: Mapping[Any, int]) -> Iterator[None]:
+    """What a search has added since it took these `cache_sizes` need not be worked out twice."""
+    token = _earlier_sizes.set(sizes)
+    try:
+        yield
+    finally:
+        _earlier_sizes.reset(token)
 
 
 def _is_same(one: Any, other: Any) -> bool:

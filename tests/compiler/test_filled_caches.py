@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pytest
 
 import fewest
-from fewest.memos import entries_of, is_current
+from fewest.memos import cache_sizes, entries_of, is_current, trusting_later_entries
 
 
 @pytest.mark.parametrize("maxsize", [None, 8])
@@ -47,6 +47,16 @@ def test_a_cache_filled_before_an_edit_is_believed_and_a_current_one_compiles():
     with suppress(fewest.CompileError):
         assert fewest.solve(0, moves, -1, engine="native").cost == 1718
     assert fewest.solve(0, moves, -1).cost == 1718
+
+
+def test_only_the_entries_from_before_a_search_are_worked_out_again():
+    calls = []
+    noted = functools.cache(lambda n: calls.append(n))
+    noted(1)
+    with trusting_later_entries(cache_sizes([lambda n: noted(n)])):
+        noted(2)
+        assert is_current(noted)
+    assert calls == [1, 2, 1]
 
 
 def test_a_deep_copy_writes_to_its_memo():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import lru_cache
 from time import perf_counter
 from types import FunctionType
@@ -64,6 +65,7 @@ class Tiers:
     _outgrown: tuple[Outgrown, ...] = ()
     _paused: Run[Any] | None = None  # the interpreter's work, kept until compiled code is well ahead of it
     _verifier: Verifier
+    _cache_sizes: dict[Any, int] | None = None
     _table_items = 0
     _builds_kernels = _has_translated = False
 
@@ -152,6 +154,13 @@ class Tiers:
             work.seconds, work.stored, run.is_over, self._insists, left, cores(), self._table_items, was_refused
         )
 
+    def _trusting_own_entries(self) -> AbstractContextManager[None]:
+        from fewest.memos import cache_sizes, trusting_later_entries
+
+        if self._cache_sizes is None:
+            self._cache_sizes = cache_sizes(self._plan.problem)
+        return trusting_later_entries(self._cache_sizes)
+
     def _may_gain_by(self, outgrown: Outgrown) -> bool:
         is_stuck = bool(self._outgrown) and outgrown.is_like(self._outgrown[-1])
         return not is_stuck and len(self._outgrown) + 1 < MOST_COMPILATIONS
@@ -163,7 +172,7 @@ class Tiers:
         if run.work.expanded:
             self._history.seconds_per_expansion = run.work.seconds / run.work.expanded
         try:
-            with self._limiter.uncharged():
+            with self._limiter.uncharged(), self._trusting_own_entries():
                 link = _WORK[self._phase](self, run, timeout)
                 return self._switch(run, link) if link else None
         except CompileError as refusal:
@@ -264,7 +273,9 @@ class Tiers:
             self._history.note_compiled(work.expanded)
             self._history.checking_credit = self._verifier.check_ended(run)
             assert self._compilation
-            if program.has_stale_tables() or (program.trips and self._compilation.has_changed()):
+            with self._trusting_own_entries():
+                has_changed = program.has_stale_tables() or (program.trips and self._compilation.has_changed())
+            if has_changed:
                 raise FallBack("the functions change an object that outlives the call; change a copy of it")
             return
         self._verifier.check_paused(run)
