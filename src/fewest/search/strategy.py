@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from fewest.algorithms.record import Plan
-from fewest.limits.limiter import Limiter
+from fewest.limits.limiter import INTERRUPTED, Limiter
 from fewest.problem import Problem
 from fewest.search.options import Options
 from fewest.search.run import Observer, Run
@@ -44,20 +44,15 @@ class Scout(Observer):
     """Once a limit has stopped the search, or seems about to, looks for a solution that need not be optimal."""
 
     def __init__(self, problem: Problem, solver: Solver, limiter: Limiter, engine: str) -> None:
-        self._problem, self._solver, self._limiter, self._engine, self._has_looked = (
-            problem,
-            solver,
-            limiter,
-            engine,
-            False,
-        )
+        self._problem, self._solver, self._limiter, self._engine = problem, solver, limiter, engine
+        self._has_looked = False
 
     def pause(self, run: Run[Any]) -> None:
         if self._limiter.elapsed > SCOUTING_AFTER * self._limiter.max_seconds:
             self._look(run)
 
     def end(self, run: Run[Any]) -> None:
-        if run.stop_reason and not run.interrupted:
+        if run.stop_reason not in ("", INTERRUPTED):  # whoever interrupts wants nothing more
             self._look(run)
 
     def _look(self, run: Run[Any]) -> None:
