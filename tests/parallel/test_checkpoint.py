@@ -2,7 +2,7 @@ import pytest
 
 from fewest import InputError
 from fewest.messages import Message
-from fewest.parallel.checkpoint import CheckpointFile, Format
+from fewest.parallel.checkpoint import CheckpointFile, Format, LockedFile
 
 COUNTING = Format("fewest counting checkpoint", 1, "problem", Message("other-problem", "another problem"))
 
@@ -26,3 +26,8 @@ def test_a_file_of_another_search_is_refused_and_not_left_locked(tmp_path, kind,
     with pytest.raises(InputError, match="for another problem"):
         CheckpointFile(path, kind, subject)
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_file_that_is_dropped_without_being_closed_leaves_no_lock(tmp_path):
+    LockedFile(tmp_path / "file", Format("fewest test", 1, "subject", Message("other", "other")), "problem")
+    assert list(tmp_path.iterdir()) == []

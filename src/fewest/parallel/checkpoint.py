@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import warnings
+import weakref
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from time import perf_counter
@@ -43,7 +44,8 @@ class LockedFile:
                 self._begin()
             except OSError as error:
                 raise InputError(self.unwritable(error)) from None
-            self.close = held.pop_all().close
+            # Also if Ctrl-C comes before the caller's own block, which would close it.
+            self.close = weakref.finalize(self, held.pop_all().close)
 
     def envelope(self, progress: dict[str, Any]) -> dict[str, Any]:
         return self._header | {"checksum": _digest(progress), "progress": progress}
