@@ -1,4 +1,3 @@
-import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -11,6 +10,7 @@ from fewest import cluster
 from fewest.layered import engine as engine_module
 from fewest.layered.engine import Layered
 from fewest.search.scaling import threads
+from support.dask_cluster import two_workers
 from support.graphs import sliding
 from support.spaces import (
     PANCAKE_LAYERS,
@@ -24,26 +24,15 @@ from support.spaces import (
     wide_moves,
     widening_moves,
 )
-from support.tuned import python, wait_until
-
-LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
 
 @pytest.fixture(scope="module")
 def dask(tmp_path_factory):
     """A scheduler with two workers: an executor, a client to watch them, and their processes."""
-    distributed = pytest.importorskip("distributed")
-    file = tmp_path_factory.mktemp("dask") / "scheduler.json"
     with ExitStack() as running:
         patch = running.enter_context(pytest.MonkeyPatch.context())
         patch.setenv("PYTHONPATH", str(Path(__file__).parents[1]), prepend=os.pathsep)
-        running.enter_context(python("-m", "dask", "scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", file))
-        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
-        address = json.loads(file.read_text())["address"]
-        options = address, *LOOPBACK, "--nthreads", 1, "--no-nanny"
-        workers = [running.enter_context(python("-m", "dask", "worker", *options)) for _ in range(2)]
-        observer = running.enter_context(distributed.Client(address, set_as_default=False))
-        observer.wait_for_workers(2, timeout=60)
+        address, observer, workers = running.enter_context(two_workers(tmp_path_factory.mktemp("dask")))
         yield running.enter_context(cluster.connect(address)), observer, workers
 
 

@@ -1,9 +1,8 @@
-import json
 import multiprocessing
 import os
 import threading
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import count, islice
 
@@ -13,14 +12,13 @@ import fewest
 from fewest import cluster
 from fewest.search import options
 from fewest.search.scaling import subtrees, threads
+from support.dask_cluster import two_workers
 from support.graphs import count_up, family, sliding
-from support.tuned import python, wait_until
 
 HARDEST, SOLVED = (8, 6, 7, 2, 5, 4, 3, 0, 1), (1, 2, 3, 4, 5, 6, 7, 8, 0)  # 31 moves (Reinefeld 1993)
 DISTANCES = [
     [tile and abs((tile - 1) // 3 - at // 3) + abs((tile - 1) % 3 - at % 3) for at in range(9)] for tile in range(9)
 ]
-LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
 
 def manhattan(board):
@@ -181,16 +179,9 @@ def test_other_processes_take_lambdas_and_local_classes_and_pass_errors_on():
 
 
 def test_a_closure_runs_on_dask_while_a_worker_is_killed(tmp_path, monkeypatch):
-    distributed = pytest.importorskip("distributed")
     monkeypatch.setattr(threads, "HEAD_START_SECONDS", 1000)
-    file, mark, caller = tmp_path / "scheduler.json", tmp_path / "killed", os.getpid()
-    with ExitStack() as running:
-        running.enter_context(python("-m", "dask", "scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", file))
-        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
-        address = json.loads(file.read_text())["address"]
-        arguments = address, *LOOPBACK, "--nthreads", 1, "--no-nanny"
-        workers = [running.enter_context(python("-m", "dask", "worker", *arguments)) for _ in range(2)]
-        running.enter_context(distributed.Client(address, set_as_default=False)).wait_for_workers(2, timeout=60)
+    mark, caller = tmp_path / "killed", os.getpid()
+    with two_workers(tmp_path) as (address, _, workers):
 
         def moves(n):
             if n == 1000 and os.getpid() != caller and not mark.exists():

@@ -1,18 +1,15 @@
-import json
 import multiprocessing
 import os
 import socket
 import sys
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from contextlib import ExitStack
 
 import pytest
 
 from fewest import InputError, cluster, tiles
 from fewest.parallel import dispatcher
-from support.tuned import ANTIPODE, GOAL, KORF_1, KORF_2, python, reaches_goal, wait_until
-
-LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+from support.dask_cluster import two_workers
+from support.tuned import ANTIPODE, GOAL, KORF_1, KORF_2, reaches_goal
 
 
 def test_a_process_pool_gives_the_same_lengths():
@@ -22,16 +19,7 @@ def test_a_process_pool_gives_the_same_lengths():
 
 
 def test_dask_gives_the_right_answer_when_a_worker_is_killed_mid_search(tmp_path):
-    distributed = pytest.importorskip("distributed")
-    file = tmp_path / "scheduler.json"
-    with ExitStack() as running:
-        running.enter_context(python("-m", "dask", "scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", file))
-        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
-        address = json.loads(file.read_text())["address"]
-        options = address, *LOOPBACK, "--nthreads", 1, "--no-nanny"
-        workers = [running.enter_context(python("-m", "dask", "worker", *options)) for _ in range(2)]
-        observer = running.enter_context(distributed.Client(address, set_as_default=False))
-        observer.wait_for_workers(2, timeout=60)
+    with two_workers(tmp_path) as (address, observer, workers):
         victim = next(name for name, pid in observer.run(os.getpid).items() if pid == workers[0].pid)
 
         def kill_a_busy_worker(progress):
