@@ -13,6 +13,8 @@ import sys
 import time
 from contextlib import ExitStack
 
+from sliding import moves_on
+
 import fewest
 
 
@@ -27,17 +29,7 @@ def pancakes(count):
 
 
 def tiles(rows, cols):
-    cells = range(rows * cols)
-    near = [[b for b in cells if abs(a // cols - b // cols) + abs(a % cols - b % cols) == 1] for a in cells]
-
-    def moves(board):
-        blank = board.index(0)
-        for cell in near[blank]:
-            after = list(board)
-            after[blank], after[cell] = board[cell], 0
-            yield board[cell], tuple(after)
-
-    return tuple(cells), moves
+    return tuple(range(rows * cols)), moves_on(rows, cols)
 
 
 def puzzle(name):

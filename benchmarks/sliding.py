@@ -1,10 +1,10 @@
 """Sliding tiles as a user would write them, for the benchmarks of the general search."""
 
 
-def moves_on(side):
-    """The move function of a square board."""
-    cells = range(side * side)
-    near = [[b for b in cells if abs(a // side - b // side) + abs(a % side - b % side) == 1] for a in cells]
+def moves_on(rows, cols):
+    """The move function of a board."""
+    cells = range(rows * cols)
+    near = [[b for b in cells if abs(a // cols - b // cols) + abs(a % cols - b % cols) == 1] for a in cells]
 
     def slide(board):
         blank = board.index(0)

@@ -13,7 +13,7 @@ from time import process_time
 from sliding import moves_on
 
 TINY_CALLS, ROUNDS = 10_000, 3
-slide = moves_on(3)
+slide = moves_on(3, 3)
 GOAL, HARD = (1, 2, 3, 4, 5, 6, 7, 8, 0), (8, 6, 7, 2, 5, 4, 3, 0, 1)
 EASY, ODD = (1, 2, 3, 0, 5, 6, 4, 7, 8), (2, 1, 3, 4, 5, 6, 7, 8, 0)
 

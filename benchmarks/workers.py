@@ -13,7 +13,7 @@ from sliding import moves_on
 
 import fewest
 
-slide = moves_on(4)
+slide = moves_on(4, 4)
 DISTANCE = [[tile and abs(tile // 4 - at // 4) + abs(tile % 4 - at % 4) for at in range(16)] for tile in range(16)]
 SOLVED = tuple(range(16))
 KORF_1 = (14, 13, 15, 7, 11, 12, 9, 5, 6, 0, 2, 1, 4, 8, 10, 3)  # 57 moves
