@@ -1,7 +1,9 @@
 """Both engines agree where the packing must widen in mid-search. $FEWEST_SEEDS, such as 0:500, makes a long run."""
 
+import enum
 import os
 import random
+from typing import NamedTuple
 
 import pytest
 
@@ -52,3 +54,67 @@ def compare_engines(rng, checkpoint):
     assert_no_fault(result.engine_reason)
     assert (result.status, result.cost, result.moves) == (expected.status, expected.cost, expected.moves)
     assert "checkpoint" in options or result.expanded == expected.expanded
+
+
+class Walker(NamedTuple):
+    place: int
+    trail: tuple
+    name: str
+    seen: frozenset
+
+
+def wander(walker):
+    place, _, _, seen = walker
+    far = abs(place) // 1500
+    yield "back", Walker(place - 1, (far, None)[:far], "ab"[: far % 3] + "é" * (far > 2), seen | {far})
+
+
+def test_packing_widens_as_numbers_tuples_strings_and_sets_outgrow_it():
+    start = Walker(3, (), "", frozenset())
+    native, python = (fewest.explore(start, wander, engine=engine, max_states=8000) for engine in ("native", "python"))
+    assert native.engine == "native"
+    assert [*native] == [*python]
+    assert all(state in native for state in [*python][::97])
+
+
+def test_integers_widen_past_64_bits_and_then_become_objects():
+    def triple(n):
+        yield "triple", 3 * n
+
+    assert fewest.solve(1, triple, 3**300, engine="native").cost == 300
+    assert fewest.solve(1, triple, lambda n: n.bit_length() > 900, engine="native").cost == 568
+
+
+def test_a_row_of_int_enums_may_change_its_length():
+    level = enum.IntEnum("level", "LOW HIGH")
+
+    def step(state):
+        yield "next", (state[0] + 1, (level.LOW, level.HIGH)[: state[0] // 3000])
+
+    result = fewest.solve((0, (level.HIGH,)), step, lambda state: len(state[1]) == 2, engine="native")
+    assert (result.engine, result.cost) == ("native", 6001)
+
+
+@pytest.mark.parametrize("algorithm", ["astar", "idastar", "beam"])
+def test_a_heuristic_may_overflow_in_the_middle_of_an_expansion(algorithm):
+    def steps(n):
+        return [(size, n + size) for size in (1, 2, 3)]
+
+    def estimate(n):
+        return (9000 - n) // 3 + (n << 50) % 2
+
+    native, python = (
+        fewest.solve(0, steps, 9000, heuristic=estimate, algorithm=algorithm, beam_width=3, engine=engine)
+        for engine in ("native", "python")
+    )
+    assert (native.engine, native.states, native.expanded) == ("native", python.states, python.expanded)
+
+
+def test_packing_widens_on_either_side_of_a_bidirectional_search():
+    def along(state):
+        return [(step, (state[0] + step, abs(state[0] + step) // 5000)) for step in (1, -1)]
+
+    native, python = (
+        fewest.solve((0, 0), along, (30_000, 6), backward=along, engine=engine) for engine in ("native", "python")
+    )
+    assert (native.engine, native.states, native.expanded) == ("native", python.states, python.expanded)

@@ -150,3 +150,11 @@ def test_a_heuristic_may_take_a_set_in_any_order():
         return count
 
     assert fewest.solve(frozenset(range(9)), moves, frozenset(), heuristic=estimate, engine="native").cost == 9
+
+
+def test_a_path_that_hangs_on_the_order_of_a_set_is_pythons_own():
+    def moves(n):
+        yield "on", n + (next(iter({n + 9, n + 8})) - n if n == 4000 else 1)
+
+    native, python = (fewest.solve(0, moves, 9000, engine=engine) for engine in ("native", "python"))
+    assert native.states == python.states

@@ -189,3 +189,14 @@ def test_logging_that_is_off_costs_nothing_and_logging_that_is_on_is_done(caplog
     assert {*caplog.messages} == {"nearly there"}
     with caplog.at_level(logging.DEBUG), pytest.raises(fewest.CompileError, match=r"line \d+: this is logged"):
         solved(moves)
+
+
+def test_a_change_to_a_constant_that_is_chosen_at_run_time_is_left_to_python():
+    def moves(n):
+        if n == 5000:
+            logs[n % 2].append(n)
+        yield "on", n + 1
+
+    logs = [[0], [1]]
+    result = fewest.solve(0, moves, 6000)
+    assert (result.cost, logs[0][1]) == (6000, 5000)
