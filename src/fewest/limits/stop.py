@@ -3,35 +3,35 @@
 from typing import Self, TypeVar
 
 from fewest.errors import Interrupted
-from fewest.limits.limiter import INTERRUPTED, OUT_OF_MEMORY, LimitReached
+from fewest.limits.limiter import INTERRUPTED, OUT_OF_MEMORY, LimitReached, MemoryIsFull
 
 Answer = TypeVar("Answer")
 STOPS = (LimitReached, MemoryError, KeyboardInterrupt)
 
 
-def reason_for(cause: BaseException) -> str:
-    if isinstance(cause, KeyboardInterrupt):
-        return INTERRUPTED
-    return OUT_OF_MEMORY if isinstance(cause, MemoryError) else str(cause)
-
-
 class Stop:
-    """One of `STOPS` ends the block, and becomes the `reason`."""
+    """Why some work ended early, if it did. As a `with` block, it is ended by one of `STOPS` and notes that."""
 
-    cause: BaseException | None = None
     reason = ""
+    is_interrupt = False
+    is_full = False  # whether it was the memory
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
         if isinstance(error, STOPS):
-            self.cause, self.reason = error.with_traceback(None), reason_for(error)  # whose frames may hold gigabytes
+            self.note(error)
         return isinstance(error, STOPS)
 
-    @property
-    def is_interrupt(self) -> bool:
-        return isinstance(self.cause, KeyboardInterrupt)
+    def note(self, cause: BaseException) -> None:
+        self.is_full = isinstance(cause, (MemoryIsFull, MemoryError))
+        if isinstance(cause, KeyboardInterrupt):
+            self.reason, self.is_interrupt = INTERRUPTED, True
+        else:
+            self.reason = OUT_OF_MEMORY if isinstance(cause, MemoryError) else str(cause)
+
+    __call__ = note
 
     def hand_over(self, answer: Answer) -> Answer:
         if self.is_interrupt:

@@ -16,6 +16,7 @@ from fewest.river.model import State
 from fewest.river.problems import Problems
 from fewest.river.symmetry import Symmetry
 from fewest.search.counting.solutions import Solutions, count_solutions
+from fewest.search.replay import Path
 
 
 def count_alike(problems: Problems, symmetry: Symmetry, check: Check, **options: Any) -> Solutions:
@@ -76,9 +77,7 @@ class _SolutionsAlike(Solutions):
             untried.append(self._steps(step[1]))
             if self.puzzle.is_goal(step[1]):
                 moves, states = [each[0] for each in path], [self.puzzle.start, *(each[1] for each in path)]
-                yield self._result(
-                    status="solved", moves=moves, states=states, cost=self.cost, optimal=True, lower_bound=self.cost
-                )
+                yield self._result(Path(moves, states, [*map(step_cost, path)]))
 
     @cached_property
     def states(self) -> set[State]:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 from fewest.errors import CompileError, Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.limiter import Limiter, Limits
-from fewest.limits.stop import Stop
+from fewest.limits.stop import STOPS, Stop
 from fewest.problem import NO_GOAL, Problem
 from fewest.result import Result, Statistics
 from fewest.river import wording
@@ -106,20 +106,26 @@ class _Call:
             """With no moves to try, a search only checks the options and fills in its answer."""
             return replace(plain_search(self._problems.motionless(), **self._given), **verdict)
 
-        puzzle = self._puzzle
-        with Stop() as stop, self._limiter:
-            if hopeless := puzzle.unsolvable_reason() or self._fault_with_any_trips():
-                answer = unsearched(status="unsolvable", lower_bound=None, reason=hopeless)
-            elif puzzle.is_goal(puzzle.start):
-                answer = unsearched()
-            else:
-                answer = search()
-                if self._skips_compiler():
-                    answer.engine_reason = "loads are listed state by state, which does not compile"
-        if isinstance(interruption := stop.cause, Interrupted):
+        def searched() -> Answer:
+            if hopeless := self._puzzle.unsolvable_reason() or self._fault_with_any_trips():
+                return unsearched(status="unsolvable", lower_bound=None, reason=hopeless)
+            if self._puzzle.is_goal(self._puzzle.start):
+                return unsearched()
+            answer = search()
+            if self._skips_compiler():
+                answer.engine_reason = "loads are listed state by state, which does not compile"
+            return answer
+
+        stop = Stop()
+        try:
+            with self._limiter:
+                answer = searched()
+        except Interrupted as interruption:
             self._finish(interruption.result, interruption.solutions)
-            raise interruption
-        if stop.cause:
+            raise
+        except STOPS as cause:
+            stop.note(cause)
+        if stop.reason:
             answer = unsearched(status="stopped", lower_bound=self._problems.first_bound(), reason=stop.reason)
         self._finish(answer)
         if stop.is_interrupt:

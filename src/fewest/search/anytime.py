@@ -79,10 +79,10 @@ def scout(problem: Problem, main: Run[Any], solver: Solver, whole: Limiter, engi
     for doublings in count():
         run = driver.run(_beam_of(beam, doublings, solver, left))
         solver.offer(run)
-        if run.interrupted:
+        if run.stop.is_interrupt:
             raise KeyboardInterrupt
         left -= 1 + run.work.expanded
-        if run.stop_reason or left <= 0 or run.engine.cost(run.workspace.least_cut_off) >= solver.best_cost:
+        if run.stop.reason or left <= 0 or run.engine.cost(run.workspace.least_cut_off) >= solver.best_cost:
             return
 
 

@@ -13,7 +13,7 @@ from fewest.result import Statistics
 from fewest.search.checks import explain
 from fewest.search.garbage import CollectorPaused
 from fewest.search.options import ENGINES, check_choice
-from fewest.search.run import NotingStops, Observer, Run
+from fewest.search.run import Observer, Run
 from fewest.search.spot_checks.sampling import SpotChecks
 from fewest.search.tiers.switching import Tiers
 from fewest.search.watchdog import Watchdog
@@ -51,7 +51,7 @@ class Driver:
                     if not run.is_over:
                         yield run
             except STOPS as cause:
-                run.stop(cause)
+                run.stop.note(cause)
             finally:
                 run.engine.close()
             run.seek_sequel()
@@ -61,14 +61,14 @@ class Driver:
             run.work.seconds += earlier.seconds
             run.work.setup_seconds += earlier.setup_seconds
         yield run
-        if sequel := run.sequel:
+        if run.is_superseded and (sequel := run.sequel):
             earlier = run.work
             del run, tiers
             yield from self.pauses(sequel, earlier)
 
     def _begin(self, engine: Engine[W]) -> Run[W]:
         run = Run(engine)
-        with NotingStops(run):
+        with run.stop:
             for observer in self._observers:
                 observer.begin(run)
         return run
@@ -79,7 +79,7 @@ class Driver:
             try:
                 self._step(run)
             except LimitReached as limit:  # a search that must be native will meet it again
-                run.stop(limit)
+                run.stop.note(limit)
             return tiers.review(run)
         except FallBack as cause:
             run.engine.close()
@@ -119,7 +119,7 @@ class Driver:
             explain(error, run.engine.latest_expansion(), run.plan.problem.key)
 
     def _end(self, run: Run[Any]) -> None:
-        with NotingStops(run):
+        with run.stop:
             for observer in self._observers:
                 observer.end(run)
 

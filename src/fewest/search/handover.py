@@ -56,7 +56,7 @@ class Handover(Observer, Generic[S]):
             self._offer(run, waits=False)
 
     def end(self, run: Run[Any]) -> None:
-        if run.is_full:
+        if run.stop.is_full:
             self._offer(run, waits=True)
 
     def _offer(self, run: Run[Any], *, waits: bool) -> None:

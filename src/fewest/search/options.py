@@ -65,9 +65,9 @@ class Options(NamedTuple):
     max_memory: int | None = None
     progress: ProgressOption = None
 
-    def limiter(self, kind: type[Limiter] = Limiter) -> Limiter:
+    def limiter(self) -> Limiter:
         """It checks the limits, and starts the clock."""
-        return kind(
+        return Limiter(
             max_seconds=self.max_seconds, max_states=self.max_states, max_memory=self.max_memory, progress=self.progress
         )
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, Any
 
@@ -67,17 +66,16 @@ class Permuting:
         with Stop() as stop:
             path = None if attempt.why_not else self._search(work)
         work.seconds, work.engine_reason = self._limiter.elapsed - work.setup_seconds, attempt.findings()
-        result = partial(Result, algorithm=NAME, puzzle=self._problem, **vars(work))
+        facts: dict[str, Any] = vars(work) | {"algorithm": NAME, "puzzle": self._problem}
         if path:
-            cost, solved = total(path.costs), partial(result, status="solved", optimal=True)
-            answer = solved(moves=path.moves, states=path.states, cost=cost, lower_bound=cost)
+            answer = path.result(optimal=True, **facts)
             if on_solution:
                 on_solution(answer)
             return answer
         if attempt.why_not:
-            return result(status="unsolvable", reason=attempt.why_not)
+            return Result(status="unsolvable", reason=attempt.why_not, **facts)
         reason = stop.reason or cost_limit(self._max_cost)
-        return stop.hand_over(result(status="stopped", reason=reason, lower_bound=attempt.lower_bound))
+        return stop.hand_over(Result(status="stopped", reason=reason, lower_bound=attempt.lower_bound, **facts))
 
     def _search(self, work: Statistics) -> Path | None:
         from fewest.permutations.effort import Effort

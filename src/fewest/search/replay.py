@@ -8,6 +8,7 @@ from fewest.errors import InputError
 from fewest.limits.limiter import Limiter
 from fewest.messages import Message
 from fewest.problem import Cost, Problem, State, each_of, goal_test
+from fewest.result import Result
 from fewest.search.merging import Merging, is_same
 
 MOST_SHOWN = 20  # states of a cycle
@@ -21,6 +22,12 @@ class Path(NamedTuple):
     moves: list[Any]
     states: list[State]
     costs: list[Cost]  # of each move
+
+    def result(self, kind: type[Result] = Result, *, optimal: bool = False, **fields: Any) -> Result:
+        cost = total(self.costs)
+        if optimal:
+            fields["lower_bound"] = cost
+        return kind(status="solved", moves=self.moves, states=self.states, cost=cost, optimal=optimal, **fields)
 
 
 def replay(problem: Problem, states: Iterable[State], limiter: Limiter) -> Path:

@@ -6,11 +6,11 @@ from time import perf_counter
 from typing import Any, Generic
 
 from fewest.algorithms.record import Plan, W
-from fewest.algorithms.report import PAUSED, Report
+from fewest.algorithms.report import FOUND, PAUSED, Report
 from fewest.costs import estimator
 from fewest.engine.protocol import Engine
-from fewest.limits.limiter import SLICE_SECONDS, Limiter, MemoryIsFull
-from fewest.limits.stop import STOPS, reason_for
+from fewest.limits.limiter import SLICE_SECONDS, Limiter
+from fewest.limits.stop import Stop
 from fewest.messages import Message
 from fewest.problem import Cost, goal_test
 from fewest.result import Statistics
@@ -26,17 +26,13 @@ UNBEGUN = Report(PAUSED, None, 0, 0, 0)
 class Run(Generic[W]):
     report = UNBEGUN
     priority: Cost = 0  # the highest that was reported at a pause
-    stop_reason = ""  # set if a limit or Ctrl-C ended it
-    interrupted = False
-    is_full = False  # whether it was the memory that stopped it
     sequel: Plan[Any] | None = None  # that replaces its plan
-    is_spent = False  # whether it was stopped only by its plan's `most_expansions`
     is_advancing = False  # whether its containers are changing, or were when an exception ended that
     longest_slice: float = inf
 
     def __init__(self, engine: Engine[W]) -> None:
         self.engine, self.plan = engine, engine.plan
-        self.work = Statistics(engine=engine.name)
+        self.work, self.stop = Statistics(engine=engine.name), Stop()
         if self.plan.settings.is_signed:
             self.priority = -inf
         # No pause may stand between a search and an answer that takes no work.
@@ -48,15 +44,36 @@ class Run(Generic[W]):
 
     @property
     def is_over(self) -> bool:
-        return self.report.event != PAUSED or self.sequel is not None or self.stop_reason != ""
+        return self.report.event != PAUSED or self.sequel is not None or self.stop.reason != ""
 
     @property
     def is_superseded(self) -> bool:
-        return self.sequel is not None
+        return self.sequel is not None and not self.stop.is_interrupt
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether it was stopped only by its plan's `most_expansions`."""
+        return self.stop.reason is UNFINISHED
+
+    @property
+    def has_found(self) -> bool:
+        return self.report.event == FOUND and not self.stop.reason
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """The fields of a result that say what ran."""
+        return vars(self.work) | {"algorithm": self.plan.algorithm.name}
+
+    # The former names, until their last readers have moved.
+    stop_reason: Any = property(lambda self: self.stop.reason, lambda self, new: setattr(self.stop, "reason", new))
+    interrupted: Any = property(
+        lambda self: self.stop.is_interrupt, lambda self, new: setattr(self.stop, "is_interrupt", new)
+    )
+    is_full: Any = property(lambda self: self.stop.is_full)
 
     def seek_sequel(self) -> None:
         for sequel in self.plan.sequels:
-            if not (self.sequel or self.interrupted):
+            if not (self.sequel or self.stop.is_interrupt):
                 self.sequel = sequel(self)
 
     @cached_property
@@ -82,18 +99,11 @@ class Run(Generic[W]):
         collect_if_littered(objects)
         limiter.check(held, growth, held_bytes=objects * BYTES_PER_STATE)
         if (in_turn := self.plan.most_expansions - work.expanded) <= 0:
-            self.is_spent, self.stop_reason = True, UNFINISHED
+            self.stop.reason = UNFINISHED
         size = self.next_slice or 1
         in_time = min(max(4 * size, engine.second_slice), size * SLICE_SECONDS / (seconds + 1e-9))
         in_states = (limiter.max_states - held) / (BRANCHING_MARGIN * (1 + work.generated / (1 + work.expanded)))
         self.next_slice = max(1, int(min(in_time, in_states, in_turn, self.longest_slice)))
-
-    def stop(self, cause: BaseException) -> None:
-        """For one of `STOPS`."""
-        self.stop_reason, self.is_full = reason_for(cause), isinstance(cause, (MemoryIsFull, MemoryError))
-        self.is_spent = False
-        if isinstance(cause, KeyboardInterrupt):
-            self.interrupted, self.sequel = True, None
 
 
 class Observer:
@@ -110,18 +120,3 @@ class Observer:
 
     def distrust(self, run: Run[Any]) -> None:
         """Its compiled code, or its heuristic, may have misled it."""
-
-
-class NotingStops:
-    """A limit or Ctrl-C ends the block, and becomes the reason why the run stopped."""
-
-    def __init__(self, run: Run[Any]) -> None:
-        self._run = run
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
-        if isinstance(error, STOPS):
-            self._run.stop(error)
-        return isinstance(error, STOPS)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import inf
 from typing import Any, NamedTuple
 
-from fewest.costs import shown, total
+from fewest.costs import shown
 from fewest.errors import InputError, Interrupted
 from fewest.messages import Message
 from fewest.problem import Cost, Problem
@@ -13,7 +13,7 @@ from fewest.result import Result
 from fewest.search.best import BestSoFar
 from fewest.search.driver import Driver
 from fewest.search.replay import Path, overestimate
-from fewest.search.run import UNFINISHED, NotingStops, Observer, Run
+from fewest.search.run import UNFINISHED, Observer, Run
 from fewest.search.spot_checks.sampling import SpotChecks
 from fewest.search.verdicts import Label, assumptions, best_held, bound_so_far, nearest, solution_of, verdict
 
@@ -60,12 +60,12 @@ class Solver(Observer):
         """Take the solution of a search that has not ended, or whose work and proof do not count, if it is better."""
         if not best_held(run) < self.best_cost or not (path := solution_of(run, self._limiter, self._label)):
             return
-        cost, fault = total(path.costs), overestimate(run.plan.problem, path, self._limiter)
-        if cost >= self.best_cost or cost > run.plan.settings.max_cost:
+        found = path.result(reason=UNFINISHED, algorithm=run.plan.algorithm.name)
+        if found.cost >= self.best_cost or found.cost > run.plan.settings.max_cost:
             return
-        found = Result(status="solved", moves=path.moves, states=path.states, cost=cost, reason=UNFINISHED)
-        found.algorithm, found.lower_bound = run.plan.algorithm.name, self._floor if bound is None else min(bound, cost)
-        self._path, _ = path, self.best.note(found)
+        found.lower_bound = self._floor if bound is None else min(bound, found.cost)
+        fault, self._path = overestimate(run.plan.problem, path, self._limiter), path
+        self.best.note(found)
         if fault:
             self.best.discredit(fault)
         self._announce(optimal=False, reason=fault or UNFINISHED, engine=run.work.engine)
@@ -73,29 +73,29 @@ class Solver(Observer):
     def note(self, run: Run[Any]) -> None:
         """Raises `Interrupted` after Ctrl-C."""
         problem, path, fault = run.plan.problem, None, None
-        with NotingStops(run):
+        with run.stop:
             found = solution_of(run, self._limiter, self._label)
             fault = overestimate(problem, found, self._limiter) if found and not self._label else None
             path = found
         latest = verdict(run, path)
         if not latest and not self.best.result and self._finds_nearest and problem.heuristic:
-            with NotingStops(run):
+            with run.stop:
                 latest.nearest = nearest(run, self._limiter)
         best = self.best.note(latest)
         if path and path.states is best.states:
             self._path = path
         is_proved = best.status == "unsolvable" or (best.optimal and not fault)
         if self._checks and is_proved:
-            with NotingStops(run):
+            with run.stop:
                 fault = self._question(best, run, self._checks)
         if fault:
             self.best.discredit(fault)
             self._distrust(run)
-        has_met_limit = bool(run.stop_reason) and not run.is_spent
+        has_met_limit = bool(run.stop.reason) and not run.is_spent
         self.latest = Ending(run.work.expanded, bool(latest), run.is_spent, has_met_limit)
         self.is_done = is_proved or (has_met_limit and self._limiter.seconds_left <= 0)
         self._announce()
-        if run.interrupted:
+        if run.stop.is_interrupt:
             raise Interrupted(self.answer())
 
     def answer(self) -> Result:

@@ -52,7 +52,7 @@ class Scout(Observer):
             self._look(run)
 
     def end(self, run: Run[Any]) -> None:
-        if run.stop_reason not in ("", INTERRUPTED):  # whoever interrupts wants nothing more
+        if run.stop.reason not in ("", INTERRUPTED):  # whoever interrupts wants nothing more
             self._look(run)
 
     def _look(self, run: Run[Any]) -> None:
@@ -65,7 +65,7 @@ class Scout(Observer):
 
 def at_any_size(plan: Plan[Any], options: Options, scaling: Scaling, limiter: Limiter) -> Plan[Any]:
     def if_full(run: Run[Any]) -> Plan[Any] | None:
-        if not run.is_full:
+        if not run.stop.is_full:
             return None
         from fewest.search.sequels import with_less_memory
 

@@ -53,4 +53,4 @@ def _outcome(search: Plan[Any], engine: str) -> tuple[Any, ...]:
     with Limiter(max_states=MOST_STATES, progress=False) as limiter:
         run = Driver(limiter, engine).run(search)
     report = run.report
-    return () if run.stop_reason else (report.event, report.priority, report.expanded, report.generated)
+    return () if run.stop.reason else (report.event, report.priority, report.expanded, report.generated)

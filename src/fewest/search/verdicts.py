@@ -1,7 +1,7 @@
 """What a search has shown, and what it has not. An algorithm's record says how much that can be."""
 
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import reduce
 from math import floor, inf
 from typing import Any, TypeAlias
 
@@ -22,8 +22,7 @@ NOT_A_GOAL = Message("not-a-goal", "it ends at the state with the least estimate
 
 def solution_of(run: Run[Any], limiter: Limiter, label: Label | None = None) -> Path | None:
     """Replayed, if the search has found one. A limit that cuts that short stops the run."""
-    is_found = run.report.event == FOUND and not run.stop_reason
-    if not is_found and best_held(run) == inf:
+    if not run.has_found and best_held(run) == inf:
         return None
     end = run.report.state if run.report.event == FOUND else run.workspace.incumbent
     states, *other_half = [side.path(end) for side in run.engine.sides]
@@ -35,7 +34,7 @@ def solution_of(run: Run[Any], limiter: Limiter, label: Label | None = None) -> 
             check_acyclic(run.plan.problem, states, limiter)
         path = replay(_with_starts(run.plan), states, limiter)
     except LimitReached as limit:
-        run.stop(limit)
+        run.stop.note(limit)
         return None
     if other_half and differ(total(path.costs), run.report.priority):
         raise InputError(
@@ -55,28 +54,38 @@ def best_held(run: Run[Any]) -> Cost:
 
 def verdict(run: Run[Any], path: Path | None = None) -> Result:
     """The result of a search that has ended, with this solution or with none."""
+    return _with_solution(run, path.result(**run.facts)) if path else _without_solution(run)
+
+
+def _with_solution(run: Run[Any], found: Result) -> Result:
+    reached = run.report.priority if run.report.event == FOUND else run.priority  # the latter depends on timing
+    bound = bound_at(run, reached)
+    if found.cost > run.plan.settings.max_cost:
+        return _stopped(run, too_dear(run), min(found.cost, bound))
+    if exceeds(found.cost, bound):
+        found.lower_bound, found.reason = bound, run.stop.reason or _why_unproved(run)
+    else:
+        found.lower_bound, found.optimal = found.cost, True
+    return found
+
+
+def _without_solution(run: Run[Any]) -> Result:
     algorithm, workspace = run.plan.algorithm, run.workspace
-    result = partial(Result, algorithm=algorithm.name, **vars(run.work))
-    if path:
-        reached = run.report.priority if run.report.event == FOUND else run.priority  # the latter depends on timing
-        cost, bound = total(path.costs), bound_at(run, reached)
-        if cost > run.plan.settings.max_cost:
-            return result(status="stopped", reason=too_dear(run), lower_bound=min(cost, bound))
-        solved = partial(result, status="solved", moves=path.moves, states=path.states, cost=cost)
-        if exceeds(cost, bound):
-            return solved(lower_bound=bound, reason=run.stop_reason or _why_unproved(run))
-        return solved(lower_bound=cost, optimal=True)
-    if run.stop_reason:
-        return result(status="stopped", reason=run.stop_reason, lower_bound=bound_so_far(run))
+    if run.stop.reason:
+        return _stopped(run, run.stop.reason, bound_so_far(run))
     if workspace.is_cut_short:
         bound = run.engine.cost(workspace.least_cut_off) if algorithm.is_complete else bound_so_far(run)
         has_dropped = algorithm.improves and bound <= run.plan.settings.max_cost
-        return result(status="stopped", reason=_why_unproved(run) if has_dropped else too_dear(run), lower_bound=bound)
+        return _stopped(run, _why_unproved(run) if has_dropped else too_dear(run), bound)
     if not algorithm.is_complete:
         reason = algorithm.why_dry or Message("ran-dry", "{name} ran dry, which proves nothing", name=algorithm.name)
-        return result(status="stopped", reason=reason, lower_bound=bound_so_far(run))
+        return _stopped(run, reason, bound_so_far(run))
     counted = Message("states-in-all", "{reason} ({count:,} in all)", reason=NO_GOAL_REACHED, count=run.work.stored)
-    return result(status="unsolvable", reason=algorithm.why_dry or counted)
+    return Result(status="unsolvable", reason=algorithm.why_dry or counted, **run.facts)
+
+
+def _stopped(run: Run[Any], reason: str, bound: Cost) -> Result:
+    return Result(status="stopped", reason=reason, lower_bound=bound, **run.facts)
 
 
 def bound_so_far(run: Run[Any]) -> Cost:
@@ -115,15 +124,14 @@ def cost_limit(max_cost: Cost) -> Message:
     return Message("cost-limit", "reached the cost limit of {cost}", cost=max_cost)
 
 
-def nearest(run: Run[Any], limiter: Limiter) -> Nearest | None:
+def nearest(run: Run[Any], limiter: Limiter) -> Any:
     """None if the limits leave no time to replay the way there."""
     problem = run.plan.problem
     try:
         path = replay(_with_starts(run.plan), run.engine.nearest_path() or [problem.start], limiter)
     except (LimitReached, MemoryError):
         return None
-    work: dict[str, Any] = vars(run.work) | {"algorithm": run.plan.algorithm.name, "reason": NOT_A_GOAL}
-    return Nearest(status="solved", moves=path.moves, states=path.states, cost=total(path.costs), lower_bound=0, **work)
+    return path.result(Nearest, lower_bound=0, reason=NOT_A_GOAL, **run.facts)
 
 
 def assumptions(problem: Problem, *, bounded: bool = True) -> str:

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Unpack
 
 from fewest.algorithms.all_cheapest import named_for
-from fewest.algorithms.report import FOUND
-from fewest.errors import InputError, Interrupted
+from fewest.errors import InputError
 from fewest.keywords import checks_keywords
 from fewest.limits.limiter import Limiter, LimitReached, Limits
 from fewest.messages import Message
@@ -17,7 +16,6 @@ from fewest.search.garbage import CollectorPaused
 from fewest.search.options import EngineName, plan
 from fewest.search.pacing import Pacer
 from fewest.search.replay import cycle_text, replay
-from fewest.search.run import NotingStops
 from fewest.search.scaling.options import Scaling
 from fewest.search.spot_checks.sampling import SpotChecks
 
@@ -62,18 +60,17 @@ def count_paths(
         checks = SpotChecks(problem, limiter, counts=True)
         with Scaling(workers, checkpoint, None).driver("count_paths", problem, limiter, engine, checks) as driver:
             run = driver.run(plan(problem, named_for(problem)))
-        if run.report.event == FOUND and not run.stop_reason:
-            with NotingStops(run):
+        if run.has_found:
+            with run.stop:
                 pacer = Pacer(limiter, run, "counting")
                 graph = SolutionGraph(run, pacer.look)
                 if cycle := graph.cycle(pacer.paced):
                     raise InputError(_endless(cycle))
                 replay(problem, graph.some_way(), limiter)
                 return graph.sum_of_ways(pacer.look)
-    if run.interrupted:
-        raise Interrupted(None)
-    if run.stop_reason:
-        raise LimitReached(run.stop_reason)
+    run.stop.hand_over(None)
+    if run.stop.reason:
+        raise LimitReached(run.stop.reason)
     return 0
 
 

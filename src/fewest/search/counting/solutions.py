@@ -8,7 +8,6 @@ from time import perf_counter
 from typing import Any, Generic, Unpack
 
 from fewest.algorithms.all_cheapest import AllCheapest, named_for
-from fewest.algorithms.report import FOUND
 from fewest.costs import total
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
@@ -22,8 +21,8 @@ from fewest.search.driver import Driver
 from fewest.search.garbage import CollectorPaused
 from fewest.search.options import EngineName, plan
 from fewest.search.pacing import Pacer
-from fewest.search.replay import overestimate, replay
-from fewest.search.run import NotingStops, Run
+from fewest.search.replay import Path, overestimate, replay
+from fewest.search.run import Run
 from fewest.search.spot_checks.sampling import SpotChecks
 from fewest.search.verdicts import assumptions, bound_so_far, verdict
 from fewest.yields import in_own_forms
@@ -52,10 +51,7 @@ class Solutions(Statistics, Generic[StateT, MoveT]):
         """In the order in which `moves` gives its steps. This works too if only the counting was stopped."""
         if self._graph:
             for path in self._graph.paths(cache(self._graph.edges)):
-                cost = total(path.costs)
-                yield self._result(
-                    status="solved", moves=path.moves, states=path.states, cost=cost, optimal=True, lower_bound=cost
-                )
+                yield self._result(path)
 
     @cached_property
     def states(self) -> set[StateT]:
@@ -68,9 +64,9 @@ class Solutions(Statistics, Generic[StateT, MoveT]):
         count = f"{self.count:,}" if self.count < 10**DIGITS_PRINTED else f"about 10**{log10(self.count):.0f}"
         return f"<Solutions: {count} of cost {self.cost}>"
 
-    def _result(self, **answer: Any) -> Result:
-        work = {field.name: getattr(self, field.name) for field in fields(Statistics)}
-        return Result(assumes=self.assumes, algorithm=self.algorithm, puzzle=self.puzzle, **work, **answer)
+    def _result(self, path: Path) -> Result:
+        shared = [*(field.name for field in fields(Statistics)), "assumes", "algorithm", "puzzle"]
+        return path.result(optimal=True, **{name: getattr(self, name) for name in shared})
 
 
 @checks_keywords(Limits)
@@ -108,18 +104,18 @@ def count_solutions(
         driver = Driver(limiter, engine, checks)
         driver.details = lambda run: {"lower_bound": bound_so_far(run)}
         run = driver.run(plan(problem, named_for(problem)))
-        answer = Solutions(status="stopped", algorithm=run.plan.algorithm.name, puzzle=problem, **vars(run.work))
-        if run.report.event == FOUND and not run.stop_reason:
+        answer = Solutions(status="stopped", puzzle=problem, **run.facts)
+        if run.has_found:
             with CollectorPaused():
                 _count(run, answer, limiter, checks)
-    if run.report.event != FOUND or run.stop_reason:
+    if not run.has_found:
         ending = verdict(run)
         answer.status, answer.reason = ending.status, ending.reason
         answer.count = 0 if ending.status == "unsolvable" else None
         answer.lower_bound = answer.cost if answer else ending.lower_bound
     if checks and (answer or answer.status == "unsolvable"):
         answer.assumes = assumptions(problem, bounded=bool(answer))
-    if run.interrupted:
+    if run.stop.is_interrupt:
         interruption = Interrupted(next(iter(answer), ending))
         interruption.solutions = answer
         raise interruption
@@ -129,7 +125,7 @@ def count_solutions(
 def _count(run: Run[AllCheapest], answer: Solutions, limiter: Limiter, checks: SpotChecks | None) -> None:
     """Fill in `answer`, or note on `run` what stopped that."""
     began, pacer, problem = perf_counter(), Pacer(limiter, run, "counting"), run.plan.problem
-    with NotingStops(run):
+    with run.stop:
         graph = SolutionGraph(run, pacer.look)
         first = replay(problem, graph.some_path(), limiter)
         if checks and (fault := overestimate(problem, first, limiter) or checks.heuristic_fault(run, first, ties=True)):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, Unpack
 
 from fewest.algorithms.to_goal import TO_GOAL
 from fewest.algorithms.within_cost import WITHIN_COST
-from fewest.errors import InputError, Interrupted
+from fewest.errors import InputError
 from fewest.keywords import checks_keywords
 from fewest.limits.limiter import Limiter, Limits
 from fewest.messages import Message
@@ -50,17 +50,17 @@ class Space(Statistics, Generic[StateT, MoveT]):
     def __init__(self, run: Run[Any], problem: Problem, engine: str, limits: Limits) -> None:
         super().__init__(**vars(run.work))
         search, is_by_cost = run.workspace, run.plan.algorithm is WITHIN_COST
-        self.reason = run.stop_reason or (too_dear(run) if search.is_cut_short else "")  # why it is not complete
+        self.reason = run.stop.reason or (too_dear(run) if search.is_cut_short else "")  # why it is not complete
         self.complete = not self.reason
         self.assumes = assumptions(problem)
         self._problem: Problem | None = problem
         self._workspace = Stored(run.engine, search.ordered, search.ranks) if is_by_cost else Stored(run.engine)
-        self._engine, self._was_stopped, self._limits = engine, bool(run.stop_reason), _later(limits, run.work)
+        self._engine, self._was_stopped, self._limits = engine, bool(run.stop.reason), _later(limits, run.work)
         # A search whose parents give the cheapest paths. If there is none, one is run when it is needed.
         self._cheapest = run if is_by_cost or not search.uneven else None
         layers = [*search.layers]
-        unfinished = len(self._workspace) - sum(layers) if run.stop_reason else 0
-        if run.stop_reason and len(layers) > run.plan.settings.max_cost and not is_by_cost:
+        unfinished = len(self._workspace) - sum(layers) if run.stop.reason else 0
+        if run.stop.reason and len(layers) > run.plan.settings.max_cost and not is_by_cost:
             unfinished = 0  # those are one move too far
         self.layers: list[int] = [*layers, unfinished] if unfinished else layers
         self._size = sum(self.layers)
@@ -123,13 +123,11 @@ class Space(Statistics, Generic[StateT, MoveT]):
         check_problem(problem)
         with Limiter(**limits) as limiter:
             run = Driver(limiter, self._engine).run(plan(problem, TO_GOAL))
-            if not run.stop_reason:
+            if not run.stop.reason:
                 SpotChecks(problem, limiter).check_key(run)
-        if run.interrupted:
-            raise Interrupted(Toward(run, problem))
-        if not run.stop_reason and not run.workspace.ordered and not problem.key:
+        if not run.stop.reason and not run.workspace.ordered and not problem.key:
             check_goal(goal, run.engine.sample(FEWEST_EXPANSIONS), run.engine.has, is_over=True)
-        return Toward(run, problem)
+        return run.stop.hand_over(Toward(run, problem))
 
     @property
     def farthest(self) -> list[StateT]:
@@ -191,10 +189,10 @@ class Space(Statistics, Generic[StateT, MoveT]):
         problem = self._own_problem() if self.complete else self._own_problem()._replace(goal=state)
         with Limiter(**self._limits) as limiter:
             run = Driver(limiter, self._engine).run(plan(problem, "dijkstra"))
-        if run.interrupted:
+        if run.stop.is_interrupt:
             raise KeyboardInterrupt
-        if run.stop_reason:
-            raise InputError(incomplete(run.stop_reason))
+        if run.stop.reason:
+            raise InputError(incomplete(run.stop.reason))
         if self.complete:
             self._cheapest = run
         return run
@@ -253,7 +251,4 @@ def explore_problem(
     checks = None if is_trusted else SpotChecks(problem, limiter)
     with limiter, scaling.driver("explore", problem, limiter, engine, checks) as driver:
         run = driver.run(breadth_first)
-    space: Space = Space(run, problem, engine, limits)
-    if run.interrupted:
-        raise Interrupted(space)
-    return space
+    return run.stop.hand_over(Space(run, problem, engine, limits))

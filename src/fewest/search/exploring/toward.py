@@ -9,7 +9,7 @@ from math import inf
 from typing import Any, Generic
 
 from fewest.algorithms.to_goal import ToGoal
-from fewest.costs import exceeds, plain, total
+from fewest.costs import exceeds, plain
 from fewest.engine.protocol import ABSENT
 from fewest.errors import InputError
 from fewest.limits.limiter import Limiter
@@ -32,8 +32,8 @@ class Toward(Statistics, Generic[StateT, MoveT]):
 
     def __init__(self, run: Run[ToGoal], problem: Problem) -> None:
         super().__init__(**vars(run.work))
-        self.complete = not run.stop_reason
-        self.reason = run.stop_reason  # the limit that stopped the measuring, which then has no answers
+        self.complete = not run.stop.reason
+        self.reason = run.stop.reason  # the limit that stopped the measuring, which then has no answers
         self._run, self._problem, self._engine = run, problem, run.engine
 
     def __len__(self) -> int:
@@ -115,19 +115,8 @@ class _DeadEnds(Set[Any]):
 def optimal_result(problem: Problem, states: list[State], run: Run[Any]) -> Result:
     """For a path that `run` has proved the cheapest."""
     path = replay(problem, states, Limiter(progress=False))
-    cost = total(path.costs)
-    return Result(
-        status="solved",
-        moves=path.moves,
-        states=path.states,
-        cost=cost,
-        optimal=True,
-        assumes=assumptions(problem) if cost else "",
-        lower_bound=cost,
-        algorithm=run.plan.algorithm.name,
-        puzzle=problem,
-        **vars(run.work),
-    )
+    assumes = assumptions(problem) if any(path.costs) else ""
+    return path.result(optimal=True, assumes=assumes, puzzle=problem, **run.facts)
 
 
 def incomplete(reason: str) -> Message:

@@ -10,7 +10,7 @@ from fewest.algorithms.all_cheapest import AllCheapest, named_for
 from fewest.algorithms.containers import Handle
 from fewest.algorithms.report import FOUND
 from fewest.costs import exceeds, total
-from fewest.errors import InputError, Interrupted
+from fewest.errors import InputError
 from fewest.keywords import checks_keywords
 from fewest.limits.limiter import Limiter, Limits
 from fewest.messages import Message
@@ -24,7 +24,7 @@ from fewest.search.options import EngineName, plan
 from fewest.search.pacing import Pacer
 from fewest.search.ranking.paths import SINK, SOURCE, Arrival, ranked_paths
 from fewest.search.replay import Path, overestimate, unrepeatable
-from fewest.search.run import NotingStops, Run
+from fewest.search.run import Run
 from fewest.search.spot_checks.sampling import SpotChecks
 from fewest.search.verdicts import assumptions, verdict
 
@@ -74,20 +74,18 @@ class _Ranking:
                 paths = self._new_paths(run)
                 while result := self._next(run, paths):
                     yield result
-            if run.stop_reason:
+            if run.stop.reason:
                 ending = verdict(run)
                 ending.puzzle, ending.lower_bound = self._problem, self._latest if self._given else ending.lower_bound
-                if run.interrupted:
-                    raise Interrupted(ending)
-                yield ending
-            if run.stop_reason or run.report.priority == inf:
+                yield run.stop.hand_over(ending)
+            if run.stop.reason or run.report.priority == inf:
                 return
             quota = GROWTH * run.work.expanded + FEWEST_MORE
             run = paths = None  # type: ignore[assignment]
 
     def _next(self, run: Run[AllCheapest], paths: Iterator[Path]) -> Result | None:
-        with self._limiter, CollectorPaused(), NotingStops(run):
-            if not run.stop_reason and (path := next(paths, None)):
+        with self._limiter, CollectorPaused(), run.stop:
+            if not run.stop.reason and (path := next(paths, None)):
                 return self._result(run, path)
         return None
 
@@ -111,20 +109,10 @@ class _Ranking:
         ):
             raise InputError(Message("cannot-rank", "solutions cannot be ranked, since {fault}", fault=fault))
         self._least, self._latest = cost if self._least is None else self._least, cost
-        is_optimal = not exceeds(cost, self._least)
-        return Result(
-            status="solved",
-            moves=path.moves,
-            states=path.states,
-            cost=cost,
-            optimal=is_optimal,
-            assumes=assumptions(problem) if is_optimal and cost else "",
-            lower_bound=cost if is_optimal else self._least,
-            reason="" if is_optimal else NOT_CHEAPEST,
-            algorithm=run.plan.algorithm.name,
-            puzzle=self._problem,
-            **vars(run.work),
-        )
+        if exceeds(cost, self._least):
+            return path.result(lower_bound=self._least, reason=NOT_CHEAPEST, puzzle=self._problem, **run.facts)
+        assumes = assumptions(problem) if cost else ""
+        return path.result(optimal=True, assumes=assumes, puzzle=self._problem, **run.facts)
 
 
 class _LinkedGraph:

@@ -4,14 +4,13 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from itertools import islice
 from os import PathLike
-from time import perf_counter
 from typing import Any, Unpack
 
 from fewest.algorithms.catalog import AlgorithmName
 from fewest.algorithms.record import Algorithm, Plan
 from fewest.errors import InputError
 from fewest.keywords import checks_keywords
-from fewest.limits.limiter import SLICE_SECONDS, Limiter, LimitReached, Limits
+from fewest.limits.limiter import LimitReached, Limits
 from fewest.messages import Message
 from fewest.problem import AnyOf, Cost, DominanceOf, Moves, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
@@ -31,22 +30,11 @@ ALWAYS_INTERPRETED = "a trace is made of Python objects, so it is always interpr
 STOPPED = Message("trace-stopped", "the trace was stopped")
 
 
-class _StepLimiter(Limiter):
-    """Asking the system about memory takes longer than a step, so an answer serves for a while."""
-
-    _spare = _next_look = 0.0
-
-    def spare_memory(self) -> float:
-        if perf_counter() >= self._next_look:
-            self._spare, self._next_look = super().spare_memory(), perf_counter() + SLICE_SECONDS
-        return self._spare
-
-
 class Trace(Iterator[TraceStep[StateT, MoveT]]):
     """The steps of a search, which goes only as far as they are read."""
 
     def __init__(self, problem: Problem, options: Options) -> None:
-        limiter, self._log, self._stop_reason = options.limiter(_StepLimiter), Log(), ""
+        limiter, self._log, self._stop_reason = options.limiter(), Log(), ""
         searches, driver = plans(problem, options), Driver(limiter, "python", SpotChecks(problem, limiter), [self._log])
         self._solver = Solver(problem, driver)
         driver.refusal = ALWAYS_INTERPRETED
@@ -103,13 +91,13 @@ class Trace(Iterator[TraceStep[StateT, MoveT]]):
         with driver.limiter:
             for plan in schedule(searches, self._solver):
                 for run in driver.pauses(plan):
-                    while self._log.unread and not run.interrupted:
+                    while self._log.unread and not run.stop.is_interrupt:
                         step = self._log.unread.popleft()
                         if len(self._opening) <= MAX_STEPS:
                             self._opening.append((run.plan, step))
                         yield step
                     if self._stop_reason and not run.is_over:
-                        run.stop(LimitReached(self._stop_reason))
+                        run.stop.note(LimitReached(self._stop_reason))
                 self._solver.note(run)
                 if self._stop_reason:
                     return
