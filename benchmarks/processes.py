@@ -1,4 +1,4 @@
-"""Running and measuring child processes, for every benchmark."""
+"""Running and measuring child processes, and printing tables, for every benchmark."""
 
 import os
 import subprocess
@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from math import nan
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 from time import perf_counter
 
 PYTHON = sys.executable
@@ -38,6 +38,13 @@ def run(*command, typed="", statuses=(0,), **variables):
         return Run(printed.read().decode(errors="replace"), seconds, peak)
 
 
+def thrice(*command, typed=""):
+    """Three runs: just after installing, with only the library's own kernels compiled, and with all that this left."""
+    with TemporaryDirectory() as kernels, TemporaryDirectory() as spent, TemporaryDirectory() as cache:
+        folders = spent, cache, cache
+        return [run(*command, typed=typed, NUMBA_CACHE_DIR=kernels, FEWEST_CACHE=folder) for folder in folders]
+
+
 @contextmanager
 def running(*command):
     """Keep a server alive. The `Run` holds its first line of output, and afterwards its peak."""
@@ -59,9 +66,20 @@ def own_peak():
     return _megabytes(resource.getrusage(resource.RUSAGE_SELF))
 
 
+def print_head(*titles):
+    """Begin a table in Markdown."""
+    print()
+    print_row(*titles)
+    print("|---" * len(titles) + "|", flush=True)
+
+
+def print_row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
 def _start(command, variables, **streams):
-    buffered = {"PYTHONUNBUFFERED": ""}  # as by default, though many containers set it
-    return subprocess.Popen(list(map(str, command)), env=os.environ | buffered | variables, **streams)
+    defaults = {"PYTHONUNBUFFERED": "", "PYTHONDONTWRITEBYTECODE": ""}  # many containers set these
+    return subprocess.Popen(list(map(str, command)), env=os.environ | defaults | variables, **streams)
 
 
 def _wait(process):
