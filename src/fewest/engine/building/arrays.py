@@ -28,9 +28,7 @@ def tried_code(known_problem: str) -> bytes:
         machine = target_machine(speed_level=3, is_tuned=True)
         compiled = translated(kernel.function, tuple(map(_type_of, arguments)))
         module = linked(_Entry(compiled).assembly(), [ENTRY], machine)
-        object_codes[kernel.function.__name__] = optimised_object(
-            module, machine, speed_level=3, unrolls=True, vectorises=True
-        )
+        object_codes[kernel.function.__name__] = optimised_object(module, machine, speed_level=3, vectorises=True)
         return object_codes[kernel.function.__name__]
 
     KernelSet.compile = compile_as_called
