@@ -1,4 +1,4 @@
-"""Make the README's picture from the real page: python docs/make_picture.py. It needs Chromium on PATH."""
+"""Make the README's picture from the real page: python docs/make_picture.py. It needs Chromium and an emoji font."""
 
 import re
 import shutil
@@ -12,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 
 PICTURE = Path(__file__).with_name("picture.png")
 QUIET = ["--disable-background-networking", "--disable-component-update"]
-HEIGHT, GAP = 796, 12
+HEIGHT, GAP = 764, 12
 # Each view: its address, its width, its colours, and how many steps into the solution it is.
 VIEWS = [
     ("#river?river=farmer", 1060, "light", 3),
