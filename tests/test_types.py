@@ -17,6 +17,16 @@ def moves(n: int) -> Iterator[tuple[str, int]]:
 def priced(word: str) -> list[tuple[bool, str, float]]:
     return [(True, word + "a", 0.5)]
 
+def near(n: int) -> list[int]:
+    return [n + 1]
+
+def roads(town: str) -> list[tuple[str, float]]:
+    return [(town + "a", 0.5)]
+
+assert_type(fewest.solve(0, near, 5, yields="state").states, list[int])
+assert_type(fewest.solve("", roads, "aa", yields="state, cost"), fewest.Result[str, str])
+assert_type(fewest.explore(0, lambda n: [(n + 1, "on", 2)], yields="state, move, cost").farthest, list[int])
+
 result = fewest.solve(0, moves, 5, heuristic=lambda n: 5 - n)
 assert_type(result.states, list[int])
 assert_type(result.moves, list[str])
@@ -31,6 +41,7 @@ assert_type(fewest.river.solve(3, 3).optimal, bool)
 fewest.solve(0, moves, 5, algorithm="a*")  # type: ignore[arg-type]
 fewest.explore(0, moves, engine="fast")  # type: ignore[arg-type]
 fewest.river.solve(3, 3, ties="newest")  # type: ignore[arg-type]
+fewest.solve("", moves, 5)  # type: ignore[arg-type]
 fewest.sovle  # type: ignore[attr-defined]
 """
 

@@ -26,7 +26,8 @@ else:
 
 PRECISION = 10**12  # costs that differ by one part in this many may differ only by rounding
 NO_GOAL = ().count  # the quickest test that always fails; a state's own `__eq__` might not bear a sentinel
-MovesOf: TypeAlias = Callable[[StateT], Iterable[tuple[MoveT, StateT] | tuple[MoveT, StateT, Cost] | list[Any]]]
+# Wide enough for every order that `yields` allows. The first item of a tuple is taken for the move.
+MovesOf: TypeAlias = Callable[[StateT], Iterable[tuple[MoveT, object] | tuple[MoveT, object, Any] | StateT | list[Any]]]
 DominanceOf: TypeAlias = Callable[[StateT], tuple[Hashable, Sequence[Any]]]
 
 
