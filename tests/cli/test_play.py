@@ -174,3 +174,20 @@ def test_states_that_are_arrays_are_played_by_hints(fewest):
         "moves = lambda row: [np.roll(row, 1)]"
     )
     assert fewest("play p.py", stdin="hint\n1\nhint\n1\n").lines[-1].startswith("You took 2 moves, the fewest")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "whole", "shown"),
+    [
+        ("(1, 2)", "(Fraction(1, 2), 0)", "(1.5, 2)", "(1.5, 2)"),
+        ("timedelta(hours=1)", "timedelta(minutes=5)", "timedelta(minutes=65)", "1:05:00"),
+        ("0.1", "0.2", "0.3", "0.3"),
+    ],
+)
+def test_costs_of_any_kind_are_added_as_a_search_adds_them(fewest, first, second, whole, shown):
+    Path("p.py").write_text(
+        "from datetime import timedelta\nfrom fractions import Fraction\nstart, goal = 0, 2\n"
+        f"moves = [[('a', 1, {first}), ('b', 2, {whole})], [('c', 2, {second})], []].__getitem__"
+    )
+    verdict = fewest("play p.py", stdin="a\nc\n").lines[-1]
+    assert verdict.startswith(f"You took 2 moves, at a cost of {shown}") and verdict.endswith("the fewest possible.")

@@ -134,14 +134,14 @@ def test_a_file_may_ask_for_the_most(fewest):
 
 
 @pytest.mark.parametrize(
-    ("costs", "total"),
+    ("costs", "total", "in_json"),
     [
-        ("(1, 1), (2, 1)", "(4, 2)"),
-        ("Decimal('1.10'), Decimal('2.10')", "4.20"),
-        ("timedelta(0, 2), timedelta(0, 3)", "0:00:06"),
+        ("(1, 1), (2, 1)", "(4, 2)", [4, 2]),
+        ("Decimal('1.10'), Decimal('2.10')", "4.20", "4.20"),
+        ("timedelta(0, 2), timedelta(0, 3)", "0:00:06", "0:00:06"),
     ],
 )
-def test_every_kind_of_cost_is_printed(fewest, costs, total):
+def test_every_kind_of_cost_is_printed(fewest, costs, total, in_json):
     Path("p.py").write_text(f"from datetime import *\nfrom decimal import *\n{STAIRS}\ngoal = 4\nONE, TWO = {costs}")
     assert f"at a cost of {total} (optimal)" in fewest("solve p.py --trace --save p.html").out
-    assert json.loads(fewest("solve p.py --json").out)["cost"] == total
+    assert json.loads(fewest("solve p.py --json").out)["cost"] == in_json

@@ -72,3 +72,11 @@ def test_ctrl_c_hands_over_the_rows_so_far():
     with pytest.raises(fewest.Interrupted) as caught:
         fewest.compare("S", drive, "G", heuristic=interrupt)
     assert [row.algorithm for row in caught.value.result] == ["bfs", "dfs", "iddfs", "dijkstra"]
+
+
+def test_tuple_costs_are_compared_in_order_and_the_columns_fit_them():
+    roads = {"S": [("A", (100, 1)), ("B", (200, 0))], "A": [("G", (200, 1))], "B": [("G", (100, 0))], "G": []}
+    rows = fewest.compare("S", roads.get, "G", {"zero": lambda _: (0, 0)}, yields="state, cost")
+    assert {row.result.cost for row in rows if row.result.optimal} == {(300, 0)}
+    heading, first, *_ = repr(rows).splitlines()
+    assert heading.index("Length") + len("Length") == first.index("(300, 2)") + len("(300, 2)")

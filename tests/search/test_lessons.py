@@ -107,3 +107,11 @@ def test_odd_searches_are_saved_too(tmp_path):
     assert saved(hopeless, tmp_path)["ending"].startswith("Solved in 2 moves (optimal if")
     with pytest.raises(fewest.InputError, match=r"must end in \.html"):
         hopeless.save(tmp_path / "lesson.svg")
+
+
+@pytest.mark.parametrize("algorithm", ["astar", "idastar"])
+def test_tuple_costs_are_shown_as_they_are_written(tmp_path, algorithm):
+    steps = fewest.trace(0, lambda n: [("on", n + 1, (1, 0.5))], 2, heuristic=lambda n: (2 - n, 0), algorithm=algorithm)
+    lesson = saved(steps, tmp_path)
+    assert [lesson["nodes"][-1][name] for name in "gf"] == ["(2, 1.0)"] * 2
+    assert "at a cost of (2, 1.0)" in lesson["ending"]

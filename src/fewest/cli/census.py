@@ -5,17 +5,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
-import click
-
 import fewest
 from fewest.cli import options
-from fewest.cli.output import write_all
+from fewest.cli.output import Output, write_all
 from fewest.cli.statuses import INTERRUPTED, STATUSES
 from fewest.errors import Interrupted
 from fewest.messages import Message
 from fewest.problem import Problem, State
 from fewest.result import Statistics
-from fewest.show.languages import LANGUAGES, Language
+from fewest.show.languages import Language
 from fewest.show.text import printable
 
 if TYPE_CHECKING:
@@ -23,24 +21,14 @@ if TYPE_CHECKING:
 
 MOST_SHOWN, MOST_UNPACKED = 20, 1_000_000  # of the hardest states
 
-census_options = options.together(
-    click.option("--census", is_flag=True, help="Count the states at each distance, and show the hardest."),
-    click.option("--scratch", metavar="FOLDER", help="Keep the states that do not fit in memory in files here."),
-)
-
 
 def print_census(
-    problem: Problem,
-    text_of: Callable[[State], str],
-    lang: str,
-    as_json: bool,
-    given: dict[str, Any],
-    *,
-    is_trusted: bool = False,
+    problem: Problem, text_of: Callable[[State], str], output: Output, given: dict[str, Any], is_trusted: bool = False
 ) -> int:
     """`given` are the command's options for a search. Returns the exit status."""
-    options.refuse_beside("--census", algorithm=given["algorithm"] != "auto", ties=given["ties"] != "deepest")
-    used = {name: given[name] for name in ("workers", "checkpoint", "scratch", "executor", "max_seconds")}
+    is_named = {"algorithm": given["algorithm"] != "auto", "ties": given["ties"] != "deepest"}
+    options.refuse_beside("--census", trace=output.trace, save=output.save, **is_named)
+    used = {name: given[name] for name in (*options.SCALING, "max_seconds")}
     try:
         counted = fewest.census(problem.start, problem.moves, key=problem.key, backward=problem.backward, **used)
         status = STATUSES["solved" if counted.complete else "stopped"]
@@ -49,7 +37,7 @@ def print_census(
     counted.assumes = "" if is_trusted else counted.assumes
     is_listed = counted.complete and counted.layers[-1] <= MOST_UNPACKED
     hardest = sorted(map(text_of, counted.farthest)) if is_listed else []
-    write_all([_json(counted, hardest)] if as_json else _transcript(counted, hardest, LANGUAGES[lang]))
+    write_all([_json(counted, hardest)] if output.as_json else _transcript(counted, hardest, output.language))
     return status
 
 

@@ -3,21 +3,19 @@
 import json
 from collections.abc import Callable
 
-from fewest.cli.output import write
+from fewest.cli.output import Output, write
 from fewest.cli.statuses import INTERRUPTED, STATUSES
 from fewest.errors import Interrupted
 from fewest.messages import Message
 from fewest.result import Result
-from fewest.show.languages import Language
 from fewest.tiles.notation import Notation, play
 from fewest.tiles.puzzle import Puzzle
 from fewest.tiles.wording import board_text
 
 
-def check(
-    puzzle: Puzzle, moves: str, notation: Notation, solve: Callable[[], Result], language: Language, as_json: bool
-) -> int:
+def check_moves(puzzle: Puzzle, moves: str, notation: Notation, solve: Callable[[], Result], output: Output) -> int:
     """Returns the exit status. An illegal move raises `InputError`."""
+    language, as_json = output.language, output.as_json
     end, cost = play(puzzle.board(puzzle.start), moves, notation, puzzle.metric)
     reaches_goal, length = puzzle.is_goal(end), language.count_of("moves", cost)
     record: dict[str, object] = {"reaches_goal": reaches_goal, "cost": cost, "board": str(end)}

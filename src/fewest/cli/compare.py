@@ -102,6 +102,5 @@ def _tabulate(
 
 def _json_row(row: Row) -> str:
     """It has the number of moves in place of the moves."""
-    fields = record(row.result) | {"algorithm": row.algorithm, "heuristic": row.heuristic}
-    del fields["moves"]
-    return json.dumps(fields | {"length": len(row.result.moves) if row.result else None})
+    length = len(row.result.moves) if row.result else None
+    return json.dumps(record(row.result) | {"algorithm": row.algorithm, "heuristic": row.heuristic, "length": length})

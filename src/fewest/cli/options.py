@@ -1,13 +1,13 @@
 """The options that several commands share."""
 
 from collections.abc import Callable, Iterable
-from functools import reduce
+from functools import reduce, wraps
 from typing import Any, TypeAlias
 
 import click
 
 from fewest.algorithms.catalog import ALGORITHMS
-from fewest.cli.output import error_language, note_input
+from fewest.cli.output import Output, error_language, note_input
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.search.options import TIES
@@ -20,8 +20,21 @@ def together(*decorators: Decorator) -> Decorator:
     return lambda function: reduce(lambda inner, decorate: decorate(inner), reversed(decorators), function)
 
 
-def one_of(choices: Iterable[str]) -> click.Choice[str]:
+def one_of(choices: Iterable[str]) -> "click.Choice[str]":
     return click.Choice(list(choices), case_sensitive=False)
+
+
+def read_by(read: Callable[[str], object]) -> Callable[..., object]:
+    """A callback. Given the function as a type, Click 8.1 would drop the message of its error."""
+    return lambda context, parameter, text: None if text is None else read(text)
+
+
+def _with_output(command: Callable[..., int]) -> Callable[..., int]:
+    @wraps(command)
+    def with_output(*arguments: Any, lang: str, as_json: bool, save: str | None, trace: bool, **others: Any) -> int:
+        return command(*arguments, output=Output(lang, as_json, save, trace), **others)
+
+    return with_output
 
 
 def _note_language(context: click.Context, option: click.Parameter, code: str) -> str:
@@ -31,6 +44,7 @@ def _note_language(context: click.Context, option: click.Parameter, code: str) -
 
 SECONDS = click.FloatRange(min=0)
 MOST_WORKERS = 1024
+SCALING = ("workers", "checkpoint", "executor", "scratch")  # as the library names them
 
 search = together(
     click.option(
@@ -43,9 +57,11 @@ workers = click.option("--workers", type=click.IntRange(1, MOST_WORKERS), metava
 scaling = together(
     workers,
     click.option(
-        "--checkpoint", type=note_input, metavar="FILE", help="Keep the progress in this file; go on from it."
+        "--checkpoint", callback=read_by(note_input), metavar="FILE", help="Keep the progress here; go on from it."
     ),
     click.option("--cluster", metavar="ADDRESS", help="Search on the workers of this Dask scheduler."),
+    click.option("--census", is_flag=True, help="Count the states at each distance, and show the hardest."),
+    click.option("--scratch", metavar="FOLDER", help="Keep the states that do not fit in memory in files here."),
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 lang = click.option(
@@ -61,6 +77,7 @@ output = together(
     click.option("--save", metavar="FILE", help="Also draw the answer, as .html, .svg, .gif or .dot."),
     as_json,
     lang,
+    _with_output,
 )
 
 

@@ -1,4 +1,4 @@
-"""Writing to the terminal, and the exit statuses."""
+"""Writing to the terminal."""
 
 import errno
 import os
@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
@@ -23,6 +24,19 @@ from fewest.show.text import printable
 INPUTS = "fewest.inputs"
 
 error_language = ContextVar("error_language", default="en")  # errors are reported after the command's context has gone
+
+
+class Output(NamedTuple):
+    """The options that say how to give an answer."""
+
+    lang: str
+    as_json: bool = False
+    save: str | None = None
+    trace: bool = False
+
+    @property
+    def language(self) -> Language:
+        return LANGUAGES[self.lang]
 
 
 def write(text: str) -> None:
@@ -70,14 +84,12 @@ def warn(message: object) -> None:
 def answer(
     search: Callable[[], Result],
     transcript: Callable[[Result, Language], Iterable[str]],
-    lang: str,
-    as_json: bool = False,
-    save: str | None = None,
+    output: Output,
     draw: Draw | None = None,
 ) -> int:
     """Print the result of a search, or after Ctrl-C its best so far. Returns the exit status."""
-    if save is not None:
-        _refuse_if_input(show.check_destination(save))
+    if output.save is not None:
+        _refuse_if_input(show.check_destination(output.save))
     try:
         result = search()
         status = STATUSES[result.status]
@@ -86,12 +98,13 @@ def answer(
             raise
         result, status = interruption.result, INTERRUPTED
     try:
-        write_all([json_line(result)] if as_json else transcript(result, LANGUAGES[lang]))
+        write_all([json_line(result)] if output.as_json else transcript(result, output.language))
     finally:  # the file is wanted even if the reader of a pipe has had enough
-        if save is not None:
-            show.save(result, save, lang=lang, draw=draw)
+        if output.save is not None:
+            show.save(result, output.save, lang=output.lang, draw=draw)
     # The assignment's transcript has no place for a reason. Whoever asks for dfs expects no proof.
-    if result.reason and not as_json and lang != "en" and not (result and result.algorithm == "dfs"):
+    is_reason_told = output.as_json or output.lang == "en"
+    if result.reason and not is_reason_told and not (result and result.algorithm == "dfs"):
         warn(result.reason)
     return status
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import fewest
 from fewest.cli.games import Game
+from fewest.costs import step_cost, total
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.problem import Cost, Problem, State, each_of, goal_test
@@ -24,7 +25,7 @@ class Choice:
     number: str  # what to type for it
     move: Any = field(compare=False)
     state: State = field(compare=False)
-    cost: Cost = field(default=1, compare=False)
+    cost: Cost = field(compare=False)
 
 
 class OwnGame(Game):
@@ -69,7 +70,7 @@ class OwnGame(Game):
         return bool(goal_test(self.puzzle)(state))
 
     def cost(self, moves: list[Choice]) -> Cost:
-        return sum(move.cost for move in moves)
+        return total([move.cost for move in moves])
 
     def length_text(self, moves: list[Choice]) -> str:
         return self._presenter.length_text(len(moves), self.cost(moves))
@@ -82,7 +83,7 @@ class OwnGame(Game):
                 Message("play-many-moves", "a game may have at most {most:,} moves from one state", most=MOST_MOVES)
             )
         mark = "#" if any(self._name(step[0]).isdecimal() for step in steps) else ""
-        return [Choice(f"{mark}{number}", *step) for number, step in enumerate(steps, 1)]
+        return [Choice(f"{mark}{number}", step[0], step[1], step_cost(step)) for number, step in enumerate(steps, 1)]
 
     def _choice_between(self, before: State, after: State) -> Choice:
         key = self.puzzle.key or (lambda state: state)

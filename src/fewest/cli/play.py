@@ -8,7 +8,7 @@ from fewest import river, tiles
 from fewest.cli import options
 from fewest.cli.boards import entries, only_puzzle
 from fewest.cli.games import RiverGame, TileGame
-from fewest.cli.output import answer
+from fewest.cli.output import Output, answer
 from fewest.cli.own_game import OwnGame
 from fewest.cli.problem_file import ANY_FILE, PuzzleGroup, named_file, opened
 from fewest.cli.river import takes_puzzle
@@ -36,7 +36,7 @@ def play_own(lang: str) -> int:
         game = OwnGame(problem, LANGUAGES[lang], names.get("draw"))
         best = game.solve(game.puzzle.start, HINT_SECONDS)
         if best.status == "unsolvable":
-            return answer(lambda: best, transcript, lang)
+            return answer(lambda: best, transcript, Output(lang))
         return Session(game).play(typed_lines(), game.language.say("own help"))
 
 
@@ -48,7 +48,7 @@ def play_river(puzzle: river.Puzzle, lang: str) -> int:
     game = RiverGame(puzzle, LANGUAGES[lang])
     best = game.solve(puzzle.start, HINT_SECONDS)
     if best.status == "unsolvable":
-        return answer(lambda: best, river_text.transcript, lang)
+        return answer(lambda: best, river_text.transcript, Output(lang))
     return Session(game).play(typed_lines(), game.help())
 
 
@@ -65,7 +65,9 @@ def play_tiles(board: tuple[str, ...], goal: str, metric: Metric, lang: str) -> 
     board = board or (str(tiles.scramble(*goal_shape(goal) or (3, 3), goal=goal)),)
     puzzle, language = only_puzzle(entries(board, goal), goal, "play", metric), LANGUAGES[lang]
     if reason := puzzle.unsolvable_reason():
-        return answer(lambda: Result(status="unsolvable", reason=reason, puzzle=puzzle), tile_text.transcript, lang)
+        return answer(
+            lambda: Result(status="unsolvable", reason=reason, puzzle=puzzle), tile_text.transcript, Output(lang)
+        )
     session = Session(TileGame(puzzle, language))
     if sys.stdin.isatty() and metric == "single" and puzzle.start.count(0) == 1:  # an arrow names no other move
         return session.play(pressed_keys(language), language.say("keys help"))

@@ -7,6 +7,7 @@ from math import inf
 from typing import Any
 
 from fewest.errors import InputError
+from fewest.problem import Cost, Problem
 from fewest.result import Result, Statistics
 from fewest.show.text import plain_number
 
@@ -16,18 +17,15 @@ _SCALARS = [field.name for field in fields(Result) if field.name not in _APART] 
 
 
 def record(result: Result) -> dict[str, Any]:
-    """The fields of a result but for `states`, `puzzle` and `nearest`, as values that JSON can hold."""
-    return _scalars(result) | {"moves": list(map(move_record, result.moves))}
-
-
-def move_record(move: Any) -> Any:
-    """A tile move as an object; a crossing stays a list of counts."""
-    return move._asdict() if hasattr(move, "_asdict") else move
+    """The fields of a result but for its moves, `states`, `puzzle` and `nearest`, as values that JSON can hold."""
+    costs = {name: _cost(getattr(result, name)) for name in ("cost", "lower_bound", "upper_bound")}
+    return {name: getattr(result, name) for name in _SCALARS} | costs
 
 
 def json_line(result: Result, **extra: object) -> str:
-    """`record` as one line. Long answers repeat a few moves, so each is encoded only once."""
-    return f'{json.dumps(_scalars(result) | extra)[:-1]}, "moves": [{", ".join(map(_move_json, result.moves))}]}}'
+    """`record` and the moves. The long answers of the built-in puzzles repeat a few, so each is encoded only once."""
+    encode = _move_json if isinstance(result.puzzle, Problem) else _repeated_move_json
+    return f'{json.dumps(record(result) | extra)[:-1]}, "moves": [{", ".join(map(encode, result.moves))}]}}'
 
 
 def invalid_json(error: InputError) -> str:
@@ -35,12 +33,15 @@ def invalid_json(error: InputError) -> str:
     return json_line(Result(status="stopped", reason=str(error), engine=""), status="invalid")
 
 
-def _scalars(result: Result) -> dict[str, Any]:
-    costs = {"cost": plain_number(result.cost), "lower_bound": plain_number(result.lower_bound)}
-    costs["upper_bound"] = None if result.upper_bound == inf else plain_number(result.upper_bound)
-    return {name: getattr(result, name) for name in _SCALARS} | costs
+def _cost(cost: Cost) -> object:
+    if isinstance(cost, tuple):
+        return list(map(_cost, cost))
+    return None if cost == inf else plain_number(cost)
 
 
-@lru_cache(maxsize=1 << 16)
 def _move_json(move: Any) -> str:
-    return json.dumps(move_record(move))
+    """A named tuple becomes an object. A user's own move may be anything."""
+    return json.dumps(move._asdict() if hasattr(move, "_asdict") else move, default=str, skipkeys=True)
+
+
+_repeated_move_json = lru_cache(maxsize=1 << 16)(_move_json)

@@ -11,7 +11,7 @@ import click
 
 from fewest import river
 from fewest.cli import options
-from fewest.cli.output import answer, note_input, write, write_all
+from fewest.cli.output import Output, answer, note_input, write, write_all
 from fewest.cli.records import json_line
 from fewest.cli.statuses import STATUSES
 from fewest.cli.tracing import traced
@@ -20,7 +20,6 @@ from fewest.messages import Message
 from fewest.result import Result
 from fewest.river import text as river_text
 from fewest.search.options import SolveOptions
-from fewest.show.languages import LANGUAGES
 
 
 def takes_puzzle(command: Callable[..., int]) -> Callable[..., int]:
@@ -64,50 +63,39 @@ def takes_puzzle(command: Callable[..., int]) -> Callable[..., int]:
 @click.option("--all", "listed", is_flag=True, help="Print every optimal solution.")
 @options.search
 @options.output
-def solve(
-    puzzle: river.Puzzle,
-    count: bool,
-    listed: bool,
-    trace: bool,
-    save: str | None,
-    as_json: bool,
-    lang: str,
-    **search: Unpack[SolveOptions],
-) -> int:
+def solve(puzzle: river.Puzzle, count: bool, listed: bool, output: Output, **search: Unpack[SolveOptions]) -> int:
     """Solve a river crossing.
 
     Give the numbers of sheep and wolves, the name of a built-in puzzle, or a TOML file.
     """
     if count or listed:
-        if trace or save is not None or search["algorithm"] != "auto":
+        if output.trace or output.save is not None or search["algorithm"] != "auto":
             raise InputError(
                 Message(
                     "river-own-search",
                     "--count and --all have a search of their own, so they take no --algorithm, --trace or --save",
                 )
             )
-        return _print_solutions(puzzle, search["max_seconds"], count, listed, as_json, lang)
+        return _print_solutions(puzzle, search["max_seconds"], count, listed, output)
 
     def run() -> Result:
-        if trace and not puzzle.unsolvable_reason():
-            return traced(puzzle, puzzle.problem(), lang, as_json, **search)
+        if output.trace and not puzzle.unsolvable_reason():
+            return traced(puzzle, puzzle.problem(), output, **search)
         return river.solve(puzzle, **search)
 
-    return answer(run, river_text.transcript, lang, as_json, save)
+    return answer(run, river_text.transcript, output)
 
 
-def _print_solutions(
-    puzzle: river.Puzzle, max_seconds: float | None, count: bool, listed: bool, as_json: bool, lang: str
-) -> int:
-    found, language = river.solutions(puzzle, max_seconds=max_seconds), LANGUAGES[lang]
+def _print_solutions(puzzle: river.Puzzle, max_seconds: float | None, count: bool, listed: bool, output: Output) -> int:
+    found, language = river.solutions(puzzle, max_seconds=max_seconds), output.language
     # A count can be longer than Python prints by default.
     click.get_current_context().call_on_close(partial(sys.set_int_max_str_digits, sys.get_int_max_str_digits()))
     sys.set_int_max_str_digits(0)
     counted = {"count": found.count} if count else {}
     if found.status != "solved":
         ending = Result(status=found.status, reason=found.reason, lower_bound=found.lower_bound, puzzle=puzzle)
-        write_all([json_line(ending, **counted)] if as_json else river_text.transcript(ending, language))
-    elif as_json:
+        write_all([json_line(ending, **counted)] if output.as_json else river_text.transcript(ending, language))
+    elif output.as_json:
         write_all(json_line(result, **counted) for result in islice(found, None if listed else 1))
     else:
         for number, result in enumerate(found if listed else [], 1):

@@ -11,6 +11,7 @@ import click
 from fewest.cli.games import COMMANDS, Game, IllegalMove
 from fewest.cli.output import write
 from fewest.cli.statuses import STATUSES
+from fewest.costs import exceeds
 from fewest.show.languages import Language
 from fewest.show.text import plain_number
 
@@ -99,7 +100,8 @@ class Session:
 
     def _verdict(self) -> str:
         best, cost = self.game.solve(self.states[0], VERDICT_SECONDS), self.game.cost(self.moves)
-        phrase = "won with fewest" if cost == best.lower_bound else "won with more" if best.optimal else "won unproved"
+        is_least = best.lower_bound is not None and not exceeds(cost, best.lower_bound)
+        phrase = "won with fewest" if is_least else "won with more" if best.optimal else "won unproved"
         verdict = self.language.say(
             phrase, length=self.game.length_text(self.moves), best=plain_number(best.lower_bound)
         )

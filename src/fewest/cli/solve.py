@@ -1,22 +1,19 @@
 """`fewest solve`: a problem that is written in a Python file."""
 
-import json
 import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 import click
 
 from fewest.cli import options
-from fewest.cli.census import census_options, print_census
-from fewest.cli.output import answer
+from fewest.cli.census import print_census
+from fewest.cli.output import Output, answer
 from fewest.cli.problem_file import ANY_FILE, MODULE, PYTHON_FILE, opened
-from fewest.cli.records import record
 from fewest.cli.tracing import traced
 from fewest.result import Result
-from fewest.search.options import SolveOptions
 from fewest.search.scaling.options import Scaling
 from fewest.search.solving import solve_problem
 from fewest.show.languages import Language
@@ -27,54 +24,34 @@ from fewest.show.presenter import presenter_of
 @click.argument("file", type=PYTHON_FILE, metavar=ANY_FILE)
 @options.search
 @options.scaling
-@census_options
 @options.output
-def solve(
-    file: str,
-    workers: int | None,
-    checkpoint: str | None,
-    cluster: str | None,
-    census: bool,
-    scratch: str | None,
-    trace: bool,
-    save: str | None,
-    as_json: bool,
-    lang: str,
-    **search: Unpack[SolveOptions],
-) -> int:
+def solve(file: str, cluster: str | None, census: bool, output: Output, **given: Any) -> int:
     """Solve your own problem.
 
     The file is run as Python. It defines start, moves and goal, and may define heuristic, backward, key,
     dominance, yields, on_solution and draw. With `maximize = True` it asks for the greatest total, and needs no goal.
     """
-    options.check_plain(trace, checkpoint, cluster)
-    if census:
-        options.refuse_beside("--census", trace=trace, save=save)
-    with opened(file, as_json, needs_goal=not census, may_maximize=not trace) as (problem, names):
-        if executor := options.executor_at(cluster):
+    options.check_plain(output.trace, given["checkpoint"], cluster)
+    with opened(file, output.as_json, needs_goal=not census, may_maximize=not output.trace) as (problem, names):
+        given["executor"] = options.executor_at(cluster)
+        if given["executor"]:
             import cloudpickle
 
             cloudpickle.register_pickle_by_value(sys.modules[MODULE])  # the workers cannot import it
-        scratch = scratch if scratch is not None else _folder(names.get("scratch"))
-        given: dict[str, Any] = {
-            **search,
-            "workers": workers,
-            "checkpoint": checkpoint,
-            "scratch": scratch,
-            "executor": executor,
-        }
+        if given["scratch"] is None:
+            given["scratch"] = _folder(names.get("scratch"))
         if census:
-            return print_census(problem, repr, lang, as_json, given)
+            return print_census(problem, repr, output, given)
+        scaling = Scaling(**{name: given.pop(name) for name in options.SCALING})
 
         def run() -> Result:
-            if trace:
-                return traced(problem, problem, lang, as_json, **search)
-            scaling = Scaling(workers, checkpoint, executor, scratch)
+            if output.trace:
+                return traced(problem, problem, output, **given)
             return solve_problem(
-                problem, is_trusted=False, scaling=scaling, on_solution=names.get("on_solution"), **search
+                problem, is_trusted=False, scaling=scaling, on_solution=names.get("on_solution"), **given
             )
 
-        return answer(run, _json if as_json else transcript, lang, save=save, draw=names.get("draw"))
+        return answer(run, transcript, output, names.get("draw"))
 
 
 def _folder(value: object) -> str | None:
@@ -86,8 +63,3 @@ def transcript(result: Result, language: Language) -> Iterator[str]:
     presenter = presenter_of(result.puzzle, language)
     yield from (f"{number:>3}. {presenter.move_text(move)}" for number, move in enumerate(result.moves, 1))
     yield presenter.summary(result)
-
-
-def _json(result: Result, language: Language) -> Iterator[str]:
-    """A move may be any object."""
-    yield json.dumps(record(result), default=str, skipkeys=True)

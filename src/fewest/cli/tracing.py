@@ -5,21 +5,20 @@ from typing import Any
 import click
 
 import fewest
-from fewest.cli.output import write
+from fewest.cli.output import Output, write
 from fewest.cli.trace_text import steps_text
 from fewest.errors import Interrupted
 from fewest.problem import Problem
 from fewest.result import Result
-from fewest.show.languages import LANGUAGES
 from fewest.show.presenter import presenter_of
 
 
-def traced(puzzle: Any, problem: Problem, lang: str, as_json: bool, **options: Any) -> Result:
+def traced(puzzle: Any, problem: Problem, output: Output, **options: Any) -> Result:
     """Search, printing each expansion. Beside JSON the steps go to standard error, so that the output stays JSON."""
     trace, interrupted = fewest.trace(**problem._asdict(), **options), False
     try:
-        for text in steps_text(trace, presenter_of(puzzle, LANGUAGES[lang])):
-            if as_json:
+        for text in steps_text(trace, presenter_of(puzzle, output.language)):
+            if output.as_json:
                 click.echo(text, err=True)
             else:
                 write(text)

@@ -1,4 +1,8 @@
-"""River crossings: sheep and wolves, the built-in classics, and any puzzle described in a file."""
+"""River crossings: sheep and wolves, the built-in classics, and any puzzle described in a file.
+
+The search is A* on the `bounds`. `problems.py` first offers it only the likely crossings, among which a solution that
+meets the bound is optimal, and then all of them. `symmetry.py` merges the states that differ only in who is who.
+"""
 
 from fewest.river.choosing import describe
 from fewest.river.model import Boat, Breach, Kind, Rule

@@ -229,10 +229,8 @@ class Model(NamedTuple):
             return Breach("empty")
         if self.boat.seats is not None and sum(load) > self.boat.seats:
             return Breach("seats")
-        if (
-            self.boat.weight is not None
-            and sum(map(mul, load, (kind.weight for kind in self.kinds))) > self.boat.weight
-        ):
+        weights = (kind.weight for kind in self.kinds)
+        if self.boat.weight is not None and sum(map(mul, load, weights)) > self.boat.weight:
             return Breach("weight")
         if not any(count and kind.rows for kind, count in zip(self.kinds, load, strict=True)):
             return Breach("rower")

@@ -74,11 +74,8 @@ class RiverPresenter(Presenter):
         """Those aboard are also counted in the boat's place."""
         puzzle = self.puzzle
         groups, trips = puzzle.places(state), puzzle.trips_left(state)
-        used = (
-            {kind: tuple(left - 1 for left in lefts) for kind, lefts in puzzle.trips_aboard(move).items()}
-            if move
-            else {}
-        )
+        boarding = puzzle.trips_aboard(move) if move else {}
+        used = {kind: tuple(left - 1 for left in lefts) for kind, lefts in boarding.items()}
         return {
             "groups": [_parties(groups[place], trips[place]) for place in self.places],
             "boat": self.places.index(state[-1]),

@@ -40,7 +40,7 @@ class Comparison(list[Row]):
     """A row for each algorithm and heuristic. It prints as a table."""
 
     def __repr__(self) -> str:
-        return "\n".join(table_lines(self, [row.heuristic for row in self]))
+        return "\n".join(table_lines(self, [row.heuristic for row in self], known=self))
 
     def _repr_html_(self) -> str:
         notes = "".join(f"<p>{escape(note)}</p>" for note in _notes(self))
@@ -129,9 +129,9 @@ def race(entrants: Iterable[Contestant], run: Callable[[Contestant], Result]) ->
         yield rows[-1]
 
 
-def table_lines(rows: Iterable[Row], heuristics: Iterable[str | None]) -> Iterator[str]:
-    """Each as soon as its row has come."""
-    columns, seen = _columns(heuristics), list[Row]()
+def table_lines(rows: Iterable[Row], heuristics: Iterable[str | None], known: Iterable[Row] = ()) -> Iterator[str]:
+    """Each as soon as its row has come. The columns fit the rows that are `known` beforehand."""
+    columns, seen = _columns(heuristics, known), list[Row]()
     yield text_line(columns, (column.heading for column in columns))
     for row in rows:
         seen.append(row)
@@ -161,11 +161,11 @@ def _judged(row: Row, others: Iterable[Row]) -> Row:
     return row
 
 
-def _columns(heuristics: Iterable[str | None]) -> Sequence[Column]:
+def _columns(heuristics: Iterable[str | None], known: Iterable[Row] = ()) -> Sequence[Column]:
     return [
         Column("Algorithm", 13),
         Column("Heuristic", max([15, *(len(name or "") for name in heuristics)])),
-        Column("Length", 10, is_number=True),
+        Column("Length", max([10, *(len(_cells(row)[2]) for row in known)]), is_number=True),
         Column("Optimal", 7),
         Column("Expanded", 13, is_number=True),
         Column("In memory", 13, is_number=True),

@@ -43,6 +43,8 @@ def plain_number(value: Cost) -> Cost:
     """An int or a float, since readers expect 2.5 and not 5/2. A tuple, a time or a decimal becomes text."""
     if isinstance(value, Fraction):
         return int(value) if value.denominator == 1 else float(value)
+    if isinstance(value, tuple):
+        return _AsWritten(f"({', '.join(str(plain_number(item)) for item in value)})")
     return value if isinstance(value, Real | None) else _AsWritten(value)
 
 
