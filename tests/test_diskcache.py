@@ -28,9 +28,15 @@ def test_the_files_of_earlier_releases_count_as_its_own(tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the variable is Linux's")
-@pytest.mark.parametrize(("chosen", "folder"), [("/else", "/else"), ("", "/home/.cache"), ("rel", "/home/.cache")])
-def test_the_cache_is_where_the_platform_wants_it_and_never_in_the_working_folder(chosen, folder, monkeypatch):
+@pytest.mark.parametrize(("chosen", "folder"), [("/else", "/else"), ("", "/home/.cache")])
+def test_the_cache_is_where_the_platform_wants_it(chosen, folder, monkeypatch):
     monkeypatch.delenv("FEWEST_CACHE")
     monkeypatch.setenv("HOME", "/home")
     monkeypatch.setenv("XDG_CACHE_HOME", chosen)
     assert str(TABLES.folder()) == f"{folder}/fewest"
+
+
+def test_the_cache_is_never_in_the_working_folder(monkeypatch):
+    monkeypatch.delenv("FEWEST_CACHE")
+    monkeypatch.setenv("XDG_CACHE_HOME", "relative")
+    assert TABLES.folder().is_absolute()

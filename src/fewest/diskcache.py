@@ -136,10 +136,10 @@ KERNELS = DiskCache("NUMBA_CACHE_DIR", "fewest-kernels", "machine-code", most_by
 def _usual(name: str) -> str:
     from platformdirs import user_cache_dir
 
-    try:
-        return user_cache_dir(name, appauthor=False)
-    except RuntimeError:  # this user has no home, and so gets a folder that can hold nothing
-        return os.devnull
+    with suppress(RuntimeError):  # this user has no home
+        if os.path.isabs(folder := user_cache_dir(name, appauthor=False)):  # noqa: PTH117
+            return folder
+    return os.devnull  # which can hold nothing: a cache never goes in the working folder
 
 
 def _checksum(name: str, data: Any) -> int:

@@ -25,6 +25,7 @@ from fewest.web.asking import Question
 from fewest.web.searches import Job, Record, Searches, json_line
 
 STATIC = Path(__file__).parent / "static"
+OWN_HOSTS = ["127.0.0.1", "localhost"]
 MAX_REQUEST_BYTES = 131_072
 HEADERS = {
     "content-security-policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -66,8 +67,7 @@ def create_app(searches: Searches) -> Starlette:
             Mount("/player", StaticFiles(directory=PLAYER)),
             Mount("/", StaticFiles(directory=STATIC, html=True)),
         ],
-        middleware=[Middleware(TrustedHostMiddleware, ["127.0.0.1", "localhost"]), Middleware(OwnPageOnly)],
-        max_body_size=MAX_REQUEST_BYTES,
+        middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=OWN_HOSTS), Middleware(OwnPageOnly)],
     )
 
 
@@ -95,12 +95,21 @@ async def _question(request: Request) -> Question:
     if request.headers.get("content-type", "").partition(";")[0] != "application/json":
         raise HTTPException(415, "a request must have the type application/json")
     try:
-        fields = json.loads(await request.body())
+        fields = json.loads(await _body(request))
     except (ValueError, RecursionError, ClientDisconnect):
         fields = None
     if not isinstance(fields, dict):
         raise HTTPException(400, "a request must be one JSON object")
     return Question(fields)
+
+
+async def _body(request: Request) -> bytes:
+    body = b""
+    async for piece in request.stream():
+        body += piece
+        if len(body) > MAX_REQUEST_BYTES:
+            raise HTTPException(413, f"a request may have {MAX_REQUEST_BYTES:,} bytes at most")
+    return body
 
 
 def _route(name: str, respond: Callable[[Question], Awaitable[Response]]) -> Route:
