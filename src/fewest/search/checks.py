@@ -2,17 +2,16 @@
 
 from collections.abc import Collection, Iterable
 from enum import Enum
-from itertools import islice
 from typing import Any
 
 from fewest.costs import plain_number, step_amount
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.problem import ROLES, AnyOf, Key, Moves, Problem, State, StateT, Step, each_of
+from fewest.steps import MOST_STEPS, first_steps
 from fewest.yields import in_own_forms
 
 STEP_FORM = "(move, next_state) or (move, next_state, cost)"
-MOST_STEPS = 10_000  # of one state; there may be no end to them
 PLAIN_TYPES = frozenset({int, str, bool, float, type(None)})
 EXPLAINED_STEPS = 1_000_000
 TOO_DEEP = Message(
@@ -118,7 +117,13 @@ def check_function(name: str, function: object) -> None:
 
 def checked_steps(moves: Moves, state: State, key: Key | None, most: int = MOST_STEPS) -> list[Step]:
     """The first steps from `state`, each well formed. Neither it nor a child may change while they are listed."""
-    mark, steps = key or hash, []
+
+    def noted(step: Step) -> Step:
+        _check_step(step, key)
+        marks.append(mark(step[1]))
+        return step
+
+    mark = key or hash
     marks, given = [mark(state)], moves(state)
     if not isinstance(given, Iterable):
         raise InputError(
@@ -130,10 +135,7 @@ def checked_steps(moves: Moves, state: State, key: Key | None, most: int = MOST_
                 state=repr(state),
             )
         )
-    for step in islice(given, most):
-        _check_step(step, key)
-        steps.append(step)
-        marks.append(mark(step[1]))
+    steps = first_steps(lambda _: given, state, most, noted)
     if marks != [mark(state), *(mark(step[1]) for step in steps)]:
         raise StateChanged(state_changed(state))
     return steps

@@ -5,7 +5,6 @@ leads to a state that can stand in again. A `key` promises that both ways round.
 """
 
 from collections.abc import Hashable
-from itertools import islice
 from math import isclose
 from typing import Any, NamedTuple, TypeAlias
 
@@ -13,7 +12,7 @@ from fewest.costs import pricing, shown
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.problem import Cost, Problem, State, goal_test
-from fewest.search.checks import MOST_STEPS
+from fewest.steps import all_steps
 
 Pair: TypeAlias = tuple[State, State]
 
@@ -59,12 +58,11 @@ class Merging:
         try:
             if self._is_goal(state):
                 return Conduct(state, True, {})  # no path goes on from here
-            steps = [*islice(self._moves(state), MOST_STEPS)]
-            for step in sorted(steps, key=self._price):
+            for step in sorted(all_steps(self._moves, state), key=self._price):
                 outcomes.setdefault(self.key(step[1]), []).append(Outcome(self._price(step), step[1], step[0]))
         except Exception:
             return None
-        return Conduct(state, False, outcomes) if len(steps) < MOST_STEPS else None
+        return Conduct(state, False, outcomes)
 
     def _lack(self, stand_in: Conduct, other: Conduct) -> Message | None:
         """Words for what `other` can do and its `stand_in` cannot."""

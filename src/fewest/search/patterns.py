@@ -19,13 +19,7 @@ from fewest.limits.limiter import Limiter, LimitReached, Limits
 from fewest.messages import Message
 from fewest.problem import NO_GOAL, Cost, Heuristic, Key, Moves, Problem, State, Step, each_of
 from fewest.result import Statistics
-from fewest.search.checks import (
-    MOST_STEPS,
-    check_first_steps,
-    check_function,
-    check_problem,
-    why_unhashable,
-)
+from fewest.search.checks import check_first_steps, check_function, check_problem, why_unhashable
 from fewest.search.driver import Driver
 from fewest.search.garbage import CollectorPaused
 from fewest.search.handover import Handover
@@ -35,6 +29,7 @@ from fewest.search.scaling.options import Scaling
 from fewest.search.spot_checks.sampling import SpotChecks
 from fewest.search.tabulating.collecting import Collector, Distances
 from fewest.search.tabulating.packed import Packed, PackedTable, keep
+from fewest.steps import first_steps
 from fewest.yields import in_own_form
 
 NEAR_STEPS = 20_000  # around the goal; a space with no more is checked in full
@@ -240,7 +235,7 @@ def _nearest(problem: Problem) -> Iterator[tuple[State, Step]]:
     goal, key = each_of(problem.start)[0], problem.key or (lambda state: state)
     states, seen = [goal], {key(goal)}
     for state in states:
-        for step in problem.moves(state):
+        for step in first_steps(problem.moves, state):
             yield state, step
             if key(step[1]) not in seen:
                 seen.add(key(step[1]))
@@ -249,7 +244,7 @@ def _nearest(problem: Problem) -> Iterator[tuple[State, Step]]:
 
 def _walk(state: State, backward: Moves, random: Random) -> Iterator[tuple[State, Step]]:
     for _ in range(WALK_LENGTH):
-        if not (steps := [*islice(backward(state), MOST_STEPS)]):
+        if not (steps := first_steps(backward, state)):
             return
         yield from ((state, step) for step in steps)
         state = random.choice(steps)[1]

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from fewest.problem import Cost, Problem, State, each_of
 from fewest.representatives import Representatives
+from fewest.steps import finish
 
 
 class Edge(NamedTuple):
@@ -33,9 +34,10 @@ def state_graph(problem: Problem, most_states: int, on_state: Callable[[], objec
         parents, layer = layer, []
         for state in parents:
             on_state()
-            for move, child, *cost in moves(state):
+            for move, child, *cost in (steps := iter(moves(state))):
                 if child not in graph.numbers:
                     if len(graph.numbers) >= most_states:
+                        finish(steps)
                         return None
                     graph.numbers[child] = len(graph.numbers)
                     layer.append(child)

@@ -14,23 +14,18 @@ from typing import Any
 from fewest.compiler.errors import FallBack
 from fewest.compiler.ir.runtime import EXACT_COST_BITS
 from fewest.compiler.loading.support import exact_cost
-from fewest.problem import Cost, Moves, State, Step
+from fewest.problem import Cost, Moves, State
+from fewest.steps import first_steps
 
 DURATION, MICROSECOND = -1, timedelta(microseconds=1)
 SPARE_BITS, MOST_ITEMS = 3, 8
 MOST_ASKED = 8  # states, for a first step
-MOST_LISTED = 10_000  # steps of one state; there may be no end to them
-
-
-def steps_from(moves: Moves, state: State) -> list[Step]:
-    """All of them, however few are needed: a generator that is left at a `yield` may have a move still to undo."""
-    return [*islice(moves(state), MOST_LISTED)]
 
 
 def form_of(moves: Moves, examples: Iterable[State]) -> int:
     """By the first step. Compiled code trips on a cost of any other form."""
     with suppress(Exception):
-        cost = next(step for state in islice(examples, MOST_ASKED) for step in steps_from(moves, state))[2]
+        cost = next(step for state in islice(examples, MOST_ASKED) for step in first_steps(moves, state, 1))[2]
         if isinstance(cost, tuple) and len(cost) <= MOST_ITEMS:
             return len(cost)
         return DURATION if isinstance(cost, timedelta) else 0

@@ -5,7 +5,6 @@ import struct
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 from fewest.compiler.errors import FallBack, Outgrown, PythonRaised, Unsuited
@@ -18,6 +17,7 @@ from fewest.compiler.states.layout import Layout, TooWide
 from fewest.compiler.states.recasting import recast
 from fewest.costs import estimator, pricing
 from fewest.problem import ROLES, Problem, State
+from fewest.steps import first_steps
 
 MOST_STEPS = 100_000  # that Python lists for one state
 MOST_PACKED = 1 << 14  # states at a time
@@ -296,9 +296,8 @@ class Program:
             if role == "dominance":
                 return problem.dominance and problem.dominance(state)
             moves: Callable[[State], Any] = getattr(problem, role)
-            steps = [
-                (step[1], held(pricing(problem)(step), self.cost_form)) for step in islice(moves(state), MOST_STEPS + 1)
-            ]
+            listed = first_steps(moves, state, MOST_STEPS + 1)
+            steps = [(step[1], held(pricing(problem)(step), self.cost_form)) for step in listed]
             if getattr(problem, "key", None) is None:
                 hash(tuple(steps))
         except FallBack as cause:

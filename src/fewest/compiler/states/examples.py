@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from fewest.compiler.loading.cost_forms import steps_from
 from fewest.problem import Moves, State
+from fewest.steps import first_steps
 
 MOST_STATES, MOST_STEPS, MOST_PARTS = 3, 8, 2000
 
@@ -15,7 +15,7 @@ def classes_made_anew(moves: Moves, examples: Sequence[State]) -> set[type]:
     """Those of the objects that are not the very same when the moves from a state are listed twice."""
     try:
         pairs: list[Any] = [
-            [[step[1] for step in steps_from(moves, state)[:MOST_STEPS]] for _ in range(2)]
+            [[step[1] for step in first_steps(moves, state, MOST_STEPS)] for _ in range(2)]
             for state in examples[:MOST_STATES]
         ]
     except Exception:  # the search reports it, if it gets there

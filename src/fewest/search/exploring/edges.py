@@ -18,7 +18,7 @@ BATCHES_PER_CHECK = 100
 
 def interpreted_edges(moves: Moves, states: Iterable[State]) -> Iterator[Edge]:
     for state in states:
-        for step in moves(state):
+        for step in [*moves(state)]:  # the reader may stop, with a move still to undo
             yield state, step[0], step[1], 1 if len(step) == 2 else step_cost(step)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 from fewest.algorithms.record import Plan
@@ -12,8 +11,9 @@ from fewest.messages import Message
 from fewest.parallel.codec import Codec, Column, UnknownClass, Unstorable
 from fewest.parallel.journal import Json
 from fewest.problem import State, goal_test
+from fewest.steps import all_steps
 
-MOST_STEPS = 1000  # of a sampled state; there may be no end to them
+MOST_SAMPLED = 1000  # steps of one state
 ALWAYS_NAMED = "g_weight", "h_weight", "deepest", "counts_moves", "beam_width", "max_cost"
 # A search may go on with more memory, or from another proved bound. The last follows from the rest.
 NEVER_NAMED = "table_size", "least_cost", "reopens"
@@ -77,8 +77,6 @@ class Subject:
     def _behaviour(self, state: State) -> tuple[Any, ...]:
         """In no order, as a function that loops over a set has another in each process."""
         problem = self._plan.problem
-        steps = [[*islice(moves(state), MOST_STEPS)] for moves in (problem.moves, problem.backward) if moves]
-        if MOST_STEPS in map(len, steps):
-            raise Unstorable("generator")
+        steps = [all_steps(moves, state, MOST_SAMPLED) for moves in (problem.moves, problem.backward) if moves]
         children = [frozenset((step[1], step_amount(step)) for step in each) for each in steps]
         return bool(goal_test(problem)(state)), estimator(problem)(state), *children

@@ -1,6 +1,5 @@
 """How much work the spot checks may add to a search."""
 
-from itertools import islice
 from time import perf_counter
 from typing import Any
 
@@ -8,7 +7,7 @@ from fewest.costs import step_amount
 from fewest.limits.limiter import Limiter
 from fewest.problem import Cost, Moves, Problem, State, Step
 from fewest.result import Statistics
-from fewest.search.checks import MOST_STEPS
+from fewest.steps import MOST_STEPS, first_steps
 from fewest.yields import as_given
 
 FEWEST_EXPANSIONS = 50
@@ -39,7 +38,7 @@ class Budget:
     def expand(self, moves: Moves, state: State) -> dict[State, Cost] | None:
         """None where `moves` fails: the search may never have come to this state, so that is not its concern."""
         try:
-            steps = [*islice(moves(state), MOST_STEPS)]
+            steps = first_steps(moves, state)
             children, steps_read = cheapest_steps(steps), len(steps)
         except Exception:
             children, steps_read = None, 0

@@ -5,6 +5,7 @@ Both must hold: as they are read, the first steps lead nowhere; and in the other
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice, permutations
 from numbers import Number
 from typing import Any
@@ -14,17 +15,19 @@ from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.problem import Moves, Problem, State, goal_test
 from fewest.search.merging import is_same
+from fewest.steps import first_steps
 from fewest.yields import as_given, in_own_form
 
 ORDERS = ["state", "state, cost", "cost, state", "state, move", "move, state"]
 ORDERS += [", ".join(words) for words in permutations(("state", "move", "cost"))]
-MOST_STEPS, DEEPEST = 100, 20
+FEW_STEPS, DEEPEST = 100, 20
 MANY_STATES = 40
 
 
 def check_order(problem: Problem) -> None:
     """For a search that has raised, or has found no solution. Raises `InputError`."""
-    start, given = problem.start, as_given(problem.moves)
+    # Listed first, since reading them in a wrong order raises half-way.
+    start, given = problem.start, partial(first_steps, as_given(problem.moves), most=FEW_STEPS)
     children = _children(problem.moves, start)
     are_like_start = _are_like(children, start)
     if children == []:
@@ -42,7 +45,7 @@ def check_order(problem: Problem) -> None:
             is_better = len(reached) >= further or (is_telling and not are_like_start)
             is_meant = is_better and _are_dead_ends(problem.moves, children or [])
         if is_meant:
-            raise InputError(_other_order(order, next(iter(given(start)))))
+            raise InputError(_other_order(order, given(start)[0]))
 
 
 def _has_goal(problem: Problem, states: list[State]) -> bool:
@@ -54,7 +57,7 @@ def _has_goal(problem: Problem, states: list[State]) -> bool:
 def _children(moves: Moves, state: State) -> list[State] | None:
     """None if the steps cannot be read. A cost below 0 is no slip of form."""
     try:
-        steps = [*islice(moves(state), MOST_STEPS)]
+        steps = first_steps(moves, state, FEW_STEPS)
         for step in steps:
             if not isinstance(step, (tuple, list)):
                 return None
@@ -82,7 +85,7 @@ def _reached(moves: Moves, start: State) -> Iterator[State]:
     for state in states:  # the list grows as it is read
         yield state
         for child in _children(moves, state) or ():
-            if len(states) <= MOST_STEPS and not any(is_same(child, known) for known in states):
+            if len(states) <= FEW_STEPS and not any(is_same(child, known) for known in states):
                 states.append(child)
 
 

@@ -18,9 +18,9 @@ from fewest.costs import estimator, exceeds, pricing, shown
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.problem import Cost, Problem, State, goal_test
-from fewest.search.checks import MOST_STEPS
 from fewest.search.replay import Path, overestimated
 from fewest.search.spot_checks.budget import Budget
+from fewest.steps import all_steps
 
 MOST_SECONDS = 0.01  # of the processor, for each of the two tests, beyond a share of the search's own time
 SEARCHS_SHARE = 0.01
@@ -145,10 +145,8 @@ class Hindsight:
 
     def _steps_from(self, state: State) -> list[tuple[State, Cost, Cost]]:
         if state not in self._steps:
-            steps = [*islice(self._problem.moves(state), MOST_STEPS)]
+            steps = all_steps(self._problem.moves, state)
             self._budget.spend(1, len(steps))
-            if len(steps) == MOST_STEPS:
-                raise OverflowError
             self._steps[state] = [(step[1], self._price(step), self._estimate(step[1])) for step in steps]
         return self._steps[state]
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from fewest.problem import Key, Moves, Problem, State, Step, goal_test
+from fewest.steps import first_steps
 
 
 class Keyed:
@@ -43,6 +44,6 @@ class KeyedView:
 
     def _between_keyed(self, moves: Moves) -> Moves:
         def keyed_moves(keyed: Keyed) -> Iterator[Step]:
-            return ((step[0], self.keyed(step[1]), *step[2:]) for step in moves(keyed.state))
+            return ((step[0], self.keyed(step[1]), *step[2:]) for step in first_steps(moves, keyed.state))
 
         return keyed_moves

@@ -1,0 +1,68 @@
+"""A generator that makes and undoes moves on one board is never left with a move made."""
+
+from itertools import count
+
+import pytest
+
+import fewest
+from fewest.problem import Problem
+from fewest.show.graph import state_graph
+from fewest.steps import MOST_STEPS, all_steps, first_steps
+
+
+class Board:
+    """A ring of 7 places, with `width` moves from each. A move that is left made shifts all later ones."""
+
+    def __init__(self, width):
+        self.width, self.shift = width, 0
+
+    def moves(self, place):
+        for number in range(self.width):
+            self.shift += 1
+            yield number, (place + self.shift) % 7
+            self.shift -= 1
+
+
+def test_an_endless_generator_is_given_up(monkeypatch):
+    monkeypatch.setattr("fewest.steps.ENDLESS_STEPS", 100)
+    assert first_steps(count, 5, 2) == [5, 6]
+    with pytest.raises(OverflowError):
+        all_steps(count, 5, 2)
+
+
+def test_a_check_that_raises_leaves_no_move_made():
+    with pytest.raises(ZeroDivisionError):
+        first_steps((board := Board(3)).moves, 0, check=lambda step: 1 / step[0])
+    assert board.shift == 0
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"key": abs}, {"dominance": lambda n: (n, ())}], ids=lambda given: [*given, ""][0]
+)
+def test_the_checks_leave_the_board_of_a_wide_state_as_it_was(options):
+    board = Board(MOST_STEPS + 2)
+    assert (fewest.solve(0, board.moves, 2, engine="python", **options).cost, board.shift) == (2, 0)
+
+
+def test_a_checkpoints_samples_leave_the_board_as_it_was(tmp_path):
+    board = Board(1100)
+    assert (fewest.solve(0, board.moves, 2, engine="python", checkpoint=tmp_path / "file").cost, board.shift) == (2, 0)
+
+
+def test_trying_other_orders_of_steps_leaves_the_board_as_it_was():
+    board = Board(2)
+    result = fewest.solve(0, lambda place: board.moves(place) if place == 0 else [], 2)
+    assert (result.status, board.shift) == ("unsolvable", 0)
+
+
+def test_a_pattern_table_leaves_the_board_as_it_was(monkeypatch):
+    monkeypatch.setattr("fewest.search.patterns.NEAR_STEPS", 4)
+    board = Board(3)
+    assert (fewest.pattern_heuristic(0, board.moves, abs, engine="python")(2), board.shift) == (2, 0)
+
+
+def test_edges_that_are_read_in_part_leave_the_board_as_it_was():
+    board = Board(3)
+    next(iter(fewest.explore(0, board.moves, engine="python").edges()))
+    assert state_graph(Problem(0, board.moves, 2), 2) is None
+    assert board.shift == 0
