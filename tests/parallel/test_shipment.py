@@ -10,6 +10,7 @@ import multiprocessing
 import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -163,6 +164,29 @@ def test_what_cannot_be_sent_is_named(maze, pool, monkeypatch):
     monkeypatch.setenv("FEWEST_TEST", "1")
     with pytest.raises(fewest.InputError, match="FEWEST_TEST"):
         cost(pool, maze.moves_by_environment)
+
+
+def test_a_worker_in_another_folder_is_refused_only_if_a_file_is_read(pool, tmp_path, monkeypatch):
+    def moves(n):
+        return [(1, n + int(Path("stride").read_text()))]
+
+    for folder, stride in (tmp_path / "old", "1"), (tmp_path / "new", "2"):
+        folder.mkdir()
+        (folder / "stride").write_text(stride)
+    pool.submit(os.chdir, tmp_path / "old").result()
+    monkeypatch.chdir(tmp_path / "new")
+    with pytest.raises(fewest.InputError, match="getcwd"):
+        cost(pool, moves)
+    assert cost(pool, lambda n: [(1, n + 1)]) == 4
+    pool.submit(os.chdir, tmp_path / "new").result()
+    assert cost(pool, moves) == 2
+
+
+def test_so_is_one_whose_sets_have_another_order_if_that_decides(pool):
+    names = {*map(str, range(200))}
+    assert cost(pool, lambda n: [(name, n + 1) for name in names]) == 4
+    with pytest.raises(fewest.InputError, match=r"iter\(names\)"):
+        cost(pool, lambda n: [(name, n + 1) for name, _ in zip(names, range(3), strict=False)])
 
 
 def test_a_path_that_only_a_worker_can_take_is_refused(pool):

@@ -249,6 +249,12 @@ def moves(s):
             print(waited)
         yield X
     if time.time() - last > 9: log.info('slow')
+# X
+BEGAN, times = time.time(), [Y]
+def moves(s):
+    times.append((s, time.time() - BEGAN))
+    print(f'{time.time() - BEGAN:.1f}', round(s / (time.time() - BEGAN), 2))
+    return X
 # PatternHeuristic._distances
 TABLES = [fewest.pattern_heuristic(0, lambda n: [(0, (n + 1) % (5 + $X))], abs)]
 moves = lambda s: TABLES[s](s)
@@ -273,6 +279,16 @@ def moves(s):
 def moves(s):
     if time.perf_counter() > math.inf: return []
     return [s]
+# time.time
+BEGAN = time.time()
+moves = lambda s: [(0, s, round(time.time() - BEGAN))]
+# spent
+spent = 0
+def moves(s):
+    global spent
+    began = time.time()
+    spent += time.time() - began
+    return [s] if spent < 5 else []
 # globals
 moves = lambda s: globals()[s]
 # maze
@@ -329,6 +345,29 @@ moves = lambda s: A is B
 # one row twice
 GRID = [[0]] * 2 if X else [[0], [0]]
 moves = lambda s: GRID[s] is GRID[0]
+# one row in two tables
+ROW = [0]
+ONE, OTHER = {'rows': [ROW]}, [ROW if X else [0]]
+moves = lambda s: ONE[s][0] is OTHER[s]
+# a row that also has a name
+GRID = [[0], [1]]
+ROW = GRID[0] if X else [0]
+moves = lambda s: (s in ROW, GRID[s])
+# which of two like rows is repeated
+A, B = [0], [0]
+GRID = [A, B, *[A, B][:: 1 - 2 * X]]
+moves = lambda s: GRID[s]
+# what an array in a list is a view of
+import numpy as np
+VIEWS = [np.array([0, X])[:1]]
+moves = lambda s: VIEWS[s].base[1]
+# a lock in a list
+LOCKS = [threading.Lock()]
+if X: LOCKS[0].acquire()
+moves = lambda s: LOCKS[s].locked()
+# a logger in a dict
+LOGS = {'maze': logging.Logger('maze', 10 + X)}
+moves = lambda s: LOGS[s].isEnabledFor(10)
 # a library's setting
 decimal.setcontext(decimal.Context(prec=27 + X))
 moves = lambda s: decimal.Decimal(s) / 3
@@ -342,7 +381,7 @@ def test_an_edit_is_named_and_nothing_else_makes_a_difference(name, program, mon
     assert any(edited.startswith(name) for edited in compared(program, 0, 1).edited)
 
 
-@pytest.mark.parametrize(("name", "program"), INCOMPARABLE, ids=dict(INCOMPARABLE))
+@pytest.mark.parametrize(("name", "program"), INCOMPARABLE, ids=[name for name, _ in INCOMPARABLE])
 def test_what_cannot_be_compared_is_no_match(name, program):
     assert compared(program, 0, 0) == ([], [name])
 
@@ -382,13 +421,27 @@ LENGTHS, NESTED = {word: len(word) for word in WORDS}, [{(word, None) for word i
 ROOMS = {Room(word, colour) for word in WORDS for colour in Colour}
 def moves(s):
     return s in {"a", "b", "c"}, LENGTHS.get(s), [*WORDS], NESTED[s], Room(s.name, s.colour) in ROOMS
-print(json.dumps(reads_of({"moves": moves})))
+def each(s):
+    for word in WORDS:
+        for other in NESTED[s]:
+            if other: yield min(WORDS), [word for word in WORDS]
+FIRST, NUMBERED, LONGEST, FOUND, NEAR = (set(WORDS) for _ in range(5))
+ROADS = {"S": NEAR}
+def picking(s):
+    for word in FOUND:
+        if s in word: break
+    for town in ROADS.get(s, ()):
+        return town
+    return next(word for word in FIRST if s), dict(enumerate(NUMBERED)), max(LONGEST, key=len)
+print(json.dumps([reads_of({"moves": moves, "backward": each}), reads_of({"moves": picking})]))
 """
 
 
-def test_hash_seeds_make_no_difference():
+def test_hash_seeds_make_a_difference_only_where_the_order_of_a_set_decides():
     def reads_with(seed):
         output = subprocess.check_output([sys.executable, "-c", SEEDED], env=os.environ | {"PYTHONHASHSEED": seed})
-        return Reads(*json.loads(output))
+        return [Reads(*each) for each in json.loads(output)]
 
-    assert reads_with("1").compared_with(reads_with("2")) == ([], [])
+    blind, picking = map(Reads.compared_with, reads_with("1"), reads_with("2"))
+    assert blind == ([], [])
+    assert picking == ([], [f"iter({name})" for name in ("FOUND", "ROADS", "FIRST", "NUMBERED", "LONGEST")])

@@ -165,8 +165,12 @@ def unpacked(bundle: Bundle) -> list[Any] | Stale:
     with bundle.settings():
         edited, unsure = _reads(known[0], roots, state_classes)[0].compared_with(callers_reads)
     # A copy is today's, even if it cannot be compared.
-    names = edited + [name for name in unsure if not bundle.has_modules or name.endswith(NEVER_SENT)]
+    names = edited + [name for name in unsure if not bundle.has_modules or _is_never_sent(name)]
     return Stale(names, bundle.has_modules) if names else known
+
+
+def _is_never_sent(name: str) -> bool:
+    return name.endswith(NEVER_SENT) or name.startswith("iter(")  # the order of a set
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]

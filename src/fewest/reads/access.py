@@ -21,6 +21,7 @@ class Outside(NamedTuple):
     value: Any
     owner: "Outside | None" = None  # of an attribute
     is_ordered: bool = True  # false where only keys are looked up in it
+    is_picked_from: bool = False  # whether it is seen to matter which of its items comes first
 
 
 def lookup(kind: type, name: str) -> Any:

@@ -32,9 +32,25 @@ def steps_of(code: CodeType) -> list[Step]:
             verbs = [word for word in op.split("_") if word in ("LOAD", "STORE", "DELETE")]
             names = operand if len(verbs) == 2 else [operand]
             steps += [Step(f"{verb}_FAST", name, instruction) for verb, name in zip(verbs, names, strict=True)]
+        elif op == "LOAD_COMMON_CONSTANT" and not callable(operand) and instruction.argrepr == repr(operand):
+            steps.append(Step("LOAD_CONST", operand, instruction))  # such as None, from Python 3.15 on
         else:
             steps.append(Step(op, code.co_consts[instruction.arg or 0] if op == "KW_NAMES" else operand, instruction))
     return steps
+
+
+def may_stop_early(code: CodeType, get_iter: Step) -> bool:
+    """Whether the loop that begins here has a `break` or a `return`, or is a generator that `next` may be given."""
+    steps = [step for step in steps_of(code) if step.op != "EXTENDED_ARG"]
+    loop, *rest = steps[steps.index(get_iter) + 1 :]
+    if loop.op != "FOR_ITER":
+        return "next" in code.co_names
+    body = [step for step in rest if step.instruction.offset < loop.operand]
+    return any(step.op.startswith("RETURN_") or (_is_jump(step) and step.operand >= loop.operand) for step in body)
+
+
+def _is_jump(step: Step) -> bool:
+    return step.instruction.opcode in dis.hasjrel
 
 
 def with_inner(code: CodeType) -> Iterator[CodeType]:

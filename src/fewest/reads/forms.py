@@ -6,7 +6,6 @@ of one script: the order of what may have come out of a set, which object is whi
 
 import marshal
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from copyreg import dispatch_table
@@ -14,7 +13,7 @@ from enum import Enum
 from functools import cached_property
 from hashlib import blake2b
 from itertools import accumulate, chain, compress, count, pairwise, repeat
-from operator import add, is_
+from operator import add, is_, ne, not_
 from types import BuiltinFunctionType, FunctionType, MappingProxyType, ModuleType
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -64,12 +63,29 @@ class Former:
         self._refer, self._note_class = refer, note_class
         self._open: dict[int, int] = {}  # the numbers of the library's objects that are being taken apart
         self._depth = 0
+        self._met: list[Any] = []  # each list, dict and set, as often as it is met; this also keeps their ids in use
+        self._first_met: dict[int, int] = {}
+        self.sets: list[Any] = []  # that it has met, and whose order may differ from one process to the next
         self.libraries: set[str] = set()  # the packages that it has met, and their functions
 
-    def whole(self, values: Iterable[Any], *, is_ordered: bool = True) -> tuple[bytes, bytes]:
+    def whole(self, values: Iterable[Any]) -> tuple[bytes, bytes]:
         """The two forms of all these values together. Raises `Incomparable`."""
-        exact, gist = self.of([*values])
-        return hashed(*(exact if is_ordered else sorted(exact))), _in_any_order(gist)
+        earlier, (exact, gist) = len(self._met), self.of([*values])
+        return hashed(self._sharing(earlier), *exact), _in_any_order(gist)
+
+    def unordered(self, container: Any) -> tuple[bytes, bytes]:
+        """Likewise, of the members of a container that is only looked into."""
+        members = _in_steady_order(container) if type(container) in (set, frozenset) else container
+        earlier = len(self._met)
+        self._met += [container] if type(container) in CHANGEABLE else []
+        exact, gist = self.of([*(container.items() if type(container) is dict else members)])
+        return hashed(self._sharing(earlier), *sorted(exact)), _in_any_order(gist)
+
+    def _sharing(self, earlier: int) -> bytes:
+        """`[row] * 3` is not three rows. Of the containers met since then, which had been met before, and when."""
+        firsts = [*map(self._first_met.setdefault, map(id, self._met[earlier:]), count(earlier))]
+        repeats = compress(enumerate(firsts), map(ne, firsts, count(earlier)))
+        return marshal.dumps((len(firsts), *repeats), MARSHAL_VERSION)
 
     def of(self, values: Sequence[Any]) -> Forms:
         kinds = dict.fromkeys(map(type, values))
@@ -78,6 +94,7 @@ class Former:
             return Forms(forms, forms)
         if self._depth > DEEPEST:
             raise Incomparable
+        self._met += compress(values, map(CHANGEABLE.__contains__, map(type, values)))
         self._depth += 1
         try:
             return self._of_kinds(kinds, values)
@@ -93,26 +110,24 @@ class Former:
             forms = self._of_alike(kind, alike)
             if len(alike) == len(values):
                 return forms
-            if kind in CHANGEABLE and len(distinct) < len(values):  # `[row] * 3` is not three rows
-                counts = Counter(map(id, values))
-                marks = (b"*%d" % counts[id(each)] if counts[id(each)] > 1 else b"" for each in alike)
-                forms = Forms([*map(add, forms.exact, marks)], forms.gist)
             exact.update(zip(map(id, alike), forms.exact, strict=True))
             gist.update(zip(map(id, alike), forms.gist, strict=True))
         return Forms([*map(exact.__getitem__, map(id, values))], [*map(gist.__getitem__, map(id, values))])
 
     def _of_alike(self, kind: type, values: Sequence[Any]) -> Forms:
         forms = self._of_contents(kind, values)
-        return (
-            Forms([*map(add, forms.exact, map(_order_of, values))], forms.gist) if kind in (set, frozenset) else forms
-        )
+        if kind not in (set, frozenset):
+            return forms
+        orders = [*map(_steady_order_of, values)]
+        self.sets += compress(values, map(not_, orders))
+        return Forms([*map(add, forms.exact, orders)], forms.gist)
 
     def _of_contents(self, kind: type, values: Sequence[Any]) -> Forms:
         if kind in SCALARS or (kind in (tuple, set, frozenset) and {*map(type, chain(*values))} <= NUMBERS):
             forms = _marshalled(values)  # which sorts a set
             return Forms(forms, forms)
         if kind in (set, frozenset):
-            values = [*map(in_steady_order, values)]
+            values = [*map(_in_steady_order, values)]
         if kind in (tuple, list, set, frozenset):
             return _collected(kind, values, self.of([*chain(*values)]))
         if kind is dict:
@@ -183,14 +198,19 @@ def _in_any_order(forms: Iterable[bytes]) -> bytes:
     return hashed(b"%d" % sum(map(pow, map(crc32, forms), repeat(2))))
 
 
-def _order_of(members: Any) -> bytes:
+def _steady_order_of(members: Any) -> bytes:
     """That of a set, unless it depends on the hash seed or on addresses."""
     kinds = {*map(type, members)}
     is_steady = ({*map(type, chain(*members))} if kinds == {tuple} else kinds) <= {int, bool, float}
     return hashed(marshal.dumps([*members], MARSHAL_VERSION)) if is_steady else b""
 
 
-def in_steady_order(members: Any) -> list[Any]:
+def order_of(sets: Iterable[Any]) -> bytes:
+    """As it is in this process."""
+    return hashed(repr([[*map(_rank, members)] for members in sets]).encode())
+
+
+def _in_steady_order(members: Any) -> list[Any]:
     """Objects are numbered as they are met, so they should be met in the same order in each process."""
     with suppress(ValueError):
         marshal.dumps([*members])

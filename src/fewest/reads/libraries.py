@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from importlib import import_module
+from operator import attrgetter
 from types import BuiltinFunctionType, WrapperDescriptorType
 from typing import Any
 
@@ -34,7 +35,7 @@ CLOCKS = [
 SINK_MODULES = {"logging", "loguru", "structlog", "tqdm", "warnings"}
 SINK_QUERIES = {"disabled", "getEffectiveLevel", "isEnabledFor", "level", "locked"}  # but for these
 OWN_SEARCHES = ("fewest.search.exploring", "fewest.engine")  # a finished search is full of timings and addresses
-STANDARD_FOLDER = os.__file__.removesuffix("os.py")
+STANDARD_FOLDERS = os.__file__.removesuffix("os.py"), f"{sys.base_prefix}\\DLLs"  # the second is Windows'
 NATIVE_METHODS = (BuiltinFunctionType, WrapperDescriptorType)
 IS_HEAP_TYPE, IS_IMMUTABLE_TYPE = 1 << 9, 1 << 8  # a class statement sets only the first of these flags
 
@@ -49,7 +50,7 @@ def is_library(module: str | None) -> bool:
 
 def is_installed(module: str) -> bool:
     file = getattr(sys.modules.get(module), "__file__", None)
-    return not file or file.startswith(STANDARD_FOLDER) or "-packages" in file
+    return not file or file.startswith(STANDARD_FOLDERS) or "-packages" in file
 
 
 def is_library_class(kind: type) -> bool:
@@ -80,13 +81,18 @@ def _decimal_context() -> object:
     return context.prec, context.rounding, context.Emin, context.Emax, context.clamp, traps
 
 
-# What holds for a whole process: the packages and functions that depend on each, and how to read it.
+FILE_READERS = {
+    *("dbm", "gzip", "io", "ntpath", "os", "pathlib", "posixpath", "shelve", "sqlite3"),
+    *("fromfile", "genfromtxt", "load", "loadtxt", "memmap", "readwrite"),
+}
+# What holds for a whole process: words in the names of what depends on each, and how to read it.
 SETTINGS: dict[str, tuple[set[str], Callable[[], object]]] = {
     "decimal.getcontext()": ({"decimal"}, _decimal_context),
     "time.tzname": ({"datetime", "time"}, lambda: (time.tzname, time.timezone, time.altzone)),
     "calendar.firstweekday()": ({"calendar"}, lambda: import_module("calendar").firstweekday()),
     "locale.getlocale()": ({"locale"}, lambda: import_module("locale").setlocale(import_module("locale").LC_ALL)),
-    "sys.getrecursionlimit()": ({"sys.getrecursionlimit"}, sys.getrecursionlimit),
+    "sys.getrecursionlimit()": ({"getrecursionlimit"}, sys.getrecursionlimit),
+    "os.getcwd()": (FILE_READERS, os.getcwd),
 }
 
 
@@ -101,6 +107,13 @@ def state_of_sink(sink: Any) -> object:
             "all": logger.manager.disable,
         }
     return sink.locked() if hasattr(sink, "locked") else None
+
+
+def hidden_attributes(value: Any) -> dict[str, Callable[[Any], object]]:
+    """Those that its digest leaves out, each with the way to read what it depends on."""
+    if type(value).__module__ == "numpy" and hasattr(value, "base"):
+        return {"base": attrgetter("base")}  # the rest of the array that it is a view of
+    return dict.fromkeys(sorted(SINK_QUERIES), state_of_sink) if is_sink(value) else {}
 
 
 def is_clock(value: Any) -> bool:

@@ -27,12 +27,15 @@ from fewest.reads.access import (
     own_attributes,
 )
 from fewest.reads.branches import Branches
-from fewest.reads.bytecode import Step, steps_of, with_inner
+from fewest.reads.bytecode import Step, may_stop_early, steps_of, with_inner
 from fewest.reads.libraries import SINK_QUERIES, is_clock, is_library, is_pure, is_sink, state_of_sink
 
 ADDING = {"add", "append", "appendleft", "clear", "extend", "update"}  # these give nothing back
 TAKING = {"discard", "insert", "pop", "popitem", "popleft", "remove", "reverse", "setdefault", "sort"}
 IDLE = {"COPY_FREE_VARS", "EXTENDED_ARG", "MAKE_CELL", "NOP", "NOT_TAKEN", "PRECALL", "RESUME"}
+# What these give shows the order of a set. So does a `min` or a `max` with a key, and a loop that is left early.
+PICKING = {"enumerate", "islice", "iter", "list", "next", "tuple", "zip"}
+ROUNDING = (abs, divmod, float, format, int, max, min, round, str)  # of a duration, these give a duration
 # These make one value of some others.
 COMBINING = {
     *("BINARY_SLICE", "BUILD_LIST", "BUILD_MAP", "BUILD_SET", "BUILD_SLICE", "BUILD_STRING", "BUILD_TUPLE", "IS_OP"),
@@ -63,7 +66,7 @@ class Listener(Protocol):
     imports: set[str]
 
     def read(self, outside: Outside) -> None: ...
-    def write(self, name: str) -> None: ...
+    def write(self, name: str, *, is_timed: bool = False) -> None: ...
     def call(self, callee: Outside, arguments: Sequence[Operand], keywords: Mapping[str, Operand]) -> None: ...
 
 
@@ -73,7 +76,7 @@ def sources_of(*operands: Operand) -> tuple[Outside, ...]:
         if isinstance(operand, Outside):
             sources.append(operand)
         elif isinstance(operand, Computed):
-            sources += operand.sources
+            sources += (*operand.sources, *sources_of(operand.since))
         elif isinstance(operand, Time):
             sources.append(Outside(operand.clock.name, UNKNOWABLE))
     return (*sources,)
@@ -137,6 +140,22 @@ class Scan:
         for source in sources_of(*operands):
             self._listener.read(source)
 
+    def _write(self, name: str, *values: Operand) -> None:
+        """A duration may be put aside, as long as nothing reads it from there."""
+        self._read(*map(_untimed, values))
+        self._listener.write(name, is_timed=any(map(_time_in, values)))
+
+    def _pick_from(self, *operands: Operand) -> None:
+        for operand in operands:
+            if isinstance(operand, Constant) and type(operand.value) is frozenset:
+                operand = Outside(f"a set in {self._code.co_name}", operand.value)
+            self._read(*(source._replace(is_picked_from=True) for source in sources_of(operand)))
+
+    def _iterate(self, step: Step) -> None:
+        if may_stop_early(self._code, step):
+            self._pick_from(*self._pop(1))
+        self._flush(step)
+
     def _flush(self, _: Step) -> None:
         self._read(*self._pop(len(self._stack)))
 
@@ -162,13 +181,13 @@ class Scan:
         if (isinstance(operand, Outside) or _time_in(operand)) and self._stores[name] == 1 and name not in self._used:
             self._known[name] = operand
             return
-        self._read(operand)
         if name in self._code.co_freevars:
-            self._listener.write(name)
+            self._write(name, operand)
+        else:
+            self._read(operand)
 
     def _store_global(self, step: Step) -> None:
-        self._read(*self._pop(1))
-        self._listener.write(step.operand)
+        self._write(step.operand, *self._pop(1))
 
     def _import(self, step: Step) -> None:
         level, names = self._pop(2)
@@ -208,11 +227,10 @@ class Scan:
 
     def _store_attribute(self, step: Step) -> None:
         value, owner = self._pop(2)
-        self._read(value)
         if isinstance(owner, Outside) and _stores_plainly(owner.value, step.operand):
-            self._listener.write(f"{owner.name}.{step.operand}")
+            self._write(f"{owner.name}.{step.operand}", value)
         else:
-            self._read(owner)
+            self._read(value, owner)
             if self._code.co_name not in ("__init__", "__post_init__", "__new__"):
                 self._listener.write(f".{step.operand}")
 
@@ -231,12 +249,12 @@ class Scan:
 
     def _store_item(self, _: Step) -> None:
         value, container, key = self._pop(3)
-        self._read(value, key)
+        self._read(key)
         if isinstance(container, Outside) and type(container.value) in CONTAINERS:
             place = isinstance(key, Constant) and item(container, key.value)
-            self._listener.write(place.name if place else container.name)
+            self._write(place.name if place else container.name, value)
             return
-        self._read(container)
+        self._read(value, container)
         for source in sources_of(container):
             self._listener.write(source.name)
 
@@ -259,18 +277,17 @@ class Scan:
         if symbol == "-" and isinstance(left, Time):
             self._push(Computed(since=left))
         elif symbol.endswith("=") and all(map(_is_tally, sources_of(left))):  # the result goes back where it came from
-            self._push(Computed(sources_of(right)))
+            self._push(_computed(right))
         else:
-            self._push(Computed(sources_of(left, right), _time_in(left) or _time_in(right)))
+            self._push(_computed(left, right))
 
     def _compare(self, step: Step) -> None:
         left, right = self._pop(2)
-        time = _time_in(left) or _time_in(right)
-        is_time_limit = time and not self._branches.decides(step)
-        self._push(LOCAL if is_time_limit else Computed(sources_of(left, right, time)))
+        is_time_limit = (_time_in(left) or _time_in(right)) and not self._branches.decides(step)
+        self._push(LOCAL if is_time_limit else Computed(sources_of(left, right)))
 
     def _combine(self, step: Step) -> None:
-        self._push(Computed(sources_of(*self._pop(1 - step.stack_effect))))
+        self._push(_computed(*self._pop(1 - step.stack_effect)))
 
     def _copy(self, step: Step) -> None:
         operands = self._pop(step.operand)
@@ -309,17 +326,23 @@ class Scan:
             return LOCAL
         if is_clock(callee.value):
             return Time(callee)
+        if any(callee.value is each for each in ROUNDING) and any(map(_time_in, arguments)):
+            return _computed(*arguments, *keywords.values())
         owner, method = callee.owner, callee.name.rpartition(".")[2]
+        if method in PICKING or (method in ("min", "max") and "key" in keywords):
+            self._pick_from(*arguments)
         if callee.value is os.getenv:
             owner, method = Outside("os.environ", os.environ), "get"
         if not owner or not (type(owner.value) in CONTAINERS or owner.value is os.environ):
             self._listener.call(callee, arguments, keywords)
             return LOCAL
-        if method == "get" and arguments:
-            self._read(self._item(owner, arguments[0]))
-        elif method not in ADDING:
-            self._read(owner)
+        if method in ADDING:
+            self._write(owner.name, *arguments, *keywords.values())
+            return LOCAL
         self._read(*arguments, *keywords.values())
+        if method == "get" and arguments:
+            return _computed(self._item(owner, arguments[0]))
+        self._read(owner)
         return LOCAL
 
 
@@ -331,6 +354,7 @@ HANDLERS: dict[str, Callable[[Scan, Step], None]] = {
     "COMPARE_OP": Scan._compare,
     "CONTAINS_OP": Scan._contains,
     "COPY": Scan._copy,
+    "GET_ITER": Scan._iterate,
     "IMPORT_FROM": Scan._import_from,
     "IMPORT_NAME": Scan._import,
     "KW_NAMES": Scan._name_keywords,
@@ -361,6 +385,14 @@ def _is_last_import(code: CodeType, step: Step) -> bool:
 
 def _time_in(operand: Operand) -> Time | None:
     return operand.since if isinstance(operand, Computed) else operand if isinstance(operand, Time) else None
+
+
+def _untimed(operand: Operand) -> Operand:
+    return operand._replace(since=None) if isinstance(operand, Computed) else operand
+
+
+def _computed(*operands: Operand) -> Computed:
+    return Computed(sources_of(*map(_untimed, operands)), next(filter(None, map(_time_in, operands)), None))
 
 
 def _is_tally(outside: Outside) -> bool:

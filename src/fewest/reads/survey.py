@@ -16,8 +16,25 @@ from typing import Any, NamedTuple
 from fewest.memos import entries_of
 from fewest.reads.access import ABSENT, UNKNOWABLE, Outside, is_cached, is_record, lookup, own_attributes
 from fewest.reads.bytecode import attributes_in, is_generated, names_in, text_of
-from fewest.reads.forms import CHANGEABLE, Former, Forms, Incomparable, hashed, in_steady_order, joined, labelled
-from fewest.reads.libraries import REFLECTIVE, SETTINGS, is_library, is_library_class, is_pure, is_written_in_python
+from fewest.reads.forms import (
+    CHANGEABLE,
+    Former,
+    Forms,
+    Incomparable,
+    hashed,
+    joined,
+    labelled,
+    order_of,
+)
+from fewest.reads.libraries import (
+    REFLECTIVE,
+    SETTINGS,
+    hidden_attributes,
+    is_library,
+    is_library_class,
+    is_pure,
+    is_written_in_python,
+)
 from fewest.reads.scanning import LOCAL, Operand, Scan, sources_of
 
 MOST_SCANS = 32  # of one piece of code with its arguments known; a recursion may have no end of those
@@ -40,6 +57,7 @@ class Finding(NamedTuple):
     exact: bytes | None
     gist: bytes | None
     origins: tuple[str, ...] = ()  # the names under which the functions might write to it
+    sets: Sequence[Any] = ()  # in it, whose order `exact` leaves out
 
 
 class Column(NamedTuple):
@@ -49,7 +67,7 @@ class Column(NamedTuple):
     name: str
     values: Callable[[], Iterable[Any]]
     origin: str
-    is_note: bool = False  # that Python keeps about a class, such as `__doc__`
+    is_note: bool = False  # that counts only if it is named, such as a class's `__doc__`
 
 
 class Survey:
@@ -60,6 +78,7 @@ class Survey:
         self._columns: list[Column] = []
         self._names: set[str] = set()  # of all attributes and globals in the code that the user wrote
         self._written: set[str] = set()
+        self._timed: set[str] = set()  # the written names that are given durations
         self._scanned: dict[Any, object] = {}  # each key with what keeps its ids in use
         self._scan_counts = Counter[int]()
         self._forms: dict[tuple[int, bool], tuple[Finding, object]] = {}
@@ -81,27 +100,18 @@ class Survey:
                 self._scans.popleft().run()
             if self._reads:
                 self._take(self._reads.popleft())
+        words = {word for library in self._former.libraries for word in library.split(".")}
         for name, (dependents, setting) in SETTINGS.items():
-            if not dependents.isdisjoint(self._former.libraries):
+            if not dependents.isdisjoint(words):
                 self._findings[name] = [Finding(repr(setting()).encode(), None)]
         return {name: self._digest(findings) for name, findings in self._findings.items()}
 
     def _digest(self, findings: list[Finding]) -> Digest:
-        exact = [finding.exact for finding in findings if finding.exact]
-        gists = {gist for _, gist, origins in findings if gist and not any(map(self._is_written, origins))}
+        exact = [each.exact for each in findings if each.exact and not _overlap(each.origins, self._timed)]
+        gists = {each.gist for each in findings if each.gist and not _overlap(each.origins, self._written)}
         return Digest(
             hashed(*exact)[1:].hex() if len(exact) == len(findings) else None,
             hashed(*sorted(gists))[1:].hex() if gists else None,
-        )
-
-    def _is_written(self, name: str) -> bool:
-        """Or a part of it, or what it is a part of. A written name that starts with a dot is any such attribute."""
-        return any(
-            name == other
-            or name.startswith((f"{other}.", f"{other}["))
-            or other.startswith((f"{name}.", f"{name}["))
-            or (other.startswith(".") and name.endswith(other))
-            for other in self._written
         )
 
     def _note(self, name: str, exact: bytes, gist: bytes | None = None) -> None:
@@ -112,10 +122,11 @@ class Survey:
     def read(self, outside: Outside) -> None:
         self._reads.append(outside)
 
-    def write(self, name: str) -> None:
-        self._written.add(name)
-        if "." in name:  # its owner may also be reached in another way
-            self._written.add(name[name.rindex(".") :])
+    def write(self, name: str, *, is_timed: bool = False) -> None:
+        names = [name, name[name.rindex(".") :]] if "." in name else [name]  # its owner may be reached in other ways
+        self._written.update(names)
+        if is_timed:
+            self._timed.update(names)
 
     def call(self, callee: Outside, arguments: Sequence[Operand], keywords: Mapping[str, Operand]) -> None:
         if not self._follow(callee, arguments, keywords):
@@ -209,17 +220,19 @@ class Survey:
             self._names.update(attributes_in(value))
         is_ordered = outside.is_ordered or type(value) not in (dict, list, tuple, set, frozenset)
         if (key := (id(value), is_ordered)) not in self._forms:
-            values = [value] if is_ordered else _members(value)
-            self._forms[key] = self._finding(values, name, is_ordered=is_ordered), value
+            self._forms[key] = self._finding([value] if is_ordered else value, name, is_ordered=is_ordered), value
         finding = self._forms[key][0]._replace(origins=(name,))
         if finding.exact and type(value) in CHANGEABLE:  # two names may stand for one object
             finding = finding._replace(exact=finding.exact + self._first_names.setdefault(id(value), name).encode())
         self._findings[name].append(finding)
+        if outside.is_picked_from and finding.sets:
+            self._findings[f"iter({name})"] = [Finding(order_of(finding.sets), None)]
 
     def _finding(self, values: Iterable[Any], origin: str, *, is_ordered: bool = True) -> Finding:
-        self._origin = origin
+        self._origin, self._former.sets = origin, []
         try:
-            return Finding(*self._former.whole(values, is_ordered=is_ordered))
+            forms = self._former.whole(values) if is_ordered else self._former.unordered(values)
+            return Finding(*forms, sets=self._former.sets)
         except (Incomparable, RecursionError):
             return Finding(None, None)
 
@@ -253,6 +266,9 @@ class Survey:
             numbers = map(self._numbers.__getitem__, map(id, values))
             exact = labelled(zip(repeat(kind.__qualname__), numbers)).exact
             return Forms(exact, labelled([kind.__qualname__]).gist * len(values))
+        for name, reader in hidden_attributes(values[0]).items():
+            self._columns.append(Column(kind, name, partial(map, reader, values), self._origin, is_note=True))
+            self._written.add(f"{kind.__name__}.{name}")  # the name may well be meant for another object
         if kind is ModuleType:
             raise Incomparable
         if kind in (attrgetter, methodcaller) or any(value is attrgetter for value in values if kind is type):
@@ -314,6 +330,18 @@ class Survey:
             self._columns.append(Column(kind, name, found.copy, kind.__name__, is_note))
 
 
+def _overlap(names: Iterable[str], written: set[str]) -> bool:
+    """Whether one is the other or a part of it. A written name that starts with a dot is any such attribute."""
+    return any(
+        name == other
+        or name.startswith((f"{other}.", f"{other}["))
+        or other.startswith((f"{name}.", f"{name}["))
+        or (other.startswith(".") and name.endswith(other))
+        for name in names
+        for other in written
+    )
+
+
 def _parameters(
     function: FunctionType, arguments: Sequence[Operand], keywords: Mapping[str, Operand], *, is_whole: bool
 ) -> tuple[dict[str, Operand], list[Operand]]:
@@ -342,12 +370,6 @@ def _parts_of_callable(value: Any) -> list[Any]:
         return [value.__self__]
     names = "__func__", "__self__", "__wrapped__", "func", "args", "keywords", "fget", "fset", "fdel"
     return [getattr(value, name) for name in names if hasattr(value, name)]
-
-
-def _members(container: Any) -> Iterable[Any]:
-    if type(container) in (set, frozenset):
-        return in_steady_order(container)
-    return container.items() if type(container) is dict else container
 
 
 def _contents(cell: Any) -> Any:

@@ -1,6 +1,5 @@
 import logging
 import multiprocessing
-import os
 import signal
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -173,7 +172,7 @@ def test_an_overestimate_that_was_found_is_found_again(tmp_path):
 def test_ctrl_c_within_a_slice_loses_nothing(tmp_path):
     def signal_once(record):
         log.disabled = True
-        os.kill(os.getpid(), signal.SIGINT)
+        signal.raise_signal(signal.SIGINT)
 
     (log := logging.Logger("signals")).addFilter(signal_once)
 
