@@ -1,19 +1,20 @@
 """Users' states as JSON, in columns: the first items of many tuples, then their second items, and so on.
 
-A column is a list that starts with the name of its kind. Reading one imports nothing and calls no constructor of the
-user's: a class is looked up only among those that this codec has been shown.
+A column is a list that starts with the name of its kind. Reading one imports at most NumPy, and calls no constructor of
+the user's: a class is looked up only among those that this codec has been shown.
 """
 
 import sys
 import zlib
 from array import array
 from base64 import b64decode, b64encode
+from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from enum import Enum, Flag
 from fractions import Fraction
-from itertools import chain, compress, islice, repeat
+from itertools import chain, compress, islice, repeat, starmap
 from operator import attrgetter, itemgetter
 from typing import Any, TypeAlias
 
@@ -25,6 +26,9 @@ COLLECTIONS = {kind.__name__: kind for kind in (tuple, frozenset, list, set)}
 # Each with the way to plain data, and back.
 CONVERTED: dict[type, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
     bytes: (lambda value: value.decode("latin-1"), lambda text: text.encode("latin-1")),
+    bytearray: (bytes, bytearray),
+    deque: (lambda value: ((*value,), value.maxlen), lambda parts: deque(*parts)),
+    array: (lambda value: (value.typecode, value.tolist()), lambda parts: array(*parts)),
     Fraction: (Fraction.as_integer_ratio, lambda ratio: Fraction(*ratio)),
     complex: (attrgetter("real", "imag"), lambda parts: complex(*parts)),
     dict: (lambda value: (*value.items(),), dict),
@@ -84,6 +88,9 @@ class Codec:
             if kind is tuple and 0 < min(lengths) == max(lengths) <= len(values):
                 return ["rows", *(self.encode([*map(itemgetter(item), values)]) for item in range(lengths[0]))]
             return [kind.__name__, _integers(lengths), self.encode([*chain.from_iterable(values)])]
+        if kind.__module__ == "numpy" and all(map(_is_plain_array, values)):
+            parts = ((value.dtype.str, value.shape, value.tobytes(), kind.__name__ != "ndarray") for value in values)
+            return ["numpy", self.encode([*parts])]
         if self.classes.setdefault(kind.__qualname__, kind) is not kind:
             raise Unstorable(kind.__qualname__)
         return ["instances", kind.__qualname__, self.encode([*_contents(kind, values)])]
@@ -102,6 +109,8 @@ class Codec:
                 return [*map(texts.__getitem__, self.decode(numbers))]
             case [name, plain] if name in CONVERTED_BY_NAME:
                 return [*map(CONVERTED_BY_NAME[name], self.decode(plain))]
+            case ["numpy", parts]:
+                return [*starmap(_numpy_array, self.decode(parts))]
             case ["rows", *columns]:
                 return [*zip(*map(self.decode, columns), strict=True)]
             case ["mixed", tags, *columns]:
@@ -113,13 +122,26 @@ class Codec:
         return [*map(COLLECTIONS[name], map(islice, repeat(iter(self.decode(flat))), self.decode(lengths)))]
 
 
+def _is_plain_array(value: Any) -> bool:
+    """Or one of NumPy's scalars. Its bytes must be all that there is to it."""
+    numpy = sys.modules["numpy"]
+    return (type(value) is numpy.ndarray or isinstance(value, numpy.generic)) and value.dtype.kind in "biufcSU"
+
+
+def _numpy_array(dtype: str, shape: tuple[int, ...], data: bytes, is_scalar: bool) -> Any:
+    import numpy as np
+
+    whole = np.ndarray(shape, dtype, bytearray(data))
+    return whole[()] if is_scalar else whole
+
+
 def _contents(kind: Any, values: Sequence[Any]) -> Iterable[Any]:
     if issubclass(kind, Enum):
         return (value.value if issubclass(kind, Flag) else value.name for value in values)
     built_in = [base for base in kind.__mro__ if not is_written_in_python(base)]
     if built_in[0] is tuple and not any(getattr(value, "__dict__", None) for value in values):
         return map(tuple, values)
-    if built_in[0] is object and kind.__eq__ is not object.__eq__:
+    if built_in[0] is object and kind.__eq__ is not object.__eq__:  # or else a copy would be another object
         return map(_attributes, values)
     raise Unstorable(kind.__qualname__)
 

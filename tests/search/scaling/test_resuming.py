@@ -1,11 +1,13 @@
 import logging
 import multiprocessing
 import signal
+from collections import deque
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import fewest
@@ -311,9 +313,30 @@ def test_states_that_only_a_key_makes_hashable_are_resumed(engine, tmp_path):
     assert summary(solve(checkpoint=tmp_path / "file")) == summary(solve())
 
 
+@pytest.mark.parametrize("kind", [np.array, deque, bytearray])
+def test_so_are_arrays_and_deques_and_another_start_is_refused(kind, engine, tmp_path):
+    def solve(start=(0, 0, 0), **given):
+        return fewest.solve(kind(start), turn, kind((9, 9, 9)), key=tuple, engine=engine, **given)
+
+    def turn(dials):
+        for at in range(3):
+            child = kind(list(dials))
+            child[at] = (child[at] + 1) % 10
+            yield at, child
+
+    file = tmp_path / "file"
+    assert not solve(checkpoint=file, max_states=300)
+    assert stages(file)[0]["epoch"]
+    for _ in range(2):
+        resumed = solve(checkpoint=file)
+        assert (resumed.moves, resumed.expanded, type(resumed.states[5])) == (solve().moves, 999, type(kind([0])))
+    with pytest.raises(fewest.InputError, match="another problem"):
+        solve((0, 0, 1), checkpoint=file)
+
+
 def test_states_that_are_not_data_are_named(tmp_path):
     thing = object()
-    with pytest.raises(fewest.InputError, match="cannot hold a object"):
+    with pytest.raises(fewest.InputError, match=r"cannot hold a object.*an __eq__"):
         fewest.solve((thing,), lambda _: [], None, checkpoint=tmp_path / "file")
     with pytest.warns(UserWarning, match="holds no more states"):
         assert fewest.solve(0, lambda _: [("take", thing)], lambda state: state is thing, checkpoint=tmp_path / "file")

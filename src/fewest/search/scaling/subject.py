@@ -40,13 +40,13 @@ class Subject:
             raise InputError(
                 Message(
                     "state-unstorable",
-                    "a checkpoint cannot hold a {kind}; make states of numbers, text, tuples, frozensets, enums or "
-                    "classes that compare by value",
+                    "a checkpoint cannot hold a {kind}; make states of numbers, text, containers, arrays or enums, "
+                    "and give a class of your own an __eq__, as @dataclass does",
                     kind=str(kind),
                 )
             ) from None
         goals = [] if callable(plan.problem.goal) else [*(plan.goals or [plan.problem.goal])]
-        with suppress(Unstorable):
+        with suppress(Unstorable, ValueError):  # an array's `==` gives no verdict
             self._ends += goals if codec.decode(codec.encode(goals)) == goals else []
 
     def description(self, states: Sequence[State]) -> Json:
@@ -59,8 +59,10 @@ class Subject:
 
     def is_asked_in(self, description: Json) -> bool:
         """Whether the ends and the options are the same."""
-        with suppress(UnknownClass, KeyError):  # an enum has other members now
-            return description["plan"] == name_of(self._plan) and self._codec.decode(description["ends"]) == self._ends
+        with suppress(UnknownClass, KeyError, ValueError):  # an enum has other members now, or two arrays differ
+            ends = self._codec.decode(description["ends"])
+            is_written_alike = self._codec.encode(ends) == self._codec.encode(self._ends)
+            return description["plan"] == name_of(self._plan) and (is_written_alike or ends == self._ends)
         return False
 
     def behaves_as_in(self, description: Json) -> bool:
