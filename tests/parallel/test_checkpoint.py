@@ -2,29 +2,30 @@ import pytest
 
 from fewest import InputError
 from fewest.messages import Message
-from fewest.parallel.checkpoint import CheckpointFile, Format, LockedFile
+from fewest.parallel.checkpoint import Format, LockedFile
 
 COUNTING = Format("fewest counting checkpoint", 1, "problem", Message("other-problem", "another problem"))
 
 
 def test_a_file_in_use_is_refused_until_it_is_closed(tmp_path):
-    first = CheckpointFile(path := tmp_path / "count.json", COUNTING, [1, 2])
-    first.progress["count"] = 5
-    first.save()
+    first = LockedFile(path := tmp_path / "count.json", COUNTING, [1, 2])
+    path.write_bytes(first.first_line({"count": 5}))
     for _ in range(2):  # a refusal must not free the lock
         with pytest.raises(InputError, match="in use"):
-            CheckpointFile(path, COUNTING, [1, 2])
+            LockedFile(path, COUNTING, [1, 2])
     first.close()
-    second = CheckpointFile(path, COUNTING, [1, 2])
+    second = LockedFile(path, COUNTING, [1, 2])
     second.close()
-    assert (second.progress, list(tmp_path.iterdir())) == ({"count": 5}, [path])
+    assert (second.saved["progress"], list(tmp_path.iterdir())) == ({"count": 5}, [path])
 
 
 @pytest.mark.parametrize(("kind", "subject"), [(COUNTING, 2), (COUNTING._replace(name="fewest other checkpoint"), 1)])
 def test_a_file_of_another_search_is_refused_and_not_left_locked(tmp_path, kind, subject):
-    CheckpointFile(path := tmp_path / "count.json", COUNTING, 1).close()
+    first = LockedFile(path := tmp_path / "count.json", COUNTING, 1)
+    path.write_bytes(first.first_line({}))
+    first.close()
     with pytest.raises(InputError, match="for another problem"):
-        CheckpointFile(path, kind, subject)
+        LockedFile(path, kind, subject)
     assert list(tmp_path.iterdir()) == [path]
 
 

@@ -3,22 +3,19 @@
 import hashlib
 import json
 import os
-import warnings
 import weakref
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from time import perf_counter
 from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
 from fewest.errors import InputError
 from fewest.messages import Message
-from fewest.wholefile import companion, remove_drafts, write_whole
+from fewest.wholefile import companion, remove_drafts
 
 OPENING_BYTES = 64
 SAVE_SECONDS = 1.0
-SAVE_SHARE = 0.02  # of the time, at most, for a search so large that saving is slow
 DAMAGED = Message("checkpoint-damaged", "is a damaged checkpoint")
 
 
@@ -41,21 +38,17 @@ class LockedFile:
                 self._lock(held)
                 self.saved = self._read()
                 remove_drafts(self.path)
-                self._begin()
             except OSError as error:
                 raise InputError(self.unwritable(error)) from None
             # Also if Ctrl-C comes before the caller's own block, which would close it.
             self.close = weakref.finalize(self, held.pop_all().close)
 
-    def envelope(self, progress: dict[str, Any]) -> dict[str, Any]:
-        return self._header | {"checksum": _digest(progress), "progress": progress}
+    def first_line(self, progress: dict[str, Any]) -> bytes:
+        return json.dumps(self._header | {"checksum": _digest(progress), "progress": progress}).encode()
 
     def unwritable(self, error: Exception) -> Message:
         path, cause = str(self.path), getattr(error, "strerror", None) or DAMAGED
         return Message("checkpoint-unwritable", "cannot write the checkpoint {path}: {cause}", path=path, cause=cause)
-
-    def _begin(self) -> None:
-        """Once it has been read."""
 
     def _lock(self, held: ExitStack) -> None:
         """The system lets go of the lock if the process is killed."""
@@ -105,30 +98,6 @@ class LockedFile:
         return InputError(
             Message("checkpoint-unreadable", "cannot read the checkpoint {path}: {cause}", path=path, cause=cause)
         )
-
-
-class CheckpointFile(LockedFile):
-    """One that is replaced whole. `progress` holds what was saved, or nothing; change it, and then `save`."""
-
-    def _begin(self) -> None:
-        self.progress: dict[str, Any] = self.saved.get("progress", {})
-        self._write()
-
-    @property
-    def is_due(self) -> bool:
-        return perf_counter() >= self._due
-
-    def save(self) -> None:
-        try:
-            self._write()
-        except OSError as error:  # the search is worth more than its checkpoint
-            warnings.warn(self.unwritable(error), stacklevel=1)
-
-    def _write(self) -> None:
-        began = perf_counter()
-        self._due: float = began + SAVE_SECONDS
-        write_whole(self.path, json.dumps(self.envelope(self.progress)).encode())
-        self._due = max(self._due, began + (perf_counter() - began) / SAVE_SHARE)
 
 
 def refusal(path: str | Path, fault: Message) -> InputError:

@@ -54,10 +54,10 @@ class UnknownClass(Exception):
 class Codec:
     def __init__(self, likely: Mapping[str, type] = {}) -> None:
         self.classes: dict[str, Any] = {}  # that `encode` has met
-        self._likely = likely
+        self.likely = likely
 
     def class_named(self, name: str) -> Any:
-        if (kind := self.classes.get(name) or self._likely.get(name)) is None:
+        if (kind := self.classes.get(name) or self.likely.get(name)) is None:
             raise UnknownClass(name)
         return kind
 

@@ -5,15 +5,12 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from fewest.errors import InputError
 from fewest.limits.cores import cores
 from fewest.limits.limiter import LimitReached
 from fewest.messages import Message
-
-if TYPE_CHECKING:
-    from fewest.parallel.shipment import Roots
 
 THREADS_PER_CORE = 4  # at most; more would only make each slice, and so Ctrl-C, slower
 LOCAL_TASK_SECONDS, REMOTE_TASK_SECONDS = 0.03, 1.0
@@ -40,9 +37,12 @@ class Dispatcher(Generic[AnyJob]):
     """With one worker and no executor, tasks run in the calling thread. `next_job` and `merge` always do."""
 
     def __init__(
-        self, workers: int | None, executor: Executor | None, shared: Any = None, roots: "Roots | None" = None
+        self, workers: int | None, executor: Executor | None, merge: Callable[[AnyJob, Any], object], *shared: Any
     ) -> None:
-        """Tasks that run the user's functions have a `shared` part, and `roots` finds those in it."""
+        """`merge` gets each job with its result, or with None if it was cancelled or has failed.
+
+        Tasks that run the user's functions have `shared` parts, of which the first is the problem.
+        """
         # The standard library's executors know their size, and so does the one for a cluster.
         workers = workers or getattr(executor, "_max_workers", None) or cores()
         self.workers: int = workers if executor else min(workers, THREADS_PER_CORE * cores())
@@ -53,11 +53,11 @@ class Dispatcher(Generic[AnyJob]):
         local_seconds = max(LOCAL_TASK_SECONDS, self.workers * HANDLING_SECONDS)
         self.task_seconds = local_seconds if self.is_local else REMOTE_TASK_SECONDS  # what a task should last
         self._jobs: dict[Future[Any], AnyJob] = {}
-        self.shared, self._shipment = shared, None
-        if executor and roots:
+        self._merge, self._shipment = merge, None
+        if executor and shared:
             from fewest.parallel.shipment import Shipment
 
-            self._shipment = Shipment(shared, roots)
+            self._shipment = Shipment(*shared)
         self._done: SimpleQueue[Future[Any]] = SimpleQueue()
         self._last_heard = perf_counter()
 
@@ -66,20 +66,23 @@ class Dispatcher(Generic[AnyJob]):
         """The jobs that are handed out and not yet merged."""
         return iter(self._jobs.values())
 
-    def step(self, next_job: Callable[[], AnyJob | None], merge: Callable[[AnyJob, Any], object], wait: float) -> None:
+    def step(self, next_job: Callable[[], AnyJob | None], wait: float) -> None:
         """Fill the free slots, and merge the results that are in, waiting `wait` seconds at most for the first.
 
-        A job that is cancelled or fails is merged with None. A failed executor is a limit, so the best so far is kept.
+        A failed executor is a limit, so the best so far is kept.
         """
         if not self._executor:
             if wait and (job := next_job()):
-                merge(job, job.task())
+                self._merge(job, job.task())
             return
         try:
-            self._submit(self._executor, next_job, merge)
-            self._collect(self._executor, merge, wait)
+            self._fill(self._executor, next_job)
+            with suppress(Empty):
+                self._collect(self._executor, self._done.get(timeout=wait))
+                while True:
+                    self._collect(self._executor, self._done.get_nowait())
             self._ping_if_silent(self._executor)
-            self._submit(self._executor, next_job, merge)
+            self._fill(self._executor, next_job)
         except Exception as error:
             if self.is_local or isinstance(error, InputError):
                 raise
@@ -95,38 +98,32 @@ class Dispatcher(Generic[AnyJob]):
         if self._threads:
             self._threads.shutdown(cancel_futures=True)
 
-    def _submit(
-        self, executor: Executor, next_job: Callable[[], AnyJob | None], merge: Callable[[AnyJob, Any], object]
-    ) -> None:
+    def _fill(self, executor: Executor, next_job: Callable[[], AnyJob | None]) -> None:
         while len(self._jobs) < self.slots and (job := next_job()):
-            self._hand_out(executor, job, merge)
+            self._hand_out(executor, job)
 
-    def _hand_out(self, executor: Executor, job: AnyJob, merge: Callable[[AnyJob, Any], object]) -> None:
+    def _hand_out(self, executor: Executor, job: AnyJob) -> None:
         try:
             future = executor.submit(self._shipment.errand(job.task) if self._shipment else job.task)
         except Exception:
-            merge(job, None)
+            self._merge(job, None)
             raise
         self._jobs[future] = job
         future.add_done_callback(self._done.put)
 
-    def _collect(self, executor: Executor, merge: Callable[[AnyJob, Any], object], wait: float) -> None:
-        with suppress(Empty):
-            future = self._done.get(timeout=wait)
-            while True:
-                job, self._last_heard = self._jobs.pop(future), perf_counter()
-                try:
-                    reply = None if future.cancelled() else future.result()
-                except BaseException:
-                    merge(job, None)
-                    raise
-                if not self._shipment or reply is None:
-                    merge(job, reply)
-                elif (answer := self._shipment.answer(reply)) is not None:
-                    merge(job, answer)
-                else:
-                    self._hand_out(executor, job, merge)
-                future = self._done.get_nowait()
+    def _collect(self, executor: Executor, future: Future[Any]) -> None:
+        job, self._last_heard = self._jobs.pop(future), perf_counter()
+        try:
+            reply = None if future.cancelled() else future.result()
+        except BaseException:
+            self._merge(job, None)
+            raise
+        if not self._shipment or reply is None:
+            self._merge(job, reply)
+        elif (answer := self._shipment.answer(reply)) is not None:
+            self._merge(job, answer)
+        else:
+            self._hand_out(executor, job)
 
     def _ping_if_silent(self, executor: Executor) -> None:
         """Dask leaves tasks pending for ever when it loses its scheduler, and tells only by refusing the next."""

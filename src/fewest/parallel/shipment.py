@@ -9,7 +9,7 @@ import io
 import os
 import pickle
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from enum import EnumType
@@ -23,11 +23,12 @@ from fewest.errors import InputError
 from fewest.forks import ForkSafeLock
 from fewest.memos import entries_of, fill, fillable_cache
 from fewest.messages import Message
+from fewest.parallel.roots import functions_of
+from fewest.problem import Problem
 from fewest.reads import Reads, reads_and_imports
 from fewest.reads.access import is_cached, is_record
 from fewest.reads.libraries import SETTINGS, is_installed
 
-Roots = Callable[[Any], Mapping[str, Any]]
 NEVER_SENT = ("environ", "getenv", "import_module", "__import__", *SETTINGS)
 _lock = ForkSafeLock()
 
@@ -53,14 +54,14 @@ class Bundle(NamedTuple):
 
 
 class Shipment:
-    """`shared` is a part of each task, and `roots(shared)` are the user's functions in it.
+    """The problem, and whatever else is `shared`, is a part of each task.
 
-    It and the user's classes are sent once, and then go to and fro by number. Were a class to come back whole,
+    These and the user's classes are sent once, and then go to and fro by number. Were a class to come back whole,
     cloudpickle would put its copies of the methods in place of the user's own.
     """
 
-    def __init__(self, shared: Any, roots: Roots) -> None:
-        self._known, self._roots = [shared], roots
+    def __init__(self, problem: Problem, *shared: Any) -> None:
+        self._known: list[Any] = [problem, *shared]
         self._state_classes: list[type] = []
         self._bundle: Bundle | None = None
         self.context = decimal.getcontext().copy()  # each thread has its own
@@ -97,7 +98,7 @@ class Shipment:
 
     def _packed(self) -> Bundle:
         with decimal.localcontext(self.context):
-            reads, imports = _reads(self._known[0], self._roots, self._state_classes)
+            reads, imports = _reads(self._known[0], self._state_classes)
         modules = _users_modules(imports) if self._has_modules else {}
         try:
             with _modules_by_value(self._has_modules):
@@ -105,7 +106,7 @@ class Shipment:
                 (pickler := _Pickler(file, [])).dump((self._known, modules))
                 pickler.dump([(cached, entries_of(cached)) for cached in pickler.caches])
                 self._known += [kind for kind in pickler.classes if kind not in self._known]
-                pickler.dump((self._known[:], self._roots, self._state_classes, reads, _members(self._known)))
+                pickler.dump((self._known[:], self._state_classes, reads, _members(self._known)))
         except Exception as error:
             if self._has_modules:
                 raise InputError(_differs(self._stale_names)) from error
@@ -128,8 +129,8 @@ class Errand:
         return partial, (_run, *self.shipment.wrap(self.task))
 
 
-def _reads(shared: Any, roots: Roots, state_classes: list[type]) -> tuple[Reads, set[str]]:
-    return reads_and_imports({**roots(shared), "start": state_classes})
+def _reads(problem: Problem, state_classes: list[type]) -> tuple[Reads, set[str]]:
+    return reads_and_imports(functions_of(problem) | {"start": state_classes})
 
 
 def _users_modules(packages: set[str]) -> dict[str, ModuleType]:
@@ -154,7 +155,7 @@ def unpacked(bundle: Bundle) -> list[Any] | Stale:
     unpickler = pickle.Unpickler(io.BytesIO(bundle.pickled))
     try:
         (_, modules), caches = unpickler.load(), unpickler.load()
-        known, roots, state_classes, callers_reads, members = unpickler.load()
+        known, state_classes, callers_reads, members = unpickler.load()
     except (AttributeError, ImportError) as error:  # it was written after this worker started
         return Stale([error.name or str(error)], bundle.has_modules)
     for member, attributes in members:
@@ -163,7 +164,7 @@ def unpacked(bundle: Bundle) -> list[Any] | Stale:
         fill(cached, entries)
     sys.modules.update(modules)  # for an `import` within a function
     with bundle.settings():
-        edited, unsure = _reads(known[0], roots, state_classes)[0].compared_with(callers_reads)
+        edited, unsure = _reads(known[0], state_classes)[0].compared_with(callers_reads)
     # A copy is today's, even if it cannot be compared.
     names = edited + [name for name in unsure if not bundle.has_modules or _is_never_sent(name)]
     return Stale(names, bundle.has_modules) if names else known

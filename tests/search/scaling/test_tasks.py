@@ -32,16 +32,16 @@ def hardest(**given):
 @pytest.fixture
 def tasks(monkeypatch):
     """Makes tables and tasks tiny, and lists the tasks."""
-    run, search = [], subtrees.search_subtrees
+    run, search = [], subtrees.Task.__call__
     monkeypatch.setattr(options, "TABLE_STATES", 200)
     monkeypatch.setattr(threads, "HEAD_START_SECONDS", 1000)
 
-    def brief(plan, paths, engine, seconds, most_expansions, tables):
+    def brief(task):
         run.append(threading.get_ident())
-        return search(plan, paths, engine, seconds, brief.expansions, tables)
+        task.most_expansions = 300
+        return search(task)
 
-    brief.expansions = 300
-    monkeypatch.setattr(subtrees, "search_subtrees", brief)
+    monkeypatch.setattr(subtrees.Task, "__call__", brief)
     return run
 
 

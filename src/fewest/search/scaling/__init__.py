@@ -7,7 +7,7 @@ open_paths.py       what a task gets, and gives back
 transpositions.py   the tables of its threads
 resuming.py         keeps a search in a checkpoint
 records.py          the file, and whether its work was done by these functions
-subject.py          whether it is for this start, goal and algorithm
+description.py      whether it is for this start, goal and algorithm
 stages.py           one search in it
 layer_stage.py      a layered search in a checkpoint
 many.py             `solve_many`

@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import Any
 
 from fewest.algorithms.report import PAUSED
-from fewest.engine.packing import Packing
 from fewest.layered.engine import UNPACKED_AT_ONCE, Layered
 from fewest.layered.packed import portable_packing
 from fewest.layered.saving import LayerFiles, Place
 from fewest.limits.limiter import Limiter
 from fewest.messages import Message
-from fewest.parallel.codec import Codec, Unstorable
-from fewest.parallel.journal import Damaged, Journal, Json
+from fewest.parallel.codec import Unstorable
+from fewest.parallel.journal import Damaged, Json
 from fewest.search.run import Run
+from fewest.search.scaling.records import Record
 from fewest.search.scaling.stages import Stage
 
 VARIABLES = (
@@ -31,10 +31,10 @@ VARIABLES = (
 class LayerStage(Stage):
     """Its files go to the scratch folder, or else beside the checkpoint."""
 
-    def __init__(self, journal: Journal, key: str, codec: Codec, limiter: Limiter, run: Run[Any], path: str) -> None:
-        super().__init__(journal, key, codec, limiter)
-        engine = _layered(run)
-        engine.codec, engine.is_portable = codec, True
+    def __init__(self, record: Record, key: str, limiter: Limiter, run: Run[Any]) -> None:
+        super().__init__(record, key, limiter)
+        engine, path = _layered(run), record.path
+        engine.codec, engine.is_portable = record.codec, True
         self._files = LayerFiles(Path(engine.scratch or Path(path).parent), f"{path} {key}", limiter)
         self._files.keep_only(self._places())  # a run may have been killed as it saved
         self._path = path
@@ -48,27 +48,27 @@ class LayerStage(Stage):
         super().keep_count(expanded)
         self._files.keep_only([], earlier)
 
-    def save(self, run: Run[Any], epoch: str) -> None:
+    def save(self, run: Run[Any]) -> None:
         """Only a finished layer is kept."""
         engine, search = _layered(run), run.workspace
         if search.event != PAUSED and (search.has_goal or search.layers[-1] <= UNPACKED_AT_ONCE):
             search.solution, search.kept = search.solution if search.has_goal else engine.farthest()(), []
-            self._write_facts(run, epoch, {"answer": self._codec.encode(search.solution)})
+            self._write_facts(run, {"answer": self._codec.encode(search.solution)})
         elif search.kept and (search.event, search.bound, len(search.layers)) != self._last and not engine.is_outdated:
             packing, known = self._packing(engine), search.known if search.event == PAUSED else []
             places = self._files.save([*search.kept, *known])
             kept = len(search.kept)
-            self._write_facts(run, epoch, {"packing": packing, "kept": places[:kept], "known": places[kept:]})
+            self._write_facts(run, {"packing": packing, "kept": places[:kept], "known": places[kept:]})
 
     save_answer = save
 
-    def _write_facts(self, run: Run[Any], epoch: str, own: Json) -> None:
+    def _write_facts(self, run: Run[Any], own: Json) -> None:
         search, earlier = run.workspace, self._places()
         variables = {name: getattr(search, name) for name in VARIABLES}
         if search.event == PAUSED:
             variables["expanded"], variables["generated"] = search.counts_before_layer
         facts = {"variables": self._codec.encode([variables]), "expanded": variables["expanded"]}
-        self._journal.write(self.key, self._facts(run, epoch) | facts | own)
+        self._journal.write(self.key, self._facts(run) | facts | own)
         self._last = search.event, search.bound, len(search.layers)
         # If the checkpoint could not be written, it still needs the earlier files, and the search needs the new.
         self._files.keep_only([*self._places(), *own.get("kept", []), *own.get("known", [])], earlier)
@@ -102,14 +102,13 @@ class LayerStage(Stage):
             return {"maker": _maker(engine)}
         if not (packing := portable_packing(engine.program)):
             raise Unstorable(type(engine.plan.problem.start).__qualname__)
-        written = packing._replace(constants=self._codec.encode(packing.constants))._asdict()
-        return {"maker": _maker(engine), "keys": written}
+        return {"maker": _maker(engine), "keys": self._written(packing)}
 
     def _adopt(self, engine: Layered, written: Json) -> bool:
         if written["maker"] != _maker(engine):
             return False
         if engine.program and (own := portable_packing(engine.program)):
-            saved = Packing(**written["keys"] | {"constants": self._codec.decode(written["keys"]["constants"])})
+            saved = self._packing_in(written["keys"])
             if is_like := own.is_like(saved):
                 engine.program.adopt(saved.fields, saved.letters, saved.bits)
             return is_like

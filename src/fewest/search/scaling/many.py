@@ -14,8 +14,8 @@ from fewest.costs import exceeds, total
 from fewest.errors import InputError, Interrupted
 from fewest.limits.limiter import INTERRUPTED, SLICE_SECONDS, Limiter, LimitReached, ProgressOption
 from fewest.parallel.dispatcher import Dispatcher
-from fewest.parallel.roots import functions_of
-from fewest.problem import FileName, Problem, State, goal_test
+from fewest.parallel.journal import Journal
+from fewest.problem import Problem, State, goal_test
 from fewest.result import Result
 from fewest.search.replay import replay, unrepeatable
 from fewest.search.scaling.options import Scaling
@@ -53,8 +53,8 @@ class _Group:
 
 class _Batch:
     def __init__(self, solve: Solve, problem: Problem, scaling: Scaling, file: RecordFile | None) -> None:
-        self._problem, self._file, self._work = problem, file, (solve, problem, scaling.scratch)
-        self._dispatcher = Dispatcher[_Group](scaling.workers, scaling.executor, self._work, _functions)
+        self._solve, self._problem, self._file, self._scratch = solve, problem, file, scaling.scratch
+        self._dispatcher = Dispatcher(scaling.workers, scaling.executor, self._merge, problem, solve)
         self._groups: deque[_Group] = deque()
         self._group_size, self._expanded, self._is_closed = 1, 0, Event()
         self._failure = ""  # of the executor
@@ -104,21 +104,23 @@ class _Batch:
 
     def _step(self) -> None:
         try:
-            self._dispatcher.step(self._next_group, self._merge, SLICE_SECONDS)
+            self._dispatcher.step(self._next_group, SLICE_SECONDS)
         except LimitReached as failure:
             self._failure = str(failure)
 
     def _next_group(self) -> _Group | None:
         if group := next((group for group in self._groups if not group.task), None):
-            searches = [(start, self._record(position, start)) for position, start in group.starts]
+            searches = [(start, self._scaling_of(position, start)) for position, start in group.starts]
             is_closed = self._is_closed if self._dispatcher.is_local else None
-            group.task = partial(solve_group, self._work, searches, is_closed)
+            group.task = partial(solve_group, self._solve, self._problem, searches, is_closed)
         return group
 
-    def _record(self, position: int, start: State) -> Record | None:
+    def _scaling_of(self, position: int, start: State) -> Scaling:
         """Threads write to the file as they go. Another process gets a copy, and sends it back."""
         record = self._file.record(position, start) if self._file else None
-        return record.detached() if record and not self._dispatcher.is_local else record
+        if record and not self._dispatcher.is_local:
+            record = record.copy_to(Journal())
+        return Scaling(1, None, None, self._scratch, record)
 
     def _merge(self, group: _Group, result: tuple[list[Answer], float] | None) -> None:
         if result is None:
@@ -126,14 +128,14 @@ class _Batch:
         group.answers, seconds = result
         fitting = int(len(group.answers) * self._dispatcher.task_seconds / (seconds + 1e-9))
         self._group_size = max(1, min(fitting, 2 * self._group_size, LARGEST_GROUP))
-        for (position, start), (answer, record) in zip(group.starts, group.answers, strict=False):
+        for answer, record in group.answers:
             self._expanded += answer.expanded if isinstance(answer, Result) else 0
-            if self._file and record and not self._dispatcher.is_local:
-                self._file.record(position, start).take_over(record)
+            if self._file and record:
+                record.copy_to(self._file)
 
 
 def solve_group(
-    work: tuple[Solve, Problem, FileName | None], searches: list[tuple[State, Record | None]], is_closed: Event | None
+    solve: Solve, problem: Problem, searches: list[tuple[State, Scaling]], is_closed: Event | None
 ) -> tuple[list[Answer], float]:
     """The task. It ends with the first error."""
 
@@ -141,22 +143,16 @@ def solve_group(
         if is_closed and is_closed.is_set():
             raise LimitReached(INTERRUPTED)
 
-    (solve, problem, scratch), began, answers = work, perf_counter(), list[Answer]()
-    for start, record in searches:
+    began, answers = perf_counter(), list[Answer]()
+    for start, scaling in searches:
         try:
-            result = solve(
-                problem._replace(start=start), scaling=Scaling(1, None, None, scratch, record), progress=stop_if_closed
-            )
+            result = solve(problem._replace(start=start), scaling=scaling, progress=stop_if_closed)
         except Exception as error:
             answers.append((error, None))
             break
         nearest = None if result.nearest is None else replace(result.nearest, puzzle=None)
-        answers.append((replace(result, puzzle=None, nearest=nearest), record))
+        answers.append((replace(result, puzzle=None, nearest=nearest), scaling.record))
     return answers, perf_counter() - began
-
-
-def _functions(work: tuple[Solve, Problem, FileName | None]) -> dict[str, Any]:
-    return functions_of(work[1])
 
 
 def _replay(answer: Result, limiter: Limiter) -> None:

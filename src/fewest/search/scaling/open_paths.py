@@ -1,7 +1,7 @@
 """Snapshots of iterative deepening, cut down to its stack and the ways to those states."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from fewest.algorithms.containers import Handle
 from fewest.algorithms.idastar import Deepening
@@ -10,15 +10,28 @@ from fewest.costs import plain
 from fewest.engine.protocol import Engine
 from fewest.engine.snapshot import Side, Snapshot, variables_of
 from fewest.problem import Cost, Key, State
+from fewest.result import Statistics
 
 CONTAINERS = ("parents", "costs", "stack")
 
 
-def open_paths(engine: Engine[Deepening], report: Report | None = None) -> Snapshot:
-    """Or, if the report has found a goal, only the path to that."""
-    workspace, entries = engine.workspace, [*engine.open_entries()][::-1]
-    if report and report.event == FOUND:
-        entries = [(report.state, workspace.costs[report.state])]
+class Outcome(NamedTuple):
+    """Of a task."""
+
+    left: Snapshot  # the open paths; after a solution, only the one to it
+    is_found: bool
+    work: Statistics
+
+
+def outcome_of(engine: Engine[Deepening], report: Report, work: Statistics) -> Outcome:
+    is_found = report.event == FOUND
+    solution = [(report.state, engine.workspace.costs[report.state])] if is_found else None
+    return Outcome(open_paths(engine, solution), is_found, work)
+
+
+def open_paths(engine: Engine[Deepening], ends: list[tuple[Handle, Cost]] | None = None) -> Snapshot:
+    """Or the paths to these `ends`, in place of the stack's."""
+    workspace, entries = engine.workspace, ends or [*engine.open_entries()][::-1]
     handles, side = _paths_to(entries, workspace.starts(), workspace.parents, workspace.costs)
     return Snapshot(engine.states(handles), [variables_of(engine) | side], [*engine.nearest_path()])
 

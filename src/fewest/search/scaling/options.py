@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager
 from os import W_OK, PathLike, access, fspath
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,7 +13,6 @@ from fewest.messages import Message
 from fewest.problem import FileName, Problem
 from fewest.search.driver import Driver
 from fewest.search.options import ENGINES, check_choice
-from fewest.search.run import Observer
 from fewest.search.spot_checks.sampling import SpotChecks
 
 if TYPE_CHECKING:
@@ -59,6 +58,7 @@ class Scaling(NamedTuple):
                 )
             )
 
+    @contextmanager
     def driver(
         self,
         call: str,
@@ -68,22 +68,18 @@ class Scaling(NamedTuple):
         checks: SpotChecks | None,
         *,
         in_layers: bool = False,
-    ) -> AbstractContextManager[Driver]:
+    ) -> Iterator[Driver]:
         """For one `solve`, `explore`, `census` or `count_paths`. The checkpoint is open within the block."""
         if self == PLAIN:
-            return nullcontext(Driver(limiter, engine, checks))
-        self.check()
-        return self._driver(call, problem, limiter, engine, checks, in_layers)
-
-    @contextmanager
-    def _driver(
-        self, call: str, problem: Problem, limiter: Limiter, engine: str, checks: SpotChecks | None, in_layers: bool
-    ) -> Iterator[Driver]:
+            yield Driver(limiter, engine, checks)
+            return
         from fewest.search.scaling.threads import Workers
 
+        self.check()
         check_choice("engine", engine, ENGINES)
-        observers: list[Observer] = [Workers(self.workers, self.executor, self.scratch, engine, limiter)]
-        engine = "python" if self.executor and not in_layers else engine  # each worker compiles for itself
+        own_engine = "python" if self.executor and not in_layers else engine  # each worker compiles for itself
+        driver = Driver(limiter, own_engine, checks)
+        driver.observe(Workers(self.workers, self.executor, self.scratch, engine, limiter))
         with ExitStack() as held:
             if self.checkpoint or self.record:
                 from fewest.search.scaling.records import RecordFile
@@ -92,9 +88,9 @@ class Scaling(NamedTuple):
                 file = self.checkpoint and held.enter_context(closing(RecordFile(self.checkpoint, call, problem)))
                 record = file.record(0, problem.start) if file else self.record
                 assert record
-                resumer = Resumer(record, limiter, may_compile=engine != "python", keeps_states=call != "solve")
-                observers.append(held.enter_context(resumer))
-            yield Driver(limiter, engine, checks, observers)
+                resumer = Resumer(record, limiter, may_compile=own_engine != "python", keeps_states=call != "solve")
+                driver.observe(held.enter_context(resumer))
+            yield driver
 
 
 def _can_write_in(folder: FileName) -> bool:

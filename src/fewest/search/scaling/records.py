@@ -3,27 +3,25 @@
 Version 2 is a line of JSON and then a `Journal`, with these entries:
 
     "reads CLASSES"     `readings` of what the functions read, for starts of those classes, and a random `epoch`
-    "POSITION"          the `Subject.description` for one of the call's starts
+    "POSITION"          the `Description` of one of the call's starts
     "POSITION PLAN"     a stage of that start, as in `stages.py`. It is believed only if it bears today's epoch.
 
 Version 1 was that line alone, with all in it. It does not say what was read, so none of its stages is believed.
 """
 
-import json
 import logging
 import os
 import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from fewest.errors import InputError
 from fewest.messages import Message
 from fewest.parallel.checkpoint import DAMAGED, Format, LockedFile, is_for, refusal
 from fewest.parallel.codec import Codec, Unstorable
 from fewest.parallel.journal import Buffer, Damaged, Journal, Json
-from fewest.parallel.roots import roots_of
+from fewest.parallel.roots import functions_of
 from fewest.problem import FileName, Problem, State, each_of
 from fewest.reads import Digest, Reads, reads_and_classes
 from fewest.wholefile import replacing
@@ -34,29 +32,21 @@ MOST_GROWTH, WASTE_IN_USE, WASTE_AT_REST = 3, 64 << 20, 64 << 10
 MOST_NAMES = 5
 
 
-@dataclass
-class Record:
+class Record(NamedTuple):
     """One start's part of a checkpoint."""
 
     journal: Journal
-    position: int
+    key: str  # the start's position
     path: str
     epoch: str | None  # None if what the functions read cannot be compared, so that no later run can believe this one
     doubts: list[str]  # the names of what may have changed since the last run
-    classes: dict[str, type]  # that the states may be of
+    codec: Codec
 
-    def refusal(self, names: Iterable[str] = ()) -> InputError:
-        return _refusal(self.path, [*names])
-
-    def detached(self) -> "Record":
-        """A copy in memory, for another process."""
-        (copy := replace(self, journal=Journal())).take_over(self)
-        return copy
-
-    def take_over(self, other: "Record") -> None:
-        stages = other.journal.facts(own := str(self.position)).get("stages", [])
-        keys = [key for key in (own, *stages) if other.journal.facts(key) != self.journal.facts(key)]
-        self.journal.copy_from(other.journal, keys)
+    def copy_to(self, journal: Journal) -> "Record":
+        """The same, in that journal. Another process gets such a copy, and sends it back."""
+        keys = [self.key, *self.journal.facts(self.key).get("stages", [])]
+        journal.copy_from(self.journal, [key for key in keys if self.journal.facts(key) != journal.facts(key)])
+        return self._replace(journal=journal)
 
 
 class RecordFile(Journal):
@@ -101,24 +91,24 @@ class RecordFile(Journal):
             (codec := Codec()).encode(each_of(start))
         key = " ".join(["reads", *sorted(codec.classes)])
         if key not in self._records:
-            self._roots[key] = roots_of(self._problem, [kind for _, kind in sorted(codec.classes.items())])
+            self._roots[key] = _roots_of(self._problem, [kind for _, kind in sorted(codec.classes.items())])
             self._records[key] = self._recognised(key)
-        return replace(self._records[key], position=position)
+        return (shared := self._records[key])._replace(key=str(position), codec=Codec(shared.codec.likely))
 
     def _recognised(self, key: str) -> Record:
         (reads, classes), saved, path = reads_and_classes(self._roots[key]), self.facts(key), str(self._locked.path)
         comparisons = [reads.compared_with(Reads(*earlier)) for earlier in saved.get("readings", [])]
         if any(comparison.is_match for comparison in comparisons):
-            return Record(self, 0, path, saved["epoch"], [], classes)
+            return Record(self, "", path, saved["epoch"], [], Codec(classes))
         if comparisons and all(comparison.edited for comparison in comparisons):
-            raise _refusal(path, comparisons[0].edited)
+            raise other_problem(path, comparisons[0].edited)
         incomparable = reads.compared_with(reads).unsure
         doubts = incomparable or (comparisons[-1].unsure if comparisons else [])
         if doubts:
             logging.getLogger("fewest").warning(_doubted(path, doubts))
         with self.lock:
             self._unwritten[key] = facts = {"epoch": os.urandom(8).hex(), "readings": [reads]}
-        return Record(self, 0, path, None if incomparable else str(facts["epoch"]), doubts, classes)
+        return Record(self, "", path, None if incomparable else str(facts["epoch"]), doubts, Codec(classes))
 
     def write(self, key: str, facts: Json, parts: Mapping[str, Iterable[Buffer]] = {}) -> None:
         with self.lock:
@@ -157,7 +147,7 @@ class RecordFile(Journal):
     def _rewrite(self) -> None:
         try:
             with replacing(self._locked.path) as draft:
-                draft.write(json.dumps(self._locked.envelope({})).encode() + b"\n")
+                draft.write(self._locked.first_line({}) + b"\n")
                 (fresh := Journal(draft)).copy_from(self, self.entries)
                 if self._is_on_disk:
                     self.file.close()  # Windows replaces no open file
@@ -167,11 +157,20 @@ class RecordFile(Journal):
                 self.file = self._locked.path.open("r+b")
 
 
+def _roots_of(problem: Problem, start_classes: list[type]) -> dict[str, Any]:
+    roots = functions_of(problem) | {"start": start_classes}
+    if not callable(problem.goal):
+        roots["goal"] = each_of(problem.goal)
+        with suppress(TypeError):  # they may be unhashable
+            roots["goal"] = frozenset(roots["goal"])
+    return roots
+
+
 def _listed(names: list[str]) -> str:
     return ", ".join([*(f"`{name}`" for name in names[:MOST_NAMES]), *["..."][: len(names) > MOST_NAMES]])
 
 
-def _refusal(path: str, names: list[str]) -> InputError:
+def other_problem(path: str, names: list[str]) -> InputError:
     edited = Message("edited-problem", "another problem: {names} changed", names=_listed(names))
     return refusal(path, is_for(edited if names else FORMAT.other_subject))
 

@@ -13,14 +13,13 @@ from fewest.limits.stop import STOPS
 from fewest.messages import Message
 from fewest.parallel import checkpoint
 from fewest.parallel.checkpoint import DAMAGED, refusal
-from fewest.parallel.codec import Codec, UnknownClass, Unstorable
+from fewest.parallel.codec import UnknownClass, Unstorable
 from fewest.parallel.journal import Damaged
 from fewest.search.run import Observer, Run
+from fewest.search.scaling.description import Description, name_of
 from fewest.search.scaling.records import Record
 from fewest.search.scaling.stages import Stage
-from fewest.search.scaling.subject import Subject, name_of
 
-MOST_SAMPLES, EXPANSIONS_PER_SAMPLE = 200, 100
 SAVE_SHARE = 0.1  # a save is at most this share of the wait for the next
 
 
@@ -31,14 +30,14 @@ class Resumer(Observer):
     """
 
     _run: Run[Any] | None = None
-    _subject: Subject | None = None
+    _description: Description | None = None
     _table_stage: Stage | None = None  # the latest that was not in layers
     _is_interrupted = _has_saved = False
 
     def __init__(self, record: Record, limiter: Limiter, *, may_compile: bool, keeps_states: bool) -> None:
         """Unless it `keeps_states`, it keeps only the answer of a search that has ended."""
         self._record, self._limiter, self._may_compile, self._keeps_states = record, limiter, may_compile, keeps_states
-        self._codec, self._max_states = Codec(record.classes), limiter.max_states
+        self._max_states = limiter.max_states
 
     def __enter__(self) -> Self:
         is_main = threading.current_thread() is threading.main_thread()
@@ -60,39 +59,30 @@ class Resumer(Observer):
         self._run.engine.hurry()
 
     def begin(self, run: Run[Any]) -> None:
-        record, self._run, self._has_saved = self._record, run, False
-        self._subject = self._subject or self._recognised(Subject(run.plan, self._codec))
-        self._stage = self._stage_of(run)
+        self._run, self._has_saved = run, False
+        self._description = self._description or Description(self._record, run.plan)
+        self._choose_stage(run)
         self._limiter.max_states = inf if self._stage.expanded else self._max_states
-        if self._stage.is_believed(run, record.epoch):
+        if self._stage.is_believed(run):
             self._load(run)
         self._hold_to_limit(run)
         self._due = perf_counter() + checkpoint.SAVE_SECONDS / 2
 
-    def _stage_of(self, run: Run[Any]) -> Stage:
+    def _choose_stage(self, run: Run[Any]) -> None:
         """Raises `MemoryIsFull` if the search has gone on in layers before."""
-        record, key = self._record, f"{self._record.position} {name_of(run.plan)}"
-        counting = run.plan._replace(settings=run.plan.settings._replace(counts_moves=True))
-        layers_key = f"{record.position} {name_of(counting)} in layers"
-        self._stage = Stage(record.journal, key, self._codec, self._limiter)
+        record, counting = self._record, run.plan._replace(settings=run.plan.settings._replace(counts_moves=True))
+        layers_key = f"{record.key} {name_of(counting)} in layers"
+        self._stage = Stage(record, f"{record.key} {name_of(run.plan)}", self._limiter)
         if run.plan.engines:
             from fewest.search.scaling.layer_stage import LayerStage
 
             if self._table_stage and self._table_stage.expanded:
                 self._table_stage.keep_count(0)  # its states may take gigabytes
-            return LayerStage(record.journal, layers_key, self._codec, self._limiter, run, record.path)
-        if record.epoch and record.journal.facts(layers_key).get("epoch") == record.epoch:
+            self._stage = LayerStage(record, layers_key, self._limiter, run)
+        elif record.epoch and record.journal.facts(layers_key).get("epoch") == record.epoch:
             raise MemoryIsFull(OUT_OF_MEMORY)
-        self._table_stage = self._stage
-        return self._stage
-
-    def _recognised(self, subject: Subject) -> Subject:
-        description = self._record.journal.facts(str(self._record.position))
-        if description and not subject.is_asked_in(description):
-            raise self._record.refusal()
-        if description and not subject.behaves_as_in(description):
-            raise self._record.refusal(self._record.doubts)
-        return subject
+        else:
+            self._table_stage = self._stage
 
     def _load(self, run: Run[Any]) -> None:
         try:
@@ -121,11 +111,11 @@ class Resumer(Observer):
             raise KeyboardInterrupt
 
     def end(self, run: Run[Any]) -> None:
-        run.interrupted |= self._is_interrupted
-        self._limiter.max_states, is_believed = self._max_states, self._stage.is_believed(run, self._record.epoch)
+        run.stop.is_interrupt |= self._is_interrupted
+        self._limiter.max_states, is_believed = self._max_states, self._stage.is_believed(run)
         if not (is_believed and "end" in self._stage.facts):
             self._save(run)
-        if is_believed and run.stop_reason and run.work.expanded < self._stage.expanded:
+        if is_believed and run.stop.reason and run.work.expanded < self._stage.expanded:
             self._stage.show_in(run)
 
     def distrust(self, run: Run[Any]) -> None:
@@ -133,30 +123,23 @@ class Resumer(Observer):
             self._stage.keep_count(0)
 
     def _save(self, run: Run[Any]) -> None:
-        stage, epoch, has_ended = self._stage, self._record.epoch, run.is_over and not run.stop_reason
+        stage, has_ended = self._stage, run.is_over and not run.stop.reason
         is_answer = has_ended and not self._keeps_states
-        is_verified = (has_ended or run.work.expanded == stage.expanded) and not stage.is_believed(run, epoch)
+        is_verified = (has_ended or run.work.expanded == stage.expanded) and not stage.is_believed(run)
         if not stage.is_consistent(run) or not (run.work.expanded > stage.expanded or is_answer or is_verified):
             return
-        self._describe(run)
+        assert self._description
+        self._description.write(stage.key, run)
         self._has_saved = True
         try:
-            if not epoch:
+            if not self._record.epoch:
                 stage.keep_count(run.work.expanded)
             elif is_answer:
-                stage.save_answer(run, epoch)
+                stage.save_answer(run)
             else:
-                stage.save(run, epoch)
+                stage.save(run)
         except (Unstorable, RecursionError) as cause:
             words = Message(
                 "checkpoint-lags", "the checkpoint holds no more states, as one is a {kind}", kind=str(cause)
             )
             warnings.warn(words, stacklevel=1)
-
-    def _describe(self, run: Run[Any]) -> None:
-        assert self._subject
-        journal, key = self._record.journal, str(self._record.position)
-        count = min(MOST_SAMPLES, run.work.expanded // EXPANSIONS_PER_SAMPLE)
-        stages = [*dict.fromkeys([*journal.facts(key).get("stages", []), self._stage.key])]
-        description = self._subject.description([run.plan.problem.start, *run.engine.sample(count)])
-        journal.write(key, description | {"stages": stages})

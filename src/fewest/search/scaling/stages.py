@@ -21,10 +21,10 @@ from fewest.engine.packing import COST_FORM, Image, Packing, Unpacker
 from fewest.engine.protocol import Engine
 from fewest.engine.snapshot import Snapshot, variables_of
 from fewest.limits.limiter import Limiter
-from fewest.parallel.codec import Codec
-from fewest.parallel.journal import Journal, Json, blocks_of
+from fewest.parallel.journal import Json, blocks_of
 from fewest.result import Statistics
 from fewest.search.run import Run
+from fewest.search.scaling.records import Record
 
 ITEMS_IN_COLUMN, TRIED_STATES = 1 << 14, 100
 # To pass through Python's values on its way to a file or back, roughly.
@@ -35,9 +35,11 @@ QUICK_SECONDS, FEW_STATES = 0.5, 20_000
 class Stage:
     """Writing raises `Unstorable`. Reading raises `UnknownClass`, `Damaged` and `LimitReached`."""
 
-    def __init__(self, journal: Journal, key: str, codec: Codec, limiter: Limiter) -> None:
-        self.key, self._journal, self._codec, self._limiter = key, journal, codec, limiter
-        self._loaded_seconds = 0.0
+    _loaded_seconds = 0.0
+
+    def __init__(self, record: Record, key: str, limiter: Limiter) -> None:
+        self.key, self._limiter = key, limiter
+        self._journal, self._codec, self._epoch = record.journal, record.codec, record.epoch
 
     @property
     def facts(self) -> Json:
@@ -47,8 +49,9 @@ class Stage:
     def expanded(self) -> int:
         return int(self.facts.get("expanded", 0))
 
-    def is_believed(self, run: Run[Any], epoch: str | None) -> bool:
-        return bool(epoch) and (self.facts.get("epoch"), self.facts.get("declared")) == (epoch, _declared(run))
+    def is_believed(self, run: Run[Any]) -> bool:
+        written = self.facts.get("epoch"), self.facts.get("declared")
+        return bool(self._epoch) and written == (self._epoch, _declared(run))
 
     def is_consistent(self, run: Run[Any]) -> bool:
         """An exception within a slice leaves the containers half changed."""
@@ -58,20 +61,19 @@ class Stage:
         """In place of work that no later run may believe."""
         self._journal.write(self.key, {"epoch": None, "expanded": expanded})
 
-    def save(self, run: Run[Any], epoch: str) -> None:
+    def save(self, run: Run[Any]) -> None:
         """Unless that would take longer than the search has, or more memory than there is."""
         engine, counts = run.engine.for_saving(), {"expanded": run.work.expanded, "generated": run.work.generated}
         if (taken := engine.image()) and self._reads_back(engine, *taken):
             (packing, count, sides), arrays = taken
             sides[0].update(counts)
-            written = packing._replace(constants=self._codec.encode(packing.constants))._asdict()
-            facts = self._facts(run, epoch) | {"image": {"packing": written, "count": count, "sides": sides}}
+            facts = self._facts(run) | {"image": {"packing": self._written(packing), "count": count, "sides": sides}}
             self._journal.write(self.key, facts, {name: blocks_of(array) for name, array in arrays.items()})
         elif engine.packs_costs:
             self.keep_count(run.work.expanded)
         elif self._repays_python(engine.stored(), inf if engine.name == "python" else self._seconds(run)):
             (snapshot := snapshots.take(engine)).sides[0].update(counts)
-            self._write(snapshot, self._facts(run, epoch))
+            self._write(snapshot, self._facts(run))
 
     def _reads_back(self, engine: Engine[Any], image: Image, arrays: dict[str, Any]) -> bool:
         """Whether Python gets from the packing what compiled code does, for states from all over."""
@@ -82,15 +84,16 @@ class Stage:
             return [*Unpacker(image.packing, self._codec.class_named).states(keys)] == states
         return False
 
-    def save_answer(self, run: Run[Any], epoch: str) -> None:
+    def save_answer(self, run: Run[Any]) -> None:
         end = {"event": run.report.event, "engine": run.work.engine, "engine_reason": run.work.engine_reason}
         priority = self._codec.encode([run.report.priority])
-        self._write(_answer_of(run), self._facts(run, epoch) | {"end": end, "priority": priority})
+        self._write(_answer_of(run), self._facts(run) | {"end": end, "priority": priority})
 
     def load(self, run: Run[Any], *, may_compile: bool) -> bool:
         """False if the search gets there sooner by itself, or by compiling."""
         facts, engine = self.facts, run.engine
-        nearest, image = self._codec.decode(facts["nearest"]), self._image()
+        nearest, written = self._codec.decode(facts["nearest"]), facts.get("image")
+        image = written and Image(self._packing_in(written["packing"]), written["count"], written["sides"])
         if engine.name == "python" and not (image and may_compile):
             alternative = inf
         else:  # compiled code would take this long to come as far by itself, or soon load the image
@@ -123,9 +126,9 @@ class Stage:
         is_quick = states * SECONDS_PER_STATE < max(QUICK_SECONDS, seconds)
         return states < FEW_STATES or (is_quick and states * BYTES_PER_STATE < self._limiter.spare_memory())
 
-    def _facts(self, run: Run[Any], epoch: str) -> Json:
+    def _facts(self, run: Run[Any]) -> Json:
         return {
-            "epoch": epoch,
+            "epoch": self._epoch,
             "expanded": run.work.expanded,
             "generated": run.work.generated,
             "stored": run.work.stored,
@@ -161,11 +164,11 @@ class Stage:
             sides[int(number)][name] = self._items(part)
         return Snapshot(self._items("states"), sides, [])
 
-    def _image(self) -> Image | None:
-        if not (written := self.facts.get("image")):
-            return None
-        packing = Packing(**written["packing"] | {"constants": self._codec.decode(written["packing"]["constants"])})
-        return Image(packing, written["count"], written["sides"])
+    def _written(self, packing: Packing) -> Json:
+        return packing._replace(constants=self._codec.encode(packing.constants))._asdict()
+
+    def _packing_in(self, written: Json) -> Packing:
+        return Packing(**written)._replace(constants=self._codec.decode(written["constants"]))
 
     def _unpacked(self, image: Image, run: Run[Any]) -> Snapshot:
         from fewest.engine.image import unpacked

@@ -6,16 +6,15 @@ one stands only once all to its left is done, as it would on one thread.
 """
 
 from collections.abc import Callable
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import pairwise
 from math import inf
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any
 
 from fewest.algorithms.idastar import Deepening
 from fewest.algorithms.record import Plan
-from fewest.algorithms.report import FOUND
 from fewest.engine import snapshot
 from fewest.engine.protocol import Engine
 from fewest.engine.snapshot import Snapshot
@@ -24,7 +23,7 @@ from fewest.parallel.dispatcher import Dispatcher
 from fewest.result import Statistics
 from fewest.search.driver import Driver
 from fewest.search.run import Observer, Run
-from fewest.search.scaling.open_paths import joined, open_paths, part_of, variables_in
+from fewest.search.scaling.open_paths import Outcome, joined, open_paths, outcome_of, part_of, variables_in
 
 THREAD_TASK_SECONDS = 0.05
 SETUP_SHARE = 20  # a task lasts this many times as long as it takes to begin, which grows with the problem's data
@@ -41,12 +40,6 @@ MERGED: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-class Outcome(NamedTuple):
-    left: Snapshot  # the open paths; after a solution, only the one to it
-    is_found: bool
-    work: Statistics
-
-
 @dataclass(eq=False)
 class Part:
     paths: Snapshot
@@ -56,10 +49,14 @@ class Part:
 class SplitSearch:
     """Goes on from the open paths of a paused search."""
 
-    def __init__(self, own: Engine[Deepening], dispatcher: Dispatcher[Part], engine: str, limiter: Limiter) -> None:
-        self._dispatcher, self._engine, self._limiter, self._plan = dispatcher, engine, limiter, dispatcher.shared
+    def __init__(
+        self, own: Engine[Deepening], workers: int | None, executor: Executor | None, engine: str, limiter: Limiter
+    ) -> None:
+        self._engine, self._limiter = engine if executor else "native", limiter
+        self._plan = own.plan._replace(sequels=(), shows_costs=True)  # what follows a task is for this process to say
+        self._dispatcher = Dispatcher(workers, executor, self._merge, self._plan.problem, self._plan)
         self._tables: Any = None
-        if dispatcher.is_local:
+        if not executor:
             from fewest.search.scaling.transpositions import Tables  # an executor's caller has no need of NumPy
 
             self._tables = Tables(own)
@@ -77,6 +74,7 @@ class SplitSearch:
     def close(self) -> None:
         if self._tables:
             self._tables.is_closed = True
+        self._dispatcher.close()
 
     def snapshot(self) -> Snapshot:
         """From which any number of workers can go on."""
@@ -85,7 +83,7 @@ class SplitSearch:
         return joined(whole, parts, self._plan.problem.key)
 
     def step(self, wait: float) -> None:
-        self._dispatcher.step(self._next_part, self._merge, wait)
+        self._dispatcher.step(self._next_part, wait)
         if self._error:
             raise self._error
 
@@ -104,15 +102,8 @@ class SplitSearch:
             )
             seconds = min(longest, max(SLICE_SECONDS, (perf_counter() - self._began) / TASK_SHARE))
             paths = self._with_variables(part.paths, expanded=0, generated=0, is_subtree=True)
-            part.task = partial(
-                search_subtrees,
-                self._plan,
-                paths,
-                self._engine,
-                seconds,
-                (self._limiter.max_states - self.work.expanded) / self._dispatcher.slots,
-                self._tables,
-            )
+            most_expansions = (self._limiter.max_states - self.work.expanded) / self._dispatcher.slots
+            part.task = Task(self._plan, paths, self._engine, seconds, most_expansions, self._tables)
         return part
 
     def _merge(self, part: Part, outcome: Outcome | Exception | None) -> None:
@@ -159,29 +150,31 @@ class SplitSearch:
         )
 
 
-def search_subtrees(
-    plan: Plan[Deepening], paths: Snapshot, engine: str, seconds: float, most_expansions: float, tables: Any
-) -> Outcome | Exception:
-    """The task."""
-    try:
-        if tables and (searched := tables.search(paths, seconds, most_expansions)):
-            return Outcome(*searched)
-        task = _Task(paths, seconds, most_expansions)
-        run = Driver(Limiter(progress=False), engine, observers=[task]).run(plan)
-        if run.interrupted:
-            raise KeyboardInterrupt
-        if run.stop_reason not in ("", TIME_IS_UP):
-            raise LimitReached(run.stop_reason)
-    except Exception as error:
-        return error
-    return Outcome(open_paths(run.engine, run.report), run.report.event == FOUND, run.work)
-
-
 @dataclass
-class _Task(Observer):
+class Task(Observer):
+    """It searches below some open paths, for so long or so far."""
+
+    plan: Plan[Deepening]
     paths: Snapshot
+    engine: str
     seconds: float
     most_expansions: float
+    tables: Any  # of this process's threads
+
+    def __call__(self) -> Outcome | Exception:
+        try:
+            in_table = self.tables and self.tables.search(self.paths, self.seconds, self.most_expansions)
+            return in_table or self._search()
+        except Exception as error:
+            return error
+
+    def _search(self) -> Outcome:
+        run = Driver(Limiter(progress=False), self.engine, observers=[self]).run(self.plan)
+        if run.stop.is_interrupt:
+            raise KeyboardInterrupt
+        if run.stop.reason not in ("", TIME_IS_UP):
+            raise LimitReached(run.stop.reason)
+        return outcome_of(run.engine, run.report, run.work)
 
     def begin(self, run: Run[Any]) -> None:
         snapshot.load(self.paths, run.engine)

@@ -1,12 +1,13 @@
 """Gives a search the `workers` or the `executor` that the user has asked for."""
 
+from collections.abc import Callable
 from concurrent.futures import Executor
+from functools import partial
 from math import inf
 from time import perf_counter
 from typing import Any, cast
 
 from fewest.algorithms.idastar import Deepening, iterative_deepening
-from fewest.algorithms.record import Plan
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
 from fewest.engine import snapshot
 from fewest.engine.interpreted import Interpreted
@@ -15,11 +16,10 @@ from fewest.errors import InputError
 from fewest.limits.cores import cores
 from fewest.limits.limiter import Limiter
 from fewest.messages import Message
-from fewest.parallel.dispatcher import THREADS_PER_CORE, Dispatcher
-from fewest.parallel.roots import functions_of
+from fewest.parallel.dispatcher import THREADS_PER_CORE
 from fewest.problem import FileName
 from fewest.search.run import Observer, Run
-from fewest.search.scaling.subtrees import Part, SplitSearch
+from fewest.search.scaling.subtrees import SplitSearch
 
 MOST_THREADS = 64  # that expand states for one algorithm
 HEAD_START_SECONDS = 1.0  # of an executor, from its first answer, before the calling process searches too
@@ -33,9 +33,8 @@ class Workers(Observer):
     def __init__(
         self, workers: int | None, executor: Executor | None, scratch: FileName | None, engine: str, limiter: Limiter
     ) -> None:
-        self._scratch, self._may_compile = scratch, engine != "python"
-        self._workers, self._executor, self._limiter = workers, executor, limiter
-        self._task_engine = engine if executor else "native"
+        self._workers, self._executor, self._scratch = workers, executor, scratch
+        self._engine, self._limiter = engine, limiter
 
     def begin(self, run: Run[Any]) -> None:
         # With a weight, the cost would depend on how the work was shared.
@@ -47,13 +46,12 @@ class Workers(Observer):
         threads = self._workers and min(self._workers, THREADS_PER_CORE * cores(), MOST_THREADS)
         has_threads = threads and run.engine.use_threads(threads)
         if can_split and (self._executor or has_threads) and not run.engine.packs_costs:
-            plan = run.plan._replace(sequels=(), shows_costs=True)  # what follows a task is for this process to say
-            dispatcher = Dispatcher[Part](self._workers, self._executor, plan, _functions)
-            run.engine = cast("Engine[Any]", SplitEngine(run.engine, dispatcher, self._task_engine, self._limiter))
+            split = partial(SplitSearch, run.engine, self._workers, self._executor, self._engine, self._limiter)
+            run.engine = cast("Engine[Any]", SplitEngine(run.engine, split, self._limiter, races=bool(self._executor)))
 
     def _equip(self, layered: Any) -> None:
         """Compiled code would begin again, so Python troubles the cluster only once that seems not to come."""
-        waits = layered.name == "python" and self._may_compile
+        waits = layered.name == "python" and self._engine != "python"
         if self._scratch is not None:
             layered.use_disk(self._scratch)
         layered.executor = self._executor
@@ -64,10 +62,6 @@ class Workers(Observer):
             run.work.engine, run.work.engine_reason = split.work.engine, split.work.engine_reason
 
 
-def _functions(plan: Plan[Any]) -> dict[str, Any]:
-    return functions_of(plan.problem)
-
-
 class SplitEngine:
     """Iterative deepening by an engine and by tasks. What it does not define is that engine's.
 
@@ -76,9 +70,9 @@ class SplitEngine:
     """
 
     def __init__(
-        self, own: Engine[Deepening], dispatcher: Dispatcher[Part], task_engine: str, limiter: Limiter
+        self, own: Engine[Deepening], split: Callable[[], SplitSearch], limiter: Limiter, *, races: bool
     ) -> None:
-        self._own, self._dispatcher, self._task_engine, self._limiter = own, dispatcher, task_engine, limiter
+        self._own, self._begin_split, self._limiter, self._races = own, split, limiter, races
         self._report, self._races_from = Report(PAUSED, None, 0, 0, 0), inf
         self.split: SplitSearch | None = None
 
@@ -86,9 +80,9 @@ class SplitEngine:
         return getattr(self._own, name)
 
     def advance(self, expansions: int) -> Report:
-        joins_in = self._is_full or not self._dispatcher.is_local
+        joins_in = self._is_full or self._races
         if not self.split and joins_in and self._own.workspace.has_begun:
-            self.split = SplitSearch(self._own, self._dispatcher, self._task_engine, self._limiter)
+            self.split = self._begin_split()
         if not (split := self.split):
             self._report = self._own.advance(expansions)
             return self._report
@@ -118,7 +112,6 @@ class SplitEngine:
     def close(self) -> None:
         if self.split:
             self.split.close()
-        self._dispatcher.close()
         self._own.close()
 
     @property

@@ -16,17 +16,16 @@ from typing import Any
 import numpy as np
 
 from fewest.algorithms.idastar import Deepening
-from fewest.algorithms.report import FOUND, PAUSED
+from fewest.algorithms.report import PAUSED
 from fewest.compiler.errors import FallBack
 from fewest.engine.protocol import Engine
 from fewest.engine.snapshot import Snapshot
 from fewest.errors import CompileError
 from fewest.limits.limiter import INTERRUPTED, SLICE_SECONDS, Limiter, LimitReached
 from fewest.problem import Cost
-from fewest.result import Statistics
 from fewest.search.driver import Driver
 from fewest.search.run import Observer, Run
-from fewest.search.scaling.open_paths import open_paths, variables_in
+from fewest.search.scaling.open_paths import Outcome, outcome_of, variables_in
 
 
 class Tables(Observer):
@@ -35,17 +34,13 @@ class Tables(Observer):
         self._pool = _Pool(engine)
         self.is_closed = False
 
-    def search(
-        self, paths: Snapshot, seconds: float, most_expansions: float
-    ) -> tuple[Snapshot, bool, Statistics] | None:
-        """The fields of an `Outcome`. None if this thread has no table, or compiled code has given up."""
+    def search(self, paths: Snapshot, seconds: float, most_expansions: float) -> Outcome | None:
+        """None if this thread has no table, or compiled code has given up."""
         own = vars(self._own)
         try:
             if "table" not in own:
-                own["table"] = None
-                own["table"] = _Table(
-                    Driver(Limiter(progress=False), "native", observers=[self]).run(self._plan), self._pool
-                )
+                filled = Driver(Limiter(progress=False), "native", observers=[self]).run(self._plan)
+                own["table"] = _Table(filled, self._pool)
             return own["table"] and own["table"].search(paths, seconds, most_expansions)
         except (CompileError, FallBack, LimitReached):
             own["table"] = None
@@ -96,14 +91,14 @@ class _Pool:
 
 class _Table:
     def __init__(self, run: Run[Any], pool: _Pool) -> None:
-        if run.work.engine != "native" or run.stop_reason not in ("", INTERRUPTED):
+        if run.work.engine != "native" or run.stop.reason not in ("", INTERRUPTED):
             raise FallBack("there is no compiled table")
         self._run, self._size, self._bound = run, min(run.engine.stored(), run.plan.settings.table_size), None
         self._slice = max(1, int(SLICE_SECONDS / 4 * run.work.expanded / run.work.seconds))
         self._forget()
         self._pool = pool if pool.suits(run.workspace) else None
 
-    def search(self, paths: Snapshot, seconds: float, most_expansions: float) -> tuple[Snapshot, bool, Statistics]:
+    def search(self, paths: Snapshot, seconds: float, most_expansions: float) -> Outcome:
         run, end = self._run, perf_counter() + seconds
         self._load(paths)
         while True:
@@ -111,11 +106,11 @@ class _Table:
             if report.event != PAUSED or perf_counter() > end or report.expanded > most_expansions:
                 break
         work = replace(run.work, expanded=report.expanded, generated=report.generated, setup_seconds=0)
-        left = open_paths(run.engine, report)
+        outcome = outcome_of(run.engine, report, work)
         self._forget()
         if self._pool:
             self._pool.take(run.workspace)
-        return left, report.event == FOUND, work
+        return outcome
 
     def _load(self, paths: Snapshot) -> None:
         workspace: Any = self._run.workspace

@@ -34,7 +34,7 @@ class Job(NamedTuple):
 
 class Scheduler:
     def __init__(self, workers: int | None, executor: Executor | None, limits: Limiter) -> None:
-        self.dispatcher, self.limits = Dispatcher[Job](workers, executor), limits
+        self.dispatcher, self.limits = Dispatcher(workers, executor, self._merge), limits
         self.workers, self._slots = self.dispatcher.workers, self.dispatcher.slots
         self.sizers: dict[Kind, TableSizer] = {}
         self.unfinished: dict[Proof, None] = {}  # in order; the first is the one that the caller is waiting for
@@ -42,7 +42,7 @@ class Scheduler:
 
     def step(self, head: Proof, wait: float) -> None:
         """Hand out tasks and take in reports, waiting `wait` seconds at most for the first."""
-        self.dispatcher.step(partial(self._next_job, head), self._merge, wait)
+        self.dispatcher.step(partial(self._next_job, head), wait)
 
     def drop(self, proof: Proof) -> None:
         self.unfinished.pop(proof, None)
