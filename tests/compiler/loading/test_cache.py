@@ -129,6 +129,7 @@ def test_two_processes_share_the_folder(run, tmp_path):
     assert run() == (60, [])
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="folders have no modes there")
 def test_a_folder_that_cannot_be_written_or_is_open_to_others_only_costs_time(run, tmp_path, monkeypatch):
     run()
     (tmp_path / "cache/problems").chmod(0o777)

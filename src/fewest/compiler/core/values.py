@@ -63,6 +63,7 @@ class Type:
     is_storable = True  # false for what only the translator can follow, such as a generator
     is_mergeable = True  # with another type, where paths meet
     is_mutable = False
+    is_copied_exactly = True  # by `box`; if not, it has `require_exact_copy`
     absorbs = 0  # in a join, a type of a higher rank takes the place of the other
     depth = 0
 
@@ -144,6 +145,9 @@ class Type:
     def box(self, b: Builder, value: Value) -> str:
         """A Python object that the call owns."""
         raise self.lacks("giving Python")
+
+    def require_exact_copy(self, b: Builder, value: Value) -> None:
+        """Trip if a library could give another result for its box than for the object that Python would have."""
 
     def new_reference(self, b: Builder, value: Value) -> str | None:
         """A Python object that the caller owns, if that is quicker to get than by `box`."""

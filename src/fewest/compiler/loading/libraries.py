@@ -25,10 +25,18 @@ def array_address(array: Any) -> int:
     return array.ctypes.data
 
 
-def array_from(data: bytearray, cls: type, shape: tuple[int, ...]) -> Any:
+def array_from(data: bytearray, cls: type, shape: tuple[int, ...], strides: tuple[int, ...]) -> Any:
+    """The data lie row by row. A view gets its strides back, since NumPy works in the order in which items lie."""
     import numpy as np
 
-    return np.ndarray(shape, cls, data)
+    array: Any = np.ndarray(shape, cls, data)
+    if array.strides == strides or not array.size:
+        return array
+    reaches = [(size - 1) * stride for size, stride in zip(shape, strides, strict=True)]
+    memory = np.empty(sum(map(abs, reaches)) + array.itemsize, np.uint8)
+    view: Any = np.ndarray(shape, cls, memory, -sum(reach for reach in reaches if reach < 0), strides)
+    view[...] = array
+    return view
 
 
 def array_bytes(array: Any, cls: type) -> bytes | None:

@@ -53,6 +53,7 @@ implements(float.imag)(primitive(lambda b, number: const(0.0)))
 def _power(base: Any, exp: Any, mod: int | None = None) -> Any:
     if mod is None:
         return base**exp
+    unsupported_unless(isinstance(base, int) and isinstance(exp, int) and isinstance(mod, int))
     unsupported_unless(exp >= 0 and mod != 0)
     result, base = 1 % mod, operator.index(base) % mod
     while exp:

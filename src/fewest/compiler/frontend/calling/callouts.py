@@ -7,7 +7,7 @@ from typing import Any
 from fewest.compiler.core import order
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.unions import holds
-from fewest.compiler.core.values import Const, Keywords, Type, Unsupported, Value, const, is_const
+from fewest.compiler.core.values import NONE, Const, Keywords, Type, Unsupported, Value, const, is_const
 from fewest.compiler.frontend.calling import callbacks, purity
 from fewest.compiler.frontend.calling.folding import UNCHANGING
 from fewest.compiler.ir.runtime import Cause
@@ -163,6 +163,17 @@ def _check_copy(b: Builder, value: Value, *, meets_objects: bool) -> None:
     callbacks.require_harmless(b, value)
     if holds(b, value.type, lambda part: isinstance(part, FloatType)):
         signs_of_zeros(b.unit).revise(True)
+    _require_exact_copy(b, value)
+
+
+def _require_exact_copy(b: Builder, value: Value) -> None:
+    def deeply(b: Builder, value: Value) -> Value:
+        value.type.require_exact_copy(b, value)
+        value.type.each_part(b, value, lambda part: _require_exact_copy(b, part))
+        return NONE
+
+    if holds(b, value.type, lambda part: not part.is_copied_exactly):
+        b.outline(_require_exact_copy, deeply, value)
 
 
 def _is_shared(b: Builder, value: Value) -> bool:

@@ -1,16 +1,14 @@
-"""Operators on real numbers of mixed classes."""
+"""Operators on Python's own real numbers, of mixed classes."""
 
 import operator
-from functools import cache
-from typing import Any
 
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.registry import implements, primitive
-from fewest.compiler.core.values import Const, Value, const, is_const, plain
+from fewest.compiler.core.values import Value, const, is_const, plain
 from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.types.numeric import floats, integers
-from fewest.compiler.types.numeric.floats import FloatType, real
-from fewest.compiler.types.numeric.integers import BOOL, BoolType, IntType, Operator, boolean, integer, is_integer
+from fewest.compiler.types.numeric.floats import real
+from fewest.compiler.types.numeric.integers import Operator, boolean, integer
 
 PLAIN = (int, bool, float)
 ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "lshift", "rshift", "and", "or", "xor")
@@ -18,18 +16,12 @@ COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 
 
 def is_number(b: Builder, value: Value) -> bool:
-    """Whether it is one of Python's or NumPy's own."""
-    if value.cls in PLAIN:
-        return not is_const(value) or b.unit.is_known(b.unit.type_of(b, value.handle))
-    if isinstance(value.type, Const):
-        return value.cls.__module__ == "numpy" and is_number(b, b.lift(value))
-    return isinstance(value.type, (IntType, FloatType))
+    """Whether it is one of Python's own, and fits registers."""
+    return value.cls in PLAIN and (not is_const(value) or b.unit.is_known(b.unit.type_of(b, value.handle)))
 
 
 def arithmetic(b: Builder, op: Operator, left: Value, right: Value) -> Value | None:
     """On two numbers. None to leave it to Python."""
-    if left.cls not in PLAIN or right.cls not in PLAIN:
-        return _on_scalars(b, op, b.lift(left), b.lift(right))
     if left.cls is right.cls is bool and op in integers.BITWISE:
         return boolean(b.emit(f"{integers.BITWISE[op]} i1 {b.lift(left).reg}, {b.lift(right).reg}"))
     if float in (left.cls, right.cls) or op is operator.truediv:
@@ -64,43 +56,6 @@ def unsupported_unless(b: Builder, test: Value) -> Value:
     """Leaves a rare case to Python."""
     b.guard(b.lift(test).reg, Cause.UNSUPPORTED)
     return const(None)
-
-
-def _on_scalars(b: Builder, op: Operator, left: Value, right: Value) -> Value | None:
-    """NumPy's scalars, which trip where they would wrap round."""
-    cls = _result_class(op, left.cls, right.cls)
-    operands = [integer(b, each) if is_integer(each) else floats.as_float(b, each) for each in (left, right)]
-    kind = getattr(cls, "__name__", "")
-    if not (kind.startswith(("int", "uint", "long")) or kind in ("bool", "float64")):
-        return None
-    if kind != "bool" and kind != "float64":
-        for operand in operands:
-            fit_scalar(b, operand, cls)
-    frame, b.frame = b.frame, b.frame._replace(handlers=())  # NumPy warns where Python raises
-    result = arithmetic(b, op, *operands)
-    b.frame = frame
-    if result is None:
-        return None
-    if result.type == BOOL or kind == "float64":
-        return Value(BoolType(cls) if kind == "bool" else FloatType(cls), result.regs)
-    return fit_scalar(b, result, cls)
-
-
-def fit_scalar(b: Builder, number: Value, cls: Any) -> Value:
-    import numpy as np
-
-    low, high = np.iinfo(cls).min, min(np.iinfo(cls).max, (1 << 63) - 1)
-    register = integers.index(b, number)
-    b.guard(b.emit(f"icmp ule i64 {b.emit(f'sub i64 {register}, {low}')}, {high - low}"), Cause.UNSUPPORTED)
-    return Value(IntType(high.bit_length(), cls), (register,))
-
-
-@cache
-def _result_class(op: Operator, left: Any, right: Any) -> Any:
-    try:
-        return type(op(left(1), right(1)))
-    except TypeError:
-        return None
 
 
 def _register(cls: type, name: str, *, is_reflected: bool) -> None:
