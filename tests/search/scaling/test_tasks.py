@@ -38,9 +38,10 @@ def tasks(monkeypatch):
 
     def brief(task):
         run.append(threading.get_ident())
-        task.most_expansions = 300
+        task.most_expansions = brief.expansions
         return search(task)
 
+    brief.expansions = 300
     monkeypatch.setattr(subtrees.Task, "__call__", brief)
     return run
 
@@ -68,7 +69,7 @@ def test_threads_give_the_cost_that_one_does_where_moves_differ_in_cost(algorith
 @pytest.mark.parametrize("kind", ["unit", "free", "halves"])
 @pytest.mark.parametrize("max_cost", [None, 2])
 def test_tasks_agree_with_a_naive_search(kind, max_cost, tasks):
-    graphs, subtrees.search_subtrees.expansions = family(kind), 0
+    graphs, subtrees.Task.__call__.expansions = family(kind), 0
     given = {"heuristic": graphs.heuristic, "algorithm": "idastar", "engine": "python", "max_cost": max_cost}
     with ThreadPoolExecutor(3) as pool:
         for graph, start, goals in graphs.cases:
