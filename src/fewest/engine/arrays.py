@@ -31,7 +31,7 @@ def zeros(size: int, item: Any) -> Array:
         raise LimitReached(OUT_OF_MEMORY) from None
     if is_huge:
         with suppress(AttributeError, OSError):  # only Linux has them, and not always
-            block.madvise(mmap.MADV_HUGEPAGE)
+            block.madvise(mmap.MADV_HUGEPAGE, 0, size_bytes - size_bytes % HUGE_PAGE_BYTES)  # it takes no more
     return memoryview(block)[:size_bytes].cast(item)
 
 

@@ -28,6 +28,7 @@ GRACE_SECONDS = 0.5  # past the time limit, to hand over what has been found
 BAR_DELAY_SECONDS = 1.0
 UNMETERED_BYTES = 32 << 20  # with no `max_memory`, work this small is not worth asking the system about
 UNMETERED_SECONDS = 0.25
+MOST_DISCOUNT_BYTES = 16 << 20
 TRUSTED_SECONDS = 0.5
 FASTEST_BYTES_PER_SECOND = 10e9  # at which any program takes memory
 
@@ -77,6 +78,7 @@ class Limiter:
         self._bar: ProgressBar | None = None
         self._gauge: MemoryGauge | None = None
         self._last_spare = self._last_metered = 0.0
+        self._discount = MOST_DISCOUNT_BYTES
         self._interrupts, self._handlers = InterruptsHeard(), HandlersHeard()
         if max_memory is not None:
             self.spare_memory()  # growth is measured from here
@@ -174,16 +176,19 @@ class Limiter:
                 gauge.baseline += max(0, gauge.resident() - before)
 
     def discount_memory(self) -> None:
-        """Count growth from now: the compiler has been loaded, and what the interpreter stored has been let go."""
+        """Compiled code takes over. The first time, some MB of what the interpreter has left behind do not count."""
         if self._gauge:
-            self._gauge = None
-            self.spare_memory()
+            self._gauge.baseline += min(self.used_memory(), self._discount)
+        self._discount = 0
+
+    @property
+    def is_half_full(self) -> bool:
+        return bool(self._gauge) and self.used_memory() > self.spare_memory()
 
     def allow_at_least(self, size: int) -> None:
         """For work that keeps within `max_memory` by itself, but for some bytes that it needs in any case."""
-        if self.max_memory < size:
-            self.max_memory = size
-            self.discount_memory()
+        if self._gauge and self.max_memory < size:
+            self.max_memory = self._gauge.allowance = size
 
     @property
     def is_shown(self) -> bool:
