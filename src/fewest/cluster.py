@@ -1,14 +1,19 @@
 """A Dask cluster as an executor."""
 
 import logging
-from collections.abc import Iterator
-from concurrent.futures import Executor
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, wait
 from contextlib import contextmanager
+from typing import Any
+from weakref import WeakKeyDictionary
 
 from fewest.errors import InputError
 from fewest.messages import Message
 
-CONNECT_SECONDS = 5
+CONNECT_SECONDS, POLL_SECONDS = 5, 0.02
+
+_clients: WeakKeyDictionary[Executor, Any] = WeakKeyDictionary()
 
 
 @contextmanager
@@ -38,7 +43,34 @@ def connect(address: str) -> Iterator[Executor]:
             raise _no_scheduler(address, error) from None
         executor = client.get_executor(pure=False)
         executor._max_workers = threads  # where the standard library's executors keep it
+        _clients[executor] = client
         yield executor
+
+
+def client_of(executor: Executor, check: Callable[[], None]) -> Any:
+    """The Dask client of an executor from `connect`, or from Dask's current client. `check` may end the wait."""
+    if executor in _clients or "distributed" not in sys.modules:
+        return _clients.get(executor)
+    from distributed import Client
+
+    try:
+        client = Client.current()
+    except ValueError:
+        return None
+    # An executor does not tell whose it is, but the worker that it runs a task on does.
+    asked = executor.submit(_worker_address)
+    while wait([asked], POLL_SECONDS).not_done:
+        check()
+    return client if asked.result() in client.nthreads() else None
+
+
+def _worker_address() -> str | None:
+    from distributed import get_worker
+
+    try:
+        return get_worker().address
+    except ValueError:
+        return None
 
 
 def _no_scheduler(address: str, error: Exception) -> InputError:

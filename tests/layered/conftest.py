@@ -10,6 +10,7 @@ def small_parts(monkeypatch):
     """So that a few thousand states take several shards, piles and rounds."""
     monkeypatch.setattr(crew, "MOST_TRAY_BYTES", 0)
     monkeypatch.setattr(crew, "SHARD_SHARE", 0)
+    monkeypatch.setattr(crew, "MOST_OVERSIZE", 8)
     monkeypatch.setattr(crew, "LEAST_ROUND_STATES", 1500)
     monkeypatch.setattr(shares, "LEAST_ROUND_STATES", 2000)
 

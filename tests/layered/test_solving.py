@@ -1,8 +1,12 @@
 """`solve` at its memory limit."""
 
+from weakref import WeakSet
+
 import pytest
 
 import fewest
+from fewest.layered.crew import Crew
+from fewest.limits.limiter import MemoryIsFull
 from support.graphs import count_up, sliding
 from support.spaces import WIDE_START, Noted, naive_layers, noted_moves, pancakes, random_digraph, wide_moves
 
@@ -96,3 +100,74 @@ def test_layers_hold_several_times_the_states_before_they_stop_and_name_scratch(
     assert (result.status, "12 MB; with a `scratch` folder" in result.reason) == ("stopped", True)
     assert result.stored > 2 * len(fewest.explore(start, moves, **limits))
     assert result.lower_bound >= 6
+
+
+@pytest.fixture
+def room_for(monkeypatch, small_parts, runs):
+    """Call it with the number of states that the layers can hold."""
+    require, layers = Crew._require, WeakSet()
+
+    def limit(most):
+        def limited(crew, size):
+            if sum(layer.size for layer in layers) > most and crew.when_full:
+                crew.when_full("reached the memory limit")
+                if sum(layer.size for layer in layers) > most:
+                    raise MemoryIsFull("reached the memory limit")
+            require(crew, size)
+
+        monkeypatch.setattr(Crew, "_require", limited)
+
+    def noted(crew, *sizes, new_layer=Crew.new_layer):
+        layers.add(layer := new_layer(crew, *sizes))
+        return layer
+
+    monkeypatch.setattr(Crew, "new_layer", noted)
+    return limit
+
+
+def ring_moves(at):
+    """Directed and deep, with ways back to the start."""
+    yield "on", ((at[0] + 1) % 60, (at[1] * 3 + 1) % 101)
+    yield "aside", ((at[0] + 1) % 60, (at[1] + 7) % 101)
+    yield "back", (at[0] // 2, at[1])
+
+
+def corridor_moves(at):
+    for step in (-1, 1):
+        for lane in (at[1], at[1] ^ 1 << at[0] % 6, at[1] ^ 1 << (at[0] + 5) % 6):
+            if 0 <= at[0] + step < 100:
+                yield step, (at[0] + step, lane)
+
+
+@pytest.mark.parametrize(
+    ("start", "moves", "depth", "most"),
+    [((0, 0), corridor_moves, 99, 1700), ((0, 0), ring_moves, 50, 4000), (0, random_digraph(1, 60_000), 13, 12_000)],
+    ids=["by forgetting again and again", "where forgotten states come back", "by looking beyond its layers"],
+)
+def test_breadth_first_search_outlives_its_layers_and_gives_a_shortest_path(
+    start, moves, depth, most, engine, room_for
+):
+    layers = naive_layers(start, moves)
+    assert sum(map(len, layers[:depth])) > most
+    room_for(most)
+    result = fewest.solve(start, moves, goal := max(layers[depth]), engine=engine)
+    assert (result.cost, result.optimal) == (depth, True)
+    assert_leads_to(result, start, moves, goal)
+
+
+def test_a_search_that_has_forgotten_states_proves_unsolvable_but_gives_no_count(engine, room_for):
+    room_for(1700)
+    result = fewest.solve((0, 0), corridor_moves, (-1, 0), engine=engine)
+    assert (result.status, "in all" in result.reason) == ("unsolvable", False)
+
+
+def test_looking_beyond_the_layers_heeds_max_cost_and_ends_in_an_endless_space(engine, room_for):
+    def moves(n):
+        return [("left", 2 * n), ("right", 2 * n + 1)]
+
+    room_for(14_000)
+    assert fewest.solve(1, moves, 20_000, engine=engine).cost == 14
+    capped = fewest.solve(1, moves, 20_000, max_cost=13, engine=engine)
+    assert (capped.status, capped.lower_bound, "cost limit" in capped.reason) == ("stopped", 14, True)
+    endless = fewest.solve(1, moves, 0, engine=engine)
+    assert (endless.status, "`scratch`" in endless.reason, endless.lower_bound >= 14) == ("stopped", True, True)

@@ -30,6 +30,7 @@ class Engine(Protocol[W]):
     second_slice: int  # expansions, at most
     brief_slice: int  # expansions that are not worth a thread to watch them
     packs_costs: bool = False  # whether its workspace holds tuples or times as numbers, which only `cost` can read
+    may_count_twice: bool = False  # whether `stored` may include a state that was forgotten and met again
     setup_seconds: float = 0.0  # spent within the last slice on other work than searching
 
     def advance(self, expansions: int) -> Report:

@@ -6,6 +6,7 @@ shard, they are sorted, and the states that are known already are taken from the
     blocks.py   layers and piles, as bytes
     shelf.py    keeps those in memory, or in files
     lane.py     what one thread does with them, on compiled code (packed.py) or in Python (plain.py)
+    team.py     what the search asks of either of the next two
     crew.py     the threads of one process, and their memory
     shares.py   the same work on the workers of a Dask cluster, which run tasks.py
     search.py   the algorithm, which either kind of team carries out

@@ -46,6 +46,20 @@ class Layer:
         self.size += block.size - (self.blocks[shard].size if shard in self.blocks else 0)
         self.blocks[shard] = block
 
+    def clear(self) -> None:
+        self.blocks, self.size = {}, 0
+
+    def parts(self, size: float) -> Iterator["Layer"]:
+        """Of whole blocks, with about so many states in each."""
+        part = Layer(self.bits)
+        for shard, block in self.blocks.items():
+            if part.size >= size:
+                yield part
+                part = Layer(self.bits)
+            part.put(shard, block)
+        if part.size:
+            yield part
+
     def over(self, shard: int, bits: int) -> Iterator[Bytes]:
         """The blocks that may have states of a shard which is named by so many bits."""
         first, last = shard << self.bits >> bits, ((shard + 1 << self.bits) - 1) >> bits

@@ -1,60 +1,34 @@
 """The lanes of one process, each on a thread, and the sizes that keep them within its memory."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from itertools import chain
 from math import inf
 from threading import Lock
 from time import perf_counter
-from typing import Protocol, TypeAlias, TypeVar
 
 from fewest.layered.blocks import Block, Bytes, Layer, Pile
 from fewest.layered.lane import Lane, Repair, Tally, Walk, summed
 from fewest.layered.shelf import Shelf
-from fewest.limits.limiter import Limiter
+from fewest.layered.team import Job, Team
+from fewest.limits.limiter import Limiter, MemoryIsFull
 from fewest.problem import FileName, State
 
-Answer = TypeVar("Answer")
-Job: TypeAlias = Generator[None, None, Answer]  # it yields where no thread is running
-
 # Of the memory, shared among the lanes: their trays, and the shards that they settle.
-TRAY_SHARE, SHARD_SHARE = 1 / 12, 1 / 100
+TRAY_SHARE, SHARD_SHARE = 1 / 12, 1 / 200
 WORKING_SHARE = 0.5  # that is kept free for all of that, if there is a disk for the rest
 LEAST_WORKING_BYTES = 8 << 20  # with less, parts of piles are so small that Python takes most of the time
-LEAST_ROUND_SHARE = 0.01  # a round goes through all that is known, which less would not repay
+LEAST_ROUND_SHARE = 0.012  # a round goes through all that is known, which less would not repay
+ROUND_COST = 2.5  # times its piles: those, their new states, and the lanes' own needs
+TRAYS_A_ROUND = 6  # that each lane fills, at least, as it may pass the end of a round by one
 MOST_TRAY_BYTES, MOST_SHARD_BYTES = 32 << 20, 2 << 20  # a shard is sorted within the processor's cache
 FEWEST_STATES = 512  # in a tray or a shard
 LEAST_ROUND_STATES = 1 << 24  # unless memory is short
 MOST_SHARD_BITS = 16
+MOST_OVERSIZE = 2  # of a shard, so that the parts of piles need not be tiny
 FEWEST_TO_SHARE, SHARDS_PER_LANE = 1024, 4
 ALONE_SECONDS = 0.05  # after a repair, as threads that keep waiting for those are slower than one
-
-
-class Team(Protocol):
-    """Holds layers, and makes one from another: the threads of this process, or the workers of a cluster."""
-
-    deadline: float  # by which a job should next yield
-
-    def take_tally(self) -> Tally: ...
-
-    def first(self, states: Sequence[State]) -> Job[Layer]: ...
-
-    def new_layer(self, states: float, children: float) -> Layer:
-        """An empty one, for about so many states out of so many children."""
-
-    def grow(self, layer: Layer, last: Layer, known: Sequence[Layer], most_estimate: float) -> Job[None]:
-        """Add the children of the `last` layer that are in no known one, and have no higher estimate."""
-
-    def merged(self, layers: Sequence[Layer]) -> Job[Layer]: ...
-
-    def find(self, layer: Layer, child: Block | None) -> Job[Block | None]:
-        """As a lane does."""
-
-    def adopted(self, layer: Layer) -> Job[Layer]:
-        """For one that has been loaded in this process."""
-
-    def states(self, block: Block, most: int | None = None) -> list[State]: ...
 
 
 class Crew(Team):
@@ -66,8 +40,9 @@ class Crew(Team):
         self._blocks, self._piles = Shelf(scratch), Shelf(scratch)
         spare, self._state_bytes = max(0.0, limiter.spare_memory()), lanes[0].state_bytes
         self.memory, self._slack = min(spare, max(memory, LEAST_WORKING_BYTES)), max(0.0, spare - memory)
-        self._tray_states = self._each(TRAY_SHARE, MOST_TRAY_BYTES)
-        self._shard_states = self._each(SHARD_SHARE, max(MOST_SHARD_BYTES, 8 * FEWEST_STATES * self._state_bytes))
+        self._tray_states = self._each(self.memory * TRAY_SHARE, MOST_TRAY_BYTES)
+        most_shard_bytes = max(MOST_SHARD_BYTES, 8 * FEWEST_STATES * self._state_bytes)
+        self._shard_states = self._each(self.memory * SHARD_SHARE, most_shard_bytes)
         self._threads = ThreadPoolExecutor(len(lanes), "fewest-search")
         self.deadline = self._alone_until = 0.0
         self.is_repairing = self._is_alone = False
@@ -76,9 +51,9 @@ class Crew(Team):
         for lane in lanes:
             lane.make_tray(self._tray_states)
 
-    def _each(self, share: float, most_bytes: int) -> int:
+    def _each(self, shared_bytes: float, most_bytes: float = inf) -> int:
         """The states that a lane may hold."""
-        return max(FEWEST_STATES, int(min(self.memory * share / len(self.lanes), most_bytes) / self._state_bytes))
+        return max(FEWEST_STATES, int(min(shared_bytes / len(self.lanes), most_bytes) / self._state_bytes))
 
     def take_tally(self) -> Tally:
         return summed(lane.take_tally() for lane in self.lanes)
@@ -105,7 +80,8 @@ class Crew(Team):
 
     def bits_for(self, states: float) -> int:
         """That divide so many into shards of a good size."""
-        shards = min(states / self._shard_states, self._tray_states / self.lanes[0].part_states)
+        fitting, repaying = states / self._shard_states, self._tray_states / self.lanes[0].part_states
+        shards = max(min(fitting, repaying), fitting / MOST_OVERSIZE)
         return min(int(shards).bit_length(), MOST_SHARD_BITS)
 
     def grow(self, layer: Layer, last: Layer, known: Sequence[Layer], most_estimate: float) -> Job[None]:
@@ -163,22 +139,26 @@ class Crew(Team):
         lanes = self._lanes_for(sum(source.size for source in sources))
         walks = [walk(lane, self._taken(lane, blocks)) for lane in lanes]
         while walks:
-            is_full = self._end_of_round(piles, lanes, layer.size + sum(each.size for each in known))
-            yield from self._together(walks, until=is_full)
-            yield from self._together([piles.emptying(lane) for lane in lanes])
-            yield from self.settle(layer, piles.piles, known, range(1 << layer.bits))
-            piles.clear()
+            for _ in self._round(layer, known, piles, lanes, walks):
+                self._require(0)
+                yield
+
+    def _round(
+        self, layer: Layer, known: Sequence[Layer], piles: "Piles", lanes: Sequence[Lane], walks: list[Walk]
+    ) -> Job[None]:
+        is_full = self._end_of_round(piles, lanes, layer.size + sum(each.size for each in known))
+        yield from self._together(walks, until=is_full)
+        yield from self._together([piles.emptying(lane) for lane in lanes])
+        yield from self.settle(layer, piles.piles, known, range(1 << layer.bits))
+        piles.clear()
 
     def _end_of_round(self, piles: "Piles", lanes: Sequence[Lane], known: int) -> Callable[[], bool]:
         """A round is as large as what it must be held against, if there is room. Raises `LimitReached`."""
-        spare, least = self._limiter.spare_memory() - self._slack, self.memory * LEAST_ROUND_SHARE
         if self._has_disk:
-            self._piles.room = self._blocks.room = (spare - self.memory * WORKING_SHARE) / 2
-            room = max(self._piles.room, self._piles.free_bytes() / 4, least)
+            room = self._room_on_disk()
             most_piles = max(1, self.memory * TRAY_SHARE / (8 << piles.bits))  # their bounds stay in memory
         else:
-            self._limiter.check(more_bytes=int(4 * least))
-            room, most_piles = spare / 2.5, inf  # the piles, their new states, and the lanes' own needs
+            room, most_piles = self._room_in_memory(), inf
         most_states = min(max(LEAST_ROUND_STATES, known), max(FEWEST_STATES, self._limiter.max_states - known))
 
         def is_full() -> bool:
@@ -187,6 +167,28 @@ class Crew(Team):
             return is_large or piles.states + in_trays > most_states
 
         return is_full
+
+    def _room_on_disk(self) -> float:
+        """For the piles of a round. The shelves share what memory the lanes do not need."""
+        spare = self._limiter.spare_memory() - self._slack
+        self._piles.room = self._blocks.room = (spare - self.memory * WORKING_SHARE) / 2
+        return max(self._piles.room, self._piles.free_bytes() / 4, self.memory * LEAST_ROUND_SHARE)
+
+    def _room_in_memory(self) -> float:
+        """For the piles of a round. The trays shrink with it."""
+        self._require(int(ROUND_COST * LEAST_ROUND_SHARE * self.memory))
+        room = (self._limiter.spare_memory() - self._slack) / ROUND_COST
+        for lane in self.lanes:
+            lane.make_tray(min(self._tray_states, self._each(room / TRAYS_A_ROUND)))
+        return room
+
+    def _require(self, size: int) -> None:
+        try:
+            self._limiter.check(more_bytes=size)
+        except MemoryIsFull as full:
+            if self.when_full:
+                self.when_full(str(full))
+            self._limiter.check(more_bytes=size)
 
     def settle(self, layer: Layer, piles: Sequence[Pile], known: Sequence[Layer], shards: range) -> Job[None]:
         waiting = iter(shards)

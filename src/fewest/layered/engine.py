@@ -16,13 +16,14 @@ from fewest.engine.builds import Build
 from fewest.engine.protocol import ABSENT, Engine
 from fewest.engine.store import Program
 from fewest.layered.blocks import Layer
-from fewest.layered.crew import Crew, Job, Team
+from fewest.layered.crew import Crew
 from fewest.layered.lane import Lane, StartOver
 from fewest.layered.packed import PackedLane
 from fewest.layered.plain import PlainLane
 from fewest.layered.search import Layers, search_in_layers
+from fewest.layered.team import Job, Team
 from fewest.limits.cores import cores
-from fewest.limits.limiter import SLICE_SECONDS, Limiter
+from fewest.limits.limiter import SLICE_SECONDS, Limiter, MemoryIsFull
 from fewest.parallel.codec import Codec
 from fewest.parallel.roots import functions_of
 from fewest.problem import Cost, FileName, Moves, State
@@ -88,7 +89,7 @@ class Layered(Engine[Any]):
     def _priority(self, search: Layers) -> Cost:
         if search.event == FOUND:
             return len(search.solution) - 1
-        depth = len(search.layers) - (search.event != EXHAUSTED)
+        depth = len(search.layers) + search.looked_beyond - (search.event != EXHAUSTED)
         return search.proved if self.plan.problem.heuristic else max(0, depth)
 
     def _run_slice(self, search: Layers) -> int:
@@ -97,9 +98,12 @@ class Layered(Engine[Any]):
             self._disband()  # the finished layers move to the cluster
         if not self._job:
             self._team = self._joined(self.executor) if self.executor and is_due_to_join else self.crew
+            search.may_forget &= not (self.scratch or self.is_portable or self.executor)  # those keep layers elsewhere
             self._job = search_in_layers(search, self._team)
         if self.is_outdated:
             raise StartOver
+        if search.generated > search.most_generated:
+            raise MemoryIsFull(search.why_full)
         team, job = self._team, self._job
         team.deadline = perf_counter() + (SHARED_SLICE_SECONDS if len(self.crew.lanes) > 1 else SLICE_SECONDS)
         try:
@@ -110,6 +114,7 @@ class Layered(Engine[Any]):
             return end.value
         finally:
             search.note(team.take_tally())
+            self.may_count_twice = bool(search.why_full)
         return PAUSED
 
     @property

@@ -24,7 +24,7 @@ from fewest.problem import State
 LEAST_HEAD_BITS = 24  # so that there are always enough to name a shard
 FIRST_ROWS, MOST_ROW_WORDS = 64, 1 << 22
 CALL_SECONDS = 0.001  # that one call of a kernel should last
-LEAST_MAPPED_BYTES = 1 << 15  # larger blocks come straight from the system, which takes them back at once
+LEAST_MAPPED_BYTES = 1 << 12  # larger blocks come straight from the system, which takes them back at once
 
 
 class PackedLane(Lane):
@@ -63,7 +63,8 @@ class PackedLane(Lane):
         return self._sorter.in_tray
 
     def make_tray(self, states: int) -> None:
-        self._sorter.tray, self._sorter.tray_room = zeros(states * self._words, WORD), states
+        if states != self._sorter.tray_room:
+            self._sorter.tray, self._sorter.tray_room = zeros(states * self._words, WORD), states
 
     def _make_rows(self, rows: int) -> None:
         self._sorter.rows, self._sorter.most_rows = zeros(rows * (1 + self._words), WORD), rows
@@ -251,13 +252,6 @@ class PackedLane(Lane):
         keys, step = self._keys(block)[: most and most * self._words], (1 + DECODED_WORDS // self._words) * self._words
         parts = (keys[start : start + step] for start in range(0, len(keys), step))
         return [state for part in parts for state in self._program.decode(address_of(part), len(part) // self._words)]
-
-    def excerpt(self, block: Bytes, most: int) -> Block:
-        sorter, records = self._sorter, self._records(block)[: most * self._words]
-        sorter.count = 0
-        self._make_room(most)
-        sorter.records[: len(records)], sorter.count = records, len(records) // self._words
-        return self._block()
 
 
 def portable_packing(program: Any) -> Packing | None:

@@ -10,6 +10,7 @@ from array import array
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
 from dataclasses import fields, is_dataclass
 from enum import Enum
+from functools import partial
 from itertools import accumulate
 from numbers import Number
 from typing import Any
@@ -79,12 +80,16 @@ class PlainLane(Lane):
             yield None
 
     def find(self, block: Bytes, child: Bytes | None) -> Generator[Repair | None, None, Block | None]:
-        key, wanted = self._key, [] if child is None else [*map(self._key, self.states(child))]
+        is_met = self._is_goal if child is None else partial(self._leads_to, self._key(*self.states(child)))
         for state in self.states(block):
-            if any(key(step[1]) in wanted for step in self._moves(state)) if wanted else self._is_goal(state):
-                return self._block({key(state): state})
+            if is_met(state):
+                return Block(1, self._written(self._hashes([self._key(state)]), [state]))
             yield None
         return None
+
+    def _leads_to(self, child_key: Hashable, state: State) -> bool:
+        # A list, as a generator that undoes its moves must run to its end.
+        return child_key in [self._key(step[1]) for step in self._moves(state)]
 
     def pile(self, bits: int) -> Pile:
         shards: dict[int, tuple[list[int], list[State]]] = {}
@@ -117,18 +122,12 @@ class PlainLane(Lane):
         text = zlib.decompress(block[8 * (1 + len(_hashes_in(block))) :])
         return self._codec.decode(json.loads(text))[:most]
 
-    def excerpt(self, block: Bytes, most: int) -> Block:
-        return self._block({self._key(state): state for state in self.states(block, most)})
-
     def _entries(self, block: Bytes) -> Iterator[tuple[Hashable, tuple[int, State]]]:
         states = self.states(block)
         return zip(map(self._key, states), zip(_hashes_in(block), states, strict=True), strict=True)
 
     def _hashes(self, keys: Iterable[Hashable]) -> list[int]:
         return [hashed * MIXER & WORD_MASK for hashed in map(self._hash, keys)]
-
-    def _block(self, by_key: dict[Hashable, State]) -> Block:
-        return Block(len(by_key), self._written(self._hashes(by_key), [*by_key.values()]))
 
     def _written(self, hashes: Sequence[int], states: Sequence[State]) -> bytes:
         try:

@@ -6,22 +6,25 @@ that is tasks and their results, so Dask moves the parcels, and makes again what
 
 import pickle
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from math import ceil, inf
 from operator import getitem
 from typing import Any, ClassVar
 
+from fewest.cluster import client_of
 from fewest.compiler.errors import FallBack
 from fewest.engine.store import Program
 from fewest.layered import tasks
 from fewest.layered.blocks import Block, Layer
-from fewest.layered.crew import LEAST_ROUND_STATES, Crew, Job, Team
+from fewest.layered.crew import LEAST_ROUND_STATES, Crew
 from fewest.layered.lane import StartOver, Tally, summed
 from fewest.layered.packed import portable_packing
 from fewest.layered.tasks import Order, Stuck, Unfit
+from fewest.layered.team import Job, Team
 from fewest.limits.limiter import Limiter, LimitReached
 from fewest.parallel.dispatcher import cluster_failed
 from fewest.parallel.shipment import Shipment, Stale
@@ -29,6 +32,7 @@ from fewest.problem import State
 
 ROUND_SHARE = 0.12  # of a worker's memory, for the children that it makes; it receives as many
 SHARDS_PER_SHARE = 8  # at least, so that the shares are of much the same size
+SAMPLE_STATES = 4096  # in a block that any owner sends for the checks; the first sends one of any size
 POLL_SECONDS = 0.004
 
 
@@ -56,15 +60,14 @@ class Cluster(Team):
         crew: Crew,
         limiter: Limiter,
     ) -> None:
-        self._client: Any = getattr(executor, "_client", None) or _Relay(executor)
         self._shipment, self._starts, self._program, self._crew = shipment, starts, program, crew
-        try:
-            workers = self._client.run(tasks.capacity)
-        except Exception as error:
-            raise LimitReached(cluster_failed(repr(error))) from error
+        with _as_limit():
+            self._client: Any = client_of(executor, limiter.check) or _Relay(executor)
+            workers = self._client.scheduler_info(n_workers=-1)["workers"]
         if not workers:
             raise LimitReached(cluster_failed("it has no workers"))
-        self._owners, (threads, memories) = [*workers], zip(*workers.values(), strict=True)
+        self._owners = [*workers]
+        threads, memories = ([worker[name] for worker in workers.values()] for name in ("nthreads", "memory_limit"))
         self._threads = min(threads) if program and program.is_parallel else 1
         self._memory = min(limiter.max_memory, *(memory or crew.memory for memory in memories))
         self._least_bits = (SHARDS_PER_SHARE * len(workers) * self._threads - 1).bit_length()
@@ -142,12 +145,14 @@ class Cluster(Team):
         return max(1, min(fitting, max(LEAST_ROUND_STATES, known)))
 
     def _sum_up(self, layer: SharedLayer, tallies: Sequence[Any] = ()) -> Job[None]:
-        futures = [self._task(owner, tasks.summarise, share) for owner, share in enumerate(layer.shares)]
+        futures = [
+            self._submit(owner, tasks.summarise, share, SAMPLE_STATES if owner else inf)
+            for owner, share in enumerate(layer.shares)
+        ]
         results = yield from self._results([*futures, *tallies])
-        summaries, tally = results[: len(futures)], summed(results[len(futures) :])
+        (sizes, samples), tally = zip(*results[: len(futures)], strict=True), summed(results[len(futures) :])
         self._tally, self._total = summed([self._tally, tally]), summed([self._total, tally])
-        layer.size = sum(summary.size for summary in summaries)
-        layer.blocks = dict(enumerate(summary.excerpt for summary in summaries if summary.excerpt))
+        layer.size, layer.blocks = sum(sizes), dict(enumerate(filter(None, samples)))
 
     # Dask.
 
@@ -169,16 +174,12 @@ class Cluster(Team):
         return Order(bundle, code, layout, self._threads, self._memory)
 
     def _submit(self, owner: int, function: Callable[..., Any], *arguments: Any) -> Any:
-        try:
-            worker = self._owners[owner]
-            return self._client.submit(function, *arguments, workers=[worker], allow_other_workers=True, pure=False)
-        except Exception as error:
-            raise LimitReached(cluster_failed(repr(error))) from error
+        place = {"workers": [self._owners[owner]], "allow_other_workers": True}
+        with _as_limit():
+            return self._client.submit(function, *arguments, pure=False, **place)
 
     def _results(self, futures: list[Any]) -> Job[list[Any]]:
         while not all(future.done() for future in futures):
-            if self._client.status != "running":
-                raise LimitReached(cluster_failed("its scheduler is gone"))
             time.sleep(POLL_SECONDS)
             yield
         try:
@@ -202,6 +203,16 @@ class Cluster(Team):
                 raise StartOver
 
 
+@contextmanager
+def _as_limit() -> Iterator[None]:
+    try:
+        yield
+    except LimitReached:
+        raise
+    except Exception as error:
+        raise LimitReached(cluster_failed(repr(error))) from error
+
+
 def _shares_of(layers: Sequence[SharedLayer], owner: int) -> list[Any]:
     return [layer.shares[owner] for layer in layers]
 
@@ -209,13 +220,12 @@ def _shares_of(layers: Sequence[SharedLayer], owner: int) -> list[Any]:
 class _Relay:
     """Stands for Dask's client, with any other executor. There, all data passes through the calling process."""
 
-    status = "running"
-
     def __init__(self, executor: Executor) -> None:
         self._executor = executor
 
-    def run(self, capacity: object) -> dict[int, tuple[int, None]]:
-        return dict.fromkeys(range(getattr(self._executor, "_max_workers", 1)), (1, None))
+    def scheduler_info(self, n_workers: int) -> dict[str, Any]:
+        count = getattr(self._executor, "_max_workers", 1)
+        return {"workers": {worker: {"nthreads": 1, "memory_limit": 0} for worker in range(count)}}
 
     def submit(self, function: Callable[..., Any], *arguments: Any, **placement: Any) -> Future[Any]:
         return self._executor.submit(function, *self.gather(arguments))

@@ -9,24 +9,22 @@ from functools import lru_cache
 from itertools import pairwise
 from math import inf
 from threading import Lock
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
 
 from fewest.compiler.errors import FallBack
 from fewest.engine import sorting
 from fewest.layered.blocks import Block, Bytes, Layer, Pile
-from fewest.layered.crew import Crew, Job
+from fewest.layered.crew import Crew
 from fewest.layered.lane import Lane, StartOver
 from fewest.layered.packed import PackedLane
 from fewest.layered.plain import PlainLane
+from fewest.layered.team import Answer, Job
 from fewest.limits.limiter import Limiter
 from fewest.parallel.codec import Codec
 from fewest.parallel.roots import functions_of
 from fewest.parallel.shipment import Bundle, Stale, unpacked
 from fewest.problem import Problem
 from fewest.reads import reads_and_classes
-
-Answer = TypeVar("Answer")
-EXCERPT_STATES = 128
 
 
 @dataclass(frozen=True)
@@ -62,11 +60,6 @@ class Parcel:
         return sum(len(pile.data) for pile in self.piles)
 
 
-class Summary(NamedTuple):
-    size: int
-    excerpt: Block | None
-
-
 def spread(order: Order, share: Layer, turn: slice, bits: int, cuts: Sequence[int], most_estimate: float) -> list[Any]:
     """Expand the blocks whose turn it is. Gives a parcel for each range of shards, and then the tally."""
     blocks = [block for _, block in sorted(share.blocks.items())][turn]
@@ -98,16 +91,10 @@ def find(order: Order, share: Layer, child: Block | None) -> Block | None:
         return _finished(crew.find(share, child))
 
 
-def summarise(order: Order, share: Layer) -> Summary:
-    if not share.blocks:
-        return Summary(0, None)
-    with _crew(order) as crew:
-        return Summary(share.size, crew.lanes[0].excerpt(next(iter(share.blocks.values())).data[:], EXCERPT_STATES))
-
-
-def capacity(dask_worker: Any) -> tuple[int, int | None]:
-    """Its threads and its bytes."""
-    return dask_worker.state.nthreads, dask_worker.memory_manager.memory_limit
+def summarise(share: Layer, most: float) -> tuple[int, Block | None]:
+    """Its size, and a block for a sample, if its first has no more than so many states."""
+    block = next(iter(share.blocks.values()), None)
+    return share.size, block if block and block.size <= most else None
 
 
 def as_given(value: Answer) -> Answer:

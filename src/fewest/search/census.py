@@ -105,7 +105,7 @@ def census(
         if handover.taker:
             work, layers, unpack, stop = handover.taker.count()
             return stop.hand_over(Census(work, layers, unpack, stop.reason))
-    if run.interrupted:
+    if run.stop.is_interrupt:
         raise Interrupted(counted)
     return counted
 
@@ -117,7 +117,7 @@ def _counted(run: Run[Any], problem: Problem) -> Census[Any]:
     else:
         space: Space = Space(run, problem, "python", Limits())
         layers, unpack = space.layers, space.farthest.copy
-    return Census(run.work, layers, unpack, run.stop_reason, assumptions(problem))
+    return Census(run.work, layers, unpack, run.stop.reason, assumptions(problem))
 
 
 def _find_ranked(problem: Problem, workers: int | None, limiter: Limiter) -> RankedCensus | None:
@@ -130,7 +130,7 @@ def _find_ranked(problem: Problem, workers: int | None, limiter: Limiter) -> Ran
 
 def _if_large(limiter: Limiter, run: Run[Any], *, is_reversible: bool, has_scratch: bool) -> Plan[Any] | None:
     """A hash table is the quicker while it is small, and wherever the layers are thin."""
-    if run.is_full:
+    if run.stop.is_full:
         return with_less_memory(run, limiter, is_auto=True, has_scratch=has_scratch, is_reversible=is_reversible)
     is_wide = run.work.engine == "native" and run.work.stored - run.work.expanded >= WIDE_LAYER
     is_due = is_wide and not (run.is_over or run.plan.engines)

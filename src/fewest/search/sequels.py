@@ -47,7 +47,7 @@ def with_less_memory(
     if name == "bfs" and not plan.engines and (has_scratch or _suits_layers(run, is_reversible=is_reversible)):
         return in_layers(_from_bound(run), is_reversible=is_reversible)
     if name == "bfs" and not has_scratch:
-        run.stop_reason = _naming_scratch(run.stop_reason)
+        run.stop.reason = _naming_scratch(run.stop.reason)
     return None
 
 
@@ -60,7 +60,7 @@ def _after_astar(run: Run[Any], limiter: Limiter, *, has_scratch: bool) -> Plan[
     """Layers still see every repeated state, which IDA* does not, but they need a disk to get much further."""
     onward = _from_bound(run)
     fits_layers = not run.workspace.uneven and onward.settings.h_weight == 1
-    reason = _naming_scratch(run.stop_reason) if fits_layers and not has_scratch else run.stop_reason
+    reason = _naming_scratch(run.stop.reason) if fits_layers and not has_scratch else run.stop.reason
     deepening = onward._replace(algorithm=CATALOG["idastar"], sequels=(_patience(run, limiter, reason),))
     if fits_layers and has_scratch:
         return in_layers(onward._replace(sequels=(partial(if_uneven, lambda: deepening),)))
@@ -70,7 +70,7 @@ def _after_astar(run: Run[Any], limiter: Limiter, *, has_scratch: bool) -> Plan[
 def _after_bidirectional(run: Run[Any], limiter: Limiter) -> Plan[Any]:
     onward = _from_bound(run)
     settings = onward.settings._replace(quota=limiter.used_memory() // BYTES_A_WORD[run.work.engine])
-    return onward._replace(algorithm=PERIMETER, settings=settings, sequels=(_patience(run, limiter, run.stop_reason),))
+    return onward._replace(algorithm=PERIMETER, settings=settings, sequels=(_patience(run, limiter, run.stop.reason),))
 
 
 def _patience(run: Run[Any], limiter: Limiter, reason: str) -> Callable[[Run[Any]], None]:
@@ -84,8 +84,8 @@ def _from_bound(run: Run[Any]) -> Plan[Any]:
 
 def _give_up(most_expansions: float, reason: str, run: Run[Any]) -> None:
     """IDA* would never end in a large space that has no goal."""
-    if run.is_full or (run.work.expanded > most_expansions and not run.is_over):
-        run.stop(MemoryIsFull(reason))
+    if run.stop.is_full or (run.work.expanded > most_expansions and not run.is_over):
+        run.stop.note(MemoryIsFull(reason))
 
 
 def _naming_scratch(reason: str) -> Message:

@@ -81,7 +81,8 @@ def _without_solution(run: Run[Any]) -> Result:
         reason = algorithm.why_dry or Message("ran-dry", "{name} ran dry, which proves nothing", name=algorithm.name)
         return _stopped(run, reason, bound_so_far(run))
     counted = Message("states-in-all", "{reason} ({count:,} in all)", reason=NO_GOAL_REACHED, count=run.work.stored)
-    return Result(status="unsolvable", reason=algorithm.why_dry or counted, **run.facts)
+    reason = algorithm.why_dry or (NO_GOAL_REACHED if run.engine.may_count_twice else counted)
+    return Result(status="unsolvable", reason=reason, **run.facts)
 
 
 def _stopped(run: Run[Any], reason: str, bound: Cost) -> Result:
