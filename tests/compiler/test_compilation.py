@@ -12,7 +12,9 @@ from fractions import Fraction
 import pytest
 
 import fewest
-from fewest.compiler import translation
+from fewest.compiler import compilation, translation
+from fewest.compiler.helper import Helper
+from fewest.search.tiers import policy
 
 STRIDES = [1, 2]
 TICKETS = itertools.count()
@@ -162,6 +164,21 @@ def test_a_search_still_reports_promptly_when_states_suddenly_become_dear(engine
     with pytest.raises(TimeoutError) as stop:
         fewest.solve(0, step, -1, engine=engine, progress=stop_once_dear)
     assert stop.value.args[0] < 110_000  # a slice sized by the cheap states would go far beyond
+
+
+def test_a_search_that_ends_before_llvm_spares_the_next_its_translation(eager, monkeypatch):
+    def leap(n):
+        yield "leap", n + STRIDES[1] + 15
+
+    with monkeypatch.context() as patch:
+        patch.setattr(policy, "_can_overlap", lambda *_: True)
+        patch.setattr(Helper, "reply", lambda *_: None)
+        assert fewest.solve(0, leap, 170).engine == "python"
+    monkeypatch.setattr(compilation, "_variants", {})  # as in another process
+    with monkeypatch.context() as patch:
+        patch.setattr(translation, "translate", None)
+        result = fewest.solve(17, leap, 170, engine="native")
+    assert (result.cost, result.engine) == (9, "native")
 
 
 def test_a_state_may_have_any_number_of_moves():

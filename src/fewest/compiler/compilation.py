@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
 from types import FunctionType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fewest.compiler.errors import FallBack, TooLarge
 from fewest.compiler.ir.runtime import Policy
@@ -21,17 +21,23 @@ from fewest.forks import ForkSafeLock
 from fewest.problem import Problem, State
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from fewest.compiler.helper import Helper
     from fewest.compiler.loading.machine import Link, Machine
-    from fewest.compiler.translation import Translation
 
 MOST_LOADED = MOST_VARIANTS = 8
+ASSEMBLY = "-assembly"  # after the name of object code that has yet to be made
 
 _translating = ForkSafeLock()  # the translator's modules register their parts as they are imported
 _variants: dict[str, list[Variant]] = {}  # by the code of the functions
 _machines: dict[tuple[str, bytes], Machine] = {}
+
+
+class _Draft(NamedTuple):
+    """A translation, before LLVM."""
+
+    variant: Variant
+    objects: list[Any]
+    assembly: bytes
 
 
 class Compilation:
@@ -40,7 +46,8 @@ class Compilation:
     refusal = ""  # why an earlier attempt under the same guards failed
     changed = ""  # what has changed since the functions were last compiled
     _helper: Helper | None = None
-    _translation: Translation | None = None
+    _draft: _Draft | None = None
+    _left_over: _Draft | None = None  # by an earlier search, and its guards hold
     _object_code: bytes | None = None
     _guards: tuple[Guard, ...] | None = None  # of the latest outcome
 
@@ -73,6 +80,8 @@ class Compilation:
                 continue
             self._superseded.append(variant)
             self._guards, self.refusal, self.changed = variant.guards, variant.refusal, ""
+            assembly = variant.blueprint and not link and cache.load_code(variant.code_name + ASSEMBLY)
+            self._left_over = _Draft(variant, objects, assembly) if assembly else None
             return link
         return None
 
@@ -99,49 +108,58 @@ class Compilation:
         return False
 
     def begin(self, examples: Sequence[State], policy: Policy, most_size: float = inf) -> None:
-        """Translate now, and have LLVM go on in the background."""
+        """Translate now, unless an earlier search has, and have LLVM go on in the background."""
         self.close()
-        self._guards = None
         try:
             with _refusing():
                 from fewest.compiler.helper import Helper
 
                 self._helper = Helper("fewest.compiler.ir.backend", "llvmlite")
-                self._translation = translation = self._translated(examples, policy, most_size)
+                self._draft = self._left_over or self._translated(examples, policy, most_size)
         except (CompileError, TooLarge):
             self.close()
             raise
-        self._guards, self._code_name = translation.guards, cache.code_name(translation.assembly)
-        self._object_code = cache.load_code(self._code_name)
+        self._left_over, self._object_code = None, cache.load_code(self._draft.variant.code_name)
         if self._object_code is None:
-            self._helper.submit(translation.assembly.encode())
+            self._helper.submit(self._draft.assembly)
 
-    def _translated(self, examples: Sequence[State], policy: Policy, most_size: float) -> Translation:
+    def _translated(self, examples: Sequence[State], policy: Policy, most_size: float) -> _Draft:
+        self._guards = None
         with _translating:
             from fewest.compiler.translation import Refusal, edge_subjects, translate
 
             subjects = edge_subjects if self._lists_edges else None
             try:
-                return translate(self._problem, examples, policy, subjects=subjects, most_size=most_size)
+                made = translate(self._problem, examples, policy, subjects=subjects, most_size=most_size)
             except Refusal as refusal:
                 self._guards = refusal.guards
                 self.refuse(str(refusal))
                 raise CompileError(str(refusal)) from None
+        self._guards = made.guards
+        variant = Variant(made.guards or (), made.blueprint, cache.code_name(made.assembly))
+        return _Draft(variant, made.objects, made.assembly.encode())
 
     def finish(self, timeout: float | None) -> Link | None:
         """None if LLVM is not done in time."""
-        assert self._helper and self._translation
+        assert self._helper and self._draft
+        variant, objects, _ = self._draft
         if self._object_code is None:
             if (object_code := self._helper.reply(timeout)) is None:
                 return None
             self._object_code = object_code
-            cache.save_code(self._code_name, object_code)
+            cache.save_code(variant.code_name, object_code)
         self.close()
-        variant = Variant(self._guards or (), self._translation.blueprint, self._code_name)
         with _refusing():
-            link = self._link(variant, self._translation.objects)
+            link = self._link(variant, objects)
         self._remember(variant)
         return link
+
+    def put_off(self) -> None:
+        """The search has ended before LLVM. The next will not be held up by translating again."""
+        assert self._draft
+        if self._guards is not None:
+            cache.save_code(self._draft.variant.code_name + ASSEMBLY, self._draft.assembly)
+            self._remember(self._draft.variant)
 
     def close(self) -> None:
         if self._helper:

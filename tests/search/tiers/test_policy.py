@@ -38,3 +38,12 @@ def test_code_that_calls_python_must_be_clearly_faster_while_going_back_is_cheap
     assert not is_slower(0.09, 0.09, is_ahead=False, calls_python=False)
     assert not is_slower(5, 5, is_ahead=True, calls_python=True)
     assert is_slower(10, 5, is_ahead=True, calls_python=False)
+
+
+def test_tiny_searches_go_back_to_the_interpreter_though_one_of_them_had_to_wait_for_a_core():
+    history = History(is_compiled=True)
+    for seconds in (0.0001, 0.06):
+        history.note_interpreted(seconds, 9, to_the_end=True)
+    for _ in range(3):
+        history.note_compiled(9)
+    assert next_step(Phase.LOOKING, Clock(0.0001), history) is Step.CARRY_ON

@@ -5,9 +5,9 @@ choice between renting and buying: compiling once the interpreter has run for as
 than about twice the better of the two.
 """
 
-from dataclasses import dataclass
 from enum import Enum, auto
 from math import inf
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from fewest.limits.limiter import SLICE_SECONDS
@@ -58,8 +58,7 @@ class Clock(NamedTuple):
     was_refused: bool = False  # when these functions were last compiled
 
 
-@dataclass
-class History:
+class History(SimpleNamespace):
     """Of the searches with one move function. Many short ones add up."""
 
     interpreted_seconds: float = 0.0  # since the last attempt to compile
@@ -68,7 +67,7 @@ class History:
     is_compiled: bool = False
     looking_seconds: float = 0.0
     long_share: float = 1.0  # of the recent ones, those that would have gained from compiled code
-    seconds_per_expansion: float = inf  # interpreted
+    seconds_per_expansion: float = inf  # interpreted, at best: any one search may have had to wait for a core
     checking_credit: float = 0.0
     has_translated: bool = False
     table_items: int = 0  # that the last translation found too many
@@ -85,12 +84,15 @@ class History:
         """Problems that keep changing, or that do not compile, wait ever longer for the next."""
         self.interpreted_seconds, self.price = 0, min(4 * self.price, MOST_PRICE_SECONDS)
 
+    def note_interpreted(self, seconds: float, expanded: int, *, to_the_end: bool) -> None:
+        if expanded:
+            self.seconds_per_expansion = min(self.seconds_per_expansion, seconds / expanded)
+        if to_the_end and seconds > SHORTEST_GAIN_SECONDS + 2 * self.looking_seconds:
+            self.interpreted_seconds += seconds
+
     def note_compiled(self, expanded: int) -> None:
         is_long = expanded * self.seconds_per_expansion >= STARTING_SECONDS / 2 + self.looking_seconds
         self.long_share = (self.long_share + is_long) / 2
-
-    def could_have_gained(self, seconds: float) -> bool:
-        return seconds > SHORTEST_GAIN_SECONDS + 2 * self.looking_seconds
 
 
 def next_step(phase: Phase, clock: Clock, history: History) -> Step:

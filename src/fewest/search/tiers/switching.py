@@ -131,13 +131,14 @@ class Tiers:
 
     def close(self) -> None:
         """No helper outlives its search."""
-        self._paused, history, seconds = None, self._history, self._interpreted.seconds
+        self._paused, history, work = None, self._history, self._interpreted
         if self._has_translated:
             history.note_attempt()
-        if self._phase is not Phase.COMPILED and history.could_have_gained(seconds):
-            history.interpreted_seconds += seconds
+        history.note_interpreted(work.seconds, work.expanded, to_the_end=self._phase is not Phase.COMPILED)
         if self._compilation:
             self._compilation.close()
+            if self._phase is Phase.COMPILING:
+                self._compilation.put_off()
         if self._builds_kernels:
             lost, history.interpreted_seconds = history.interpreted_seconds, 0
             self._build.settle(lost, 0 if sys.exception() else self._limiter.seconds_left)
@@ -169,8 +170,6 @@ class Tiers:
 
     def _work_on_phase(self, run: Run[Any], timeout: float) -> Run[Any] | None:
         """The compiled run, once there is one."""
-        if run.work.expanded:
-            self._history.seconds_per_expansion = run.work.seconds / run.work.expanded
         try:
             with self._limiter.uncharged(), self._trusting_own_entries():
                 link = _WORK[self._phase](self, run, timeout)
