@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from fewest.errors import InputError
@@ -14,26 +13,26 @@ OWN_ORDERS = [("move", "state"), ("move", "state", "cost")]
 NOWHERE = -1
 
 
-@dataclass(frozen=True)
 class Reordered:
     """Gives a function's steps in fewest's own form. It compiles to nothing."""
 
-    __wrapped__: Callable[[State], Iterable[Any]]
-    words: tuple[str, ...]
-    move_at: int
-    state_at: int
-    cost_at: int
+    def __init__(self, function: Callable[[State], Iterable[Any]], words: tuple[str, ...]) -> None:
+        """Without `move`, a move is labelled by the state that it leads to."""
+        self.__wrapped__, self.words, self.state_at = function, words, words.index("state")
+        self.move_at = words.index("move") if "move" in words else self.state_at
+        self.cost_at = words.index("cost") if "cost" in words else NOWHERE
 
     def __call__(self, state: State) -> Iterator[Step]:
+        size, move_at, state_at, cost_at = len(self.words), self.move_at, self.state_at, self.cost_at
         for given in self.__wrapped__(state):
-            if len(self.words) == 1:
+            if size == 1:
                 yield given, given
-            elif not isinstance(given, (tuple, list)) or len(given) != len(self.words):
+            elif not isinstance(given, (tuple, list)) or len(given) != size:
                 raise InputError(_misfit(self.words, given))
-            elif self.cost_at == NOWHERE:
-                yield given[self.move_at], given[self.state_at]
+            elif cost_at == NOWHERE:
+                yield given[move_at], given[state_at]
             else:
-                yield given[self.move_at], given[self.state_at], given[self.cost_at]
+                yield given[move_at], given[state_at], given[cost_at]
 
 
 def in_own_forms(problem: Problem, yields: str | None) -> Problem:
@@ -45,12 +44,10 @@ def in_own_forms(problem: Problem, yields: str | None) -> Problem:
 
 
 def in_own_form(moves: Any, yields: str | None) -> Moves:
-    """What is no function is left as it is. Without `move`, a move is labelled by the state that it leads to."""
+    """What is no function is left as it is."""
     if yields is None or (words := _words(yields)) in OWN_ORDERS or not callable(moves):
         return moves
-    state_at = words.index("state")
-    move_at = words.index("move") if "move" in words else state_at
-    return Reordered(moves, words, move_at, state_at, words.index("cost") if "cost" in words else NOWHERE)
+    return Reordered(moves, words)
 
 
 def as_given(moves: Moves) -> Callable[[State], Iterable[Any]]:

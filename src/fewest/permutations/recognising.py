@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -79,7 +78,7 @@ def _twin_result(function: Callable[[State], Any], shape: Shape, values: Sequenc
 
     items: Iterator[Item] = map(Item, range(shape.size))
     twin = Sandbox(values).enter(as_given(function))
-    return (replace(function, __wrapped__=twin) if type(function) is Reordered else twin)(shape.state(items, Text))
+    return (Reordered(twin, function.words) if type(function) is Reordered else twin)(shape.state(items, Text))
 
 
 def _read(value: Any) -> tuple[Shape, list[Any]]:

@@ -76,15 +76,16 @@ def is_unchanging(cls: type) -> bool:
 
 def has_shared_parts(root: Any, skips_links: bool = False) -> bool:
     """Whether an object that can change stands twice within it, or else within what is packed of a node."""
-    waiting, seen = gc.get_referents(root) if skips_links else [root], set()
+    level, seen = gc.get_referents(root) if skips_links else [root], set[int]()
     skipped = (*NEVER_COPIED, type(root)) if skips_links else NEVER_COPIED
-    while waiting:
-        obj = waiting.pop()
-        if not isinstance(obj, skipped):
-            if id(obj) in seen and not is_unchanging(type(obj)):
-                return True
-            seen.add(id(obj))
-            waiting += gc.get_referents(obj)
+    while level:  # a whole level at a time, and each class once, as a state may have thousands of parts
+        followed = {cls for cls in {*map(type, level)} if not issubclass(cls, skipped)}
+        changing = {cls for cls in followed if not is_unchanging(cls)}
+        found, known = [id(obj) for obj in level if type(obj) in changing], len(seen)
+        seen.update(found)
+        if len(seen) < known + len(found):
+            return True
+        level = gc.get_referents(*[obj for obj in level if type(obj) in followed])
     return False
 
 

@@ -1,5 +1,6 @@
 """Complex numbers, as two floats."""
 
+import operator
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -41,7 +42,7 @@ COMPLEX = ComplexType(complex, (FLOAT, FLOAT))
 
 @describes(complex)
 def _describe(survey: Survey, numbers: Sequence[Any]) -> Type | None:
-    if any(number != number for number in numbers):
+    if any(map(operator.ne, numbers, numbers)):
         return objects.SHARED_OBJECT
     return COMPLEX if type(numbers[0]) is complex else None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 from types import NoneType
 from typing import Any, Self
 
@@ -171,7 +172,8 @@ def describe_tuples(survey: Survey, rows: Sequence[Any]) -> Type:
         return tree
     cls, size = type(rows[0]), len(rows[0])
     if (size <= MOST_ITEMS or hasattr(cls, "_fields")) and len({*map(len, rows)}) == 1:
-        columns = [*zip(*rows, strict=True)]
+        items = [*chain.from_iterable(rows)]  # `zip` would make an iterator for each row of a large table
+        columns = [items[position::size] for position in range(size)]
         if hasattr(cls, "_fields") or _is_record(columns):
             return TupleType(cls, tuple(map(survey.of, columns)))
     return spans.describe_rows(survey, cls, rows)
