@@ -2,17 +2,15 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, zip_longest
+from itertools import chain
 
-from fewest.engine.arrays import WORD, Array, enlarged, zeros
+from fewest.engine.arrays import BYTE, WORD, Array, enlarged, zeros
 from fewest.permutations.effort import Effort
-from fewest.permutations.groups import orbits
 from fewest.permutations.kernels.descending import Descent
 from fewest.permutations.kernels.growing import MOVE_BITS, NUMBER, Index, add_centre, add_children, copy_slots
-from fewest.permutations.kernels.rows import BATCH, BLOCK_BYTES, BLOCK_WORDS, Nodes, Rules, Symmetries
+from fewest.permutations.kernels.rows import BATCH, BLOCK_BYTES, SET_WORDS, TESTS, Nodes, Rules, Symmetries
 from fewest.permutations.pruning import Automaton
-from fewest.permutations.puzzle import moved
-from fewest.permutations.symmetries import Symmetry
+from fewest.permutations.symmetries import Symmetry, telling_pairs
 
 # Storing a state takes several times as long as passing through it. So a ball stays this many times smaller than the
 # search beyond it, which is also the most that this search can lose to duplicates.
@@ -21,7 +19,7 @@ FEW_STATES = 2000  # a layer of no more is always stored
 MEMORY_SHARE = 0.4  # of what is spare, at most, for one enlargement
 CHILDREN_A_SLICE, SLOTS_A_SLICE = 1 << 18, 1 << 22
 SLOTS_A_ROW = 2
-PADDING = b"\xff"  # no colour, so that no symmetry renames it
+PADDING = b"\xff"
 
 
 class Direction:
@@ -34,28 +32,36 @@ class Direction:
         self.rules = Rules(blocks, len(sources), self._shuffles(sources), words(costs), following, tails)
 
     def nodes(self, count: int) -> Nodes:
-        return Nodes(zeros(count * self.blocks * BLOCK_WORDS, WORD), zeros(count, WORD), zeros(count, WORD))
+        return Nodes(zeros(count * self.blocks * BLOCK_BYTES, BYTE), zeros(count, WORD), zeros(count, WORD))
 
     def node(self, row: bytes, ending: int = 0) -> Nodes:
         padded = bytearray(row.ljust(self.blocks * BLOCK_BYTES, PADDING))
-        return Nodes(memoryview(padded).cast(WORD), words([ending]), words([0]))
+        return Nodes(memoryview(padded), words([ending]), words([0]))
 
-    def group(self, members: Sequence[Symmetry] = ()) -> Symmetries:
-        """The window has a place of each orbit, and twice what the images would need if they did not overlap."""
-        size, found = len(self.sources[0]), orbits([each.sources for each in members], range(len(self.sources[0])))
-        order = bytes(place for places in zip_longest(*found) for place in places if place is not None)
-        window = min(self.blocks, _blocks(max(len(found), 2 * size // max(1, len(members)))))
-        sources = self._shuffles([moved(each.sources, order) for each in members])
-        colours, used = self._shuffles([each.colours for each in members]), len(members[0].colours) if members else 0
-        return Symmetries(max(1, len(members)), window, sources, colours, _blocks(used))
+    def group(self, members: Sequence[Symmetry] = (), goal: bytes = b"") -> Symmetries:
+        tests, colour_count = telling_pairs(members, self.sources, goal, TESTS) if members else [], len({*goal})
+        watched = sorted({each.sources[place] for each in members for place, _ in tests})
+        passing = [0] * (len(watched) * colour_count * TESTS)
+        for test, (place, colour) in enumerate(tests):
+            for number, each in enumerate(members):
+                pair = watched.index(each.sources[place]) * colour_count + each.colours.index(colour)
+                passing[pair * TESTS + test] |= 1 << number
+        sources, colours = (self._shuffles([each[part] for each in members]) for part in range(2))
+        everyone = tuple(_sets([(1 << len(members)) - 1]))
+        size = max(1, len(members))
+        return Symmetries(size, sources, colours, colour_count, everyone, len(watched), words(watched), _sets(passing))
 
     def _shuffles(self, rows: Sequence[bytes]) -> Array:
         padded = b"".join(each + bytes(range(len(each), self.blocks * BLOCK_BYTES)) for each in rows)
-        return memoryview(padded).cast(WORD)
+        return memoryview(padded)
 
 
 def _blocks(size: int) -> int:
     return -(-size // BLOCK_BYTES)
+
+
+def _sets(numbers: Iterable[int]) -> Array:
+    return memoryview(b"".join(each.to_bytes(8 * SET_WORDS, "little") for each in numbers)).cast(WORD)
 
 
 def words(numbers: Iterable[int]) -> Array:
@@ -103,7 +109,7 @@ class Ball:
             yield Descent(self.nodes, layer.start, layer.stop, cost - inner, least=self.radius - inner + 1)
 
     def row(self, number: int) -> bytes:
-        width = self.direction.blocks * BLOCK_WORDS
+        width = self.direction.blocks * BLOCK_BYTES
         return self.nodes.rows[number * width : (number + 1) * width].tobytes()[: self._size]
 
     def moves_to(self, number: int) -> list[int]:
@@ -145,8 +151,9 @@ class Ball:
         return True
 
     def _enlarge(self, count: int, room: int, effort: Effort) -> bool:
-        widths = self.direction.blocks * BLOCK_WORDS, 1, 1
-        if room >= NUMBER or 8 * room * (sum(widths) + SLOTS_A_ROW) > MEMORY_SHARE * effort.limiter.spare_memory():
+        widths = self.direction.blocks * BLOCK_BYTES, 1, 1
+        node_bytes = widths[0] + 8 * (2 + SLOTS_A_ROW)
+        if room >= NUMBER or room * node_bytes > MEMORY_SHARE * effort.limiter.spare_memory():
             return False
         old, new = self._index, self._index._replace(slots=zeros(room * SLOTS_A_ROW, WORD), size=room * SLOTS_A_ROW)
         for first in range(0, old.size, SLOTS_A_SLICE):

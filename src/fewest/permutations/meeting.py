@@ -40,7 +40,7 @@ class Meeting:
         inverses = [inverse(each)[: len(each)] for each in sources]
         is_reversible = {*zip(inverses, costs, strict=True)} == {*zip(sources, costs, strict=True)}
         members = symmetries(sources, goal) if max(costs) == 1 else []
-        self._goal, self.group = forward.node(goal), forward.group(members)
+        self._goal, self.group = forward.node(goal), forward.group(members, goal)
         self._around_goal = Ball(forward if is_reversible else Direction(inverses, costs), goal, self.group)
         self._identity = sha256(repr((sources, costs, goal, members, MEETING.version)).encode()).hexdigest()[:32]
         self._filters: list[Array] = []

@@ -6,9 +6,9 @@ A state and its image under one of them are equally far from the goal, so a tabl
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from fewest.permutations.groups import inverse
+from fewest.permutations.groups import inverse, orbits
 
-MOST_SYMMETRIES = 128  # each costs a little at every look-up
+MOST_SYMMETRIES = 128  # a set of them is two words
 MOST_STEPS = 100_000  # of the search for them; those that it has found by then form a group too
 
 # The image of each *point*. The places come first, then the moves, and then the colours.
@@ -34,6 +34,21 @@ def symmetries(moves: Sequence[bytes], goal: bytes) -> list[Symmetry]:
         )
         for each in group.values()
     ]
+
+
+def telling_pairs(group: Sequence[Symmetry], moves: Sequence[bytes], goal: bytes, count: int) -> list[tuple[int, int]]:
+    """Some places, each with a colour that few images of a state have there, but most likely one does.
+
+    So each pair has many images. None is an image of another, or shares a part with it, or they would fail together.
+    """
+    place_orbits = orbits(moves, range(len(goal)))
+    pairs = [(place, colour) for orbit in place_orbits for place in orbit[:count] for colour in {goal[at] for at in orbit}]
+    images = {pair: {(each.sources[pair[0]], each.colours.index(pair[1])) for each in group} for pair in pairs}
+    found = list[tuple[int, int]]()
+    for place, colour in sorted(pairs, key=lambda pair: -len(images[pair])):
+        if all(place != other[0] and colour != other[1] and other not in images[place, colour] for other in found):
+            found.append((place, colour))
+    return found[:count]
 
 
 def _closure(
