@@ -18,9 +18,7 @@ from statistics import geometric_mean
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from processes import PYTHON, run
-
-MEMORY = 4 * 2**30
+from processes import PYTHON, Run, print_head, print_row, run
 
 
 class Pieces(NamedTuple):
@@ -162,13 +160,13 @@ def answer_here(job, lines):
 
     goal, moves = job.form(job.puzzle)
     if not job.starts:
-        return fewest.census(goal, moves, max_memory=MEMORY).layers
+        return fewest.census(goal, moves).layers
     starts = []
     for line in lines:
         starts.append(goal)
         for name in line.split():
             starts[-1] = dict(moves(starts[-1]))[name]
-    return [result.optimal and result.cost for result in fewest.solve_many(starts, moves, goal, max_memory=MEMORY)]
+    return [result.optimal and result.cost for result in fewest.solve_many(starts, moves, goal)]
 
 
 def definition(puzzle):
@@ -188,25 +186,27 @@ def definition(puzzle):
     return "\n".join(lines) + "\n"
 
 
-def race(name, options):
-    """Prints a row of the table, and gives the lead."""
+def from_no_tables(*command, typed):
+    with TemporaryDirectory() as empty:
+        return [run(*command, typed=typed, FEWEST_CACHE=empty)]
+
+
+def timed(name, twsearch, seed, measure=from_no_tables, megabytes=(256,)):
+    """The runs that `measure` makes of fewest, and the best run of twsearch, if that is given. Their answers agree."""
     job = JOBS[name]
-    typed = "".join(" ".join(names) + "\n" for names in scrambles(job, options.seed))
+    typed = "".join(" ".join(names) + "\n" for names in scrambles(job, seed))
+    own_runs = measure(PYTHON, __file__, "--here", name, typed=typed)
+    if not twsearch:
+        return own_runs, Run()
     with TemporaryDirectory() as folder:
-        own = run(PYTHON, __file__, "--here", name, typed=typed, FEWEST_CACHE=folder)
-        row = f"{name:14} fewest {own.seconds:6.2f} s {own.peak:5.0f} MB"
-        if not options.twsearch:
-            return print(row, own.output.strip(), sep="  ", flush=True)
         (path := Path(folder, "puzzle.tws")).write_text(definition(job.puzzle))
-        command = options.twsearch, "--nowrite", "-t", os.cpu_count(), "-s" if job.starts else "-g"
-        runs = [run(*command, "-M", size, path, typed=typed) for size in options.megabytes.split(",")]
-    peer = min(runs, key=lambda each: each.seconds)
+        command = twsearch, "--nowrite", "-t", os.cpu_count(), "-s" if job.starts else "-g"
+        peer = min((run(*command, "-M", size, path, typed=typed) for size in megabytes), key=lambda each: each.seconds)
     numbers = re.findall(r"max depth (\d+)" if job.starts else r"Dist \d+ cnt ([1-9]\d*)", peer.output)
-    if [*map(int, numbers)] != json.loads(own.output):
-        sys.exit(f"{name}: fewest gives {own.output.strip()}, but twsearch {numbers}")
-    lead = peer.seconds / own.seconds
-    print(f"{row}  twsearch {peer.seconds:6.2f} s {peer.peak:5.0f} MB  {lead:.2f}x", flush=True)
-    return lead
+    for own in own_runs:
+        if json.loads(own.output) != [*map(int, numbers)]:
+            sys.exit(f"{name}: fewest gives {own.output.strip()}, but twsearch {numbers}")
+    return own_runs, peer
 
 
 def main():
@@ -220,9 +220,14 @@ def main():
     if options.here:
         print(json.dumps(answer_here(JOBS[options.jobs[0]], sys.stdin)))
         return
-    leads = [race(name, options) for name in options.jobs]
+    print_head("Job", "twsearch", "fewest", "Lead")
+    leads = []
+    for name in options.jobs:
+        (own,), peer = timed(name, options.twsearch, options.seed, megabytes=options.megabytes.split(","))
+        leads.append(peer.seconds / own.seconds)
+        print_row(name, *(f"{each.seconds:.2f} s, {each.peak:.0f} MB" for each in (peer, own)), f"{leads[-1]:.2f}x")
     if options.twsearch:
-        print(f"geometric mean {geometric_mean(leads):.2f}x twsearch")
+        print_row("Geometric mean", "", "", f"{geometric_mean(leads):.2f}x")
 
 
 if __name__ == "__main__":
