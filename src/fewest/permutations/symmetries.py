@@ -42,7 +42,9 @@ def telling_pairs(group: Sequence[Symmetry], moves: Sequence[bytes], goal: bytes
     So each pair has many images. None is an image of another, or shares a part with it, or they would fail together.
     """
     place_orbits = orbits(moves, range(len(goal)))
-    pairs = [(place, colour) for orbit in place_orbits for place in orbit[:count] for colour in {goal[at] for at in orbit}]
+    pairs = [
+        (place, colour) for orbit in place_orbits for place in orbit[:count] for colour in {goal[at] for at in orbit}
+    ]
     images = {pair: {(each.sources[pair[0]], each.colours.index(pair[1])) for each in group} for pair in pairs}
     found = list[tuple[int, int]]()
     for place, colour in sorted(pairs, key=lambda pair: -len(images[pair])):

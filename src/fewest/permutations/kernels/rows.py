@@ -24,7 +24,7 @@ class Rules(NamedTuple):
 
 
 class Symmetries(NamedTuple):
-    """The first is the identity. Each *test* asks whether an image of a row has one certain colour in one certain place."""
+    """The first is the identity. Each *test* asks whether an image of a row has a certain colour in a certain place."""
 
     size: int
     sources: Any  # a row for each
