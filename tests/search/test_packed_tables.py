@@ -1,5 +1,6 @@
 import pickle
 from math import inf
+from random import Random
 
 import pytest
 
@@ -84,3 +85,16 @@ def test_states_may_be_lists_with_a_key_and_steps_may_have_another_order(engine)
 
     heuristic = fewest.pattern_heuristic([*GOAL], boards, cells, key=tuple, yields="state", engine=engine, workers=2)
     assert heuristic.table == true_table(cells)
+
+
+def test_compiled_code_reads_each_search_s_own_table_of_bytes_in_place():
+    def cheapest(prices, engine):
+        def moves(at):
+            return [(step, at + step, prices[-at * step]) for step in (1, 2)]
+
+        return fewest.solve(0, moves, 400, engine=engine).cost
+
+    for prices in (Random(seed).randbytes(2000 + seed) for seed in range(2)):
+        assert cheapest(prices, "native") == cheapest(prices, "python")
+    with pytest.raises(IndexError):
+        cheapest(bytes([1] * 300), "native")

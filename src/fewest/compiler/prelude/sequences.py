@@ -12,12 +12,13 @@ from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.loading.support import MISSING
 from fewest.compiler.prelude.operators import joined, unpacked
 from fewest.compiler.types.choices import compare_numbers
+from fewest.compiler.types.constants import is_table
 from fewest.compiler.types.numeric.integers import PREDICATES, boolean, index, integer, is_integer, negation, small
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import binary, is_python_method, same, special
 from fewest.compiler.types.sequences import shuffled, spans
 from fewest.compiler.types.sequences.characters import CHAR, code_of
-from fewest.compiler.types.sequences.lists import checked_position, list_of
+from fewest.compiler.types.sequences.lists import checked_position, list_of, wrapped_position
 from fewest.compiler.types.sequences.ranges import plain_bounds
 from fewest.compiler.types.sequences.shuffled import ShuffledType, gathered, loose
 from fewest.compiler.types.sequences.spans import as_class, at, blank, put, span
@@ -47,6 +48,8 @@ def _length(b: Builder, items: Value) -> Value:
 @method("__getitem__", *INDEXED)
 @primitive
 def _item(b: Builder, items: Value, key: Value) -> Value:
+    if key.cls is not slice and is_const(items) and items.cls is bytes and is_table(b, items.handle):
+        return _byte_in_place(b, items.handle, key)
     if key.cls is not slice:
         row = spans.sequence(b, items)
         return spans.item_at(b, row, checked_position(b, row, key).reg)
@@ -57,6 +60,14 @@ def _item(b: Builder, items: Value, key: Value) -> Value:
     if not (ends := plain_bounds(b, key, size)):
         return _as_base(b, base, b.run(_every, span(b, row), *unpacked(b, b.run(slice.indices, key, size), 3, None)))
     return _as_base(b, base, spans.part(b, row, ends[0], b.run(max, *ends)), is_new=False)
+
+
+def _byte_in_place(b: Builder, table: bytes, position: Value) -> Value:
+    """A span would be a copy, with a word for each byte."""
+    argument = f"ptr {b.unit.pointer_to(b, table)}"
+    checked = wrapped_position(b, b.external("i64", "PyBytes_Size", argument), position)
+    (byte,) = b.load(("i8",), b.offset(b.external("ptr", "PyBytes_AsString", argument), checked.reg))
+    return Value(spans.BYTE, (b.resize(byte, 8, 64, signed=False),))
 
 
 def _constant_slice(key: Value) -> Value:
