@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from fewest.compiler import entries
 from fewest.compiler.core.builder import Builder, Frame
 from fewest.compiler.core.journal import UNDO
-from fewest.compiler.core.outside import CHANGEABLE, CURRENT, Outside, Writes
+from fewest.compiler.core.outside import CURRENT, Outside, Writes
 from fewest.compiler.core.unions import holds
 from fewest.compiler.core.unit import Specialization, reachable
 from fewest.compiler.core.values import NEVER, Unsupported
@@ -20,7 +20,6 @@ from fewest.compiler.guarding import guards_of
 from fewest.compiler.ir.function import METADATA
 from fewest.compiler.ir.runtime import MOST_TURNS, Context, Policy
 from fewest.compiler.loading.blueprint import Blueprint, Schema
-from fewest.compiler.loading.copies import Originals
 from fewest.compiler.loading.cost_forms import form_of
 from fewest.compiler.loading.guards import Guard
 from fewest.compiler.loading.places import NOWHERE, Line, definition_of, located
@@ -153,13 +152,10 @@ def _originals(unit: PythonUnit, problem: Problem) -> int | None:
     """Their number among the objects. Raises `Refusal` if the code takes for a constant what it writes to."""
     if not unit.has_effects:
         return None
-    originals: Originals = unit.remember(Originals, Originals)
-    originals.constants += unit.outside.constants()
-    originals.constants += (obj for obj in unit.objects if id(obj) in unit.outside.met and isinstance(obj, CHANGEABLE))
-    if mixed := [*filter(unit.outside.writes.reaches, originals.constants)]:
-        name = unit.outside.name_of(*mixed)
-        raise Refusal(_of_moves(problem, f"{name} is changed, and also read as a part of a constant; give it one name"))
-    return unit.number_of(originals)
+    try:
+        return unit.number_of(written.originals_of(unit))
+    except Unsupported as refusal:
+        raise Refusal(_of_moves(problem, str(refusal))) from None
 
 
 def _of_moves(problem: Problem, text: str) -> str:

@@ -6,6 +6,7 @@ import pytest
 
 import fewest
 from fewest.compiler.loading import custody
+from support.compiling import define
 
 SIDE = 150
 
@@ -173,6 +174,47 @@ def test_what_is_written_under_one_name_is_never_read_stale_under_another():
         yield "on", first[0] + 1 if n % 2 == 0 else n + 1
 
     assert fewest.solve(0, moves, 100_000).cost == 100_000
+
+
+BOARD = """
+import collections, dataclasses, operator, types
+import numpy as np
+@dataclasses.dataclass
+class Board:
+    mark: int = 0
+    turn = 0
+board, rows, marks, data = Board(), [[0], [0]], {{0: 0}}, bytearray(1)
+row, view, values, array = rows[0], types.MappingProxyType(marks), marks.values(), np.frombuffer(data, np.uint8)
+shelf = collections.OrderedDict(row=row)
+def moves(n):
+    {0} = n // 3000
+    seen = int({1})
+    {0} = 0
+    if seen < 2:
+        yield "on", n + 1
+"""
+
+
+@pytest.mark.parametrize(
+    ("place", "reading"),
+    [
+        ("row[0]", "np.sum(rows)"),
+        ("row[0]", "2 * ('2' in str(shelf))"),
+        ("marks[0]", "view[0]"),
+        ("marks[0]", "sum(values)"),
+        ("data[0]", "array[0]"),
+        ("board.mark", "dataclasses.astuple(board)[0]"),
+        ("board.mark", "operator.attrgetter('mark')(board)"),
+        ("board.__dict__['mark']", "board.mark"),
+        ("Board.turn", "getattr(board, 'turn')"),
+    ],
+)
+def test_python_is_never_asked_about_an_object_whose_copy_has_changed(place, reading):
+    moves = define(BOARD.format(place, reading))["moves"]
+    try:
+        assert len(fewest.explore(0, moves, engine="native", max_states=9000)) == 6001
+    except fewest.CompileError as refusal:
+        assert "also read by way of another object" in str(refusal)
 
 
 def test_logging_that_is_off_costs_nothing_and_logging_that_is_on_is_done(caplog):

@@ -5,10 +5,10 @@ which `Const.obj` does. Otherwise the container is data, which is converted anew
 """
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, MappingView
 from contextvars import ContextVar
 from math import inf
-from types import BuiltinFunctionType, FunctionType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MappingProxyType, ModuleType
 from typing import Any, NamedTuple
 
 from fewest.compiler.errors import TooLarge
@@ -18,6 +18,7 @@ from fewest.compiler.loading.support import MISSING, Singleton
 
 OWN_CODE = "fewest.compiler."
 CHANGEABLE = (list, dict, set, deque, bytearray)
+VIEWS = (MappingView, MappingProxyType, memoryview)
 LARGEST_PINNED = 4096
 TIMELESS_MODULES = ("builtins", "_operator", "math", "itertools")
 
@@ -46,6 +47,9 @@ class Writes:
         elif isinstance(obj, CHANGEABLE):
             self.containers[id(obj)] = obj
 
+    def has_variables_in(self, cls: type) -> bool:
+        return any(owner is cls for owner, _ in self.variables)
+
     def reaches(self, obj: Any) -> bool:
         """Whether it is one of the containers, or a tuple that holds one."""
         if self.containers and isinstance(obj, tuple):
@@ -63,6 +67,7 @@ class Outside:
         self.classes: dict[type, None] = {}  # the user's, of the objects in states and tables
         self.names: dict[int, str] = {}
         self.pinned: dict[int, Any] = {}
+        self._shown: set[int] = set()
         self._pinned_deeply: set[int] = set()
         self._results: dict[Any, Read] = {}
 
@@ -118,6 +123,18 @@ class Outside:
                 self.meet(part, self.names[id(obj)])
             if deeply:
                 self.pin(part)
+
+    def show(self, *objects: Any) -> None:
+        """Python looks into these, to any depth, and would not see what the code writes to its copies."""
+        self._shown.update(map(id, objects))
+
+    def shown(self) -> list[Any]:
+        """With the views, through which another object is read."""
+
+        def is_view(cls: type) -> bool:
+            return issubclass(cls, VIEWS) or cls.__name__ == "ndarray"
+
+        return [obj for obj in self.met.values() if id(obj) in self._shown or is_view(type(obj))]
 
     def constants(self) -> list[Any]:
         """The containers that could change, of which the code assumes that they do not."""

@@ -180,3 +180,11 @@ def holds(b: Builder, type_: Type, test: Callable[[Any], bool], seen: set[Type] 
     seen = set() if seen is None else seen
     seen.add(type_)
     return any(part not in seen and holds(b, part, test, seen) for part in type_.parts(b))
+
+
+def within(b: Builder, type_: Type) -> list[Type]:
+    """The type, and all those within it."""
+    found = [type_]
+    for each in found:
+        found += (part for part in each.parts(b) if part not in found)
+    return found

@@ -1,12 +1,16 @@
 """The outside objects that compiled code writes to. It works on copies, which are carried back for Python."""
 
+import gc
 from collections import deque
 from contextlib import suppress
-from types import CellType
+from types import CellType, FunctionType, ModuleType
 from typing import Any
 
+from fewest.compiler.errors import FallBack
 from fewest.compiler.loading.outlines import base_of
 from fewest.compiler.loading.support import MISSING, attributes_of, own_attribute
+
+READ_STALE = "is changed, and also read by way of another object"
 
 
 class Column:
@@ -46,13 +50,28 @@ class Originals:
 
     def __init__(self) -> None:
         self.constants: list[Any] = []  # that the code takes never to change
+        self.shown: list[Any] = []  # that Python looks into for the code, which must not change at any depth
+        self.columns: list[Column] = []
         self._constant_ids: set[int] | None = None  # once the tables have been linked
         self._addresses: dict[int, tuple[int, int]] = {}  # by id, with the number of the copy's type
         self._objects: dict[int, Any] = {}  # by address
 
+    def constant_ids(self) -> set[int]:
+        return {*map(id, self.constants), *_reached(self.shown)}
+
+    def stale_variables(self, constant_ids: set[int]) -> list[str]:
+        """Those that the code sets in its copy, while the original is looked at."""
+
+        def is_seen(owner: Any) -> bool:
+            return id(owner) in constant_ids or id(namespace_of(owner)) in constant_ids
+
+        return [column.name for column in self.columns if column.name and any(map(is_seen, column.owners))]
+
     def start_afresh(self) -> None:
         if self._constant_ids is None:
-            self._constant_ids = {*map(id, self.constants)}
+            self._constant_ids = self.constant_ids()
+            if stale := self.stale_variables(self._constant_ids):
+                raise FallBack(f"{stale[0]} {READ_STALE}")
         self._addresses, self._objects = {}, {}
 
     def address_of(self, obj: Any, type_number: int) -> int:
@@ -76,6 +95,33 @@ class Originals:
         if original is not made:
             _refill(original, made)
         return original
+
+
+def namespace_of(obj: Any) -> Any:
+    """The dict that holds its attributes, or else the object itself."""
+    is_instance = type(obj).__dictoffset__ and not issubclass(type(obj), (type, FunctionType))
+    return object.__getattribute__(obj, "__dict__") if is_instance else obj
+
+
+def _reached(roots: list[Any]) -> set[int]:
+    """The ids of these, and of all the data that they hold."""
+    seen: set[int] = set()
+    level = roots
+    while new := {id(obj): obj for obj in level if id(obj) not in seen}:
+        seen.update(new)
+        level = [part for obj in new.values() for part in _parts(obj)]
+    return seen
+
+
+def _parts(obj: Any) -> Any:
+    cls = type(obj)
+    if issubclass(cls, type):
+        return obj.__mro__
+    if issubclass(cls, (FunctionType, ModuleType)):
+        return ()
+    if cls.__name__ == "ndarray":  # which tells the collector of nothing
+        return (obj.base, *obj.flat) if obj.dtype == object else (obj.base,)
+    return gc.get_referents(obj)
 
 
 def _refill(original: Any, made: Any) -> None:

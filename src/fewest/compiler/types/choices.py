@@ -118,7 +118,7 @@ class ChoiceType(Type):
     def contents(self, b: Builder, value: Value) -> Value:
         if self.cls is str and len(self.domain) == 1 and len(name := self.padded()[0]) <= LONGEST_LITERAL:
             return _spelt_out(b, name, self.contents_type(b))
-        if any(owner is self.cls for owner, _ in b.unit.outside.writes.variables):
+        if b.unit.outside.writes.has_variables_in(self.cls):
             raise self.lacks("copying, or mixing with new ones, a shared and changing", "give it a copy() method")
         return self._look_up(b, value, ChoiceType.contents, lambda obj: obj, self.contents_type(b))
 
@@ -263,6 +263,17 @@ def each_member(b: Builder, value: Value, handle: Callable[[Value], Value | None
         return cases(b, option.reg, {n: partial(handle, const(obj)) for n, obj in option.type.members.items()})
 
     return dispatch(b, value, split)
+
+
+def show(b: Builder, *values: Value) -> None:
+    """Python looks into the outside objects that these may hold. That matters only if the code writes to some."""
+    outside = b.unit.outside
+    for value in values if outside.writes else ():
+        for part in unions.within(b, value.type):
+            if isinstance(part, Const):
+                outside.show(part.handle)
+            elif isinstance(part, ChoiceType):
+                outside.show(*part.members.values())
 
 
 def table(b: Builder, rows: Any, item: Type) -> Value:

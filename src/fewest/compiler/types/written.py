@@ -6,11 +6,14 @@ from typing import Any
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.cells import Cell
 from fewest.compiler.core.facts import Fact
-from fewest.compiler.core.unions import holds
+from fewest.compiler.core.outside import CHANGEABLE
+from fewest.compiler.core.unions import holds, within
+from fewest.compiler.core.unit import Unit
 from fewest.compiler.core.values import Type, Unsupported, Value, const
 from fewest.compiler.ir.runtime import Context
-from fewest.compiler.loading.copies import Column
-from fewest.compiler.loading.support import is_unchanging
+from fewest.compiler.loading import readers
+from fewest.compiler.loading.copies import READ_STALE, Column, Originals, namespace_of
+from fewest.compiler.loading.support import is_unchanging, own_attribute
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import ChoiceType, table
 from fewest.compiler.types.containers import ContainerType, overwrite
@@ -19,6 +22,8 @@ from fewest.compiler.types.numeric.integers import SMALL, small
 from fewest.compiler.types.sequences import spans
 from fewest.compiler.types.sequences.lists import ListType
 from fewest.compiler.types.survey import Survey
+
+ATTRIBUTE_READERS = (own_attribute, readers.attribute)
 
 
 class HeldColumn:
@@ -134,12 +139,21 @@ def note_written_tables(b: Builder) -> bool:
 
 
 def _cells(b: Builder, type_: Type) -> list[Cell]:
-    cells: list[Cell] = []
+    return [part.cell.leader for part in within(b, type_) if isinstance(part, ContainerType)]
 
-    def note(part: Type) -> bool:
-        if isinstance(part, ContainerType):
-            cells.append(part.cell.leader)
-        return False
 
-    holds(b, type_, note)
-    return cells
+def originals_of(unit: Unit) -> Originals:
+    """Once all is translated. Raises `Unsupported` if the code takes for a constant what it writes to."""
+    outside, originals = unit.outside, unit.remember(Originals, Originals)
+    originals.constants += outside.constants()
+    originals.constants += (obj for obj in unit.objects if id(obj) in outside.met and isinstance(obj, CHANGEABLE))
+    originals.shown = outside.shown()
+    originals.columns = [held.column for held in unit.point.fact(HeldColumn, {}).value.values()]
+    constant_ids = originals.constant_ids()
+    namespace_ids = {id(namespace_of(read.operands[0])) for read in outside.reads if read.reader in ATTRIBUTE_READERS}
+    stale = originals.stale_variables(constant_ids)
+    read_ids = constant_ids | namespace_ids
+    stale += (outside.name_of(obj) for obj in outside.writes.containers.values() if id(obj) in read_ids)
+    if stale:
+        raise Unsupported(f"{stale[0]} {READ_STALE}", "read it directly, as it is changed")
+    return originals

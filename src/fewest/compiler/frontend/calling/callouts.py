@@ -14,7 +14,7 @@ from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.loading.readers import without_writes
 from fewest.compiler.loading.support import is_unchanging, lookup
 from fewest.compiler.types import objects
-from fewest.compiler.types.choices import ChoiceType
+from fewest.compiler.types.choices import ChoiceType, show
 from fewest.compiler.types.containers import OUTLIVES
 from fewest.compiler.types.functions import PartialType
 from fewest.compiler.types.hashed.bitsets import is_set
@@ -164,6 +164,7 @@ def _check_copy(b: Builder, value: Value, *, meets_objects: bool) -> None:
     if holds(b, value.type, lambda part: isinstance(part, FloatType)):
         signs_of_zeros(b.unit).revise(True)
     _require_exact_copy(b, value)
+    show(b, value)
 
 
 def _require_exact_copy(b: Builder, value: Value) -> None:

@@ -13,7 +13,7 @@ from fewest.compiler.frontend import variables
 from fewest.compiler.frontend.calling import purity
 from fewest.compiler.loading import readers
 from fewest.compiler.loading.support import MISSING, Raised, Singleton, lookup
-from fewest.compiler.types.choices import ChoiceType, tabulate
+from fewest.compiler.types.choices import ChoiceType, show, tabulate
 from fewest.compiler.types.constants import is_table
 from fewest.compiler.types.hashed.dicts import keys_seen
 
@@ -21,6 +21,7 @@ UNCHANGING = (int, float, complex, str, bytes, NoneType, range, slice, frozenset
 READ_ONLY = (MappingView, MappingProxyType, type(NotImplemented), operator.itemgetter, operator.attrgetter)
 ITERATORS = (zip, enumerate, reversed, itertools.product, itertools.permutations, itertools.combinations)
 GROWING = ("pow", "lshift", "mul", "rmul", "factorial", "comb", "perm", "bytes", "product", "permutations")
+SHALLOW = (*purity.ACCESSORS, "bool", "callable", "hasattr", "isinstance", "len", "type")  # these look into no part
 MOST_ITEMS = 4096
 LARGE = 1 << 16
 SHORT_TEXTS = ("upper", "lower", "str")
@@ -36,14 +37,26 @@ def fold(b: Builder, function: Any, args: list[Value], keywords: Keywords) -> Va
     if not all(type(each.type) is Const for each in keywords.values()) or not _is_foldable(function, args, keywords):
         return None
     name = purity.name_of(function)
+    if _may_read_written_attributes(b, name, args):
+        return None
     if name not in ("getitem", "type", "isinstance"):
         for arg in args:
             keys_seen(b, arg)
-    if choices:
-        if keywords or choices > 2 or _is_slice(args):
-            return None
-        return tabulate(b, function, args, lambda results: _are_closed(name, results))
-    return _folded(b, function, args, keywords)
+    if not choices:
+        return _folded(b, function, args, keywords)
+    if keywords or choices > 2 or _is_slice(args):
+        return None
+    result = tabulate(b, function, args, lambda results: _are_closed(name, results))
+    if result and name not in SHALLOW:
+        show(b, *args)
+    return result
+
+
+def _may_read_written_attributes(b: Builder, name: str, args: list[Value]) -> bool:
+    writes = b.unit.outside.writes
+    if name in ("getattr", "getattribute", "hasattr"):
+        return bool(writes.variables)
+    return name not in SHALLOW and any(writes.has_variables_in(arg.cls) for arg in args)
 
 
 def _folded(b: Builder, function: Any, args: list[Value], keywords: Keywords) -> Value | None:
@@ -61,6 +74,8 @@ def _folded(b: Builder, function: Any, args: list[Value], keywords: Keywords) ->
         result = outside.read(name, readers.called, *call, accepts=None if is_old else _is_answer)
     if result is MISSING:
         return None
+    if purity.name_of(function) not in SHALLOW:
+        show(b, *args, *keywords.values())
     if isinstance(result, Raised):
         b.throw(result.error)
     return b.run(iter, const(result)) if function in ITERATORS else b.unit.outside_value(b, result)
