@@ -123,6 +123,32 @@ def by_stickers(puzzle):
     return tuple(goal), moves
 
 
+def by_twists(puzzle):
+    turns, moduli = powers(puzzle), [sort.twists for sort in puzzle]
+
+    def turned(sort, turn, modulus):
+        (pieces, twists), (sources, gains) = sort, turn
+        gained = zip(sources, gains, strict=True)
+        return tuple(pieces[at] for at in sources), tuple((twists[at] + by) % modulus for at, by in gained)
+
+    def moves(state):
+        for name, power in turns.items():
+            yield name, tuple(turned(*each) for each in zip(state, power, moduli, strict=True))
+
+    return tuple((tuple(sort.goal), (0,) * len(sort.goal)) for sort in puzzle), moves
+
+
+def by_signs(puzzle):
+    """Burnt pancakes alone."""
+    names = [*puzzle[0].turns]
+
+    def moves(stack):
+        for top, name in enumerate(names, 1):
+            yield name, tuple(-size for size in reversed(stack[:top])) + stack[top:]
+
+    return tuple(range(1, len(names) + 1)), moves
+
+
 class Job(NamedTuple):
     puzzle: list[Pieces]
     starts: int = 0  # with none, it counts the states at each depth
@@ -132,9 +158,10 @@ class Job(NamedTuple):
 
 JOBS = {
     "cube": Job(cube(), 5, length=14),
+    "cube-twists": Job(cube(), 5, length=14, form=by_twists),
     "topspin-16": Job(topspin(16), 3),
     "torus-4x4": Job(torus(4), 10),
-    "burnt-11": Job(pancakes(11, sides=2), 5),
+    "burnt-11": Job(pancakes(11, sides=2), 5, form=by_signs),
     "pancakes-11": Job(pancakes(11)),
 }
 

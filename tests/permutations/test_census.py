@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 import fewest
-from support.permuting import distances, mover, pancake_flips, random_puzzle
+from support.permuting import distances, mover, pancake_flips, random_puzzle, random_twisting_puzzle
 
 pytestmark = pytest.mark.usefixtures("at_once")
 
@@ -17,6 +17,14 @@ def test_layers_agree_with_a_naive_search(seed):
         distances(start, mover(turns)),
     )
     assert (counted.layers, counted.complete) == ([*Counter(sorted(true.values())).values()], True)
+    assert sorted(counted.farthest) == sorted(state for state in true if true[state] == len(counted.layers) - 1)
+
+
+@pytest.mark.parametrize("seed", [0, 2, 3, 5, 6, 8, 9, 11])
+def test_layers_agree_with_a_naive_search_where_moves_twist_the_items(seed):
+    start, moves = random_twisting_puzzle(seed)
+    counted, true = fewest.census(start, moves), distances(start, moves)
+    assert (counted.layers, "ranks" in counted.engine_reason) == ([*Counter(sorted(true.values())).values()], True)
     assert sorted(counted.farthest) == sorted(state for state in true if true[state] == len(counted.layers) - 1)
 
 

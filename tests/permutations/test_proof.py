@@ -9,13 +9,14 @@ from functools import partial
 
 import pytest
 
-from fewest.permutations.recognising import _proved, recognise, recognise_selection
+from fewest.permutations.recognising import proved, recognise
 from fewest.permutations.shapes import shapes_of
 from fewest.yields import in_own_form
 
 ROW, WORD, GRID = (3, 1, 1, 0), "abca", ((1, 2), (3, 1))
 ORDERS = {"turn": [1, 2, 3, 0], "swap": (1, 0, 2, 3)}
 GETTERS = {name: operator.itemgetter(*order) for name, order in ORDERS.items()}
+OPPOSITE = {"a": "b", "b": "a", "c": "c"}
 Side = Enum("Side", "LEFT RIGHT")
 SHIFTS = {Side.LEFT: 1, Side.RIGHT: -1}
 
@@ -62,15 +63,25 @@ class Ring:
         (rows_and_columns, GRID),
         (Ring(4).moves, ROW),
         (partial(Ring.moves, Ring(4)), ROW),
+        (lambda s: [(top, tuple(-x for x in s[:top][::-1]) + s[top:]) for top in (1, 2, 4)], (3, -1, 1, 0)),
+        (lambda s: [(top, s[:top][::-1].swapcase() + s[top:]) for top in (1, 3)], WORD),
+        (lambda s: [(0, "".join(OPPOSITE[x] for x in s[1:]) + s[0])], WORD),
+        (lambda s: [(0, ((s[1] + 1) % 4, s[0] ^ 1, 1 - s[2], s[3]))], ROW),
+        (lambda s: [(0, (s[1] // 2 * 2 + (s[1] + 1) % 2, s[0], *s[2:]))], ROW),
+        (lambda s: [(0, (*((size, not side) for size, side in s[1::-1]), s[2]))], ((1, True), (2, False), (3, True))),
+        (lambda s: [(0, (s[0][::-1], ((s[1][1] + 1) % 3, s[1][0])))], (("x", None), (0, 2))),
         (in_own_form(lambda s: [(2, s[::-1])], "cost, state"), ROW),
         (in_own_form(lambda s: [s[::-1], swapped(s, 1)], "state"), ROW),
     ],
 )
-def test_moves_that_only_move_items_are_proved_to(moves, state):
-    found, steps = recognise(moves, state), [*moves(state)]
-    items = found.shape.items(state)
-    assert [found.shape.state(items[at] for at in each) for each in found.sources] == [step[1] for step in steps]
-    assert found.costs == tuple(step[2] if len(step) == 3 else 1 for step in steps)
+def test_moves_that_only_move_and_twist_items_are_proved_to(moves, state):
+    found, walk = recognise(moves, state), random.Random(0)
+    for _ in range(12):
+        items, steps = found.items(state), [*moves(state)]
+        assert [[items[at] for at in each] for each in found.sources] == [found.items(step[1]) for step in steps]
+        assert found.costs == tuple(step[2] if len(step) == 3 else 1 for step in steps)
+        assert found.state(items) == state
+        state = walk.choice(steps)[1]
 
 
 calls, seen, counts, ticks, FIXED = 0, [], {}, itertools.count(), {5}
@@ -172,6 +183,17 @@ NEAR_MISSES = [
     lambda s: [(0, (s[0], s[2], s[1], 0))],
     lambda s: [(0, (s[0], s[1], s[1], s[3]))],
     lambda s: [(0, [*s])],
+    unless(lambda s: s[0] % 2),
+    unless(lambda s: s[0] - s[0]),
+    unless(lambda s: any(x > 8 for x in s)),
+    lambda s: [(0, s[::-1], s[0] + 1)],
+    lambda s: [(0, (s[0] + 1, *s[1:]))],
+    lambda s: [(0, (s[0] * s[0], *s[1:]))],
+    lambda s: [(0, (s[0] // 2, *s[1:]))],
+    lambda s: [(0, (s[0] ^ s[1], *s[1:]))],
+    lambda s: [(0, s[s[0] % 4 :] + s[: s[0] % 4])],
+    lambda s: [(0, s[len("".join(str(x * 5) for x in s)) - 4 :][::-1])],
+    lambda s: [(0, tuple(x if random.random() < 1 else 0 for x in s))],
 ]
 
 
@@ -179,7 +201,7 @@ NEAR_MISSES = [
 def test_a_function_that_looks_at_an_item_or_may_change_its_mind_has_no_proof(moves):
     before = len(seen), dict(counts)
     with pytest.raises(Exception):  # noqa: B017
-        _proved(moves, next(shapes_of(ROW)))
+        proved(moves, ROW, next(shapes_of(ROW)))
     assert (len(seen), counts) == before
     assert recognise(moves, ROW) is None
 
@@ -201,9 +223,14 @@ def test_a_global_is_read_again_for_each_proof(monkeypatch):
     assert recognise(moves, ROW).sources == (bytes([3, 2, 1, 0]),)
 
 
-def test_a_pattern_may_pick_items_and_relabel_each_by_itself():
-    shape, kept = next(shapes_of(ROW)), {3}
-    found = recognise_selection(lambda s: tuple(item if item in kept else None for item in s[1:]), ROW, shape)
-    assert (found.places, found.labels) == ([1, 2, 3], [{3: 3, 1: None, 0: None}] * 3)
-    assert recognise_selection(lambda s: tuple(item == s[0] for item in s), ROW, shape) is None
-    assert recognise_selection(lambda s: (s.index(3),), ROW, shape) is None
+def test_patterns_have_moves_of_their_own_only_if_they_keep_what_those_depend_on():
+    def moves(state):
+        return [(0, (-state[1], state[0], *state[2:]))]
+
+    swapping = recognise(moves, ROW, lambda s: tuple(abs(item) for item in s[:2]))
+    assert (swapping.sources, swapping.stickers) == ((bytes([1, 0]),), None)
+    assert len(recognise(moves, ROW, lambda s: tuple(item if abs(item) == 3 else 0 for item in s)).stickers) == 6
+    assert recognise(moves, ROW, lambda s: tuple(item == 3 for item in s)) is None
+    assert recognise(moves, ROW, lambda s: s[1:]) is None
+    assert recognise(moves, ROW, lambda s: tuple(item == s[0] for item in s)) is None
+    assert recognise(moves, ROW, lambda s: (s.index(3),)) is None

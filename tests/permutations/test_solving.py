@@ -17,6 +17,7 @@ from support.permuting import (
     mover,
     pancake_flips,
     random_puzzle,
+    random_twisting_puzzle,
     scrambled,
 )
 
@@ -38,6 +39,16 @@ def test_costs_agree_with_a_naive_search(seed, lag, monkeypatch):
         assert (result.algorithm == "permutations" or start == goal, result.assumes) == (True, "")
         if result and not costs:
             assert result.moves == fewest.solve(start, moves, goal, algorithm="bfs", engine="python").moves
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_costs_agree_with_a_naive_search_where_moves_twist_the_items(seed):
+    start, moves = random_twisting_puzzle(seed)
+    true, strangers = distances(start, moves), distances(*random_twisting_puzzle(seed + 3))
+    for goal in [*[*true][-2:], *[*strangers][-2:]]:
+        result = fewest.solve(start, moves, goal)
+        assert (result.cost, result.status) == (true.get(goal), "solved" if goal in true else "unsolvable")
+        assert result.algorithm == "permutations" or goal not in true or goal == start
 
 
 def test_a_cube_is_solved_with_its_symmetries_and_the_result_says_so():

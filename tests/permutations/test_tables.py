@@ -4,7 +4,15 @@ from math import inf
 import pytest
 
 import fewest
-from support.permuting import CUBE_TURNS, STICKERS, distances, mover, pancake_flips, random_puzzle
+from support.permuting import (
+    CUBE_TURNS,
+    STICKERS,
+    distances,
+    mover,
+    pancake_flips,
+    random_puzzle,
+    random_twisting_puzzle,
+)
 
 pytestmark = pytest.mark.usefixtures("at_once")
 
@@ -61,6 +69,19 @@ def test_a_swept_table_is_pickled_and_compiles():
     result = fewest.solve(start, pancake_flips, goal, heuristic=heuristic, engine="native")
     assert (result.cost, result.optimal) == (fewest.solve(start, pancake_flips, goal).cost, True)
     assert (heuristic((9,) * 8), heuristic((0, 1)), (9,) * 8 in heuristic.table) == (inf, inf, False)
+
+
+@pytest.mark.parametrize("seed", [0, 5])
+def test_a_table_of_twisted_pieces_is_swept_and_compiles(seed):
+    goal, moves = random_twisting_puzzle(seed)
+    heuristic, true = fewest.pattern_heuristic(goal, moves, same), distances(goal, moves)
+    assert (heuristic.table, "ranks" in heuristic.engine_reason) == (true, True)
+
+    def is_farthest(state):
+        return heuristic(state) == heuristic(last)
+
+    last = [*true][-1]
+    assert fewest.solve(goal, moves, is_farthest, engine="native").cost == true[last]
 
 
 def test_a_sweep_that_is_cut_short_is_admissible_and_is_not_kept(tmp_path):

@@ -58,6 +58,37 @@ def random_puzzle(seed):
     return tuple(random.choice(colourings)), turns
 
 
+def random_twisting_puzzle(seed):
+    """The goal and the move function, in one of the forms in which people keep a piece's twist."""
+    random = Random(seed)
+    count, modulus = random.choice([(2, 6), (3, 2), (3, 3), (3, 4), (4, 2), (4, 3)])
+    names = random.choice([[*range(count)], [place % 2 for place in range(count)]])
+    turns = [
+        [(source, random.randrange(modulus)) for source in random.sample(range(count), count)]
+        for _ in range(random.randint(1, 3))
+    ]
+
+    def apart(state):
+        for number, turn in enumerate(turns):
+            pieces, twists = [state[0][at] for at, _ in turn], [(state[1][at] + by) % modulus for at, by in turn]
+            yield number, (tuple(pieces), tuple(twists))
+
+    def paired(state):
+        for number, turn in enumerate(turns):
+            yield number, tuple((state[at][0], (state[at][1] + by) % modulus) for at, by in turn), 1 + number
+
+    def coded(state):
+        for number, turn in enumerate(turns):
+            yield number, tuple(state[at] - state[at] % modulus + (state[at] + by) % modulus for at, by in turn)
+
+    forms = [
+        (((*names,), (0,) * count), apart),
+        (tuple((name, 0) for name in names), paired),
+        (tuple(name * modulus for name in names), coded),
+    ]
+    return forms[seed % 3]
+
+
 STICKERS = [
     (cubie, axis)
     for axis in range(3)

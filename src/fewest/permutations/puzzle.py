@@ -29,7 +29,7 @@ class Puzzle:
         return bytes(self.colours.get(item, len(self.items)) for item in items)
 
     def state(self, row: bytes) -> State:
-        return self.moves.shape.state(map(self.items.__getitem__, row))
+        return self.moves.state(map(self.items.__getitem__, row))
 
 
 def moved(row: bytes, sources: bytes) -> bytes:

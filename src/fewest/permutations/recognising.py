@@ -1,92 +1,73 @@
 """Finds the permutations that a move function applies. A sample only ever says no; yes takes a proof."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from itertools import islice
 from typing import Any, NamedTuple
 
-from fewest.costs import step_cost
-from fewest.permutations.shapes import Shape, shapes_of
+from fewest.permutations.shapes import MOST_MOVES, Shape, shapes_of
+from fewest.permutations.stickers import Sticker, Turn, is_twisting, items_under, stickers_of
 from fewest.problem import Cost, Moves, State
-from fewest.yields import Reordered, as_given
+from fewest.steps import all_steps
 
-MOST_MOVES = 255
+LONGEST_CYCLE = 12  # of a move that twists; following it further could make huge numbers
 
 
 class Permutations(NamedTuple):
-    """What `moves` does to every state of one shape."""
+    """What `moves` does to every state that a start can reach. If it twists the items, the places are stickers."""
 
     shape: Shape
     sources: tuple[bytes, ...]  # for each move, the place from which each place's item comes
     costs: tuple[Cost, ...]
+    stickers: list[Sticker] | None = None
+
+    def items(self, state: State) -> list[Any] | None:
+        """By place. None if the state has another shape."""
+        items = self.shape.items(state)
+        return [sticker.shown(items) for sticker in self.stickers] if items and self.stickers else items
+
+    def state(self, items: Iterable[Any]) -> State:
+        return self.shape.state(iter(items_under(self.stickers, items) if self.stickers else items))
 
 
-class Selection(NamedTuple):
-    """What a function makes of every state of one shape: a pattern, which shows some of the items."""
-
-    shape: Shape
-    places: list[int]
-    labels: list[dict[Any, Any] | None]  # what each of them shows for an item, if not the item itself
-
-
-def recognise(moves: Moves, state: State) -> Permutations | None:
-    for shape in shapes_of(state):
+def recognise(moves: Moves, start: State, abstract: Callable[[State], Any] | None = None) -> Permutations | None:
+    """With `abstract`, it is the moves of the patterns, if the states of one pattern have moves to the same ones."""
+    for shape in shapes_of(start):
         with suppress(Exception):
-            if _might_permute(moves, state, shape):
-                return _proved(moves, shape)
+            if _might_permute(moves, start, shape):
+                return proved(moves, start, shape, abstract)
     return None
 
 
-def recognise_selection(function: Callable[[State], Any], state: State, shape: Shape) -> Selection | None:
-    """For the states that have this one's items."""
-    with suppress(Exception):
-        values = {(type(item), item): item for item in shape.items(state) or ()}
-        if len({*values.values()}) == len(values):  # or else 1 and 1.0 might get different labels
-            pattern, items = _read(_twin_result(function, shape, [*values.values()]))
-            return Selection(pattern, [item.place for item in items], [item.labels for item in items])
-    return None
+def proved(moves: Moves, start: State, shape: Shape, abstract: Callable[[State], Any] | None = None) -> Permutations:
+    """Raises anything at all if there is no proof."""
+    from fewest.permutations.proof.twins import MoveProof
+
+    proof = MoveProof(moves, start, shape)
+    shape, turns = proof.on_patterns(abstract) if abstract else (shape, proof.turns())
+    return _permutations(shape, turns, tuple(proof.costs))
 
 
-def _might_permute(moves: Moves, state: State, shape: Shape) -> bool:
+def _permutations(shape: Shape, turns: list[Turn], costs: tuple[Cost, ...]) -> Permutations:
+    if not any(is_twisting(twist) for turn in turns for twist in turn.twists):
+        return Permutations(shape, tuple(turn.sources for turn in turns), costs)
+    stickers, sources = stickers_of(turns)
+    return Permutations(shape, tuple(sources), costs, stickers)
+
+
+def _might_permute(moves: Moves, start: State, shape: Shape) -> bool:
     """This spares most other problems the loading of the proof."""
 
     def children(parent: State) -> list[State]:
-        return [step[1] for step in islice(moves(parent), MOST_MOVES + 1)]
+        return [step[1] for step in all_steps(moves, parent, MOST_MOVES)]
 
-    first, items = children(state), Counter(shape.items(state))
-    keeps_items = all(Counter(shape.items(child)) == items for child in first)
-    return keeps_items and 0 < len(first) <= MOST_MOVES and all(len(children(each)) == len(first) for each in first[:4])
-
-
-def _proved(moves: Moves, shape: Shape) -> Permutations:
-    """Raises anything at all if there is no proof."""
-    sources, costs = list[bytes](), list[Cost]()
-    for step in islice(_twin_result(moves, shape), MOST_MOVES + 1):
-        child, items = _read(step[1])
-        places = [item.place for item in items]
-        if child != shape or sorted(places) != [*range(shape.size)] or len(sources) == MOST_MOVES:
-            raise ValueError
-        sources.append(bytes(places))
-        costs.append(step_cost(step))
-    return Permutations(shape, tuple(sources), tuple(costs))
-
-
-def _twin_result(function: Callable[[State], Any], shape: Shape, values: Sequence[Any] = ()) -> Any:
-    from fewest.permutations.proof.sandbox import Sandbox
-    from fewest.permutations.proof.stand_ins import Item, Text
-
-    items: Iterator[Item] = map(Item, range(shape.size))
-    twin = Sandbox(values).enter(as_given(function))
-    return (Reordered(twin, function.words) if type(function) is Reordered else twin)(shape.state(items, Text))
-
-
-def _read(value: Any) -> tuple[Shape, list[Any]]:
-    """The shape and the items of what a twin has made."""
-    from fewest.permutations.proof.stand_ins import Item, Text, refuse
-
-    if type(value) is Item:
-        return Shape(), [value]
-    kind, parts = (str, value.letters) if type(value) is Text else (tuple, value) if type(value) is tuple else refuse()
-    read = [*map(_read, parts)]
-    return Shape(kind, tuple(shape for shape, _ in read)), [item for _, items in read for item in items]
+    first, items = children(start), Counter(shape.items(start))
+    twisting = [move for move, child in enumerate(first) if Counter(shape.items(child)) != items]
+    if not first or any(shape.items(child) is None or len(children(child)) != len(first) for child in first[:4]):
+        return False
+    if not twisting:
+        return True
+    cycle = [start]
+    while len(cycle) <= LONGEST_CYCLE and (state := children(cycle[-1])[twisting[0]]) not in cycle:
+        cycle.append(state)
+    return state == start

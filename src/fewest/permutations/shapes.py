@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from fewest.problem import State
 
 MOST_PLACES = 255  # so that a place, or the colour of an item, is a byte
+MOST_MOVES = 255
 
 
 class Shape(NamedTuple):

@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING
 from fewest.algorithms.record import NO_GOAL_REACHED
 from fewest.costs import plain
 from fewest.messages import Message
+from fewest.permutations.groups import orbits
 from fewest.permutations.puzzle import Puzzle, moved
 from fewest.permutations.recognising import Permutations
+from fewest.permutations.shapes import Shape
 from fewest.permutations.solvability import Solvability
 from fewest.problem import Cost, State
 
@@ -27,10 +29,10 @@ MOST_UNITS = 32  # in the cost of one move, as there is a round of search for ea
 class Rulebook:
     """All that follows from the moves and the goal's colours. The latest is kept, with its tables."""
 
-    def __init__(self, moves: Permutations, home: bytes) -> None:
-        self.puzzle = puzzle = Puzzle(moves, [*home])
+    def __init__(self, sources: tuple[bytes, ...], costs: tuple[Cost, ...], home: bytes) -> None:
+        self.puzzle = puzzle = Puzzle(Permutations(Shape(), sources, costs), [*home])
         self.solvability = Solvability(puzzle)
-        self.unit: Cost = _unit(moves.costs) if puzzle.moving else None
+        self.unit: Cost = _unit(costs) if puzzle.moving else None
 
     @cached_property
     def meeting(self) -> Meeting:
@@ -44,9 +46,11 @@ class Rulebook:
         )
 
     def stirred(self, row: bytes) -> bytes:
-        """Its moving places, with their colours numbered from 0 on."""
-        colours = [*dict.fromkeys(moved(self.puzzle.home, self.puzzle.moving))]
-        return bytes(map(colours.index, moved(row, self.puzzle.moving)))
+        """Its moving places, with colours numbered from 0 on. Orbits share none, which could hide a symmetry."""
+        puzzle = self.puzzle
+        firsts = {place: orbit[0] for orbit in orbits(puzzle.generators, puzzle.moving) for place in orbit}
+        colours = [*dict.fromkeys((firsts[place], puzzle.home[place]) for place in puzzle.moving)]
+        return bytes(colours.index((firsts[place], row[place])) for place in puzzle.moving)
 
 
 rulebook = lru_cache(maxsize=1)(Rulebook)
@@ -68,7 +72,7 @@ class Attempt:
         self, moves: Permutations, start: list[object], goal: list[object], poll: Callable[[], object]
     ) -> None:
         self._puzzle = Puzzle(moves, goal)
-        self._rules, self._row = rulebook(moves, self._puzzle.home), self._puzzle.row(start)
+        self._rules, self._row = rulebook(moves.sources, moves.costs, self._puzzle.home), self._puzzle.row(start)
         self.can_search = self._rules.unit is not None
         self.why_not = self._rules.solvability.why_not(self._row, self._puzzle.items, poll)
         self._units = 0  # no way has fewer

@@ -34,11 +34,11 @@ def find_permuting(problem: Problem, options: Options, scaling: Scaling, limiter
     if problem.maximizes or any(others):
         return None
     moves = recognise(problem.moves, problem.start)
-    if not moves or (goal := moves.shape.items(problem.goal)) is None:
+    if not moves or (goal := moves.items(problem.goal)) is None:
         return None
     from fewest.permutations.solving import Attempt
 
-    attempt = Attempt(moves, moves.shape.items(problem.start) or [], goal, limiter.check)
+    attempt = Attempt(moves, moves.items(problem.start) or [], goal, limiter.check)
     has_wishes = problem.heuristic or scaling.checkpoint or scaling.record or scaling.executor
     if attempt.why_not or (attempt.can_search and not has_wishes and options.engine != "python"):
         return Permuting(problem, attempt, options, scaling.workers or cores(), limiter)

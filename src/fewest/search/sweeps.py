@@ -41,7 +41,7 @@ def findings(ranking: Ranking) -> Message:
 def find_ranked_census(problem: Problem, workers: int | None, limiter: Limiter) -> RankedCensus | None:
     if not (moves := recognise(problem.moves, problem.start)):
         return None
-    ranking = Ranking(Puzzle(moves, moves.shape.items(problem.start) or []), limiter.check)
+    ranking = Ranking(Puzzle(moves, moves.items(problem.start) or []), limiter.check)
     return RankedCensus(ranking, workers or cores(), limiter) if can_sweep(ranking, BYTES_A_RANK, limiter) else None
 
 

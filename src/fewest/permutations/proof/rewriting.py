@@ -81,6 +81,10 @@ class _Rewriter(ast.NodeTransformer):
         same = _check("is", node.left, node.comparators[0])
         return same if isinstance(node.ops[0], ast.Is) else ast.UnaryOp(ast.Not(), same)
 
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
+        self.generic_visit(node)
+        return _check("not", node.operand) if isinstance(node.op, ast.Not) else node
+
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         self.generic_visit(node)
         if isinstance(node.op, ast.Mod):  # it may format

@@ -3,7 +3,7 @@
 import itertools
 import operator
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from enum import Enum
 from fractions import Fraction
 from functools import cached_property, partial, reduce
@@ -23,6 +23,7 @@ from fewest.permutations.proof.stand_ins import (
     View,
     is_plain,
     joined,
+    plain,
     refuse,
 )
 from fewest.reads.access import ABSENT, Outside, attribute
@@ -45,6 +46,7 @@ METHODS: dict[Any, set[str]] = {
     deque: READING | CHANGING | {"rotate", "appendleft", "extendleft", "popleft"},
     dict: {"get", "copy"},
     OutsideDict: {"get", "copy"},
+    Text: {"swapcase"},
     str: {"index", "upper", "lower", "swapcase", "split", "strip", "replace", "startswith", "endswith"},
 }
 
@@ -69,20 +71,20 @@ class Foreign(Opaque):
 
 
 class Sandbox:
-    """For one proof. If it is given the values that `items` can have, a twin may relabel them one by one."""
+    """For one proof."""
 
-    def __init__(self, items: Sequence[Any] = ()) -> None:
-        self._items = items
+    def __init__(self) -> None:
         self._entered: dict[int, tuple[Any, Any]] = {}  # with the original, which keeps its id
         self._room = MOST_VALUES
         self._checks = {
             "__attribute__": self._attribute,
             "__is__": _is,
-            "__plain__": _plain,
+            "__not__": _not,
+            "__plain__": plain,
             "__members__": View,
             "__text__": _text,
             "__concatenated__": lambda *parts: joined("", parts),
-            "__each__": self._each,
+            "__each__": _each,
             "__builtins__": {},
         }
 
@@ -119,7 +121,7 @@ class Sandbox:
         if kind is partial:
             return partial(enter(function.func), *enter(function.args), **enter(function.keywords))
         if kind is operator.itemgetter:
-            return operator.itemgetter(*_plain(function.__reduce__()[1]))
+            return operator.itemgetter(*plain(function.__reduce__()[1]))
         if kind is BuiltinMethodType and type(function.__self__) in METHODS:
             return self._attribute(enter(function.__self__), function.__name__)
         return self._attribute(enter(function), "__call__")
@@ -145,7 +147,7 @@ class Sandbox:
         if kind is str and name == "join":
             return partial(joined, owner)
         if kind is str and name == "format" and "." not in owner:
-            return lambda *values: owner.format(*_plain(values))
+            return lambda *values: owner.format(*plain(values))
         if kind in (dict, OutsideDict) and name in ("keys", "values", "items"):
             return lambda: View(getattr(owner, name)())
         if kind is not Foreign or is_sink(owner.value):
@@ -155,22 +157,19 @@ class Sandbox:
             raise Unproved
         return self.enter(found.value)
 
-    def _each(self, function: Callable[[Any], Any], value: Any) -> Any:
-        """The function can reach nothing that changes, so it may be called once for each of the items."""
-        item = value.letters[0] if type(value) is Text and len(value) == 1 else value
-        if not self._items or type(item) is not Item or item.labels:
-            return function(value)
-        labels = {each: _plain(function(_plain(each))) for each in self._items}
-        are_letters = all(type(label) is str and len(label) == 1 for label in labels.values())
-        return Text((Item(item.place, labels),)) if are_letters else Item(item.place, labels)
+
+def _each(function: Callable[[Any], Any], value: Any) -> Any:
+    """The function can reach nothing that changes, so it may be put off."""
+    item = value.letters[0] if type(value) is Text and len(value) == 1 else value
+    return item.then(function) if type(item) is Item else function(value)
 
 
-def _plain(value: Any) -> Any:
-    return value if is_plain(value) else refuse()
+def _not(value: Any) -> Any:
+    return value.then(operator.not_) if type(value) is Item else not value
 
 
 def _text(value: Any) -> Any:
-    return value if type(value) is Text else str(_plain(value))
+    return value if type(value) is Text else str(plain(value))
 
 
 def _is(left: Any, right: Any) -> bool:

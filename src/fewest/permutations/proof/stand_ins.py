@@ -1,9 +1,15 @@
 """The values of a proof. Each does exactly what the real value would, or else raises."""
 
-from collections.abc import Iterator
-from typing import Any, NoReturn
+import operator
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partialmethod
+from typing import Any, NoReturn, TypeAlias
 
 ATOMS = frozenset([int, float, bool, str, bytes, range, type(None)])
+ARITHMETIC = ("add", "sub", "mul", "floordiv", "mod", "and", "or", "xor", "neg", "abs", "invert")
+LONGEST_ITEM = 100  # in characters; an item that is computed could otherwise grow without end
+
+Change: TypeAlias = Callable[[Any], Any]
 
 
 class Unproved(Exception):
@@ -19,17 +25,55 @@ def is_plain(value: object) -> bool:
     return all(map(is_plain, value)) if type(value) is tuple else type(value) in ATOMS
 
 
+def plain(value: Any) -> Any:
+    return value if is_plain(value) else refuse()
+
+
 class Opaque:
-    """It refuses what any object allows. All else, such as `<` or `+`, is a `TypeError` already."""
+    """It refuses what any object allows. All else, such as `<` or `[0]`, is a `TypeError` already."""
 
     __eq__ = __ne__ = __hash__ = __bool__ = __repr__ = __str__ = __format__ = refuse
 
 
 class Item(Opaque):
-    """Whatever stands in a place of the state, or what `labels` make of that."""
+    """Whatever stands in a place of the state, or some function `of` that alone.
 
-    def __init__(self, place: int, labels: dict[Any, Any] | None = None) -> None:
-        self.place, self.labels = place, labels
+    Such a function is put off until it is known what can stand there. It must then be tried on all of that, even if
+    its result is never used, so each item that has one joins the list of the `derived`.
+    """
+
+    def __init__(self, place: int, derived: list["Item"], of: Change | None = None) -> None:
+        self.place, self._derived, self.of = place, derived, of or _unchanged
+
+    def then(self, function: Change) -> "Item":
+        return self._derive(lambda value: function(self.of(value)))
+
+    def _derive(self, function: Change) -> "Item":
+        @lru_cache(maxsize=None, typed=True)
+        def of(value: Any) -> Any:
+            result = plain(function(plain(value)))
+            return result if len(repr(result)) <= LONGEST_ITEM else refuse()
+
+        self._derived.append(item := Item(self.place, self._derived, of))
+        return item
+
+    def _compute(self, operation: Callable[..., Any], order: int, *others: Any) -> "Item":
+        if not all(type(each) in (int, bool) or (type(each) is Item and each.place == self.place) for each in others):
+            raise Unproved
+        operands = (self, *others)[::order]
+        return self._derive(
+            lambda value: operation(*(each.of(value) if type(each) is Item else each for each in operands))
+        )
+
+
+for _name in ARITHMETIC:
+    _operation = getattr(operator, f"__{_name}__")
+    setattr(Item, f"__{_name}__", partialmethod(Item._compute, _operation, 1))
+    setattr(Item, f"__r{_name}__", partialmethod(Item._compute, _operation, -1))
+
+
+def _unchanged(value: Any) -> Any:
+    return value
 
 
 class Text(Opaque):
@@ -55,6 +99,14 @@ class Text(Opaque):
     def __radd__(self, other: object) -> "Text":
         return Text(_letters(other) + self.letters)
 
+    def swapcase(self) -> "Text":
+        return Text(tuple(each.then(_other_case) if type(each) is Item else refuse() for each in self.letters))
+
+
+def _other_case(letter: str) -> str:
+    """Some other letters become two, or depend on their neighbours."""
+    return letter.swapcase() if letter.isascii() else refuse()
+
 
 def joined(separator: str, parts: Any) -> Text | str:
     parts = [*parts]
@@ -65,6 +117,8 @@ def joined(separator: str, parts: Any) -> Text | str:
 
 
 def _letters(text: object) -> tuple[Item | str, ...]:
+    if type(text) is Item:
+        return (text.then(lambda letter: letter if type(letter) is str and len(letter) == 1 else refuse()),)
     return text.letters if type(text) is Text else tuple(text) if type(text) is str else refuse()
 
 

@@ -11,7 +11,8 @@ from fewest.limits.limiter import Limiter
 from fewest.limits.stop import Stop
 from fewest.permutations.puzzle import Puzzle
 from fewest.permutations.ranking import Ranking
-from fewest.permutations.recognising import Permutations, recognise, recognise_selection
+from fewest.permutations.recognising import recognise
+from fewest.permutations.stickers import items_under
 from fewest.problem import Cost, Moves, State
 from fewest.result import Statistics
 from fewest.search.run import Run
@@ -29,30 +30,29 @@ HALF_BYTE = 4
 class ByRanking:
     def __init__(self, ranking: Ranking) -> None:
         self._ranking, self._reader, self._colours = ranking, ranking.reader, ranking.puzzle.colours
+        self._stickers = ranking.puzzle.moves.stickers
 
     def rank(self, items: Sequence[Any]) -> int:
+        if self._stickers:
+            return self._rank_of([sticker.shown(items) for sticker in self._stickers])
+        return self._rank_of(items)
+
+    def _rank_of(self, items: Sequence[Any]) -> int:
         return self._reader.rank([self._colours.get(item, len(self._colours)) for item in items])
 
     def items(self, rank: int) -> list[Any]:
-        return [self._ranking.puzzle.items[colour] for colour in self._ranking.row(rank)]
+        items = [self._ranking.puzzle.items[colour] for colour in self._ranking.row(rank)]
+        return items_under(self._stickers, items) if self._stickers else items
 
 
 def find_ranked(
     goal: State, backward: Moves, abstract: Callable[[State], Hashable], limiter: Limiter
 ) -> "Ranked | None":
     """None unless it is proved that the states with one pattern have moves to the same patterns."""
-    moves = recognise(backward, goal)
-    selection = moves and recognise_selection(abstract, goal, moves.shape)
-    if not (moves and selection and selection.shape.depth and len({*moves.costs}) == 1 and 0 < moves.costs[0] < inf):
+    moves = recognise(backward, goal, abstract)
+    if not (moves and moves.shape.depth and len({*moves.costs}) == 1 and 0 < moves.costs[0] < inf):
         return None
-    shown = {place: at for at, place in enumerate(selection.places)}
-    labels = dict(zip(selection.places, selection.labels, strict=True))
-    is_closed = all(each[at] in shown and labels[each[at]] == labels[at] for each in moves.sources for at in shown)
-    items = selection.shape.items(abstract(goal))
-    if not is_closed or items is None or len(shown) < len(selection.places):
-        return None
-    sources = tuple(bytes(shown[each[place]] for place in shown) for each in moves.sources)
-    ranking = Ranking(Puzzle(Permutations(selection.shape, sources, moves.costs), items), limiter.check)
+    ranking = Ranking(Puzzle(moves, moves.items(abstract(goal)) or []), limiter.check)
     is_large = ranking.size >= FEWEST_PATTERNS
     is_exact = moves.costs[0] % 1 == 0 or type(moves.costs[0]) is not float  # or else sums would be rounded
     return Ranked(ranking, limiter) if is_exact and is_large and can_sweep(ranking, BYTES_A_RANK, limiter) else None
