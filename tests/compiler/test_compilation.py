@@ -7,6 +7,7 @@ import random
 import re
 import subprocess
 import sys
+import time
 from fractions import Fraction
 
 import pytest
@@ -94,6 +95,21 @@ def test_code_outside_the_subset_is_interpreted_and_its_line_is_named(eager, mov
 def test_try_sets_caches_and_recursion_compile(moves):
     result = fewest.solve(0, moves, 3, engine="native")
     assert (result.states, result.engine) == ([0, 1, 2, 3], "native")
+
+
+def test_a_rare_print_is_left_to_python_and_the_rest_is_compiled(capsys):
+    calls = 0
+
+    def reporting(n):
+        nonlocal calls
+        calls += 1
+        if n == 4321:
+            print("at", n, "after", time.time() - time.time() < 1)
+        yield "next", n + 1
+
+    result = fewest.solve(0, reporting, 5000, engine="native")
+    assert (result.cost, result.engine, calls >= 5000) == (5000, "native", True)
+    assert set(capsys.readouterr().out.splitlines()) == {"at 4321 after True"}
 
 
 def with_three_faults(n):

@@ -2,6 +2,7 @@
 
 import random
 from collections import deque
+from contextlib import suppress
 
 import pytest
 
@@ -37,6 +38,19 @@ def break_continue_and_else(items):
     else:
         total *= 2
     return total
+
+
+@program
+def suppressed_exceptions(items):
+    found = []
+    for item in items:
+        with suppress(IndexError, ZeroDivisionError):
+            found.append(items[item])
+            if item == 3:
+                continue
+            found.append(12 // item)
+            found.append(items.index(item + 1))
+    return found
 
 
 @program

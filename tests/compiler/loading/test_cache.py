@@ -96,10 +96,10 @@ from fewest.search.tiers import policy
 policy.TRANSLATING_SECONDS = policy.COMPILING_SECONDS = policy.LOOKING_SECONDS = 0.001
 IS_LOUD = sys.argv[1] == "loud"
 def moves(n):
-    if IS_LOUD and n < 0: print(n)
+    if IS_LOUD and n < 0: input(n)
     yield "on", n + 1
 result = fewest.solve(0, moves, 50_000)
-print("print" in result.engine_reason, "fewest.compiler.translation" in sys.modules)
+print("input" in result.engine_reason, "fewest.compiler.translation" in sys.modules)
 """)
     outputs = [subprocess.check_output([sys.executable, script, how], text=True) for how in ("loud", "loud", "quiet")]
     assert outputs == ["True True\n", "True False\n", "False True\n"]

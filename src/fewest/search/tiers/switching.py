@@ -248,7 +248,8 @@ class Tiers:
         from fewest.search.tiers.verifying import Verifier
 
         plan, machine, self._history.is_compiled = self._plan, link.machine, True
-        self._paused = None if self._insists or plan.engines else run  # whose files the next run may replace
+        has_files = bool(plan.engines)  # which the next run may replace
+        self._paused = None if self._insists or has_files or self._limiter.is_half_full else run
         examples = [*plan.starts, *plan.goals] if machine.is_checked else self._examples(run)
         try:
             program = Program(link, plan.problem)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from fewest.compiler.core.builder import Builder
-from fewest.compiler.core.values import Keywords, Value, const, is_const
+from fewest.compiler.core.values import Keywords, Unsupported, Value, const, is_const
 from fewest.compiler.frontend.attributes import get_attribute
 from fewest.compiler.frontend.calling import purity
 from fewest.compiler.frontend.calling.functions import closure
@@ -37,6 +37,8 @@ def _call(b: Builder, scope: Scope, node: ast.Call) -> Value:
     callee = _method_of_label(b, scope, node) or evaluate(b, scope, node.func)
     if is_const(callee) and callee.obj is super and not node.args:
         return b.run(super, scope.load(b, "__class__"), scope.load(b, scope.routine.positional[0]))
+    if is_const(callee) and callee.handle is print:  # a line of progress is rare, and may well read the clock
+        raise Unsupported("calling print is left to Python", "remove it, or print only now and then")
     if not any(isinstance(arg, ast.Starred) for arg in node.args):
         args = operands(b, scope, node.args, node)
         return _with_keywords(b, scope, node, node.keywords, {}, partial(_finish, b, node, callee, args))

@@ -4,6 +4,7 @@ import ast
 import sys
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from types import FunctionType, ModuleType
 from typing import Any, NoReturn
@@ -175,7 +176,10 @@ def _raise(b: Builder, scope: Scope, node: ast.Raise) -> NoReturn:
         made = node.exc if isinstance(node.exc, ast.Call) else ast.Call(node.exc, [], [])
         error = evaluate(b, scope, made.func)
         is_class = is_const(error) and isinstance(error.obj, type) and issubclass(error.obj, BaseException)
-        if is_class and not made.keywords and FunctionType not in map(type, (error.obj.__new__, error.obj.__init__)):
+        is_plain = is_class and FunctionType not in map(type, (error.obj.__new__, error.obj.__init__))
+        if (
+            is_plain and not made.keywords and not issubclass(error.obj, BaseExceptionGroup)
+        ):  # see `_with`
             for part in filter(None, (*made.args, node.cause)):
                 evaluate(b, scope, part)
             b.throw(error.obj)
@@ -184,6 +188,18 @@ def _raise(b: Builder, scope: Scope, node: ast.Raise) -> NoReturn:
 
 def _try(b: Builder, scope: Scope, node: ast.Try) -> None:
     (_try_finally if node.finalbody else _try_except)(b, scope, node)
+
+
+def _with(b: Builder, scope: Scope, node: ast.With) -> None:
+    """Only `with suppress(...)`, which is a `try` that does nothing about those exceptions.
+
+    It would also look for them inside an exception group, so raising one of those always trips.
+    """
+    match node.items:
+        case [ast.withitem(ast.Call(manager, errors, []), None)] if evaluate(b, scope, manager) == const(suppress):
+            _try_except(b, scope, ast.Try(node.body, [ast.ExceptHandler(each, None, []) for each in errors], [], []))
+        case _:
+            _unknown(b, scope, node)
 
 
 def _yields(node: ast.Try) -> bool:
@@ -219,7 +235,7 @@ def _try_except(b: Builder, scope: Scope, node: ast.Try) -> None:
     """An exception that compiled code knows it raises jumps to its handler. Any other trips, and Python handles it."""
     classes = [evaluate(b, scope, handler.type) if handler.type else const(BaseException) for handler in node.handlers]
     if not all(map(is_const, classes)):
-        _unknown(b, scope, node)
+        raise Unsupported("catching a class that varies does not compile", "name the exceptions")
     if len(b.frame.calls) > 1 and any(issubclass(GeneratorExit, each.obj) for each in classes) and _yields(node):
         raise Unsupported("catching everything around a `yield` does not compile", "name the exceptions")
     outer, after, catches = b.frame, Junction(b), [Junction(b) for _ in classes]
@@ -309,6 +325,7 @@ RUNNERS: dict[type, Callable[[Builder, Scope, Any], None]] = {
     ast.Return: _return,
     ast.Raise: _raise,
     ast.Try: _try,
+    ast.With: _with,
     ast.Match: _match,
     ast.FunctionDef: _definition,
     ast.Import: _import,
