@@ -1,99 +1,102 @@
-"""Other Python search libraries, each given a problem in the way that suits it best. own_problems.py runs these."""
+"""What one would use without fewest. Each function takes one search, and returns its least cost, or None.
 
-from math import isqrt
+Each is given the same move function as fewest, in the way that suits it best, and is spared making the path.
+"""
 
-
-def prepare(library, name, problem):
-    """A function that solves the problem. Importing the library is left out of its time."""
-    return {"loops": loops, "nographs": nographs, "networkx": networkx, "didppy": didppy}[library](name, problem)
-
-
-def loops(name, problem):
-    import loops
-
-    return lambda: loops.run(problem)[0]
+from collections import deque
+from heapq import heappop, heappush
+from itertools import count
+from math import inf
 
 
-def nographs(name, problem):
+def _goal_test(goal):
+    return goal if callable(goal) else lambda state: state == goal
+
+
+def _has_costs(start, moves):
+    return len(next(iter(moves(start)), ())) == 3
+
+
+def _priced(start, moves):
+    """A function that gives each next state with its cost."""
+    if _has_costs(start, moves):
+        return lambda state, _=None: ((child, cost) for _, child, cost in moves(state))
+    return lambda state, _=None: ((child, 1) for _, child in moves(state))
+
+
+def loop(start, moves, goal, heuristic=None):
+    """Breadth-first search or A*, as written by hand."""
+    if heuristic or _has_costs(start, moves):
+        return _best_first(start, moves, _goal_test(goal), heuristic)
+    return _breadth_first(start, moves, _goal_test(goal))
+
+
+def _breadth_first(start, moves, is_goal):
+    seen, queue = {start}, deque([(start, 0)])
+    while queue:
+        state, depth = queue.popleft()
+        if is_goal(state):
+            return depth
+        for _, child in moves(state):
+            if child not in seen:
+                seen.add(child)
+                queue.append((child, depth + 1))
+    return None
+
+
+def _best_first(start, moves, is_goal, heuristic):
+    """Of equal priorities it takes the deepest and then the newest, as fewest does."""
+    has_costs, newest = _has_costs(start, moves), count(0, -1)
+    best, heap = {start: 0}, [(0, 0, next(newest), start)]
+    while heap:
+        _, negated, _, state = heappop(heap)
+        if (cost := -negated) > best[state]:
+            continue
+        if is_goal(state):
+            return cost
+        for step in moves(state):
+            child, total = step[1], cost + (step[2] if has_costs else 1)
+            if total < best.get(child, inf):
+                best[child] = total
+                heappush(heap, (total + heuristic(child) if heuristic else total, -total, next(newest), child))
+    return None
+
+
+def nographs(start, moves, goal, heuristic=None):
     import nographs
 
-    def solve():
-        if problem.heuristic:
-            search = nographs.TraversalAStar(lambda state, _: ((child, 1) for _, child in problem.moves(state)))
-            search.start_from(problem.heuristic, problem.start).go_to(problem.goal)
-            return search.path_length
-        search = nographs.TraversalBreadthFirst(lambda state, _: (child for _, child in problem.moves(state)))
-        search.start_from(problem.start).go_to(problem.goal)
-        return search.depth
+    is_goal = _goal_test(goal)
+    if heuristic:
+        search = nographs.TraversalAStar(_priced(start, moves)).start_from(heuristic, start)
+        return next((search.path_length for state in search if is_goal(state)), None)
+    if _has_costs(start, moves):
+        search = nographs.TraversalShortestPaths(_priced(start, moves)).start_from(start)
+        return next((search.distance for state in search if is_goal(state)), None)
+    search = nographs.TraversalBreadthFirst(lambda state, _: (child for _, child in moves(state))).start_from(start)
+    return next((search.depth for state in search if is_goal(state)), None)
 
-    return solve
 
-
-def networkx(name, problem):
+def networkx(start, moves, goal, heuristic=None):
+    """Edges are made when networkx asks for them, which is quicker than building the graph first."""
     import networkx
 
-    class Neighbours(dict):
-        """Makes each state's edges when they are asked for, so that the graph need not be built first."""
+    is_goal, priced, end = _goal_test(goal), _priced(start, moves), object()
 
+    class Edges(dict):
         def __missing__(self, state):
-            return {child: {} for _, child in problem.moves(state)}
+            return {end: 0} if is_goal(state) else dict(priced(state))
+
+    def weight(state, child, cost):
+        return cost
+
+    def estimate(state, _):
+        return 0 if state is end else heuristic(state)
 
     graph = networkx.DiGraph()
-    graph.add_nodes_from([problem.start, problem.goal])
-    graph._adj = Neighbours()
-
-    def solve():
-        if problem.heuristic:
-            path = networkx.astar_path(graph, problem.start, problem.goal, lambda state, _: problem.heuristic(state))
-            return len(path) - 1
-        return next(
-            depth for depth, layer in enumerate(networkx.bfs_layers(graph, [problem.start])) if problem.goal in layer
-        )
-
-    return solve
-
-
-def didppy(name, problem):
-    """It cannot call a Python function, so each problem is written again in its modelling language."""
-    import didppy
-
-    model = didppy.Model()
-    (_model_tiles if name.startswith("fifteen") else _model_river)(didppy, model, problem)
-    return lambda: didppy.CAASDy(model, quiet=True).search().cost
-
-
-def _add_move(didppy, model, preconditions, effects):
-    cost = 1 + didppy.IntExpr.state_cost()
-    model.add_transition(didppy.Transition(name="move", cost=cost, preconditions=preconditions, effects=effects))
-
-
-def _model_tiles(didppy, model, problem):
-    count, width = len(problem.start), isqrt(len(problem.start))
-    kind = model.add_object_type(number=count)
-    cells = [model.add_element_var(object_type=kind, target=tile) for tile in problem.start]
-
-    def apart(one, other):
-        return abs(one // width - other // width) + abs(one % width - other % width)
-
-    for blank in range(count):
-        for other in (cell for cell in range(count) if apart(cell, blank) == 1):
-            _add_move(didppy, model, [cells[blank] == 0], [(cells[blank], cells[other]), (cells[other], 0)])
-    model.add_base_case([cell == tile for cell, tile in zip(cells, problem.goal, strict=True)])
-    distance = model.add_int_table(
-        [[apart(tile, cell) if tile else 0 for tile in range(count)] for cell in range(count)]
-    )
-    model.add_dual_bound(sum(distance[position, cell] for position, cell in enumerate(cells)))
-
-
-def _model_river(didppy, model, problem):
-    all_sheep, all_wolves, _ = problem.start
-    sheep, wolves, boat_here = (model.add_int_var(target=int(value)) for value in problem.start)
-    for here, sign in ((1, -1), (0, 1)):
-        for load in ((2, 0), (1, 0), (1, 1), (0, 2), (0, 1)):
-            s, w = sheep + sign * load[0], wolves + sign * load[1]
-            safe = [(s == 0) | (s >= w), (s == all_sheep) | (all_sheep - s >= all_wolves - w)]
-            within = [s >= 0, w >= 0, s <= all_sheep, w <= all_wolves]
-            _add_move(
-                didppy, model, [boat_here == here, *within, *safe], [(sheep, s), (wolves, w), (boat_here, 1 - here)]
-            )
-    model.add_base_case([sheep == 0, wolves == 0, boat_here == 0])
+    graph.add_nodes_from([start, end])
+    graph._adj = Edges()
+    if heuristic:
+        return networkx.astar_path_length(graph, start, end, estimate, weight)
+    if _has_costs(start, moves):
+        return networkx.dijkstra_path_length(graph, start, end, weight)
+    return next((depth - 1 for depth, layer in enumerate(networkx.bfs_layers(graph, [start])) if end in layer), None)

@@ -40,9 +40,14 @@ def run(*command, typed="", statuses=(0,), **variables):
 
 def thrice(*command, typed=""):
     """Three runs: just after installing, with only the library's own kernels compiled, and with all that this left."""
-    with TemporaryDirectory() as kernels, TemporaryDirectory() as spent, TemporaryDirectory() as cache:
-        folders = spent, cache, cache
-        return [run(*command, typed=typed, NUMBA_CACHE_DIR=kernels, FEWEST_CACHE=folder) for folder in folders]
+    with TemporaryDirectory() as folder:
+
+        def run_with(cache):
+            return run(*command, typed=typed, NUMBA_CACHE_DIR=f"{folder}/kernels", FEWEST_CACHE=f"{folder}/{cache}")
+
+        installed = run_with("installed")
+        run_with("spare")  # the first run may have ended before its kernels were built
+        return [installed, run_with("kept"), run_with("kept")]
 
 
 @contextmanager

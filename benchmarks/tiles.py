@@ -1,175 +1,102 @@
-"""Time the optimal tile solver, beside a baseline if one is given.
+"""Sliding tiles: optimal solutions, the variants, and boards too hard to prove.
 
-    python benchmarks/tiles.py [--data FOLDER] [--baseline tiles.py] [search] [command] [first-run] [scrambles] [hard]
+    python benchmarks/tiles.py [proofs] [variants] [rough] [--seed N] [--sets FILE...] [--baseline SCRIPT]
 
-A set is a TSV file with a header and the columns id, tiles and length, for the blank-first goal. `--data` names a
-folder of them; without it, only seeded sets are used. The baseline is a script that takes such a file and prints each
-board's id and length, and then `search seconds` and its time Y.
+`proofs` solves seeded sets, or those of `--sets`: TSV files with a heading and the columns id, tiles and length, for
+the blank-first goal. A baseline is a Python script that takes a file of ids and tiles. It prints each board's id and
+length, and at last `search seconds` and that time, with tabs between.
 """
 
 import argparse
+from math import isqrt
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from tempfile import TemporaryDirectory
 from time import perf_counter
-from typing import NamedTuple
 
-from processes import FEWEST, PYTHON, run
+from processes import FEWEST, PYTHON, print_head, print_row, run
 
 from fewest import tiles
 from fewest.tiles.tuned import manage
 
 GOAL = "blank-first"
-OUTSIDE_SETS = ("korf100", "random15", "antipodes17", "scrambled24")
-SHORT_SECONDS = 1.5  # anything quicker is run several times
-SCRAMBLES = 200
+VARIANTS = {
+    "Only the top row": ("1 2 3 4" + "/? ? ? ?" * 3, "single"),
+    "Four colours": ("1 1 1 1/2 2 2 2/3 3 3 3/4 4 4 0", "single"),
+    "The multi-tile metric": ("blank-last", "multi"),
+}
+VARIANT_BOARDS = 10
+ROUGH = {7: 1, 10: 1, 30: 1, 100: 5}  # the seconds for each side
+ROUGH_BOARDS = 3
 
 
-class Set(NamedTuple):
-    name: str
-    boards: list[list[int]]
-    lengths: list[int] | None = None
-    published_nodes: list[int] | None = None
+def sets(options):
+    """Each set's name, its boards, and their lengths if those are known."""
+    for file in options.sets:
+        rows = [line.split("\t") for line in file.read_text().splitlines()[1:]]
+        yield file.stem, [[*map(int, row[1].split())] for row in rows], [int(row[2]) for row in rows]
+    if not options.sets:
+        seeds = range(1000 * options.seed, 1000 * (options.seed + 1))
+        yield "1,000 random 15-puzzles", [tiles.scramble(4, 4, goal=GOAL, seed=seed) for seed in seeds], None
+        scrambles = [tiles.scramble(5, 5, goal=GOAL, moves=110, seed=seed) for seed in seeds[:40]]
+        yield "40 24-puzzles, scrambled by 110 moves", scrambles, None
 
 
-def read_set(folder, name):
-    rows = [line.split("\t") for line in (folder / f"{name}.tsv").read_text().splitlines()[1:]]
-    boards = [list(map(int, row[1].split())) for row in rows]
-    return Set(name, boards, [int(row[2]) for row in rows], [int(row[3]) for row in rows if len(row) > 3])
+def by_baseline(script, file):
+    """Its lengths, and the seconds of its search."""
+    *rows, last = (line.split("\t") for line in run(PYTHON, script, file).output.splitlines())
+    return [int(row[1]) for row in rows], float(last[1])
 
 
-def seeded_set(name, side, count, seed, moves=None):
-    return Set(name, [list(tiles.scramble(side, side, goal=GOAL, moves=moves, seed=seed + n)) for n in range(count)])
+def proofs(options):
+    print_head("Boards", "Search, one core", "Baseline's search", "Whole command", "With no tables")
+    for name, boards, known in sets(options):
+        side = isqrt(len(boards[0]))
+        manage.build(side, side, GOAL)
+        results = [*tiles.solve_many(boards, GOAL, workers=1, progress=False)]
+        lengths = [result.optimal and result.cost for result in results]
+        assert all(lengths) and known in (None, lengths), f"wrong lengths on {name}"
+        with TemporaryDirectory() as folder:
+            file = Path(folder, "boards.txt")
+            file.write_text("\n".join(f"{n}\t{' '.join(map(str, board))}" for n, board in enumerate(boards, 1)))
+            baseline = by_baseline(options.baseline, file) if options.baseline else None
+            assert not baseline or baseline[0] == lengths, f"the baseline differs on {name}"
+            command = FEWEST, "tiles", file, "--goal", GOAL
+            runs = run(*command), run(*command, FEWEST_CACHE=folder)
+        assert all(each.output.count("(optimal)") == len(boards) for each in runs)
+        search = f"{sum(result.seconds for result in results):.3f} s"
+        print_row(name, search, f"{baseline[1]:.3f} s" if baseline else "", *(f"{each.seconds:.2f} s" for each in runs))
 
 
-def typical(measure, summary=median):
-    """The summary of five runs, or one run if that is long."""
-    first = measure()
-    return first if first > SHORT_SECONDS else summary([first, *(measure() for _ in range(4))])
+def variants(options):
+    print_head(f"Variant, on {VARIANT_BOARDS} random 15-puzzles", "Median", "Longest")
+    for name, (goal, metric) in VARIANTS.items():
+        seconds = []
+        for seed in range(options.seed, options.seed + VARIANT_BOARDS):
+            board, began = tiles.scramble(4, 4, goal=goal, seed=seed), perf_counter()
+            assert tiles.solve(board, goal, metric=metric, progress=False).optimal
+            seconds.append(perf_counter() - began)
+        print_row(name, f"{median(seconds):.2f} s", f"{max(seconds):.2f} s")
 
 
-class Bench:
-    def __init__(self, options, scratch):
-        self.options, self.scratch, self.baselines = options, scratch, {}
-        seeded = [seeded_set("seeded15", 4, 1000, options.seed), seeded_set("seeded24", 5, 40, options.seed, moves=110)]
-        outside = [read_set(options.data, name) for name in OUTSIDE_SETS if options.data]
-        seeded.insert(0, Set("seeded100", seeded[0].boards[-100:]))
-        self.sets = [one for one in outside + seeded if not options.sets or one.name in options.sets.split(",")]
-
-    def file_of(self, one, numbered=False):
-        path = self.scratch / f"{one.name}.txt"
-        lines = [f"{n}\t" * numbered + " ".join(map(str, board)) for n, board in enumerate(one.boards, 1)]
-        path.write_text("\n".join(lines))
-        return path
-
-    def baseline(self, one):
-        """Its search time and its lengths."""
-        if one.name not in self.baselines and self.options.baseline:
-            output = run(PYTHON, self.options.baseline, self.file_of(one, numbered=True)).output
-            *rows, last = (line.split("\t") for line in output.splitlines())
-            self.baselines[one.name] = float(last[1]), [int(row[1]) for row in rows]
-        return self.baselines.get(one.name, (float("nan"), None))
-
-    def solve(self, one, workers):
-        """The results, checked, and the time of the whole call."""
-        began = perf_counter()
-        results = list(tiles.solve_many(one.boards, GOAL, workers=workers, progress=False))
-        seconds = perf_counter() - began
-        assert all(result.optimal for result in results)
-        for lengths in (one.lengths, self.baselines.get(one.name, (0, None))[1]):
-            assert lengths is None or lengths == [result.cost for result in results], f"wrong lengths on {one.name}"
-        return results, seconds
-
-    def search(self):
-        """Tables built and loaded. A call also reads the boards and replays every solution."""
-        print(f"{'set':12} {'Y':>7} {'search':>7} {'Y/search':>8} {'call, 1':>8} {'call, 2':>8} {'1 / 2':>6}")
-        for one in self.sets:
-            side = round(len(one.boards[0]) ** 0.5)
-            manage.build(side, side, GOAL)
-            y, searches = self.baseline(one)[0], []
-
-            def one_core(one=one, searches=searches):
-                results, seconds = self.solve(one, 1)
-                searches.append(sum(result.seconds for result in results))
-                return seconds
-
-            # The best runs are compared, as a shared host may withhold the second core for seconds at a time.
-            alone, together = typical(one_core, min), typical(lambda one=one: self.solve(one, 2)[1], min)
-            search = median(searches)
-            print(
-                f"{one.name:12} {y:7.3f} {search:7.3f} {y / search:8.2f} {alone:8.3f} {together:8.3f} "
-                f"{alone / together:6.2f}"
-            )
-
-    def command(self):
-        """Whole processes on all cores: large sets with tables cached, and small ones from an empty cache."""
-        manage.build(4, 4, GOAL)
-        for one in self.sets:
-            if len(one.boards) >= 100:
-                y, cached = self.baseline(one)[0], len(one.boards) > 100
-                seconds = typical(lambda one=one, cached=cached: self.run_command(one, cached))
-                print(f"{one.name:12} {'cached' if cached else 'no tables':10} {seconds:6.3f} s {seconds / y:5.2f} Y")
-
-    def run_command(self, one, cached, **environment):
-        with TemporaryDirectory() as empty:
-            folder = str(manage.folder()) if cached else empty
-            ran = run(FEWEST, "tiles", self.file_of(one), "--goal", GOAL, FEWEST_CACHE=folder, **environment)
-        assert ran.output.count("(optimal)") == len(one.boards)
-        return ran.seconds
-
-    def first_run(self):
-        """Nothing compiled and nothing cached, for either program."""
-        one = self.sets[0]
-        with TemporaryDirectory() as empty:
-            print(f"{one.name:12} first run {self.run_command(one, False, NUMBA_CACHE_DIR=empty):6.1f} s")
-            if self.options.baseline:
-                command = [PYTHON, self.options.baseline, self.file_of(one, numbered=True)]
-                print(f"{'':12} baseline  {run(*command, HOME=empty, USERPROFILE=empty).seconds:6.1f} s")
-
-    def scrambles(self):
-        """24-puzzles that are 110 random moves from the goal, on one core. Run it on another version to compare."""
-        manage.build(5, 5, GOAL)
-        results, seconds = self.solve(seeded_set("scrambles", 5, SCRAMBLES, self.options.seed, moves=110), 1)
-        times = [result.seconds for result in results]
-        print(f"search {sum(times):.2f} s, median {median(times) * 1000:.1f} ms, most {max(times):.2f} s; ", end="")
-        print(f"call {seconds:.2f} s; {sum(result.generated for result in results):,} nodes; ", end="")
-        print(f"lengths add up to {sum(result.cost for result in results)}")
-
-    def hard(self):
-        """The 24-puzzles of Korf and Felner (2002) that took them the fewest nodes."""
-        every = read_set(self.options.data, "korf_felner50")
-        manage.build(5, 5, GOAL)
-        total = 0.0
-        easiest = sorted(range(len(every.boards)), key=every.published_nodes.__getitem__)[: self.options.hard_boards]
-        for n in easiest:
-            (result,), seconds = self.solve(
-                Set(f"board {n + 1}", [every.boards[n]], [every.lengths[n]]), self.options.workers
-            )
-            total += seconds
-            print(f"board {n + 1:2}: {result.cost:3} moves {seconds:6.1f} s {result.generated:15,} nodes", flush=True)
-        scale = sum(every.published_nodes) / sum(every.published_nodes[n] for n in easiest)
-        print(
-            f"in all {total:.1f} s; at this rate for each published node, all {len(every.boards)} would take ", end=""
-        )
-        print(f"{total * scale / 3600:.0f} hours")
+def rough(options):
+    print_head("Board", "Time limit", "Length over lower bound")
+    for side, seconds in ROUGH.items():
+        boards = [tiles.scramble(side, side, seed=options.seed + number) for number in range(ROUGH_BOARDS)]
+        results = (tiles.solve(board, max_seconds=seconds, progress=False) for board in boards)
+        print_row(f"{side}x{side}", f"{seconds} s", f"{mean(each.cost / each.lower_bound for each in results):.2f}")
 
 
 def main():
+    parts = {"proofs": proofs, "variants": variants, "rough": rough}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument(
-        "parts", nargs="*", default=["search", "command"], help="search, command, first-run, scrambles or hard"
-    )
-    parser.add_argument("--data", type=Path, help="a folder of sets; `hard` needs korf_felner50.tsv there")
-    parser.add_argument("--baseline", type=Path)
-    parser.add_argument("--sets", help="only these, with commas between")
-    parser.add_argument("--hard-boards", type=int, default=10)
-    parser.add_argument("--workers", type=int, help="for `hard`; all cores by default")
+    parser.add_argument("parts", nargs="*", default=parts, metavar="PART")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--sets", type=Path, nargs="+", default=[], metavar="FILE")
+    parser.add_argument("--baseline", type=Path, metavar="SCRIPT")
     options = parser.parse_args()
-    with TemporaryDirectory() as scratch:
-        bench = Bench(options, Path(scratch))
-        for part in options.parts:
-            getattr(bench, part.replace("-", "_"))()
+    for part in options.parts:
+        parts[part](options)
 
 
 if __name__ == "__main__":
