@@ -28,7 +28,9 @@ def moves(explorer):
         square = MAZE[moved.row][moved.col]
         if square == "#" or (square.isupper() and square.lower() not in moved.keys):
             continue
-        yield name, replace(moved, keys=moved.keys | {square}) if square.islower() else moved, 3 if square == "~" else 1
+        if square.islower():
+            moved = replace(moved, keys=moved.keys | {square})
+        yield name, moved, 3 if square == "~" else 1
 
 
 def goal(explorer):
