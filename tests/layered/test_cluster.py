@@ -93,6 +93,19 @@ def test_any_other_executor_will_do_and_a_layer_may_take_several_rounds(small_pa
         assert fewest.census(*pancakes(8), executor=pool, engine="native").layers == PANCAKE_LAYERS[8]
 
 
+def test_a_packing_widens_with_any_other_executor_too():
+    with ThreadPoolExecutor(2) as pool:
+        counted = fewest.census(WIDENING_START, widening_moves, executor=pool, engine="native")
+    assert_counts(counted, WIDENING_START, widening_moves)
+
+
+def test_the_executor_of_dasks_current_client_is_known_for_that_clients(dask):
+    observer = dask[1]
+    with observer.as_current(), ThreadPoolExecutor(1) as pool:
+        assert cluster.client_of(observer.get_executor(pure=False), lambda: None) is observer
+        assert cluster.client_of(pool, lambda: None) is None
+
+
 def test_a_killed_worker_costs_only_time(dask):
     (executor, observer, workers), (start, moves) = dask, pancakes(8)
 

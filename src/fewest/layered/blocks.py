@@ -74,4 +74,13 @@ class Pile(NamedTuple):
 
     def part(self, first: int, end: int) -> Bytes:
         """For a range of shards."""
-        return self.data[self.unit * self.bounds[first - self.first] : self.unit * self.bounds[end - self.first]]
+        own_first, bounds, unit, data = self
+        return data[unit * bounds[first - own_first] : unit * bounds[end - own_first]]
+
+    def bytes_in(self, first: int, end: int) -> int:
+        return self.unit * (self.bounds[end - self.first] - self.bounds[first - self.first])
+
+    def within(self, first: int, end: int) -> "Pile":
+        """That part as a pile in memory."""
+        bounds = self.bounds[first - self.first : end + 1 - self.first]
+        return Pile(first, [bound - bounds[0] for bound in bounds], self.unit, memoryview(self.part(first, end)))

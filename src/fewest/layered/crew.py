@@ -17,6 +17,7 @@ from fewest.problem import FileName, State
 
 # Of the memory, shared among the lanes: their trays, and the shards that they settle.
 TRAY_SHARE, SHARD_SHARE = 1 / 12, 1 / 200
+SHARD_GROWTH_ON_DISK = 5  # there the states do not need the memory, and larger shards are read in fewer parts
 WORKING_SHARE = 0.5  # that is kept free for all of that, if there is a disk for the rest
 LEAST_WORKING_BYTES = 8 << 20  # with less, parts of piles are so small that Python takes most of the time
 LEAST_ROUND_SHARE = 0.012  # a round goes through all that is known, which less would not repay
@@ -42,11 +43,13 @@ class Crew(Team):
         self.memory, self._slack = min(spare, max(memory, LEAST_WORKING_BYTES)), max(0.0, spare - memory)
         self._tray_states = self._each(self.memory * TRAY_SHARE, MOST_TRAY_BYTES)
         most_shard_bytes = max(MOST_SHARD_BYTES, 8 * FEWEST_STATES * self._state_bytes)
-        self._shard_states = self._each(self.memory * SHARD_SHARE, most_shard_bytes)
+        shard_share = SHARD_SHARE * (SHARD_GROWTH_ON_DISK if self._has_disk else 1)
+        self._shard_states = self._each(self.memory * shard_share, most_shard_bytes)
         self._threads = ThreadPoolExecutor(len(lanes), "fewest-search")
         self.deadline = self._alone_until = 0.0
         self.is_repairing = self._is_alone = False
         self.after_repair: Callable[[], None] = lambda: None
+        self.states_left: Callable[[], float] = lambda: inf  # before the search passes `max_states`
         self.in_hand: dict[Lane, Block] = {}
         for lane in lanes:
             lane.make_tray(self._tray_states)
@@ -59,6 +62,7 @@ class Crew(Team):
         return summed(lane.take_tally() for lane in self.lanes)
 
     def close(self) -> None:
+        self.when_full = None  # which holds this crew
         self._threads.shutdown()
         self._blocks.clear()
         self._piles.clear()
@@ -146,20 +150,22 @@ class Crew(Team):
     def _round(
         self, layer: Layer, known: Sequence[Layer], piles: "Piles", lanes: Sequence[Lane], walks: list[Walk]
     ) -> Job[None]:
-        is_full = self._end_of_round(piles, lanes, layer.size + sum(each.size for each in known))
+        is_full = self._end_of_round(piles, lanes, layer.size, sum(each.size for each in known))
         yield from self._together(walks, until=is_full)
         yield from self._together([piles.emptying(lane) for lane in lanes])
         yield from self.settle(layer, piles.piles, known, range(1 << layer.bits))
         piles.clear()
 
-    def _end_of_round(self, piles: "Piles", lanes: Sequence[Lane], known: int) -> Callable[[], bool]:
+    def _end_of_round(self, piles: "Piles", lanes: Sequence[Lane], new: int, known: int) -> Callable[[], bool]:
         """A round is as large as what it must be held against, if there is room. Raises `LimitReached`."""
         if self._has_disk:
             room = self._room_on_disk()
             most_piles = max(1, self.memory * TRAY_SHARE / (8 << piles.bits))  # their bounds stay in memory
         else:
             room, most_piles = self._room_in_memory(), inf
-        most_states = min(max(LEAST_ROUND_STATES, known), max(FEWEST_STATES, self._limiter.max_states - known))
+        children_for_one = max(1, piles.earlier_states / (1 + new))  # new state
+        allowed = max(FEWEST_STATES, self.states_left() * children_for_one)
+        most_states = min(max(LEAST_ROUND_STATES, new + known), allowed)
 
         def is_full() -> bool:
             in_trays = sum(lane.in_tray for lane in lanes)
@@ -191,14 +197,25 @@ class Crew(Team):
             self._limiter.check(more_bytes=size)
 
     def settle(self, layer: Layer, piles: Sequence[Pile], known: Sequence[Layer], shards: range) -> Job[None]:
-        waiting = iter(shards)
+        """One shard of one pile is little to read from a disk, so a lane takes as many shards as would fill its tray."""
+        tray_bytes, pile_bytes = self._tray_states * self._state_bytes, sum(len(pile.data) for pile in piles)
+        share = min(tray_bytes / (1 + pile_bytes), 1 / SHARDS_PER_LANE / len(self.lanes))
+        span = max(1, int(share * len(shards))) if self._has_disk else 1
+        firsts = iter(shards[::span])
+
+        def at_hand(pile: Pile, first: int, end: int) -> Pile:
+            is_usual = pile.bytes_in(first, end) * len(piles) <= 2 * tray_bytes  # one child may be very common
+            return pile.within(first, end) if is_usual else pile
 
         def work(lane: Lane) -> Walk:
-            for shard in waiting:
-                parts = filter(len, (pile.part(shard, shard + 1) for pile in piles))
-                if first := next(parts, None):
-                    self._settle_shard(lane, layer, shard, chain([first], parts), known)
-                    yield None
+            for first in firsts:
+                end = min(first + span, shards.stop)
+                near = [at_hand(pile, first, end) for pile in piles] if span > 1 else piles
+                for shard in range(first, end):
+                    parts = filter(len, (pile.part(shard, shard + 1) for pile in near))
+                    if part := next(parts, None):
+                        self._settle_shard(lane, layer, shard, chain([part], parts), known)
+                        yield None
 
         return self._together([*map(work, self.lanes if len(shards) > 2 else self.lanes[:1])])
 
@@ -271,7 +288,7 @@ class Piles:
     def __init__(self, shelf: Shelf, bits: int) -> None:
         self._shelf, self.bits = shelf, bits
         self.piles: list[Pile] = []
-        self.bytes = self.states = 0
+        self.bytes = self.states = self.earlier_states = 0
 
     def expanding(self, most_estimate: float, lane: Lane, blocks: Iterator[Block]) -> Walk:
         for block in blocks:
@@ -293,5 +310,6 @@ class Piles:
             self.bytes, self.states = self.bytes + len(pile.data), self.states + states
 
     def clear(self) -> None:
+        self.earlier_states += self.states
         self.piles, self.bytes, self.states = [], 0, 0
         self._shelf.clear()

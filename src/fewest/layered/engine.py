@@ -25,7 +25,6 @@ from fewest.layered.team import Job, Team
 from fewest.limits.cores import cores
 from fewest.limits.limiter import SLICE_SECONDS, Limiter, MemoryIsFull
 from fewest.parallel.codec import Codec
-from fewest.parallel.roots import functions_of
 from fewest.problem import Cost, FileName, Moves, State
 
 if TYPE_CHECKING:
@@ -68,7 +67,7 @@ class Layered(Engine[Any]):
         self.plan, self.program, self._limiter = plan, program, limiter
         self.name, self.codec = "native" if program else "python", Codec()
         self.sides = [Layers(plan, is_reversible=is_reversible)]
-        self._threads, self._memory = cores(), limiter.stated_memory
+        self._threads = cores()
         self._shipment: Shipment | None = None
         self._crew: Crew | None = None
         self._job: Job[int] | None = None
@@ -120,7 +119,9 @@ class Layered(Engine[Any]):
     @property
     def crew(self) -> Crew:
         if not self._crew:
-            self._crew = Crew(self._lanes(), self._limiter, self.scratch, self._memory)
+            search, limiter = self.workspace, self._limiter
+            self._crew = Crew(self._lanes(), limiter, self.scratch, limiter.stated_memory)
+            self._crew.states_left = lambda: limiter.max_states - search.stored
             self._generation = self.program and self.program.generation
         return self._crew
 
@@ -142,7 +143,7 @@ class Layered(Engine[Any]):
         from fewest.layered.shares import Cluster
         from fewest.parallel.shipment import Shipment
 
-        self._shipment = self._shipment or Shipment(self.plan.problem, functions_of)
+        self._shipment = self._shipment or Shipment(self.plan.problem)
         return Cluster(executor, self._shipment, self.plan.starts, self.program, self.crew, self._limiter)
 
     @property
@@ -166,8 +167,7 @@ class Layered(Engine[Any]):
         return unpack().copy if layer.is_local and layer.size <= UNPACKED_AT_ONCE else unpack
 
     def stored(self) -> int:
-        search = self.workspace
-        return search.total + (search.growing.size if search.growing else 0)
+        return self.workspace.stored
 
     def hurry(self) -> None:
         if self._job:

@@ -197,16 +197,8 @@ class PackedLane(Lane):
     def settle(
         self, bits: int, parts: Iterable[Bytes], known: Iterable[Bytes], earlier: Bytes | None, batch: int
     ) -> Block | None:
-        sorter, size = self._sorter, self.state_bytes
-        sorter.count = count = 0
-        for part in parts:
-            if count > batch:
-                self._sort(bits)
-                count, batch = sorter.count, max(batch, 2 * sorter.count)
-            self._make_room(count + len(part) // size)
-            sorter.records.cast("B")[count * size : count * size + len(part)] = part
-            sorter.count = count = count + len(part) // size
-        self._sort(bits)
+        sorter = self._sorter
+        self._gather(bits, parts, batch * self.state_bytes)
         for block in known:
             self._call(self._kernels.mark_known, block)
         self._call(self._kernels.drop_known)
@@ -216,6 +208,24 @@ class PackedLane(Lane):
             sorter.count = count
             self._sort(bits)
         return self._block() if sorter.count else None
+
+    def _gather(self, bits: int, parts: Iterable[Bytes], batch_bytes: int) -> None:
+        """Sort the parts into the records. There may be hundreds of small ones, so the loop does little for each."""
+        sorter, size = self._sorter, self.state_bytes
+        room, filled = sorter.records.cast("B"), 0
+        for part in parts:
+            if filled > batch_bytes:
+                sorter.count = filled // size
+                self._sort(bits)
+                filled = sorter.count * size
+                batch_bytes = max(batch_bytes, 2 * filled)
+            if (end := filled + len(part)) > len(room):
+                sorter.count = filled // size
+                self._make_room(end // size)
+                room = sorter.records.cast("B")
+            room[filled:end], filled = part, end
+        sorter.count = filled // size
+        self._sort(bits)
 
     def _sort(self, shard_bits: int) -> None:
         sorter, free_bits = self._sorter, self._sorter.head_bits - shard_bits

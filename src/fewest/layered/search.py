@@ -68,6 +68,10 @@ class Layers(Workspace):
         self.least_beyond = min(self.least_beyond, len(self.layers) + tally.least_dropped)
 
     @property
+    def stored(self) -> int:
+        return self.total + (self.growing.size if self.growing else 0)
+
+    @property
     def branching(self) -> float:
         return (1 + self.generated) / (1 + self.expanded)
 
@@ -146,8 +150,8 @@ def _thinned(known: list[Layer], team: Team) -> Job[list[Layer]]:
 
 def _look_beyond(search: Layers, team: Team) -> Job[list[Block]]:
     """Iterative deepening from the last layer, which takes the room of all the others."""
+    search.total = search.stored
     for layer in (*search.kept[:-1], *search.known, *filter(None, [search.growing])):
-        search.total += layer.size if layer is search.growing else 0
         layer.clear()
     last = search.kept[-1]
     part_size = last.size / PARTS / search.branching

@@ -228,7 +228,13 @@ class _Relay:
         return {"workers": {worker: {"nthreads": 1, "memory_limit": 0} for worker in range(count)}}
 
     def submit(self, function: Callable[..., Any], *arguments: Any, **placement: Any) -> Future[Any]:
-        return self._executor.submit(function, *self.gather(arguments))
+        """As in Dask, a task fails with the error of one that it needs."""
+        try:
+            values = self.gather(arguments)
+        except Exception as error:
+            (failed := Future[Any]()).set_exception(error)
+            return failed
+        return self._executor.submit(function, *values)
 
     def gather(self, value: Any) -> Any:
         if type(value) in (list, tuple):

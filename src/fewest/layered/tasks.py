@@ -45,11 +45,15 @@ class Unfit(Exception):
 class Stuck(Exception):
     """The caller must expand this block itself: its states outgrow the packing, or the functions raise."""
 
+    def __repr__(self) -> str:
+        """The worker's own error, without the blocks."""
+        return str(self.args[0])
+
 
 class Parcel:
     """The children for one share. Its bytes travel as they are."""
 
-    def __init__(self, piles: list[tuple[int, Sequence[int], int, Bytes]]) -> None:
+    def __init__(self, piles: Sequence[tuple[int, Sequence[int], int, Bytes]]) -> None:
         self.piles = [Pile(first, bounds, unit, memoryview(data)) for first, bounds, unit, data in piles]
 
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
@@ -65,13 +69,8 @@ def spread(order: Order, share: Layer, turn: slice, bits: int, cuts: Sequence[in
     blocks = [block for _, block in sorted(share.blocks.items())][turn]
     with _crew(order) as crew:
         piles, tally = _finished(crew.piles_of(blocks, bits, most_estimate)), crew.take_tally()
-    parcels = [Parcel([_cut(pile, first, end) for pile in piles]) for first, end in pairwise(cuts)]
+    parcels = [Parcel([pile.within(first, end) for pile in piles]) for first, end in pairwise(cuts)]
     return [*parcels, tally]
-
-
-def _cut(pile: Pile, first: int, end: int) -> tuple[int, Sequence[int], int, Bytes]:
-    bounds = [bound - pile.bounds[first] for bound in pile.bounds[first : end + 1]]
-    return first, bounds, pile.unit, pile.part(first, end)
 
 
 def settle(order: Order, so_far: Layer, shards: range, parcels: Sequence[Parcel], known: Sequence[Layer]) -> Layer:
