@@ -3,7 +3,7 @@
 python benchmarks/census.py count tiles-3x4 --megabytes 1000
 python benchmarks/census.py count pancakes-12 --megabytes 500 --scratch FOLDER --checkpoint FILE [--die-after 60]
 python benchmarks/census.py count pancakes-11 --dask 2
-python benchmarks/census.py reach tiles-4x4 --megabytes 4000
+python benchmarks/census.py reach tiles-4x4 --megabytes 4000 [--states 600e6]
 """
 
 import argparse
@@ -28,13 +28,25 @@ def pancakes(count):
     return tuple(range(count)), moves
 
 
+def rotations(count):
+    """A directed graph: two of the three moves cannot be undone by one. It suits `reach`, but not `count`."""
+
+    def moves(row):
+        if row[0] < count:
+            yield "all", row[1:] + row[:1]
+            yield "three", (row[1], row[2], row[0], *row[3:])
+            yield "swap", (row[3], row[1], row[2], row[0], *row[4:])
+
+    return tuple(range(count)), moves
+
+
 def tiles(rows, cols):
     return tuple(range(rows * cols)), moves_on(rows, cols)
 
 
 def puzzle(name):
     kind, _, size = name.partition("-")
-    return {"pancakes": pancakes, "tiles": tiles}[kind](*map(int, size.split("x")))
+    return {"pancakes": pancakes, "rotations": rotations, "tiles": tiles}[kind](*map(int, size.split("x")))
 
 
 def loopback_cluster(count, held):
@@ -70,6 +82,7 @@ def count(start, moves, arguments, limits):
             **limits,
         )
         print(f"{counted!r}, {counted.engine}, in {time.perf_counter() - began:.1f} s\n{counted.layers}")
+        assert "ranks" not in counted.engine_reason, "it was counted by rank, and not in layers"
         if client:
             sent = sum(client.run(lambda dask_worker: dask_worker.transfer_outgoing_bytes_total).values())
             print(f"{sent / len(counted):.1f} bytes sent for each state, {sent / counted.generated:.2f} for each child")
@@ -92,12 +105,13 @@ def main():
     parser.add_argument("job", choices=["count", "reach"])
     parser.add_argument("puzzle", type=puzzle)
     parser.add_argument("--megabytes", type=float)
+    parser.add_argument("--states", type=float)
     parser.add_argument("--scratch")
     parser.add_argument("--checkpoint")
     parser.add_argument("--die-after", type=float, metavar="SECONDS")
     parser.add_argument("--dask", type=int, metavar="WORKERS")
     arguments = parser.parse_args()
-    limits = {"max_memory": arguments.megabytes and int(arguments.megabytes * 1e6)}
+    limits = {"max_memory": arguments.megabytes and int(arguments.megabytes * 1e6), "max_states": arguments.states}
     {"count": count, "reach": reach}[arguments.job](*arguments.puzzle, arguments, limits)
     print(peak())
 
