@@ -5,7 +5,14 @@ from math import nan
 from time import perf_counter
 from typing import NamedTuple
 
-REPEAT_SECONDS, MOST_REPEATS = 0.25, 5
+REPEAT_SECONDS, MOST_REPEATS = 0.5, 5  # time enough for a second call after one that compiles
+THOUSANDS, MANY, MILLIONS = (10, 1_000, 10_000), (100, 10_000, 100_000), (100, 400_000, 4_000_000)
+IN_PORTUGUESE = """
+formato = 2
+barco.lugares = 2
+viajantes = {{ ovelhas = {sheep}, lobos = {wolves} }}
+regras = [{{ em_perigo = "ovelhas", com = "lobos", em_minoria = "sim" }}]
+"""
 
 
 class Case(NamedTuple):

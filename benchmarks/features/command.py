@@ -1,13 +1,34 @@
 """Whole `fewest` processes, start-up included, printing to a file."""
 
 from functools import partial
+from math import factorial
 from pathlib import Path
 from tempfile import mkdtemp
 
 from processes import FEWEST, run
 
-from features import Case, Sample, best_of
+from features import IN_PORTUGUESE, Case, Sample, best_of
 from fewest import tiles
+
+RING = """
+start, goal = 0, SIZE - 1
+def moves(n): return [("add", (n + 1) % SIZE), ("triple", 3 * n % SIZE)]
+"""
+KNAPSACK = """
+ITEMS = [(1 + n * 17 % 40, 1 + n * n % 100) for n in range(int((SIZE / 5) ** 0.5))]
+start, maximize, yields = (0, 7 * len(ITEMS)), True, "state, cost"
+def dominance(state): return state[0], (-state[1],)
+def moves(state):
+    position, room = state
+    for weight, value in ITEMS[position : position + 1]:
+        yield (position + 1, room), 0
+        if weight <= room:
+            yield (position + 1, room - weight), value
+"""
+PANCAKES = """
+start, goal = (*range(1, SIZE, 2), *range(0, SIZE, 2)), tuple(range(SIZE))
+def moves(stack): return [(count, stack[:count][::-1] + stack[count:]) for count in range(2, SIZE + 1)]
+"""
 
 
 def measure(case, random):
@@ -46,11 +67,37 @@ def batch(side, ending, options, count, random):
     return command(count, ending, "tiles", "boards.txt", *options)
 
 
-def own_problem(options, states, random):
-    size = states + random.randrange(states // 10)
-    moves = f"def moves(n): return [('add', (n + 1) % {size}), ('triple', 3 * n % {size})]"
-    Path("problem.py").write_text(f"start, goal = 0, {size - 1}\n{moves}\n")
-    return command(size, '"optimal": true', "solve", "problem.py", "--json", *options)
+def written(source, size, random):
+    """Write problem.py, and return its `SIZE`."""
+    size += random.randrange(size // 10 + 1) if size >= 100 else 0
+    Path("problem.py").write_text(f"SIZE = {size}{source}")
+    return size
+
+
+def own_problem(source, options, size, random):
+    return command(written(source, size, random), '"optimal": true', "solve", "problem.py", "--json", *options)
+
+
+def own_census(options, states, random):
+    return command(written(RING, states, random), "The hardest", "solve", "problem.py", "--census", *options)
+
+
+def own_comparison(states, random):
+    return command(written(RING, states, random), "dijkstra", "compare", "problem.py", "--max-seconds", 0.1)
+
+
+def own_game(moves, random):
+    moves = written(RING, moves, random) - 1
+    return command(moves, "You took", "play", "problem.py", typed="add\n" * moves)
+
+
+def tile_census(cells, random):
+    return command(factorial(cells) // 2, "The hardest", "tiles", "--census", {6: "2x3", 9: "3x3", 10: "2x5"}[cells])
+
+
+def in_portuguese(sheep, random):
+    Path("rio.toml").write_text(IN_PORTUGUESE.format(sheep=sheep, wolves=sheep // 2))
+    return command(sheep, '"optimal": true', "river", "rio.toml", "--json")
 
 
 def couples(count, random):
@@ -102,10 +149,17 @@ def building(cells, random):
     return sample
 
 
-LONG, MANY = (12, 300_000, 3_000_000), (10, 10_000, 100_000)
+LONG, MANY, STATES = (12, 300_000, 3_000_000), (10, 10_000, 100_000), (100, 100_000, 1_000_000)
 CASES = [
-    Case("`solve`", "states", (100, 100_000, 1_000_000), partial(own_problem, [])),
-    Case("`solve --workers 2`", "states", (100, 100_000, 1_000_000), partial(own_problem, ["--workers", 2])),
+    Case("`solve`", "states", STATES, partial(own_problem, RING, [])),
+    Case("`solve --workers 2`", "states", STATES, partial(own_problem, RING, ["--workers", 2])),
+    Case("`solve`, with `maximize`, `dominance` and `yields`", "states", STATES, partial(own_problem, KNAPSACK, [])),
+    Case("`solve`, permutations", "pancakes", (5, 12, 14), partial(own_problem, PANCAKES, []), is_linear=False),
+    Case("`solve --census --scratch`", "states", (100, 2_000_000, 20_000_000), partial(own_census, ["--scratch", "."])),
+    Case("`tiles --census`", "states", (6, 9, 10), tile_census),
+    Case("`compare FILE.py`", "states", STATES, own_comparison, is_linear=False),
+    Case("`play FILE.py`", "moves", (10, 1_000, 10_000), own_game),
+    Case("`river`, a file in Portuguese", "sheep", (4, 1_000, 10_000), in_portuguese),
     Case("`river --couples`", "couples", (4, 10, 25), couples, is_linear=False),
     Case("`river`, as a table", "crossings", LONG, partial(crossing, "(optimal)", [])),
     Case("`river --json --save` .html", "crossings", LONG, partial(crossing, "]]}", ["--json", "--save", "a.html"])),

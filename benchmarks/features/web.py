@@ -11,7 +11,7 @@ from time import sleep
 
 from processes import FEWEST, running
 
-from features import Case, Sample, timed
+from features import IN_PORTUGUESE, Case, Sample, timed
 from fewest import river, tiles
 
 ISLAND = """
@@ -91,8 +91,8 @@ def solving_top_row(cells, random):
     return solving_variant(cells, random, goal="/".join(rows))
 
 
-def solving_file(sheep, random):
-    file = ISLAND.format(sheep=sheep, wolves=sheep // 2)
+def solving_file(text, sheep, random):
+    file = text.format(sheep=sheep, wolves=sheep // 2)
     return asking("solve", file=file), partial(river.solve, river.parse(file))
 
 
@@ -117,8 +117,8 @@ def about_board(name, cells, random):
     return [asking(name, board=board_of(cells, random, moves=20))]
 
 
-def about_river(name, sheep, random):
-    return [asking(name, **flock(sheep), moves=[[1, 1, 1]])]
+def about_river(name, sheep, random, **options):
+    return [asking(name, **flock(sheep), moves=[[1, 1, 1]], **options)]
 
 
 def scrambling(cells, random):
@@ -140,7 +140,8 @@ CELLS, SHEEP, NODES = (9, 16, 100), (3, 10, 100), (8, 40, 200)
 CASES = [
     Case("Solve a river", "sheep", SHEEP, solving_river),
     Case("Solve a board", "cells", CELLS, solving_board, is_linear=False),
-    Case("Solve a puzzle file with an island", "sheep", (4, 10, 40), solving_file, is_linear=False),
+    Case("Solve a file with an island", "sheep", (4, 10, 40), partial(solving_file, ISLAND), is_linear=False),
+    Case("Solve a file in Portuguese", "sheep", SHEEP, partial(solving_file, IN_PORTUGUESE)),
     Case("Solve, multi-tile metric", "cells", (4, 9, 16), partial(solving_variant, metric="multi"), is_linear=False),
     Case("Solve the top row", "cells", (4, 9, 16), solving_top_row, is_linear=False),
     Case("Solve a hard 6x6 board", "cells", (36,), solving_for_long, is_linear=False),
@@ -149,6 +150,7 @@ CASES = [
     Case("Hint", "cells", CELLS, partial(about_board, "advise"), is_linear=False),
     Case("Hint, while another tab compares", "cells", (9,), beside_a_comparison, is_linear=False),
     Case("Step through a search", "sheep", SHEEP, partial(about_river, "trace")),
+    Case("Step through iterative deepening", "sheep", SHEEP, partial(about_river, "trace", algorithm="idastar")),
     Case("Describe a typed graph", "nodes", NODES, partial(about_graph, "describe")),
     Case("Step through a typed graph", "nodes", NODES, partial(about_graph, "trace"), is_linear=False),
     Case("Cross", "sheep", SHEEP, partial(about_river, "cross")),
