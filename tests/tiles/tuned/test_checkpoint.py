@@ -65,8 +65,9 @@ def test_a_search_stopped_again_and_again_repeats_little_work(file, cache):
     assert 3 < runs < 15
 
 
-def test_a_checkpoint_of_format_1_still_resumes(file):
-    file.write_bytes((Path(__file__).parent / "checkpoint-1.json").read_bytes())
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_checkpoint_of_a_released_format_still_resumes(file, version):
+    file.write_bytes((Path(__file__).parent / f"checkpoint-{version}.json").read_bytes())
     saved = progress_in(file)["0"]
     assert saved["open"]
     result = tiles.solve(KORF_1, GOAL, checkpoint=file)
