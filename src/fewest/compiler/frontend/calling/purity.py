@@ -39,6 +39,7 @@ IMPURE = {
 # What writes to an argument, where its name does not say so: the position of that argument.
 WRITERS = {
     "array": {"fromunicode": 0},
+    "builtins": {"with_traceback": 0},
     "copy": {"deepcopy": 1},
     "dataclasses": {"dataclass": 0},
     "networkx": {"connect_components": 0, "freeze": 0},
