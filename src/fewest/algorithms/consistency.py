@@ -1,7 +1,7 @@
 """Searches for a state that shows a heuristic to be inconsistent."""
 
 from fewest.algorithms.containers import OpenQueue
-from fewest.algorithms.record import Algorithm
+from fewest.algorithms.record import BY_NUMBER, Algorithm
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report
 from fewest.algorithms.workspace import Paths
 from fewest.costs import overestimates
@@ -38,4 +38,4 @@ def find_inconsistency(search: Sweep) -> Report:
     return search.report(EXHAUSTED, search.start, 0, expanded, generated)
 
 
-INCONSISTENCY = Algorithm("bfs", find_inconsistency, uses=("heuristic",))
+INCONSISTENCY = Algorithm("bfs", find_inconsistency, uses=("heuristic",), order=BY_NUMBER)
