@@ -190,11 +190,19 @@ def pickled_digest(obj: Any) -> bytes | None:
 
 @lru_cache(maxsize=1024)
 def _of_code(code: CodeType, qualified_name: str) -> bytes:
-    constants = [code_digest(each) if type(each) is CodeType else each for each in code.co_consts]
     signature = code.co_argcount, code.co_posonlyargcount, code.co_kwonlyargcount, code.co_flags, code.co_varnames
     body = code.co_code, code.co_exceptiontable, code.co_names, code.co_freevars, code.co_cellvars
-    shown = [repr(each) if type(each) is slice else each for each in constants]
-    return _digest(exactly((qualified_name, code.co_filename == "<string>", signature, body, shown)))
+    constants = _of_constant(code.co_consts)
+    return _digest(exactly((qualified_name, code.co_filename == "<string>", signature, body, constants)))
+
+
+def _of_constant(constant: Any) -> Any:
+    """From Python 3.14 on, slices are constants too, also within the tuple of an index."""
+    if type(constant) is tuple:
+        return (*map(_of_constant, constant),)
+    if type(constant) is slice:
+        return [constant.start, constant.stop, constant.step]
+    return code_digest(constant) if type(constant) is CodeType else constant
 
 
 def code_digest(code: CodeType) -> bytes:
