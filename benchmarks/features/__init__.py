@@ -6,7 +6,8 @@ from time import perf_counter
 from typing import NamedTuple
 
 REPEAT_SECONDS, MOST_REPEATS = 0.5, 5  # time enough for a second call after one that compiles
-THOUSANDS, MANY, MILLIONS = (10, 1_000, 10_000), (100, 10_000, 100_000), (100, 400_000, 4_000_000)
+THOUSANDS, MANY = (10, 1_000, 10_000), (100, 10_000, 100_000)
+MILLION = (100, 100_000, 1_000_000)  # beyond it a table of states leaves the processor's cache, and each costs double
 IN_PORTUGUESE = """
 formato = 2
 barco.lugares = 2

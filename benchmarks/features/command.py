@@ -7,7 +7,7 @@ from tempfile import mkdtemp
 
 from processes import FEWEST, run
 
-from features import IN_PORTUGUESE, Case, Sample, best_of
+from features import IN_PORTUGUESE, MILLION, Case, Sample, best_of
 from fewest import tiles
 
 RING = """
@@ -83,7 +83,8 @@ def own_census(options, states, random):
 
 
 def own_comparison(states, random):
-    return command(written(RING, states, random), "dijkstra", "compare", "problem.py", "--max-seconds", 0.1)
+    states = written(RING, states, random)
+    return command(states, "dijkstra", "compare", "problem.py", "--max-seconds", 0.1, statuses=(0, 4))
 
 
 def own_game(moves, random):
@@ -149,15 +150,15 @@ def building(cells, random):
     return sample
 
 
-LONG, MANY, STATES = (12, 300_000, 3_000_000), (10, 10_000, 100_000), (100, 100_000, 1_000_000)
+LONG, MANY = (12, 300_000, 3_000_000), (10, 10_000, 100_000)
 CASES = [
-    Case("`solve`", "states", STATES, partial(own_problem, RING, [])),
-    Case("`solve --workers 2`", "states", STATES, partial(own_problem, RING, ["--workers", 2])),
-    Case("`solve`, with `maximize`, `dominance` and `yields`", "states", STATES, partial(own_problem, KNAPSACK, [])),
+    Case("`solve`", "states", MILLION, partial(own_problem, RING, [])),
+    Case("`solve --workers 2`", "states", MILLION, partial(own_problem, RING, ["--workers", 2])),
+    Case("`solve`, with `maximize`, `dominance` and `yields`", "states", MILLION, partial(own_problem, KNAPSACK, [])),
     Case("`solve`, permutations", "pancakes", (5, 12, 14), partial(own_problem, PANCAKES, []), is_linear=False),
     Case("`solve --census --scratch`", "states", (100, 2_000_000, 20_000_000), partial(own_census, ["--scratch", "."])),
     Case("`tiles --census`", "states", (6, 9, 10), tile_census),
-    Case("`compare FILE.py`", "states", STATES, own_comparison, is_linear=False),
+    Case("`compare FILE.py`", "states", MILLION, own_comparison, is_linear=False),
     Case("`play FILE.py`", "moves", (10, 1_000, 10_000), own_game),
     Case("`river`, a file in Portuguese", "sheep", (4, 1_000, 10_000), in_portuguese),
     Case("`river --couples`", "couples", (4, 10, 25), couples, is_linear=False),

@@ -7,7 +7,7 @@ from os import environ
 from tempfile import mkdtemp
 
 import fewest
-from features import MILLIONS, Case
+from features import MILLION, Case
 
 ON_DISK = {"scratch": ".", "max_memory": 30 * 10**6}
 
@@ -25,14 +25,13 @@ def flip(stack):
     return [(count, stack[:count][::-1] + stack[count:]) for count in range(2, len(stack) + 1)]
 
 
+def count(problem, **options):
+    counted = fewest.census(*problem, **options)
+    return counted.complete and len(counted)
+
+
 def counting(options, states, random):
-    problem = ring(states, random)
-
-    def call():
-        counted = fewest.census(*problem, **options)
-        return counted.complete and len(counted)
-
-    return call
+    return partial(count, ring(states, random), **options)
 
 
 def counting_in_a_pool(states, random):
@@ -40,7 +39,7 @@ def counting_in_a_pool(states, random):
 
     def call():
         with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-            return len(fewest.census(*problem, executor=pool))
+            return count(problem, executor=pool)
 
     return call
 
@@ -71,8 +70,8 @@ def tabulating_stacks(kept, random):
 
 CASES = [
     Case("`census`", "states", (100, 2_000_000, 20_000_000), partial(counting, {})),
-    Case("`census` in 30 MB, with `scratch`", "states", (100, 2_000_000, 20_000_000), partial(counting, ON_DISK)),
-    Case("`census` on a new pool of 2 processes", "states", MILLIONS, counting_in_a_pool),
+    Case("`census` in 30 MB, with `scratch`", "states", (100, 5_000_000, 20_000_000), partial(counting, ON_DISK)),
+    Case("`census` on a new pool of 2 processes", "states", MILLION, counting_in_a_pool),
     Case("`solve` in 30 MB, with `scratch`", "states", (100, 2_000_000, 20_000_000), exhausting),
     Case("`census` of permutations", "states", (5, 10, 11), counting_stacks),
     Case("`solve` of permutations", "pancakes", (5, 12, 14), sorting_stack, is_linear=False),

@@ -6,7 +6,7 @@ from functools import partial
 from math import isqrt
 
 import fewest
-from features import MANY, MILLIONS, Case
+from features import MANY, MILLION, Case
 from features.problems import town
 
 PRICES = {
@@ -71,14 +71,14 @@ def improving(corners, random):
 
 
 CASES = [
-    Case("`maximize`", "expansions", MILLIONS, partial(maximizing, {})),
+    Case("`maximize`", "expansions", MILLION, partial(maximizing, {})),
     Case(
         "`maximize` with `dominance`",
         "expansions",
-        MILLIONS,
+        MILLION,
         partial(maximizing, {"dominance": lambda state: (state[0], (-state[1],))}),
     ),
-    Case("`count_paths`", "states", (100, 100_000, 1_000_000), counting_paths),
+    Case("`count_paths`", "states", MILLION, counting_paths, is_linear=False),  # the counts grow longer too
     *(Case(f"{kind} costs", "states", MANY, partial(pricing, prices)) for kind, prices in PRICES.items()),
     Case("`anytime` with `on_solution`", "expansions", MANY, improving),
 ]

@@ -5,7 +5,7 @@ from math import isqrt
 from pathlib import Path
 
 import fewest
-from features import MANY, MILLIONS, THOUSANDS, Case
+from features import MANY, MILLION, THOUSANDS, Case
 from fewest import tiles
 
 ALGORITHMS = ("bfs", "dfs", "iddfs", "dijkstra", "astar", "idastar", "bidirectional", "greedy", "beam", "anytime")
@@ -178,7 +178,7 @@ def listing_distances(corners, random):
 
 
 def resuming(corners, random):
-    problem, path = town(corners, random)[:3], f"search-{corners}"
+    problem, path = town(corners, random)[:3], f"search-{random.random()}"
     fewest.solve(*problem, checkpoint=path, max_states=corners // 2)
     saved = Path(path).read_bytes()
     return lambda: Path(path).write_bytes(saved) and fewest.solve(*problem, checkpoint=path).optimal and corners
@@ -199,8 +199,8 @@ CASES = [
     Case("`solve`, tiny problems", "calls", THOUSANDS, tiny_solves),
     *(Case(f"`{name}`, compiled", "moves", STATES, partial(searching, name, "native")) for name in ALGORITHMS),
     Case("`astar`, interpreted", "moves", MANY, partial(searching, "astar", "python")),
-    Case("`explore`, compiled", "states", (100, 100_000, 1_000_000), exploring),
-    Case("`edges`", "edges", (100, 100_000, 1_000_000), listing_edges),
+    Case("`explore`, compiled", "states", MILLION, exploring),
+    Case("`edges`", "edges", MILLION, listing_edges),
     Case("`to_networkx`", "states", (100, 3_000, 30_000), to_networkx),
     Case("`solutions`, counted", "states", MANY, counting),
     Case("`solutions`, listed", "solutions", THOUSANDS, listing),
@@ -210,19 +210,19 @@ CASES = [
     Case("`toward`", "states", MANY, partial(asking, hardest_start)),
     Case("`workers` and `checkpoint`", "states", MANY, partial(asking, with_checkpoint)),
     Case("`solve_many`", "starts", (1, 100, 1_000), many_starts),
-    Case("`check_heuristic`", "states", MILLIONS, partial(checking, True)),
-    Case("`check_heuristic`, not consistent", "states", MILLIONS, partial(checking, False)),
+    Case("`check_heuristic`", "states", MILLION, partial(checking, True)),
+    Case("`check_heuristic`, not consistent", "states", MILLION, partial(checking, False)),
     Case("`pattern_heuristic`", "patterns", MANY, tabulating),
     Case("`trace`", "steps", (30, 3_000, 30_000), tracing),
     Case("`save` with `draw`", "steps", (12, 3_000, 30_000), drawing),
     Case("`save`, .dot", "states", (16, 196, 1_936), saving_graph),
-    Case("`yields`", "states", MILLIONS, partial(asking, as_neighbours)),
-    Case("`key`, on lists", "states", MILLIONS, partial(asking, as_lists)),
-    Case("`adapt`", "states", MILLIONS, partial(asking, as_object)),
+    Case("`yields`", "states", MILLION, partial(asking, as_neighbours)),
+    Case("`key`, on lists", "states", MILLION, partial(asking, as_lists)),
+    Case("`adapt`", "states", MILLION, partial(asking, as_object)),
     Case("A counter and a memo", "states", MANY, partial(asking, with_effects)),
     Case("A batch of mazes", "mazes", (3, 30, 300), mazes),
-    Case("`distances`", "states", MILLIONS, listing_distances),
-    Case("`checkpoint`, resumed", "states", MILLIONS, resuming),
+    Case("`distances`", "states", MILLION, listing_distances),
+    Case("`checkpoint`, resumed", "states", MILLION, resuming),
     Case("`compare`", "states", (16, 100, 10_000), comparing, is_linear=False),
     Case("`trace`, saved as a lesson", "states", MANY, saving_lesson),
 ]
