@@ -62,7 +62,8 @@ def counting(corners, random):
 
 
 def listing(count, random):
-    found = fewest.solutions(*town(400, random)[:3])
+    while (found := fewest.solutions(*town(400, random)[:3])).count < count:
+        pass
     return lambda: sum(result.optimal for result, _ in zip(found, range(count), strict=False))
 
 
