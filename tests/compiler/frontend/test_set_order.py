@@ -58,6 +58,8 @@ ORDERED = [
     "return '-'.join(str(x) for x in s)",
     "return str(s)",
     "return sum(x / 7 for x in s)",
+    "return sum({0.1 * n, -0.1 * n, 0.3})",
+    "import math\nreturn math.prod(s, start=0.1)",
     "return sum(i * x for i, x in enumerate(s))",
     "return sum(islice(each(s), 2))",
     "return sorted(combinations(s, 2))",

@@ -135,6 +135,7 @@ tuple(itertools.combinations_with_replacement(a[:2], 2)), tuple(itertools.pairwi
 tuple(itertools.chain(a, (b,))), tuple(itertools.accumulate(a)), math.prod(a[:5])
 tuple(itertools.chain.from_iterable((x, x) for x in a[:3]))
 tuple({x: i for i, x in enumerate(a)}.items())
+[(key, len([*run])) for key, run in itertools.groupby(reversed(a))]
 tuple(map(tuple, zip(*[a[:2], a[2:4]])))
 """
 ON_TEXTS = """
@@ -252,3 +253,8 @@ def function(state):
     return drained(Queue(), state), drained(LifoQueue(), state), drained(PriorityQueue(), state)
 """
     assert_same_as_python(define(source)["function"], INTS)
+
+
+def test_python_never_gets_a_queue_without_its_locks():
+    function = define("import queue\ndef function(state): return state[0] and queue.Queue()")["function"]
+    assert_same_as_python(function, INTS, may_trip=True)

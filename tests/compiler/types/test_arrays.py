@@ -40,6 +40,7 @@ def function_for(body):
         "m.shape, m.size, m.ndim, len(m), m[b], m[b, a], m[:, a], m[::-1, a:], GRID[b:, 1::2], m[b][a]",
         "m + a, 2.5 * m, m - m[0], m // 2, -m, abs(m), m**2, m == a, BYTES + abs(a), (m > 0) & (m < 3)",
         "m[[0, b]], m[[0, 1], [a, b]], m[b, [0, a]], m[m > a], GRID.ravel()[m], GRID[tuple(m[0, :2])]",
+        "[*np.ndenumerate(np.frombuffer(m.tobytes(), int).reshape(3, 2))], GRID[m[1, 0] if a else 2, b]",
         "np.roll(m, a), np.roll(m, a, axis=b), np.roll(m[0], b)",
         "m.T, np.flip(m), np.flip(m, b), np.fliplr(m), np.flipud(m), np.rot90(m, a)",
         "m.reshape(3, 2), m.reshape(-1), m.T.ravel(), m.flatten(), m.astype(None), m.tolist(), m.T.tobytes()",

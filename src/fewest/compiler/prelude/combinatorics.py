@@ -11,7 +11,7 @@ from fewest.compiler.core.order import Careless
 from fewest.compiler.core.registry import implements, inlined, primitive, union_primitive
 from fewest.compiler.core.values import Unsupported, Value, const, is_const
 from fewest.compiler.loading.support import MISSING
-from fewest.compiler.types.iterators import iterator, shuffled_stream
+from fewest.compiler.types.iterators import is_detached, iterator, shuffled_stream
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import iterate, never_caught, same
 from fewest.compiler.types.sequences.lists import is_row
@@ -149,14 +149,14 @@ def _drop_while(test: Any, source: Any) -> Iterator[Any]:
 @implements(itertools.groupby)
 @inlined
 def _group_by(iterable: Any, key: Any = None) -> Any:
-    """For sequences. A group that outlives its turn cannot be kept in a container."""
-    unsupported_unless(is_row(iterable))
+    """For what can be read ahead. A group that outlives its turn cannot be kept in a container."""
+    unsupported_unless(is_row(iterable) or is_detached(iterable))
     return _groups(iterable, key)
 
 
 def _groups(source: Any, key: Any) -> Iterator[Any]:
     """Python reads each item and its key only when it must, so both are checked again at those times."""
-    items = tuple(source)
+    items = _without_effects(tuple, source)
     keys = items if key is None else tuple(_without_effects(key, item) for item in items)
 
     def read(position: int) -> Any:
@@ -177,7 +177,7 @@ def _groups(source: Any, key: Any) -> Iterator[Any]:
 def _without_effects(b: Builder, function: Value, item: Value) -> Value:
     before, result = b.mutations, never_caught(b, function, item)
     if b.mutations != before:
-        raise Unsupported("groupby with a key that changes something does not compile", "write a loop")
+        raise Unsupported("groupby with a function that changes something does not compile", "write a loop")
     return result
 
 

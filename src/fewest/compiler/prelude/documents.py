@@ -7,7 +7,8 @@ from fewest.compiler.core.registry import implements, inlined, outlined
 from fewest.compiler.prelude.text import text
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import never_caught, python
-from fewest.compiler.types.sequences.spans import at, part
+from fewest.compiler.types.sequences.shuffled import any_order, is_shuffled, mind_order_if
+from fewest.compiler.types.sequences.spans import at, collect, part
 
 END = "\0"
 
@@ -32,18 +33,7 @@ def _write(pieces: list[str], value: Any, sort_keys: bool, comma: str, colon: st
     elif type(value) is str:
         _write_text(pieces, text(value))
     elif type(value) is dict:
-        pieces.append(text("{"))
-        keys = tuple(value)
-        order = sorted(range(len(keys)), key=lambda entry: keys[entry]) if sort_keys else range(len(keys))
-        for position, entry in enumerate(order):
-            key, item = at(value, entry)
-            if position:
-                pieces += comma
-            unsupported_unless(type(key) is str or type(key) is int)
-            _write_text(pieces, text(str(key)))
-            pieces += colon
-            _write(pieces, item, sort_keys, comma, colon)
-        pieces.append(text("}"))
+        _write_dict(pieces, value, sort_keys, comma, colon)
     elif type(value) is list or type(value) is tuple:
         pieces.append(text("["))
         for position, item in enumerate(value):
@@ -53,6 +43,22 @@ def _write(pieces: list[str], value: Any, sort_keys: bool, comma: str, colon: st
         pieces.append(text("]"))
     else:
         pieces += text(python(json.dumps, value, sort_keys=sort_keys, separators=(comma, colon)))
+
+
+@inlined
+def _write_dict(pieces: list[str], entries: Any, sort_keys: bool, comma: str, colon: str) -> None:
+    mind_order_if(is_shuffled(entries) and not sort_keys)
+    keys, numbers = collect(any_order(entries)), range(len(entries))
+    pieces.append(text("{"))
+    for position, number in enumerate(sorted(numbers, key=lambda number: keys[number]) if sort_keys else numbers):
+        key, item = at(entries, number)
+        if position:
+            pieces += comma
+        unsupported_unless(type(key) is str or type(key) is int)
+        _write_text(pieces, text(str(key)))
+        pieces += colon
+        _write(pieces, item, sort_keys, comma, colon)
+    pieces.append(text("}"))
 
 
 @inlined

@@ -12,7 +12,7 @@ from fewest.compiler.core.registry import implements, inlined, outlined, union_p
 from fewest.compiler.core.unions import holds
 from fewest.compiler.core.values import NONE, Type, Value, const, is_const
 from fewest.compiler.loading.support import MISSING, lookup
-from fewest.compiler.prelude.numeric import adds_exactly, compensated_sum
+from fewest.compiler.prelude.numeric import adds_exactly, compensated_sum, is_rational
 from fewest.compiler.types.numeric.integers import IntType, bits_of, integer
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.objects import Unknown
@@ -54,7 +54,7 @@ implements(sum)(compensated_sum if sys.version_info >= (3, 12) else _sum)
 @inlined
 def _product(items: Any, *, start: Any = 1) -> Any:
     for item, is_out_of_turn in with_order(items):
-        mind_order_if(is_out_of_turn and not isinstance(item, int))
+        mind_order_if(is_out_of_turn and not (is_rational(start) and is_rational(item)))
         start = start * item
     return start
 
@@ -184,10 +184,8 @@ def _sorted(source: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
         is_tied = _may_tie(ordered) and is_shuffled(items) and _has_ties(ordered, False, reverse)
     else:
         ranked = _in_order(collect((key(item), item) for item in loose(items)), True, reverse)
-        ordered, is_tied = (
-            collect(entry[1] for entry in ranked),
-            is_shuffled(items) and _has_ties(ranked, True, reverse),
-        )
+        ordered = collect(entry[1] for entry in ranked)
+        is_tied = is_shuffled(items) and _has_ties(ranked, True, reverse)
     return list_of(list, shuffled_if(is_tied, ordered))
 
 

@@ -15,6 +15,7 @@ from fewest.compiler.types.protocols import special
 from fewest.compiler.types.sequences.shuffled import mind_order_if, with_order
 
 SAFE_MAGNITUDES = 1e-100, 1e100  # whose squares neither overflow nor lose bits
+GRAIN, LARGEST_SUMMED = 2.0**-10, 2.0**22  # two million multiples of the one, below the other, add up exactly
 
 
 @implements(int)
@@ -184,8 +185,18 @@ def compensated_sum(items: Any, start: Any = 0) -> Any:
 def adds_exactly(total: Any, item: Any) -> bool:
     """If so, a sum is the same in any order."""
     if isinstance(total, (float, complex)) or isinstance(item, (float, complex)):
-        return total + item - total == item and total + item - item == total
-    return isinstance(item, int) or hasattr(item, "denominator")
+        return _is_round(total.real) and _is_round(total.imag) and _is_round(item.real) and _is_round(item.imag)
+    return is_rational(item)
+
+
+@inlined
+def is_rational(number: Any) -> bool:
+    return isinstance(number, int) or hasattr(number, "denominator")
+
+
+@inlined
+def _is_round(number: Any) -> bool:
+    return bool(abs(number) < LARGEST_SUMMED and int(number / GRAIN) == number / GRAIN)
 
 
 def _add_exactly(left: float, right: float) -> tuple[float, float]:

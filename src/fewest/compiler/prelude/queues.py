@@ -3,8 +3,12 @@
 from queue import Queue
 from typing import Any
 
-from fewest.compiler.core.registry import implements, inlined
+from fewest.compiler.core.registry import implements, inlined, primitive
+from fewest.compiler.core.values import Unusable, Value
 from fewest.compiler.types.numeric.numbers import unsupported_unless
+
+LEFT_OUT = Unusable("keeping a Queue that a call has made, or using its locks", "use a deque or heapq")
+_left_out = primitive(lambda b: Value(LEFT_OUT))
 
 
 @implements(Queue.__init__)
@@ -12,11 +16,12 @@ def _initialize(self: Any, maxsize: int = 0) -> None:
     unsupported_unless(maxsize <= 0)
     self.maxsize = maxsize
     self._init(maxsize)
+    self.mutex = self.unfinished_tasks = _left_out()  # so that Python never gets a queue that lacks them
 
 
 @inlined
 def _unshared(queue: Any) -> Any:
-    unsupported_unless(not hasattr(queue, "mutex"))
+    unsupported_unless(not hasattr(queue, "not_empty"))
     return queue
 
 

@@ -13,25 +13,27 @@ from fewest.compiler.loading import readers
 from fewest.compiler.loading.support import MISSING, lookup
 from fewest.compiler.types.choices import each_member
 from fewest.compiler.types.instances import is_plain_class
+from fewest.compiler.types.namespaces import Namespace
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import AnyIterator, is_python_method
 from fewest.compiler.types.sequences.tuples import TupleType
+
+UNKNOWN_CLASS = "the class of an iterator is not known", "make it a list first"
 
 
 @implements(type)
 @primitive
 def _type(b: Builder, value: Value) -> Value:
     if value.cls is AnyIterator:
-        raise Unsupported("the class of an iterator is not known", "make it a list first")
-    return const(value.cls)
+        raise Unsupported(*UNKNOWN_CLASS)
+    return const(dict if value.cls is Namespace else value.cls)
 
 
 @implements(object.__getattribute__)
 @primitive
 def _get_plainly(b: Builder, owner: Value, name: Value) -> Value | None:
-    is_as_getattr = (
-        is_plain_class(owner.cls) and owner.cls is not object and lookup(owner.cls, "__getattr__") is MISSING
-    )
+    has_fallback = lookup(owner.cls, "__getattr__") is not MISSING
+    is_as_getattr = is_plain_class(owner.cls) and owner.cls is not object and not has_fallback
     return b.run(getattr, owner, name) if is_as_getattr else None
 
 
@@ -40,17 +42,15 @@ def _get_plainly(b: Builder, owner: Value, name: Value) -> Value | None:
 def _is_instance(b: Builder, value: Value, classes: Value) -> Value | None:
     if isinstance(classes.type, TupleType):
         return b.run(_is_any, value, classes)
-    if (
-        is_python_method(value.cls, "__getattribute__")
-        or lookup(value.cls, "__class__") is not vars(object)["__class__"]
-    ):
+    has_own_class = lookup(value.cls, "__class__") is not vars(object)["__class__"]
+    if has_own_class or is_python_method(value.cls, "__getattribute__"):
         return None
 
     def answer(wanted: Value) -> Value | None:
         for cls in _flattened(wanted.obj):
             is_usual = not is_python_method(type(cls), "__instancecheck__") or type(cls).__module__ in ("abc", "typing")
             if value.cls is AnyIterator and cls is not Iterator and isinstance(cls, type) and issubclass(cls, Iterator):
-                raise Unsupported("the class of an iterator is not known", "make it a list first")
+                raise Unsupported(*UNKNOWN_CLASS)
             if not isinstance(cls, type) or not is_usual or getattr(cls, "_is_protocol", False):
                 return b.unit.call_out(b, isinstance, [value, wanted])
         if is_own(value.cls):

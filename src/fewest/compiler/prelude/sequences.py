@@ -13,6 +13,7 @@ from fewest.compiler.loading.support import MISSING
 from fewest.compiler.prelude.operators import joined, unpacked
 from fewest.compiler.types.choices import compare_numbers
 from fewest.compiler.types.constants import is_table
+from fewest.compiler.types.iterators import detached
 from fewest.compiler.types.numeric.integers import PREDICATES, boolean, index, integer, is_integer, negation, small
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import binary, is_python_method, same, special
@@ -296,7 +297,8 @@ def _reversed(items: Any) -> Any:
         return type(items).__reversed__(items)
     if not hasattr(type(items), "__getitem__"):
         raise TypeError
-    return (items[position] for position in range(len(items) - 1, -1, -1))
+    backwards = (items[position] for position in range(len(items) - 1, -1, -1))
+    return detached(backwards) if type(items) is tuple or type(items) is str else backwards
 
 
 @implements(list.__reversed__)

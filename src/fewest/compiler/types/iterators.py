@@ -193,6 +193,19 @@ def may_be_read_on(b: Builder, source: Value) -> Value:
     return const(is_object(source) or not source.type.is_mergeable)
 
 
+@union_primitive
+def is_detached(b: Builder, source: Value) -> Value:
+    return const(isinstance(source.type, IteratorType) and source.type.is_detached)
+
+
+@primitive
+def detached(b: Builder, source: Value) -> Value:
+    """Marks an iterator that was just made, over what cannot change."""
+    assert isinstance(source.type, IteratorType)
+    source.type.is_detached = True
+    return source
+
+
 @implements(iter)
 @primitive
 def _iter(b: Builder, source: Value) -> Value:

@@ -1,19 +1,21 @@
 """The `__dict__` of an instance that is made at run time. It is a view, and a dict is made only where one is needed."""
 
+from functools import partial
 from typing import Any
 
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.flow import Junction, branch
 from fewest.compiler.core.registry import implements, inlined, primitive
-from fewest.compiler.core.values import FALSE, NONE, TRUE, Value, const
+from fewest.compiler.core.values import FALSE, NONE, TRUE, Consumer, Puller, Value, const
 from fewest.compiler.loading.support import SLOT, lookup
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import each_member
 from fewest.compiler.types.functions import freeze_shallowly
+from fewest.compiler.types.hashed.dicts import ITEMS, VALUES, ViewType
 from fewest.compiler.types.instances import InstanceType, order_shows
 from fewest.compiler.types.numeric.integers import boolean
 from fewest.compiler.types.protocols import same
-from fewest.compiler.types.sequences.tuples import CompositeType, items_of
+from fewest.compiler.types.sequences.tuples import CompositeType, items_of, tuple_of
 
 
 class Namespace(dict[str, Any]):
@@ -32,12 +34,22 @@ class Namespace(dict[str, Any]):
         _set(self, name, value)
 
     @inlined
-    def update(self, other: Any) -> None:
+    def update(self, other: Any = (), /, **named: Any) -> None:
         if _are_alike(self, other):
             _copy_attributes(self, other)
         else:
             for name, value in dict(other).items():
                 self[name] = value
+        for name, value in named.items():
+            self[name] = value
+
+    @inlined
+    def values(self) -> Any:
+        return _view(VALUES, self)
+
+    @inlined
+    def items(self) -> Any:
+        return _view(ITEMS, self)
 
 
 class NamespaceType(CompositeType):
@@ -51,6 +63,32 @@ class NamespaceType(CompositeType):
 
     def box(self, b: Builder, value: Value) -> str:
         return objects.box(b, self.plain(b, value))
+
+
+class _AttributesType(ViewType):
+    """The values or items of a namespace. A loop reads each attribute when it comes to it, as Python does."""
+
+    def iterate(self, b: Builder, value: Value, consume: Consumer) -> bool:
+        def take(slot: Any) -> None:
+            consume(slot.load() if self.cls is VALUES else tuple_of([const(slot.name), slot.load()]))
+
+        (namespace,) = items_of(value)
+        order_shows(b, items_of(namespace)[0].cls).revise(True)
+        for slot in _slots(b, namespace):
+            branch(b, boolean(slot.is_set()), partial(take, slot))
+        return True
+
+    def puller(self, b: Builder, value: Value) -> Puller:
+        """Beside another iterable it goes by a copy, so the instance must stay as it is."""
+        (namespace,) = items_of(value)
+        copy = ViewType.of(self.cls, [_as_dict(b, namespace)])
+        freeze_shallowly(b, items_of(namespace)[0])
+        return ViewType.puller(self, b, copy)
+
+
+@primitive
+def _view(b: Builder, cls: Value, namespace: Value) -> Value:
+    return _AttributesType.of(cls.obj, [namespace])
 
 
 @implements(vars)

@@ -10,15 +10,18 @@ from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.registry import implements, inlined, primitive
 from fewest.compiler.core.unions import held, options_of
 from fewest.compiler.core.values import NONE, Unsupported, Value, const, is_const
+from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.types.numeric.floats import signs_of_zeros
 from fewest.compiler.types.numeric.integers import is_integer
 from fewest.compiler.types.numeric.numbers import PLAIN, unsupported_unless
 from fewest.compiler.types.numeric.scalars import SCALARS, as_plain, is_scalar
+from fewest.compiler.types.protocols import freeze
 from fewest.compiler.types.sequences import spans
 from fewest.compiler.types.sequences.arrays import (
     MOST_AXES,
     Array,
     ArrayType,
+    axes_of,
     built,
     copy_of,
     flat,
@@ -109,7 +112,9 @@ def scalar_class(dtype: Value) -> Any:
 
 
 def is_position(b: Builder, value: Value) -> bool:
-    return value.cls is not bool and is_integer(b.lift(value))
+    """Whether it is an integer of any class, or of one among several. NumPy takes a bool for a mask."""
+    options = [held(b, option) for option in options_of(value.type)]
+    return all(option.cls is not bool and is_integer(Value(option)) for option in options)
 
 
 def as_shape(b: Builder, shape: Value) -> Value | None:
@@ -146,6 +151,20 @@ def _new_array(b: Builder, source: Value, dtype: Value = NONE) -> Value | None:
 def _converted(b: Builder, array: Value, dtype: Value) -> Value | None:
     scalar = scalar_class(dtype)
     return scalar and like(b, built(b, const(scalar), shape_of(b, array), flat(b, array)), array)
+
+
+@implements(np.frombuffer)
+@primitive
+def _from_bytes(b: Builder, buffer: Value, dtype: Value = NONE) -> Value | None:
+    """It is read-only, as bytes are. Bools are left out, since a copy would have to keep any byte but 0 and 1."""
+    scalar = scalar_class(dtype)
+    if buffer.cls is not bytes or scalar in (None, np.bool_):
+        return None
+    form, data = ArrayType(scalar, 1), built(b, const(np.uint8), tuple_of([b.run(len, buffer)]), buffer)
+    ((size, _),) = axes_of(data)
+    b.guard(b.emit(f"icmp eq i64 {b.emit(f'urem i64 {size}, {form.itemsize}')}, 0"), Cause.RAISES)
+    freeze(b, data)
+    return Value(form, (*data.regs[:2], b.emit(f"udiv i64 {size}, {form.itemsize}"), str(form.itemsize)))
 
 
 @implements(np.full)

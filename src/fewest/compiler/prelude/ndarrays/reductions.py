@@ -55,6 +55,12 @@ def _place(number: int, shape: Any) -> Any:
     return (*_place(number // shape[-1], shape[:-1]), number % shape[-1]) if len(shape) > 1 else (number,)
 
 
+@on_array(np.ndenumerate)
+@inlined
+def _enumerated(array: Array) -> Any:
+    return ((_place(number, array.shape), item) for number, item in enumerate(flat(array)))
+
+
 @on_array(np.nonzero, np.ndarray.nonzero)
 @inlined
 def _nonzero(array: Array) -> Any:
