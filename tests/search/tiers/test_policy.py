@@ -2,7 +2,7 @@
 
 import pytest
 
-from fewest.search.tiers.policy import Clock, History, Phase, Step, is_slower, next_step
+from fewest.search.tiers.policy import Clock, History, Phase, Step, expansions_before_asking, is_slower, next_step
 
 
 @pytest.mark.parametrize(
@@ -47,3 +47,7 @@ def test_tiny_searches_go_back_to_the_interpreter_though_one_of_them_had_to_wait
     for _ in range(3):
         history.note_compiled(9)
     assert next_step(Phase.LOOKING, Clock(0.0001), history) is Step.CARRY_ON
+
+
+def test_a_search_pauses_often_while_llvm_works_but_always_advances():
+    assert [expansions_before_asking(1, expanded) for expanded in (0, 10, 100_000)] == [1, 1, 401]

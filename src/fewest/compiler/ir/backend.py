@@ -1,5 +1,7 @@
 """Optimises LLVM's assembly and makes object code of it. It runs as a `Helper` process."""
 
+from functools import cache
+
 import llvmlite.binding as llvm
 
 from fewest.compiler.ir.inlining import with_inlining
@@ -11,6 +13,7 @@ def object_code(assembly: str, triple: str = "") -> bytes:
     target, module = target_machine(1, triple), llvm.parse_assembly(with_inlining(assembly))
     module.triple, module.data_layout = target.triple, str(target.target_data)
     module.verify()
+    _skip_fine_tuning()
     passes = llvm.create_new_module_pass_manager()
     passes.add_always_inliner_pass()
     passes.add_global_dead_code_eliminate_pass()
@@ -21,6 +24,13 @@ def object_code(assembly: str, triple: str = "") -> bytes:
     passes.add_simplify_cfg_pass()
     passes.run(module, llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(speed_level=1)))
     return target.emit_object(module)
+
+
+@cache
+def _skip_fine_tuning() -> None:
+    """In this whole process. These passes take a sixth of the time, and searches gain next to nothing by them."""
+    for option in ("-enable-misched=false", "-enable-post-misched=false", "-disable-lsr", "-disable-cgp"):
+        llvm.set_option("fewest", option)
 
 
 def target_machine(speed_level: int, triple: str = "", *, is_tuned: bool = False) -> llvm.TargetMachine:

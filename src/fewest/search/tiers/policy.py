@@ -23,6 +23,7 @@ MOST_PRICE_SECONDS = 10
 RETRYING_SECONDS = 4  # after a refusal that is remembered, which may have come of other states
 LINKING_SECONDS = 5e-8  # for each item of a table
 LINKING_SHARE = 0.25  # of the search so far
+ASKING_SECONDS = 0.004  # between looks at whether LLVM is done
 LEAST_LONG_SHARE = 0.2  # for the next to start compiled; being wrong about a long one costs more
 # What `engine="native"` first collects, to learn the form of the states.
 MOST_EXAMPLES, EXAMPLE_SECONDS = 1000, 0.05
@@ -116,6 +117,11 @@ def next_step(phase: Phase, clock: Clock, history: History) -> Step:
 def most_table_items(clock: Clock) -> float:
     """That it pays to convert by now."""
     return inf if clock.insists else max(clock.seconds * LINKING_SHARE, TRANSLATING_SECONDS) / LINKING_SECONDS
+
+
+def expansions_before_asking(seconds: float, expanded: int) -> int:
+    """While LLVM is at work, for a search that has come so far."""
+    return 1 + int(ASKING_SECONDS * expanded / max(seconds, ASKING_SECONDS))
 
 
 def _seconds_before_looking(history: History) -> float:

@@ -25,6 +25,7 @@ from fewest.search.tiers.policy import (
     History,
     Phase,
     Step,
+    expansions_before_asking,
     is_slower,
     most_table_items,
     next_step,
@@ -111,6 +112,8 @@ class Tiers:
                 self._limiter.announce("compiling")
             elif self._phase is phase:
                 break
+        if self._phase is Phase.COMPILING:
+            run.next_slice = min(run.next_slice, expansions_before_asking(run.work.seconds, run.work.expanded))
         return run
 
     def fall_back(self, cause: FallBack) -> Run[Any]:

@@ -177,9 +177,7 @@ def _raise(b: Builder, scope: Scope, node: ast.Raise) -> NoReturn:
         error = evaluate(b, scope, made.func)
         is_class = is_const(error) and isinstance(error.obj, type) and issubclass(error.obj, BaseException)
         is_plain = is_class and FunctionType not in map(type, (error.obj.__new__, error.obj.__init__))
-        if (
-            is_plain and not made.keywords and not issubclass(error.obj, BaseExceptionGroup)
-        ):  # see `_with`
+        if is_plain and not made.keywords and not issubclass(error.obj, BaseExceptionGroup):  # see `_with`
             for part in filter(None, (*made.args, node.cause)):
                 evaluate(b, scope, part)
             b.throw(error.obj)
