@@ -197,7 +197,7 @@ class Crew(Team):
             self._limiter.check(more_bytes=size)
 
     def settle(self, layer: Layer, piles: Sequence[Pile], known: Sequence[Layer], shards: range) -> Job[None]:
-        """One shard of one pile is little to read from a disk, so a lane takes as many shards as would fill its tray."""
+        """One shard of one pile is little to read from a disk, so a lane takes as many shards as fill a tray."""
         tray_bytes, pile_bytes = self._tray_states * self._state_bytes, sum(len(pile.data) for pile in piles)
         share = min(tray_bytes / (1 + pile_bytes), 1 / SHARDS_PER_LANE / len(self.lanes))
         span = max(1, int(share * len(shards))) if self._has_disk else 1
