@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 import fewest
-from fewest.limits import limiter, memory
+from fewest.limits import cgroups, limiter, memory
 
 MB = 1_000_000
 LAYOUTS = {
@@ -47,8 +47,8 @@ class Container:
 
 @pytest.fixture(params=LAYOUTS)
 def container(request, tmp_path, monkeypatch):
-    monkeypatch.setattr(memory, "CGROUP_ROOT", tmp_path)
-    monkeypatch.setattr(memory, "CGROUP_MEMBERSHIP", tmp_path / "membership")
+    monkeypatch.setattr(cgroups, "ROOT", str(tmp_path))
+    monkeypatch.setattr(cgroups, "MEMBERSHIP", tmp_path / "membership")
     return Container(tmp_path, request.param)
 
 

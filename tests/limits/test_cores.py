@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from fewest.limits import cores
+from fewest.limits import cgroups, cores
 
 
 @pytest.mark.parametrize(
@@ -23,6 +23,6 @@ def test_a_quota_counts_on_a_host_of_many_cores(own_groups, files, expected, tmp
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(f"{text}\n")
     monkeypatch.setattr(os, "sched_getaffinity", lambda process: range(64), raising=False)
-    monkeypatch.setattr(cores, "OWN_GROUPS", tmp_path / "own")
-    monkeypatch.setattr(cores, "ALL_GROUPS", tmp_path)
+    monkeypatch.setattr(cgroups, "MEMBERSHIP", tmp_path / "own")
+    monkeypatch.setattr(cgroups, "ROOT", str(tmp_path))
     assert cores.cores.__wrapped__() == expected

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypedDict, TypeVar
 
 from fewest.errors import Explained, InputError
 from fewest.limits.interrupts import InterruptsHeard
-from fewest.limits.progress import Progress
 from fewest.limits.signals import HandlersHeard
 from fewest.messages import Message
 from fewest.problem import Cost
 
 if TYPE_CHECKING:
     from fewest.limits.memory import MemoryGauge
+    from fewest.limits.progress import Progress
     from fewest.limits.progress_bar import ProgressBar
 
 Item = TypeVar("Item")
@@ -35,7 +35,7 @@ FASTEST_BYTES_PER_SECOND = 10e9  # at which any program takes memory
 INTERRUPTED = Message("interrupted", "interrupted")
 OUT_OF_MEMORY = Message("system-memory-limit", "reached the memory limit of the system")
 
-ProgressOption: TypeAlias = bool | Callable[[Progress], object] | None
+ProgressOption: TypeAlias = "bool | Callable[[Progress], object] | None"
 
 
 class Limits(TypedDict, total=False):
@@ -125,10 +125,9 @@ class Limiter:
             raise LimitReached(self.out_of_time())
         if states > self.max_states:
             raise LimitReached(too_many_states(self.max_states))
-        metered = self._gauge or held_bytes + more_bytes > UNMETERED_BYTES or elapsed > UNMETERED_SECONDS
-        if metered and not self._surely_fits(more_bytes) and more_bytes >= self.spare_memory():
-            assert self._gauge
-            size = round(self._gauge.allowance / 1e6)
+        is_metered = self._gauge or held_bytes + more_bytes > UNMETERED_BYTES or elapsed > UNMETERED_SECONDS
+        if is_metered and not self._surely_fits(more_bytes) and more_bytes >= self.spare_memory():
+            size = round(self.gauge().allowance / 1e6)
             raise MemoryIsFull(Message("memory-limit", "reached the memory limit of {megabytes:,} MB", megabytes=size))
 
     def out_of_time(self) -> Message:
@@ -143,21 +142,21 @@ class Limiter:
                 next_look = perf_counter() + SLICE_SECONDS
             yield item
 
-    def spare_memory(self) -> float:
-        """The bytes that this call may still take."""
+    def gauge(self) -> MemoryGauge:
+        """Memory counts from the first time that this is asked for."""
         if self._gauge is None:
             from fewest.limits.memory import MemoryGauge
 
             self._gauge = MemoryGauge(self.max_memory)
-        self._last_spare, self._last_metered = self._gauge.spare(), perf_counter()
+        return self._gauge
+
+    def spare_memory(self) -> float:
+        """The bytes that this call may still take."""
+        self._last_spare, self._last_metered = self.gauge().spare(), perf_counter()
         return self._last_spare
 
     def used_memory(self) -> int:
-        """The bytes that this call has taken."""
-        if self._gauge is None:
-            self.spare_memory()
-        assert self._gauge
-        return max(0, self._gauge.resident() - self._gauge.baseline)
+        return self.gauge().used()
 
     def _surely_fits(self, more_bytes: int) -> bool:
         """Asking the system at every slice would cost a search a few percent, so a recent ample answer is trusted."""
@@ -201,14 +200,18 @@ class Limiter:
     def report(self, **fields: Cost) -> None:
         """Pass the fields of `Progress` to the callback or the bar."""
         self._reported = fields
-        if callable(self._progress):
-            self._progress(Progress(seconds=self.elapsed, **fields))
-        elif self.is_shown:
-            if self._bar is None:
-                from fewest.limits.progress_bar import ProgressBar
+        if not self.is_shown:
+            return
+        from fewest.limits.progress import Progress
 
-                self._bar = ProgressBar()
-            self._bar.show(Progress(seconds=self.elapsed, **fields))
+        show = self._progress if callable(self._progress) else self._show_bar
+        show(Progress(seconds=self.elapsed, **fields))
+
+    def _show_bar(self, progress: Progress) -> None:
+        from fewest.limits.progress_bar import ProgressBar
+
+        self._bar = self._bar or ProgressBar()
+        self._bar.show(progress)
 
 
 def too_many_states(limit: float) -> Message:

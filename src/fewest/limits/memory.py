@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
+from itertools import pairwise
 from typing import NamedTuple
 
 import psutil
 
+from fewest.limits import cgroups
+
 SAFE_SHARE = 0.75
 RESERVE_SHARE = 0.15  # of the allowance; left alone even when other programs, or other searches, take memory meanwhile
-CGROUP_ROOT = Path("/sys/fs/cgroup")
-CGROUP_MEMBERSHIP = Path("/proc/self/cgroup")
+# In each version of control groups: the file of the limit, and the statistics of the memory that cannot be given back.
+LIMIT_FILES = {"memory.max": ("anon", "shmem"), "memory.limit_in_bytes": ("total_rss", "total_shmem")}
 
 
 class MemoryGauge:
@@ -27,26 +28,26 @@ class MemoryGauge:
     def resident(self) -> int:
         return self._process.memory_info().rss
 
+    def used(self) -> int:
+        return max(0, self.resident() - self.baseline)
+
     def spare(self) -> float:
-        spare = self.allowance - max(0, self.resident() - self.baseline)
+        spare = self.allowance - self.used()
         if self._automatic:
             return min(spare, _free_within(self._containers) - self.allowance * RESERVE_SHARE)
         return spare
 
 
 class _Container(NamedTuple):
-    """A control group with a limit. psutil knows nothing of these, and reports the host's memory."""
+    """A control group with a limit."""
 
-    statistics: Path
+    folder: str
     limit: int
-    held: tuple[str, ...]  # the statistics of the memory that cannot be given back, unlike cached files
+    held: tuple[str, ...]
 
     def headroom(self) -> int:
-        used = 0
-        with suppress(OSError):  # some sandboxes show the limit alone
-            amounts = dict(line.split() for line in self.statistics.read_text().splitlines())
-            used = sum(int(amounts.get(name, 0)) for name in self.held)
-        return self.limit - used
+        statistics = pairwise(cgroups.words(f"{self.folder}/memory.stat"))  # some sandboxes show none
+        return self.limit - sum(int(amount) for name, amount in statistics if name in self.held)
 
 
 def free_memory() -> int:
@@ -60,20 +61,13 @@ def _free_within(containers: list[_Container]) -> int:
 
 
 def _containers() -> Iterator[_Container]:
-    """Each enclosing control group, of either version, that has a limit."""
-    groups = CGROUP_MEMBERSHIP.read_text().splitlines() if CGROUP_MEMBERSHIP.exists() else []
-    for _, controllers, name in (group.split(":", 2) for group in groups):
-        if controllers == "":
-            root, limit_file, held = CGROUP_ROOT, "memory.max", ("anon", "shmem")
-        elif "memory" in controllers.split(","):
-            root, limit_file, held = CGROUP_ROOT / "memory", "memory.limit_in_bytes", ("total_rss", "total_shmem")
-        else:
-            continue
-        own = Path(name.lstrip("/"))
-        for folder in (root / part for part in (own, *own.parents)):
-            with suppress(OSError, ValueError):  # a group without a limit has no file, the word "max" or a huge number
-                if (limit := int((folder / limit_file).read_text())) < 1 << 60:
-                    yield _Container(folder / "memory.stat", limit, held)
+    for folder in cgroups.folders("memory"):
+        for file, held in LIMIT_FILES.items():
+            match cgroups.words(f"{folder}/{file}"):
+                case [limit] if (
+                    limit.isdigit() and int(limit) < 1 << 60
+                ):  # or else it has none
+                    yield _Container(folder, int(limit), held)
 
 
 def _address_space_headroom() -> Iterator[int]:

@@ -38,13 +38,14 @@ def in_turns(weighted: list[Plan[Any]], solver: Solver) -> Iterator[Plan[Any]]:
             yield kind.send(endings.get(kind))
         except StopIteration:
             return
-        endings[kind], leader = solver.latest, kind if solver.best_cost < before else leader
-        spent[kind] += 1 + solver.latest.expanded
-        if beams not in endings and (
-            solver.latest.is_spent or solver.latest.has_met_limit
-        ):  # an easy problem needs no beams
+        endings[kind] = ending = solver.latest
+        spent[kind] += 1 + ending.expanded
+        if solver.best_cost < before:
+            leader = kind
+        is_hard = ending.is_spent or ending.has_met_limit  # an easy problem needs no beams
+        if is_hard and beams not in endings:
             spent.setdefault(beams, 0)
-        if solver.latest.has_met_limit:  # of states or of memory, within which the other may yet do more
+        if ending.has_met_limit:  # of states or of memory, within which the other may yet do more
             del spent[kind]
 
 
