@@ -100,3 +100,25 @@ def test_an_endless_search_stops_within_its_address_space(engine, room, tmp_path
     ended = subprocess.run([sys.executable, script, engine, str(room)], capture_output=True, text=True, timeout=120)
     assert (ended.returncode, ended.stderr) == (0, "")
     assert ended.stdout.startswith(f"stopped {engine} True reached the memory limit")
+
+
+GREEDY = """
+import resource, psutil
+from fewest.compiler.pages import zeroed
+
+resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + (200 << 20),) * 2)
+held, size = [], 1 << 28
+while size > 1000:
+    try:
+        held.append(zeroed(size))
+    except OSError:
+        size //= 2
+import decimal, fewest.layered.engine
+print(sum(map(len, held)) > 100 << 20)
+"""
+
+
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_AS"), reason="this system does not enforce `ulimit -v`")
+def test_compiled_code_leaves_address_space_for_what_is_imported_later():
+    ended = subprocess.run([sys.executable, "-c", GREEDY], capture_output=True, text=True, timeout=120)
+    assert (ended.stdout, ended.stderr) == ("True\n", "")

@@ -12,6 +12,7 @@ from ctypes import POINTER, byref, c_bool, c_char_p, c_size_t, c_uint8, c_uint64
 from functools import cache
 from typing import Any
 
+from fewest.compiler.pages import room_to_spare
 from fewest.errors import CompileError
 
 OBJECT_CODE, OTHER_LIBRARY = 2, 3  # the kinds of input to a link
@@ -99,7 +100,8 @@ def _llvm() -> ctypes.CDLL:
     from llvmlite import utils
 
     folder = sys.modules["llvmlite"].__path__[0]
-    llvm = ctypes.PyDLL(os.sep.join([folder, "binding", utils.get_library_name()]))  # noqa: PTH118 - slow to import
+    with room_to_spare():
+        llvm = ctypes.PyDLL(os.sep.join([folder, "binding", utils.get_library_name()]))  # noqa: PTH118
     error, array = POINTER(c_char_p), (c_void_p, c_size_t)
     signatures: dict[str, tuple[Any, ...]] = {
         "CreateLLJITCompiler": (c_void_p, c_void_p, c_bool, c_bool, error),
