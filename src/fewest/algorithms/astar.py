@@ -3,7 +3,7 @@
 from math import inf
 
 from fewest.algorithms.containers import Handle, OpenHeap
-from fewest.algorithms.fronts import is_dominated
+from fewest.algorithms.fronts.admitting import is_dominated
 from fewest.algorithms.paths import cut_off, note_nearest, relax
 from fewest.algorithms.record import BY_HEAP, NO_CHEAPER, Algorithm, Settings
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report

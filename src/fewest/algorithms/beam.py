@@ -4,7 +4,7 @@ from math import inf
 
 from fewest.algorithms.astar import BestFirst, push
 from fewest.algorithms.containers import OpenQueue
-from fewest.algorithms.fronts import is_dominated
+from fewest.algorithms.fronts.admitting import is_dominated
 from fewest.algorithms.paths import cut_off, note_nearest, relax
 from fewest.algorithms.record import Algorithm
 from fewest.algorithms.report import EXHAUSTED, FOUND, PAUSED, Report

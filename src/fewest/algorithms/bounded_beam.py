@@ -3,7 +3,7 @@
 from math import inf
 
 from fewest.algorithms.containers import Handle, OpenQueue
-from fewest.algorithms.fronts import is_dominated
+from fewest.algorithms.fronts.admitting import is_dominated
 from fewest.algorithms.improving import Improving, ends_at, improve, is_outdated, open_state
 from fewest.algorithms.paths import cut_off, note_nearest
 from fewest.algorithms.record import BY_QUEUE, NO_CHEAPER, Algorithm

@@ -9,7 +9,7 @@ from math import inf
 
 from fewest.algorithms.astar import BestFirst, push
 from fewest.algorithms.containers import CostVariable, Handle, StateVariable
-from fewest.algorithms.fronts import is_dominated
+from fewest.algorithms.fronts.admitting import is_dominated
 from fewest.algorithms.paths import relax
 from fewest.costs import PRECISION, is_rounded
 from fewest.problem import Cost

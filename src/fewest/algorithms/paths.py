@@ -1,7 +1,7 @@
 """What the algorithms that keep paths share: which paths are kept, and what is noted in case there is no solution."""
 
 from fewest.algorithms.containers import Handle
-from fewest.algorithms.fronts import admit
+from fewest.algorithms.fronts.admitting import admit
 from fewest.algorithms.workspace import CheapestPaths, Workspace
 from fewest.costs import PRECISION
 from fewest.problem import Cost

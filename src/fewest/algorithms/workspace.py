@@ -110,7 +110,7 @@ class Paths(Workspace):
 
 class CheapestPaths(Paths):
     costs: CostTable  # each state's g
-    # See `fronts.py`.
+    # See `fronts/`.
     fronts: Annotated[CostList, "dominance"]
     heads: Annotated[NumberList, "dominance"]  # of each group, in `fronts`
     leaders: Annotated[StateList, "dominance"]  # the first state of each group

@@ -3,7 +3,8 @@
 from math import inf, nan
 from typing import Any, Self
 
-from fewest.algorithms.fronts import AMOUNTS, COVERED, next_to_ask
+from fewest.algorithms.fronts.admitting import COVERED, next_to_ask
+from fewest.algorithms.fronts.nodes import AMOUNTS
 from fewest.algorithms.record import NO_CHEAPER, NONE, TO_KNOWN_STATES, optimising
 from fewest.engine.arrays import FLOAT, WORD, zeros
 from fewest.engine.columns import CostColumn

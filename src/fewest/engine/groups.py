@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fewest.algorithms.fronts import ROOT, WIDTH
+from fewest.algorithms.fronts.nodes import ROOT, WIDTH
 from fewest.engine.arrays import FIRST_SIZE, WORD, zeros
 from fewest.engine.frontiers import Costs
 from fewest.engine.primitives import advance, bits_of, call_compiled, call_python, multiply_high, prefetch

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from weakref import ref
 
 from fewest.algorithms.containers import COST, Kind, declared, declared_for
-from fewest.algorithms.fronts import AMOUNTS, HEAD_CELLS, WIDTH
+from fewest.algorithms.fronts.nodes import MOST_NEW_CELLS, WIDTH
 from fewest.algorithms.record import BY_HEAP, BY_NUMBER, BY_QUEUE, NO_CHEAPER, Plan, Settings, workspace_class
 from fewest.compiler.errors import FallBack, PythonRaised
 from fewest.compiler.loading.cost_forms import held
@@ -346,7 +346,7 @@ class NativeWorkspace(Struct):
         if groups.is_full():
             self.lookahead.settle(self.context)
             groups.rehash()
-        if len(fronts) + HEAD_CELLS + AMOUNTS + self.width > fronts.room:
+        if len(fronts) + MOST_NEW_CELLS + self.width > fronts.room:
             self.lookahead.settle(self.context)
             fronts.room = call_python(fronts, "grow", 0)
 

@@ -64,9 +64,7 @@ def _containers() -> Iterator[_Container]:
     for folder in cgroups.folders("memory"):
         for file, held in LIMIT_FILES.items():
             match cgroups.words(f"{folder}/{file}"):
-                case [limit] if (
-                    limit.isdigit() and int(limit) < 1 << 60
-                ):  # or else it has none
+                case [limit] if limit.isdigit() and int(limit) < 1 << 60:  # or else it has none
                     yield _Container(folder, int(limit), held)
 
 
