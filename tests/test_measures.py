@@ -6,6 +6,7 @@ from decimal import Decimal, localcontext
 from functools import cache, reduce
 from operator import add
 
+import numpy as np
 import pytest
 
 import fewest
@@ -84,6 +85,22 @@ def test_the_other_calls_take_them(kind):
             assert fewest.explore(start, moves).toward(is_goal).cost(start) == least
             assert fewest.solve(start, moves, is_goal, max_cost=least).cost == least
             assert pickle.loads(pickle.dumps(fewest.trace(start, moves, is_goal).result)).cost == least
+
+
+@pytest.mark.parametrize("cost", [(1, 2), timedelta(minutes=3), Decimal("0.1")])
+def test_every_call_gives_costs_of_the_users_own_type(cost):
+    def moves(n):
+        return [("quick", n + 1, cost), ("slow", n + 1, plus(cost, cost))] if n < 4 else []
+
+    space, found, ranked = fewest.explore(0, moves), fewest.solutions(0, moves, 2), [*fewest.cheapest(0, moves, 2)]
+    results = [space.path(2), space.toward(2).path(0), found, *found, *ranked]
+    costs = [space.cost(2), space.toward(2).cost(0), *(each for r in results for each in (r.cost, r.lower_bound))]
+    assert {*map(type, costs)} == {type(cost)}
+    assert fewest.explore(0, moves, max_cost=plus(cost, cost)).layers == [1, 1, 1]
+
+
+def test_numpys_times_are_times():
+    assert fewest.solve(0, lambda n: [("on", n + 1, np.timedelta64(3, "m"))], 2).cost == timedelta(minutes=6)
 
 
 @pytest.mark.parametrize("engine", ["python", "native"])

@@ -45,7 +45,11 @@ def estimator(problem: Problem) -> Heuristic:
 
 def shown(problem: Problem, cost: Cost) -> Cost:
     """A cost as the user gave it, from what an algorithm sees."""
-    cost = 0 - cost if problem.maximizes and cost is not None else cost
+    return as_given(0 - cost if problem.maximizes and cost is not None else cost)
+
+
+def as_given(cost: Cost) -> Cost:
+    """A tuple, `Decimal` or `timedelta`, in place of its twin from `measures.py`."""
     return cost.as_given() if hasattr(cost, "as_given") else cost
 
 
@@ -99,12 +103,12 @@ def plain_number(value: Any) -> Cost | None:
     """A `Cost`, or None for NaN and all else. NumPy's scalars are unwrapped, as their sums wrap."""
     if type(value) is float:
         return value if value == value else None
+    if getattr(value, "shape", None) == () and type(item := value.item()) is not type(value):
+        return plain_number(item)
     if isinstance(value, Rational):
         return int(value) if isinstance(value, Integral) else value
     if isinstance(value, Real):
         return plain_number(float(value))
-    if getattr(value, "shape", None) == ():
-        return plain_number(value.item())
     from fewest.measures import measured
 
     return measured(value, plain_number)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from fewest.costs import estimator, exceeds, pricing, total
+from fewest.costs import as_given, estimator, exceeds, pricing, total
 from fewest.errors import InputError
 from fewest.limits.limiter import Limiter
 from fewest.messages import Message
@@ -24,9 +24,10 @@ class Path(NamedTuple):
     costs: list[Cost]  # of each move
 
     def result(self, kind: type[Result] = Result, *, optimal: bool = False, **fields: Any) -> Result:
+        """One that is `optimal` is final, and has its cost in the form that the user gave."""
         cost = total(self.costs)
         if optimal:
-            fields["lower_bound"] = cost
+            cost = fields["lower_bound"] = as_given(cost)
         return kind(status="solved", moves=self.moves, states=self.states, cost=cost, optimal=optimal, **fields)
 
 

@@ -8,7 +8,7 @@ from time import perf_counter
 from typing import Any, Generic, Unpack
 
 from fewest.algorithms.all_cheapest import AllCheapest, named_for
-from fewest.costs import total
+from fewest.costs import as_given, total
 from fewest.errors import InputError, Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.limiter import Limiter, Limits
@@ -131,7 +131,7 @@ def _count(run: Run[AllCheapest], answer: Solutions, limiter: Limiter, checks: S
         if checks and (fault := overestimate(problem, first, limiter) or checks.heuristic_fault(run, first, ties=True)):
             raise InputError(Message("cannot-count", "solutions cannot be counted, since {fault}", fault=fault))
         answer._graph = graph
-        answer.cost = answer.lower_bound = total(first.costs)
+        answer.cost = answer.lower_bound = as_given(total(first.costs))
         answer.count, answer.status = graph.count(pacer.paced, pacer.look), "solved"
         graph.release_search()
     answer.seconds += perf_counter() - began

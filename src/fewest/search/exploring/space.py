@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import accumulate, chain, count, repeat
 from math import inf
 from typing import TYPE_CHECKING, Any, Generic, Unpack
 
+from fewest.algorithms.bfs import BFS
 from fewest.algorithms.to_goal import TO_GOAL
 from fewest.algorithms.within_cost import WITHIN_COST
+from fewest.costs import as_given
 from fewest.errors import InputError
 from fewest.keywords import checks_keywords
 from fewest.limits.limiter import Limiter, Limits
@@ -24,7 +26,7 @@ from fewest.search.exploring.edges import compiled_edges, interpreted_edges
 from fewest.search.exploring.listings import Listed, Stored
 from fewest.search.exploring.toward import OUTSIDE, UNPACKED_AT_ONCE, Toward, incomplete, optimal_result
 from fewest.search.garbage import CollectorPaused
-from fewest.search.options import EngineName, if_uneven, plan
+from fewest.search.options import EngineName, plan
 from fewest.search.run import Run
 from fewest.search.scaling.options import PLAIN, Scaling
 from fewest.search.spot_checks.budget import FEWEST_EXPANSIONS
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 EXAMPLES = 200
+BY_MOVES = BFS._replace(if_uneven=WITHIN_COST)  # under `max_cost`, Dijkstra's algorithm first finds the states to keep
 NOT_REACHED = Message("not-reached", "this state cannot be reached from the start")
 
 
@@ -98,11 +101,11 @@ class Space(Statistics, Generic[StateT, MoveT]):
     def cost(self, state: StateT) -> Cost:
         """The least cost from the start. Outside the space it is `math.inf`, or None if the space is incomplete."""
         if self.complete and self._cheapest and self._cheapest.plan.algorithm.name != "bfs":
-            return self._cheapest.engine.cost_of(state)
+            return as_given(self._cheapest.engine.cost_of(state))
         if (distance := self.distance(state)) is None:
             return inf if self.complete else None
         run = self._search_for(state, distance)
-        return distance if run.plan.algorithm.name == "bfs" else run.engine.cost_of(state)
+        return distance if run.plan.algorithm.name == "bfs" else as_given(run.engine.cost_of(state))
 
     def path(self, state: StateT) -> Result[StateT, MoveT]:
         """A cheapest way from the start to `state`."""
@@ -243,12 +246,9 @@ def explore_problem(
 ) -> Space:
     """`explore` for the built-in puzzles, whose functions get no spot checks."""
     check_problem(problem)
-    breadth_first = plan(problem, "bfs", max_cost=max_cost)
-    if breadth_first.sequels:  # Dijkstra's algorithm then first finds which states to keep
-        by_cost = partial(plan, problem, WITHIN_COST, max_cost=max_cost)
-        breadth_first = breadth_first._replace(sequels=(partial(if_uneven, by_cost),))
+    first = plan(problem, BY_MOVES, max_cost=max_cost)
     limiter = Limiter(**limits)
     checks = None if is_trusted else SpotChecks(problem, limiter)
     with limiter, scaling.driver("explore", problem, limiter, engine, checks) as driver:
-        run = driver.run(breadth_first)
+        run = driver.run(first)
     return run.stop.hand_over(Space(run, problem, engine, limits))

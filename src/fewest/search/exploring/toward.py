@@ -9,7 +9,7 @@ from math import inf
 from typing import Any, Generic
 
 from fewest.algorithms.to_goal import ToGoal
-from fewest.costs import exceeds, plain
+from fewest.costs import as_given, exceeds, plain
 from fewest.engine.protocol import ABSENT
 from fewest.errors import InputError
 from fewest.limits.limiter import Limiter
@@ -50,7 +50,7 @@ class Toward(Statistics, Generic[StateT, MoveT]):
     def cost(self, state: StateT) -> Cost:
         """The least cost to a goal: `math.inf` if there is no way, and None for a state outside the space."""
         to_goal, handle = self._measured().to_goal, self._engine.handle(state)
-        return None if handle is ABSENT else plain(to_goal.get(handle, inf))
+        return None if handle is ABSENT else as_given(plain(to_goal.get(handle, inf)))
 
     def path(self, state: StateT) -> Result[StateT, MoveT]:
         """A cheapest way from `state` to a goal."""

@@ -1,6 +1,7 @@
 """`cheapest`, which runs ever larger searches."""
 
 from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
 from functools import cache
 from math import inf
 from operator import attrgetter
@@ -9,7 +10,7 @@ from typing import Any, Unpack
 from fewest.algorithms.all_cheapest import AllCheapest, named_for
 from fewest.algorithms.containers import Handle
 from fewest.algorithms.report import FOUND
-from fewest.costs import exceeds, total
+from fewest.costs import as_given, exceeds, total
 from fewest.errors import InputError
 from fewest.keywords import checks_keywords
 from fewest.limits.limiter import Limiter, Limits
@@ -110,7 +111,8 @@ class _Ranking:
             raise InputError(Message("cannot-rank", "solutions cannot be ranked, since {fault}", fault=fault))
         self._least, self._latest = cost if self._least is None else self._least, cost
         if exceeds(cost, self._least):
-            return path.result(lower_bound=self._least, reason=NOT_CHEAPEST, puzzle=self._problem, **run.facts)
+            dearer = path.result(lower_bound=as_given(self._least), reason=NOT_CHEAPEST, puzzle=self._problem)
+            return replace(dearer, cost=as_given(cost), **run.facts)
         assumes = assumptions(problem) if cost else ""
         return path.result(optimal=True, assumes=assumes, puzzle=self._problem, **run.facts)
 
