@@ -91,7 +91,7 @@ def main():
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"of {', '.join(ROWS)} and cubes; by default, all")
     parser.add_argument("--twsearch", metavar="PROGRAM")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--small", action="store_true", help="tiny problems, to try the command")
+    parser.add_argument("--small", action="store_true", help="tiny problems, but for the cubes")
     options = parser.parse_args()
     chosen = options.rows or [*ROWS, "cubes"]
     if unknown := set(chosen) - {*ROWS, "cubes"}:

@@ -3,7 +3,6 @@
 Each is given the same move function as fewest, in the way that suits it best, and is spared making the path.
 """
 
-from collections import deque
 from heapq import heappop, heappush
 from itertools import count
 from math import inf
@@ -32,15 +31,17 @@ def loop(start, moves, goal, heuristic=None):
 
 
 def _breadth_first(start, moves, is_goal):
-    seen, queue = {start}, deque([(start, 0)])
-    while queue:
-        state, depth = queue.popleft()
-        if is_goal(state):
-            return depth
-        for _, child in moves(state):
-            if child not in seen:
-                seen.add(child)
-                queue.append((child, depth + 1))
+    seen, layer, depth = {start}, [start], 0
+    while layer:
+        following = []
+        for state in layer:
+            if is_goal(state):
+                return depth
+            for _, child in moves(state):
+                if child not in seen:
+                    seen.add(child)
+                    following.append(child)
+        layer, depth = following, depth + 1
     return None
 
 
