@@ -7,6 +7,7 @@ from support.programs import BOOLS, INTS, PRELUDE, RISKY_INTS, SEQUENCES, Templa
 
 CLASSES = """
 import bisect, collections, copy, dataclasses, enum, functools, heapq, operator, typing
+from contextlib import suppress
 from collections import Counter, defaultdict, deque
 
 class Colour(enum.Enum):
@@ -135,7 +136,7 @@ STATEMENTS = [
     "heapq.heappush(heap, ({i}, {t}))", "y = heapq.heappop(heap)[0]", "bag.things.append({i})", "bag.size = {i}",
     "alias = bag if {b} else copy.deepcopy(bag)\nalias.things.append({i})", "log.append({v})", "log.append({t})",
     "if {b}:\n{block}", "if {b}:\n{block}\nelse:\n{block}", "for y in {s}[:3]:\n{block}",
-    "try:\n{block}\nexcept LookupError:\n    log.append('caught')",
+    "try:\n{block}\nexcept LookupError:\n    log.append('caught')", "with suppress(LookupError):\n{block}",
     "for x in range(3):\n    if {b}:\n        {jump}\n{block}",
 ]  # fmt: skip
 OPENING = """\

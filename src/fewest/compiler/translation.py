@@ -7,8 +7,8 @@ from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
 from fewest.compiler import entries
+from fewest.compiler.assembling import assembly_of
 from fewest.compiler.core.builder import Builder, Frame
-from fewest.compiler.core.journal import UNDO
 from fewest.compiler.core.outside import CURRENT, Outside, Writes
 from fewest.compiler.core.unions import holds
 from fewest.compiler.core.unit import Specialization, reachable
@@ -17,8 +17,7 @@ from fewest.compiler.frontend.calling.callouts import call_out
 from fewest.compiler.frontend.language import PythonUnit
 from fewest.compiler.frontend.syntax.labels import Needed
 from fewest.compiler.guarding import guards_of
-from fewest.compiler.ir.function import METADATA
-from fewest.compiler.ir.runtime import MOST_TURNS, Context, Policy
+from fewest.compiler.ir.runtime import Policy
 from fewest.compiler.loading.blueprint import Blueprint, Schema
 from fewest.compiler.loading.cost_forms import form_of
 from fewest.compiler.loading.guards import Guard
@@ -30,7 +29,6 @@ from fewest.compiler.states.schema import schema_of
 from fewest.compiler.types import written
 from fewest.compiler.types.hashed.bitsets import is_set
 from fewest.compiler.types.numeric.floats import signs_of_zeros
-from fewest.compiler.types.objects import RUNTIME
 from fewest.compiler.types.survey import Survey
 from fewest.errors import CompileError
 from fewest.problem import NO_GOAL, ROLES, Problem, State
@@ -106,8 +104,11 @@ def _translated(task: _Task) -> tuple[PythonUnit, dict[str, Specialization]]:
     if not is_hopeless and not any(function.effects for function in reachable(roots.values())):
         return unit, roots
     _, roots = _attempt(task, is_exhaustive=True)
-    reports = filter(None, (_report(task.problem, roots, kind) for kind in ("effects", "gaps")))
-    raise Refusal("\n".join(reports) or _of_moves(task.problem, "the functions always raise; try them on the start"))
+    effects = _report(task.problem, roots, "effects")
+    # What a refused call gives is unknown, so the form of the steps cannot be judged.
+    gaps = _report(task.problem, roots, "gaps", only_on_lines=bool(effects))
+    report = f"{effects}\n{gaps}".strip()
+    raise Refusal(report or _of_moves(task.problem, "the functions always raise; try them on the start"))
 
 
 def _attempt(task: _Task, *, is_exhaustive: bool) -> tuple[PythonUnit, dict[str, Specialization]]:
@@ -125,7 +126,7 @@ def _attempt(task: _Task, *, is_exhaustive: bool) -> tuple[PythonUnit, dict[str,
 
 def _finished(unit: PythonUnit, roots: dict[str, Specialization], problem: Problem) -> Translation:
     functions = reachable(roots.values())
-    assembly = _assembly(roots, functions, has_effects=unit.has_effects)
+    assembly = assembly_of(roots, functions, has_effects=unit.has_effects)
     if len(assembly) > MOST_ASSEMBLY_BYTES:
         raise Refusal(_of_moves(problem, "the functions are too large to compile; loop over a table of cases"))
     originals = _originals(unit, problem)
@@ -235,62 +236,12 @@ def _states(b: Builder, task: _Task) -> tuple[States, bool]:
     return States(survey.of(examples), key), True
 
 
-def _report(problem: Problem, roots: dict[str, Specialization], kind: str) -> str:
+def _report(problem: Problem, roots: dict[str, Specialization], kind: str, *, only_on_lines: bool = False) -> str:
     """The gaps or the effects. One that arises on no line of the user's is laid at the first function that meets it."""
     notes: dict[tuple[Line, str], Line] = {}
     for role, root in roots.items():
         default = definition_of(getattr(problem, role, None) or problem.moves)
         for line, text in (note for function in reachable([root]) for note in getattr(function, kind)):
-            notes.setdefault((line, text), default if line == NOWHERE else line)
+            if line != NOWHERE or not only_on_lines:
+                notes.setdefault((line, text), default if line == NOWHERE else line)
     return "\n".join(located(*each) for each in sorted({(line, text) for (_, text), line in notes.items()}))
-
-
-def _assembly(roots: dict[str, Specialization], functions: Sequence[Specialization], *, has_effects: bool) -> str:
-    declarations = {each for function in functions for each in function.declarations} | {*(UNDO if has_effects else ())}
-    texts = {function.name: function.text for function in functions}
-    wrappers = [_wrapper(name, [root], has_effects=has_effects) for name, root in roots.items()]
-    wrappers.append(_wrapper("initialize", [function for function in functions if function.is_initializer]))
-    return "\n".join([*sorted(declarations), *texts.values(), *wrappers, METADATA])
-
-
-def _wrapper(name: str, bodies: list[Specialization], *, has_effects: bool = False) -> str:
-    """Starts the arena afresh above what lasts, calls the bodies in turn, and lets go of Python's objects."""
-    uses_python = any(function.declarations >= RUNTIME for function in reachable(bodies))
-    lines = [f"define i64 @{name}(ptr %key, ptr %out, i64 %room, ptr %context) nounwind {{"]
-    lines += [f"%{cell.name} = getelementptr i64, ptr %context, i64 {cell.value}" for cell in _WRAPPER_CELLS]
-    lines += ["%base = load ptr, ptr %LASTING_END", "%limit = load ptr, ptr %LIMIT", "store ptr %base, ptr %TOP"]
-    lines += [
-        "store ptr %limit, ptr %END",
-        f"store i64 {MOST_TURNS}, ptr %TURNS",
-        "%stack = alloca i8",
-        "store ptr %stack, ptr %STACK",
-        *(f"store i64 0, ptr %{cell.name}" for cell in (*_ZEROED_CELLS, *(_EFFECTS_CELLS if has_effects else ()))),
-    ]
-    leave, status = "call void @leave_python(ptr %context)" if uses_python else "", "0"
-    for number, body in enumerate(bodies):
-        whole, arguments = body.result_type, "" if body.is_initializer else ", ptr %key, ptr %out, i64 %room"
-        lines += [
-            f"%result{number} = call fastcc {whole} @{body.name}(ptr %context{arguments})",
-            f"%ok{number} = extractvalue {whole} %result{number}, 0",
-            f"br i1 %ok{number}, label %next{number}, label %tripped",
-            f"next{number}:",
-        ]
-        if not body.is_initializer:
-            lines.append(f"{(status := '%status')} = extractvalue {whole} %result{number}, 1")
-    lines += [leave, _KEEPING if has_effects else "", f"ret i64 {status}"]
-    lines += ["tripped:", leave, "call void @undo(ptr %context)" if has_effects else ""]
-    return "\n".join([*lines, "%cause = load i64, ptr %STATUS", "ret i64 %cause", "}"])
-
-
-_ZEROED_CELLS = Context.DEPTH, Context.LINKS, Context.LINE, Context.IGNORES_ORDER, Context.FLOOR
-_EFFECTS_CELLS = Context.JOURNAL, Context.KEEPS_ARENA, Context.IS_CARRYING
-_KEEPING = """%keeps = load i64, ptr %KEEPS_ARENA
-%does.keep = icmp ne i64 %keeps, 0
-%top = load ptr, ptr %TOP
-%lasting = select i1 %does.keep, ptr %top, ptr %base
-store ptr %lasting, ptr %LASTING_END"""
-_WRAPPER_CELLS = (
-    *_EFFECTS_CELLS,
-    *(Context[name] for name in ("TOP", "END", "LASTING_END", "LIMIT", "STATUS", "TURNS", "STACK")),
-    *_ZEROED_CELLS,
-)

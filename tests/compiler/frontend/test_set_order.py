@@ -22,6 +22,10 @@ def each(items):
     for item in items:
         if item:
             yield item + 1
+def gather(*items):
+    return frozenset(items)
+def listed(*items):
+    return items[0]
 def function(n):
     s = {n * 37 % 64, 9, n * 11 % 29 + 70, 1000 - n, 3}
 """
@@ -30,6 +34,7 @@ CARELESS = [
     "return sum(s), min(s), max(x % 7 for x in s), any(x > 990 for x in s), all(each(s)), sorted(s), len([*s])",
     "return sum(x / 2 for x in s), max(s, key=lambda x: -x), sorted(s, key=lambda x: -x)",
     "return next(x for x in s if x > 900)",
+    "return gather(*(x for x in s if x % 2)), gather(n, *s, *range(n))",
     "return {x // 2 for x in s}, frozenset(map(abs, s)), sorted([*s, n] + list(each(s))), 3 in list(s), {*chain(s, s)}",
     "found = [x + 1 for x in s]\nfound.sort()\nreturn tuple(found), sorted({x: x % 3 for x in s}.items())",
     "return sorted(map(sum, list(combinations(s, 1)) + list(combinations(s, 3)))), sorted(permutations(s, 2))",
@@ -51,6 +56,7 @@ ORDERED = [
     "return list(s)",
     "return tuple(s)[0]",
     "return s.pop()",
+    "return listed(*s)",
     "return next(iter(s))",
     "first, *_ = s\nreturn first",
     "return min(s, key=lambda x: x % 3 > 0)",

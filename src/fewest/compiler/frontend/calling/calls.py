@@ -2,6 +2,7 @@
 
 import functools
 from enum import Enum
+from inspect import CO_VARARGS, CO_VARKEYWORDS
 from types import BuiltinFunctionType, FunctionType, MethodType, MethodWrapperType, ModuleType
 from typing import Any
 
@@ -22,7 +23,6 @@ from fewest.compiler.types.objects import ObjectType, is_object
 
 TAKE_OBJECTS = (zip, enumerate, iter, getattr, range, slice, functools.partial, list, set, dict)
 DISPATCHING = functools.singledispatch(len).__code__  # type: ignore[attr-defined]
-VARIADIC, VAR_KEYWORDS = 0x04, 0x08
 
 
 def call(b: Builder, callee: Value, args: list[Value], keywords: Keywords) -> Value:
@@ -140,8 +140,8 @@ def _accepts(emit: Any, count: int, keywords: Keywords) -> bool:
     names = code.co_varnames[min(count, code.co_argcount) : code.co_argcount + code.co_kwonlyargcount]
     required = code.co_varnames[count : code.co_argcount - len(emit.__defaults__ or ())]
     return (
-        (count <= code.co_argcount or bool(code.co_flags & VARIADIC))
-        and (bool(code.co_flags & VAR_KEYWORDS) or all(name in names for name in keywords))
+        (count <= code.co_argcount or bool(code.co_flags & CO_VARARGS))
+        and (bool(code.co_flags & CO_VARKEYWORDS) or all(name in names for name in keywords))
         and all(name in keywords for name in required)
     )
 

@@ -127,8 +127,13 @@ def routine_of(node: Any) -> Routine:
     return node.routine
 
 
-def call_function(b: Builder, function: FunctionType, args: list[Value], keywords: Keywords) -> Value | None:
-    """None if it is the compiler's own stand-in for a built-in, and does not take such arguments."""
+def call_function(
+    b: Builder, function: FunctionType, args: list[Value], keywords: Keywords, starred: Value | None = None
+) -> Value | None:
+    """None if it is the compiler's own stand-in for a built-in, and does not take such arguments.
+
+    `starred` is the whole tuple for its `*args`.
+    """
     code = function.__code__
     if is_own(function):
         routine = OWN_ROUTINES.get(code) or OWN_ROUTINES.setdefault(code, routine_of(definition(function, None)))
@@ -143,6 +148,8 @@ def call_function(b: Builder, function: FunctionType, args: list[Value], keyword
     arguments = _bind(routine, args, keywords, defaults)
     if arguments is None:
         return None if is_own(function) else b.throw(TypeError)
+    if starred and routine.arguments.vararg:
+        arguments[routine.arguments.vararg.arg] = starred
     return _call(b, Callee(routine, function), arguments)
 
 

@@ -5,6 +5,7 @@ It also says which arguments each function writes to. A test holds that to the f
 
 import re
 from contextlib import suppress
+from inspect import signature
 from types import BuiltinFunctionType
 from typing import Any
 
@@ -147,8 +148,6 @@ def changed(function: Any, args: list[Value], keywords: Keywords) -> list[Value]
 
 def parameters(function: Any) -> list[str]:
     """An older NumPy gives those of its compiled functions only in their docs."""
-    from inspect import signature
-
     with suppress(TypeError, ValueError):
         return [*signature(function).parameters]
     listed = re.match(r"\s*(\w+\.)?\w+\((.*?)\)\n", str(function.__doc__), re.DOTALL)

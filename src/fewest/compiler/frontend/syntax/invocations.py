@@ -3,17 +3,20 @@
 import ast
 from collections.abc import Callable
 from functools import partial
+from inspect import CO_VARARGS
+from types import FunctionType
 from typing import Any
 
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.values import Keywords, Unsupported, Value, const, is_const
 from fewest.compiler.frontend.attributes import get_attribute
 from fewest.compiler.frontend.calling import purity
-from fewest.compiler.frontend.calling.functions import closure
+from fewest.compiler.frontend.calling.functions import call_function, closure
 from fewest.compiler.frontend.scopes import Scope
 from fewest.compiler.frontend.syntax import labels
 from fewest.compiler.frontend.syntax.displays import source_of, spread, starred_items
 from fewest.compiler.frontend.syntax.evaluation import evaluate, evaluates, operands
+from fewest.compiler.loading.places import is_users
 from fewest.compiler.prelude import spreading
 from fewest.compiler.types.choices import each_member
 from fewest.compiler.types.functions import KeywordsType, PartialType
@@ -46,7 +49,8 @@ def _call(b: Builder, scope: Scope, node: ast.Call) -> Value:
     def with_spread(items: Value, keywords: Keywords) -> Value:
         if isinstance(args := spread(b, items), list):
             return _finish(b, node, callee, args, keywords)
-        return spreading.call(b, callee, args, keywords)
+        whole = _takes_only_starred(callee) and call_function(b, callee.handle, [], keywords, starred=args)
+        return whole or spreading.call(b, callee, args, keywords)
 
     match node.args:
         case [ast.Starred(alone)]:  # Python spreads it after the keywords have been evaluated
@@ -54,6 +58,13 @@ def _call(b: Builder, scope: Scope, node: ast.Call) -> Value:
         case _:
             items = starred_items(b, scope, node.args, node)
     return _with_keywords(b, scope, node, node.keywords, {}, partial(with_spread, items))
+
+
+def _takes_only_starred(callee: Value) -> bool:
+    """Then it need not be translated for each number of arguments."""
+    if not (is_const(callee) and callee.cls is FunctionType and is_users(callee.handle)):
+        return False
+    return not callee.handle.__code__.co_argcount and bool(callee.handle.__code__.co_flags & CO_VARARGS)
 
 
 def _finish(b: Builder, node: ast.Call, callee: Value, args: list[Value], keywords: Keywords) -> Value:
