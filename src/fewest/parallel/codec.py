@@ -19,6 +19,7 @@ from operator import attrgetter, itemgetter
 from typing import Any, TypeAlias
 
 from fewest.measures import Duration, Exact, Lexical
+from fewest.reads.access import own_attributes
 from fewest.reads.libraries import is_written_in_python
 
 Column: TypeAlias = list[Any]
@@ -142,14 +143,8 @@ def _contents(kind: Any, values: Sequence[Any]) -> Iterable[Any]:
     if built_in[0] is tuple and not any(getattr(value, "__dict__", None) for value in values):
         return map(tuple, values)
     if built_in[0] is object and kind.__eq__ is not object.__eq__:  # or else a copy would be another object
-        return map(_attributes, values)
+        return ((*own_attributes(value).items(),) for value in values)
     raise Unstorable(kind.__qualname__)
-
-
-def _attributes(instance: object) -> tuple[Any, ...]:
-    state: Any = object.__getstate__(instance)
-    own, in_slots = state if isinstance(state, tuple) else (state, {})
-    return (*(own or {}).items(), *in_slots.items())
 
 
 def _instances(kind: Any, contents: list[Any]) -> Iterable[Any]:

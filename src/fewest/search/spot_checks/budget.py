@@ -1,10 +1,13 @@
 """How much work the spot checks may add to a search."""
 
+from collections.abc import Callable, Iterable, Iterator
+from itertools import takewhile
 from time import perf_counter
 from typing import Any
 
 from fewest.costs import step_amount
 from fewest.limits.limiter import Limiter
+from fewest.messages import Message
 from fewest.problem import Cost, Moves, Problem, State, Step
 from fewest.result import Statistics
 from fewest.steps import MOST_STEPS, first_steps
@@ -34,6 +37,9 @@ class Budget:
 
     def spend(self, expansions: int, steps: int = 0) -> None:
         self._left -= max(expansions, steps / STEPS_PER_EXPANSION)
+
+    def while_left(self, states: Iterable[State]) -> Iterator[State]:
+        return takewhile(lambda _: self, states)
 
     def expand(self, moves: Moves, state: State) -> dict[State, Cost] | None:
         """None where `moves` fails: the search may never have come to this state, so that is not its concern."""
@@ -74,5 +80,9 @@ class TrackRecord:
         self._functions = functions
         return self._searches > SEARCHES_TO_EARN_TRUST
 
-    def note_fault(self) -> None:
-        self._searches = 0
+    def after(self, check: Callable[..., Message | None], *arguments: Any) -> Message | None:
+        """The fault that it gives. That, or one that it raises, ends the trust."""
+        searches, self._searches = self._searches, 0
+        if not (fault := check(*arguments)):
+            self._searches = searches
+        return fault

@@ -5,14 +5,14 @@ So only a whole solution counts against it.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from heapq import heappop, heappush
 from itertools import accumulate, count, islice
 from math import inf
 from operator import le
 from time import thread_time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fewest.costs import estimator, exceeds, pricing, shown
 from fewest.errors import InputError
@@ -45,6 +45,7 @@ class Hindsight:
     def __init__(self, problem: Problem, budget: Budget, search_seconds: float) -> None:
         self._problem, self._budget, self._seconds = problem, budget, MOST_SECONDS + SEARCHS_SHARE * search_seconds
         self._is_goal, self._estimate, self._price = goal_test(problem), estimator(problem), pricing(problem)
+        self._dominance: Any = problem.dominance
         self._steps: dict[State, list[tuple[State, Cost, Cost]]] = {}  # each child, with its cost and estimate
 
     def find_fault(self, path: Path | None, stored: dict[State, Cost]) -> Message | None:
@@ -109,10 +110,6 @@ class Hindsight:
                     )
                     yield from (pair for pair in pairs if self._dominates(*pair))
                     group[trail.state] = trail
-
-    def _dominance(self, state: State) -> tuple[Hashable, Sequence[Cost]]:
-        assert self._problem.dominance
-        return self._problem.dominance(state)
 
     def _dominates(self, one: Trail, other: Trail) -> bool:
         (group, amounts), (other_group, other_amounts) = self._dominance(one.state), self._dominance(other.state)

@@ -1,6 +1,6 @@
 """Lets the checks hash and compare states by their key, as the search does."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from fewest.problem import Key, Moves, Problem, State, Step, goal_test
@@ -42,8 +42,8 @@ class KeyedView:
     def of_keyed(self, function: Callable[[State], Any]) -> Callable[[State], Any]:
         return (lambda keyed: function(keyed.state)) if self._key else function
 
-    def _between_keyed(self, moves: Moves) -> Moves:
-        def keyed_moves(keyed: Keyed) -> Iterator[Step]:
-            return ((step[0], self.keyed(step[1]), *step[2:]) for step in first_steps(moves, keyed.state))
+    def keyed_steps(self, steps: list[Step]) -> list[Step]:
+        return [(step[0], self.keyed(step[1]), *step[2:]) for step in steps]
 
-        return keyed_moves
+    def _between_keyed(self, moves: Moves) -> Moves:
+        return lambda keyed: self.keyed_steps(first_steps(moves, keyed.state))

@@ -24,9 +24,7 @@ def check_unchanged(problem: Problem, state: State) -> None:
 
 def check_repeatable(moves: Moves, states: list[State], budget: Budget) -> None:
     """The order and the names of the steps may vary, as no claim rests on them."""
-    for state in cycle(states):
-        if not budget:
-            return
+    for state in budget.while_left(cycle(states)):
         one, other = budget.expand(moves, state), budget.expand(moves, state)
         if one != other and one is not None and other is not None:
             raise InputError(unrepeatable(state))

@@ -3,8 +3,6 @@
 The checks read an engine only while its search is paused or over, and are the same for every engine.
 """
 
-from collections.abc import Iterator
-from itertools import takewhile
 from math import inf
 from typing import Any
 
@@ -47,12 +45,12 @@ class SpotChecks:
         problem, work = run.plan.problem, run.work
         if run.is_over:
             if run.report.event != FOUND or self._is_due(work):
-                self._check(run, self._least)
+                _track_record.after(self._check, run, self._least)
         elif not work.expanded and self._first_steps is None:
             self._first_steps = check_first_steps(problem.moves, problem.start, problem.key)
         elif work.expanded >= self._next_look:
             self._next_look = 4 * work.expanded
-            self._check(run, 0)
+            _track_record.after(self._check, run, 0)
 
     def check_order(self, run: Run[Any]) -> None:
         """If a search has raised or run dry within one move of its ends, its steps may be in another order."""
@@ -72,11 +70,12 @@ class SpotChecks:
         view, is_table = KeyedView(problem), hasattr(problem.heuristic, "is_pattern_table")
         path = path._replace(states=[*map(view.keyed, path.states)])
         probe = Probe(view.problem, path, view.of_keyed(engine.cost_of), ties=ties, is_table=is_table)
-        beside_path = _children(view.problem, path.states[:-1], Budget(budget.size // 2, Statistics(), self._limiter))
+        others, half = list[State](), Budget(budget.size // 2, Statistics(), self._limiter)
+        for state in half.while_left(path.states[:-1]):
+            others += half.expand(view.problem.moves, state) or ()
+        others += map(view.keyed, engine.sample(budget.size))
         open_states = {view.keyed(state): g for state, g in engine.frontier(budget.size)}
-        if fault := probe.find_fault(open_states, [*beside_path, *map(view.keyed, engine.sample(budget.size))], budget):
-            _track_record.note_fault()
-        return fault
+        return _track_record.after(probe.find_fault, open_states, others, budget)
 
     def pruning_fault(self, run: Run[Any], path: Path | None) -> Message | None:
         """Words for a bound on gains that hid a better solution than `path`. A wrong `dominance` is an `InputError`."""
@@ -88,13 +87,8 @@ class SpotChecks:
         view, budget = KeyedView(problem), Budget(CALLS_PER_MERGE * FEWEST_EXPANSIONS, work, self._limiter)
         path = path and path._replace(states=[*map(view.keyed, path.states)])
         costs = {view.keyed(state): engine.cost_of(state) for state in engine.sample(FEWEST_EXPANSIONS)}
-        fault: Message | bool | None = True
-        try:
-            stored = {state: g for state, g in costs.items() if -inf < g < inf}
-            return (fault := Hindsight(view.problem, budget, work.seconds).find_fault(path, stored))
-        finally:
-            if fault:
-                _track_record.note_fault()
+        stored = {state: g for state, g in costs.items() if -inf < g < inf}
+        return _track_record.after(Hindsight(view.problem, budget, work.seconds).find_fault, path, stored)
 
     def check_key(self, run: Run[Any], least: int = FEWEST_EXPANSIONS) -> None:
         problem, engine, work = run.plan.problem, run.engine, run.work
@@ -111,13 +105,9 @@ class SpotChecks:
         return self._least > 0 or work.expanded >= 10 * FEWEST_EXPANSIONS
 
     def _check(self, run: Run[Any], least: int) -> None:
-        try:
-            if run.report.event != FOUND:
-                self._check_form(run)
-            self._check_moves(run, Budget(least, run.work, self._limiter), least)
-        except InputError:
-            _track_record.note_fault()
-            raise
+        if run.report.event != FOUND:
+            self._check_form(run)
+        self._check_moves(run, Budget(least, run.work, self._limiter), least)
 
     def _check_form(self, run: Run[Any]) -> None:
         from fewest.search.spot_checks.goal import check_goal
@@ -134,15 +124,14 @@ class SpotChecks:
         if _keys_of_starts(self._problem) != self._start_keys:  # by a later state that shares a part with one
             raise StateChanged(state_changed(problem.start))
         # Asking twice now would miss a function that remembers what it has given.
-        if self._first_steps is not None:
-            first = cheapest_steps([(step[0], view.keyed(step[1]), *step[2:]) for step in self._first_steps])
-            if first is not None and budget.expand(view.problem.moves, view.problem.start) != first:
-                raise InputError(unrepeatable(problem.start))
+        first = None if self._first_steps is None else cheapest_steps(view.keyed_steps(self._first_steps))
+        if first is not None and budget.expand(view.problem.moves, view.problem.start) != first:
+            raise InputError(unrepeatable(problem.start))
         if not budget.size:
             return
         sample = engine.sample(budget.size // 2)
         if problem.key or not isinstance(problem.start, UNCHANGING):
-            for state in takewhile(lambda _: budget, sample):
+            for state in budget.while_left(sample):
                 check_unchanged(problem, state)
         states = [*map(view.keyed, sample)]
         check_repeatable(view.problem.moves, states, budget)
@@ -160,10 +149,3 @@ def _keys_of_starts(problem: Problem) -> list[Any]:
 def _extra(expansions: int, work: Statistics) -> int:
     """A search of middling size can spare a larger share than a long one. It is too short to have been compiled."""
     return min(expansions, MOST_EXTRA) if work.engine == "python" else 0
-
-
-def _children(problem: Problem, states: list[State], budget: Budget) -> Iterator[State]:
-    for state in states:
-        if not budget:
-            return
-        yield from budget.expand(problem.moves, state) or ()
