@@ -1,5 +1,7 @@
 """A generator that makes and undoes moves on one board is never left with a move made."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
@@ -66,3 +68,15 @@ def test_edges_that_are_read_in_part_leave_the_board_as_it_was():
     next(iter(fewest.explore(0, board.moves, engine="python").edges()))
     assert state_graph(Problem(0, board.moves, 2), 2) is None
     assert board.shift == 0
+
+
+@pytest.mark.parametrize("threads", [{"workers": 2}, {"executor": ThreadPoolExecutor(2)}], ids=["workers", "executor"])
+def test_threads_never_share_a_board(threads):
+    def moves(place):
+        callers.add(threading.get_ident())
+        return board.moves(place)
+
+    board, callers = Board(2), set()
+    assert [each.cost for each in fewest.solve_many(range(3), moves, 2, engine="python", **threads)] == [2, 1, 0]
+    assert fewest.solve(0, moves, 5, algorithm="iddfs", engine="python", **threads).cost == 5
+    assert callers == {threading.get_ident()}

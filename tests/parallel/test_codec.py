@@ -83,3 +83,9 @@ def test_only_a_class_that_has_been_shown_is_read(name):
 def test_what_is_not_data_is_refused(value):
     with pytest.raises(Unstorable):
         Codec().encode([(1, value)])
+
+
+def test_so_is_an_object_that_holds_itself():
+    (ring := Point(0, [])).y.append(ring)
+    with pytest.raises(Unstorable, match="Point"):
+        Codec().encode([ring])

@@ -8,7 +8,7 @@ from itertools import count
 
 import pytest
 
-from fewest.reads import Reads, reads_of
+from fewest.reads import Reads, reads_of, reads_own_writes
 
 HEAD = """
 import argparse, collections, dataclasses, datetime, decimal, enum, fractions, functools, logging, math, os, re, sys
@@ -396,6 +396,35 @@ def test_a_difference_that_need_be_no_edit_is_a_doubt(program):
 def test_a_query_of_a_data_frame_may_read_any_variable(monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", type(sys)("pandas"))
     assert compared("def moves(s): return s.query('size < @X')", 0, 1) == ([], ["moves"])
+
+
+SHARING = cases("""
+# yes, a row of a large grid
+GRID = [[0] for _ in range(999)]
+def moves(s):
+    GRID[s][0] += 1
+    yield GRID[s][0]
+# yes, a stack, by way of a table of functions
+path = []
+RULES = [lambda s: path.append(s), lambda s: path.pop()]
+moves = lambda s: RULES[s](s)
+# yes, a memo
+memo = {}
+moves = lambda s: memo.setdefault(s, 1)
+# no, a counter, a cache and a defaultdict
+calls, ROADS = 0, collections.defaultdict(list)
+@functools.cache
+def moves(s):
+    global calls
+    calls += 1
+    return ROADS[s]
+""")
+
+
+@pytest.mark.parametrize(("answer", "program"), SHARING, ids=dict(SHARING))
+def test_functions_that_read_what_they_change_are_known(answer, program):
+    exec(HEAD + program, names := {"__name__": "maze"})
+    assert reads_own_writes({"moves": names["moves"]}) == answer.startswith("yes")
 
 
 def test_comments_and_docstrings_do_not_count():

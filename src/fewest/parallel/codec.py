@@ -94,7 +94,10 @@ class Codec:
             return ["numpy", self.encode([*parts])]
         if self.classes.setdefault(kind.__qualname__, kind) is not kind:
             raise Unstorable(kind.__qualname__)
-        return ["instances", kind.__qualname__, self.encode([*_contents(kind, values)])]
+        try:
+            return ["instances", kind.__qualname__, self.encode([*_contents(kind, values)])]
+        except RecursionError:  # it leads back to itself, or along a long chain
+            raise Unstorable(kind.__qualname__) from None
 
     def decode(self, column: Column) -> list[Any]:
         match column:

@@ -1,8 +1,16 @@
 """Where to begin, to see what a problem reads."""
 
+from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import Any
 
 from fewest.problem import Problem
+from fewest.reads import reads_own_writes
+
+
+def would_race(problem: Problem, executor: Executor | None = None) -> bool:
+    """Whether tasks on it, or else on threads, would share something that the functions both change and read."""
+    is_local = executor is None or isinstance(executor, ThreadPoolExecutor)
+    return is_local and reads_own_writes(functions_of(problem))
 
 
 def functions_of(problem: Problem) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import os
 import pickle
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from enum import EnumType
 from functools import cached_property, lru_cache, partial
@@ -23,14 +23,14 @@ from fewest.errors import InputError
 from fewest.forks import ForkSafeLock
 from fewest.memos import entries_of, fill, fillable_cache
 from fewest.messages import Message
-from fewest.parallel.roots import functions_of
+from fewest.parallel.roots import functions_of, would_race
 from fewest.problem import Problem
 from fewest.reads import Reads, reads_and_imports
 from fewest.reads.access import is_cached, is_record
 from fewest.reads.libraries import SETTINGS, is_installed
 
 NEVER_SENT = ("environ", "getenv", "import_module", "__import__", *SETTINGS)
-_lock = ForkSafeLock()
+_lock, _turn = ForkSafeLock(), ForkSafeLock()
 
 
 class Stale(NamedTuple):
@@ -45,6 +45,7 @@ class Bundle(NamedTuple):
 
     pickled: bytes
     has_modules: bool
+    would_race: bool  # if so, a worker's threads take turns
     context: bytes  # of `decimal`, pickled
     call: bytes  # differs for each, so that no cache in a worker's copy outlives the call
 
@@ -111,7 +112,8 @@ class Shipment:
             if self._has_modules:
                 raise InputError(_differs(self._stale_names)) from error
             raise
-        return Bundle(file.getvalue(), self._has_modules, pickle.dumps(self.context), os.urandom(8))
+        races, context = would_race(self._known[0]), pickle.dumps(self.context)
+        return Bundle(file.getvalue(), self._has_modules, races, context, os.urandom(8))
 
 
 @dataclass
@@ -145,8 +147,8 @@ def _members(known: list[Any]) -> list[tuple[Any, dict[str, Any]]]:
 
 
 def _run(bundle: Bundle, pickled: bytes) -> bytes | Stale:
-    known = unpacked(bundle)
-    with bundle.settings():
+    with _turn if bundle.would_race else nullcontext(), bundle.settings():
+        known = unpacked(bundle)
         return known if isinstance(known, Stale) else _dumps(_loads(pickled, known)(), known)[0]
 
 

@@ -27,7 +27,7 @@ from typing import Any, NamedTuple
 
 from fewest.reads.survey import Digest, Survey
 
-__all__ = ["Comparison", "Digest", "Reads", "reads_and_classes", "reads_and_imports", "reads_of"]
+__all__ = ["Comparison", "Digest", "Reads", "reads_and_classes", "reads_and_imports", "reads_of", "reads_own_writes"]
 
 DIGESTS_VERSION = 2  # raise it when unchanged functions would get other digests
 PYTHON = f"{sys.implementation.cache_tag} {DIGESTS_VERSION}"
@@ -66,6 +66,11 @@ class Reads(NamedTuple):
 def reads_of(roots: Mapping[str, Any]) -> Reads:
     """A function among the `roots` is taken to be called with one argument, a state. Any other value is read whole."""
     return reads_and_classes(roots)[0]
+
+
+def reads_own_writes(roots: Mapping[str, Any]) -> bool:
+    """As a function does that makes and undoes moves on one board, which two threads must therefore not run at once."""
+    return Survey(roots).reads_own_writes()
 
 
 def reads_and_classes(roots: Mapping[str, Any]) -> tuple[Reads, dict[str, type]]:

@@ -66,6 +66,7 @@ class Listener(Protocol):
     imports: set[str]
 
     def read(self, outside: Outside) -> None: ...
+    def fill(self, name: str) -> None: ...
     def write(self, name: str, *, is_timed: bool = False) -> None: ...
     def call(self, callee: Outside, arguments: Sequence[Operand], keywords: Mapping[str, Operand]) -> None: ...
 
@@ -221,7 +222,7 @@ class Scan:
         getter = found.value.fget if type(found.value) is property else found.value.func
         self._listener.call(Outside(found.name, getter), [owner], {})
         if type(found.value) is cached_property:
-            self._listener.write(found.name)
+            self._listener.fill(found.name)
             self._read(Outside(found.name, own_attributes(owner.value).get(name, ABSENT)))
         return LOCAL
 
@@ -244,7 +245,7 @@ class Scan:
         if isinstance(key, Constant) and (found := item(container, key.value)):
             return found
         if hasattr(type(container.value), "__missing__"):
-            self._listener.write(container.name)
+            self._listener.fill(container.name)
         return Computed((container._replace(is_ordered=type(container.value) is not dict),))
 
     def _store_item(self, _: Step) -> None:

@@ -14,7 +14,7 @@ from types import BuiltinMethodType, FunctionType, MethodType, MethodWrapperType
 from typing import Any, NamedTuple
 
 from fewest.memos import entries_of
-from fewest.reads.access import ABSENT, UNKNOWABLE, Outside, is_cached, is_record, lookup, own_attributes
+from fewest.reads.access import ABSENT, CONTAINERS, UNKNOWABLE, Outside, is_cached, is_record, lookup, own_attributes
 from fewest.reads.bytecode import attributes_in, is_generated, names_in, text_of
 from fewest.reads.forms import (
     CHANGEABLE,
@@ -39,6 +39,7 @@ from fewest.reads.scanning import LOCAL, Operand, Scan, sources_of
 
 MOST_SCANS = 32  # of one piece of code with its arguments known; a recursion may have no end of those
 MOST_FUNCTIONS = 3000
+FEW_ITEMS = 100  # a container with more is taken to hold no code
 CONSTRUCTORS = {"__init__", "__new__", "__post_init__"}
 CONSTRUCTING = {"type", "__class__", "replace", "_replace", "__replace__"}  # ways to an instance's constructor
 IMPLICIT_DATA = {"__match_args__", "__members__"}
@@ -78,7 +79,8 @@ class Survey:
         self._columns: list[Column] = []
         self._names: set[str] = set()  # of all attributes and globals in the code that the user wrote
         self._written: set[str] = set()
-        self._timed: set[str] = set()  # the written names that are given durations
+        self._changed: set[str] = set()  # the written names, but for those that Python fills as they are read
+        self._timed: set[str] = set()  # and those that are given durations
         self._scanned: dict[Any, object] = {}  # each key with what keeps its ids in use
         self._scan_counts = Counter[int]()
         self._forms: dict[tuple[int, bool], tuple[Finding, object]] = {}
@@ -95,16 +97,32 @@ class Survey:
                 self.read(Outside(name, root))
 
     def digests(self) -> dict[str, Digest]:
-        while self._scans or self._reads or self._take_columns():
-            while self._scans:
-                self._scans.popleft().run()
-            if self._reads:
-                self._take(self._reads.popleft())
+        self._run(self._take)
         words = {word for library in self._former.libraries for word in library.split(".")}
         for name, (dependents, setting) in SETTINGS.items():
             if not dependents.isdisjoint(words):
                 self._findings[name] = [Finding(repr(setting()).encode(), None)]
         return {name: self._digest(findings) for name, findings in self._findings.items()}
+
+    def reads_own_writes(self) -> bool:
+        """It needs no digests, so it passes over tables, which may be large."""
+
+        def take_if_code(outside: Outside) -> None:
+            names.add(outside.name)
+            is_small = type(value := outside.value) in (*CONTAINERS, tuple, frozenset) and len(value) <= FEW_ITEMS
+            if is_small or callable(value) or is_record(type(value)):
+                self._take(outside)
+
+        names: set[str] = set()
+        self._run(take_if_code)
+        return _overlap(names | self._findings.keys(), self._changed)
+
+    def _run(self, take: Callable[[Outside], None]) -> None:
+        while self._scans or self._reads or self._take_columns():
+            while self._scans:
+                self._scans.popleft().run()
+            if self._reads:
+                take(self._reads.popleft())
 
     def _digest(self, findings: list[Finding]) -> Digest:
         exact = [each.exact for each in findings if each.exact and not _overlap(each.origins, self._timed)]
@@ -122,11 +140,14 @@ class Survey:
     def read(self, outside: Outside) -> None:
         self._reads.append(outside)
 
+    def fill(self, name: str) -> None:
+        self._written |= _aliases(name)
+
     def write(self, name: str, *, is_timed: bool = False) -> None:
-        names = [name, name[name.rindex(".") :]] if "." in name else [name]  # its owner may be reached in other ways
-        self._written.update(names)
+        self.fill(name)
+        self._changed |= _aliases(name)
         if is_timed:
-            self._timed.update(names)
+            self._timed |= _aliases(name)
 
     def call(self, callee: Outside, arguments: Sequence[Operand], keywords: Mapping[str, Operand]) -> None:
         if not self._follow(callee, arguments, keywords):
@@ -319,7 +340,7 @@ class Survey:
         for base in kind.__mro__:
             for name, member in vars(base).items() if not is_library_class(base) else ():
                 if type(member) is cached_property:
-                    self.write(f".{name}")
+                    self.fill(f".{name}")
                 if _is_member(name, member):
                     members[name].append(_for_class(member, kind))
         members["__subclasses__"] = [type.__subclasses__(kind)]
@@ -328,6 +349,11 @@ class Survey:
         for name, found in members.items():
             is_note = _is_special(name) and name not in IMPLICIT_DATA and not any(map(_is_code, found))
             self._columns.append(Column(kind, name, found.copy, kind.__name__, is_note))
+
+
+def _aliases(name: str) -> set[str]:
+    """An attribute's owner may also be reached in another way."""
+    return {name, name[name.rindex(".") :]} if "." in name else {name}
 
 
 def _overlap(names: Iterable[str], written: set[str]) -> bool:

@@ -15,6 +15,7 @@ from fewest.errors import InputError, Interrupted
 from fewest.limits.limiter import INTERRUPTED, SLICE_SECONDS, Limiter, LimitReached, ProgressOption
 from fewest.parallel.dispatcher import Dispatcher
 from fewest.parallel.journal import Journal
+from fewest.parallel.roots import would_race
 from fewest.problem import Problem, State, goal_test
 from fewest.result import Result
 from fewest.search.replay import replay, unrepeatable
@@ -33,7 +34,8 @@ def solve_each(
     with ExitStack() as held:
         path = scaling.checkpoint
         file = held.enter_context(closing(RecordFile(path, "solve_many", problem))) if path else None
-        if scaling.executor or (scaling.workers or 1) > 1:
+        is_wanted = scaling.executor or (scaling.workers or 1) > 1
+        if is_wanted and not would_race(problem, scaling.executor):
             batch = held.enter_context(closing(_Batch(solve, problem, scaling, file)))
             yield from batch.results(starts, held.enter_context(Limiter(progress=progress)))
             return

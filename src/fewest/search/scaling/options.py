@@ -73,13 +73,15 @@ class Scaling(NamedTuple):
         if self == PLAIN:
             yield Driver(limiter, engine, checks)
             return
+        from fewest.parallel.roots import would_race
         from fewest.search.scaling.threads import Workers
 
         self.check()
         check_choice("engine", engine, ENGINES)
-        own_engine = "python" if self.executor and not in_layers else engine  # each worker compiles for itself
+        executor = None if self.executor and would_race(problem, self.executor) else self.executor
+        own_engine = "python" if executor and not in_layers else engine  # each worker compiles for itself
         driver = Driver(limiter, own_engine, checks)
-        driver.observe(Workers(self.workers, self.executor, self.scratch, engine, limiter))
+        driver.observe(Workers(self.workers, executor, self.scratch, engine, limiter))
         with ExitStack() as held:
             if self.checkpoint or self.record:
                 from fewest.search.scaling.records import RecordFile
