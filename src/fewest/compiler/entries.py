@@ -12,7 +12,7 @@ from fewest.compiler.core.unions import UnionType, holds
 from fewest.compiler.core.values import NONE, POINTER, Const, Type, Unsupported, Value, const
 from fewest.compiler.ir.function import CONTEXT
 from fewest.compiler.ir.runtime import EXACT_COST_BITS, Cause, Context
-from fewest.compiler.loading.cost_forms import packed
+from fewest.compiler.loading.cost_forms import packed, packer
 from fewest.compiler.loading.support import exact_cost, has_shared_parts
 from fewest.compiler.states.packing import States, any_hash
 from fewest.compiler.types import objects
@@ -216,7 +216,7 @@ def _key_at(b: Builder, states: States, keys: str, position: str, layout: Contex
 def _amount(b: Builder, value: Value) -> Value:
     """A cost or an estimate, as a float."""
     form = b.unit.policy.cost_form
-    return _number(b, b.run(packed, value, const(form)) if form else value)
+    return _number(b, b.run(packed, value, const(form), const(packer(form))) if form else value)
 
 
 def _number(b: Builder, value: Value) -> Value:

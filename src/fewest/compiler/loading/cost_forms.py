@@ -4,9 +4,9 @@ A form is 0 for plain numbers, `DURATION`, or the length of the tuples. Each ite
 the bits. All but the first must keep `SPARE_BITS` of those free, so that the sum of a few never carries.
 """
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from datetime import timedelta
 from itertools import islice
 from math import floor, inf
 from typing import Any
@@ -17,7 +17,7 @@ from fewest.compiler.loading.support import exact_cost
 from fewest.problem import Cost, Moves, State
 from fewest.steps import first_steps
 
-DURATION, MICROSECOND = -1, timedelta(microseconds=1)
+DURATION = -1
 SPARE_BITS, MOST_ITEMS = 3, 8
 MOST_ASKED = 8  # states, for a first step
 
@@ -28,16 +28,26 @@ def form_of(moves: Moves, examples: Iterable[State]) -> int:
         cost = next(step for state in islice(examples, MOST_ASKED) for step in first_steps(moves, state, 1))[2]
         if isinstance(cost, tuple) and len(cost) <= MOST_ITEMS:
             return len(cost)
-        return DURATION if isinstance(cost, timedelta) else 0
+        return DURATION if "datetime" in sys.modules and isinstance(cost, sys.modules["datetime"].timedelta) else 0
     return 0
 
 
-def packed(cost: Any, form: int) -> Any:
-    """It is also translated."""
+def packer(form: int) -> Callable[[Any, int], int]:
+    if form != DURATION:
+        return _in_shares
+    from fewest.compiler.loading.durations import in_microseconds
+
+    return in_microseconds
+
+
+def packed(cost: Any, form: int, pack: Callable[[Any, int], int]) -> Any:
+    """With the form's `packer`. It is also translated."""
     if isinstance(cost, (int, float)) and (cost == 0 or abs(cost) == inf):
         return cost
-    if form == DURATION and isinstance(cost, timedelta):
-        return cost // MICROSECOND
+    return pack(cost, form)
+
+
+def _in_shares(cost: Any, form: int) -> int:
     if not isinstance(cost, tuple) or len(cost) != form:
         raise ValueError
     bits, whole = EXACT_COST_BITS // form, 0
@@ -51,7 +61,7 @@ def packed(cost: Any, form: int) -> Any:
 def held(cost: Cost, form: int) -> float:
     """Raises `FallBack`."""
     try:
-        return exact_cost(packed(cost, form) if form else cost)
+        return exact_cost(packed(cost, form, packer(form)) if form else cost)
     except ValueError:
         raise FallBack(f"compiled code cannot hold the cost {cost!r}; use tuples of smaller ints") from None
 
