@@ -97,7 +97,7 @@ class SpotChecks:
             states = [*engine.sample(budget.size // CALLS_PER_MERGE), problem.start]
             check_merges(merging := Merging(problem, counts=self._counts), states, engine.representative, budget)
             seconds = SWEEP_SECONDS if run.report.event == FOUND else UNSOLVABLE_SWEEP_SECONDS
-            has_claim = run.is_over and not run.stop_reason and problem.goal is not NO_GOAL
+            has_claim = run.is_over and not run.stop.reason and problem.goal is not NO_GOAL
             if least and has_claim and work.stored <= seconds * SWEPT_PER_SECOND:
                 sweep_merges(merging, problem.start, seconds, Budget(2 * work.stored, work, self._limiter))
 
