@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeAlias
 
 from fewest.compiler.core.facts import Fact, Key, Point
@@ -106,6 +108,13 @@ class Builder(Function):
             raise Unreachable
         return Value(result, tuple(registers))
 
+    @contextmanager
+    def framed(self, **changes: Any) -> Iterator[None]:
+        """With a changed frame. If the path ends within, `attempt` restores it, once it has noted the line."""
+        frame, self.frame = self.frame, self.frame._replace(**changes)
+        yield
+        self.frame = frame
+
     def floor(self) -> str:
         """Changing what lies below this in the arena would make the order of a loop over a set matter."""
         return self.frame.turns[-1].floor if self.frame.turns else self.read_context(Context.FLOOR, "ptr")
@@ -126,6 +135,15 @@ class Builder(Function):
     def lift(self, value: Value) -> Value:
         """A constant as a value in registers, unless it is the only one of its type."""
         return self.unit.lifted(self, value.handle) if type(value.type) is Const else value
+
+    def all_of(self, *bits: str) -> str:
+        return reduce(lambda one, other: self.emit(f"and i1 {one}, {other}"), bits or ["true"])
+
+    def any_of(self, *bits: str) -> str:
+        return reduce(lambda one, other: self.emit(f"or i1 {one}, {other}"), bits or ["false"])
+
+    def negated(self, bit: str) -> str:
+        return self.emit(f"xor i1 {bit}, true")
 
     # Leaving the common path
 

@@ -38,7 +38,7 @@ def lasts(b: Builder, pointer: str) -> str:
     """Whether it points into the part of the arena that lasts."""
     is_above = b.emit(f"icmp uge ptr {pointer}, {b.read_context(Context.BASE, 'ptr')}")
     is_below = b.emit(f"icmp ult ptr {pointer}, {b.read_context(Context.LASTING_END, 'ptr')}")
-    return b.emit(f"and i1 {is_above}, {is_below}")
+    return b.all_of(is_above, is_below)
 
 
 def before_write(b: Builder, pointer: str, size: int | str, *, has_pointers: bool) -> None:

@@ -25,7 +25,7 @@ class Careless:
 
 
 def of_set(b: Builder, size: str) -> str:
-    return b.emit(f"and i1 {_is_minded(b)}, {b.emit(f'icmp sgt i64 {size}, 1')}")
+    return b.all_of(_is_minded(b), b.emit(f"icmp sgt i64 {size}, 1"))
 
 
 def _is_minded(b: Builder) -> str:
@@ -34,14 +34,13 @@ def _is_minded(b: Builder) -> str:
 
 
 def either(b: Builder, one: Bit, other: Bit) -> Bit:
-    return b.emit(f"or i1 {one}, {other}") if one and other else one or other
+    return b.any_of(one, other) if one and other else one or other
 
 
 def mind(b: Builder, is_shuffled: Bit) -> None:
     """What follows depends on the order."""
     if is_shuffled:
-        matters = b.emit(f"and i1 {is_shuffled}, {_is_minded(b)}")
-        b.guard(b.emit(f"xor i1 {matters}, true"), Cause.ORDER)
+        b.guard(b.negated(b.all_of(is_shuffled, _is_minded(b))), Cause.ORDER)
 
 
 def under(b: Builder, is_shuffled: Bit, consume: Consumer) -> Consumer:

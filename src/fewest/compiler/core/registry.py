@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
-from fewest.compiler.core.values import Type
+from fewest.compiler.core.values import Type, Value
 
 Describer: TypeAlias = Callable[[Any, Sequence[Any]], Type | None]  # from a `Survey` and objects of one class
 DESCRIBERS: dict[type, Describer] = {}
@@ -44,6 +44,21 @@ def implements(*targets: Any) -> Callable[[Any], Any]:
 def method(name: str, *classes: type) -> Callable[[Any], Any]:
     """As `implements`, for one method of several classes."""
     return implements(*(getattr(cls, name) for cls in classes))
+
+
+def implements_for(prepare: Callable[..., list[Value] | None], *targets: Any) -> Callable[[Any], Any]:
+    """As `implements`, with the arguments that `prepare(builder, *args)` gives. None leaves the call to Python."""
+
+    def register(function: Any) -> Any:
+        def emit(b: Any, /, *args: Value, **keywords: Value) -> Value | None:
+            prepared = prepare(b, *args) if args else None
+            return b.unit.call_natively(b, function, prepared, keywords) if prepared else None
+
+        for target in targets:  # each has its own, by which it is found when Python must make the call
+            implements(target)(primitive(emit))
+        return function
+
+    return register
 
 
 def inlined(function: Any) -> Any:

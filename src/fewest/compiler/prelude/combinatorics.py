@@ -15,8 +15,8 @@ from fewest.compiler.types.iterators import is_detached, iterator, shuffled_stre
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import iterate, never_caught, same
 from fewest.compiler.types.sequences.lists import is_row
-from fewest.compiler.types.sequences.shuffled import is_shuffled, loose, may_be_shuffled, shuffled_if
-from fewest.compiler.types.sequences.spans import at, collect
+from fewest.compiler.types.sequences.shuffled import collect, is_shuffled, loose, may_be_shuffled, shuffled_if
+from fewest.compiler.types.sequences.spans import at
 from fewest.compiler.types.sequences.tuples import tuple_of
 
 ENDLESS = 1 << 61
@@ -205,9 +205,8 @@ def _product(b: Builder, *sources: Value, repeat: Value = const(1)) -> Value | N
                 take = Careless(lambda item, bit: from_pool([*chosen, item], order.under(b, bit, consume)))
                 iterate(b, pools[len(chosen)], take)
 
-        frame, b.frame = b.frame, b.frame._replace(weight=b.frame.weight * 4)
-        from_pool([], consume)
-        b.frame = frame
+        with b.framed(weight=b.frame.weight * 4):
+            from_pool([], consume)
 
     return iterator(b, pools * repeat.obj, run) if repeat.obj >= 0 else None
 

@@ -12,7 +12,7 @@ from fewest.compiler.core.unions import UnionType, holds
 from fewest.compiler.core.values import NONE, Const, Type, Unsupported, Value, const, is_const
 from fewest.compiler.loading.support import has_shared_parts, is_unchanging, lookup
 from fewest.compiler.types.choices import ChoiceType
-from fewest.compiler.types.containers import LASTING, ReferenceType, field
+from fewest.compiler.types.containers import ReferenceType, is_lasting
 from fewest.compiler.types.hashed.bitsets import BitSetType
 from fewest.compiler.types.instances import is_plain_class, sharing_shows
 from fewest.compiler.types.numeric.integers import INT
@@ -88,8 +88,8 @@ def require_no_sharing(b: Builder, value: Value, *, within_constants: bool, skip
 
     def look_into(b: Builder, value: Value, seen: Value) -> Value:
         if isinstance(value.type, ReferenceType) and not is_unchanging(value.cls):
-            is_lasting = b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, {LASTING}")  # any two may have been one
-            address = b.emit(f"select i1 {is_lasting}, i64 0, i64 {b.emit(f'ptrtoint ptr {value.reg} to i64')}")
+            own = b.emit(f"ptrtoint ptr {value.reg} to i64")
+            address = b.emit(f"select i1 {is_lasting(b, value)}, i64 0, i64 {own}")  # any two such may have been one
             b.run(_note, seen, Value(INT, (address,)))
         value.type.each_part(b, value, lambda part: None if part.type == skipped else visit(b, part, seen))
         return NONE
@@ -136,13 +136,11 @@ def _replace_fields(b: Builder, record: Value, /, **changes: Value) -> Value | N
     if not dataclasses.is_dataclass(record.cls):
         return None
     fields = dataclasses.fields(record.cls)
-    if len(fields) < len(record.cls.__dataclass_fields__) or any(
-        not each.init and each.name in changes for each in fields
-    ):
+    has_init_variables = len(fields) < len(record.cls.__dataclass_fields__)
+    if has_init_variables or any(not each.init and each.name in changes for each in fields):
         return None
-    kept = {
-        each.name: b.run(getattr, record, const(each.name)) for each in fields if each.init and each.name not in changes
-    }
+    names = [each.name for each in fields if each.init and each.name not in changes]
+    kept = {name: b.run(getattr, record, const(name)) for name in names}
     return b.run(record.cls, **kept, **changes)
 
 

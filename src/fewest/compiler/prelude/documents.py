@@ -7,8 +7,8 @@ from fewest.compiler.core.registry import implements, inlined, outlined
 from fewest.compiler.prelude.text import text
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import never_caught, python
-from fewest.compiler.types.sequences.shuffled import any_order, is_shuffled, mind_order_if
-from fewest.compiler.types.sequences.spans import at, collect, part
+from fewest.compiler.types.sequences.shuffled import any_order, collect, is_shuffled, mind_order_if
+from fewest.compiler.types.sequences.spans import at, part
 
 END = "\0"
 
@@ -98,15 +98,20 @@ def _after_spaces(document: str, position: int) -> int:
 def _read(document: str, start: int) -> tuple[Any, int]:
     """A value, and where the next thing begins. Python says what is wrong with a document."""
     position = _after_spaces(document, start)
-    first, value = at(document, position), None
+    first = at(document, position)
+    value: Any = None
     if first == '"':
         value, position = _read_text(document, position)
     elif first == "[":
         value, position = _read_list(document, position)
     elif first == "{":
         value, position = _read_dict(document, position)
-    elif document.startswith(("true", "false", "null"), position):
-        value, position = None if first == "n" else first == "t", position + 4 + (first == "f")
+    elif document.startswith("true", position):
+        value, position = True, position + 4
+    elif document.startswith("false", position):
+        value, position = False, position + 5
+    elif document.startswith("null", position):
+        position += 4
     else:
         value, position = _read_number(document, position)
     return value, _after_spaces(document, position)

@@ -20,6 +20,7 @@ from fewest.compiler.types.protocols import binary, is_python_method, same, trut
 from fewest.compiler.types.sequences.lists import list_of
 from fewest.compiler.types.sequences.shuffled import (
     any_order,
+    collect,
     gathered,
     is_shuffled,
     loose,
@@ -27,7 +28,7 @@ from fewest.compiler.types.sequences.shuffled import (
     shuffled_if,
     with_order,
 )
-from fewest.compiler.types.sequences.spans import at, blank, collect, item_type, put
+from fewest.compiler.types.sequences.spans import at, blank, item_type, put
 from fewest.compiler.types.sequences.tuples import tuple_of
 
 RUN = 12  # items that are sorted by insertion, before runs are merged

@@ -7,14 +7,12 @@ from typing import Any
 from fewest.compiler.core.builder import Builder
 from fewest.compiler.core.cells import Cell
 from fewest.compiler.core.registry import implements, inlined, method, primitive, union_primitive
-from fewest.compiler.core.unions import convert
-from fewest.compiler.core.values import NEVER, NOT_IMPLEMENTED, Value, const, is_const, plain
-from fewest.compiler.ir.runtime import Cause
+from fewest.compiler.core.values import NOT_IMPLEMENTED, Value, const, is_const, plain
 from fewest.compiler.loading import readers
 from fewest.compiler.prelude.operators import search
 from fewest.compiler.types.constants import is_table
 from fewest.compiler.types.containers import header, push, writable
-from fewest.compiler.types.hashed import tables
+from fewest.compiler.types.hashed import bitsets, tables
 from fewest.compiler.types.hashed.bitsets import MOST_BITS, BitSetType
 from fewest.compiler.types.hashed.dicts import KEYS
 from fewest.compiler.types.hashed.sets import SetType
@@ -40,19 +38,14 @@ def members(b: Builder, value: Value) -> Value:
         is_as_good = value.cls in SETS and is_table(b, value.handle) and not _may_be_bits(b, value)
         return b.lift(value if is_as_good else _as(b, frozenset, value))
     value = plain(b, value)
-    return (
-        Value(value.type.like(value.type.base, value.type.cell), value.regs)
-        if isinstance(value.type, SetType)
-        else value
-    )
+    if isinstance(value.type, SetType):
+        return Value(value.type.like(value.type.base, value.type.cell), value.regs)
+    return value
 
 
 def _may_be_bits(b: Builder, constant: Value) -> bool:
-    return (
-        type(next(iter(constant.handle))) in (int, str)
-        and not b.unit.policy.varies
-        and len(constant.handle) <= MOST_BITS
-    )
+    has_simple_items = type(next(iter(constant.handle))) in (int, str)
+    return has_simple_items and not b.unit.policy.varies and len(constant.handle) <= MOST_BITS
 
 
 def _as(b: Builder, cls: type, constant: Value) -> Value:
@@ -172,60 +165,20 @@ def size_of(b: Builder, table: Value) -> Value:
     return held.type.count(b, held)
 
 
-# Bit sets
-
-
-def _bit_sets(b: Builder, left: Value, right: Value) -> tuple[Value, Value] | None:
-    """Both as bits of one width, if they can be."""
-    if not issubclass(right.cls, SETS):
-        return None
-    left, right = members(b, left), members(b, right)
-    ours, theirs = left.type, right.type
-    if not (isinstance(ours, BitSetType) and isinstance(theirs, BitSetType) and ours.is_numbered_like(theirs)):
-        return None
-    both = ours.with_room_for(b, theirs.item, theirs.width)
-    return (convert(b, left, both), convert(b, right, both)) if both else None
-
-
 def _combined(b: Builder, name: str, left: Value, right: Value) -> Value | None:
     """None unless the result is a bit set."""
     if base_of(left) is not frozenset or not isinstance((ours := members(b, left)).type, BitSetType):
         return None
-    if not (pair := _bit_sets(b, ours, right) or _with_items(b, name, ours, right)):
-        return None
-    t, (x, y) = pair[0].type.leaves[0], (each.reg for each in pair)
-    if name == "difference":
-        y = b.emit(f"xor {t} {y}, -1")
-    instruction = {"union": "or", "symmetric_difference": "xor"}.get(name, "and")
-    return Value(pair[0].type, (b.emit(f"{instruction} {t} {x}, {y}"),))
-
-
-def _with_items(b: Builder, name: str, ours: Value, right: Value) -> tuple[Value, Value] | None:
-    """Where the other operand is a row or a table of items that have bits."""
-    held: Any = ours.type
-    if not (spans.is_row(b, right) or issubclass(right.cls, SETS)):
-        return None
-    items = spans.sequence(b, right) if spans.is_row(b, right) else members(b, right)
-    source: Any = items.type
-    item = source.item if isinstance(source, BitSetType) else source.span_type(b).item
-    if item is not NEVER and held.item is not NEVER and item.family != held.item.family:
-        return None
-    if not (both := held.with_room_for(b, item)):
-        return None
-    return convert(b, ours, both), both.with_items(b, Value(both, ("0",)), items, Cause.SPARSE)
+    if issubclass(right.cls, SETS):
+        return bitsets.combined(b, name, ours, members(b, right))
+    return bitsets.combined(b, name, ours, spans.sequence(b, right)) if spans.is_row(b, right) else None
 
 
 def _related(b: Builder, name: str, left: Value, right: Value) -> Value | None:
     if b.subset_tests is not None and name == "issubset" and is_const(left) and isinstance(right.type, BitSetType):
         b.subset_tests[outcome := boolean(b.emit("freeze i1 undef"))] = left.obj, right
         return outcome
-    if not (pair := _bit_sets(b, left, right)):
-        return None
-    t, (x, y) = pair[0].type.leaves[0], (each.reg for each in pair)
-    if name == "equal":
-        return boolean(b.emit(f"icmp eq {t} {x}, {y}"))
-    shared = b.emit(f"and {t} {x}, {y}")
-    return boolean(b.emit(f"icmp eq {t} {shared}, {x if name == 'issubset' else 0}"))
+    return bitsets.related(b, name, members(b, left), members(b, right)) if issubclass(right.cls, SETS) else None
 
 
 def _trying_bits(name: str, bitwise: Callable[..., Value | None], general: Any) -> Any:

@@ -37,6 +37,7 @@ from fewest.compiler.types import objects
 from fewest.compiler.types.numeric.integers import INT, boolean
 from fewest.compiler.types.protocols import freeze, hash_of, hashed
 from fewest.compiler.types.sequences import spans
+from fewest.compiler.types.sequences.shuffled import collect
 from fewest.compiler.types.sequences.spans import SpanType
 from fewest.compiler.types.survey import Survey
 
@@ -284,7 +285,7 @@ def table(b: Builder, rows: Any, item: Type) -> Value:
 def constant(b: Builder, obj: Any, type_: Type, *, as_tuple: bool = False) -> Value:
     if b.unit.outside.writes.reaches(obj):  # a loop over it sees the items that it has at first
         copy = b.unit.outside_value(b, obj)
-        return unions.convert(b, spans.collect(b, copy) if as_tuple and copy.cls is not tuple else copy, type_)
+        return unions.convert(b, collect(b, copy) if as_tuple and copy.cls is not tuple else copy, type_)
 
     def convert(b: Builder) -> Value:
         b.unit.converted.append((obj, type_))

@@ -39,7 +39,7 @@ class ReferenceType(Type):
             set_field(b, value, "frozen", "1")
             self.each_part(b, value, each)
 
-        b.when(b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, 0"), mark)
+        b.when(is_changeable(b, value), mark)
 
     def prepare_to_last(self, b: Builder, value: Value) -> None:
         set_field(b, value, "frozen", LASTING)
@@ -49,7 +49,8 @@ class ReferenceType(Type):
             return convert()
         numbers = b.unit.remember(ReferenceType, dict)
         kind = self.cls, self.cell.leader if isinstance(self, ContainerType) else None
-        given = [const(objects.originals(b)), objects.wrap(pointer), const(numbers.setdefault(kind, len(numbers)))]
+        type_number = numbers.setdefault(kind, len(numbers))
+        given = [const(objects.originals(b)), objects.wrap(pointer), const(type_number)]
         address = objects.as_i64(b, objects.call(b, const(Originals.address_of), given))
 
         def copy() -> Value:
@@ -59,9 +60,8 @@ class ReferenceType(Type):
             return value
 
         known = Value(self, (b.emit(f"inttoptr i64 {address} to ptr"),))
-        return select(
-            b, b.resize(b.emit(f"icmp ne i64 {address}, 0"), 1, 64, signed=False), [copy, lambda: known], self
-        )
+        has_copy = b.resize(b.emit(f"icmp ne i64 {address}, 0"), 1, 64, signed=False)
+        return select(b, has_copy, [copy, lambda: known], self)
 
     def carried_back(self, b: Builder, value: Value, made: str) -> str:
         if is_unchanging(self.cls):
@@ -73,12 +73,16 @@ class ReferenceType(Type):
         """A frozen one is a copy, and two copies may be of one object."""
         made = [each for each in (value, other) if isinstance(each.type, ReferenceType)]
         is_same = b.emit(f"icmp eq ptr {value.reg}, {other.reg}") if len(made) == 2 else "false"
-        is_known = is_same
-        for each in made:
-            is_new = b.emit(f"icmp eq i64 {field(b, each, 'frozen')}, 0")
-            is_known = b.emit(f"or i1 {is_known}, {is_new}")
-        b.guard(is_known, Cause.UNSUPPORTED)
+        b.guard(b.any_of(is_same, *(is_changeable(b, each) for each in made)), Cause.UNSUPPORTED)
         return boolean(is_same)
+
+
+def is_changeable(b: Builder, value: Value) -> str:
+    return b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, 0")
+
+
+def is_lasting(b: Builder, value: Value) -> str:
+    return b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, {LASTING}")
 
 
 def _address(b: Builder, value: Value) -> Value:
@@ -125,7 +129,7 @@ class ContainerType(ReferenceType, SequenceType):
     def identity(self, b: Builder, value: Value, other: Value) -> Value:
         """Copies of constants know their originals."""
         ours, theirs = origins = [_origin(b, each) for each in (value, other)]
-        are_known = b.emit(f"and i1 {', '.join(b.emit(f'icmp ne i64 {each}, 0') for each in origins)}")
+        are_known = b.all_of(*(b.emit(f"icmp ne i64 {each}, 0") for each in origins))
         is_same = boolean(b.emit(f"icmp eq i64 {ours}, {theirs}"))
         return branch(b, boolean(are_known), lambda: is_same, lambda: ReferenceType.identity(self, b, value, other))
 
@@ -143,10 +147,8 @@ class ContainerType(ReferenceType, SequenceType):
 
     def take_over(self, b: Builder, value: Value, items: Value) -> None:
         """Replace all its items by a span that was just made."""
-        is_shuffled, row = (
-            items.type.is_shuffled(b, items),
-            loose(b, items) if isinstance(items.type, ShuffledType) else items,
-        )
+        is_shuffled = items.type.is_shuffled(b, items)
+        row = loose(b, items) if isinstance(items.type, ShuffledType) else items
         start, size = SpanType(row.cls, self.cell.admit(b, spans.item_type(row))).convert(b, row).regs
         for name, register in (("data", start), ("size", size), ("capacity", size), ("is_shuffled", "0")):
             set_field(b, value, name, register)
@@ -211,8 +213,8 @@ class ContainerType(ReferenceType, SequenceType):
 
     def carried_back(self, b: Builder, value: Value, made: str) -> str:
         """A constant that has been stored somewhere is given back as itself."""
-        origin, is_lasting = field(b, value, "origin"), b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, {LASTING}")
-        is_constant = b.emit(f"and i1 {is_lasting}, {b.emit(f'icmp ne i64 {origin}, 0')}")
+        origin = _origin(b, value)
+        is_constant = b.emit(f"icmp ne i64 {origin}, 0")
         constant = b.emit(f"inttoptr i64 {origin} to ptr")
         return b.emit(f"select i1 {is_constant}, ptr {constant}, ptr {super().carried_back(b, value, made)}")
 
@@ -265,8 +267,7 @@ def _origin(b: Builder, value: Value) -> str:
     """0 if it is not known."""
     if not isinstance(value.type, ContainerType):
         return b.emit(f"ptrtoint ptr {objects.box(b, value)} to i64") if is_const(value) else "0"
-    lasts = b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, {LASTING}")
-    return b.emit(f"select i1 {lasts}, i64 {field(b, value, 'origin')}, i64 0")
+    return b.emit(f"select i1 {is_lasting(b, value)}, i64 {field(b, value, 'origin')}, i64 0")
 
 
 def set_field(b: Builder, value: Value, name: str, register: str) -> None:
@@ -285,9 +286,8 @@ def _may_last(b: Builder, value: Value) -> bool:
 def _store(b: Builder, target: Value, stored: Type, position: str, item: Value) -> None:
     data, item = field(b, target, "data"), convert(b, item, stored)
     if _may_last(b, target):
-        journal.before_write(
-            b, b.offset(data, position, stored.stride), stored.stride, has_pointers="ptr" in stored.leaves
-        )
+        place = b.offset(data, position, stored.stride)
+        journal.before_write(b, place, stored.stride, has_pointers="ptr" in stored.leaves)
     spans.store(b, stored, data, position, item)
 
 
@@ -318,10 +318,10 @@ def writable(b: Builder, value: Value) -> Value:
         b.trip(Cause.EFFECT)
     if isinstance(value.type, ContainerType):
         value.type.cell.leader.is_written = True
-    b.guard(b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, 0"), Cause.EFFECT)
+    b.guard(is_changeable(b, value), Cause.EFFECT)
     is_allowed = b.emit(f"icmp uge ptr {value.reg}, {b.floor()}")
     if b.unit.has_effects and issubclass(value.cls, dict):  # a memo gives the same in any order
-        is_allowed = b.emit(f"or i1 {is_allowed}, {journal.lasts(b, value.reg)}")
+        is_allowed = b.any_of(is_allowed, journal.lasts(b, value.reg))
     b.guard(is_allowed, Cause.ORDER)
     return NONE
 

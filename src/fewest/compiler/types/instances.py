@@ -21,7 +21,7 @@ from fewest.compiler.ir.runtime import MOST_DEPTH, Cause, Context
 from fewest.compiler.loading.support import MISSING, SLOT, attributes_of, is_in_order, lookup, slot_names
 from fewest.compiler.types import objects
 from fewest.compiler.types.choices import ChoiceType, choice_of, reachable_nodes
-from fewest.compiler.types.containers import LASTING, ReferenceType, field, set_field, writable
+from fewest.compiler.types.containers import ReferenceType, is_changeable, is_lasting, set_field, writable
 from fewest.compiler.types.numeric.integers import BOOL, boolean
 from fewest.compiler.types.sequences.lists import ListType
 from fewest.compiler.types.survey import Survey
@@ -114,8 +114,7 @@ class InstanceType(ReferenceType):
         if not self.cls.__dictoffset__ and type(lookup(self.cls, name)) is not SLOT:
             b.throw(AttributeError)
         self.admit(b, name, item.type)
-        is_new = any(getattr(call, "routine", None) and call.routine.name == "__init__" for call in b.frame.calls[-1:])
-        if is_new or self.is_canonical(b):
+        if _is_in_initializer(b) or self.is_canonical(b):
             writable(b, value)
         else:
             notes_on_states(b).revise(True)
@@ -143,7 +142,8 @@ class InstanceType(ReferenceType):
 
         def take(slot: _Slot, found: str) -> None:
             slot.store(objects.unbox(b, found, slot.type))
-            b.do(f"store i64 {b.emit('add i64 1, ' + b.emit(f'load i64, ptr {count}'))}, ptr {count}")
+            so_far = b.emit(f"load i64, ptr {count}")
+            b.do(f"store i64 {b.emit(f'add i64 {so_far}, 1')}, ptr {count}")
 
         def take_all() -> None:
             for slot in self.slots(b, value):
@@ -165,7 +165,7 @@ class InstanceType(ReferenceType):
             for slot in self.slots(b, value):
                 slot.if_set(lambda name, item: item.type.pack(b, item, bits.part(name)))
 
-        is_kept = b.emit(f"and i1 {self._is_kept(b)}, {_lacks(b, value, HOLLOW)}")
+        is_kept = b.all_of(self._is_kept(b), _lacks(b, value, HOLLOW))
         attribute_bits = b.emit(f"and i64 {_mask(b, value)}, {HOLLOW - 1}")
         bits.put(mask := b.emit(f"select i1 {is_kept}, i64 {attribute_bits}, i64 0"))
         b.when(b.emit(f"icmp ne i64 {mask}, 0"), lambda: self._if_kept(b, put_all))
@@ -204,7 +204,7 @@ class InstanceType(ReferenceType):
 
     def freeze(self, b: Builder, value: Value, each: Consumer) -> None:
         """Once more than the state holds on to it, it takes no notes."""
-        is_shared = b.emit(f"icmp ne i64 {field(b, value, 'frozen')}, 0")
+        is_shared = b.negated(is_changeable(b, value))
         b.when(is_shared, lambda: _set_mask(b, value, b.emit(f"and i64 {_mask(b, value)}, {~OF_STATE}")))
         super().freeze(b, value, each)
 
@@ -217,16 +217,15 @@ class InstanceType(ReferenceType):
         if self.cls not in made_by_moves(b.unit) or not value.type == other.type == self or self.is_cut(b):
             return super().identity(b, value, other)
         sharing_shows(b).revise(True)
-        is_copy = [b.emit(f"icmp eq i64 {field(b, each, 'frozen')}, {LASTING}") for each in (value, other)]
         is_same = boolean(b.emit(f"icmp eq ptr {value.reg}, {other.reg}"))
-        either = boolean(b.emit(f"or i1 {', '.join(is_copy)}"))
-        return branch(b, either, lambda: ReferenceType.identity(self, b, value, other), lambda: is_same)
+        is_a_copy = boolean(b.any_of(is_lasting(b, value), is_lasting(b, other)))
+        return branch(b, is_a_copy, lambda: ReferenceType.identity(self, b, value, other), lambda: is_same)
 
     def hash(self, b: Builder, value: Value) -> str:
         """By identity, which a frozen copy has lost."""
         if self.cls in made_by_moves(b.unit):
             return "0"
-        b.guard(b.emit(f"icmp eq i64 {field(b, value, 'frozen')}, 0"), Cause.UNSUPPORTED)
+        b.guard(is_changeable(b, value), Cause.UNSUPPORTED)
         return b.emit(f"ptrtoint ptr {value.reg} to i64")
 
     def slots(self, b: Builder, value: Value) -> Iterator["_Slot"]:
@@ -243,13 +242,12 @@ class _Slot:
         self._b, self._owner, self.name, self.type, self._bit, self._offset = b, owner, name, item, bit, offset
 
     def is_set(self) -> str:
-        b = self._b
-        return b.emit(f"icmp ne i64 {b.emit(f'and i64 {_mask(b, self._owner)}, {self._bit}')}, 0")
+        return self._b.negated(_lacks(self._b, self._owner, self._bit))
 
     def keeps_order(self) -> str:
         """Whether Python too would have it after all those that are set, if it is not one of them."""
         is_last = _lacks(self._b, self._owner, HOLLOW - self._bit)
-        return self._b.emit(f"or i1 {is_last}, {self.is_set()}")
+        return self._b.any_of(is_last, self.is_set())
 
     def if_set(self, handle: Callable[[str, Value], object]) -> None:
         self._b.when(self.is_set(), lambda: handle(self.name, self.load()))
@@ -263,6 +261,11 @@ class _Slot:
         journal.before_write(b, place, self.type.stride, has_pointers="ptr" in self.type.leaves)
         b.store(self.type.leaves, item.regs, place)
         _set_mask(b, owner, b.emit(f"or i64 {_mask(b, owner)}, {self._bit}"))
+
+
+def _is_in_initializer(b: Builder) -> bool:
+    routine = getattr(b.frame.calls[-1], "routine", None) if b.frame.calls else None
+    return routine is not None and routine.name == "__init__"
 
 
 def _mask(b: Builder, value: Value) -> str:
@@ -346,12 +349,13 @@ def _admit_attributes(survey: Survey, described: InstanceType, instances: Sequen
     rows = [*map(attributes_of, instances)]
     for name in dict.fromkeys(chain.from_iterable(rows)):
         column = [row[name] for row in rows if name in row]
-        is_shared = len(column) > FEWEST_SHARING and all(found is column[0] for found in column)
-        is_shared = is_shared and not (survey.of_table and isinstance(column[0], SMALL_VALUES))
-        is_shared = is_shared and type(column[0]) is not described.cls
-        if is_shared and not isinstance(column[0], SMALL_VALUES):
-            survey.b.unit.outside.meet(column[0], name)
-        described.admit(survey.b, name, Const(column[0]) if is_shared else survey.of(column))
+        first, is_small = column[0], isinstance(column[0], SMALL_VALUES)
+        is_in_all = len(column) > FEWEST_SHARING and all(found is first for found in column)
+        may_vary = (survey.of_table and is_small) or type(first) is described.cls  # as data does, or a link
+        is_shared = is_in_all and not may_vary
+        if is_shared and not is_small:
+            survey.b.unit.outside.meet(first, name)
+        described.admit(survey.b, name, Const(first) if is_shared else survey.of(column))
 
 
 @implements(object.__new__)

@@ -38,8 +38,7 @@ from fewest.compiler.types.protocols import (
     puller,
     same,
 )
-from fewest.compiler.types.sequences import spans
-from fewest.compiler.types.sequences.shuffled import as_bit, mind_order_if, with_order
+from fewest.compiler.types.sequences.shuffled import as_bit, collect, mind_order_if, with_order
 from fewest.compiler.types.sequences.tuples import tuple_of
 
 # Each gets the builder, and the values that the iterator was made from.
@@ -108,13 +107,13 @@ class IteratorType(Type):
     def box(self, b: Builder, value: Value) -> str:
         """Python gets the items all at once, which is the same unless making them changes something."""
         before = b.mutations
-        items = spans.collect(b, value)
+        items = collect(b, value)
         if b.mutations != before:
             raise Unsupported("giving Python a generator that changes something does not compile", "make it a list")
         return objects.new(b, "PyObject_GetIter", f"ptr {objects.box(b, items)}")
 
     def stored(self, b: Builder, value: Value) -> Value:
-        return b.run(Drained, spans.collect(b, value)) if self.is_detached else value
+        return b.run(Drained, collect(b, value)) if self.is_detached else value
 
     def _values(self, value: Value) -> list[Value]:
         return split(self.sources, value.regs[1:])
@@ -241,9 +240,8 @@ def _next(b: Builder, source: Value, default: Value | None = None) -> Value | No
         found.jump(item)
 
     def exhaust() -> Value:
-        frame, b.frame = b.frame, b.frame._replace(weight=1000)  # the body leaves at once, so is not worth unrolling
-        iterate(b, source, Careless(take))
-        b.frame = frame
+        with b.framed(weight=1000):  # the body leaves at once, so is not worth unrolling
+            iterate(b, source, Careless(take))
         return default or b.throw(StopIteration)
 
     found.follow(exhaust)

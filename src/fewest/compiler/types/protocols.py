@@ -328,10 +328,8 @@ def freeze(b: Builder, value: Value, *, lasts: bool = False) -> None:
 @union_primitive
 def never_caught(b: Builder, function: Value, /, *args: Value, **keywords: Value) -> Value:
     """Makes a call whose exceptions trip, as a handler would see something half done."""
-    frame, b.frame = b.frame, b.frame._replace(handlers=())
-    result = b.call(function, [*args], keywords)
-    b.frame = frame
-    return result
+    with b.framed(handlers=()):
+        return b.call(function, [*args], keywords)
 
 
 @primitive

@@ -34,7 +34,8 @@ from fewest.compiler.types.sequences.arrays import (
     write,
 )
 from fewest.compiler.types.sequences.lists import wrapped_position
-from fewest.compiler.types.sequences.spans import at, collect
+from fewest.compiler.types.sequences.shuffled import collect
+from fewest.compiler.types.sequences.spans import at
 from fewest.compiler.types.sequences.tuples import TupleType, items_of, tuple_of
 
 ALL = slice(None)
@@ -151,7 +152,7 @@ def _require_plain_overlap(b: Builder, array: Value, keys: list[Value], source: 
         strides = ", ".join(axes_of(each)[-1].stride for each in (target, source))
         are_opposed = b.emit(f"icmp slt i64 {b.emit(f'xor i64 {strides}')}, 0")
         are_equal = b.emit(f"icmp eq i64 {strides}")
-        is_plain = b.emit(f"or i1 {is_plain}, {b.emit(f'or i1 {are_opposed}, {are_equal}')}")
+        is_plain = b.any_of(is_plain, are_opposed, are_equal)
     b.guard(is_plain, Cause.UNSUPPORTED)
 
 

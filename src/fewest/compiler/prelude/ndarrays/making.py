@@ -1,13 +1,14 @@
 """Arrays from Python's values, Python's values from arrays, and what an array says of itself."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from fewest.compiler.core.builder import Builder
-from fewest.compiler.core.registry import implements, inlined, primitive
+from fewest.compiler.core.registry import implements, implements_for, inlined, primitive
 from fewest.compiler.core.unions import held, options_of
 from fewest.compiler.core.values import NONE, Unsupported, Value, const, is_const
 from fewest.compiler.ir.runtime import Cause
@@ -33,6 +34,7 @@ from fewest.compiler.types.sequences.arrays import (
     scalar_of,
     shape_of,
 )
+from fewest.compiler.types.sequences.shuffled import collect
 from fewest.compiler.types.sequences.spans import SequenceType
 from fewest.compiler.types.sequences.tuples import TupleType, items_of, tuple_of
 
@@ -87,19 +89,11 @@ def _require_any(nested: Any, shape: Any, classes: Any) -> None:
     unsupported_unless(any(isinstance(item, classes) for item in _nested_items(nested, shape)))
 
 
-def on_array(*targets: Any) -> Callable[[Any], Any]:
-    """As `implements`, where the first argument is made an array."""
+def _with_array_first(b: Builder, source: Value, *others: Value) -> list[Value] | None:
+    return [array, *others] if (array := as_array(b, source)) else None
 
-    def register(function: Any) -> Any:
-        def emit(b: Builder, source: Value, /, *args: Value, **keywords: Value) -> Value | None:
-            array = as_array(b, source)
-            return array and b.unit.call_natively(b, function, [array, *args], keywords)
 
-        for target in targets:
-            implements(target)(primitive(emit))
-        return function
-
-    return register
+on_array = partial(implements_for, _with_array_first)
 
 
 def scalar_class(dtype: Value) -> Any:
@@ -214,7 +208,7 @@ def _joined(scalar: Any, pieces: Any) -> Array:
     unsupported_unless(len(pieces) > 0)
     for piece in pieces:
         unsupported_unless(isinstance(piece, np.ndarray) or len(piece) > 0)  # NumPy takes an empty list for floats
-    items = spans.collect(item for piece in pieces for item in piece)
+    items = collect(item for piece in pieces for item in piece)
     return built(scalar, (len(items),), items)
 
 

@@ -15,7 +15,8 @@ from fewest.compiler.types import objects
 from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.numeric.scalars import scalar_type
 from fewest.compiler.types.sequences.arrays import Array, adds_exactly, built, cells, flat, form_of, read, scalar_of
-from fewest.compiler.types.sequences.spans import at, collect
+from fewest.compiler.types.sequences.shuffled import collect
+from fewest.compiler.types.sequences.spans import at
 
 COUNT = type(np.count_nonzero([]))  # it depends on NumPy's version
 

@@ -100,11 +100,9 @@ class BitSetType(Type):
         return is_inside, b.emit(f"select i1 {is_inside}, {t} {shifted}, {t} 0")
 
     def has(self, b: Builder, value: Value, place: str) -> Value:
-        return boolean(
-            b.emit(
-                f"icmp ne {self.leaves[0]} {b.emit(f'and {self.leaves[0]} {value.reg}, {self.bit(b, place)[1]}')}, 0"
-            )
-        )
+        t, (_, bit) = self.leaves[0], self.bit(b, place)
+        shared = b.emit(f"and {t} {value.reg}, {bit}")
+        return boolean(b.emit(f"icmp ne {t} {shared}, 0"))
 
     def with_items(self, b: Builder, value: Value, items: Value, cause: Cause) -> Value:
         t, slot = self.leaves[0], b.slot(self.leaves[0], value.reg)
@@ -143,9 +141,8 @@ class BitSetType(Type):
             if self.width == 64:
                 done.jump_unless(b.emit(f"icmp ne i64 {b.emit(f'load i64, ptr {left}')}, 0"))
             else:
-                frame, b.frame = b.frame, b.frame._replace(changing=())
-                loop(b, lambda found: next_word(found, done))
-                b.frame = frame
+                with b.framed(changing=()):
+                    loop(b, lambda found: next_word(found, done))
             if self.item is NEVER:
                 b.trip(Cause.UNSUPPORTED)
             word = b.emit(f"load i64, ptr {left}")
@@ -194,6 +191,48 @@ def bit_set_of(b: Builder, item: Type, width: int = 0) -> BitSetType | None:
     elif item is not NEVER:
         return None
     return BitSetType(item, -(-max(width, 1) // 64) * 64) if width <= MOST_BITS else None
+
+
+def combined(b: Builder, name: str, ours: Value, other: Value) -> Value | None:
+    """A union, an intersection or a difference, with a set or a row. None unless its items have bits."""
+    if not (pair := _alike(b, ours, other) or _with_bits_for(b, ours, other)):
+        return None
+    t, (x, y) = pair[0].type.leaves[0], (each.reg for each in pair)
+    if name == "difference":
+        y = b.emit(f"xor {t} {y}, -1")
+    instruction = {"union": "or", "symmetric_difference": "xor"}.get(name, "and")
+    return Value(pair[0].type, (b.emit(f"{instruction} {t} {x}, {y}"),))
+
+
+def related(b: Builder, name: str, left: Value, right: Value) -> Value | None:
+    """Whether two sets are "equal", or as `issubset` or `isdisjoint` asks. None unless both are bit sets."""
+    if not (pair := _alike(b, left, right)):
+        return None
+    t, (x, y) = pair[0].type.leaves[0], (each.reg for each in pair)
+    if name == "equal":
+        return boolean(b.emit(f"icmp eq {t} {x}, {y}"))
+    shared = b.emit(f"and {t} {x}, {y}")
+    return boolean(b.emit(f"icmp eq {t} {shared}, {x if name == 'issubset' else 0}"))
+
+
+def _alike(b: Builder, left: Value, right: Value) -> tuple[Value, Value] | None:
+    """Both as bits of one width, if they can be."""
+    ours, theirs = left.type, right.type
+    if not (isinstance(ours, BitSetType) and isinstance(theirs, BitSetType) and ours.is_numbered_like(theirs)):
+        return None
+    both = ours.with_room_for(b, theirs.item, theirs.width)
+    return (convert(b, left, both), convert(b, right, both)) if both else None
+
+
+def _with_bits_for(b: Builder, ours: Value, items: Value) -> tuple[Value, Value] | None:
+    own: Any = ours.type
+    source: Any = items.type
+    item = source.item if isinstance(source, BitSetType) else source.span_type(b).item
+    if item is not NEVER and own.item is not NEVER and item.family != own.item.family:
+        return None
+    if not (both := own.with_room_for(b, item)):
+        return None
+    return convert(b, ours, both), both.with_items(b, Value(both, ("0",)), items, Cause.SPARSE)
 
 
 @describes(set, frozenset)

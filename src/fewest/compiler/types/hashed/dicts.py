@@ -190,9 +190,7 @@ def _missing(self: Any, key: Any) -> Any:
     value = _factory(self)()
     if header(self).frozen:
         return _unrecorded(value)
-    if (
-        type(self) is defaultdict
-    ):  # not as the user's own write, which would make a copy of a constant that is only read
+    if type(self) is defaultdict:  # the user's own write would make a copy of a constant that is only read
         _store(held_table(self), key, value)
     else:
         held_table(self)[key] = value

@@ -3,11 +3,12 @@
 import operator
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
+from functools import partial
 from typing import Any
 
 from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
-from fewest.compiler.core.registry import describes, implements, inlined, method, primitive
+from fewest.compiler.core.registry import describes, implements, implements_for, inlined, method, primitive
 from fewest.compiler.core.values import NONE, NOT_IMPLEMENTED, Type, Value, const
 from fewest.compiler.ir.runtime import Cause
 from fewest.compiler.loading.libraries import from_microseconds
@@ -42,11 +43,11 @@ class TimeType(Type):
             fold = objects.new(b, "PyObject_GetAttr", f"ptr {pointer}", f"ptr {objects.box(b, const('fold'))}")
             b.expect(b.emit(f"icmp eq i64 {objects.as_i64(b, fold)}, 0"))
         if self.cls is not timedelta:
-            pointer = objects.new(
-                b, "PyNumber_Subtract", f"ptr {pointer}", f"ptr {objects.box(b, const(self.cls.min))}"
-            )
+            earliest = objects.box(b, const(self.cls.min))
+            pointer = objects.new(b, "PyNumber_Subtract", f"ptr {pointer}", f"ptr {earliest}")
         fields = b.load(("i32",) * 3, b.offset(pointer, object.__basicsize__ + 8))
-        return Value(self, b.run(_duration, *(Value(IntType(31), (b.resize(each, 32, 64),)) for each in fields)).regs)
+        days, seconds, microseconds = (Value(IntType(31), (b.resize(each, 32, 64),)) for each in fields)
+        return Value(self, b.run(_duration, days, seconds, microseconds).regs)
 
     def pack(self, b: Builder, value: Value, bits: Writer) -> None:
         bits.put_wide(value.reg, 64)
@@ -84,19 +85,11 @@ def _time(b: Builder, cls: Value, count: Value) -> Value:
     return Value(TimeType(cls.obj), (register,))
 
 
-def _on_times(*targets: Any) -> Any:
-    """As `implements`, but any operand other than an integer or such a time leaves the call to Python."""
+def _if_times_or_integers(b: Builder, *args: Value) -> list[Value] | None:
+    return [*args] if all(arg.cls is int or _is_time(b, arg) for arg in args) else None
 
-    def register(function: Any) -> Any:
-        def emit(b: Builder, *args: Value) -> Value | None:
-            are_known = all(arg.cls is int or _is_time(b, arg) for arg in args)
-            return b.run_natively(function, *args) if are_known else None
 
-        for target in targets:
-            implements(target)(primitive(emit))
-        return function
-
-    return register
+_on_times = partial(implements_for, _if_times_or_integers)
 
 
 def _comparison(op: Any) -> Any:

@@ -1,7 +1,6 @@
 """NumPy arrays of bools, integers and float64, laid out as NumPy has them. See also `prelude/ndarrays/`."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import reduce
+from collections.abc import Callable, Hashable, Sequence
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
@@ -23,6 +22,7 @@ from fewest.compiler.types.numeric.scalars import SCALARS, cast, scalar_type
 from fewest.compiler.types.protocols import counting_puller, iterate
 from fewest.compiler.types.sequences import spans
 from fewest.compiler.types.sequences.lists import wrapped_position
+from fewest.compiler.types.sequences.shuffled import collect
 from fewest.compiler.types.sequences.tuples import TupleType, items_of, tuple_of
 from fewest.compiler.types.survey import Survey
 
@@ -45,6 +45,8 @@ class ArrayType(ReferenceType):
     """
 
     cls = np.ndarray
+    # An outside array is never written to, and a header stands for memory, not for one object.
+    carried_in, carried_back, identity = Type.carried_in, Type.carried_back, Type.identity
 
     def __init__(self, scalar: Any, ndim: int) -> None:
         super().__init__(scalar, ndim)
@@ -104,17 +106,10 @@ class ArrayType(ReferenceType):
         _note_if_sure(b, made, _has_strides(b, made, numbers("strides")))
         return made
 
-    def carried_in(self, b: Builder, pointer: str, convert: Callable[[], Value]) -> Value:
-        """An outside array is never written to, so it needs no record."""
-        return convert()
-
-    def carried_back(self, b: Builder, value: Value, made: str) -> str:
-        return made
-
     def pack(self, b: Builder, value: Value, bits: Writer) -> None:
         for number, (size, _) in enumerate(axes_of(value)):
             bits.part(number).put(size)
-        items = spans.collect(b, flat(b, value))
+        items = collect(b, flat(b, value))
         items.type.pack(b, items, bits)
 
     def unpack(self, b: Builder, bits: Reader) -> Value:
@@ -123,9 +118,6 @@ class ArrayType(ReferenceType):
 
     def rebuilt(self, b: Builder, value: Value, change: Callable[[Value], Value]) -> Value:
         return copy_of(b, value)
-
-    def identity(self, b: Builder, value: Value, other: Value) -> Value:
-        return Type.identity(self, b, value, other)
 
     def count(self, b: Builder, value: Value) -> Value:
         return items_of(shape_of(b, value))[0]
@@ -180,13 +172,9 @@ def _sizes(b: Builder, shape: Value) -> list[str]:
     return [index(b, spans.item_at(b, row, str(axis))) for axis in range(int(spans.length(b, row)))]
 
 
-def _all(b: Builder, bits: Iterable[str]) -> str:
-    return reduce(lambda so_far, bit: b.emit(f"and i1 {so_far}, {bit}"), bits, "true")
-
-
 def _has_strides(b: Builder, array: Value, strides: Sequence[str]) -> str:
     pairs = zip(axes_of(array), strides, strict=True)
-    return _all(b, (b.emit(f"icmp eq i64 {axis.stride}, {stride}") for axis, stride in pairs))
+    return b.all_of(*(b.emit(f"icmp eq i64 {axis.stride}, {stride}") for axis, stride in pairs))
 
 
 def _is_in_rows(b: Builder, array: Value) -> str:
@@ -216,7 +204,7 @@ def adds_exactly(array: Array) -> bool:
 def memory(b: Builder, array: Value) -> tuple[str, str]:
     """Its items side by side, and the number of their bytes."""
     start = b.slot("ptr", array.regs[1])
-    is_scattered = b.emit(f"xor i1 {_is_in_rows(b, array)}, true")
+    is_scattered = b.negated(_is_in_rows(b, array))
     b.when(is_scattered, lambda: b.do(f"store ptr {copy_of(b, array).regs[1]}, ptr {start}"))
     return b.emit(f"load ptr, ptr {start}"), _size_in_bytes(b, array)
 
@@ -271,9 +259,8 @@ def cells(b: Builder, *arrays: Value) -> Value:
         if not form_of(parts[0]).ndim:
             consume(tuple_of(parts))
             return
-        frame, b.frame = b.frame, b.frame._replace(weight=1000)  # LLVM unrolls it if that pays
-        iterate(b, b.run(range, small(parts[0].regs[2])), descend)
-        b.frame = frame
+        with b.framed(weight=1000):  # LLVM unrolls it if that pays
+            iterate(b, b.run(range, small(parts[0].regs[2])), descend)
 
     return iterator(b, [*arrays], run)
 
@@ -300,9 +287,8 @@ def built(b: Builder, scalar: Value, shape: Value, items: Value) -> Value:
         write(b, view(made, data := b.emit(f"load ptr, ptr {place}"), []), item)
         b.do(f"store ptr {b.offset(data, form_of(made).itemsize)}, ptr {place}")
 
-    frame, b.frame = b.frame, b.frame._replace(weight=b.frame.weight + 25)
-    iterate(b, items, add)
-    b.frame = frame
+    with b.framed(weight=b.frame.weight + 25):
+        iterate(b, items, add)
     return made
 
 
@@ -330,14 +316,14 @@ def like(b: Builder, array: Value, *models: Value) -> Value:
             steps = [b.external("i64", "llvm.abs.i64", f"i64 {axis.stride}", "i1 false") for axis in axes_of(model)]
             bits += [b.emit(f"icmp uge i64 {outer}, {inner}") for outer, inner in pairwise(steps)]
             bits.append(_is_sure(b, model))
-    _note_if_sure(b, array, _all(b, bits))
+    _note_if_sure(b, array, b.all_of(*bits))
     return array
 
 
 @primitive
 def reshaped(b: Builder, array: Value, shape: Value) -> Value:
     """Where NumPy might give either a view or a copy, neither array may change any more."""
-    is_doubtful = b.emit(f"xor i1 {_all(b, [_is_sure(b, array), _is_in_rows(b, array)])}, true")
+    is_doubtful = b.negated(b.all_of(_is_sure(b, array), _is_in_rows(b, array)))
     b.when(is_doubtful, lambda: array.type.freeze(b, array, lambda part: None))
     return view(array, memory(b, array)[0], _in_rows(b, form_of(array), _sizes(b, shape))[0])
 
@@ -356,7 +342,7 @@ def broadcast(b: Builder, array: Value, shape: Value) -> Value:
         b.trip(Cause.UNSUPPORTED)
     for size, (own, stride) in zip(sizes, [Axis("1", "0")] * added + axes_of(array), strict=True):
         is_same = b.emit(f"icmp eq i64 {own}, {size}")
-        b.guard(b.emit(f"or i1 {is_same}, {b.emit(f'icmp eq i64 {own}, 1')}"), Cause.RAISES)
+        b.guard(b.any_of(is_same, b.emit(f"icmp eq i64 {own}, 1")), Cause.RAISES)
         axes.append(Axis(size, b.emit(f"select i1 {is_same}, i64 {stride}, i64 0")))
     return view(array, array.regs[1], axes)
 

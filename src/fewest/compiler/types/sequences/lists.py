@@ -26,6 +26,7 @@ from fewest.compiler.types.numeric.numbers import unsupported_unless
 from fewest.compiler.types.protocols import never_caught
 from fewest.compiler.types.sequences import spans
 from fewest.compiler.types.sequences.shuffled import (
+    collect,
     gathered,
     is_shuffled,
     loose,
@@ -33,7 +34,7 @@ from fewest.compiler.types.sequences.shuffled import (
     shuffled_if,
     with_order,
 )
-from fewest.compiler.types.sequences.spans import at, collect, copied, span
+from fewest.compiler.types.sequences.spans import at, copied, span
 from fewest.compiler.types.survey import Survey
 
 LISTS = (list, bytearray)

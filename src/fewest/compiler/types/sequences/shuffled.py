@@ -1,15 +1,21 @@
-"""Items that may be in the order of a set: a tuple that was made from one, and what takes them in any order."""
+"""Collecting the items of an iterable, which may be in the order of a set, and taking them in any order."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any
 
 from fewest.compiler.core import order
 from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
+from fewest.compiler.core.cells import STORED_FUNCTION
+from fewest.compiler.core.facts import Restart
+from fewest.compiler.core.flow import dispatch
 from fewest.compiler.core.order import Bit, Careless
 from fewest.compiler.core.registry import primitive, union_primitive
-from fewest.compiler.core.values import FALSE, NONE, Consumer, Puller, Type, Value, const, is_const
-from fewest.compiler.types.numeric.integers import boolean
+from fewest.compiler.core.unions import join
+from fewest.compiler.core.values import FALSE, NEVER, NONE, Consumer, Puller, Type, Unsupported, Value, const, is_const
+from fewest.compiler.ir.runtime import SMALL_BITS, Cause
+from fewest.compiler.types.numeric.integers import boolean, index
 from fewest.compiler.types.protocols import AnyIterator, count, iterate
 from fewest.compiler.types.sequences import spans
 from fewest.compiler.types.sequences.spans import SequenceType, SpanType
@@ -163,6 +169,55 @@ def joined(b: Builder, pieces: Sequence[Value]) -> Value:
 
 
 @union_primitive
+def collect(b: Builder, source: Value) -> Value:
+    """The items of any iterable, as a tuple in new memory."""
+    return _collected(b, source, partial(order.mind, b))
+
+
+def _collected(b: Builder, source: Value, if_shuffled: Callable[[str], None]) -> Value:
+    known, expected = b.point(collect).fact(collect, NEVER), count(b, source)
+    is_exact = expected is not None and is_const(expected)
+    stride, set_stride = b.emit_later()
+    capacity = str(spans.FIRST_CAPACITY) if expected is None else index(b, expected)
+    b.guard(b.emit(f"icmp ult i64 {capacity}, {1 << SMALL_BITS}"), Cause.LIMIT)
+    first = b.allocate(b.emit(f"mul nuw i64 {capacity}, {stride}"))
+    start, size, room = b.slot("ptr", first), b.slot("i64", "0"), b.slot("i64", capacity)
+    stored: list[Type] = []
+
+    def add(value: Value) -> None:
+        if not value.type.is_storable:
+            raise Unsupported(f"{STORED_FUNCTION.what} does not compile", STORED_FUNCTION.advice)
+        item = known.value = join(b, known.value, value.type)
+        if stored and not item.accepts(stored[-1]):
+            raise Restart(b.function)
+        stored.append(item)
+        position = b.emit(f"load i64, ptr {size}")
+
+        def grow() -> None:
+            larger, capacity = spans.enlarged(b, b.emit(f"load ptr, ptr {start}"), position, item.stride)
+            b.do(f"store ptr {larger}, ptr {start}")
+            b.do(f"store i64 {capacity}, ptr {room}")
+
+        if not is_exact:
+            b.when(b.emit(f"icmp eq i64 {position}, {b.emit(f'load i64, ptr {room}')}"), grow)
+        spans.store(b, item, b.emit(f"load ptr, ptr {start}"), position, value)
+        b.do(f"store i64 {b.emit(f'add nuw i64 {position}, 1')}, ptr {size}")
+
+    def add_lifted(value: Value, is_shuffled: Bit) -> None:
+        if is_shuffled:
+            if_shuffled(is_shuffled)
+        if not value.type.is_storable:
+            value = dispatch(b, value, lambda each: each.type.stored(b, each))
+        add(b.lift(value))
+        set_stride(known.value.stride)
+
+    with b.framed(weight=b.frame.weight + 25):
+        iterate(b, source, Careless(add_lifted))
+    whole = SpanType(tuple, known.value if stored else NEVER, expected.obj if expected and is_exact else None)
+    return whole.value(b.emit(f"load ptr, ptr {start}"), b.emit(f"load i64, ptr {size}"))
+
+
+@union_primitive
 def gathered(b: Builder, source: Value) -> Value:
     """The items of any iterable in new memory. Shuffled ones stay so."""
     if spans.is_row(b, source):
@@ -173,5 +228,5 @@ def gathered(b: Builder, source: Value) -> Value:
         bits.append(bit)
         b.do(f"store i1 {order.either(b, bit, b.emit(f'load i1, ptr {slot}'))}, ptr {slot}")
 
-    row = spans.collected(b, source, note)
+    row = _collected(b, source, note)
     return marked(row, b.emit(f"load i1, ptr {slot}") if bits else None)

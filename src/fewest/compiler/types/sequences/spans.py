@@ -1,17 +1,12 @@
 """Tuples, strings and bytes in memory: a pointer and a length."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from itertools import chain
 from typing import Any
 
 from fewest.compiler.core import order
 from fewest.compiler.core.bits import Reader, Writer
 from fewest.compiler.core.builder import Builder
-from fewest.compiler.core.cells import STORED_FUNCTION
-from fewest.compiler.core.facts import Restart
-from fewest.compiler.core.flow import dispatch
-from fewest.compiler.core.order import Bit, Careless
 from fewest.compiler.core.registry import describes, primitive, union_primitive
 from fewest.compiler.core.unions import UnionType, convert, covering, join
 from fewest.compiler.core.values import (
@@ -21,7 +16,6 @@ from fewest.compiler.core.values import (
     Consumer,
     Puller,
     Type,
-    Unsupported,
     Value,
     const,
     is_const,
@@ -31,7 +25,7 @@ from fewest.compiler.ir.runtime import SMALL_BITS, Cause
 from fewest.compiler.loading.support import lookup
 from fewest.compiler.types import objects
 from fewest.compiler.types.numeric.integers import INT, IntType, index, small
-from fewest.compiler.types.protocols import count, counting_puller, hash_of, iterate, mixed, pays_to_unroll
+from fewest.compiler.types.protocols import counting_puller, hash_of, mixed, pays_to_unroll
 from fewest.compiler.types.survey import Survey
 
 BYTE = IntType(8)
@@ -226,9 +220,9 @@ def _describe_bytes(survey: Survey, rows: Sequence[Any]) -> Type | None:
 
 
 def as_subclass(b: Builder, cls: type, boxed_tuple: str) -> str:
-    return (
-        boxed_tuple if cls is tuple else objects.call(b, const(tuple.__new__), [const(cls), objects.wrap(boxed_tuple)])
-    )
+    if cls is tuple:
+        return boxed_tuple
+    return objects.call(b, const(tuple.__new__), [const(cls), objects.wrap(boxed_tuple)])
 
 
 def _hash(b: Builder, whole: Value) -> Value:
@@ -258,9 +252,9 @@ def span(b: Builder, value: Value) -> Value:
     """The items of a sequence, not copied, and without a subclass's methods. For a list, those that it has now."""
     held: Any = (value := sequence(b, value)).type
     whole: Any = held.span(b, value)
-    return (
-        Value(SpanType(tuple, whole.type.item, whole.type.size), whole.regs) if issubclass(whole.cls, tuple) else whole
-    )
+    if issubclass(whole.cls, tuple):
+        return Value(SpanType(tuple, whole.type.item, whole.type.size), whole.regs)
+    return whole
 
 
 def length(b: Builder, value: Value) -> str:
@@ -318,58 +312,6 @@ def enlarged(b: Builder, start: str, size: str, stride: str | int, least: str = 
         capacity = b.external("i64", "llvm.umax.i64", f"i64 {capacity}", f"i64 {least}")
     used, wanted = (small(b.emit(f"mul nuw i64 {each}, {stride}")) for each in (size, capacity))
     return b.outline(_enlarge, _enlarge, Value(POINTER, (start,)), used, wanted).reg, capacity
-
-
-@union_primitive
-def collect(b: Builder, source: Value) -> Value:
-    """The items of any iterable, as a tuple in new memory."""
-    return collected(b, source, partial(order.mind, b))
-
-
-def collected(b: Builder, source: Value, if_shuffled: Callable[[str], None]) -> Value:
-    known, expected = b.point(collect).fact(collect, NEVER), count(b, source)
-    is_exact = expected is not None and is_const(expected)
-    stride, set_stride = b.emit_later()
-    capacity = str(FIRST_CAPACITY) if expected is None else index(b, expected)
-    b.guard(b.emit(f"icmp ult i64 {capacity}, {1 << SMALL_BITS}"), Cause.LIMIT)
-    first = b.allocate(b.emit(f"mul nuw i64 {capacity}, {stride}"))
-    start, size, room = b.slot("ptr", first), b.slot("i64", "0"), b.slot("i64", capacity)
-    stored: list[Type] = []
-
-    def add(value: Value) -> None:
-        item = known.value = join(b, known.value, value.type if value.type.is_storable else _unstorable(value))
-        if stored and not item.accepts(stored[-1]):
-            raise Restart(b.function)
-        stored.append(item)
-        position = b.emit(f"load i64, ptr {size}")
-
-        def grow() -> None:
-            larger, capacity = enlarged(b, b.emit(f"load ptr, ptr {start}"), position, item.stride)
-            b.do(f"store ptr {larger}, ptr {start}")
-            b.do(f"store i64 {capacity}, ptr {room}")
-
-        if not is_exact:
-            b.when(b.emit(f"icmp eq i64 {position}, {b.emit(f'load i64, ptr {room}')}"), grow)
-        store(b, item, b.emit(f"load ptr, ptr {start}"), position, value)
-        b.do(f"store i64 {b.emit(f'add nuw i64 {position}, 1')}, ptr {size}")
-
-    def add_lifted(value: Value, is_shuffled: Bit) -> None:
-        if is_shuffled:
-            if_shuffled(is_shuffled)
-        if not value.type.is_storable:
-            value = dispatch(b, value, lambda each: each.type.stored(b, each))
-        add(b.lift(value))
-        set_stride(known.value.stride)
-
-    frame, b.frame = b.frame, b.frame._replace(weight=b.frame.weight + 25)
-    iterate(b, source, Careless(add_lifted))
-    b.frame = frame
-    whole = SpanType(tuple, known.value if stored else NEVER, expected.obj if expected and is_exact else None)
-    return whole.value(b.emit(f"load ptr, ptr {start}"), b.emit(f"load i64, ptr {size}"))
-
-
-def _unstorable(value: Value) -> Type:
-    raise Unsupported(f"{STORED_FUNCTION.what} does not compile", STORED_FUNCTION.advice)
 
 
 @primitive

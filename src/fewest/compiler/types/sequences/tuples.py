@@ -170,8 +170,9 @@ def items_of(value: Value) -> list[Value]:
 def describe_tuples(survey: Survey, rows: Sequence[Any]) -> Type:
     if tree := describe_trees(survey, rows):
         return tree
-    cls, size = type(rows[0]), len(rows[0])
-    if (size <= MOST_ITEMS or hasattr(cls, "_fields")) and len({*map(len, rows)}) == 1:
+    cls = type(rows[0])
+    size, *other_sizes = {*map(len if cls is tuple else tuple.__len__, rows)}  # a subclass may have its own
+    if (size <= MOST_ITEMS or hasattr(cls, "_fields")) and not other_sizes:
         items = [*chain.from_iterable(rows)]  # `zip` would make an iterator for each row of a large table
         columns = [items[position::size] for position in range(size)]
         if hasattr(cls, "_fields") or _is_record(columns):
@@ -192,6 +193,6 @@ def _is_record(columns: list[Any]) -> bool:
 
 def _shape(example: Any) -> Any:
     """Tells `(x, y)` from `((x, y), ...)`."""
-    return (
-        (type(example), _shape(next(iter(example), None))) if isinstance(example, tuple) else example and type(example)
-    )
+    if isinstance(example, tuple):
+        return type(example), _shape(next(iter(example), None))
+    return example and type(example)
