@@ -30,7 +30,8 @@ def output_of(*words):
 
 def check_readme():
     readme = metadata("fewest").json["description"]
-    examples = doctest.DocTestParser().get_doctest(readme, {}, "README", None, 0)
+    unfenced = re.sub(r"^```.*", "", readme, flags=re.MULTILINE)  # or a fence would count as an example's output
+    examples = doctest.DocTestParser().get_doctest(unfenced, {}, "README", None, 0)
     outcome = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
     assert outcome.attempted and not outcome.failed
     line, expected = re.search(r"^\$ (?:uv run )?fewest (.*)\n([^`$]*)", readme, re.MULTILINE).groups()
@@ -59,5 +60,7 @@ compiled = fewest.solve(1, count_up, 1000, engine="native")
 assert (compiled.cost, compiled.engine) == (14, "native"), compiled
 for picture in ("farmer.html", "farmer.gif"):
     assert "7 crossings" in output_of("river", "farmer", "--save", picture)
+assert "travessias" in output_of("river", "farmer", "--lang", "pt")
+fewest.trace(1, count_up, 10).save("lesson.html")
 check_web_page()
 print(f"The installed package works on Python {sys.version.split()[0]}.")
