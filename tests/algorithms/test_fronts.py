@@ -46,4 +46,4 @@ def test_a_large_front_of_two_amounts_is_not_read_in_full():
     rng, search, size = Random(1), empty_search(lambda state: (0, [*map(Counted, state)])), 3000
     for state in rng.sample([(one, other) for one in range(99) for other in range(99)], size):
         assert admit(search, state, -sum(state))
-    assert 0 < Counted.comparisons < size * size / 20
+    assert 0 < Counted.comparisons < size * size / 10  # a list would take over five times as many

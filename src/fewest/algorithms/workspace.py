@@ -115,6 +115,7 @@ class CheapestPaths(Paths):
     heads: Annotated[NumberList, "dominance"]  # of each group, in `fronts`
     leaders: Annotated[StateList, "dominance"]  # the first state of each group
     members: Annotated[StateList, "dominance"]  # the state of each node
+    unplaced_nodes: Annotated[NumberList, "dominance"]  # while a front is balanced
     dominated: Annotated[NumberTable, "dominance"]  # 1 for a state that has been put out of its front
 
     has_dominance = False

@@ -140,10 +140,10 @@ class _Audit:
         run, check = self.driver.run(next_plan), self.check
         for name in SUMMED:
             setattr(check, name, getattr(check, name) + getattr(run.work, name))
-        check.stored, check.reason = max(check.stored, run.work.stored), run.stop_reason
+        check.stored, check.reason = max(check.stored, run.work.stored), run.stop.reason
         if check.engine != "native":
             check.engine, check.engine_reason = run.work.engine, run.work.engine_reason
-        if run.interrupted:
+        if run.stop.is_interrupt:
             check.checked = check.checked or check.expanded
             raise Interrupted(check)
         return run

@@ -23,6 +23,7 @@ def admit(search: CheapestPaths, state: Handle, g: Cost) -> bool:
         search.leaders.append(state)
         cells.append(0)
         cells.append(width)
+        cells.append(0)
     node = int(cells[head + ROOT])
     while node > 0:
         node = next_to_ask(cells, node, g, amounts, width)

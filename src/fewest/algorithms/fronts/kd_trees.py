@@ -1,6 +1,7 @@
 """A front with several amounts, or none. Each node splits those below it by one axis: g, or one of the amounts.
 
-What is less on that axis lies to its left. A walk needs no stack, as each node has a link up, to an older one.
+What is less on that axis lies to its left. A walk needs no stack, as each node has a link up. States come in the
+order of their costs, which would make a tree deep, so it is built again in a random order whenever it has grown.
 """
 
 from typing import Any
@@ -8,20 +9,24 @@ from typing import Any
 from fewest.algorithms.containers import Handle
 from fewest.algorithms.fronts.nodes import (
     AXIS,
+    CREDIT,
     LEFT,
     MEMBER,
     RIGHT,
     ROOT,
     UP,
+    WIDTH,
     G,
     is_no_better,
     mark_dominated,
     new_node,
+    rank,
 )
 from fewest.algorithms.workspace import CheapestPaths
 from fewest.problem import Cost
 
 NO_MEMBER = -1  # of a node that is dominated, but still has two subtrees to tell apart
+LEAST_CREDIT, GROWTH_SHARE = 16, 4  # a tree is balanced when it has grown by so many, and by one part in so many
 
 
 def next_in_kd_tree(cells: Any, node: int, g: Cost, amounts: Any) -> int:
@@ -30,15 +35,41 @@ def next_in_kd_tree(cells: Any, node: int, g: Cost, amounts: Any) -> int:
 
 
 def enter_kd_tree(search: CheapestPaths, head: int, state: Handle, g: Cost) -> None:
-    cells, amounts = search.fronts, search.amounts
+    cells = search.fronts
     _prune(search, head, g)
-    link, parent = head + ROOT, 0
+    cells.append(0)
+    cells.append(0)
+    _place(cells, head, new_node(search, state, g))
+    cells[head + CREDIT] -= 1
+    if cells[head + CREDIT] < -LEAST_CREDIT:
+        _balance(search, head)
+
+
+def _place(cells: Any, head: int, node: int) -> None:
+    """As a leaf."""
+    link, parent, axis = head + ROOT, 0, 0
     while cells[link]:
         parent = int(cells[link])
-        link = parent + _side(cells, parent, g, amounts)
-    cells.append(parent)
-    cells.append((int(cells[parent + AXIS]) + 1) % (search.width + 1) if parent else search.width)
-    cells[link] = new_node(search, state, g)
+        axis = int(cells[parent + AXIS])
+        link = parent + (LEFT if cells[node + G + axis] < cells[parent + G + axis] else RIGHT)
+    cells[node + LEFT] = cells[node + RIGHT] = 0
+    cells[node + UP], cells[node + AXIS] = parent, axis + 1 if axis < cells[head + WIDTH] else 0
+    cells[link] = node
+
+
+def _balance(search: CheapestPaths, head: int) -> None:
+    cells, nodes, node = search.fronts, search.unplaced_nodes, int(search.fronts[head + ROOT])
+    while node:
+        if cells[node + MEMBER] != NO_MEMBER:
+            nodes.append(node)
+        node = _following(cells, node, RIGHT, LEFT)
+    cells[head + ROOT], cells[head + CREDIT] = 0, len(nodes) // GROWTH_SHARE
+    while nodes:
+        chosen = rank(node) % len(nodes)
+        node = nodes[chosen]
+        nodes[chosen] = nodes[len(nodes) - 1]
+        nodes.pop()
+        _place(cells, head, node)
 
 
 def _prune(search: CheapestPaths, head: int, g: Cost) -> None:

@@ -6,10 +6,12 @@ from fewest.algorithms.containers import Handle
 from fewest.algorithms.workspace import CheapestPaths
 from fewest.problem import Cost
 
-ROOT, WIDTH, HEAD_CELLS = range(3)  # of a head; its width is the number of amounts
+# Of a head. Its width is the number of amounts, and its credit the states that may enter before it is balanced again.
+ROOT, WIDTH, CREDIT, HEAD_CELLS = range(4)
 LEFT, RIGHT, MEMBER, G, AMOUNTS = range(5)  # of a node; a link of 0 leads nowhere
 UP, AXIS = -2, -1  # only a node of a k-d tree has these
 MOST_NEW_CELLS = HEAD_CELLS + AMOUNTS - UP  # for one state, beside its amounts
+GOLDEN, RANK_MASK = 0x9E3779B1, (1 << 32) - 1
 
 
 def is_as_good(cells: Any, node: int, g: Cost, amounts: Any, width: int) -> bool:
@@ -41,3 +43,9 @@ def new_node(search: CheapestPaths, state: Handle, g: Cost) -> int:
 
 def mark_dominated(search: CheapestPaths, node: int) -> None:
     search.dominated[search.members[int(search.fronts[node + MEMBER])]] = 1
+
+
+def rank(node: int) -> int:
+    """As good as random."""
+    mixed = node * GOLDEN & RANK_MASK
+    return (mixed ^ mixed >> 15) * (GOLDEN >> 1) & RANK_MASK

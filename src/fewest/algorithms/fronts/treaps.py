@@ -1,16 +1,14 @@
 """A front with one amount. Along it g falls as the amount rises, so its nodes form a search tree by amount.
 
-A link always leads down the order of `_rank`, which keeps the tree shallow and ends every walk.
+A link always leads down the order of `rank`, which keeps the tree shallow and ends every walk.
 """
 
 from typing import Any
 
 from fewest.algorithms.containers import Handle
-from fewest.algorithms.fronts.nodes import AMOUNTS, LEFT, MEMBER, RIGHT, ROOT, G, mark_dominated, new_node
+from fewest.algorithms.fronts.nodes import AMOUNTS, LEFT, MEMBER, RIGHT, ROOT, G, mark_dominated, new_node, rank
 from fewest.algorithms.workspace import CheapestPaths
 from fewest.problem import Cost
-
-GOLDEN, RANK_MASK = 0x9E3779B1, (1 << 32) - 1
 
 
 def next_in_treap(cells: Any, node: int, amount: Any) -> int:
@@ -51,7 +49,7 @@ def _prune(search: CheapestPaths, head: int, g: Cost, amount: Any) -> int:
 def _merge(cells: Any, link: int, left: int, right: int) -> None:
     """Hang two trees from one link."""
     while left and right:
-        if _rank(left) > _rank(right):
+        if rank(left) > rank(right):
             cells[link], link = left, left + RIGHT
             left = int(cells[link])
         else:
@@ -63,7 +61,7 @@ def _merge(cells: Any, link: int, left: int, right: int) -> None:
 def _insert(cells: Any, head: int, newcomer: int) -> None:
     amount, link = cells[newcomer + AMOUNTS], head + ROOT
     node = int(cells[link])
-    while node and _rank(node) > _rank(newcomer):
+    while node and rank(node) > rank(newcomer):
         link = node + (LEFT if amount < cells[node + AMOUNTS] else RIGHT)
         node = int(cells[link])
     cells[link], lesser, greater = newcomer, newcomer + LEFT, newcomer + RIGHT
@@ -75,9 +73,3 @@ def _insert(cells: Any, head: int, newcomer: int) -> None:
             cells[greater], greater = node, node + LEFT
             node = int(cells[greater])
     cells[lesser] = cells[greater] = 0
-
-
-def _rank(node: int) -> int:
-    """As good as random."""
-    mixed = node * GOLDEN & RANK_MASK
-    return (mixed ^ mixed >> 15) * (GOLDEN >> 1) & RANK_MASK

@@ -270,7 +270,7 @@ class Tiers:
 
     def _supervise(self, run: Run[Any]) -> None:
         program, work, interpreted = self._verifier.program, run.work, self._interpreted
-        if run.stop_reason:
+        if run.stop.reason:
             return
         if run.is_over:
             self._history.note_compiled(work.expanded)
