@@ -31,7 +31,7 @@ ROWS = {
     "fifteen": Row("20 15-puzzles of up to {} moves, A*", 44, 16, (*GENERAL, "didppy")),
     "tour": Row("A tour of {} towns, A*", 19, 8, ("didppy",)),
     "courier": Row("A route with a deadline on {0}x{0} tolls, with dominance", 45, 10, ("didppy",)),
-    "cargo": Row("A knapsack of {} parcels with two limits, with dominance", 50, 10, ("didppy",)),
+    "cargo": Row("A knapsack of {} parcels with two limits, with dominance", 70, 10, ("didppy",)),
 }
 
 
