@@ -7,12 +7,12 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Generic, Unpack
 
 from fewest.algorithms.record import Plan
-from fewest.errors import Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.limiter import Limiter, Limits
 from fewest.problem import NO_GOAL, AnyOf, FileName, Moves, MovesOf, Problem, State, StateT
 from fewest.result import Statistics
 from fewest.search.checks import posed
+from fewest.search.exploring.layers import Layers
 from fewest.search.exploring.space import Space
 from fewest.search.handover import Handover
 from fewest.search.options import EngineName, plan
@@ -31,24 +31,14 @@ if TYPE_CHECKING:
 WIDE_LAYER = 1 << 16  # states, from which compiled code sorts them faster than it looks them up
 
 
-class Census(Statistics, Generic[StateT]):
-    """The number of states at each distance from a start. Distances count moves, whatever those cost."""
-
-    __eq__, __hash__ = object.__eq__, object.__hash__
+class Census(Layers, Generic[StateT]):
+    """The number of states at each distance from a start, and the states that are farthest."""
 
     def __init__(
         self, work: Statistics, layers: list[int], unpack: Callable[[], list[State]], reason: str, assumes: str = ""
     ) -> None:
-        super().__init__(**vars(work))
-        self.layers, self._unpack = layers, unpack
-        self.reason, self.complete, self.assumes = reason, not reason, assumes
-
-    def __len__(self) -> int:
-        return sum(self.layers)
-
-    def __repr__(self) -> str:
-        extent = "complete" if self.complete else f"incomplete: {self.reason}"
-        return f"<Census: {len(self):,} states within {max(0, len(self.layers) - 1):,} moves ({extent})>"
+        super().__init__(work, layers, reason, assumes)
+        self._unpack = unpack
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"farthest": self.farthest, "_unpack": None}
@@ -57,11 +47,6 @@ class Census(Statistics, Generic[StateT]):
     def farthest(self) -> list[StateT]:
         """The states of the last layer, in no particular order."""
         return self._unpack()
-
-    def _repr_html_(self) -> str:
-        from fewest.show.notebook import space_html
-
-        return space_html(repr(self).removeprefix("<Census: ").removesuffix(">"), self.layers)
 
 
 @checks_keywords(Limits)
@@ -105,9 +90,7 @@ def census(
         if handover.taker:
             work, layers, unpack, stop = handover.taker.count()
             return stop.hand_over(Census(work, layers, unpack, stop.reason))
-    if run.stop.is_interrupt:
-        raise Interrupted(counted)
-    return counted
+    return run.stop.hand_over(counted)
 
 
 def _counted(run: Run[Any], problem: Problem) -> Census[Any]:

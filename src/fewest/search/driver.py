@@ -31,8 +31,8 @@ class Driver:
         self.refusal = "engine='python' was asked for" if engine == "python" else ""  # why not to compile
         self.details: Callable[[Run[Any]], dict[str, Any]] = lambda run: {}  # more fields of `Progress`
 
-    def observe(self, observer: Observer) -> None:
-        self._observers = (*self._observers, observer)
+    def observe(self, *observers: Observer) -> None:
+        self._observers = (*self._observers, *observers)
 
     def run(self, plan: Plan[W]) -> Run[W]:
         """Search until the algorithm has an outcome, or a limit or Ctrl-C stops it."""

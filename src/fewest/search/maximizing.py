@@ -44,7 +44,7 @@ def maximize(
     problem = Maximizing(start, moves, NO_GOAL if goal is None else goal, heuristic, key=key, dominance=dominance)
     return solve_problem(
         in_own_forms(problem, yields),
-        scaling=Scaling(workers, checkpoint, None),
+        scaling=Scaling(workers, checkpoint),
         is_trusted=False,
         on_solution=on_solution,
         algorithm=algorithm,

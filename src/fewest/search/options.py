@@ -13,6 +13,7 @@ from fewest.errors import InputError
 from fewest.limits.limiter import Limiter, Limits, ProgressOption, bad_limit
 from fewest.messages import Message
 from fewest.problem import ROLES, AnyOf, Cost, Problem, each_of, goal_test
+from fewest.result import Result
 
 EngineName: TypeAlias = Literal["auto", "python", "native"]
 Ties: TypeAlias = Literal["deepest", "oldest"]
@@ -47,6 +48,7 @@ class OwnOptions(SolveOptions, total=False):
     """With those that only the user's own problems take."""
 
     max_cost: Cost
+    on_solution: Callable[[Result], object] | None
 
 
 class Options(NamedTuple):
@@ -60,6 +62,8 @@ class Options(NamedTuple):
     table_size: int | None = None
     quota: int = 0
     max_cost: Cost = None
+    on_solution: Callable[[Result], object] | None = None
+    finds_nearest: bool = True  # where there is no solution
     max_seconds: float | None = None
     max_states: int | None = None
     max_memory: int | None = None
@@ -89,6 +93,9 @@ class Options(NamedTuple):
             _check_size("table_size", self.table_size)
         if self.max_cost is not None and ((cost := plain_number(self.max_cost)) is None or cost < 0):
             raise InputError(bad_limit("max_cost", self.max_cost))
+        if not (self.on_solution is None or callable(self.on_solution)):
+            given = repr(self.on_solution)
+            raise InputError(Message("bad-on-solution", "on_solution must be a function, not {given}", given=given))
 
 
 def check_options(**options: Any) -> None:

@@ -1,18 +1,19 @@
 """Turns the runs of one call into its result: replayed, questioned, and the best of them."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from math import inf
 from typing import Any, NamedTuple
 
+from fewest.algorithms.record import Plan
 from fewest.costs import shown
-from fewest.errors import InputError, Interrupted
+from fewest.errors import Interrupted
 from fewest.messages import Message
 from fewest.problem import Cost, Problem
 from fewest.result import Result
 from fewest.search.best import BestSoFar
 from fewest.search.driver import Driver
-from fewest.search.replay import Path, overestimate
+from fewest.search.options import Options
+from fewest.search.replay import Path, Unrepeatable, overestimate
 from fewest.search.run import UNFINISHED, Observer, Run
 from fewest.search.spot_checks.sampling import SpotChecks
 from fewest.search.verdicts import Label, assumptions, best_held, bound_so_far, nearest, solution_of, verdict
@@ -30,28 +31,34 @@ class Ending(NamedTuple):
 class Solver(Observer):
     """`note` how each search ended, until it `is_done`. Only its `answer` has gains as the user gave them."""
 
-    latest = Ending()
-    _on_solution: Callable[[Result], object] | None = None
+    latest, is_done = Ending(), False
     _announced: Cost = inf
 
-    def __init__(
-        self, problem: Problem, driver: Driver, label: Label | None = None, *, finds_nearest: bool = True
-    ) -> None:
-        self._problem, self._limiter, self._checks, self._label = problem, driver.limiter, driver.checks, label
-        self._finds_nearest, self._path = finds_nearest and not problem.maximizes, Path([], [], [])  # of the best
-        self._floor, driver.details = -inf if problem.maximizes else 0, self.details
-        self.best, self.is_done, self._distrust = BestSoFar(floor=self._floor), False, driver.distrust
+    def __init__(self, problem: Problem, driver: Driver, options: Options, label: Label | None = None) -> None:
+        self._problem, self._driver, self._label, self._on_solution = problem, driver, label, options.on_solution
+        self._limiter, self._checks = driver.limiter, driver.checks
+        self._finds_nearest = options.finds_nearest and not problem.maximizes
+        self._floor = -inf if problem.maximizes else 0
+        self.best, self._path = BestSoFar(floor=self._floor), Path([], [], [])
+        driver.details = self.details
+        if self._on_solution:
+            driver.observe(self)
 
     @property
     def best_cost(self) -> Cost:
         return self.best.result.cost if self.best.result else inf
 
-    def announce_to(self, on_solution: Callable[[Result], object], driver: Driver) -> None:
-        if not callable(on_solution):
-            given = repr(on_solution)
-            raise InputError(Message("bad-on-solution", "on_solution must be a function, not {given}", given=given))
-        self._on_solution = on_solution
-        driver.observe(self)
+    def search(self, plan: Plan[Any]) -> None:
+        """A compiled path that does not replay is no proof of the user's fault, so the interpreter decides."""
+        run = self._driver.run(plan)
+        try:
+            self.note(run)
+        except Unrepeatable:
+            if run.work.engine == "python":
+                raise
+            del run
+            self._driver.refusal = "the compiled path does not replay; please report this as a bug"
+            self.note(self._driver.run(plan))
 
     def pause(self, run: Run[Any]) -> None:
         self.offer(run, bound_so_far(run))
@@ -90,7 +97,7 @@ class Solver(Observer):
                 fault = self._question(best, run, self._checks)
         if fault:
             self.best.discredit(fault)
-            self._distrust(run)
+            self._driver.distrust(run)
         has_met_limit = bool(run.stop.reason) and not run.is_spent
         self.latest = Ending(run.work.expanded, bool(latest), run.is_spent, has_met_limit)
         self.is_done = is_proved or (has_met_limit and self._limiter.seconds_left <= 0)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
 
 from fewest.algorithms.catalog import AlgorithmName
-from fewest.algorithms.record import Algorithm, Plan
+from fewest.algorithms.record import Algorithm
 from fewest.errors import InputError
 from fewest.keywords import checks_keywords
 from fewest.limits.limiter import ProgressOption
@@ -15,17 +15,14 @@ from fewest.messages import Message
 from fewest.problem import AnyOf, Cost, DominanceOf, FileName, Moves, MovesOf, MoveT, Problem, StateT
 from fewest.result import Result
 from fewest.search.checks import check_problem
-from fewest.search.driver import Driver
 from fewest.search.garbage import CollectorPaused
-from fewest.search.handover import Handover
-from fewest.search.options import BEAM_WIDTH, EngineName, Options, OwnOptions, Ties, plans
-from fewest.search.replay import Unrepeatable
+from fewest.search.options import BEAM_WIDTH, EngineName, Options, OwnOptions, Ties
 from fewest.search.scaling.options import PLAIN, Scaling
 from fewest.search.solver import Solver
 from fewest.search.spot_checks.sampling import SpotChecks
-from fewest.search.strategy import Scout, at_any_size, find_specialist, schedule
+from fewest.search.strategy import Strategy, schedule
 from fewest.search.verdicts import Label
-from fewest.yields import as_given, in_own_forms
+from fewest.yields import in_own_forms
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -117,20 +114,15 @@ def solve_many(
         from fewest.search.scaling.many import solve_each
 
         scaling.check()
+        if executor and options.get("on_solution"):
+            raise InputError(Message("on-solution-elsewhere", "on_solution cannot be used with an executor"))
         progress = options.pop("progress", None)
         return solve_each(partial(solve_problem, is_trusted=False, **options), problem, starts, scaling, progress)
     return (solve_problem(problem._replace(start=start), is_trusted=False, **options) for start in starts)
 
 
 def solve_problem(
-    problem: Problem,
-    *,
-    is_trusted: bool = True,
-    label: Label | None = None,
-    finds_nearest: bool = False,
-    scaling: Scaling = PLAIN,
-    on_solution: Callable[[Result], object] | None = None,
-    **given: Any,
+    problem: Problem, *, is_trusted: bool = True, label: Label | None = None, scaling: Scaling = PLAIN, **given: Any
 ) -> Result:
     """`solve` for the built-in puzzles, whose functions are trusted and so get no spot checks. It takes `Options`.
 
@@ -138,42 +130,19 @@ def solve_problem(
     moves more quickly than a replay through `problem.moves`.
     """
     check_problem(problem)
+    given.setdefault("finds_nearest", not is_trusted)
     options = Options(**given)
     with options.limiter() as limiter, CollectorPaused():
-        searches, checks = plans(problem, options), None if is_trusted else SpotChecks(problem, limiter)
-        searches = [at_any_size(each, options, scaling, limiter) for each in searches]
-        is_layered = bool(searches[0].engines)
-        handover = Handover(
-            limiter, partial(find_specialist, problem, options, scaling, limiter), as_given(problem.moves)
-        )
-        with (
-            handover,
-            scaling.driver("solve", problem, limiter, options.engine, checks, in_layers=is_layered) as driver,
-        ):
-            solver = Solver(problem, driver, label, finds_nearest=finds_nearest or not is_trusted)
-            if on_solution is not None:
-                solver.announce_to(on_solution, driver)
-            is_free = options.algorithm == "auto" and not is_trusted
-            is_resumable = scaling.checkpoint or scaling.record  # its user waits for "stopped" to end
-            if is_free:
-                driver.observe(handover)
-            if is_free and not is_resumable:
-                driver.observe(Scout(problem, solver, limiter, options.engine))
+        strategy = Strategy(problem, options, scaling, limiter)
+        searches = strategy.plans()
+        checks = None if is_trusted else SpotChecks(problem, limiter)
+        driving = scaling.driver("solve", problem, limiter, options.engine, checks, in_layers=bool(searches[0].engines))
+        with strategy.handover() as handover, driving as driver:
+            solver = Solver(problem, driver, options, label)
+            if not is_trusted:
+                driver.observe(*strategy.shortcuts(handover, solver))
             for plan in schedule(searches, solver):
-                _search(plan, driver, solver)
+                solver.search(plan)
         if handover.taker:
-            return handover.taker.result(on_solution)
+            return handover.taker.result(options.on_solution)
     return solver.answer()
-
-
-def _search(plan: Plan[Any], driver: Driver, solver: Solver) -> None:
-    """A compiled path that does not replay is no proof of the user's fault, so the interpreter has the last word."""
-    run = driver.run(plan)
-    try:
-        solver.note(run)
-    except Unrepeatable:
-        if run.work.engine == "python":
-            raise
-        del run
-        driver.refusal = "the compiled path does not replay; please report this as a bug"
-        solver.note(driver.run(plan))

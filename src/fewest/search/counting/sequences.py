@@ -58,7 +58,7 @@ def count_paths(
     problem = problem._replace(moves=Free(problem.moves))
     with Limiter(**limits) as limiter, CollectorPaused():
         checks = SpotChecks(problem, limiter, counts=True)
-        with Scaling(workers, checkpoint, None).driver("count_paths", problem, limiter, engine, checks) as driver:
+        with Scaling(workers, checkpoint).driver("count_paths", problem, limiter, engine, checks) as driver:
             run = driver.run(plan(problem, named_for(problem)))
         if run.has_found:
             with run.stop:

@@ -23,6 +23,7 @@ from fewest.result import Result, Statistics
 from fewest.search.checks import check_problem, naming_of
 from fewest.search.driver import Driver
 from fewest.search.exploring.edges import compiled_edges, interpreted_edges
+from fewest.search.exploring.layers import Layers
 from fewest.search.exploring.listings import Listed, Stored
 from fewest.search.exploring.toward import OUTSIDE, UNPACKED_AT_ONCE, Toward, incomplete, optimal_result
 from fewest.search.garbage import CollectorPaused
@@ -43,33 +44,24 @@ BY_MOVES = BFS._replace(if_uneven=WITHIN_COST)  # under `max_cost`, Dijkstra's a
 NOT_REACHED = Message("not-reached", "this state cannot be reached from the start")
 
 
-class Space(Statistics, Generic[StateT, MoveT]):
+class Space(Layers, Generic[StateT, MoveT]):
     """The states that can be reached from a start, nearest first. Distances count moves, whatever those cost."""
 
-    __eq__, __hash__ = object.__eq__, object.__hash__
-    assumes = ""
     _limits: Limits = Limits()  # they hold for each later search too
 
     def __init__(self, run: Run[Any], problem: Problem, engine: str, limits: Limits) -> None:
-        super().__init__(**vars(run.work))
         search, is_by_cost = run.workspace, run.plan.algorithm is WITHIN_COST
-        self.reason = run.stop.reason or (too_dear(run) if search.is_cut_short else "")  # why it is not complete
-        self.complete = not self.reason
-        self.assumes = assumptions(problem)
         self._problem: Problem | None = problem
         self._workspace = Stored(run.engine, search.ordered, search.ranks) if is_by_cost else Stored(run.engine)
         self._engine, self._was_stopped, self._limits = engine, bool(run.stop.reason), _later(limits, run.work)
         # A search whose parents give the cheapest paths. If there is none, one is run when it is needed.
         self._cheapest = run if is_by_cost or not search.uneven else None
         layers = [*search.layers]
-        unfinished = len(self._workspace) - sum(layers) if run.stop.reason else 0
-        if run.stop.reason and len(layers) > run.plan.settings.max_cost and not is_by_cost:
-            unfinished = 0  # those are one move too far
-        self.layers: list[int] = [*layers, unfinished] if unfinished else layers
-        self._size = sum(self.layers)
-
-    def __len__(self) -> int:
-        return self._size
+        is_next_too_far = len(layers) > run.plan.settings.max_cost and not is_by_cost
+        if run.stop.reason and not is_next_too_far and (unfinished := len(self._workspace) - sum(layers)):
+            layers.append(unfinished)
+        reason = run.stop.reason or (too_dear(run) if search.is_cut_short else "")
+        super().__init__(run.work, layers, reason, assumptions(problem))
 
     def __contains__(self, state: object) -> bool:
         return 0 <= self._workspace.number_of(state) < self._size
@@ -77,10 +69,6 @@ class Space(Statistics, Generic[StateT, MoveT]):
     def __iter__(self) -> Iterator[StateT]:
         firsts = range(0, len(self), UNPACKED_AT_ONCE)
         return chain.from_iterable(map(self._workspace.states, firsts, [*firsts[1:], len(self)]))
-
-    def __repr__(self) -> str:
-        extent = "complete" if self.complete else f"incomplete: {self.reason}"
-        return f"<Space: {len(self):,} states within {len(self.layers) - 1:,} moves ({extent})>"
 
     def __getstate__(self) -> dict[str, Any]:
         """Compiled or not, the states travel as Python's own values."""
@@ -163,11 +151,6 @@ class Space(Statistics, Generic[StateT, MoveT]):
             if not graph.has_edge(state, child) or cost < graph[state][child]["weight"]:
                 graph.add_edge(state, child, move=move, weight=cost)
         return graph
-
-    def _repr_html_(self) -> str:
-        from fewest.show.notebook import space_html
-
-        return space_html(repr(self).removeprefix("<Space: ").removesuffix(">"), self.layers)
 
     def _names(self) -> Iterator[Hashable]:
         return map(naming, self) if (naming := self._naming()) else iter(self)

@@ -24,11 +24,15 @@ MOST_WORKERS = 10_000
 
 
 class Scaling(NamedTuple):
-    workers: int | None
-    checkpoint: FileName | None
-    executor: Executor | None
+    workers: int | None = None
+    checkpoint: FileName | None = None
+    executor: Executor | None = None
     scratch: FileName | None = None
     record: Record | None = None  # in place of a checkpoint, for one start of `solve_many`
+
+    @property
+    def is_saved(self) -> bool:
+        return bool(self.checkpoint or self.record)
 
     def check(self) -> None:
         workers, checkpoint, executor, scratch, _ = self
@@ -83,7 +87,7 @@ class Scaling(NamedTuple):
         driver = Driver(limiter, own_engine, checks)
         driver.observe(Workers(self.workers, executor, self.scratch, engine, limiter))
         with ExitStack() as held:
-            if self.checkpoint or self.record:
+            if self.is_saved:
                 from fewest.search.scaling.records import RecordFile
                 from fewest.search.scaling.resuming import Resumer
 
@@ -99,4 +103,4 @@ def _can_write_in(folder: FileName) -> bool:
     return bool(fspath(folder)) and access(f"{fspath(folder)}/.", W_OK)  # pathlib is slow to import
 
 
-PLAIN = Scaling(None, None, None)
+PLAIN = Scaling()

@@ -36,7 +36,7 @@ class Trace(Iterator[TraceStep[StateT, MoveT]]):
     def __init__(self, problem: Problem, options: Options) -> None:
         limiter, self._log, self._stop_reason = options.limiter(), Log(), ""
         searches, driver = plans(problem, options), Driver(limiter, "python", SpotChecks(problem, limiter), [self._log])
-        self._solver = Solver(problem, driver)
+        self._solver = Solver(problem, driver, options)
         driver.refusal = ALWAYS_INTERPRETED
         self._problem, self._steps = problem, self._search(searches, driver)
         self._opening: list[tuple[Plan[Any], TraceStep]] = []  # enough for a lesson
