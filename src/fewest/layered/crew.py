@@ -22,6 +22,7 @@ WORKING_SHARE = 0.5  # that is kept free for all of that, if there is a disk for
 LEAST_WORKING_BYTES = 8 << 20  # with less, parts of piles are so small that Python takes most of the time
 LEAST_ROUND_SHARE = 0.012  # a round goes through all that is known, which less would not repay
 ROUND_COST = 2.5  # times its piles: those, their new states, and the lanes' own needs
+MARGIN_BYTES = 1 << 18  # so that the crew finds the memory full before the driver does, which would end the search
 TRAYS_A_ROUND = 6  # that each lane fills, at least, as it may pass the end of a round by one
 MOST_TRAY_BYTES, MOST_SHARD_BYTES = 32 << 20, 2 << 20  # a shard is sorted within the processor's cache
 FEWEST_STATES = 512  # in a tray or a shard
@@ -144,7 +145,7 @@ class Crew(Team):
         walks = [walk(lane, self._taken(lane, blocks)) for lane in lanes]
         while walks:
             for _ in self._round(layer, known, piles, lanes, walks):
-                self._require(0)
+                self._require(MARGIN_BYTES)
                 yield
 
     def _round(

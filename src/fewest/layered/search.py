@@ -126,7 +126,12 @@ def _next_layer(search: Layers, team: Team) -> Job[Layer]:
         search.forget(reason)
 
     team.when_full = forget
-    search.known[:-1] = yield from _thinned(search.known[:-1], team)
+    try:
+        search.known[:-1] = yield from _thinned(search.known[:-1], team)
+    except MemoryIsFull:
+        if not search.why_full:  # or else they have been forgotten, and need no merging
+            raise
+        del search.known[:-1]
     last, sizes = search.kept[-1], search.layers[-2:]
     children = last.size * search.branching
     search.growing = layer = team.new_layer(min(last.size**2 / sizes[0], children), children)

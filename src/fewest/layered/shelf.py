@@ -4,8 +4,6 @@ Those files have no name, so the system removes each once nothing is kept in it,
 """
 
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from math import inf
@@ -61,6 +59,8 @@ def read_from(file: IO[bytes], start: int, size: int) -> bytearray:
 
 class _ScratchFile:
     def __init__(self, folder: FileName) -> None:
+        import tempfile  # it takes some MB, which a search with no disk may need
+
         self._folder, self._lock, self.size = folder, Lock(), 0
         self._file = tempfile.TemporaryFile(prefix="fewest-", dir=folder, buffering=0)  # noqa: SIM115
 
@@ -91,6 +91,8 @@ class Shelf:
         self.room = inf  # in memory
 
     def free_bytes(self) -> int:
+        import shutil
+
         assert self._folder
         with on_disk(self._folder):
             return shutil.disk_usage(self._folder).free
