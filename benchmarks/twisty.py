@@ -70,6 +70,20 @@ def torus(side):
     return untwisted(cells, rows | {f"C{letter(at)}": cycled(len(cells), cells[at::side]) for at in range(side)})
 
 
+def hungarian_rings():
+    """Two rings of 20 balls in four colours cross at two places."""
+    left, right = range(20), [5, *range(20, 24), 0, *range(24, 38)]
+    colours = [0] * 10 + [1] * 9 + [2] * 10 + [3] * 9
+    return untwisted(colours, {"L": cycled(38, left), "R": cycled(38, right)})
+
+
+def twiddle(side):
+    """Any square of four cells turns."""
+    firsts = [at for at in range(side * (side - 1)) if at % side < side - 1]
+    squares = {f"S{letter(at)}": cycled(side * side, [at, at + 1, at + side + 1, at + side]) for at in firsts}
+    return untwisted(range(side * side), squares)
+
+
 def pancakes(count, sides=1):
     turns = {
         f"P{letter(top)}": ([*range(top)[::-1], *range(top, count)], [sides - 1] * top + [0] * (count - top))
@@ -162,6 +176,8 @@ JOBS = {
     "topspin-16": Job(topspin(16), 3),
     "torus-4x4": Job(torus(4), 10),
     "burnt-11": Job(pancakes(11, sides=2), 5, form=by_signs),
+    "rings": Job(hungarian_rings(), 5, length=11),
+    "twiddle-4x4": Job(twiddle(4), 5),
     "pancakes-11": Job(pancakes(11)),
 }
 

@@ -56,8 +56,8 @@ class DiskCache(NamedTuple):
                 return status.st_uid not in (0, os.getuid()) or bool(status.st_mode & (stat.S_IWGRP | stat.S_IWOTH))
         return False
 
-    def read(self, name: str, allocate: Callable[[int], Any] = bytearray) -> Any:
-        """The data in a buffer from `allocate`, or None if it is missing or damaged.
+    def read(self, name: str, allocate: Callable[[int], Any] | None = None) -> Any:
+        """The data, as bytes or in a buffer from `allocate`. None if it is missing or damaged.
 
         It is read and not mapped, so that a later change to the file cannot reach a search.
         """
@@ -65,7 +65,8 @@ class DiskCache(NamedTuple):
             magic, size, checksum = HEADER.unpack(file.read(HEADER.size))
             if self.is_unsafe() or magic != MAGIC or HEADER.size + size != os.fstat(file.fileno()).st_size:
                 return None
-            if file.readinto(data := allocate(size)) == size and _checksum(name, data) == checksum:
+            data = allocate(size) if allocate else file.read(size)
+            if (file.readinto(data) if allocate else len(data)) == size and _checksum(name, data) == checksum:
                 with suppress(OSError):
                     os.utime(path)
                 return data

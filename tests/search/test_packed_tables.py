@@ -1,10 +1,13 @@
 import pickle
+from itertools import product
 from math import inf
 from random import Random
 
+import numpy as np
 import pytest
 
 import fewest
+from fewest.search.tabulating.numbering import Diagram, edges_of
 from support.permuting import distances
 
 GOAL = (1, 2, 3, 4, 5, 6, 7, 0)
@@ -42,6 +45,18 @@ def spelt(board):
     return "".join("_ab....."[tile] for tile in board)
 
 
+def ragged(board):
+    return board.index(0), (("cell", board.index(1)), board.index(2))
+
+
+def two_lines(board):
+    return spelt(board)[:4], spelt(board)[4:]
+
+
+def alike(board):
+    return tuple([min(tile, 1 + tile // 4) for tile in board])
+
+
 def growing(board):
     return cells(board) + (None,) * (board.index(1) == 7)
 
@@ -53,14 +68,24 @@ def true_table(abstract):
     return table
 
 
-@pytest.mark.parametrize(("abstract", "size"), [(relabelled, 336), (cells, 336), (spelt, 336), (rows_and_columns, 512)])
-def test_a_large_table_has_a_byte_for_each_rank_and_compiles(abstract, size):
-    heuristic = pickle.loads(pickle.dumps(fewest.pattern_heuristic(GOAL, slide, abstract)))
-    assert (heuristic.table, len(heuristic._distances.entries)) == (true_table(abstract), size)
+@pytest.mark.parametrize("abstract", [relabelled, cells, spelt, rows_and_columns, ragged, two_lines, alike])
+def test_a_large_table_has_a_byte_for_each_pattern_and_compiles(abstract):
+    heuristic, true = pickle.loads(pickle.dumps(fewest.pattern_heuristic(GOAL, slide, abstract))), true_table(abstract)
+    assert (heuristic.table, len(heuristic._distances.entries)) == (true, len(true))
+    assert fewest.pattern_heuristic(GOAL, slide, abstract).table == true
     assert (heuristic.table.get("other"), heuristic.beyond) == (None, inf)
     start = (7, 3, 1, 0, 6, 2, 4, 5)
     result = fewest.solve(start, slide, GOAL, heuristic=heuristic, engine="native")
     assert (result.cost, result.optimal) == (distances(GOAL, slide).get(start), True)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_diagram_ranks_any_rows_in_sorted_order_and_no_others(seed):
+    every = [*product(range(3), repeat=1 + seed // 2)]
+    rows = sorted(Random(seed).sample(every, 1 + len(every) * seed // 12))
+    diagram = Diagram([0, 1, 2], edges_of([*np.array(rows, np.uint8).T], 3, 1000), len(rows))
+    assert [*map(diagram.rank, every)] == [rows.index(row) if row in rows else -1 for row in every]
+    assert [tuple(diagram.items(rank)) for rank in range(len(rows))] == rows
 
 
 def test_patterns_that_stop_fitting_go_back_to_a_dict():

@@ -1,6 +1,6 @@
 """How a state holds its items: in tuples and strings, nested in any way. Its places are numbered in reading order."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -26,27 +26,23 @@ class Shape(NamedTuple):
             return 0
         return max(0, *depths) + 1
 
-    def all_items(self, states: list[State]) -> list[Any] | None:
-        """Of many states, in one list. It is quick where the shape is flat."""
-        if self.depth == 1:
-            fit = {*map(type, states)} <= {self.kind} and {*map(len, states)} <= {len(self.parts)}
-            return [*chain.from_iterable(states)] if fit else None
-        each: list[Any] = [*map(self.items, states)]
-        return None if None in each or not self.depth else [*chain.from_iterable(each)]
+    def columns(self, states: Sequence[State]) -> list[Sequence[Any]] | None:
+        """The items of many states, by place. None if one has another shape."""
+        if not self.kind:
+            return [states]
+        if {*map(type, states)} != {self.kind} or {*map(len, states)} != {len(self.parts)}:
+            return None
+        parts: list[Any] = [*map(Shape.columns, self.parts, zip(*states, strict=True))]
+        return None if None in parts else [*chain.from_iterable(parts)]
 
     def items(self, state: State) -> list[Any] | None:
         """None if the state has another shape."""
         if not self.kind:
             return [state]
-        is_of_kind = type(state) is self.kind
-        if not is_of_kind or len(state) != len(self.parts):
+        if type(state) is not self.kind or len(state) != len(self.parts):
             return None
-        found: list[Any] = []
-        for part, value in zip(self.parts, state, strict=True):
-            if (inner := part.items(value)) is None:
-                return None
-            found += inner
-        return found
+        parts: list[Any] = [*map(Shape.items, self.parts, state)]
+        return None if None in parts else [*chain.from_iterable(parts)]
 
     def state(self, items: Iterator[Any], text: Callable[[tuple[Any, ...]], Any] = "".join) -> State:
         if not self.kind:

@@ -12,7 +12,7 @@ from typing import Any, Unpack
 from fewest.algorithms.astar import BestFirst
 from fewest.algorithms.containers import Handle
 from fewest.costs import exceeds, plain, step_cost
-from fewest.errors import InputError, Interrupted
+from fewest.errors import InputError
 from fewest.keywords import checks_keywords
 from fewest.limits.cores import cores
 from fewest.limits.limiter import Limiter, LimitReached, Limits
@@ -28,7 +28,7 @@ from fewest.search.run import Observer, Run
 from fewest.search.scaling.options import Scaling
 from fewest.search.spot_checks.sampling import SpotChecks
 from fewest.search.tabulating.collecting import Collector, Distances
-from fewest.search.tabulating.packed import Packed, PackedTable, keep
+from fewest.search.tabulating.packed import Packed, PackedTable
 from fewest.steps import first_steps
 from fewest.yields import in_own_form
 
@@ -102,13 +102,8 @@ class _Builder:
     def __init__(
         self, problem: Problem, abstract: Callable[[State], Hashable], engine: str, workers: int, limiter: Limiter
     ) -> None:
-        self._problem, self._abstract, self._engine, self._workers, self._limiter = (
-            problem,
-            abstract,
-            engine,
-            workers,
-            limiter,
-        )
+        self._problem, self._abstract = problem, abstract
+        self._engine, self._workers, self._limiter = engine, workers, limiter
         self._goal, self._may_sweep = each_of(problem.start)[0], engine != "python"
         self._name: str | None = None  # on disk
 
@@ -142,15 +137,15 @@ class _Builder:
         return stop.hand_over(PatternHeuristic(self._abstract, packed, beyond, work, stop.reason))
 
     def _searched(self, run: Run[BestFirst], table: "_Table") -> PatternHeuristic:
-        distances, beyond, notes = table.finish(run)
-        heuristic = PatternHeuristic(self._abstract, distances, beyond, run.work, run.stop_reason)
+        distances, beyond = table.finish(run)
+        heuristic = PatternHeuristic(self._abstract, distances, beyond, run.work, run.stop.reason)
         with suppress(LimitReached):
             _check_samples(self._problem, heuristic, run.engine.spread(WALKS), self._limiter)
             if isinstance(distances, Packed) and self._name and heuristic.complete:
-                keep(self._name, distances.entries, **notes)
-        if run.interrupted:
-            raise Interrupted(heuristic)
-        return heuristic
+                from fewest.search.tabulating.keeping import keep_table
+
+                keep_table(self._name, distances)
+        return run.stop.hand_over(heuristic)
 
 
 class _Table(Observer):
@@ -166,12 +161,11 @@ class _Table(Observer):
         costs = run.workspace.costs
         self._add(run, [*takewhile(lambda handle: costs[handle] <= run.priority, self._missing(run))])
 
-    def finish(self, run: Run[BestFirst]) -> tuple[Distances, Cost, dict[str, Any]]:
-        """With the distance that no missing pattern is below, and the notes of a packed table."""
-        costs, beyond = run.workspace.costs, run.priority if run.stop_reason else inf
+    def finish(self, run: Run[BestFirst]) -> tuple[Distances, Cost]:
+        """With the distance that no missing pattern is below."""
+        costs, beyond = run.workspace.costs, run.priority if run.stop.reason else inf
         self._add(run, [handle for handle in self._missing(run) if costs[handle] < beyond])
-        distances, notes = self._collector.finish()
-        return distances, plain(max(beyond, self._collector.farthest)), notes
+        return self._collector.finish(), plain(max(beyond, self._collector.farthest))
 
     def _missing(self, run: Run[BestFirst]) -> Sequence[Handle]:
         handles, known = run.engine.handles(), len(self._collector)

@@ -1,7 +1,7 @@
 """The large tables of `pattern_heuristic`.
 
 packed.py       a byte or less for each pattern, by its rank
-numbering.py    ranks for the patterns of any problem, from what a search has met
+numbering.py    ranks for the patterns of any problem, once a search has met them
 collecting.py   takes the distances from that search
 keeping.py      finds them on disk
 ranked.py       tables of permutation puzzles, which need no such search

@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import count
+from itertools import chain, count
 from typing import Any, TypeAlias
 
-from fewest.permutations.shapes import Shape, shapes_of
+from fewest.permutations.shapes import MOST_PLACES, Shape, shapes_of
 from fewest.problem import Cost
-from fewest.search.tabulating.numbering import NUMBERINGS
+from fewest.search.tabulating.numbering import Diagram, edges_of
 from fewest.search.tabulating.packed import FARTHEST, FEWEST_PATTERNS, Packed
 
-MOST_RANKS_A_PATTERN = 32  # then a dict takes little more
+MOST_EDGES_A_PATTERN = 8  # then a dict takes little more
 PLAIN_ITEMS = {int, str, bool, type(None)}  # JSON keeps these as they are
 
 Distances: TypeAlias = dict[Hashable, Cost] | Packed
@@ -29,21 +29,23 @@ class Collector:
         return len(self._distances if self._rows is None else self._rows)
 
     def add(self, patterns: list[Hashable], distances: list[Cost]) -> None:
+        if not patterns:
+            return
         self.farthest = max([self.farthest, *distances])
         if self._rows and self._rows.add(patterns, distances):
             return
         self._unpack()
         self._distances.update(zip(patterns, distances, strict=True))
         if len(self._distances) >= FEWEST_PATTERNS and not self._has_tried_rows:
-            self._has_tried_rows, rows = True, Rows(patterns[0])
-            if rows.add([*self._distances], [*self._distances.values()]):
+            self._has_tried_rows, known = True, ([*self._distances], [*self._distances.values()])
+            if rows := next((each for each in map(Rows, shapes_to_pack(patterns[0])) if each.add(*known)), None):
                 self._rows, self._distances = rows, {}
 
-    def finish(self) -> tuple[Distances, dict[str, Any]]:
+    def finish(self) -> Distances:
         if self._rows and (packed := self._rows.packed()):
             return packed
         self._unpack()
-        return self._distances, {}
+        return self._distances
 
     def _unpack(self) -> None:
         if self._rows:
@@ -51,71 +53,52 @@ class Collector:
 
 
 class Rows:
-    def __init__(self, first: Hashable) -> None:
-        self.shape = shape_of(first)
-        self._colours = defaultdict[Any, int](count().__next__)
-        self._rows, self._entries = bytearray(), bytearray()
+    def __init__(self, shape: Shape) -> None:
+        self._shape, self._digits = shape, defaultdict[Any, int](count().__next__)
+        self._columns, self._entries = [bytearray() for _ in range(shape.size)], bytearray()
 
     def __len__(self) -> int:
         return len(self._entries)
 
     def add(self, patterns: list[Any], distances: list[Cost]) -> bool:
         """All of them; or none, if some have another shape, or too many items or steps for a byte."""
-        items = self.shape.all_items(patterns)
-        if items is None or not {*map(type, items)} <= PLAIN_ITEMS or not {*distances} <= {*range(FARTHEST + 1)}:
+        columns = self._shape.columns(patterns)
+        if (
+            not columns
+            or not {*map(type, chain(*columns))} <= PLAIN_ITEMS
+            or not {*distances} <= {*range(FARTHEST + 1)}
+        ):
             return False
-        colours = [*map(self._colours.__getitem__, items)]
-        if len(self._colours) > 256:
+        digits = [[*map(self._digits.__getitem__, column)] for column in columns]
+        if len(self._digits) > 256:
             return False
-        self._rows.extend(colours)
+        for column, more in zip(self._columns, digits, strict=True):
+            column.extend(more)
         self._entries.extend(int(distance) + 1 for distance in distances)
         return True
 
     def distances(self) -> Iterator[tuple[Hashable, Cost]]:
-        items = map([*self._colours].__getitem__, self._rows)
-        return ((self.shape.state(items), entry - 1) for entry in self._entries)
+        items = map([*self._digits].__getitem__, chain.from_iterable(zip(*self._columns, strict=True)))
+        return ((self._shape.state(items), entry - 1) for entry in self._entries)
 
-    def packed(self) -> tuple[Packed, dict[str, Any]] | None:
-        """With the notes from which `restored` makes it again. None if no numbering is dense enough."""
+    def packed(self) -> Packed | None:
+        """None if the patterns have too little of a rule to them."""
         import numpy as np
 
-        rows = np.frombuffer(self._rows, np.uint8).reshape(len(self), -1)
-        name, arguments, digits = min(self._numberings(rows), key=lambda each: NUMBERINGS[each[0]](*each[1]).size)
-        notes = {"numbering": name, "arguments": arguments, "count": len(self)}
-        if (numbering := NUMBERINGS[name](*arguments)).size > MOST_RANKS_A_PATTERN * len(self):
+        columns = [np.frombuffer(column, np.uint8) for column in self._columns]
+        order, alphabet = np.lexsort(columns[::-1]), [*self._digits]
+        edges = edges_of([column[order] for column in columns], len(alphabet), MOST_EDGES_A_PATTERN * len(self))
+        if edges is None:
             return None
-        entries = bytearray(numbering.size)
-        ranks = numbering.combined([np.zeros(len(self), np.int64) + digits[0], *digits[1:]])
-        np.frombuffer(entries, np.uint8)[ranks] = self._entries
-        return restored(self.shape, entries, notes), notes
-
-    def _numberings(self, rows: Any) -> Iterator[tuple[str, list[Any], Any]]:
-        """Those that fit, each with its arguments and the digits of all the rows."""
-        import numpy as np
-
-        items, width = [*self._colours], rows.shape[1]
-        met = [np.bincount(column) > 0 for column in rows.T]
-        alphabets = [[items[colour] for colour in np.flatnonzero(each)] for each in met]
-        yield (
-            "ByPlace",
-            [alphabets],
-            [(np.cumsum(each) - 1).astype(np.uint8)[column] for each, column in zip(met, rows.T, strict=True)],
-        )
-        ordered = np.sort(rows, axis=1)
-        if (ordered[:, 1:] != ordered[:, :-1]).all():
-            yield "Distinct", [items, width], rows.T
-        counts = np.bincount(ordered[0])
-        tracked = [colour for colour in np.flatnonzero(counts) if colour != counts.argmax()]
-        if (ordered == ordered[0]).all() and (counts[tracked] == 1).all():
-            places = [(rows == colour).argmax(axis=1).astype(np.uint8) for colour in tracked]
-            yield "ByItem", [[items[colour] for colour in tracked], items[counts.argmax()], width], places
+        entries = np.frombuffer(self._entries, np.uint8)[order].tobytes()
+        return Packed(self._shape, Diagram(alphabet, edges, len(self)), entries, count=len(self))
 
 
-def shape_of(pattern: Hashable) -> Shape:
-    """Its tuples are opened, and its strings too unless they are the items of a tuple."""
-    shapes = (shape for shape in shapes_of(pattern) if shape.depth)
-    return next((each for each in shapes if tuple not in map(type, each.items(pattern) or ())), Shape())
+def shapes_to_pack(pattern: Hashable) -> list[Shape]:
+    """Those that `flat` can follow: opened down to the letters if all lie as deep, or else only the tuples."""
+    shapes = [shape for shape in [*shapes_of(pattern)][-1:] if shape.depth] + [_tuples_of(pattern)]
+    return [shape for shape in shapes if shape.kind and shape.size <= MOST_PLACES]
 
 
-def restored(shape: Shape, entries: bytearray, notes: dict[str, Any]) -> Packed:
-    return Packed(shape, NUMBERINGS[notes["numbering"]](*notes["arguments"]), entries, count=notes["count"])
+def _tuples_of(pattern: Any) -> Shape:
+    return Shape(tuple, tuple(map(_tuples_of, pattern))) if type(pattern) is tuple else Shape()

@@ -9,10 +9,11 @@ from fewest.problem import Cost
 from fewest.reads import reads_of
 from fewest.result import Statistics
 from fewest.search.run import Run
-from fewest.search.tabulating.collecting import restored, shape_of
-from fewest.search.tabulating.packed import Packed, kept
+from fewest.search.tabulating.collecting import shapes_to_pack
+from fewest.search.tabulating.numbering import Diagram
+from fewest.search.tabulating.packed import Packed, keep, kept
 
-VERSION = 1  # of the numberings
+VERSION = 2  # of the notes
 
 
 def name_of(**roots: Any) -> str | None:
@@ -41,6 +42,15 @@ class Kept:
         return self._packed, inf, Stop()
 
 
+def keep_table(name: str, packed: Packed) -> None:
+    diagram = packed.numbering
+    assert isinstance(diagram, Diagram)
+    keep(name, packed.entries, depth=packed.depth, diagram=[diagram.alphabet, diagram.edges, diagram.size])
+
+
 def find_kept(name: str | None, pattern: Any) -> Kept | None:
-    found = kept(name) if name else None
-    return Kept(restored(shape_of(pattern), *found)) if found else None
+    if not (found := name and kept(name)):
+        return None
+    entries, notes = found
+    shape = next(each for each in shapes_to_pack(pattern) if each.depth == notes["depth"])
+    return Kept(Packed(shape, diagram := Diagram(*notes["diagram"]), entries, count=diagram.size))

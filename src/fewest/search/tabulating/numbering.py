@@ -1,86 +1,66 @@
-"""Ranks for patterns of one shape, by digits. The same lines rank one pattern, or a NumPy array of them."""
+"""Ranks any set of rows of one length from 0 on, with no gaps, by its smallest decision diagram.
+
+A row is a path of edges, one for each item, and rows that can end in the same ways share a node. An edge says how many
+rows its node's earlier edges lead to, so these add up to a row's place in sorted order. Sets with a rule to them, such
+as all the ways to place some tiles, need few nodes.
+"""
 
 from collections.abc import Sequence
-from math import perm, prod
 from typing import Any
 
+NO_EDGE, END = -1, 0  # an edge, and the node at which all paths end
+NODE_BITS = 32  # of an edge; above them are the rows that it passes
+NODE = (1 << NODE_BITS) - 1
 
-class ByPlace:
-    """Each place gives a digit: which it has of the items that were met there."""
 
-    def __init__(self, alphabets: list[list[Any]]) -> None:
-        self.alphabets, self.size = alphabets, prod(map(len, alphabets))
-        self.digits = [{item: digit for digit, item in enumerate(alphabet)} for alphabet in alphabets]
+class Diagram:
+    """A node is where its edges start, one for each item of the alphabet. The root is the last."""
+
+    def __init__(self, alphabet: list[Any], edges: list[int], size: int) -> None:
+        self.alphabet, self.edges, self.size, self._root = alphabet, edges, size, len(edges) - len(alphabet)
+        self._digits = {item: digit for digit, item in enumerate(alphabet)}
 
     def rank(self, items: Sequence[Any]) -> int:
-        digits = [self.digits[place].get(item, -1) for place, item in enumerate(items)]
-        return -1 if -1 in digits else self.combined(digits)
-
-    def combined(self, digits: Sequence[Any]) -> Any:
-        rank = 0
-        for place, digit in enumerate(digits):
-            rank = rank * len(self.digits[place]) + digit
+        node, rank = self._root, 0
+        for item in items:
+            digit = self._digits.get(item, -1)
+            if digit < 0 or (edge := self.edges[node + digit]) == NO_EDGE:
+                return -1
+            node, rank = edge & NODE, rank + (edge >> NODE_BITS)
         return rank
 
     def items(self, rank: int) -> list[Any]:
-        items = []
-        for alphabet in reversed(self.alphabets):
-            rank, digit = divmod(rank, len(alphabet))
-            items.append(alphabet[digit])
-        return items[::-1]
+        node, items = self._root, []
+        while node != END:
+            edges = self.edges[node : node + len(self.alphabet)]
+            edge = max(edge for edge in edges if edge >> NODE_BITS <= rank)
+            items.append(self.alphabet[edges.index(edge)])
+            node, rank = edge & NODE, rank - (edge >> NODE_BITS)
+        return items
 
 
-class Distinct:
-    """No item stands twice, as in the cells that some tiles are on."""
+def edges_of(columns: Sequence[Any], radix: int, most: int) -> list[int] | None:
+    """Of sorted rows of digits, given as NumPy arrays by column. None if there would be more than `most`."""
+    import numpy as np
 
-    def __init__(self, alphabet: list[Any], width: int) -> None:
-        self.alphabet, self.width, self.size = alphabet, width, perm(len(alphabet), width)
-        self.digits = {item: digit for digit, item in enumerate(alphabet)}
-
-    def rank(self, items: Sequence[Any]) -> int:
-        digits = [self.digits.get(item, -1) for item in items]
-        return -1 if -1 in digits or len({*digits}) < len(digits) else self.combined(digits)
-
-    def combined(self, digits: Sequence[Any]) -> Any:
-        return _lehmer_rank(digits, len(self.digits))
-
-    def items(self, rank: int) -> list[Any]:
-        return _chosen(rank, self.alphabet, self.width)
-
-
-class ByItem:
-    """Each of the `tracked` items stands once, and the `filler` takes the other places."""
-
-    def __init__(self, tracked: list[Any], filler: Any, width: int) -> None:
-        self.tracked, self.filler, self.width, self.size = tracked, filler, width, perm(width, len(tracked))
-
-    def rank(self, items: Sequence[Any]) -> int:
-        places = [items.index(item) for item in self.tracked if item in items]
-        return -1 if len(places) < len(self.tracked) else self.combined(places)
-
-    def combined(self, places: Sequence[Any]) -> Any:
-        return _lehmer_rank(places, self.width)
-
-    def items(self, rank: int) -> list[Any]:
-        found = dict(zip(_chosen(rank, range(self.width), len(self.tracked)), self.tracked, strict=True))
-        return [found.get(place, self.filler) for place in range(self.width)]
-
-
-def _lehmer_rank(digits: Sequence[Any], radix: int) -> Any:
-    rank = 0
-    for at, digit in enumerate(digits):
-        rank = rank * (radix - at) + digit
-        for earlier in range(at):
-            rank -= digits[earlier] < digit
-    return rank
-
-
-def _chosen(rank: int, choices: Sequence[Any], count: int) -> list[Any]:
-    left, chosen = [*choices], []
-    for after in reversed(range(count)):
-        digit, rank = divmod(rank, perm(len(left) - 1, after))
-        chosen.append(left.pop(digit))
-    return chosen
-
-
-NUMBERINGS: dict[str, Any] = {kind.__name__: kind for kind in (ByPlace, Distinct, ByItem)}
+    shared = np.zeros(len(columns[0]), np.uint8)  # the length of the start that each row shares with the one before
+    for column in reversed(columns):
+        shared[1:] = np.where(column[1:] == column[:-1], shared[1:] + 1, 0)
+    tables, count, random = [np.full(radix, NO_EDGE)], radix, np.random.default_rng(0)
+    # From the last level to the first: the first row of each distinct start, and the node to which that start leads.
+    rows, nodes = np.arange(len(shared)), np.full(len(shared), END)
+    for level in reversed(range(len(columns))):
+        digits, is_first = columns[level][rows], shared[rows] < level
+        is_first[0] = True
+        parents, salts = np.cumsum(is_first) - 1, random.integers(1 << 63, size=len(tables[-1]))
+        hashes = np.add.reduceat(salts[nodes - (count - len(salts)) + digits], np.flatnonzero(is_first))
+        distinct, numbers = np.unique(hashes, return_inverse=True)
+        if count + len(distinct) * radix > most:
+            return None
+        places, edges = numbers[parents] * radix + digits, rows - rows[is_first][parents] << NODE_BITS | nodes
+        tables.append(table := np.full(len(distinct) * radix, NO_EDGE))
+        table[places] = edges
+        if (table[places] != edges).any():  # two nodes had one hash
+            return None
+        rows, nodes, count = rows[is_first], count + numbers * radix, count + len(table)
+    return np.concatenate(tables).tolist()

@@ -13,6 +13,8 @@ FARTHEST = 254  # steps
 
 
 class Numbering(Protocol):
+    size: int
+
     def rank(self, items: Sequence[Any]) -> int:
         """Items that are no pattern of the table get -1, or any rank."""
 
@@ -23,10 +25,10 @@ class Packed:
     """An entry has `bits`, and is 0 for no pattern or else one more than its steps. Looking one up compiles."""
 
     def __init__(
-        self, shape: Shape, numbering: Numbering, entries: bytearray, *, count: int, bits: int = 8, step: Cost = 1
+        self, shape: Shape, numbering: Numbering, entries: bytes, *, count: int, bits: int = 8, step: Cost = 1
     ) -> None:
         self.shape, self.depth, self.width = shape, shape.depth, shape.size
-        self.numbering, self.entries, self.count, self.bits, self.step = numbering, bytes(entries), count, bits, step
+        self.numbering, self.entries, self.count, self.bits, self.step = numbering, entries, count, bits, step
 
     def get(self, pattern: Any, default: Cost) -> Cost:
         """For a pattern that it lacks, this may give another's distance. That is no more than its own."""
@@ -41,7 +43,12 @@ class Packed:
 
 
 def flat(pattern: Any, depth: int) -> Any:
-    return pattern if depth == 1 else [item for part in pattern for item in flat(part, depth - 1)]
+    """At a depth of 0, it opens every tuple."""
+    if depth == 1:
+        return pattern
+    if depth == 0 and not isinstance(pattern, tuple):
+        return [pattern]
+    return [item for part in pattern for item in flat(part, max(0, depth - 1))]
 
 
 class PackedTable(Mapping[Hashable, Cost]):
@@ -53,7 +60,7 @@ class PackedTable(Mapping[Hashable, Cost]):
 
     def __iter__(self) -> Iterator[Hashable]:
         packed = self._packed
-        ranks = filter(packed.entry, range(len(packed.entries) * 8 // packed.bits))
+        ranks = filter(packed.entry, range(packed.numbering.size))
         return (packed.shape.state(iter(packed.numbering.items(rank))) for rank in ranks)
 
     def __getitem__(self, pattern: Hashable) -> Cost:
@@ -70,10 +77,7 @@ def keep(name: str, entries: bytes | bytearray, **notes: Any) -> None:
     TABLES.write(name, b"\n".join([entries, json.dumps(notes).encode()]))
 
 
-def kept(name: str) -> tuple[bytearray, dict[str, Any]] | None:
-    if (entries := TABLES.read(name)) is None:
-        return None
-    size = entries.rindex(b"\n")
-    notes = json.loads(entries[size:])
-    del entries[size:]
-    return entries, notes
+def kept(name: str) -> tuple[bytes, dict[str, Any]] | None:
+    """The notes stay after the entries, as to cut them off would take a copy."""
+    data = TABLES.read(name)
+    return data and (data, json.loads(data[data.rindex(b"\n") :]))

@@ -30,7 +30,7 @@ HALF_BYTE = 4
 class ByRanking:
     def __init__(self, ranking: Ranking) -> None:
         self._ranking, self._reader, self._colours = ranking, ranking.reader, ranking.puzzle.colours
-        self._stickers = ranking.puzzle.moves.stickers
+        self.size, self._stickers = ranking.size, ranking.puzzle.moves.stickers
 
     def rank(self, items: Sequence[Any]) -> int:
         if self._stickers:
@@ -85,7 +85,7 @@ class Ranked:
         packed = Packed(shape, numbering, entries, count=notes["count"], bits=notes["bits"], step=plain(step))
         return packed, plain(notes["layers"] * step) if stop.reason else inf, stop
 
-    def _built(self, workers: int, work: Statistics, stop: Stop) -> tuple[bytearray, dict[str, Any]]:
+    def _built(self, workers: int, work: Statistics, stop: Stop) -> tuple[bytes, dict[str, Any]]:
         from fewest.permutations.effort import Effort
         from fewest.permutations.sweeping import Sweep, halve_entries
 
@@ -97,9 +97,9 @@ class Ranked:
                 sweep.write(memoryview(entries), len(sweep.layers))
                 layers = [*sweep.layers]
         notes = {"layers": len(layers), "count": sum(layers), "bits": 8}
+        if not stop.reason and len(layers) < 1 << HALF_BYTE:
+            halve_entries(entries)
+            notes["bits"] = HALF_BYTE
         if not stop.reason and len(layers) <= FARTHEST:
-            if len(layers) < 1 << HALF_BYTE:
-                halve_entries(entries)
-                notes["bits"] = HALF_BYTE
             keep(self._name, entries, **notes)
-        return entries, notes
+        return bytes(entries), notes
