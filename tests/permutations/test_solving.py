@@ -98,6 +98,29 @@ def test_a_cube_that_was_put_together_wrongly_is_unsolvable(start, words, engine
     assert (result.status, words in result.reason, result.assumes) == ("unsolvable", True, "")
 
 
+class Wildcard:
+    def __eq__(self, other):
+        return True
+
+    def __hash__(self):
+        return 0
+
+
+@pytest.mark.parametrize("anything", [Wildcard(), 4.0])
+def test_a_goal_is_matched_by_equality(anything):
+    assert fewest.solve((1, 0, 2, 3, 4), pancake_flips, (0, 1, 2, 3, anything)).cost == 1
+
+
+def test_more_symmetries_than_fit_one_word_keep_the_costs():
+    lines = [[*range(at, 9, 3)] for at in range(3)] + [[*range(at, at + 3)] for at in (0, 3, 6)]
+    turns = [[line[line.index(at) - 1] if at in line else at for at in range(9)] for line in lines]
+    moves, goal = mover(turns + inverses(turns)), tuple(range(9))
+    for start in (scrambled(goal, moves, 30, seed) for seed in range(5)):
+        result = fewest.solve(start, moves, goal)
+        assert result.cost == fewest.solve(start, moves, goal, backward=moves, engine="python").cost
+        assert "symmetries used: 72" in result.engine_reason
+
+
 def test_where_the_group_does_not_tell_the_search_does(monkeypatch):
     monkeypatch.setattr("fewest.permutations.solvability.MOST_TRIES", 0)
     moves = mover([[1, 2, 0, 3, 4], [0, 1, 3, 4, 2]])  # both are even

@@ -36,13 +36,24 @@ def find_permuting(problem: Problem, options: Options, scaling: Scaling, limiter
     moves = recognise(problem.moves, problem.start)
     if not moves or (goal := moves.items(problem.goal)) is None:
         return None
+    if _has_wildcard(goal, start := moves.items(problem.start) or []):
+        return None
     from fewest.permutations.solving import Attempt
 
-    attempt = Attempt(moves, moves.items(problem.start) or [], goal, limiter.check)
+    attempt = Attempt(moves, start, goal, limiter.check)
     has_wishes = problem.heuristic or scaling.checkpoint or scaling.record or scaling.executor
     if attempt.why_not or (attempt.can_search and not has_wishes and options.engine != "python"):
         return Permuting(problem, attempt, options, scaling.workers or cores(), limiter)
     return None
+
+
+def _has_wildcard(goal: list[Any], start: list[Any]) -> bool:
+    """A goal is tested with `==`, so it may hold an item that equals several, and that no one colour can stand for."""
+    try:
+        items = {*start}
+        return any([*items].count(wanted) != (wanted in items) for wanted in goal)
+    except TypeError:  # it has no hash
+        return True
 
 
 class Permuting:
