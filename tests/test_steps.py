@@ -58,7 +58,7 @@ def test_trying_other_orders_of_steps_leaves_the_board_as_it_was():
 
 
 def test_a_pattern_table_leaves_the_board_as_it_was(monkeypatch):
-    monkeypatch.setattr("fewest.search.patterns.NEAR_STEPS", 4)
+    monkeypatch.setattr("fewest.search.tabulating.checking.NEAR_STEPS", 4)
     board = Board(3)
     assert (fewest.pattern_heuristic(0, board.moves, abs, engine="python")(2), board.shift) == (2, 0)
 

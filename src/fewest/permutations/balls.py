@@ -39,6 +39,7 @@ class Direction:
         return Nodes(memoryview(padded), words([ending]), words([0]))
 
     def group(self, members: Sequence[Symmetry] = (), goal: bytes = b"") -> Symmetries:
+        """With no members, it has only the identity."""
         tests, colour_count = telling_pairs(members, self.sources, goal, TESTS) if members else [], len({*goal})
         watched = sorted({each.sources[place] for each in members for place, _ in tests})
         passing = [0] * (len(watched) * colour_count * TESTS)
@@ -46,9 +47,9 @@ class Direction:
             for number, each in enumerate(members):
                 pair = watched.index(each.sources[place]) * colour_count + each.colours.index(colour)
                 passing[pair * TESTS + test] |= 1 << number
-        sources, colours = (self._shuffles([each[part] for each in members]) for part in range(2))
-        everyone = tuple(_sets([(1 << len(members)) - 1]))
-        size = max(1, len(members))
+        sources = self._shuffles([each.sources for each in members])
+        colours = self._shuffles([each.colours for each in members])
+        size, everyone = max(1, len(members)), tuple(_sets([(1 << len(members)) - 1]))
         return Symmetries(size, sources, colours, colour_count, everyone, len(watched), words(watched), _sets(passing))
 
     def _shuffles(self, rows: Sequence[bytes]) -> Array:

@@ -66,9 +66,8 @@ class Meeting:
             for descent in ball.descents(cost):
                 root = self._descend(ball, descent, filters, ball.ways(reach), effort)
                 if root < descent.last:
-                    return ball.moves_to(root) + self._way_on(
-                        ball.row(root), ball.nodes.endings[root], descent, filters
-                    )
+                    rest = self._way_on(ball.row(root), ball.nodes.endings[root], descent, filters)
+                    return ball.moves_to(root) + rest
             return None
         finally:
             self._credit += effort.work.generated - before
@@ -107,10 +106,8 @@ class Meeting:
                 root, expanded, generated = descend(direction.rules, part, filters, self._goal.rows, fills, scratch)
                 with tally:
                     found.extend([root] if root < last else [])
-                    effort.work.expanded, effort.work.generated = (
-                        effort.work.expanded + expanded,
-                        effort.work.generated + generated,
-                    )
+                    effort.work.expanded += expanded
+                    effort.work.generated += generated
 
         roots = range(descent.first, descent.last)
         effort.share(task, roots, max(1, int(len(roots) * NODES_A_TASK / (nodes + 1))))

@@ -9,7 +9,6 @@ rank: which it has of the slots that earlier kinds have left free, and its turn.
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from math import comb, prod
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from fewest.permutations.groups import IDENTITY, Chain, orbits
@@ -115,22 +114,13 @@ class Ranking:
                 free -= len(kind.homes)
         self.size = prod(digit.radix for digit in self.digits)
 
-    def rank(self, row: bytes) -> int:
-        return self.reader.rank(row)
-
     @cached_property
     def reader(self) -> Reader:
-        slots, pieces, kinds = [], [], []
-        for orbit in filter(attrgetter("tracked"), self.orbits):
-            digits = [(number, digit) for number, digit in enumerate(self.digits) if digit.orbit is orbit]
-            slots.append([[*places] for places in orbit.slots])
-            pieces.append(
-                {
-                    code_of(look): (number, turn)
-                    for number, digit in digits
-                    for turn, look in enumerate(digit.kind.looks)
-                }
-            )
+        tracking = [orbit for orbit in self.orbits if orbit.tracked]
+        slots, kinds = [[[*places] for places in orbit.slots] for orbit in tracking], []
+        pieces: list[dict[int, tuple[int, int]]] = [{} for _ in tracking]
+        for number, (orbit, kind, _) in enumerate(self.digits):
+            pieces[tracking.index(orbit)] |= {code_of(look): (number, turn) for turn, look in enumerate(kind.looks)}
         weight = self.size
         for digit in self.digits:
             weight //= digit.radix

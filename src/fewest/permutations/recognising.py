@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from fewest.permutations.shapes import MOST_MOVES, Shape, shapes_of
-from fewest.permutations.stickers import Sticker, Turn, is_twisting, items_under, stickers_of
+from fewest.permutations.stickers import Sticker, is_twisting, items_under, stickers_of
 from fewest.problem import Cost, Moves, State
 from fewest.steps import all_steps
 
@@ -45,14 +45,10 @@ def proved(moves: Moves, start: State, shape: Shape, abstract: Callable[[State],
 
     proof = MoveProof(moves, start, shape)
     shape, turns = proof.on_patterns(abstract) if abstract else (shape, proof.turns())
-    return _permutations(shape, turns, tuple(proof.costs))
-
-
-def _permutations(shape: Shape, turns: list[Turn], costs: tuple[Cost, ...]) -> Permutations:
     if not any(is_twisting(twist) for turn in turns for twist in turn.twists):
-        return Permutations(shape, tuple(turn.sources for turn in turns), costs)
+        return Permutations(shape, tuple(turn.sources for turn in turns), tuple(proof.costs))
     stickers, sources = stickers_of(turns)
-    return Permutations(shape, tuple(sources), costs, stickers)
+    return Permutations(shape, tuple(sources), tuple(proof.costs), stickers)
 
 
 def _might_permute(moves: Moves, start: State, shape: Shape) -> bool:
@@ -62,12 +58,12 @@ def _might_permute(moves: Moves, start: State, shape: Shape) -> bool:
         return [step[1] for step in all_steps(moves, parent, MOST_MOVES)]
 
     first, items = children(start), Counter(shape.items(start))
-    twisting = [move for move, child in enumerate(first) if Counter(shape.items(child)) != items]
     if not first or any(shape.items(child) is None or len(children(child)) != len(first) for child in first[:4]):
         return False
+    twisting = [move for move, child in enumerate(first) if Counter(shape.items(child)) != items]
     if not twisting:
         return True
-    cycle = [start]
+    cycle = [start]  # a permutation that is repeated comes back to it
     while len(cycle) <= LONGEST_CYCLE and (state := children(cycle[-1])[twisting[0]]) not in cycle:
         cycle.append(state)
     return state == start

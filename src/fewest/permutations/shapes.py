@@ -39,7 +39,8 @@ class Shape(NamedTuple):
         """None if the state has another shape."""
         if not self.kind:
             return [state]
-        if type(state) is not self.kind or len(state) != len(self.parts):
+        is_of_kind = type(state) is self.kind
+        if not is_of_kind or len(state) != len(self.parts):
             return None
         parts: list[Any] = [*map(Shape.items, self.parts, state)]
         return None if None in parts else [*chain.from_iterable(parts)]

@@ -41,9 +41,8 @@ class Rulebook:
 
         moves, moving = self.puzzle.moves, self.puzzle.moving
         sources = [bytes(map(moving.index, moved(each, moving))) for each in moves.sources]
-        return Meeting(
-            sources, [int(Fraction(cost) / self.unit) for cost in moves.costs], self.stirred(self.puzzle.home)
-        )
+        units = [int(Fraction(cost) / self.unit) for cost in moves.costs]
+        return Meeting(sources, units, self.stirred(self.puzzle.home))
 
     def stirred(self, row: bytes) -> bytes:
         """Its moving places, with colours numbered from 0 on. Orbits share none, which could hide a symmetry."""

@@ -40,7 +40,7 @@ class Sweep:
         self._bits, self.layers = effort.zeros(len(self._pairs) * PAIR, WORD), [1]
         if used := ranking.size % RANKS_A_PAIR:
             self._bits[-PAIR + SEEN] = -1 << used  # no step leads to these, and none is taken from them
-        pair, bit = divmod(ranking.rank(ranking.puzzle.home), RANKS_A_PAIR)
+        pair, bit = divmod(ranking.reader.rank(ranking.puzzle.home), RANKS_A_PAIR)
         self._bits.cast(BYTE).cast("Q")[pair * PAIR + MARKED] = 1 << bit
         turn_layer(self._bits, pair, pair + 1)
 
@@ -68,15 +68,14 @@ class Sweep:
 
     def ranks(self) -> Iterator[int]:
         """Of the current layer."""
-        bits, step = self._bits.cast(BYTE).cast("Q"), PAIRS_A_TASK * PAIR
-        for start in range(0, len(bits), step):
-            part = bits[start : start + step]
-            for pair in (
-                compress(range(PAIRS_A_TASK), part[MARKED::PAIR]) if part[MARKED::PAIR].tobytes().strip(b"\0") else ()
-            ):
-                word = part[pair * PAIR + SEEN] & part[pair * PAIR + MARKED]
-                first = (start // PAIR + pair) * RANKS_A_PAIR
-                yield from (first + bit for bit in range(RANKS_A_PAIR) if word >> bit & 1)
+        bits = self._bits.cast(BYTE).cast("Q")
+        for start in self._pairs[::PAIRS_A_TASK]:
+            marks = bits[start * PAIR + MARKED : (start + PAIRS_A_TASK) * PAIR : PAIR]
+            if not marks.tobytes().strip(b"\0"):  # most parts of a last layer are empty, and this tells quickly
+                continue
+            for pair in compress(self._pairs[start:], marks):
+                word = bits[pair * PAIR + SEEN] & bits[pair * PAIR + MARKED]
+                yield from (pair * RANKS_A_PAIR + bit for bit in range(RANKS_A_PAIR) if word >> bit & 1)
 
     def write(self, entries: Array, entry: int) -> None:
         """For each rank of the current layer. It does not stop half way."""

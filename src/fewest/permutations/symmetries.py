@@ -101,16 +101,13 @@ class _Finder:
             return None
         if (following := self._open_point(longer)) is None:
             return longer
-        return next(
-            filter(None, (self._completed(longer, following, each) for each in self._images(longer, following))), None
-        )
+        completions = (self._completed(longer, following, each) for each in self._images(longer, following))
+        return next(filter(None, completions), None)
 
     def _open_point(self, partial: Renaming) -> int | None:
         """A move that stirs the places which have an image is best, as a wrong choice for it shows at once."""
-        places, moves = (
-            [each for each in self.places if each in partial],
-            [each for each in self.moves if each not in partial],
-        )
+        places = [each for each in self.places if each in partial]
+        moves = [each for each in self.moves if each not in partial]
         stirring = (move for move in moves if any(self._sources[move][place] != place for place in places))
         return next(stirring, next((point for point in range(self.moves.stop) if point not in partial), None))
 

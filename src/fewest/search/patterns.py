@@ -1,25 +1,20 @@
 """`pattern_heuristic`: a heuristic from the exact distances in a smaller space."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
-from itertools import chain, islice, takewhile
+from itertools import islice, takewhile
 from math import inf
-from random import Random
 from types import MappingProxyType
 from typing import Any, Unpack
 
 from fewest.algorithms.astar import BestFirst
 from fewest.algorithms.containers import Handle
-from fewest.costs import exceeds, plain, step_cost
-from fewest.errors import InputError
+from fewest.costs import plain
 from fewest.keywords import checks_keywords
 from fewest.limits.cores import cores
 from fewest.limits.limiter import Limiter, LimitReached, Limits
-from fewest.messages import Message
-from fewest.problem import NO_GOAL, Cost, Heuristic, Key, Moves, Problem, State, Step, each_of
+from fewest.problem import NO_GOAL, Cost, Key, Moves, Problem, State, each_of
 from fewest.result import Statistics
-from fewest.search.checks import check_first_steps, check_function, check_problem, why_unhashable
 from fewest.search.driver import Driver
 from fewest.search.garbage import CollectorPaused
 from fewest.search.handover import Handover
@@ -27,13 +22,11 @@ from fewest.search.options import EngineName, plan
 from fewest.search.run import Observer, Run
 from fewest.search.scaling.options import Scaling
 from fewest.search.spot_checks.sampling import SpotChecks
+from fewest.search.tabulating.checking import WALKS, check_arguments, check_samples
 from fewest.search.tabulating.collecting import Collector, Distances
 from fewest.search.tabulating.packed import Packed, PackedTable
-from fewest.steps import first_steps
 from fewest.yields import in_own_form
 
-NEAR_STEPS = 20_000  # around the goal; a space with no more is checked in full
-WALKS, WALK_LENGTH = 25, 30
 STATES_AT_ONCE = 10_000  # that are Python's objects
 
 
@@ -88,7 +81,7 @@ def pattern_heuristic(
     3
     """
     backward, scaling = in_own_form(backward, yields), Scaling(workers, None, None)
-    _check_arguments(goal, backward, abstract, key)
+    check_arguments(goal, backward, abstract, key)
     scaling.check()
     with Limiter(**limits) as limiter:
         return _Builder(
@@ -140,7 +133,7 @@ class _Builder:
         distances, beyond = table.finish(run)
         heuristic = PatternHeuristic(self._abstract, distances, beyond, run.work, run.stop.reason)
         with suppress(LimitReached):
-            _check_samples(self._problem, heuristic, run.engine.spread(WALKS), self._limiter)
+            check_samples(self._problem, heuristic, run.engine.spread(WALKS), self._limiter)
             if isinstance(distances, Packed) and self._name and heuristic.complete:
                 from fewest.search.tabulating.keeping import keep_table
 
@@ -179,66 +172,3 @@ class _Table(Observer):
                 some = handles[first : first + STATES_AT_ONCE]
                 costs = map(plain, map(run.workspace.costs.__getitem__, some))
                 self._collector.add([*map(self._abstract, run.engine.states(some))], [*costs])
-
-
-def _check_arguments(goal: State, backward: Moves, abstract: Callable[[State], Hashable], key: Key | None) -> None:
-    if callable(goal) or not each_of(goal):
-        raise InputError(
-            Message(
-                "pattern-goal",
-                "a pattern table is built outward from the goal, so that must be a state and not a function",
-            )
-        )
-    check_function("backward", backward)
-    check_function("abstract", abstract)
-    check_problem(Problem(each_of(goal)[0] if key else 0, backward, goal, key=key))
-    check_first_steps(backward, goal := each_of(goal)[0], key)
-    pattern = abstract(goal)
-    if why_unhashable(pattern) or pattern != abstract(goal):
-        raise InputError(
-            Message(
-                "pattern-unhashable",
-                "abstract must give a hashable value that equals its like, such as a tuple, not {given}",
-                given=repr(pattern),
-            )
-        )
-
-
-def _check_samples(problem: Problem, heuristic: Heuristic, examples: list[State], limiter: Limiter) -> None:
-    """The table saw one state of each pattern. If the others move differently, it may overestimate."""
-    random, estimate = Random(0), heuristic if problem.key else cache(heuristic)
-    walks = (_walk(state, problem.moves, random) for state in examples)
-    for state, step in limiter.finishing(chain(islice(_nearest(problem), NEAR_STEPS), *walks)):
-        h, child_h = estimate(state), estimate(step[1])
-        if child_h > h and exceeds(child_h, h + step_cost(step)):
-            raise InputError(
-                Message(
-                    "pattern-unsound",
-                    "abstract hides something that the moves depend on: the table gives {far_estimate} for {far}, but "
-                    "{estimate} for {state}, which is one move on. States with one pattern must have moves to the same "
-                    "patterns, so keep what decides the moves, such as the blank of a sliding puzzle",
-                    far_estimate=child_h,
-                    far=repr(step[1]),
-                    estimate=h,
-                    state=repr(state),
-                )
-            )
-
-
-def _nearest(problem: Problem) -> Iterator[tuple[State, Step]]:
-    goal, key = each_of(problem.start)[0], problem.key or (lambda state: state)
-    states, seen = [goal], {key(goal)}
-    for state in states:
-        for step in first_steps(problem.moves, state):
-            yield state, step
-            if key(step[1]) not in seen:
-                seen.add(key(step[1]))
-                states.append(step[1])
-
-
-def _walk(state: State, backward: Moves, random: Random) -> Iterator[tuple[State, Step]]:
-    for _ in range(WALK_LENGTH):
-        if not (steps := first_steps(backward, state)):
-            return
-        yield from ((state, step) for step in steps)
-        state = random.choice(steps)[1]

@@ -29,7 +29,7 @@ NEARLY_SORTED, LEAST_GAIN = 3, 0.1  # sweeps end at this mean distance of a tile
 MOVES_PER_DISTANCE, MOVES_PER_TILE_SWEPT = 1.7, 20  # roughly, in a whole solution
 STATES_PER_CALL = 20_000
 
-Statistics: TypeAlias = Iterator[int]  # the states that each slice has searched
+Slices: TypeAlias = Iterator[int]  # the states that each slice has searched
 
 
 def is_swept(rows: int, cols: int) -> bool:
@@ -75,7 +75,7 @@ def attempt(
     return solution_of(field)
 
 
-def _sweep(field: Field, width_for: Callable[[float], int], max_moves: int) -> Statistics:
+def _sweep(field: Field, width_for: Callable[[float], int], max_moves: int) -> Slices:
     distance, cells = manhattan(field), field.rows * field.cols
     for number in count():
         if distance < cells / 4 or field.moves_made[0] >= max_moves:
@@ -89,7 +89,7 @@ def _sweep(field: Field, width_for: Callable[[float], int], max_moves: int) -> S
             return
 
 
-def _fill(field: Field, scratch: Scratch, pulled: Energy, beam: Beam, edge: Edge, max_moves: int) -> Statistics:
+def _fill(field: Field, scratch: Scratch, pulled: Energy, beam: Beam, edge: Edge, max_moves: int) -> Slices:
     for tile in range(edge.first, edge.corner, edge.along):
         if field.tiles[tile] != tile:
             yield from _search(field, pulled, beam, tile, max_moves)
@@ -97,7 +97,7 @@ def _fill(field: Field, scratch: Scratch, pulled: Energy, beam: Beam, edge: Edge
     peel(field, scratch, edge, edge.corner)
 
 
-def _search(field: Field, energy: Energy, beam: Beam, focus: int, max_moves: int) -> Statistics:
+def _search(field: Field, energy: Energy, beam: Beam, focus: int, max_moves: int) -> Slices:
     begin(field, beam, focus)
     has_ended, layers = field.moves_made[0] >= max_moves, 0
     while not has_ended:

@@ -13,5 +13,10 @@ entry    A pattern's shape, order and distance.
 link     Two adjacent cells, across which a tile moves.
 
 A move changes a pattern's distance by exactly one, so a table keeps one bit for each shape and order: the second bit
-of the distance, which says whether a move leads nearer or farther.
+of the distance, which says whether a move leads nearer or farther. The start's own distance is found by walking
+downhill. A table has a row for each order, so sideways moves stay in one row, and mostly in one page of memory.
+
+A later track is looked up only for the nodes that survive the earlier ones. Nodes are expanded in batches, without
+branches, so that their cache misses overlap. Cheap probes come before the full pass at a bound (`kernels/passes.py`),
+and an automaton refuses needless runs of moves (`pruning.py`).
 """
