@@ -7,8 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache, partial
-from types import FunctionType
+from itertools import chain
+from types import CodeType, FunctionType, MethodType
 from typing import Any
+
+from fewest.yields import Reordered
 
 Entry = tuple[tuple[Any, ...], dict[str, Any], Any]  # arguments, keywords and result
 _earlier_sizes: ContextVar[Mapping[Any, int]] = ContextVar("the sizes of caches, early in this search")
@@ -54,12 +57,22 @@ def cache_sizes(functions: Iterable[Any]) -> dict[Any, int]:
         seen.add(id(each))
         if type(each) is FunctionType:
             met += gc.get_referents(*each.__closure__ or ())
-            met += map(each.__globals__.get, each.__code__.co_names)
+            met += map(each.__globals__.get, _names_in(each.__code__))
+        elif type(each) in (MethodType, partial):
+            met += gc.get_referents(each)
+        elif type(each) is Reordered:
+            met.append(each.__wrapped__)
         elif type(each).__name__ == "_lru_cache_wrapper" and hasattr(each, "cache_parameters"):
             met.append(each.__wrapped__)
             if each.cache_info().maxsize is None:
                 sizes[each] = each.cache_info().currsize
     return sizes
+
+
+def _names_in(code: CodeType) -> list[str]:
+    """With those in its comprehensions and inner functions."""
+    inner = (each for each in code.co_consts if type(each) is CodeType)
+    return [*code.co_names, *chain.from_iterable(map(_names_in, inner))]
 
 
 @contextmanager
