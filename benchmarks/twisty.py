@@ -176,6 +176,7 @@ JOBS = {
     "topspin-16": Job(topspin(16), 3),
     "torus-4x4": Job(torus(4), 10),
     "burnt-11": Job(pancakes(11, sides=2), 5, form=by_signs),
+    "burnt-12": Job(pancakes(12, sides=2), 5, form=by_signs),
     "rings": Job(hungarian_rings(), 5, length=11),
     "twiddle-4x4": Job(twiddle(4), 5),
     "pancakes-11": Job(pancakes(11)),
@@ -268,7 +269,8 @@ def main():
     for name in options.jobs:
         (own,), peer = timed(name, options.twsearch, options.seed, megabytes=options.megabytes.split(","))
         leads.append(peer.seconds / own.seconds)
-        print_row(name, *(f"{each.seconds:.2f} s, {each.peak:.0f} MB" for each in (peer, own)), f"{leads[-1]:.2f}x")
+        figures = [f"{each.seconds:.2f} s, {each.peak:.0f} MB" if each.output else "" for each in (peer, own)]
+        print_row(name, *figures, f"{leads[-1]:.2f}x" if peer.output else "")
     if options.twsearch:
         print_row("Geometric mean", "", "", f"{geometric_mean(leads):.2f}x")
 
