@@ -1,7 +1,6 @@
 from functools import cache, partial
 
 from fewest.memos import cache_sizes
-from fewest.yields import in_own_form
 
 
 @cache
@@ -14,7 +13,7 @@ class Puzzle:
         return (double(n) + step for step in steps)
 
 
-def test_a_cache_is_found_through_wrappers_methods_and_comprehensions():
-    moves = in_own_form(partial(Puzzle().moves, steps=(0, 1)), "state")
-    assert [*moves(1)] == [(2, 2), (3, 3)]
+def test_a_cache_is_found_through_partials_methods_and_comprehensions():
+    moves = partial(Puzzle().moves, steps=(0, 1))
+    assert [*moves(1)] == [2, 3]
     assert cache_sizes([moves]) == {double: 1}

@@ -11,8 +11,6 @@ from itertools import chain
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
-from fewest.yields import Reordered
-
 Entry = tuple[tuple[Any, ...], dict[str, Any], Any]  # arguments, keywords and result
 _earlier_sizes: ContextVar[Mapping[Any, int]] = ContextVar("the sizes of caches, early in this search")
 
@@ -60,8 +58,6 @@ def cache_sizes(functions: Iterable[Any]) -> dict[Any, int]:
             met += map(each.__globals__.get, _names_in(each.__code__))
         elif type(each) in (MethodType, partial):
             met += gc.get_referents(each)
-        elif type(each) is Reordered:
-            met.append(each.__wrapped__)
         elif type(each).__name__ == "_lru_cache_wrapper" and hasattr(each, "cache_parameters"):
             met.append(each.__wrapped__)
             if each.cache_info().maxsize is None:

@@ -30,6 +30,7 @@ from fewest.search.tiers.policy import (
     most_table_items,
     next_step,
 )
+from fewest.yields import as_given
 
 if TYPE_CHECKING:
     from fewest.compiler.compilation import Compilation
@@ -162,7 +163,7 @@ class Tiers:
         from fewest.memos import cache_sizes, trusting_later_entries
 
         if self._cache_sizes is None:
-            self._cache_sizes = cache_sizes(self._plan.problem)
+            self._cache_sizes = cache_sizes(as_given(part) for part in self._plan.problem if callable(part))
         return trusting_later_entries(self._cache_sizes)
 
     def _may_gain_by(self, outgrown: Outgrown) -> bool:
