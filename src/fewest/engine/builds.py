@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from fewest.compiler.helper import Helper
 
 BUILDER = "fewest.engine.building"
-USUAL_BUILD_SECONDS, LONGEST_BUILD_SECONDS = 2.5, 10
+USUAL_BUILD_SECONDS, LONGEST_BUILD_SECONDS = 3, 10
 FAILED_BUILD_SECONDS = 100  # that searches must lose before one waits again for a build that has failed
 
 _helpers: dict["Build", "Helper"] = {}

@@ -7,7 +7,7 @@ from typing import Any
 
 import llvmlite.binding as llvm
 import numba
-from numba.core import codegen
+from numba.core import codegen, typing
 from numba.extending import overload
 
 from fewest.engine import primitives
@@ -82,3 +82,5 @@ codegen.JITCodeLibrary.finalize = _finalize
 codegen.JITCodeLibrary._optimize_functions = lambda library, module: None
 codegen.JITCodeLibrary.get_pointer_to_function = lambda library, name: 0
 codegen.JITCPUCodegen.set_env = lambda codegen, name, environment: None
+# It would also sort every struct's methods again for each attribute that is read.
+typing.BaseContext.find_matching_getattr_template = cache(typing.BaseContext.find_matching_getattr_template)
