@@ -6,12 +6,12 @@ import fewest
 from support.compiling import define
 from support.programs import random_problem
 
-ALGORITHMS = ["auto", "bfs", "dfs", "astar", "idastar"]
+INFORMED, BLIND = ["astar", "idastar"], ["auto", "bfs", "dfs"]
 
 
 def outcome(names, algorithm, engine):
     """Everything that the engines must agree on, and why the search was not native, if it was not."""
-    heuristic = names["heuristic"] if "astar" in algorithm else None
+    heuristic = names["heuristic"] if algorithm in INFORMED else None
     try:
         result = fewest.solve(
             (0, 1, (2, 0, 1)), names["moves"], names["goal"], heuristic=heuristic, algorithm=algorithm, engine=engine
@@ -28,7 +28,8 @@ def outcome(names, algorithm, engine):
 def test_both_engines_agree_on_a_random_program(seed):
     source = random_problem(random.Random(seed))
     names = define(source)
-    for algorithm in ALGORITHMS:
+    # With a heuristic all of the program is compiled. Without, the same moves and goal are compiled once more.
+    for algorithm in INFORMED + BLIND if seed % 4 == 0 else INFORMED:
         native, why_interpreted = outcome(names, algorithm, "native")
         assert native == outcome(names, algorithm, "python")[0], source
         assert not why_interpreted, source
