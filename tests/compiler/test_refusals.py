@@ -72,6 +72,6 @@ def test_a_refusal_names_the_users_line_and_a_remedy_that_works(refused, advice,
 
 def test_a_refused_call_is_not_also_blamed_for_what_it_might_give():
     source = "import random\ndef moves(row):\n    return random.sample([(n, row[::-1]) for n in range(3)], 2)"
-    with pytest.raises(fewest.CompileError, match="Random.sample") as refusal:
+    with pytest.raises(fewest.CompileError, match=r"Random\.sample") as refusal:
         fewest.explore((1, 2, 3), define(source)["moves"], engine="native")
     assert "cost" not in str(refusal.value)
