@@ -50,7 +50,7 @@ def in_own_form(moves: Any, yields: str | None) -> Moves:
     return Reordered(moves, words)
 
 
-def as_given(moves: Moves) -> Callable[[State], Iterable[Any]]:
+def as_given(moves: Callable[[State], Any]) -> Callable[[State], Iterable[Any]]:
     return moves.__wrapped__ if isinstance(moves, Reordered) else moves
 
 
