@@ -98,9 +98,9 @@ class Reader:
 
 
 def shell(command):
+    sh = shutil.which("sh") or pytest.skip("the manual's commands are written for sh")
     return subprocess.run(
-        command.removeprefix("uv run "),
-        shell=True,
+        [sh, "-c", command.removeprefix("uv run ")],
         env=os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]},
         encoding="utf-8",
         stdout=subprocess.PIPE,
