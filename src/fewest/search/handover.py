@@ -51,8 +51,7 @@ class Handover(Observer, Generic[S]):
 
     def pause(self, run: Run[Any]) -> None:
         is_compiled = run.work.engine == "native"  # then it may have waited for its code, which is no search
-        seconds = run.work.seconds if is_compiled else self._limiter.elapsed
-        if seconds >= self._patience:
+        if self._limiter.elapsed - (run.work.setup_seconds if is_compiled else 0) >= self._patience:
             self._offer(run, waits=False)
 
     def end(self, run: Run[Any]) -> None:

@@ -104,7 +104,7 @@ class _Builder:
         limiter, table = self._limiter, _Table(self._abstract, self._workers)
         with Handover(limiter, self._find_specialist) as handover:
             problem = self._problem._replace(key=self._abstract)
-            driver = Driver(limiter, self._engine, SpotChecks(problem, limiter, tests_key=False), [table, handover])
+            driver = Driver(limiter, self._engine, SpotChecks(problem, limiter, tests_key=False), [handover, table])
             driver.details = lambda run: {"stage": "building a pattern table"}
             return self._searched(driver.run(plan(problem, "dijkstra")), table)
         del driver, table
