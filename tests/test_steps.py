@@ -7,6 +7,7 @@ from itertools import count
 import pytest
 
 import fewest
+from fewest.engine.interpreted import SPARE_STATES
 from fewest.problem import Problem
 from fewest.show.graph import state_graph
 from fewest.steps import MOST_STEPS, all_steps, first_steps
@@ -80,3 +81,11 @@ def test_threads_never_share_a_board(threads):
     assert [each.cost for each in fewest.solve_many(range(3), moves, 2, engine="python", **threads)] == [2, 1, 0]
     assert fewest.solve(0, moves, 5, algorithm="iddfs", engine="python", **threads).cost == 5
     assert callers == {threading.get_ident()}
+
+
+def test_a_start_that_meets_its_limit_within_a_state_leaves_the_board_as_it_was():
+    def moves(place):
+        return ((number, (child, number)) for number, child in board.moves(place[0]))
+
+    board = Board(SPARE_STATES + 200)
+    assert (fewest.solve((0, 0), moves, (9, 9), engine="python", max_states=5).status, board.shift) == ("stopped", 0)

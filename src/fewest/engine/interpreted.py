@@ -3,7 +3,7 @@
 import sys
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import count
+from itertools import count, takewhile
 from typing import Any
 
 from fewest.algorithms.containers import Handle, Heap
@@ -11,9 +11,10 @@ from fewest.algorithms.record import Plan, W, workspace_class
 from fewest.algorithms.report import Report
 from fewest.costs import estimator
 from fewest.engine.protocol import ABSENT, TableEngine
-from fewest.limits.limiter import SPARE_STATES, Limiter
+from fewest.limits.limiter import SPARE_STATES, Limiter, LimitReached
 from fewest.problem import Moves, State, Step, goal_test
 from fewest.representatives import Representatives
+from fewest.steps import finish
 
 CONTAINERS: dict[str, Callable[[], Any]] = {"table": dict, "list": list, "stack": list, "queue": deque, "heap": Heap}
 STEPS_BETWEEN_LOOKS = 64
@@ -106,9 +107,13 @@ class Expansions:
         return noted
 
     def _counted(self, steps: Iterable[Step]) -> Iterator[Step]:
-        for number, step in enumerate(steps, 1):
+        for number, step in enumerate(given := iter(steps), 1):
             if not number % STEPS_BETWEEN_LOOKS:
-                self._limiter.check(_stored(self._tables) + number * self.lists_steps - SPARE_STATES)
+                try:
+                    self._limiter.check(_stored(self._tables) + number * self.lists_steps - SPARE_STATES)
+                except LimitReached:
+                    finish(takewhile(lambda _: self._limiter.seconds_left > 0, given))
+                    raise
             yield step
 
 
