@@ -13,7 +13,7 @@ def _goal_test(goal):
 
 
 def _has_costs(start, moves):
-    return len(next(iter(moves(start)), ())) == 3
+    return 3 in [len(step) for step in moves(start)]  # to the end, as a generator may have a move to undo
 
 
 def _priced(start, moves):
