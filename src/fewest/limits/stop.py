@@ -31,8 +31,6 @@ class Stop:
         else:
             self.reason = OUT_OF_MEMORY if isinstance(cause, MemoryError) else str(cause)
 
-    __call__ = note
-
     def hand_over(self, answer: Answer) -> Answer:
         if self.is_interrupt:
             raise Interrupted(answer)

@@ -64,13 +64,6 @@ class Run(Generic[W]):
         """The fields of a result that say what ran."""
         return vars(self.work) | {"algorithm": self.plan.algorithm.name}
 
-    # The former names, until their last readers have moved.
-    stop_reason: Any = property(lambda self: self.stop.reason, lambda self, new: setattr(self.stop, "reason", new))
-    interrupted: Any = property(
-        lambda self: self.stop.is_interrupt, lambda self, new: setattr(self.stop, "is_interrupt", new)
-    )
-    is_full: Any = property(lambda self: self.stop.is_full)
-
     def seek_sequel(self) -> None:
         for sequel in self.plan.sequels:
             if not (self.sequel or self.stop.is_interrupt):
