@@ -94,7 +94,7 @@ def test_a_search_stops_when_another_process_fills_the_container(container):
 
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_AS"), reason="this system does not enforce `ulimit -v`")
-@pytest.mark.parametrize(("engine", "room"), [("python", 40 * MB), ("native", 300 * MB)])
+@pytest.mark.parametrize(("engine", "room"), [("python", 24 * MB), ("python", 40 * MB), ("native", 300 * MB)])
 def test_an_endless_search_stops_within_its_address_space(engine, room, tmp_path):
     (script := tmp_path / "endless.py").write_text(ENDLESS)
     ended = subprocess.run([sys.executable, script, engine, str(room)], capture_output=True, text=True, timeout=120)

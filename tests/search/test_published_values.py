@@ -1,14 +1,11 @@
-from pathlib import Path
 from random import Random
-from runpy import run_path
-from types import SimpleNamespace
 
 import pytest
 
 import fewest
+from support import pocket_cube as cube
 from support.graphs import TO_BUCHAREST, romania, sliding
 
-cube = SimpleNamespace(**run_path(str(Path(__file__).parents[2] / "benchmarks" / "pocket_cube.py")))
 ROADS, _ = romania().functions()
 
 

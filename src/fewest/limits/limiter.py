@@ -27,6 +27,7 @@ SPARE_STATES = 10_000  # past `max_states`, which an interpreted state is allowe
 GRACE_SECONDS = 0.5  # past the time limit, to hand over what has been found
 BAR_DELAY_SECONDS = 1.0
 UNMETERED_BYTES = 32 << 20  # with no `max_memory`, work this small is not worth asking the system about
+FEW_BYTES = 1 << 20  # the same, where `ulimit -v` leaves little room
 UNMETERED_SECONDS = 0.25
 MOST_DISCOUNT_BYTES = 16 << 20
 TRUSTED_SECONDS = 0.5
@@ -125,7 +126,7 @@ class Limiter:
             raise LimitReached(self.out_of_time())
         if states > self.max_states:
             raise LimitReached(too_many_states(self.max_states))
-        is_metered = self._gauge or held_bytes + more_bytes > UNMETERED_BYTES or elapsed > UNMETERED_SECONDS
+        is_metered = self._gauge or self._may_not_fit(held_bytes + more_bytes) or elapsed > UNMETERED_SECONDS
         if is_metered and not self._surely_fits(more_bytes) and more_bytes >= self.spare_memory():
             size = round(self.gauge().allowance / 1e6)
             raise MemoryIsFull(Message("memory-limit", "reached the memory limit of {megabytes:,} MB", megabytes=size))
@@ -157,6 +158,9 @@ class Limiter:
 
     def used_memory(self) -> int:
         return self.gauge().used()
+
+    def _may_not_fit(self, size: int) -> bool:
+        return size > UNMETERED_BYTES or (size > FEW_BYTES and not _can_map(4 * UNMETERED_BYTES))
 
     def _surely_fits(self, more_bytes: int) -> bool:
         """Asking the system at every slice would cost a search a few percent, so a recent ample answer is trusted."""
@@ -212,6 +216,16 @@ class Limiter:
 
         self._bar = self._bar or ProgressBar()
         self._bar.show(progress)
+
+
+def _can_map(size: int) -> bool:
+    import mmap
+
+    try:
+        mmap.mmap(-1, size, access=mmap.ACCESS_READ).close()
+    except OSError:
+        return False
+    return True
 
 
 def too_many_states(limit: float) -> Message:

@@ -54,7 +54,8 @@ class Driver:
                 run.stop.note(cause)
             finally:
                 run.engine.close()
-            run.seek_sequel()
+            with run.stop:  # there may be no memory left even to plan one
+                run.seek_sequel()
             if not run.is_superseded:
                 self._end(run)
         if earlier:

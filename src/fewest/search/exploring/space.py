@@ -57,7 +57,7 @@ class Space(Layers, Generic[StateT, MoveT]):
         # A search whose parents give the cheapest paths. If there is none, one is run when it is needed.
         self._cheapest = run if is_by_cost or not search.uneven else None
         layers = [*search.layers]
-        is_next_too_far = len(layers) > run.plan.settings.max_cost and not is_by_cost
+        is_next_too_far = not is_by_cost and len(layers) > run.plan.settings.max_cost
         if run.stop.reason and not is_next_too_far and (unfinished := len(self._workspace) - sum(layers)):
             layers.append(unfinished)
         reason = run.stop.reason or (too_dear(run) if search.is_cut_short else "")
