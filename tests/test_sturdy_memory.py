@@ -102,16 +102,44 @@ def test_an_endless_search_stops_within_its_address_space(engine, room, tmp_path
     assert ended.stdout.startswith(f"stopped {engine} True reached the memory limit")
 
 
+CRAMPED = """
+import os, resource, sys
+from fewest import solve
+
+with open("/proc/self/statm") as sizes:
+    taken = int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
+resource.setrlimit(resource.RLIMIT_AS, (taken + int(sys.argv[1]),) * 2)
+result = solve((0, 0), lambda at: [("east", (at[0] + 1, at[1])), ("north", (at[0], at[1] + 1))], (-1, -1))
+print(result.status, result.reason)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+@pytest.mark.parametrize("room", [2 * MB, 5 * MB, 8 * MB, 12 * MB])
+def test_an_import_that_finds_no_address_space_is_the_memory_limit(room):
+    ended = subprocess.run([sys.executable, "-c", CRAMPED, str(room)], capture_output=True, text=True, timeout=120)
+    assert ended.stdout.startswith("stopped reached the memory limit"), ended.stderr
+
+
+def test_an_import_error_in_moves_is_the_users_own():
+    def moves(state):
+        raise ImportError("no such name")
+
+    with pytest.raises(ImportError, match="no such name"):
+        fewest.solve(0, moves, 1)
+
+
 GREEDY = """
 import resource, psutil
 from fewest.compiler.pages import zeroed
+from fewest.limits.limiter import LimitReached
 
 resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + (200 << 20),) * 2)
 held, size = [], 1 << 28
 while size > 1000:
     try:
         held.append(zeroed(size))
-    except OSError:
+    except LimitReached:
         size //= 2
 import decimal, fewest.layered.engine
 print(sum(map(len, held)) > 100 << 20)

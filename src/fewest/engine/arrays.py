@@ -6,7 +6,7 @@ from ctypes import addressof, c_char
 from typing import Any, Final, TypeAlias
 
 from fewest.compiler.pages import zeroed
-from fewest.limits.limiter import OUT_OF_MEMORY, Limiter, LimitReached
+from fewest.limits.limiter import Limiter
 
 Array: TypeAlias = "memoryview[Any]"
 WORD: Final = "q"
@@ -25,10 +25,7 @@ def zeros(size: int, item: Any) -> Array:
     if size_bytes <= SMALL_BYTES:
         return memoryview(bytearray(size_bytes)).cast(item)
     is_huge = size_bytes >= HUGE_PAGE_BYTES
-    try:
-        block = zeroed(size_bytes + (-size_bytes % HUGE_PAGE_BYTES if is_huge else 0))
-    except OSError:
-        raise LimitReached(OUT_OF_MEMORY) from None
+    block = zeroed(size_bytes + (-size_bytes % HUGE_PAGE_BYTES if is_huge else 0))
     if is_huge:
         with suppress(AttributeError, OSError):  # only Linux has them, and not always
             block.madvise(mmap.MADV_HUGEPAGE, 0, size_bytes - size_bytes % HUGE_PAGE_BYTES)  # it takes no more

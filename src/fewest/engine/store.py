@@ -16,7 +16,7 @@ from fewest.engine.columns import CostColumn, NumberColumn, reserve
 from fewest.engine.kernels import Kernels
 from fewest.engine.packing import Packing
 from fewest.engine.registry import Registry
-from fewest.limits.limiter import Limiter
+from fewest.limits.limiter import Limiter, LimitReached
 from fewest.problem import Problem, State
 
 DECODED_WORDS = 1 << 14  # at a time, which stays in the processor's cache and lets Ctrl-C be heard
@@ -134,7 +134,7 @@ class Store:
 
     def helper_contexts(self, threads: int) -> list[int]:
         """For all of these threads but the first, or for none if only one may run the functions."""
-        with suppress(MemoryError, OSError):  # there is no address space for their arenas
+        with suppress(MemoryError, LimitReached):  # there is no address space for their arenas
             return [*map(self._program.context, range(1, threads))] if self._program.is_parallel else []
         return []
 

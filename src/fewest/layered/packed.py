@@ -18,7 +18,6 @@ from fewest.engine.sorting import COUNT, DONE, FILTER_BITS, HIGHS_AT, MET, TRAY_
 from fewest.engine.store import DECODED_WORDS, Program
 from fewest.layered.blocks import Block, Bytes, Pile
 from fewest.layered.lane import Lane, Repair, StartOver, Tally, Walk
-from fewest.limits.limiter import OUT_OF_MEMORY, LimitReached
 from fewest.problem import State
 
 LEAST_HEAD_BITS = 24  # so that there are always enough to name a shard
@@ -242,7 +241,8 @@ class PackedLane(Lane):
         low_bits = max(0, (span // count).bit_length() - 1)
         lows_at = HIGHS_AT + ((span >> low_bits) + count) // 64 + 1
         tails_at = lows_at + count * low_bits // 64 + 2
-        block = _zeroed(8 * (tails_at + count * (words - 1)))
+        size = 8 * (tails_at + count * (words - 1))
+        block = memoryview(bytearray(size) if size < LEAST_MAPPED_BYTES else zeroed(size))
         for place, word in enumerate((count, records[0], low_bits, lows_at, tails_at)):
             block.cast("q")[place] = word
         self._call(self._kernels.pack, block)
@@ -273,10 +273,3 @@ def portable_packing(program: Any) -> Packing | None:
 
 def _count(block: Bytes) -> int:
     return memoryview(block).cast("q")[COUNT]
-
-
-def _zeroed(size: int) -> Array:
-    try:
-        return memoryview(bytearray(size) if size < LEAST_MAPPED_BYTES else zeroed(size))
-    except OSError:
-        raise LimitReached(OUT_OF_MEMORY) from None

@@ -160,7 +160,7 @@ class Limiter:
         return self.gauge().used()
 
     def _may_not_fit(self, size: int) -> bool:
-        return size > UNMETERED_BYTES or (size > FEW_BYTES and not _can_map(4 * UNMETERED_BYTES))
+        return size > UNMETERED_BYTES or (size > FEW_BYTES and lacks_address_space(4 * UNMETERED_BYTES))
 
     def _surely_fits(self, more_bytes: int) -> bool:
         """Asking the system at every slice would cost a search a few percent, so a recent ample answer is trusted."""
@@ -218,14 +218,12 @@ class Limiter:
         self._bar.show(progress)
 
 
-def _can_map(size: int) -> bool:
-    import mmap
-
+def lacks_address_space(size: int = UNMETERED_BYTES) -> bool:
     try:
-        mmap.mmap(-1, size, access=mmap.ACCESS_READ).close()
-    except OSError:
-        return False
-    return True
+        bytes(size)  # none of its pages is touched
+    except MemoryError:
+        return True
+    return False
 
 
 def too_many_states(limit: float) -> Message:

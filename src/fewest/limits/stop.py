@@ -1,16 +1,21 @@
 """A limit or Ctrl-C ends the work, but not the call: that still hands over what it has."""
 
-from typing import Self, TypeVar
+from typing import Self, TypeGuard, TypeVar
 
 from fewest.errors import Interrupted
-from fewest.limits.limiter import INTERRUPTED, OUT_OF_MEMORY, LimitReached, MemoryIsFull
+from fewest.limits.limiter import INTERRUPTED, OUT_OF_MEMORY, LimitReached, MemoryIsFull, lacks_address_space
 
 Answer = TypeVar("Answer")
-STOPS = (LimitReached, MemoryError, KeyboardInterrupt)
+
+
+def is_stop(error: BaseException | None) -> TypeGuard[BaseException]:
+    """With no address space left an import fails too, and does not say why."""
+    could_not_load = type(error) is ImportError and lacks_address_space()
+    return could_not_load or isinstance(error, (LimitReached, MemoryError, KeyboardInterrupt))
 
 
 class Stop:
-    """Why some work ended early, if it did. As a `with` block, it is ended by one of `STOPS` and notes that."""
+    """Why some work ended early, if it did. As a `with` block, it is ended by a stop and notes that."""
 
     reason = ""
     is_interrupt = False
@@ -20,16 +25,21 @@ class Stop:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
-        if isinstance(error, STOPS):
-            self.note(error)
-        return isinstance(error, STOPS)
+        return self.absorbs(error)
+
+    def absorbs(self, error: BaseException | None) -> bool:
+        if not is_stop(error):
+            return False
+        self.note(error)
+        return True
 
     def note(self, cause: BaseException) -> None:
-        self.is_full = isinstance(cause, (MemoryIsFull, MemoryError))
+        is_systems = isinstance(cause, (MemoryError, ImportError))
+        self.is_full = is_systems or isinstance(cause, MemoryIsFull)
         if isinstance(cause, KeyboardInterrupt):
             self.reason, self.is_interrupt = INTERRUPTED, True
         else:
-            self.reason = OUT_OF_MEMORY if isinstance(cause, MemoryError) else str(cause)
+            self.reason = OUT_OF_MEMORY if is_systems else str(cause)
 
     def hand_over(self, answer: Answer) -> Answer:
         if self.is_interrupt:

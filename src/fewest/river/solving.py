@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 from fewest.errors import CompileError, Interrupted
 from fewest.keywords import checks_keywords
 from fewest.limits.limiter import Limiter, Limits
-from fewest.limits.stop import STOPS, Stop
+from fewest.limits.stop import Stop
 from fewest.problem import NO_GOAL, Problem
 from fewest.result import Result, Statistics
 from fewest.river import wording
@@ -123,8 +123,9 @@ class _Call:
         except Interrupted as interruption:
             self._finish(interruption.result, interruption.solutions)
             raise
-        except STOPS as cause:
-            stop.note(cause)
+        except BaseException as cause:
+            if not stop.absorbs(cause):
+                raise
         if stop.reason:
             answer = unsearched(status="stopped", lower_bound=self._problems.first_bound(), reason=stop.reason)
         self._finish(answer)

@@ -8,7 +8,6 @@ from fewest.algorithms.record import Plan, W
 from fewest.compiler.errors import FallBack, Outgrown, PythonRaised
 from fewest.engine.protocol import Engine
 from fewest.limits.limiter import Limiter, LimitReached
-from fewest.limits.stop import STOPS
 from fewest.result import Statistics
 from fewest.search.checks import explain
 from fewest.search.garbage import CollectorPaused
@@ -50,8 +49,9 @@ class Driver:
                     run = self._turn(run, tiers)
                     if not run.is_over:
                         yield run
-            except STOPS as cause:
-                run.stop.note(cause)
+            except BaseException as cause:
+                if not run.stop.absorbs(cause):
+                    raise
             finally:
                 run.engine.close()
             with run.stop:  # there may be no memory left even to plan one

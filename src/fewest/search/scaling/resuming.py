@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from fewest.engine.interpreted import Interpreted
 from fewest.limits.limiter import OUT_OF_MEMORY, Limiter, MemoryIsFull
-from fewest.limits.stop import STOPS
+from fewest.limits.stop import is_stop
 from fewest.messages import Message
 from fewest.parallel import checkpoint
 from fewest.parallel.checkpoint import DAMAGED, refusal
@@ -91,9 +91,10 @@ class Resumer(Observer):
             pass  # the functions make it as they run, so they must run
         except Damaged:
             raise refusal(self._record.path, DAMAGED) from None
-        except STOPS:
-            run.engine = Interpreted(run.plan, self._limiter)  # in place of one that is half filled
-            run.engine.advance(0)
+        except BaseException as cause:
+            if is_stop(cause):
+                run.engine = Interpreted(run.plan, self._limiter)  # in place of one that is half filled
+                run.engine.advance(0)
             raise
 
     def _hold_to_limit(self, run: Run[Any]) -> None:

@@ -16,7 +16,7 @@ from fewest.engine.interpreted import Interpreted
 from fewest.engine.protocol import Engine, Engines
 from fewest.errors import CompileError
 from fewest.limits.cores import cores
-from fewest.limits.limiter import SLICE_SECONDS, Limiter
+from fewest.limits.limiter import SLICE_SECONDS, Limiter, LimitReached
 from fewest.problem import State
 from fewest.search.run import Run
 from fewest.search.tiers.policy import (
@@ -257,7 +257,7 @@ class Tiers:
         examples = [*plan.starts, *plan.goals] if machine.is_checked else self._examples(run)
         try:
             program = Program(link, plan.problem)
-        except (MemoryError, OSError):
+        except (MemoryError, LimitReached):
             raise FallBack("there is too little memory for compiled code") from None
         program.learn([*examples, *([] if program.address("goal") else [plan.problem.goal])])
         self._verifier = Verifier(program, self._history.checking_credit)
