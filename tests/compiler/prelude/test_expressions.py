@@ -104,6 +104,8 @@ tuple(itertools.takewhile(lambda n: n < b, itertools.count(a))), tuple(itertools
 operator.add(a, b), functools.reduce(operator.mul, (a, b, 2)), operator.itemgetter(1, 0)((a, b))
 (c := a + 1) * c
 f"{a}/{b * 50}", bin(a * 9).count("1"), bin(a), int(str(a)), str(a).zfill(b), pow(a, abs(b) * 50, 1009)
+bin(a * 3**50).count("1"), bin(a > b).count("1"), bin(a).count("0"), (lambda bin: bin(a * 11).count("1"))(str)
+str(a * 10101 + 10**6).count("1", b), str(a * 10101 + 10**6).count("0", 2, b), str(a + 10**6).count("0", -b, -1)
 Level(a), Turn((0, b))
 tuple(itertools.islice(itertools.cycle((a, b)), 5)), tuple(itertools.islice(itertools.count(a), 1, 3))
 sorted(n for n in FRIENDS[a])

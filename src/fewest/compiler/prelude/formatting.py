@@ -149,6 +149,12 @@ for _function, _prefix, _base in ((bin, "0b", 2), (oct, "0o", 8), (hex, "0x", 16
     )
 
 
+@inlined
+def count_ones(write: Any, number: Any) -> int:
+    """`bin(number).count("1")`, by whatever goes under the name of `bin`."""
+    return number.bit_count() if write is bin and type(number) is int else write(number).count("1")
+
+
 @implements(str.format)
 @union_primitive
 def _fill_in(b: Builder, template: Value, /, *args: Value, **keywords: Value) -> Value | None:

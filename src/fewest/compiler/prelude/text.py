@@ -106,6 +106,8 @@ def _contains(self: str, piece: str) -> bool:
 def _count(self: str, piece: str, start: int | None = None, stop: int | None = None) -> int:
     whole, piece, found = span(text(self)), text(piece), 0
     position, last = _bounds(whole, start, stop)
+    if _is_character(piece):  # then no step waits for the comparison before it
+        return sum(letter == piece for letter in part(whole, position, max(position, last)))
     while position + len(piece) <= last:
         is_here = _stands_at(whole, piece, position)
         found += is_here

@@ -17,7 +17,7 @@ from fewest.compiler.frontend.syntax import labels
 from fewest.compiler.frontend.syntax.displays import source_of, spread, starred_items
 from fewest.compiler.frontend.syntax.evaluation import evaluate, evaluates, operands
 from fewest.compiler.loading.places import is_users
-from fewest.compiler.prelude import spreading
+from fewest.compiler.prelude import formatting, spreading
 from fewest.compiler.types.choices import each_member
 from fewest.compiler.types.functions import KeywordsType, PartialType
 from fewest.compiler.types.objects import is_object
@@ -37,6 +37,8 @@ def make_closure(b: Builder, scope: Scope, node: Any) -> Value:
 
 @evaluates(ast.Call)
 def _call(b: Builder, scope: Scope, node: ast.Call) -> Value:
+    if parts := _bits_counted(node):
+        return b.run(formatting.count_ones, *(evaluate(b, scope, part) for part in parts))
     callee = _method_of_label(b, scope, node) or evaluate(b, scope, node.func)
     if is_const(callee) and callee.obj is super and not node.args:
         return b.run(super, scope.load(b, "__class__"), scope.load(b, scope.routine.positional[0]))
@@ -58,6 +60,14 @@ def _call(b: Builder, scope: Scope, node: ast.Call) -> Value:
         case _:
             items = starred_items(b, scope, node.args, node)
     return _with_keywords(b, scope, node, node.keywords, {}, partial(with_spread, items))
+
+
+def _bits_counted(node: ast.Call) -> tuple[ast.expr, ast.expr] | None:
+    """`bin` and its argument, in the usual way to count bits. It needs no text."""
+    match node:
+        case ast.Call(ast.Attribute(ast.Call(ast.Name("bin") as name, [number], []), "count"), [ast.Constant("1")], []):
+            return None if isinstance(number, ast.Starred) else (name, number)
+    return None
 
 
 def _takes_only_starred(callee: Value) -> bool:
