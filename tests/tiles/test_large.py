@@ -70,6 +70,14 @@ def test_sweeps_solve_large_boards_for_any_goal(shape, width):
     assert width == 1 or len(found) < 0.8 * len(peeled(puzzle))
 
 
+def test_the_beam_narrows_among_the_last_edges_of_a_large_board_if_time_runs_short():
+    puzzle, states = random_puzzle(30, 30, seed=1), {}
+    for last_width in (16, 2):
+        work = attempt_in_slices(puzzle, lambda moves, last=last_width: 16 if moves > 12_000 else last, 1.75, 10**6)
+        states[last_width] = sum(work)
+    assert states[2] < 0.9 * states[16]
+
+
 def test_with_little_time_left_only_the_end_of_a_solution_is_tried_again(monkeypatch):
     monkeypatch.setattr(widening, "perf_counter", count(step=0.0001).__next__)  # the pace must not hang on the machine
     puzzle = random_puzzle(8, 8, seed=1)

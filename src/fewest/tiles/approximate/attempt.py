@@ -27,6 +27,7 @@ COMPACT_CONFLICT, BORDER, DIVERSITY, LONG_PATIENCE = 6, 1, 0.3, 60
 LEAST_SWEPT_SIDE = 16
 NEARLY_SORTED, LEAST_GAIN = 3, 0.1  # sweeps end at this mean distance of a tile, once a move gains less than that
 MOVES_PER_DISTANCE, MOVES_PER_TILE_SWEPT = 1.7, 20  # roughly, in a whole solution
+MARGIN = 1.3  # for the edges, whose moves take longer than a sweep's
 STATES_PER_CALL = 20_000
 
 Slices: TypeAlias = Iterator[int]  # the states that each slice has searched
@@ -36,11 +37,9 @@ def is_swept(rows: int, cols: int) -> bool:
     return min(rows, cols) >= LEAST_SWEPT_SIDE
 
 
-def moves_ahead(field: Field) -> float:
-    return (
-        MOVES_PER_DISTANCE * manhattan(field)
-        + is_swept(field.rows, field.cols) * MOVES_PER_TILE_SWEPT * field.rows * field.cols
-    )
+def moves_ahead(field: Field, peeled_tiles: int = 0) -> float:
+    swept_tiles = field.rows * field.cols - peeled_tiles if is_swept(field.rows, field.cols) else 0
+    return MOVES_PER_DISTANCE * manhattan(field) + MOVES_PER_TILE_SWEPT * swept_tiles
 
 
 def attempt(
@@ -53,7 +52,11 @@ def attempt(
     scratch, beam = scratch_for(field), beam_for(field, width_for(moves_ahead(field)))
     energy = Energy(tile_energies(field, power, STRAIGHTNESS), 0 if swept else int(UNIT * CONFLICT))
     compact, stuck_at = energy._replace(conflict=UNIT * COMPACT_CONFLICT, border=UNIT * BORDER), -1
+    peeled_tiles = 0
     for edge in edges(field, divmod(puzzle.goal.index(0), puzzle.cols)):
+        if swept and (width := width_for(moves_ahead(field, peeled_tiles) * MARGIN)) < beam.width:
+            beam = beam_for(field, width)  # an attempt that ends too late is worth nothing
+        peeled_tiles += (edge.corner - edge.first) // edge.along + 1
         is_compact = edge.reach <= (STRIP_ROWS if swept else LEAST_SWEPT_SIDE)
         if (is_compact or not swept) and field.moves_made[0] != stuck_at and manhattan(field):
             diverse = beam._replace(patience=LONG_PATIENCE, diversity=DIVERSITY)
