@@ -103,22 +103,22 @@ def test_an_endless_search_stops_within_its_address_space(engine, room, tmp_path
 
 
 CRAMPED = """
-import os, resource, sys
-from fewest import solve
+import builtins, resource, sys, psutil, fewest
 
-with open("/proc/self/statm") as sizes:
-    taken = int(sizes.read().split()[0]) * os.sysconf("SC_PAGE_SIZE")
-resource.setrlimit(resource.RLIMIT_AS, (taken + int(sys.argv[1]),) * 2)
-result = solve((0, 0), lambda at: [("east", (at[0] + 1, at[1])), ("north", (at[0], at[1] + 1))], (-1, -1))
+def moves(number):  # really using up the last bytes can crash Python itself
+    resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 24_000_000,) * 2)
+    raise getattr(builtins, sys.argv[1])("failed to map segment from shared object")
+
+result = fewest.solve(0, moves, -1, algorithm="dfs")
 print(result.status, result.reason)
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
-@pytest.mark.parametrize("room", [2 * MB, 5 * MB, 8 * MB, 12 * MB])
-def test_an_import_that_finds_no_address_space_is_the_memory_limit(room):
-    ended = subprocess.run([sys.executable, "-c", CRAMPED, str(room)], capture_output=True, text=True, timeout=120)
-    assert ended.stdout.startswith("stopped reached the memory limit"), ended.stderr
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_AS"), reason="this system does not enforce `ulimit -v`")
+@pytest.mark.parametrize("error", ["ImportError", "OSError", "SystemError"])
+def test_a_vague_error_with_no_address_space_left_is_the_memory_limit(error):
+    ended = subprocess.run([sys.executable, "-c", CRAMPED, error], capture_output=True, text=True, timeout=120)
+    assert ended.stdout.startswith("stopped reached the memory limit of the system"), ended.stderr
 
 
 def test_an_import_error_in_moves_is_the_users_own():

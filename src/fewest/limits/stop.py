@@ -6,12 +6,13 @@ from fewest.errors import Interrupted
 from fewest.limits.limiter import INTERRUPTED, OUT_OF_MEMORY, LimitReached, MemoryIsFull, lacks_address_space
 
 Answer = TypeVar("Answer")
+# With no address space left, Python also fails in these ways, and does not say why.
+VAGUE_ERRORS = (ImportError, OSError, SystemError)
 
 
 def is_stop(error: BaseException | None) -> TypeGuard[BaseException]:
-    """With no address space left an import fails too, and does not say why."""
-    could_not_load = type(error) is ImportError and lacks_address_space()
-    return could_not_load or isinstance(error, (LimitReached, MemoryError, KeyboardInterrupt))
+    had_no_room = type(error) in VAGUE_ERRORS and lacks_address_space()
+    return had_no_room or isinstance(error, (LimitReached, MemoryError, KeyboardInterrupt))
 
 
 class Stop:
@@ -34,7 +35,7 @@ class Stop:
         return True
 
     def note(self, cause: BaseException) -> None:
-        is_systems = isinstance(cause, (MemoryError, ImportError))
+        is_systems = isinstance(cause, (MemoryError, *VAGUE_ERRORS))
         self.is_full = is_systems or isinstance(cause, MemoryIsFull)
         if isinstance(cause, KeyboardInterrupt):
             self.reason, self.is_interrupt = INTERRUPTED, True

@@ -6,7 +6,7 @@ from math import inf
 from time import perf_counter
 from typing import Any
 
-from fewest.limits.limiter import SPARE_STATES, Limiter, LimitReached
+from fewest.limits.limiter import SPARE_STATES, Limiter, LimitReached, lacks_address_space
 from fewest.search.run import Run
 
 OVERRUN_SECONDS = 0.06
@@ -49,6 +49,8 @@ class Watchdog:
             import_module("ctypes")  # beside a busy thread, that would take as long as storing a million states
         self._searcher, self._closed = threading.get_ident(), threading.Event()
         self._thread = threading.Thread(target=self._keep_watch, daemon=True)
+        if lacks_address_space():  # its stack would take the last of it, and `start` might then wait for ever
+            return
         with suppress(RuntimeError):  # the system has no thread to spare
             self._thread.start()
 
