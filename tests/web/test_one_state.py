@@ -203,15 +203,16 @@ def test_a_very_long_and_quick_game_does_not_flood_the_history_and_survives_a_re
     page.get_by_role("link", name="Learn").click()
     page.get_by_role("link", name="Tiles").click()
     expect_text(page, "1,100 moves made")
-    page.evaluate("""async () => {
-      for (let move = 0; move < 110; move++) {
-        const key = move % 2 ? "ArrowUp" : "ArrowDown";
-        document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-        await new Promise((resolve) => setTimeout(resolve));
-      }
-      document.querySelector(".stats").remove();
-      location.reload();
-    }""")
+    with page.expect_event("load"):  # the script is not awaited, as its reload may come before its reply
+        page.evaluate("""() => void (async () => {
+          for (let move = 0; move < 110; move++) {
+            const key = move % 2 ? "ArrowUp" : "ArrowDown";
+            document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+            await new Promise((resolve) => setTimeout(resolve));
+          }
+          document.querySelector(".stats").remove();
+          location.reload();
+        })()""")
     expect_text(page, "1,210 moves made")
 
 
