@@ -22,7 +22,7 @@ from fewest.compiler.types.numeric.floats import FLOAT, real
 from fewest.compiler.types.numeric.integers import INT, integer, is_integer, within
 from fewest.compiler.types.protocols import binary, equal, freeze, iterate, mixed, same, scrambled, truth
 from fewest.compiler.types.sequences import spans
-from fewest.compiler.types.sequences.shuffled import any_order, collect
+from fewest.compiler.types.sequences.shuffled import any_order, row_of
 from fewest.compiler.types.sequences.tuples import TupleType, items_of
 
 Entry: TypeAlias = Callable[[Builder, States, Any, str, str, str], str]  # gives the register of the status
@@ -197,7 +197,7 @@ def _as_row(b: Builder, step: Value) -> tuple[Value, Value]:
     """And whether it has a cost."""
     if not (objects.is_object(step) or issubclass(step.cls, (tuple, list))):
         b.trip(Cause.RAISES)
-    row = spans.sequence(b, step) if spans.is_row(b, step) else collect(b, step)
+    row = row_of(b, step)
     size = b.run(len, row)
     b.guard(b.lift(b.run(operator.contains, const((2, 3)), size)).reg, Cause.RAISES)
     return row, binary(b, operator.eq, size, const(3))

@@ -80,7 +80,7 @@ def pattern_heuristic(
     >>> pattern_heuristic((0, 0), step, lambda at: at[0])((5, 2))
     3
     """
-    backward, scaling = in_own_form(backward, yields), Scaling(workers, None, None)
+    backward, scaling = in_own_form(backward, yields), Scaling(workers)
     check_arguments(goal, backward, abstract, key)
     scaling.check()
     with Limiter(**limits) as limiter:

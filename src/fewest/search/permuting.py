@@ -41,7 +41,7 @@ def find_permuting(problem: Problem, options: Options, scaling: Scaling, limiter
     from fewest.permutations.solving import Attempt
 
     attempt = Attempt(moves, start, goal, limiter.check)
-    has_wishes = problem.heuristic or scaling.checkpoint or scaling.record or scaling.executor
+    has_wishes = problem.heuristic or scaling.is_saved or scaling.executor
     if attempt.why_not or (attempt.can_search and not has_wishes and options.engine != "python"):
         return Permuting(problem, attempt, options, scaling.workers or cores(), limiter)
     return None

@@ -19,7 +19,7 @@ from fewest.compiler.types.objects import is_object
 from fewest.compiler.types.protocols import binary, identical, in_place, same, special, truth
 from fewest.compiler.types.sequences import shuffled, spans
 from fewest.compiler.types.sequences.lists import list_of
-from fewest.compiler.types.sequences.shuffled import any_order, collect
+from fewest.compiler.types.sequences.shuffled import any_order, row_of
 from fewest.compiler.types.sequences.tuples import TupleType, items_of, tuple_of
 
 MOST_ITEMS_IN_REGISTERS = 8
@@ -69,7 +69,7 @@ def unpacked(b: Builder, value: Value, count: int, star: int | None) -> list[Val
         b.unit.outside.pin(value.handle, deeply=False)
         items = [b.unit.outside_value(b, item) for item in value.handle]
         return items if len(items) == count else b.throw(ValueError)
-    row = spans.sequence(b, value) if spans.is_row(b, value) else collect(b, value)
+    row = row_of(b, value)
     size = spans.length(b, row)
     if may_be_read_on(b, value).obj and star is None:  # Python stops at the first item too many
         b.guard(b.emit(f"icmp sle i64 {size}, {count}"), Cause.RAISES)

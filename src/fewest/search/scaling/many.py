@@ -40,7 +40,8 @@ def solve_each(
             yield from batch.results(starts, held.enter_context(Limiter(progress=progress)))
             return
         for position, start in enumerate(starts):
-            own = Scaling(scaling.workers, None, None, scaling.scratch, file.record(position, start) if file else None)
+            record = file.record(position, start) if file else None
+            own = Scaling(scaling.workers, scratch=scaling.scratch, record=record)
             yield solve(problem._replace(start=start), scaling=own, progress=progress)
 
 
@@ -122,7 +123,7 @@ class _Batch:
         record = self._file.record(position, start) if self._file else None
         if record and not self._dispatcher.is_local:
             record = record.copy_to(Journal())
-        return Scaling(1, None, None, self._scratch, record)
+        return Scaling(1, scratch=self._scratch, record=record)
 
     def _merge(self, group: _Group, result: tuple[list[Answer], float] | None) -> None:
         if result is None:

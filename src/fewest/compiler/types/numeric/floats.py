@@ -88,7 +88,7 @@ class FloatType(Type):
             b.emit(f"fcmp {predicate} double {size}, {float_literal(bound)}")
             for predicate, bound in (("olt", 2.0**63), ("oeq", math.inf))
         )
-        b.guard(b.emit(f"or i1 {is_small}, {is_infinite}"), Cause.UNSUPPORTED)
+        b.guard(b.any_of(is_small, is_infinite), Cause.UNSUPPORTED)
         whole = b.external("i64", "llvm.fptosi.sat.i64.f64", f"double {value.reg}")
         is_whole = b.emit(f"fcmp oeq double {b.emit(f'sitofp i64 {whole} to double')}, {value.reg}")
         return b.emit(f"select i1 {is_whole}, i64 {whole}, i64 {b.emit(f'bitcast double {value.reg} to i64')}")

@@ -170,7 +170,7 @@ def small(register: str) -> Value:
 
 
 def negation(b: Builder, test: Value) -> Value:
-    return const(not test.obj) if is_const(test) else boolean(b.emit(f"xor i1 {test.reg}, true"))
+    return const(not test.obj) if is_const(test) else boolean(b.negated(test.reg))
 
 
 def is_integer(value: Value) -> bool:
@@ -251,7 +251,7 @@ def calculate(b: Builder, op: Operator, x: Value, y: Value) -> Value | None:
         register = b.emit(f"{CHECKED[op]} nsw {t} {left}, {right}")
     elif op in CHECKED:
         both = b.external(f"{{{t}, i1}}", f"llvm.s{CHECKED[op]}.with.overflow.{t}", f"{t} {left}", f"{t} {right}")
-        b.guard(b.emit(f"xor i1 {b.emit(f'extractvalue {{{t}, i1}} {both}, 1')}, true"), Cause.OVERFLOW)
+        b.guard(b.negated(b.emit(f"extractvalue {{{t}, i1}} {both}, 1")), Cause.OVERFLOW)
         register = b.emit(f"extractvalue {{{t}, i1}} {both}, 0")
     elif op in (operator.lshift, operator.rshift):
         if known is None:
@@ -301,7 +301,7 @@ def _divide(b: Builder, op: Operator, width: int, x: str, y: str, known: int | N
     remainder = b.emit(f"sub {t} {x}, {b.emit(f'mul {t} {quotient}, {y}')}")
     rounded_up = b.emit(f"icmp slt {t} {remainder if known else b.emit(f'xor {t} {remainder}, {y}')}, 0")
     if not known:
-        rounded_up = b.emit(f"and i1 {rounded_up}, {b.emit(f'icmp ne {t} {remainder}, 0')}")
+        rounded_up = b.all_of(rounded_up, b.emit(f"icmp ne {t} {remainder}, 0"))
     result, correction = (quotient, "-1") if wants_quotient else (remainder, y)
     return b.emit(f"add {t} {result}, {b.emit(f'select i1 {rounded_up}, {t} {correction}, {t} 0')}")
 

@@ -174,6 +174,11 @@ def collect(b: Builder, source: Value) -> Value:
     return _collected(b, source, partial(order.mind, b))
 
 
+def row_of(b: Builder, source: Value) -> Value:
+    """The items of any iterable, which are collected only if they do not lie in a row already."""
+    return spans.sequence(b, source) if spans.is_row(b, source) else collect(b, source)
+
+
 def _collected(b: Builder, source: Value, if_shuffled: Callable[[str], None]) -> Value:
     known, expected = b.point(collect).fact(collect, NEVER), count(b, source)
     is_exact = expected is not None and is_const(expected)
